@@ -1,0 +1,1 @@
+"""Curator: link the mentions in documents to the concepts of an ontology."""

@@ -1,0 +1,38 @@
+"""The `curator` command. Its modules import what is heavy only when they run."""
+
+from __future__ import annotations
+
+import io
+import multiprocessing
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from curator_app.cli import commands
+from curator_app.errors import CuratorError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Link the mentions in your documents to an ontology.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        import_module(f"{commands.__name__}.{module.name}").register(app)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    multiprocessing.freeze_support()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a redirected Windows console is not UTF-8
+    try:
+        build_app()(arguments, prog_name="curator")
+    except CuratorError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        sys.exit(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")

@@ -1,0 +1,47 @@
+"""Arguments that several commands share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from curator_app.linking.methods import METHOD_NAMES
+
+Paths = Annotated[
+    list[Path], typer.Argument(metavar="PATH...", help="Documents: files, folders or archives.")
+]
+ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project file.")]
+OntologyFile = Annotated[
+    Path, typer.Option("--ontology", metavar="FILE", help="The ontology to link to.")
+]
+Root = Annotated[
+    str | None, typer.Option("--root", metavar="ID", help="Keep only the branch under this concept.")
+]
+Types = Annotated[
+    list[str] | None,
+    typer.Option("--type", metavar="TYPE", help="Only mentions of this type. Repeat for several."),
+]
+Ranks = Annotated[
+    list[str] | None,
+    typer.Option("--rank", metavar="RANK", help="Propose only taxa of this rank. Repeatable."),
+]
+TrainPaths = Annotated[
+    list[Path] | None,
+    typer.Option("--train", metavar="PATH", help="Labelled documents or a project. Repeatable."),
+]
+MethodName = Annotated[
+    str, typer.Option("--method", metavar="M", help=f"One of {', '.join(METHOD_NAMES)}.")
+]
+ModelFolder = Annotated[
+    Path | None, typer.Option("--model", metavar="DIR", help="What `curator train` made.")
+]
+VectorsFile = Annotated[
+    Path | None, typer.Option("--vectors", metavar="FILE", help="Word vectors, as word2vec.")
+]
+EncoderFolder = Annotated[
+    Path | None, typer.Option("--encoder", metavar="DIR", help="A sentence encoder, as ONNX.")
+]
+Seed = Annotated[int, typer.Option("--seed", min=0, help="Seeds everything that is random.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

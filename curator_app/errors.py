@@ -1,0 +1,30 @@
+"""The errors that a user is meant to read. Any other exception is a bug."""
+
+from __future__ import annotations
+
+
+class CuratorError(Exception):
+    """A failure whose message names its cause and its remedy."""
+
+
+class InputError(CuratorError):
+    """A file that cannot be used as it is."""
+
+    def __init__(self, file: object, problem: str, line: int | None = None) -> None:
+        # The arguments stay in `args`, so that the error can cross to another process.
+        super().__init__(str(file), problem, line)
+        self.file = str(file)
+        self.problem = problem
+        self.line = line
+
+    def __str__(self) -> str:
+        return f"{place(self.file, self.line)}: {self.problem}"
+
+
+class Cancelled(CuratorError):
+    """Raised by a progress callback to stop the work that called it."""
+
+
+def place(file: str, line: int | None) -> str:
+    """Spell a position in a file the same way in every message."""
+    return file if line is None else f"{file}, line {line}"

@@ -1,0 +1,138 @@
+"""The interface that every method has, and what goes in and out of it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from curator_app.linking.preprocessing import Preprocessing
+from curator_app.notices import Notices
+from curator_app.progress import Progress, silent, tracked
+
+if TYPE_CHECKING:
+    from curator_app.corpus.model import Document
+    from curator_app.ontology import Ontology
+
+
+@dataclass(frozen=True)
+class Proposal:
+    id: str
+    label: str
+    matched: str
+    """The concept's name, or the decided text, that came nearest to the mention."""
+    score: float
+    source: str = ""
+    """The stage that put it forward, in a word or two."""
+    reason: str = ""
+    """Why it is proposed, in words for the curator."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    proposals: tuple[Proposal, ...] = ()
+    predicted: tuple[str, ...] = ()
+    """The method's answer: none, one or several ids, which lead the proposals."""
+    confidence: float | None = None
+    """The chance that the first proposal is right; None where the method is not calibrated."""
+
+    @classmethod
+    def first_of(cls, proposals: Iterable[Proposal]) -> Ranking:
+        """The ranking of a method that answers with its first proposal."""
+        listed = tuple(proposals)
+        return cls(listed, tuple(proposal.id for proposal in listed[:1]))
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "predicted": list(self.predicted),
+            "confidence": self.confidence,
+            "proposals": [asdict(proposal) for proposal in self.proposals],
+        }
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Ranking:
+        proposals = tuple(Proposal(**proposal) for proposal in fields["proposals"])
+        return cls(proposals, tuple(fields["predicted"]), fields["confidence"])
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A user's choices for a method. Each method reads those that concern it."""
+
+    model: Path | None = None
+    """A folder made by `curator train`."""
+    vectors: Path | None = None
+    """A word2vec file."""
+    encoder: Path | None = None
+    """A sentence encoder's folder, in place of the one from the hub."""
+    preprocessing: Preprocessing | None = None
+    """None leaves each method its own published steps."""
+    ranks: tuple[str, ...] = ()
+    """Propose only concepts of these ranks (species, genus); empty for all."""
+    seed: int = 0
+
+
+@dataclass
+class Context:
+    """Where a method reports to while it prepares its indexes and models."""
+
+    progress: Progress = silent
+    notices: Notices = field(default_factory=Notices)
+    wait_for_embeddings: bool = True
+    """False starts on lexical evidence, and leaves the names' embeddings to `refit`."""
+
+
+class Method(ABC):
+    """Learns from examples and ranks the mentions of a document.
+
+    Examples are documents whose labelled mentions hold the ontology's primary ids. Unlabelled
+    mentions, and documents without labels, are the texts at hand.
+    """
+
+    name: ClassVar[str]
+
+    def __init__(self, ontology: Ontology, settings: Settings, context: Context) -> None:
+        self.ontology = ontology
+        self.settings = settings
+        self.context = context
+        self.examples: dict[tuple[str, str], Document] = {}
+
+    @property
+    def version(self) -> str:
+        """Names the models in use; stored beside each frozen ranking."""
+        return "1"
+
+    def learn(self, documents: Iterable[Document], progress: Progress = silent) -> None:
+        self.remember(documents)
+        self.refit(progress)
+
+    def remember(self, documents: Iterable[Document]) -> None:
+        """Take these documents' answers in place of their earlier ones, at once.
+
+        Passing a document again without an answer unlearns that answer.
+        """
+        for document in documents:
+            self.examples[document_key(document)] = document
+
+    def refit(self, progress: Progress = silent) -> None:  # noqa: B027
+        """Do the slow part of learning, from everything remembered.
+
+        `progress` is called often, and may itself call `remember` and `rank`.
+        """
+
+    @abstractmethod
+    def rank(self, document: Document, k: int = 10) -> list[Ranking]:
+        """One ranking for each of the document's mentions, never reading their concepts."""
+
+    def rank_all(
+        self, documents: Iterable[Document], k: int = 10, progress: Progress = silent
+    ) -> list[list[Ranking]]:
+        listed = list(documents)
+        return [self.rank(document, k) for document in tracked(listed, "Ranking", progress)]
+
+
+def document_key(document: Document) -> tuple[str, str]:
+    """Two corpora may give one id to different texts."""
+    return document.id, document.text

@@ -1,0 +1,38 @@
+"""The methods by name. Each is imported only when it is asked for."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from curator_app.errors import CuratorError
+
+if TYPE_CHECKING:
+    from curator_app.linking.method import Context, Method, Settings
+    from curator_app.ontology import Ontology
+
+DEFAULT_METHOD = "combined"
+
+_CLASSES = {
+    "combined": "combined.Combined",
+    "sieve": "sieve.Sieve",
+    "bm25": "bm25.Bm25",
+    "bm25-bert": "bm25_bert.Bm25Bert",
+    "dictionary": "dictionary.Dictionary",
+    "biosyn": "biosyn.BioSyn",
+    "c-norm": "c_norm.CNorm",
+}
+
+METHOD_NAMES = tuple(_CLASSES)
+
+
+def create_method(
+    name: str, ontology: Ontology, settings: Settings | None = None, context: Context | None = None
+) -> Method:
+    from curator_app.linking.method import Context, Settings
+
+    if name not in _CLASSES:
+        raise CuratorError(f"There is no method {name!r}. Choose from {', '.join(METHOD_NAMES)}.")
+    module, _, class_name = _CLASSES[name].partition(".")
+    method_class: type[Method] = getattr(import_module(f"{__name__}.{module}"), class_name)
+    return method_class(ontology, settings or Settings(), context or Context())

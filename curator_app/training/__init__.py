@@ -1,0 +1,1 @@
+"""Fine-tuning and ONNX export: the only place that imports torch and transformers."""

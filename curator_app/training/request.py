@@ -1,0 +1,35 @@
+"""What `curator train` asks of a method's trainer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from curator_app.corpus.model import Document
+from curator_app.linking.method import Context, Settings
+from curator_app.ontology import Ontology
+
+
+@dataclass(frozen=True)
+class Source:
+    """An ontology, with the labelled documents and the number of its synonyms to learn from."""
+
+    ontology: Ontology
+    documents: Sequence[Document] = ()
+    synonyms: int = 0
+
+
+@dataclass(frozen=True)
+class TrainingRequest:
+    """A value of None leaves the choice to the trainer."""
+
+    sources: Sequence[Source]
+    out: Path
+    base: str | None = None
+    """A Hugging Face model, by name or folder."""
+    epochs: int | None = None
+    learning_rate: float | None = None
+    batch_size: int | None = None
+    settings: Settings = field(default_factory=Settings)
+    context: Context = field(default_factory=Context)

@@ -1,0 +1,45 @@
+import os
+from pathlib import Path
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """No test reads the user's cache or reaches the model hub."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CURATOR_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("HF_HUB_OFFLINE", "1")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def private_data(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("CURATOR_DATA", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    """The folder of real corpora and ontologies, which their licences keep out of the repository."""
+    if not (SHARED / "data").is_dir():
+        pytest.skip("the real corpora are not in ../shared/data")
+    return SHARED / "data"
+
+
+@pytest.fixture
+def curator(capsys):
+    """Run the command in this process; gives (exit code, standard output, standard error)."""
+    from curator_app.cli.main import main
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        code = stop.value.code
+        return (1, out, err + code) if isinstance(code, str) else (code or 0, out, err)
+
+    return run
