@@ -1,0 +1,1 @@
+"""How right a method is, and whether that figure can be trusted."""
