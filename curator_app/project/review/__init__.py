@@ -1,0 +1,1 @@
+"""Reviewing a project: the queue, the group on screen, and the ranker behind them."""
