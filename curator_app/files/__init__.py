@@ -1,0 +1,1 @@
+"""What every reader and writer needs: archives, text, tables, XML, limits and atomic writes."""

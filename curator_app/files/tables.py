@@ -1,0 +1,243 @@
+"""CSV, TSV and Excel sheets as people save them: columns are found by their headers."""
+
+from __future__ import annotations
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from curator_app.errors import InputError
+from curator_app.files import limits
+from curator_app.files.sources import Source, is_workbook
+from curator_app.files.text import decode
+from curator_app.files.workbooks import Grid, read_workbook, write_workbook
+from curator_app.notices import Notices
+
+Columns = Mapping[str, Sequence[str]]
+"""Each field's header spellings, best first. Case, spaces and punctuation do not count."""
+
+TABLE_FORMATS = ("tsv", "csv", "xlsx")
+
+_SEPARATORS = "\t,;|"
+_ROWS_BEFORE_HEADER = 50
+_HEAD_CHARACTERS = 1 << 15
+# What a spreadsheet would run. Apostrophes count too, so that guarding can be undone exactly.
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`row[field]` is the trimmed cell, or "" where the table lacks that column."""
+
+    file: str
+    line: int
+    cells: Sequence[str]
+    positions: Mapping[str, Sequence[int]]
+
+    def __getitem__(self, field: str) -> str:
+        return self.raw(field).strip()
+
+    def __contains__(self, field: str) -> bool:
+        return field in self.positions
+
+    def raw(self, field: str) -> str:
+        return self._cell(self.positions[field][0]) if field in self.positions else ""
+
+    def every(self, field: str) -> list[str]:
+        """The filled cells of all the field's columns, as under "Synonym 1" and "Synonym 2"."""
+        cells = (self._cell(position).strip() for position in self.positions.get(field, ()))
+        return [cell for cell in cells if cell]
+
+    def _cell(self, position: int) -> str:
+        return self.cells[position] if position < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int
+    cells: list[str]
+    positions: dict[str, list[int]]
+
+    @property
+    def merit(self) -> int:
+        return len(self.positions)
+
+
+def read_table(
+    source: Source,
+    columns: Columns,
+    required: Iterable[str] = (),
+    notices: Notices | None = None,
+) -> list[Row]:
+    """The rows under the header, from every sheet that has one.
+
+    A row with more cells than its header is set aside in `notices`; without them it is an error.
+    """
+    required = tuple(required)
+    sheets = _sheets(source, columns, required)
+    if not sheets:
+        wanted = " and ".join(f'"{_spellings(columns, field)[0]}"' for field in required)
+        wanted = wanted or ", ".join(f'"{field}"' for field in columns)
+        raise InputError(source, f"has no header row that names {wanted}. Add or rename columns.")
+    return [row for sheet in sheets for row in _rows(*sheet, notices)]
+
+
+def header_fields(source: Source, columns: Columns, required: Iterable[str] = ()) -> set[str]:
+    """The fields that the table's header names; none if it is no such table."""
+    if is_workbook(source):
+        sheets = _sheets(source, columns, tuple(required))
+        return {field for _, header, _, _ in sheets for field in header.positions}
+    found = _separated_header(decode(source.head(_HEAD_CHARACTERS)), columns, tuple(required))
+    return set(found[1].positions) if found else set()
+
+
+def write_table(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[str | int]], format: str
+) -> None:
+    """Write one of `TABLE_FORMATS`, in which no text can run as a formula. Not atomic."""
+    if format == "xlsx":
+        write_workbook(path, header, rows)
+        return
+    # Excel reads a CSV as UTF-8 only if it has a byte order mark.
+    with path.open("w", encoding="utf-8-sig" if format == "csv" else "utf-8", newline="") as stream:
+        writer = csv.writer(stream, "excel" if format == "csv" else "excel-tab")
+        writer.writerow(header)
+        writer.writerows([_guarded(cell) for cell in row] for row in rows)
+
+
+def _guarded(cell: str | int) -> str | int:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _sheets(
+    source: Source, columns: Columns, required: Sequence[str]
+) -> list[tuple[str, _Header, Grid, bool]]:
+    """Each sheet that has a header: its name, header, rows, and whether separators made them."""
+    if is_workbook(source):
+        grids = read_workbook(source)
+        headers = {name: _header(grid, columns, required) for name, grid in grids.items()}
+        return [
+            (
+                f"{source}, sheet {name}" if len(grids) > 1 else source.name,
+                header,
+                grids[name],
+                False,
+            )
+            for name, header in headers.items()
+            if header
+        ]
+    if source.head(4) == b"\xd0\xcf\x11\xe0" or source.head(2) == b"PK":
+        raise InputError(
+            source, "is in an office format that is not read. Save it as .xlsx or CSV."
+        )
+    text = decode(source.read_bytes())
+    found = _separated_header(text[:_HEAD_CHARACTERS], columns, required)
+    if not found:
+        return []
+    separator, header = found
+    return [(source.name, header, _split(source, text, separator, header.line), True)]
+
+
+def _separated_header(
+    head: str, columns: Columns, required: Sequence[str]
+) -> tuple[str, _Header] | None:
+    lines = list(itertools.islice(io.StringIO(head, newline=""), _ROWS_BEFORE_HEADER))
+    found = []
+    for separator in _SEPARATORS:
+        # Line by line, so that a stray quote in a title cannot swallow the header.
+        cells = (
+            next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines
+        )
+        if header := _header(list(enumerate(cells, 1)), columns, required):
+            found.append((separator, header))
+    return max(found, key=lambda each: (each[1].merit, len(each[1].cells)), default=None)
+
+
+def _header(grid: Grid, columns: Columns, required: Sequence[str]) -> _Header | None:
+    meanings: dict[str, tuple[str, int]] = {}
+    for field in columns:
+        for preference, spelling in enumerate(_spellings(columns, field)):
+            meanings.setdefault(_plain(spelling), (field, preference))
+    headers = []
+    for line, cells in grid[:_ROWS_BEFORE_HEADER]:
+        names = [_plain(cell) for cell in cells]
+        named = [
+            (name not in meanings, meanings[known], position)
+            for position, name in enumerate(names)
+            if (known := name if name in meanings else name.rstrip("0123456789")) in meanings
+        ]
+        positions: dict[str, list[int]] = {}
+        for _, (field, _), position in sorted(named):
+            positions.setdefault(field, []).append(position)
+        if positions and all(field in positions for field in required):
+            headers.append(_Header(line, cells, positions))
+    return max(headers, key=lambda header: (header.merit, _filled(header.cells)), default=None)
+
+
+def _spellings(columns: Columns, field: str) -> Sequence[str]:
+    return columns[field] if field in columns[field] else (*columns[field], field)
+
+
+def _plain(header: str) -> str:
+    return "".join(filter(str.isalnum, header.casefold()))
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _split(source: Source, text: str, separator: str, header_line: int) -> Grid:
+    csv.field_size_limit(limits.MAX_DOCUMENT_CHARACTERS)
+    lines = io.StringIO(text, newline="").readlines()
+    if len(lines) > limits.MAX_TABLE_ROWS:
+        raise limits.past_limit(source, f"has more than {limits.MAX_TABLE_ROWS:,} lines")
+    spaced = f"{separator} " in lines[header_line - 1]
+    reader = csv.reader(
+        lines[header_line:], delimiter=separator, strict=True, skipinitialspace=spaced
+    )
+    grid: Grid = []
+    line = header_line + 1
+    try:
+        for cells in reader:
+            grid.append((line, [_unguarded(cell) for cell in cells]))
+            line = header_line + reader.line_num + 1
+    except csv.Error as error:
+        if separator != "\t":
+            raise InputError(
+                source, 'has a quote that is not closed, or not doubled ("") inside a cell.', line
+            ) from error
+        # Most programs write tab-separated text with no quoting at all.
+        numbered = enumerate(lines[header_line:], header_line + 1)
+        return [(number, each.rstrip("\r\n").split("\t")) for number, each in numbered]
+    return grid
+
+
+def _rows(
+    file: str, header: _Header, grid: Grid, separated: bool, notices: Notices | None
+) -> Iterator[Row]:
+    width = len(header.cells)
+    if width > limits.MAX_TABLE_COLUMNS:
+        raise limits.past_limit(file, f"has more than {limits.MAX_TABLE_COLUMNS:,} columns")
+    for line, cells in grid:
+        if line <= header.line or not any(map(str.strip, cells)):
+            continue
+        if cells == header.cells and _filled(cells) > 1:  # tables pasted one under another
+            continue
+        if separated and _filled(cells[width:]):
+            problem = (
+                f"has {len(cells)} cells but the header has {width}. "
+                "Put quotes around a cell that holds the separator."
+            )
+            if notices is None:
+                raise InputError(file, f"this row {problem}", line)
+            notices.set_aside(f"set aside a row that {problem}", file, line)
+            continue
+        yield Row(file, line, cells, header.positions)

@@ -1,0 +1,37 @@
+"""Bytes to text, and text to lines."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Iterator
+
+_LINE = re.compile(r"([^\r\n]*)(?:\r{0,2}\n|\r|\Z)")
+
+
+def decode(data: bytes) -> str:
+    """The text of a file, without its byte order mark and with its line ends untouched."""
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def has_byte_order_mark(data: bytes) -> bool:
+    return data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank. Unlike `str.splitlines`, a form feed ends no line."""
+    for number, match in enumerate(_LINE.finditer(text), 1):
+        if match[1].strip():
+            yield number, match[1]
+
+
+def excerpt(text: str, length: int = 60) -> str:
+    """A user's text in quotes, short and on one line, for a message."""
+    shown = "".join(each if each.isprintable() else " " for each in text[:length])
+    return f'"{shown}..."' if len(text) > length else f'"{shown}"'
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

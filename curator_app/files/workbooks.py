@@ -1,0 +1,109 @@
+"""Excel workbooks as rows of text."""
+
+from __future__ import annotations
+
+import datetime
+import re
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from curator_app.errors import CuratorError, InputError
+from curator_app.files import limits
+from curator_app.files.sources import Source
+from curator_app.files.xml import ILLEGAL_CHARACTERS
+
+Grid = list[tuple[int, list[str]]]
+"""Rows that are not empty, each with its line."""
+
+_EXCEL_ROWS = 1_048_576
+_EXCEL_CELL_CHARACTERS = 32_767
+_ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
+_NEEDS_ESCAPE = re.compile(f"{ILLEGAL_CHARACTERS.pattern}|\r|_(?=x[0-9A-Fa-f]{{4}})")
+
+
+def read_workbook(source: Source) -> dict[str, Grid]:
+    """The visible sheets, by name."""
+    import openpyxl
+
+    with source.open() as stream, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about styles and extensions, which are not read
+        try:
+            workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+            shown = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
+            return {sheet.title: _read_sheet(source, sheet) for sheet in shown}
+        except CuratorError:
+            raise
+        except Exception as error:  # openpyxl lets through whatever its parts raise
+            raise InputError(
+                source, "is not a workbook that can be read. Save it again as .xlsx or CSV."
+            ) from error
+
+
+def _read_sheet(source: Source, sheet: Any) -> Grid:
+    sheet.reset_dimensions()  # some programs declare a wrong size
+    grid = []
+    for line, row in enumerate(sheet.iter_rows(), 1):
+        if line > _EXCEL_ROWS:
+            raise limits.past_limit(source, f"has more than {_EXCEL_ROWS:,} rows in a sheet")
+        cells = [_as_shown(cell) for cell in row[: limits.MAX_TABLE_COLUMNS + 1]]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            grid.append((line, cells))
+    return grid
+
+
+def _as_shown(cell: Any) -> str:
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        text = _ESCAPED.sub(lambda match: chr(int(match[1], 16)), value)
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    if isinstance(value, datetime.datetime):
+        return value.isoformat().removesuffix("T00:00:00")
+    if type(value) is int or (isinstance(value, float) and value.is_integer()):
+        # The format "000" is how a sheet shows the id 007.
+        zeros = cell.number_format if re.fullmatch("0+", cell.number_format or "") else ""
+        return str(int(value)).zfill(len(zeros))
+    return str(value)
+
+
+def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+
+    # Checked before the workbook is begun, since one given up half-way leaves a temporary file.
+    table = [[_escape(value) for value in row] for row in (header, *rows)]
+    if len(table) > _EXCEL_ROWS:
+        raise CuratorError(f"A workbook holds at most {_EXCEL_ROWS:,} rows. Choose CSV or TSV.")
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet("Curator")
+    sheet.freeze_panes = "A2"
+
+    def cell(value: str | int) -> Any:
+        if isinstance(value, int) or not value.startswith(("=", "#")):
+            return None if value == "" else value
+        made = WriteOnlyCell(sheet, value)
+        made.data_type = "s"  # openpyxl would make it a formula or an error
+        made.quotePrefix = True  # and so would Excel, once the cell is edited
+        return made
+
+    with path.open("wb") as stream:
+        for row in table:
+            sheet.append([cell(value) for value in row])
+        workbook.save(stream)
+
+
+def _escape(value: str | int) -> str | int:
+    if isinstance(value, int):
+        return value
+    escaped = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", value)
+    if len(escaped) > _EXCEL_CELL_CHARACTERS:
+        raise CuratorError(
+            f"A workbook's cell holds at most {_EXCEL_CELL_CHARACTERS:,} characters. "
+            "Choose CSV or TSV."
+        )
+    return escaped
