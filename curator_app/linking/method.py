@@ -126,6 +126,11 @@ class Method(ABC):
     def rank(self, document: Document, k: int = 10) -> list[Ranking]:
         """One ranking for each of the document's mentions, never reading their concepts."""
 
+    def rank_some(self, document: Document, numbers: Iterable[int], k: int = 10) -> list[Ranking]:
+        """The rankings of the mentions at these positions, which a method may do more cheaply."""
+        rankings = self.rank(document, k)
+        return [rankings[number] for number in numbers]
+
     def rank_all(
         self, documents: Iterable[Document], k: int = 10, progress: Progress = silent
     ) -> list[list[Ranking]]:
