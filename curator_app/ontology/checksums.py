@@ -1,0 +1,48 @@
+"""The SHA-256 of an ontology's source, without reading a large file twice."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from curator_app.files.atomic import atomic_file
+from curator_app.locations import cache_folder
+
+REMEMBERED_FROM_BYTES = 1 << 20
+"""Smaller files are hashed each time: it is quick, and they may be edited within a clock tick."""
+
+
+def checksum_of(path: Path) -> str:
+    """That of a file's bytes, or of the names and checksums of a folder's files."""
+    if not path.is_dir():
+        return _file_checksum(path)
+    files = sorted(file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file())
+    listing = [
+        (name, _file_checksum(path / name))
+        for name in files
+        if not any(part.startswith(".") for part in name.split("/"))
+    ]
+    return hashlib.sha256(ascii(listing).encode()).hexdigest()
+
+
+def _file_checksum(path: Path) -> str:
+    status = path.stat()
+    if status.st_size < REMEMBERED_FROM_BYTES:
+        return _hash(path)
+    identity = (str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    memo = cache_folder() / "checksums" / hashlib.sha256(ascii(identity).encode()).hexdigest()
+    with suppress(OSError, ValueError):
+        if re.fullmatch("[0-9a-f]{64}", known := memo.read_text("ascii")):
+            return known
+    checksum = _hash(path)
+    memo.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_file(memo) as temporary:
+        temporary.write_text(checksum, "ascii")
+    return checksum
+
+
+def _hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,98 @@
+"""What a reader has found so far, held compactly enough for millions of concepts."""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter
+from dataclasses import replace
+
+from curator_app.notices import Notice, NoticeKind
+from curator_app.ontology.concept import NameKind
+
+EXAMPLES_OF_A_FAULT = 3
+
+
+class Draft:
+    """Every id gets a number when first mentioned, so facts may come in any order."""
+
+    def __init__(self) -> None:
+        self.name = ""
+        self.version = ""
+        self.file = ""
+        """The file being read, for warnings."""
+        self.numbers: dict[str, int] = {}
+        self.defined = array("i")
+        self.name_owners = array("i")
+        self.name_texts: list[str] = []
+        self.name_kinds = array("B")
+        self.edge_children = array("i")
+        self.edge_parents = array("i")
+        self.edge_lines = array("i")
+        self.ranked = array("i")
+        self.rank_codes = array("B")
+        self.rank_names = {"": 0}
+        self.definitions: dict[int, str] = {}
+        self.aliases: dict[str, list[str]] = {}
+        """Alternative and merged ids, each with the ids that claim it, the best first."""
+        self.obsolete: dict[str, list[str]] = {}
+        """Obsolete ids, each with its suggested successors."""
+        self._examples: list[tuple[str, Notice]] = []
+        self._faults: Counter[str] = Counter()
+
+    def describe(self, name: str, version: str) -> None:
+        """Of several files, the first that has a name or a version gives it to the whole."""
+        self.name, self.version = self.name or name, self.version or version
+
+    def number(self, concept_id: str) -> int:
+        return self.numbers.setdefault(concept_id, len(self.numbers))
+
+    def add_concept(self, concept_id: str) -> int:
+        concept = self.number(concept_id)
+        self.defined.append(concept)
+        return concept
+
+    def add_name(self, concept: int, text: str, kind: NameKind) -> None:
+        """A concept's first label is its label; later ones become synonyms."""
+        if text := " ".join(text.split()):
+            self.name_owners.append(concept)
+            self.name_texts.append(text)
+            self.name_kinds.append(kind)
+
+    def add_parent(self, concept: int, parent_id: str, line: int | None = None) -> None:
+        self.edge_children.append(concept)
+        self.edge_parents.append(self.number(parent_id))
+        self.edge_lines.append(line or 0)
+
+    def add_definition(self, concept: int, text: str) -> None:
+        if text := text.strip():
+            self.definitions.setdefault(concept, text)
+
+    def add_rank(self, concept: int, rank: str) -> None:
+        if rank not in self.rank_names and len(self.rank_names) > 255:
+            self.warn("set aside", "rank", f"the rank {rank!r} is ignored: 255 ranks is the limit")
+            return
+        self.ranked.append(concept)
+        self.rank_codes.append(self.rank_names.setdefault(rank, len(self.rank_names)))
+
+    def add_alias(self, alias: str, concept_id: str, *, preferred: bool = False) -> None:
+        claimants = self.aliases.setdefault(alias, [])
+        claimants.insert(0 if preferred else len(claimants), concept_id)
+
+    def add_obsolete(self, concept_id: str, successors: list[str]) -> None:
+        self.obsolete.setdefault(concept_id, []).extend(successors)
+
+    def warn(self, kind: NoticeKind, fault: str, message: str, line: int | None = None) -> None:
+        """Keep a few examples of each `fault`: a real file may repeat one 100,000 times."""
+        self._faults[fault] += 1
+        if self._faults[fault] <= EXAMPLES_OF_A_FAULT:
+            self._examples.append((fault, Notice(kind, message, self.file, line)))
+
+    def warnings(self) -> list[Notice]:
+        last = dict(self._examples)
+        notices = []
+        for fault, notice in self._examples:
+            more = self._faults[fault] - EXAMPLES_OF_A_FAULT
+            if more > 0 and notice is last[fault]:
+                notice = replace(notice, message=f"{notice.message} (and {more:,} more like it)")
+            notices.append(notice)
+        return notices

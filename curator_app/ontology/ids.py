@@ -1,0 +1,71 @@
+"""The many spellings of one concept id."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+TAXON = "NCBITaxon"
+
+_MESH_ID = re.compile(r"[CD](?:\d{6}|\d{9})", re.IGNORECASE)
+_SPELLINGS = [
+    (re.compile(pattern, re.IGNORECASE), curie)
+    for pattern, curie in [
+        (r"https?://(?:purl\.obolibrary\.org/obo|purl\.org/obo/owl/\w+)[/#]([a-z]\w*?)_([^_/#]+)", r"\1:\2"),
+        (r"obo:([a-z]\w*?)_([^_/#]+)", r"\1:\2"),
+        (r"https?://(?:identifiers\.org|bioregistry\.io)/(?:[\w.]+/(?=\w+:))?([\w.]+)[:/]([^/]+)", r"\1:\2"),
+        (r"https?://purl\.bioontology\.org/ontology/(mesh|omim|ncbitaxon)/(\w+)", r"\1:\2"),
+        (r"https?://id\.nlm\.nih\.gov/mesh/(?:\d{4}/)?(\w+)", r"MESH:\1"),
+        (r"https?://(?:www\.)?omim\.org/entry/(\d+)", r"OMIM:\1"),
+        (r"https?://www\.ncbi\.nlm\.nih\.gov/taxonomy/(?:\S*[?&]id=)?(\d+)(?:[/&]\S*)?", rf"{TAXON}:\1"),
+        (r"(?:species:)?(?:ncbi[ _:-]?)?(?:taxonomy|taxon|tax_?id|txid)[ _:]*(\d+)", rf"{TAXON}:\1"),
+        (r"species:(?:ncbi:)?(\d+)", rf"{TAXON}:\1"),
+        (r"(?:mesh|msh) ?[:_] ?(\w+)", r"MESH:\1"),
+        (r"o?mim[ :_#]*(\d+)", r"OMIM:\1"),
+        (r"DO:DOID:(\d+)", r"DOID:\1"),
+    ]
+]  # fmt: skip
+
+
+def as_curie(raw: str) -> str:
+    """Spell an id as a CURIE, as far as that can be told without an ontology."""
+    text = raw.strip()
+    if text.startswith("<") and text.endswith(">"):
+        text = text[1:-1]
+    if _MESH_ID.fullmatch(text):
+        return f"MESH:{text.upper()}"
+    for pattern, curie in _SPELLINGS:
+        if match := pattern.fullmatch(text):
+            text = match.expand(curie)
+    return text
+
+
+def obo_id(text: str) -> str:
+    """An id as an ontology gives it: a well-known address becomes its CURIE, all else stays."""
+    if not text.startswith("http"):
+        # CTD names the source twice in ids of the Disease Ontology.
+        return text.removeprefix("DO:") if text.startswith("DO:DOID:") else text
+    return as_curie(text)
+
+
+def prefixed_spellings(raw: str, prefixes: Sequence[str]) -> Iterator[str]:
+    """What `raw` may stand for among ids with these prefixes: `go:1`, `GO_1` or a bare `1`."""
+    text = as_curie(raw)
+    for prefix in prefixes:
+        start, local = text[: len(prefix) + 1].lower(), text[len(prefix) + 1 :].strip()
+        if start in (f"{prefix.lower()}:", f"{prefix.lower()}_"):
+            yield f"{prefix}:{local}"
+            yield f"{prefix}:{local.upper()}"
+        elif ":" not in text:
+            yield f"{prefix}:{text}"
+
+
+def best_curie(raw: str, prefixes: Sequence[str]) -> str:
+    """Spell an id that the ontology lacks the way that its own ids are spelled."""
+    text = raw.strip()
+    if text.isascii() and text.isdigit():
+        numbered = [prefix for prefix in (TAXON, "OMIM") if prefix in prefixes]
+        return f"{numbered[0]}:{text}" if len(numbered) == 1 else text
+    if _MESH_ID.fullmatch(text) and "MESH" not in prefixes:
+        return text
+    return as_curie(text)

@@ -1,0 +1,66 @@
+"""Opening an ontology through the cache, which is keyed by the content of its source."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from curator_app.errors import InputError
+from curator_app.locations import cache_folder
+from curator_app.notices import Notice, Notices
+from curator_app.ontology.checksums import checksum_of
+from curator_app.ontology.index import INDEX_FILE, Ontology
+from curator_app.ontology.indexing import index_arrays
+from curator_app.ontology.store import array_json, cached_arrays, json_array
+from curator_app.ontology.strings import Arrays
+from curator_app.progress import Progress, silent
+
+INDEX_VERSION = 1
+"""Raise it when a reader or the layout changes what an index holds."""
+
+
+def open_ontology(
+    path: str | os.PathLike[str],
+    root: str | None = None,
+    *,
+    notices: Notices | None = None,
+    progress: Progress = silent,
+) -> Ontology:
+    """The ontology in a file, folder or archive; with `root`, only that concept's branch.
+
+    It is indexed the first time. What was wrong with the file goes to `notices` every time.
+    """
+    path = Path(path)
+    if not path.exists():
+        raise InputError(path, "there is no such file or folder. Check the path.")
+    checksum = checksum_of(path)
+    folder = cache_folder() / "ontologies" / f"v{INDEX_VERSION}" / checksum[:16]
+    arrays = cached_arrays(folder / INDEX_FILE, lambda: _build(path, progress), progress)
+    if notices is not None:
+        for kind, message, within, line in array_json(arrays["warnings"]):
+            notices.items.append(Notice(kind, message, f"{path}{within}", line))
+    ontology = Ontology(arrays, folder, path.absolute(), checksum)
+    if not root:
+        return ontology
+    if root not in ontology:
+        fate = ontology.fate(root)
+        problem = "is obsolete" if fate.status == "obsolete" else "is not in this ontology"
+        instead = ", ".join(fate.successors or ontology.ids.take(ontology.root_rows[:3]))
+        raise InputError(path, f"the root {root} {problem}. Give an id such as {instead}.")
+    return ontology.branch(root, progress)
+
+
+def _build(path: Path, progress: Progress) -> Arrays:
+    from curator_app.ontology.reading import read_draft
+
+    draft = read_draft(path, progress)
+    arrays, description = index_arrays(draft, progress)
+    if not len(arrays["depths"]):
+        first_fault = "".join(f" ({notice})" for notice in draft.warnings()[:1])
+        raise InputError(path, f"it holds no live concept{first_fault}. Check that it is whole.")
+    # The same content may be opened under another path later.
+    warnings = [
+        (notice.kind, notice.message, notice.file.removeprefix(str(path)), notice.line)
+        for notice in draft.warnings()
+    ]
+    return arrays | {"description": json_array(description), "warnings": json_array(warnings)}

@@ -1,0 +1,1 @@
+"""One module per ontology format. Each has `read(source, draft, progress)`."""

@@ -1,0 +1,76 @@
+"""NCBI Taxonomy's dump files, streamed."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator, Mapping
+
+from curator_app.errors import InputError
+from curator_app.files.sources import Source
+from curator_app.ontology.concept import NameKind
+from curator_app.ontology.draft import Draft
+from curator_app.ontology.ids import TAXON
+from curator_app.progress import Progress
+
+FILES = ("nodes.dmp", "names.dmp", "merged.dmp")
+
+_NOT_NAMES = ("authority", "type material")
+_NAME_KINDS = {
+    "scientific name": NameKind.LABEL,
+    "common name": NameKind.COMMON,
+    "genbank common name": NameKind.COMMON,
+    "blast name": NameKind.COMMON,
+    "acronym": NameKind.ACRONYM,
+    "genbank acronym": NameKind.ACRONYM,
+    "in-part": NameKind.BROAD,
+    "misspelling": NameKind.MISSPELLING,
+    "misnomer": NameKind.MISSPELLING,
+    "includes": NameKind.INCLUDES,
+}
+_LINES_BETWEEN_REPORTS = 20_000
+
+
+def read(files: Mapping[str, Source], draft: Draft, progress: Progress) -> None:
+    """`files` has the dump's files by name. Only merged.dmp may be absent."""
+    for needed in FILES[:2]:
+        if needed not in files:
+            raise InputError(
+                next(iter(files.values())).name,
+                f"a taxonomy dump also needs {needed}. Give the whole taxdump folder or archive.",
+            )
+    draft.describe("NCBI Taxonomy", "")
+    for line, (taxon, parent, rank, *_) in _records(files["nodes.dmp"], 3, draft, progress):
+        concept = draft.add_concept(taxon := f"{TAXON}:{taxon}")
+        draft.add_rank(concept, rank.strip())
+        if (parent := f"{TAXON}:{parent.strip()}") != taxon:
+            draft.add_parent(concept, parent, line)
+    taxa = len(draft.numbers)
+    for line, (taxon, name, _, kind, *_) in _records(files["names.dmp"], 4, draft, progress):
+        concept = draft.numbers.get(f"{TAXON}:{taxon}", taxa)
+        if concept == taxa:
+            draft.warn("set aside", "no node", f"taxon {taxon} is not in nodes.dmp", line)
+        elif (kind := kind.strip()) not in _NOT_NAMES:
+            draft.add_name(concept, name, _NAME_KINDS.get(kind, NameKind.SYNONYM))
+    if "merged.dmp" in files:
+        for _line, (old, new, *_) in _records(files["merged.dmp"], 2, draft, progress):
+            draft.add_alias(f"{TAXON}:{old}", f"{TAXON}:{new.strip()}")
+    draft.file = files["nodes.dmp"].name  # what indexing finds wrong is in the hierarchy
+
+
+def _records(
+    source: Source, columns: int, draft: Draft, progress: Progress
+) -> Iterator[tuple[int, list[str]]]:
+    draft.file = source.name
+    task, done = f"Reading {source.path.name}", 0
+    with io.TextIOWrapper(source.open(), "utf-8-sig", "replace") as lines:
+        for number, line in enumerate(lines, 1):
+            done += len(line)
+            if number % _LINES_BETWEEN_REPORTS == 0:
+                progress(task, min(done, source.size), source.size)
+            # A name may hold a bar, but never a tab.
+            fields = line.split("\t|" if "\t|" in line else "|", columns)
+            fields[0] = fields[0].strip()
+            if len(fields) >= columns and fields[0].isdigit():
+                yield number, fields
+            elif line.strip():
+                draft.warn("set aside", "line", "this is not a line of a taxonomy dump", number)
