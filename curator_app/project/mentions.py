@@ -1,0 +1,150 @@
+"""A mention with all that is decided about it, and how that is written in a row."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from curator_app.corpus.model import Span, Status
+
+How = Literal["", "single", "group", "bulk", "imported"]
+Audit = Literal["", "drawn", "right", "wrong"]
+
+
+class Opinion(NamedTuple):
+    """What a colleague decided otherwise."""
+
+    curator: str
+    status: Status
+    concepts: tuple[str, ...]
+
+
+class MentionState(NamedTuple):
+    """Reference answers are not here, so no screen or method can come upon them."""
+
+    id: str
+    document: str
+    spans: tuple[Span, ...]
+    text: str
+    type: str
+    meaning: str
+    """Equal for mentions of the same text with the same meaning."""
+    meaning_text: str
+    doubtful: bool
+    given: tuple[str, ...] = ()
+    """The ids that the imported file suggested or validated."""
+    present: bool = True
+    """False once adding the mention has been undone."""
+    status: Status = "open"
+    concepts: tuple[str, ...] = ()
+    how: How = ""
+    curator: str = ""
+    time: str = ""
+    event: str = ""
+    """The UUID of the event that made the decision, in whichever copy it was made."""
+    rejected: tuple[str, ...] = ()
+    flagged: bool = False
+    comment: str = ""
+    audit: Audit = ""
+    audited: tuple[str, ...] = ()
+    """The bulk answer that the audit checks."""
+    dispute: Opinion | None = None
+
+    @property
+    def decided(self) -> bool:
+        return self.status != "open"
+
+    @property
+    def start(self) -> int:
+        return self.spans[0][0]
+
+    @property
+    def end(self) -> int:
+        return self.spans[-1][1]
+
+    @property
+    def verdict(self) -> tuple[Status, frozenset[str]]:
+        """What two decisions must share to agree."""
+        return self.status, frozenset(self.concepts)
+
+
+COLUMNS = ", ".join(MentionState._fields)
+SHAPE_FIELDS = ("spans", "text", "type", "meaning", "meaning_text", "doubtful")
+DECISION_FIELDS = ("status", "concepts", "how", "curator", "time", "event")
+
+
+def mention_id(document: str, spans: Sequence[Span], type: str, occurrence: int = 0) -> str:
+    """The same in every copy of a project. `occurrence` tells apart mentions that coincide."""
+    identity = json.dumps([document, spans, type, occurrence])
+    return hashlib.sha256(identity.encode()).hexdigest()[:20]
+
+
+def to_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+# The same few values fill most rows, and parsing each anew would dominate opening a project.
+@lru_cache(maxsize=1 << 16)
+def ids_from(text: str) -> tuple[str, ...]:
+    return tuple(json.loads(text))
+
+
+@lru_cache(maxsize=1 << 16)
+def _ids_text(ids: tuple[str, ...]) -> str:
+    return to_json(ids)
+
+
+def _spans_from(text: str) -> tuple[Span, ...]:
+    if ";" in text:
+        return tuple(_spans_from(span)[0] for span in text.split(";"))
+    start, end = text.split()
+    return ((int(start), int(end)),)
+
+
+def _spans_text(spans: tuple[Span, ...]) -> str:
+    return ";".join(f"{start} {end}" for start, end in spans)
+
+
+def _opinion_from(text: str) -> Opinion | None:
+    if not text:
+        return None
+    curator, status, concepts = json.loads(text)
+    return Opinion(curator, status, tuple(concepts))
+
+
+_Codec = tuple[Callable[[Any], Any], Callable[[Any], Any]]
+_CODECS: dict[str, _Codec] = {
+    "spans": (_spans_text, _spans_from),
+    "dispute": (lambda opinion: to_json(opinion) if opinion else "", _opinion_from),
+    **dict.fromkeys(("given", "concepts", "rejected", "audited"), (_ids_text, ids_from)),
+    **dict.fromkeys(("doubtful", "present", "flagged"), (int, bool)),
+}
+
+
+def encoded(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Fields of a state as their columns hold them."""
+    return {
+        name: _CODECS[name][0](value) if name in _CODECS else value
+        for name, value in fields.items()
+    }
+
+
+def decoded(columns: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: _CODECS[name][1](value) if name in _CODECS else value
+        for name, value in columns.items()
+    }
+
+
+def states_from(rows: Sequence[Sequence[Any]]) -> list[MentionState]:
+    """Rows of `COLUMNS`, decoded a column at a time, which keeps the loops out of Python."""
+    if not rows:
+        return []
+    columns = (
+        map(_CODECS[name][1], column) if name in _CODECS else column
+        for name, column in zip(MentionState._fields, zip(*rows, strict=True), strict=True)
+    )
+    return list(map(MentionState._make, zip(*columns, strict=True)))
