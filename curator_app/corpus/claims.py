@@ -1,0 +1,241 @@
+"""From what a file claims about its mentions to mentions that are checked against the text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from curator_app.corpus.identifiers import verdict
+from curator_app.corpus.model import Curation, Mention, Span, text_under
+from curator_app.corpus.offsets import PLAIN, Counting, Ruler, other_countings
+from curator_app.corpus.quotes import Agreement, agreement
+from curator_app.files import limits
+from curator_app.files.text import excerpt
+from curator_app.notices import Notices
+
+DEFAULT_TYPE = "Entity"
+
+_OFFSET = re.compile(r"\s*(-?[0-9]{1,15})(?:[.,]0+)?\s*")
+
+
+@dataclass(slots=True)
+class Claim:
+    """A mention as its file states it, with offsets in the file's own counting."""
+
+    spans: Sequence[Span]
+    quote: str
+    """Empty where the file quotes nothing."""
+    type: str
+    file: str
+    line: int | None
+    ids: list[str] = field(default_factory=list)
+    extras: dict[str, Any] = field(default_factory=dict)
+    rejected: tuple[str, ...] = ()
+    curation: Curation | None = None
+    piece: int = 0
+    """Which of its layout's shifts applies."""
+    is_mention: bool = True
+    """False for a span that is only carried along, such as a paragraph."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A document's text, and what to add to the offsets of each piece that it was made from."""
+
+    text: str
+    shifts: Sequence[int] = (0,)
+    habit: str = ""
+    """What is unusual about it, to follow the words "the offsets"."""
+
+
+@dataclass(frozen=True)
+class Anchored:
+    layout: Layout
+    counting: Counting
+    mentions: tuple[Mention, ...]
+    carried: tuple[Mention, ...]
+
+
+@dataclass(frozen=True)
+class _Reading:
+    layout: Layout
+    counting: Counting
+    spans: list[tuple[Span, ...] | None]
+    agreements: list[Agreement]
+
+    @property
+    def merit(self) -> int:
+        return sum(self.agreements)
+
+    @property
+    def habits(self) -> str:
+        return " and ".join(filter(None, [*self.counting.habits, self.layout.habit]))
+
+
+def offset(spelt: object) -> int | None:
+    """A whole number as a file spells it, or None."""
+    match = _OFFSET.fullmatch(str(spelt))
+    return int(match[1]) if match else None
+
+
+def anchor(
+    document_id: str,
+    text: str | Callable[[Counting], Sequence[Layout]],
+    claims: Sequence[Claim],
+    notices: Notices,
+    *,
+    byte_order_mark: bool = False,
+    any_ends: bool = False,
+) -> Anchored:
+    """Find the counting under which most quotes match, and set aside the claims that still fail.
+
+    A text in pieces is given as a function, since their places depend on the counting too.
+    """
+    layouts = (lambda _: [Layout(text)]) if isinstance(text, str) else text
+    best = _read(layouts(PLAIN)[0], PLAIN, claims)
+    rival = None
+    perfect = sum(Agreement.EXACT if claim.quote else Agreement.ROUGH for claim in claims)
+    if best.merit < perfect:
+        best, rival = _best_reading(best, layouts, claims, byte_order_mark, any_ends)
+    if best.habits:
+        doubt = f" (they fit as well if they {rival.habits}; check its spans)" if rival else ""
+        notices.repaired(
+            f"the offsets of document {document_id} {best.habits}{doubt}; converted them",
+            claims[0].file,
+            claims[0].line,
+        )
+    mentions: dict[tuple[object, ...], Mention] = {}
+    carried = []
+    for claim, spans, agreed in zip(claims, best.spans, best.agreements, strict=True):
+        mention = _mention(best.layout.text, claim, spans, agreed, notices)
+        if mention is None:
+            continue
+        if not claim.is_mention:
+            carried.append(mention)
+        elif (
+            earlier := mentions.setdefault((mention.spans, mention.type), mention)
+        ) is not mention:
+            mentions[mention.spans, mention.type] = joined(earlier, mention)
+            message = f"{excerpt(mention.text)} is annotated twice; made one mention of both"
+            notices.repaired(message, claim.file, claim.line)
+    in_order = sorted(mentions.values(), key=lambda mention: mention.spans)
+    return Anchored(best.layout, best.counting, tuple(in_order), tuple(carried))
+
+
+def joined(first: Mention, second: Mention) -> Mention:
+    """One mention for two with the same spans and type."""
+    concepts = tuple(dict.fromkeys(first.concepts + second.concepts))
+    for key, kept in first.extras.items():
+        if twin := second.extras.get(key, {}).get("id"):  # relations may name either
+            kept.setdefault("twins", []).append(twin)
+    no_concept = not concepts and (first.no_concept or second.no_concept)
+    return replace(first, concepts=concepts, no_concept=no_concept)
+
+
+def _best_reading(
+    plain: _Reading,
+    layouts: Callable[[Counting], Sequence[Layout]],
+    claims: Sequence[Claim],
+    byte_order_mark: bool,
+    any_ends: bool,
+) -> tuple[_Reading, _Reading | None]:
+    """The best reading, and one that is as good but puts a mention elsewhere."""
+    best, rival = plain, None
+    for counting in (PLAIN, *other_countings(plain.layout.text, byte_order_mark, any_ends)):
+        for layout in layouts(counting):
+            reading = _read(layout, counting, claims)
+            # A rough match is too weak a sign that the whole document counts otherwise.
+            if Agreement.EXACT not in reading.agreements:
+                continue
+            if reading.merit > best.merit:
+                best, rival = reading, None
+            elif reading.merit == best.merit and best is not plain and _disagree(reading, best):
+                rival = rival or reading
+    return best, rival
+
+
+def _disagree(one: _Reading, other: _Reading) -> bool:
+    return one.layout.text == other.layout.text and any(
+        agreed and ours != theirs
+        for ours, theirs, agreed in zip(one.spans, other.spans, one.agreements, strict=True)
+    )
+
+
+def _read(layout: Layout, counting: Counting, claims: Sequence[Claim]) -> _Reading:
+    ruler = Ruler(layout.text, counting)
+    reading = _Reading(layout, counting, [], [])
+    for claim in claims:
+        shift = layout.shifts[claim.piece]
+        found = [ruler.span(start + shift, end + shift) for start, end in claim.spans]
+        spans = tuple(filter(None, found)) if found and all(found) else None
+        reading.spans.append(spans)
+        reading.agreements.append(_agreement(layout.text, spans, claim))
+    return reading
+
+
+def _agreement(text: str, spans: tuple[Span, ...] | None, claim: Claim) -> Agreement:
+    if spans is None or _is_too_long(spans, claim):
+        return Agreement.NONE
+    if not claim.quote:
+        return Agreement.ROUGH
+    agreed = agreement(text_under(text, spans), claim.quote)
+    if agreed is not Agreement.EXACT and len(spans) > 1:
+        ordered = _in_order(spans)
+        start = ordered[0][0]
+        # Some tools quote the pieces in the text's order, or with the words between them.
+        whole = text[start : min(ordered[-1][1], start + 2 * len(claim.quote))]
+        return max(
+            agreed, *(agreement(each, claim.quote) for each in (text_under(text, ordered), whole))
+        )
+    return agreed
+
+
+def _is_too_long(spans: tuple[Span, ...], claim: Claim) -> bool:
+    most = limits.MAX_MENTION_CHARACTERS + (0 if claim.is_mention else 2 * len(claim.quote))
+    return sum(end - start for start, end in spans) > most
+
+
+def _in_order(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    ordered: list[Span] = []
+    for start, end in sorted(spans):
+        if ordered and start < ordered[-1][1]:
+            ordered[-1] = (ordered[-1][0], max(end, ordered[-1][1]))
+        else:
+            ordered.append((start, end))
+    return tuple(ordered)
+
+
+def _mention(
+    text: str, claim: Claim, spans: tuple[Span, ...] | None, agreed: Agreement, notices: Notices
+) -> Mention | None:
+    if spans is None or agreed is Agreement.NONE:
+        name = excerpt(claim.quote) if claim.quote else "a mention"
+        notices.set_aside(f"set aside {name}: {_fault(text, claim, spans)}", claim.file, claim.line)
+        return None
+    spans = _in_order(spans) if len(spans) > 1 else spans
+    under = text_under(text, spans)
+    if agreed is Agreement.ROUGH and claim.quote:
+        message = (
+            f"{excerpt(claim.quote)} is quoted where the text has {excerpt(under)}; kept the span"
+        )
+        notices.repaired(message, claim.file, claim.line)
+    concepts, no_concept = verdict(claim.ids)
+    kind = claim.type.strip() or DEFAULT_TYPE
+    return Mention(
+        spans, under, kind, concepts, no_concept, claim.rejected, claim.curation, claim.extras
+    )
+
+
+def _fault(text: str, claim: Claim, spans: tuple[Span, ...] | None) -> str:
+    if not claim.spans:
+        return "it has no offsets"
+    where = ", ".join(f"{start}-{end}" for start, end in claim.spans[:5])
+    if any(start >= end for start, end in claim.spans):
+        return f"its span {where} does not end after it starts"
+    if spans is None:
+        return f"its span {where} lies outside the text, which has {len(text):,} characters"
+    if _is_too_long(spans, claim):
+        return f"it is longer than the limit of {limits.MAX_MENTION_CHARACTERS:,} characters"
+    return f"the text at {where} is {excerpt(text_under(text, spans))}"

@@ -1,0 +1,92 @@
+"""Where an export may be written without asking."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from curator_app.errors import CuratorError
+from curator_app.locations import cache_folder
+
+_STANDOFF_SUFFIXES = (".ann", ".a1", ".a2")
+
+
+class WouldOverwrite(CuratorError):
+    """The export would replace something; `overwrite=True` says that this is meant."""
+
+
+def check_file(out: Path, sources: Iterable[str], overwrite: bool) -> None:
+    if not out.is_file():
+        return
+    with suppress(OSError), out.open("rb") as stream:
+        if stream.read(15) == b"SQLite format 3":
+            raise CuratorError(f"{out} is a project or another database. Choose another name.")
+    if not overwrite and _holds_an_input(out, sources):
+        raise WouldOverwrite(
+            f"{out} is a file that these documents were read from. "
+            "Choose another name, or say that it may be overwritten (--overwrite)."
+        )
+
+
+def must_merge(out: Path, sources: Iterable[str], overwrite: bool) -> bool:
+    """Whether folder `out` must stay, with the export put among its files.
+
+    Only an earlier export that nobody has touched since is replaced as a whole.
+    """
+    if not out.is_dir():
+        return False
+    contents = _fingerprint(out)
+    if contents is None:
+        return True
+    is_input = _holds_an_input(out, sources)
+    with suppress(OSError):
+        if not is_input and _receipt(out).read_text(encoding="ascii") == contents:
+            return Path.cwd().samefile(out)  # the working folder cannot be swapped
+    if overwrite:
+        return True
+    holds = "the files that these documents were read from" if is_input else "other files"
+    raise WouldOverwrite(
+        f"{out} holds {holds}. Choose a new folder, or say that files of the same names "
+        "may be overwritten (--overwrite)."
+    )
+
+
+def is_empty(out: Path) -> bool:
+    return not out.is_dir() or _fingerprint(out) is None
+
+
+def remember_export(out: Path) -> None:
+    """The receipt lies in the cache, so the export holds only its own files."""
+    with suppress(OSError):  # without a receipt the next export asks first, and no more
+        receipt = _receipt(out)
+        receipt.parent.mkdir(parents=True, exist_ok=True)
+        receipt.write_text(_fingerprint(out) or "", encoding="ascii")
+
+
+def _receipt(out: Path) -> Path:
+    return cache_folder() / "exports" / hashlib.sha256(os.fsencode(out.resolve())).hexdigest()
+
+
+def _fingerprint(folder: Path) -> str | None:
+    """Changes when any entry does; None for an empty folder."""
+    with os.scandir(folder) as entries:
+        stats = {entry.name: entry.stat(follow_symlinks=False) for entry in entries}
+    stats.pop(".DS_Store", None)  # Finder makes one on a mere look
+    listing = sorted((name, stat.st_size, stat.st_mtime_ns) for name, stat in stats.items())
+    return hashlib.sha256(ascii(listing).encode()).hexdigest() if listing else None
+
+
+def _holds_an_input(out: Path, sources: Iterable[str]) -> bool:
+    """A source goes on into its archive, lacks its `.gz`, and names the text of a pair."""
+    target = out.resolve()
+    names = {target}
+    if target.suffix.lower() in (".gz", ".bz2", ".xz"):
+        names.add(target.with_suffix(""))
+    names |= {each.with_suffix(".txt") for each in names if each.suffix in _STANDOFF_SUFFIXES}
+    # Compared without case, because Windows and macOS name files so.
+    starts = tuple(f"{each.as_posix().casefold().rstrip('/')}/" for each in names)
+    resolved = (Path(os.path.realpath(source)) for source in set(sources) if source)
+    return any(f"{each.as_posix().casefold()}/".startswith(starts) for each in resolved)

@@ -1,0 +1,34 @@
+"""Plain text: one document, with no mentions yet."""
+
+from __future__ import annotations
+
+import re
+
+from curator_app.corpus.inputs import Inputs, name_parts
+from curator_app.corpus.model import Document
+from curator_app.files.sources import Source
+from curator_app.files.text import decode, numbered_lines
+
+_SUFFIXES = (".txt", ".text")
+_MEANT_AS_DATA = (".csv", ".tsv", ".json", ".jsonl", ".xml", ".bioc", ".pubtator", ".obo", ".owl")
+_MARKUP = re.compile(r"\s*(<[?!]|<html|\{\\rtf|format-version:|\[Term\]|@prefix )", re.IGNORECASE)
+_ANNOTATION = re.compile(r"[^\t]+\t[0-9]+\t[0-9]+\t|T[0-9]+\t\S+ [0-9]+ [0-9]+")
+
+
+def recognises(source: Source, head: str, inputs: Inputs) -> bool:
+    suffix = name_parts(source)[2]
+    wanted = suffix in _SUFFIXES or (inputs.was_named(source) and suffix not in _MEANT_AS_DATA)
+    return wanted and bool(head.strip()) and "\0" not in head and not _MARKUP.match(head)
+
+
+def read(source: Source, inputs: Inputs) -> list[Document]:
+    text = decode(source.read_bytes())
+    lines = (number for number, line in numbered_lines(text) if _ANNOTATION.match(line))
+    if number := next(lines, None):
+        inputs.notices.note(
+            "this line looks like an annotation, but the file is in no known format "
+            "(PubTator needs its ID|t|title lines); read it as plain text, with no mentions",
+            source,
+            number,
+        )
+    return [Document(name_parts(source)[1], text, source=source.location)]

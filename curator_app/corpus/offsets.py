@@ -1,0 +1,125 @@
+"""The ways in which annotation tools count positions in a text."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+
+
+class Unit(Enum):
+    CHARACTER = ""
+    BYTE = "count UTF-8 bytes"
+    UTF16 = "count UTF-16 units"
+
+
+class LineEnds(Enum):
+    AS_THEY_ARE = ""
+    ONE = "count single line ends where the text has CRLF"
+    TWO = "count CRLF where the text has single line ends"
+    NONE = "do not count line ends"
+
+
+class Ends(Enum):
+    EXCLUSIVE = ""
+    INCLUSIVE = "include their end"
+    FROM_ONE = "count from 1"
+    FROM_ONE_INCLUSIVE = "count from 1 and include their end"
+
+
+_LINE_END = r"\r\n|[\r\n]"
+_WIDE = {Unit.BYTE: r"[^\x00-\x7f]", Unit.UTF16: r"[\U00010000-\U0010ffff]"}
+_LINE_END_WIDTH = {LineEnds.ONE: 1, LineEnds.TWO: 2, LineEnds.NONE: 0}
+_END_SHIFTS = {
+    Ends.EXCLUSIVE: (0, 0),
+    Ends.INCLUSIVE: (0, 1),
+    Ends.FROM_ONE: (-1, -1),
+    Ends.FROM_ONE_INCLUSIVE: (-1, 0),
+}
+
+
+@dataclass(frozen=True)
+class Counting:
+    """One way to count. The default is Curator's own: code points, from 0."""
+
+    unit: Unit = Unit.CHARACTER
+    line_ends: LineEnds = LineEnds.AS_THEY_ARE
+    byte_order_mark: bool = False
+    ends: Ends = Ends.EXCLUSIVE
+
+    @property
+    def habits(self) -> list[str]:
+        """How it differs from the default, to follow the words "the offsets"."""
+        mark = "count the byte order mark" if self.byte_order_mark else ""
+        return [
+            each for each in (self.unit.value, self.line_ends.value, mark, self.ends.value) if each
+        ]
+
+    def length(self, text: str) -> int:
+        return len(text) + sum(width - len(match[0]) for match, width in self.odd_widths(text))
+
+    def odd_widths(self, text: str) -> Iterator[tuple[re.Match[str], int]]:
+        """Each character or line end that may count as other than its length."""
+        line_end_width = _LINE_END_WIDTH.get(self.line_ends)
+        patterns = [_WIDE.get(self.unit), None if line_end_width is None else _LINE_END]
+        if not any(patterns):
+            return
+        for match in re.finditer("|".join(filter(None, patterns)), text):
+            if line_end_width is not None and match[0][0] in "\r\n":
+                yield match, line_end_width
+            else:
+                yield match, len(match[0].encode()) if self.unit is Unit.BYTE else 2
+
+
+PLAIN = Counting()
+
+
+def other_countings(text: str, byte_order_mark: bool, any_ends: bool) -> list[Counting]:
+    """The countings that would give other offsets in `text`, the simplest first."""
+    units = [Unit.CHARACTER, *(unit for unit, wide in _WIDE.items() if re.search(wide, text))]
+    line_ends = [LineEnds.AS_THEY_ARE]
+    if found := set(re.findall(_LINE_END, text)):
+        line_ends += [LineEnds.ONE] if "\r\n" in found else []
+        line_ends += [LineEnds.TWO] if found != {"\r\n"} else []
+        line_ends += [LineEnds.NONE]
+    if byte_order_mark and Unit.BYTE not in units:
+        units.append(Unit.BYTE)
+    marks = (False, True) if byte_order_mark else (False,)
+    ends = list(Ends) if any_ends else [Ends.EXCLUSIVE]
+    countings = itertools.starmap(Counting, itertools.product(units, line_ends, marks, ends))
+    return sorted(countings, key=lambda counting: len(counting.habits))[1:]
+
+
+class Ruler:
+    """Turns a file's offsets into code points of one text."""
+
+    def __init__(self, text: str, counting: Counting) -> None:
+        mark = (3 if counting.unit is Unit.BYTE else 1) if counting.byte_order_mark else 0
+        self._shifts = _END_SHIFTS[counting.ends]
+        # The runs of text between odd widths, in which both count alike.
+        self._counted_starts, self._starts, self._ends = [mark], [0], []
+        for match, width in counting.odd_widths(text):
+            self._counted_starts.append(
+                self._counted_starts[-1] + match.start() - self._starts[-1] + width
+            )
+            self._ends.append(match.start())
+            self._starts.append(match.end())
+        self._ends.append(len(text))
+
+    def span(self, start: int, end: int) -> tuple[int, int] | None:
+        """None where it is empty, leaves the text or cuts a character in two."""
+        start, end = start + self._shifts[0], end + self._shifts[1]
+        first = self._position(start, bisect_right(self._counted_starts, start) - 1)
+        # An end stays before a line end that counts as nothing.
+        run = bisect_right(self._counted_starts, end - 1) - 1
+        last = self._position(end, run)
+        if last is None and run + 1 < len(self._starts) and self._counted_starts[run + 1] == end:
+            last = self._starts[run + 1]
+        return (first, last) if first is not None and last is not None and first < last else None
+
+    def _position(self, offset: int, run: int) -> int | None:
+        position = self._starts[run] + offset - self._counted_starts[run]
+        return position if run >= 0 and position <= self._ends[run] else None

@@ -1,0 +1,49 @@
+"""Whether the text that an annotation quotes is the text under its span."""
+
+from __future__ import annotations
+
+import unicodedata
+from enum import IntEnum
+
+
+class Agreement(IntEnum):
+    NONE = 0
+    ROUGH = 1
+    """The same but for letter case, punctuation or a reduction to ASCII."""
+    EXACT = 2
+    """The same but for white space."""
+
+
+def agreement(under: str, quote: str) -> Agreement:
+    if under == quote or "".join(under.split()) == "".join(quote.split()):
+        return Agreement.EXACT if under.strip() or not quote.strip() else Agreement.NONE
+    skeleton = _skeleton(under)
+    if (skeleton and skeleton == _skeleton(quote)) or _is_substituted(under, quote):
+        return Agreement.ROUGH
+    return Agreement.NONE
+
+
+def _skeleton(text: str) -> str:
+    """Letters and digits, without accents or case, and with Greek letters spelt out."""
+    kept = filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold())
+    return "".join(map(_spelt_out, kept))
+
+
+def _spelt_out(letter: str) -> str:
+    name = "" if letter.isascii() else unicodedata.name(letter, "")
+    if not name.startswith("GREEK SMALL LETTER"):
+        return letter
+    return name.split()[-1].lower().replace("lamda", "lambda")
+
+
+def _is_substituted(under: str, quote: str) -> bool:
+    """Whether a tool put one character of its own for each that is not ASCII."""
+    if len(under) != len(quote):
+        return False
+    pairs = list(zip(under, quote, strict=True))
+    # With nothing in common, any word would pass for any word in another script.
+    anchored = len(under) == 1 or any(ours == theirs and ours.isalnum() for ours, theirs in pairs)
+    return anchored and all(
+        ours == theirs or (not ours.isascii() and (theirs.isascii() or theirs == "\ufffd"))
+        for ours, theirs in pairs
+    )

@@ -1,0 +1,115 @@
+"""Documents from files, folders and archives, whose formats are told by their content."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from typing import Protocol
+
+from curator_app.corpus.formats import bionlp, brat, plain_text, pubtator
+from curator_app.corpus.inputs import Inputs
+from curator_app.corpus.model import Document
+from curator_app.corpus.repeats import without_repeats
+from curator_app.errors import InputError
+from curator_app.files import limits
+from curator_app.files.sources import Source
+from curator_app.files.text import decode, excerpt
+from curator_app.notices import Notices
+from curator_app.progress import Progress, silent
+
+
+class Reader(Protocol):
+    def recognises(self, source: Source, head: str, inputs: Inputs) -> bool: ...
+
+    def read(self, source: Source, inputs: Inputs) -> Iterable[Document]: ...
+
+
+# Asked in this order. The first two go by the files beside one, and so need no content.
+_PAIRED: Sequence[Reader] = (brat, bionlp)
+_BY_CONTENT: Sequence[Reader] = (pubtator, plain_text)
+
+_KNOWN_FORMATS = (
+    "PubTator, brat, BioNLP-ST, BioC, JSON Lines, plain text, or a sheet with a Mention column"
+)
+_HEAD_BYTES = 1 << 15
+_ABOUT_THE_CORPUS = re.compile(
+    r"(read_?me|licen[cs]e|copying|notice|changelog|changes|citation|authors)([-_.].*)?"
+    r"|.*\.(conf|dtd|key|md)",
+    re.IGNORECASE,
+)
+_OTHER_KINDS = {
+    b"%PDF": "is a PDF. Save its text as a .txt file.",
+    b"PK\x03\x04": "is an office document. Save it as plain text, CSV or .xlsx.",
+    b"\xd0\xcf\x11\xe0": "is an old or locked office document. Save it as plain text, CSV or .xlsx.",
+    b"SQLite format 3": "is a database, perhaps a project. Export its documents and give those.",
+    b"7z\xbc\xaf": "is a 7-Zip archive. Unpack it and give the folder.",
+    b"Rar!\x1a": "is a RAR archive. Unpack it and give the folder.",
+}
+_TASK = "Reading documents"
+
+
+def read_documents(
+    paths: Iterable[str | os.PathLike[str]],
+    *,
+    notices: Notices | None = None,
+    progress: Progress = silent,
+    keep_repeats: bool = False,
+) -> list[Document]:
+    """Read every document under `paths`; `notices` gets what was repaired or set aside.
+
+    Ids are unique, unless `keep_repeats` keeps each copy of a document that one file holds
+    twice, as the published counts of a corpus do.
+    """
+    notices = Notices() if notices is None else notices
+    documents: defaultdict[int, list[tuple[Source, Document]]] = defaultdict(list)
+    with ExitStack() as stack:
+        progress(_TASK, 0, 0)
+        inputs = Inputs([paths] if isinstance(paths, str) else list(paths), stack, notices)
+        order = {source.location: number for number, source in enumerate(inputs.sources)}
+        for done, source in enumerate(inputs.pending()):
+            total = len(order) if len(order) > 1 else 0
+            for document in _read(source, inputs):
+                progress(_TASK, min(max(done, len(inputs.taken)), total), total)
+                _check_size(source, document)
+                documents[order[source.location]].append((source, document))
+                inputs.taken.add(source.location)
+        for path, sources in inputs.by_path.items():
+            if not any(source.location in inputs.taken for source in sources):
+                raise InputError(path, f"holds no documents. Give {_KNOWN_FORMATS}.")
+    found = (each for number in sorted(documents) for each in documents[number])
+    return without_repeats(found, notices, keep_repeats)
+
+
+def _read(source: Source, inputs: Inputs) -> Iterable[Document]:
+    for reader in _PAIRED:
+        if reader.recognises(source, "", inputs):
+            return reader.read(source, inputs)
+    is_named = inputs.was_named(source)
+    if not is_named and _ABOUT_THE_CORPUS.fullmatch(source.location.rpartition("/")[2]):
+        return ()
+    data = source.head(_HEAD_BYTES)
+    other_kind = next((say for magic, say in _OTHER_KINDS.items() if data.startswith(magic)), None)
+    head = "\0" if other_kind else decode(data)
+    for reader in _BY_CONTENT:
+        if reader.recognises(source, head, inputs):
+            return reader.read(source, inputs)
+    problem = other_kind or (
+        f"is in no format that Curator reads documents from. Give {_KNOWN_FORMATS}."
+        if head.strip()
+        else "is empty."
+    )
+    if is_named:
+        raise InputError(source, problem)
+    inputs.notices.set_aside(f"set aside the file, which {problem}", source)
+    return ()
+
+
+def _check_size(source: Source, document: Document) -> None:
+    if len(document.text) > limits.MAX_DOCUMENT_CHARACTERS:
+        most = f"{limits.MAX_DOCUMENT_CHARACTERS:,}"
+        raise limits.past_limit(
+            source, f"document {excerpt(document.id)} has over {most} characters"
+        )

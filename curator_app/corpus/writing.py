@@ -1,0 +1,117 @@
+"""Exports: each appears whole or not at all, and says what its format could not hold."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from curator_app.corpus import destinations
+from curator_app.corpus.formats import bionlp, brat, pubtator, standoff
+from curator_app.corpus.losses import Losses
+from curator_app.corpus.model import Document
+from curator_app.errors import CuratorError, InputError
+from curator_app.files.atomic import atomic_file, atomic_folder
+from curator_app.notices import Notices
+
+
+@dataclass(frozen=True)
+class ExportFormat:
+    title: str
+    suffix: str
+    """Empty for a format that is a folder."""
+    write: Callable[[Sequence[Document], Path, Losses], None]
+    extras_key: str
+    lists_mentions: bool = False
+    """It has a row for each mention, with its status, and does not hold whole texts."""
+    holds_comments: bool = True
+
+    @property
+    def is_folder(self) -> bool:
+        return not self.suffix
+
+
+EXPORT_FORMATS = {
+    "pubtator": ExportFormat(
+        "PubTator", ".txt", pubtator.write, pubtator.KEY, holds_comments=False
+    ),
+    "brat": ExportFormat("brat", "", brat.write, standoff.KEY),
+    "bionlp": ExportFormat("BioNLP-ST", "", bionlp.write, standoff.KEY),
+}
+
+
+def write_documents(
+    documents: Iterable[Document],
+    out: str | os.PathLike[str],
+    format: str,
+    *,
+    notices: Notices | None = None,
+    overwrite: bool = False,
+    inputs: Iterable[str | os.PathLike[str]] = (),
+) -> None:
+    """Write one of `EXPORT_FORMATS`; `notices` gets what it cannot hold.
+
+    Without `overwrite`, raises `WouldOverwrite` rather than replace a document's source, one of
+    the further `inputs`, or anything in a folder that is not an untouched earlier export.
+    """
+    if format not in EXPORT_FORMATS:
+        raise CuratorError(f"There is no format {format}. Choose {', '.join(EXPORT_FORMATS)}.")
+    chosen, path, losses = EXPORT_FORMATS[format], Path(out), Losses()
+    fitted = [_fitted(document, chosen, losses) for document in documents]
+    sources = [*(document.source for document in fitted), *map(os.fspath, inputs)]
+    try:
+        if chosen.is_folder:
+            _write_folder(fitted, path, chosen, losses, sources, overwrite)
+        else:
+            destinations.check_file(path, sources, overwrite)
+            with atomic_file(path) as temporary:
+                chosen.write(fitted, temporary, losses)
+    except OSError as error:
+        raise InputError(path, f"cannot be used ({error.strerror}). Choose another.") from error
+    if notices is not None:
+        losses.report(notices, out)
+
+
+def _write_folder(
+    documents: Sequence[Document],
+    path: Path,
+    chosen: ExportFormat,
+    losses: Losses,
+    sources: Sequence[str],
+    overwrite: bool,
+) -> None:
+    merge = destinations.must_merge(path, sources, overwrite)
+    is_all_ours = not merge or destinations.is_empty(path)
+    with atomic_folder(path, merge=merge) as temporary:
+        chosen.write(documents, temporary, losses)
+    if is_all_ours:
+        destinations.remember_export(path)
+
+
+def _fitted(document: Document, chosen: ExportFormat, losses: Losses) -> Document:
+    """The document less what the format has no place for, which is counted."""
+
+    def left_out(what: str, count: int) -> None:
+        losses.add(f"left out {what}, which {chosen.title} cannot hold", document, count)
+
+    for key, kept in document.extras.items():
+        if key != chosen.extras_key:
+            for what, count in kept.get("holds", {}).items():
+                losses.add(
+                    f"left out {what}, which are kept only in their own format", document, count
+                )
+    if chosen.lists_mentions:
+        return document
+    mentions = tuple(
+        each
+        for each in document.mentions
+        if not (each.curation and each.curation.status == "not-an-entity")
+    )
+    curations = [each.curation for each in mentions if each.curation]
+    left_out("spans that are not an entity", len(document.mentions) - len(mentions))
+    left_out("rejected proposals", sum(len(each.rejected) for each in mentions))
+    left_out("flags", sum(each.flagged for each in curations))
+    if not chosen.holds_comments:
+        left_out("comments", sum(bool(each.comment) for each in curations))
+    return replace(document, mentions=mentions)
