@@ -13,17 +13,16 @@ from curator_app.locations import cache_folder
 REMEMBERED_FROM_BYTES = 1 << 20
 """Smaller files are hashed each time: it is quick, and they may be edited within a clock tick."""
 
+# A project that is saved in the ontology's folder must not make it another ontology.
+_IGNORED = re.compile(r"(?:^|/)(?:\.|~\$)|\.curator[^/]*$")
+
 
 def checksum_of(path: Path) -> str:
     """That of a file's bytes, or of the names and checksums of a folder's files."""
     if not path.is_dir():
         return _file_checksum(path)
     files = sorted(file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file())
-    listing = [
-        (name, _file_checksum(path / name))
-        for name in files
-        if not any(part.startswith(".") for part in name.split("/"))
-    ]
+    listing = [(name, _file_checksum(path / name)) for name in files if not _IGNORED.search(name)]
     return hashlib.sha256(ascii(listing).encode()).hexdigest()
 
 

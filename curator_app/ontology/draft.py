@@ -20,6 +20,7 @@ class Draft:
         self.version = ""
         self.file = ""
         """The file being read, for warnings."""
+        self._files: list[tuple[int, str]] = []
         self.numbers: dict[str, int] = {}
         self.defined = array("i")
         self.name_owners = array("i")
@@ -39,9 +40,18 @@ class Draft:
         self._examples: list[tuple[str, Notice]] = []
         self._faults: Counter[str] = Counter()
 
+    def begin_file(self, name: str) -> None:
+        self.file = name
+        self._files.append((len(self.edge_lines), name))
+
+    def place_of_edge(self, edge: int) -> tuple[str, int | None]:
+        file = next(name for first, name in reversed(self._files) if first <= edge)
+        return file, self.edge_lines[edge] or None
+
     def describe(self, name: str, version: str) -> None:
         """Of several files, the first that has a name or a version gives it to the whole."""
-        self.name, self.version = self.name or name, self.version or version
+        self.name = self.name or " ".join(name.split())
+        self.version = self.version or " ".join(version.split())
 
     def number(self, concept_id: str) -> int:
         return self.numbers.setdefault(concept_id, len(self.numbers))

@@ -8,23 +8,27 @@ from collections.abc import Iterator, Sequence
 TAXON = "NCBITaxon"
 
 _MESH_ID = re.compile(r"[CD](?:\d{6}|\d{9})", re.IGNORECASE)
+_ADDRESSES = {
+    r"purl\.(?:obolibrary\.org/obo/|org/obo/owl/\w+#)([a-z]\w*?)_([^_/#]+)": r"\1:\2",
+    r"(?:identifiers\.org|bioregistry\.io)/(?:[\w.]+/(?=\w+:))?([\w.]+)[:/]([^/]+)": r"\1:\2",
+    r"purl\.bioontology\.org/ontology/(mesh|omim|ncbitaxon)/(\w+)": r"\1:\2",
+    r"id\.nlm\.nih\.gov/mesh/(?:\d{4}/)?(\w+)": r"MESH:\1",
+    r"omim\.org/entry/(\d+)": r"OMIM:\1",
+    r"ncbi\.nlm\.nih\.gov/taxonomy/(?:\S*[?&]id=)?(\d+)(?:[/&]\S*)?": rf"{TAXON}:\1",
+}
+_PREFIXES = {
+    r"obo:([a-z]\w*?)_([^_/#]+)": r"\1:\2",
+    r"(?:species:)?(?:ncbi[ _:-]?)?(?:taxonomy|taxon|tax_?id|txid)[ _:]*(\d+)": rf"{TAXON}:\1",
+    r"species:(?:ncbi:)?(\d+)": rf"{TAXON}:\1",
+    r"(?:mesh|msh) ?[:_] ?(\w+)": r"MESH:\1",
+    r"o?mim[ :_#]*(\d+)": r"OMIM:\1",
+    r"DO:DOID:(\d+)": r"DOID:\1",
+}
 _SPELLINGS = [
-    (re.compile(pattern, re.IGNORECASE), curie)
-    for pattern, curie in [
-        (r"https?://(?:purl\.obolibrary\.org/obo|purl\.org/obo/owl/\w+)[/#]([a-z]\w*?)_([^_/#]+)", r"\1:\2"),
-        (r"obo:([a-z]\w*?)_([^_/#]+)", r"\1:\2"),
-        (r"https?://(?:identifiers\.org|bioregistry\.io)/(?:[\w.]+/(?=\w+:))?([\w.]+)[:/]([^/]+)", r"\1:\2"),
-        (r"https?://purl\.bioontology\.org/ontology/(mesh|omim|ncbitaxon)/(\w+)", r"\1:\2"),
-        (r"https?://id\.nlm\.nih\.gov/mesh/(?:\d{4}/)?(\w+)", r"MESH:\1"),
-        (r"https?://(?:www\.)?omim\.org/entry/(\d+)", r"OMIM:\1"),
-        (r"https?://www\.ncbi\.nlm\.nih\.gov/taxonomy/(?:\S*[?&]id=)?(\d+)(?:[/&]\S*)?", rf"{TAXON}:\1"),
-        (r"(?:species:)?(?:ncbi[ _:-]?)?(?:taxonomy|taxon|tax_?id|txid)[ _:]*(\d+)", rf"{TAXON}:\1"),
-        (r"species:(?:ncbi:)?(\d+)", rf"{TAXON}:\1"),
-        (r"(?:mesh|msh) ?[:_] ?(\w+)", r"MESH:\1"),
-        (r"o?mim[ :_#]*(\d+)", r"OMIM:\1"),
-        (r"DO:DOID:(\d+)", r"DOID:\1"),
-    ]
-]  # fmt: skip
+    (re.compile(start + pattern, re.IGNORECASE), curie)
+    for start, patterns in ((r"https?://(?:www\.)?", _ADDRESSES), ("", _PREFIXES))
+    for pattern, curie in patterns.items()
+]
 
 
 def as_curie(raw: str) -> str:

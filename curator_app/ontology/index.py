@@ -68,7 +68,7 @@ class Ontology:
 
         self._arrays = arrays
         self._folder = folder
-        self._prefixes: list[str] = description["prefixes"]
+        self.id_prefixes: list[str] = description["prefixes"]
         self._definitions = StringTable.from_arrays(arrays, "definitions")
         self._live_ids = StringLookup.from_arrays(arrays, "ids")
         self._former_ids = StringLookup.from_arrays(arrays, "former")
@@ -90,7 +90,7 @@ class Ontology:
 
     @property
     def is_taxonomy(self) -> bool:
-        return self._prefixes[:1] == [TAXON] or "species" in self.rank_names
+        return self.id_prefixes[:1] == [TAXON] or "species" in self.rank_names
 
     def row(self, concept_id: str) -> int | None:
         status, rows = self._look_up(concept_id)
@@ -103,7 +103,7 @@ class Ontology:
 
     def curie(self, raw: str) -> str:
         """The primary id if there is one, and otherwise the usual spelling of `raw`."""
-        return self.resolve(raw) or best_curie(raw, self._prefixes)
+        return self.resolve(raw) or best_curie(raw, self.id_prefixes)
 
     def fate(self, concept_id: str) -> Fate:
         """Where several concepts claim an alternative id, all of them are its successors."""
@@ -247,7 +247,7 @@ class Ontology:
         found = self._as_spelled(raw.strip()) or self._as_spelled(as_curie(raw))
         if found:
             return found
-        guesses = map(self._as_spelled, dict.fromkeys(prefixed_spellings(raw, self._prefixes)))
+        guesses = map(self._as_spelled, dict.fromkeys(prefixed_spellings(raw, self.id_prefixes)))
         matches = [match for match in guesses if match]
         # A bare number that fits two prefixes names neither.
         return matches[0] if len(matches) == 1 else ("missing", [])

@@ -128,7 +128,8 @@ def _sound_edges(draft: Draft, row_of: Integers, all_ids: list[str]) -> tuple[In
     def drop(edge: int, fault: str) -> None:
         child, parent = all_ids[child_numbers[edge]], all_ids[parent_numbers[edge]]
         message = f"{child} has the parent {parent}, which {fault}; the link is left out"
-        draft.warn("set aside", fault, message, draft.edge_lines[edge] or None)
+        draft.file, line = draft.place_of_edge(edge)
+        draft.warn("set aside", fault, message, line)
 
     for edge in np.flatnonzero((children >= 0) & (parents < 0)).tolist():
         parent_id = all_ids[parent_numbers[edge]]

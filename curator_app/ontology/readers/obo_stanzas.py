@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from curator_app.ontology.draft import Draft
 from curator_app.ontology.ids import obo_id
+from curator_app.ontology.readers.vocabulary import ABBREVIATION_TYPE
 
 Clause = tuple[int, str, str]
 """Line number, tag and value."""
@@ -29,7 +30,6 @@ _TEXT_END = re.compile(r'"\s*(?:(?:EXACT|RELATED|BROAD|NARROW)\b|\[|$)')
 _TRAILER = re.compile(r'\s(?:!|\{[\w:#/.-]+="[^{}]*\}\s*(?:!|$))')
 _ID_END = re.compile(r"(?<!\\)[!{]")
 _ESCAPE_OR_SPECIAL = re.compile(r'\\.|[\\"!{}]')
-_ABBREVIATION_TYPE = re.compile(r"abbrev|acronym|OMO[:_]0003000", re.IGNORECASE)
 _STRUCTURE_TYPES = {"SMILES", "InChI", "InChIKey"}  # ChEBI files these as synonyms
 
 
@@ -167,5 +167,5 @@ def _synonym(tag: str, value: str, line: int, draft: Draft) -> str:
         draft.warn("repaired", "synonym", message, line)
     if not _STRUCTURE_TYPES.isdisjoint(words):
         return ""
-    is_short = any(map(_ABBREVIATION_TYPE.search, words))
+    is_short = any(map(ABBREVIATION_TYPE.search, words))
     return f'synonym: "{text}" {scope} {ABBREVIATION if is_short else ""} []'

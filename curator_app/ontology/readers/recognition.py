@@ -4,24 +4,91 @@ from __future__ import annotations
 
 import re
 
-from curator_app.files.sources import Source
+from curator_app.files.sources import Source, is_workbook
+from curator_app.files.tables import header_fields
 from curator_app.files.text import decode
 
-HEAD_BYTES = 65_536
+HEAD_BYTES = 1 << 17
 
+XML_START = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE|[\w.:-]+\s+[\w:.-]+\s*=|html>)", re.IGNORECASE)
 CTD_COLUMNS = re.compile(
-    r'^"?#?\s?"?(?P<subject>Disease|Chemical|Anatomy|Gene|Pathway)(?:Name|Symbol)"?'
+    r'^"?#?[ ]?"?(?P<subject>Disease|Chemical|Anatomy|Gene|Pathway)(?:Name|Symbol)"?'
     r'(?P<separator>[\t,;]) ?(?:"?GeneName"?[\t,;])?"?(?P=subject)ID\b',
     re.MULTILINE | re.IGNORECASE,
 )
-_SIGNS = {
-    "obo": re.compile(r"^[ \t]*(?:format-version *:|\[ *term *\]\s*$)", re.M | re.I),
-    "ctd": CTD_COLUMNS,
-    "medic": re.compile(r"\A(?:\s*#.*\n)*+\s*[\w:.-]+(?: ?\| ?[\w:.-]+)* ?\|\|[^|\n]"),
+SHEET_COLUMNS = {
+    "id": (
+        "id", "identifier", "concept id", "term id", "class id", "curie", "code", "concept code",
+        "accession", "iri", "uri", "tax id", "taxon id", "cui", "key", "identifiant",
+    ),
+    "name": (
+        "name", "label", "preferred label", "preferred name", "preferred term", "pref label",
+        "term", "term name", "concept name", "scientific name", "concept", "nom", "libellé",
+    ),
+    "synonyms": (
+        "synonyms", "synonym", "exact synonyms", "aliases", "alias", "alt labels", "alt label",
+        "alternative labels", "alternative names", "alternative terms", "other names",
+        "common names", "common name", "variants", "synonymes", "synonyme",
+    ),
+    "abbreviations": ("abbreviations", "abbreviation", "acronyms", "acronym"),
+    "parents": (
+        "parents", "parent", "parent ids", "parent id", "parent code", "parent name", "is a",
+        "broader", "broader term", "subclass of",
+    ),
+    "definition": ("definition", "definitions", "def", "description", "définition"),
+    "rank": ("rank",),
+    "alt_ids": ("alt ids", "alt id", "alternative ids", "alternative id", "old ids", "old id"),
+    "obsolete": ("obsolete", "is obsolete", "deprecated"),
+    "replaced_by": ("replaced by",),
+}  # fmt: skip
+
+_OBO = re.compile(r"^[ \t]*(?:format-version *:|\[ *term *\][ \t]*$)", re.MULTILINE | re.I)
+_TURTLE = re.compile(
+    r"^[ \t]*(?:@?prefix\s+[\w.-]*:\s*<|@?base\s+<|(?:<[^\s<>]*>|_:\w+)\s+(?:<[^\s<>]*>|a)\s)",
+    re.MULTILINE | re.IGNORECASE,
+)
+_MEDIC_LINE = re.compile(r"^ *[\w:.-]++(?: ?\| ?[\w:.-]++)*+ ?\|\|[^|\n]", re.MULTILINE)
+_NOT_READ = {
+    r"\A%PDF": "is a PDF, not an ontology",
+    r"(?i)\A\s*(?:<\?xml[^>]*>\s*)?<(?:!DOCTYPE )?html": "is a web page, not an ontology",
+    r"\Aversion https://git-lfs": "is a Git LFS pointer, not the file that it stands for",
+    r"(?m)^(?:Prefix|Ontology)\(": "is OWL in functional syntax, which is not read",
+    r"(?m)^(?:Prefix|Ontology): ": "is OWL in Manchester syntax, which is not read",
+    r'"@(?:context|graph|id)"\s*:': "is JSON-LD, which is not read",
+    r"\A\s*\Z": "is empty",
 }
 
 
 def format_of(source: Source) -> str | None:
-    """The name of the reader's module."""
-    head = decode(source.head(HEAD_BYTES)).replace("\r", "\n")
-    return next((name for name, sign in _SIGNS.items() if sign.search(head)), None)
+    """The name of the reader's module. A taxonomy dump, being several files, is not told here."""
+    if is_workbook(source):
+        return "sheet"
+    head = _head(source)
+    if XML_START.match(head):
+        if re.search(r"<(?:\w+:)?Ontology\s", head) and not re.search(r"<(?:\w+:)?RDF\s", head):
+            return "rdf" if ":about" in head else "owl_xml"
+        return "rdf" if "22-rdf-syntax-ns#" in head else None
+    if head.lstrip().startswith("{"):
+        return "obo_graphs" if re.search(r'"(?:graphs|nodes)"\s*:', head) else None
+    for name, sign in (("obo", _OBO), ("rdf", _TURTLE), ("ctd", CTD_COLUMNS)):
+        if sign.search(head):
+            return name
+    if header_fields(source, SHEET_COLUMNS, ("id", "name")):
+        return "sheet"
+    if 2 * len(_MEDIC_LINE.findall(head)) >= max(1, len(re.findall(r"(?m)^[^#\s]", head))):
+        return "medic"
+    return "sheet" if header_fields(source, SHEET_COLUMNS, ("name",)) else None
+
+
+def why_unread(source: Source) -> str:
+    head = _head(source)
+    causes = (cause for sign, cause in _NOT_READ.items() if re.search(sign, head))
+    return (
+        f"{next(causes, 'is in no ontology format that Curator knows')}. Give OBO, OWL or SKOS "
+        "(as RDF/XML, OWL/XML or Turtle), OBO Graphs JSON, MEDIC, a taxonomy dump, or a CSV or "
+        'XLSX sheet with the headers "id" and "name".'
+    )
+
+
+def _head(source: Source) -> str:
+    return decode(source.head(HEAD_BYTES)).replace("\r", "\n")

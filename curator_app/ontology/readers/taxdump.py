@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 
 from curator_app.errors import InputError
 from curator_app.files.sources import Source
@@ -30,12 +30,16 @@ _NAME_KINDS = {
 _LINES_BETWEEN_REPORTS = 20_000
 
 
-def read(files: Mapping[str, Source], draft: Draft, progress: Progress) -> None:
-    """`files` has the dump's files by name. Only merged.dmp may be absent."""
+def read(sources: Sequence[Source], draft: Draft, progress: Progress) -> None:
+    """`sources` are those of `FILES`. Only merged.dmp may be absent."""
+    files = {source.path.name.lower(): source for source in reversed(sources)}
+    for source in sources:
+        if (first := files[source.path.name.lower()]) is not source:
+            raise InputError(source, f"is a second dump, beside {first}. Give only one of them.")
     for needed in FILES[:2]:
         if needed not in files:
             raise InputError(
-                next(iter(files.values())).name,
+                sources[0],
                 f"a taxonomy dump also needs {needed}. Give the whole taxdump folder or archive.",
             )
     draft.describe("NCBI Taxonomy", "")
@@ -54,13 +58,12 @@ def read(files: Mapping[str, Source], draft: Draft, progress: Progress) -> None:
     if "merged.dmp" in files:
         for _line, (old, new, *_) in _records(files["merged.dmp"], 2, draft, progress):
             draft.add_alias(f"{TAXON}:{old}", f"{TAXON}:{new.strip()}")
-    draft.file = files["nodes.dmp"].name  # what indexing finds wrong is in the hierarchy
 
 
 def _records(
     source: Source, columns: int, draft: Draft, progress: Progress
 ) -> Iterator[tuple[int, list[str]]]:
-    draft.file = source.name
+    draft.begin_file(source.name)
     task, done = f"Reading {source.path.name}", 0
     with io.TextIOWrapper(source.open(), "utf-8-sig", "replace") as lines:
         for number, line in enumerate(lines, 1):

@@ -1,0 +1,95 @@
+"""OWL and SKOS in RDF/XML, Turtle or N-Triples, parsed by rdflib.
+
+pronto reads only the RDF/XML that OBO tools write. It misses classes that are declared in any
+other way and every label but the first, and refuses a file for one imported parent.
+"""
+
+from __future__ import annotations
+
+import logging
+import re
+import warnings
+from dataclasses import replace
+from typing import Any, Self
+from xml.sax import SAXParseException
+
+import rdflib
+from rdflib.plugins.parsers.notation3 import BadSyntax
+
+from curator_app.errors import CuratorError, InputError
+from curator_app.files.sources import Source
+from curator_app.files.text import decode, excerpt
+from curator_app.files.xml import check_entities
+from curator_app.ontology.draft import Draft
+from curator_app.ontology.readers.recognition import XML_START
+from curator_app.ontology.readers.statements import BLANK, Statements
+from curator_app.progress import Progress
+
+_BASE = "file:///relative/"  # taken off again, so that no id depends on where the file lies
+_STATEMENTS_BETWEEN_REPORTS = 5000
+
+# rdflib logs a traceback for every date or number that it cannot convert; none is used here.
+logging.getLogger("rdflib").setLevel(logging.CRITICAL)
+
+
+class _Sink(rdflib.Graph):
+    """Passes statements on instead of indexing them, which would take gigabytes."""
+
+    def __init__(self, statements: Statements, progress: Progress) -> None:
+        super().__init__(bind_namespaces="none")
+        self._statements = statements
+        self._progress = progress
+        self._count = 0
+
+    def add(self, triple: tuple[Any, Any, Any]) -> Self:
+        subject, predicate, value = triple
+        if self._count % _STATEMENTS_BETWEEN_REPORTS == 0:
+            self._progress("Reading the ontology", self._count, 0)
+        self._count += 1
+        language = getattr(value, "language", None) or ""
+        self._statements.add(_text(subject), str(predicate), _text(value), language)
+        return self
+
+
+def read(source: Source, draft: Draft, progress: Progress) -> None:
+    text = decode(source.read_bytes())
+    is_xml = XML_START.match(text) is not None
+    if is_xml:
+        # The declaration names an encoding that the text no longer has.
+        text = re.sub(r"\A(\s*)<\?xml\s[^>]*>", r"\1", text)
+    data = text.replace("\r\n", "\n").replace("\r", "\n").encode("utf-8", "replace")
+    del text
+    if is_xml:
+        check_entities(replace(source, content=data))
+    statements = Statements()
+    sink = _Sink(statements, progress)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            sink.parse(data=data, format="xml" if is_xml else "turtle", publicID=_BASE)
+    except CuratorError:
+        raise
+    except Exception as error:  # rdflib's parsers raise anything from IndexError up
+        raise _refusal(source, "RDF/XML" if is_xml else "Turtle", error, data) from error
+    statements.prefixes = {prefix: _text(start) for prefix, start in sink.namespaces()}
+    statements.add_to(draft)
+
+
+def _text(node: Any) -> str:
+    return f"{BLANK}{node}" if type(node) is rdflib.BNode else str(node).removeprefix(_BASE)
+
+
+def _refusal(source: Source, syntax: str, error: Exception, data: bytes) -> InputError:
+    line: int | None = None
+    cause = str(error)
+    if isinstance(error, SAXParseException):
+        line, cause = error.getLineNumber(), error.getMessage()
+    elif isinstance(error, BadSyntax):
+        line, cause = min(error.lines, data.count(b"\n")) + 1, error._why
+    elif isinstance(error, RecursionError):
+        cause = "nested too deeply"
+    elif isinstance(error, IndexError):
+        line, cause = data.rstrip().count(b"\n") + 1, "it ends in the middle of a statement"
+    elif placed := re.match(r"\S*:(\d+):\d+: (.*)", cause):
+        line, cause = int(placed[1]), placed[2]
+    remedy = "Mend that or, if the file is cut short, download it again."
+    return InputError(source, f"is not valid {syntax}: {excerpt(cause, 100)}. {remedy}", line)

@@ -1,0 +1,117 @@
+"""The words of an ontology's names in alphabetical order, each with the names that hold it."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from array import array
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist
+
+from curator_app.ontology import graph
+from curator_app.ontology.graph import Integers
+from curator_app.ontology.strings import Arrays, StringLookup, StringTable
+from curator_app.progress import Progress
+
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_GREEK = {
+    code: f" {unicodedata.name(chr(code)).split()[-1].lower().replace('lamda', 'lambda')} "
+    for code in range(ord("α"), ord("ω") + 1)
+}
+_LETTERS_KEPT = 14
+_MOST_NEAR_WORDS = 2000
+_NAMES_BETWEEN_REPORTS = 20_000
+
+
+def words_of(text: str) -> list[str]:
+    """Runs of letters or of digits, without case or accents, and with Greek letters spelt out."""
+    if not text.isascii():
+        decomposed = unicodedata.normalize("NFKD", text).casefold().translate(_GREEK)
+        text = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    return _WORD.findall(text.lower())
+
+
+def spelling_key(text: str, words: list[str]) -> str:
+    """Equal for names that differ only in case, accents, spaces and punctuation."""
+    return "".join(words) or text.strip()
+
+
+def word_arrays(names: StringTable, progress: Progress) -> Arrays:
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    occurrences, word_counts = array("i"), array("i")
+
+    def keys() -> Iterator[str]:
+        for done, name in enumerate(names):
+            if done % _NAMES_BETWEEN_REPORTS == 0:
+                progress("Preparing the search", done, len(names))
+            words = words_of(name) or [""]
+            occurrences.extend(map(numbers.__getitem__, words))
+            word_counts.append(len(words))
+            yield spelling_key(name, words)
+
+    arrays = StringLookup.from_strings(keys()).to_arrays("spellings")
+    words = sorted(numbers)
+    place = np.empty(len(words), np.int32)
+    place[[numbers[word] for word in words]] = np.arange(len(words))
+    found, counts = place[np.asarray(occurrences)], np.asarray(word_counts)
+    holders = np.repeat(np.arange(len(names), dtype=np.int32), counts)
+    arrays["holder_starts"], arrays["holders"] = graph.grouped(found, holders, len(words))
+    arrays["first_words"] = found[np.cumsum(counts) - counts]
+    arrays["word_counts"] = counts
+    # The low byte of each word's first letters, one row a position, to sift words for typos.
+    letters = np.array(words, f"<U{_LETTERS_KEPT}").view("<u4").reshape(-1, _LETTERS_KEPT)
+    arrays["letters"] = letters.T.astype(np.uint8)
+    return arrays | StringTable.from_strings(words).to_arrays("words")
+
+
+class WordIndex:
+    def __init__(self, arrays: Arrays) -> None:
+        self.words = StringTable.from_arrays(arrays, "words")
+        self.spellings = StringLookup.from_arrays(arrays, "spellings")
+        """Name numbers by `spelling_key`."""
+        self.first_words = arrays["first_words"]
+        self._starts = arrays["holder_starts"]
+        self._holders = arrays["holders"]
+        self._letters = arrays["letters"]
+
+    def starting_with(self, typed: str) -> range:
+        return range(bisect_left(self.words, typed), bisect_left(self.words, f"{typed}\U0010ffff"))
+
+    def names_holding(self, words: range | Integers) -> Integers:
+        if isinstance(words, range):
+            return self._holders[self._starts[words.start] : self._starts[words.stop]]
+        return self._holders.take(graph.members(self._starts, words))
+
+    def near(self, typed: str, edits: int) -> tuple[Integers, Integers, NDArray[np.bool_]]:
+        """Words that start within `edits` slips of `typed`: each, its slips, and if it ends there.
+
+        A slip is a letter added, missing, wrong, or swapped with its neighbour.
+        """
+        # Each slip costs at most one typed letter its place, give or take `edits` places.
+        compared = typed[: _LETTERS_KEPT - edits]
+        in_place = np.zeros(len(self.words), np.uint8)
+        for position, letter in enumerate(compared):
+            nearby = self._letters[max(position - edits, 0) : position + edits + 1]
+            in_place += (nearby == ord(letter) % 256).any(axis=0)
+        words = np.flatnonzero(in_place >= len(compared) - edits)
+        if len(words) > _MOST_NEAR_WORDS:
+            uses = self._starts[words + 1] - self._starts[words]
+            words = words[np.argsort(-uses, kind="stable")[:_MOST_NEAR_WORDS]]
+        texts = self.words.take(words)
+
+        def slips_to(length: int | None) -> Integers:
+            starts = [text[:length] for text in texts]
+            distances: Integers = cdist([typed], starts, scorer=OSA.distance, score_cutoff=edits)
+            return distances[0]
+
+        lengths = range(len(typed) - edits, len(typed) + edits + 1)
+        slips = np.min([slips_to(length) for length in lengths], axis=0)
+        close = slips <= edits
+        return words[close], slips[close], (slips_to(None) == slips)[close]
