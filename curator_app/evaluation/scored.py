@@ -46,11 +46,10 @@ def surface_form(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def ambiguous_forms(examples: Iterable[Example]) -> set[str]:
-    """The surface forms that are labelled in more than one way."""
+def ambiguous_texts(examples: Iterable[Example]) -> set[str]:
+    """The texts that are labelled in more than one way."""
     first_answer: dict[str, frozenset[str]] = {}
-    forms = ((surface_form(text), concepts) for text, concepts in examples)
-    return {form for form, concepts in forms if first_answer.setdefault(form, concepts) != concepts}
+    return {text for text, answer in examples if first_answer.setdefault(text, answer) != answer}
 
 
 def mark_seen(

@@ -14,7 +14,7 @@ from curator_app.evaluation.retrieval_protocol import RetrievalProtocol, retriev
 from curator_app.evaluation.scored import (
     Example,
     ScoredMention,
-    ambiguous_forms,
+    ambiguous_texts,
     mark_seen,
     surface_form,
 )
@@ -138,7 +138,8 @@ def _scores(mentions: Sequence[ScoredMention], whole: Ontology | None) -> Floats
 def _group_tests(
     mentions: Sequence[ScoredMention], training: Sequence[Example]
 ) -> dict[str, Callable[[ScoredMention], bool]]:
-    ambiguous = ambiguous_forms([*training, *((m.text, frozenset(m.gold)) for m in mentions)])
+    examples = [*training, *((mention.text, frozenset(mention.gold)) for mention in mentions)]
+    ambiguous = ambiguous_texts((surface_form(text), answer) for text, answer in examples)
     return {
         "seen_text": lambda mention: mention.seen_text is True,
         "unseen_text": lambda mention: mention.seen_text is False,

@@ -1,0 +1,127 @@
+"""`curator evaluate`: how right a method is on labelled documents."""
+
+from __future__ import annotations
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from curator_app.cli import options
+from curator_app.cli.console import reporting
+from curator_app.errors import CuratorError
+from curator_app.linking.methods import DEFAULT_METHOD, METHOD_NAMES
+
+
+class Step(StrEnum):
+    case = "case"
+    abbreviations = "abbreviations"
+    composites = "composites"
+    typos = "typos"
+
+
+class Restriction(StrEnum):
+    train = "train"
+    used = "used"
+
+
+Folds = Annotated[
+    int | None,
+    typer.Option("--folds", metavar="K", min=2, help="Cross-validate over PATH, by document."),
+]
+Preprocess = Annotated[
+    bool, typer.Option("--preprocess", help="Give the method all of BioSyn's preprocessing.")
+]
+Without = Annotated[
+    list[Step] | None,
+    typer.Option("--without", help="Preprocess, but not with this step. Repeatable."),
+]
+Typos = Annotated[
+    Path | None,
+    typer.Option("--typos", metavar="FILE", help="Preprocess with a table of typo, correction."),
+]
+Ablate = Annotated[
+    bool, typer.Option("--ablate", help="Preprocess, and compare with each step switched off.")
+]
+Restrict = Annotated[
+    Restriction | None,
+    typer.Option("--restrict", help="Search only the labels' concepts. Inflates the score."),
+]
+Compare = Annotated[
+    str | None, typer.Option("--compare", metavar="M", help="Test against this other method.")
+]
+CompareModel = Annotated[
+    Path | None,
+    typer.Option("--compare-model", metavar="DIR", help="The model on the compared side."),
+]
+CompareVectors = Annotated[
+    Path | None,
+    typer.Option("--compare-vectors", metavar="FILE", help="The vectors on the compared side."),
+]
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(evaluate)
+
+
+def evaluate(
+    paths: options.Paths,
+    ontology_file: options.OntologyFile,
+    root: options.Root = None,
+    types: options.Types = None,
+    train: options.TrainPaths = None,
+    method_name: options.MethodName = DEFAULT_METHOD,
+    ranks: options.Ranks = None,
+    model: options.ModelFolder = None,
+    vectors: options.VectorsFile = None,
+    encoder: options.EncoderFolder = None,
+    folds: Folds = None,
+    compare: Compare = None,
+    compare_model: CompareModel = None,
+    compare_vectors: CompareVectors = None,
+    preprocess: Preprocess = False,
+    without: Without = None,
+    typos: Typos = None,
+    ablate: Ablate = False,
+    restrict: Restrict = None,
+    seed: options.Seed = 0,
+    as_json: options.AsJson = False,
+) -> None:
+    """Score a method on labelled documents, whose answers it never sees."""
+    from curator_app.cli.inputs import read_inputs
+    from curator_app.evaluation import studies
+    from curator_app.evaluation.experiment import Experiment
+    from curator_app.evaluation.tables import as_text, result_tables
+    from curator_app.linking.method import Context, Settings
+    from curator_app.linking.preprocessing import Preprocessing
+    from curator_app.linking.typos import read_typos
+    from curator_app.ontology import open_ontology
+
+    if compare is not None and compare not in METHOD_NAMES:
+        raise CuratorError(f"--compare takes one of {', '.join(METHOD_NAMES)}, not {compare!r}.")
+    preprocessing = None
+    if preprocess or without or typos or ablate:
+        every_step = Preprocessing(typos=read_typos(typos) if typos else {})
+        preprocessing = studies.without_steps(every_step, (step.value for step in without or ()))
+    settings = Settings(model, vectors, encoder, preprocessing, tuple(ranks or ()), seed)
+    with reporting() as (progress, notices):
+        ontology = open_ontology(ontology_file, root, notices=notices, progress=progress)
+        whole = open_ontology(ontology_file, progress=progress) if root else ontology
+        experiment = Experiment(
+            method_name,
+            ontology,
+            read_inputs(paths, types, whole, progress, notices),
+            read_inputs(train, types, whole, progress, notices),
+            settings,
+            folds,
+            restrict.value if restrict else None,
+        )
+        variants = studies.ablations(experiment) if ablate else {}
+        if compare or compare_model or compare_vectors:
+            variants |= studies.rival(experiment, compare, compare_model, compare_vectors)
+        result = studies.evaluate(experiment, variants, whole, Context(progress, notices))
+        for warning in result["warnings"]:
+            notices.note(warning)
+    print(json.dumps(result) if as_json else "\n\n".join(map(as_text, result_tables(result))))

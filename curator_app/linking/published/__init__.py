@@ -1,0 +1,1 @@
+"""The parts that the first paper's systems are built from."""
