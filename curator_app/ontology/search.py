@@ -70,17 +70,16 @@ class NameSearch:
         words = words_of(query)
         typed = list(dict.fromkeys(words))[:MOST_WORDS]
         found = False
-        for step in (
-            lambda: self._by_id(query),
-            lambda: self._by_spelling(query, words, allowed),
-            lambda: self._by_id_start(query, allowed) if ":" in query else (),
-            lambda: self._by_words(typed, allowed, with_slips=False),
-            lambda: self._by_id_start(query, allowed) if any(map(str.isdigit, query)) else (),
-            lambda: self._by_words(typed, allowed, with_slips=True, need_all=found),
+        for match in chain(
+            self._by_id(query),
+            self._by_spelling(query, words, allowed),
+            self._by_id_start(query, allowed) if ":" in query else (),
+            self._by_words(typed, allowed, with_slips=False),
+            self._by_id_start(query, allowed) if any(map(str.isdigit, query)) else (),
         ):
-            for match in step():
-                found = True
-                yield match
+            found = True
+            yield match
+        yield from self._by_words(typed, allowed, with_slips=True, need_all=found)
 
     def _by_id(self, query: str) -> Iterator[Match]:
         """The concept itself, or those that succeed an old id."""
