@@ -17,7 +17,8 @@ OntologyFile = Annotated[
     Path, typer.Option("--ontology", metavar="FILE", help="The ontology to link to.")
 ]
 Root = Annotated[
-    str | None, typer.Option("--root", metavar="ID", help="Keep only the branch under this concept.")
+    str | None,
+    typer.Option("--root", metavar="ID", help="Keep only the branch under this concept."),
 ]
 Types = Annotated[
     list[str] | None,
@@ -45,3 +46,8 @@ EncoderFolder = Annotated[
 ]
 Seed = Annotated[int, typer.Option("--seed", min=0, help="Seeds everything that is random.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+CuratorName = Annotated[
+    str | None,
+    typer.Option("--curator", metavar="NAME", help="Record this name for the decisions."),
+]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Write even over an input file.")]

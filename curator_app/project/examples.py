@@ -54,10 +54,11 @@ def examples(
 
 
 def as_example(state: MentionState) -> Mention:
+    """An unchecked bulk accept is the method's own guess; learning it would inflate confidence."""
+    unchecked = state.how == "bulk" and state.audit != "right"
+    concepts = () if unchecked else state.concepts
     nothing_fits = state.status == "no-concept"
-    return Mention(
-        state.spans, state.text, state.type, state.concepts, nothing_fits, state.rejected
-    )
+    return Mention(state.spans, state.text, state.type, concepts, nothing_fits, state.rejected)
 
 
 def read_labelled(

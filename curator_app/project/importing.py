@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.errors import CuratorError
@@ -126,6 +128,9 @@ class _Plan:
         for state in project.mentions_where("1"):
             self.states.setdefault(state.document, []).append(state)
         self.references = dict(project.rows("SELECT id, reference FROM mentions"))
+        rows = project.rows("SELECT id, extras FROM documents")
+        self.extras: dict[str, dict[str, Any]] = {id: json.loads(extras) for id, extras in rows}
+        self.new_extras: set[str] = set()
         self.documents: list[Document] = []
         self.mentions: list[NewMention] = []
         self.given: dict[str, tuple[str, ...]] = {}
@@ -147,6 +152,8 @@ class _Plan:
         stored = self.states.setdefault(document.id, [])
         by_id = {state.id: state for state in stored}
         fresh = fresh_states(document)
+        # Names within a format, such as T1, mean something else in an earlier file.
+        taken = set(self.extras.get(document.id, ()))
         # A mention edited here, exported and imported again comes back under another id.
         unclaimed = by_id.keys() - {state.id for state in fresh}
         by_shape = {(s.spans, s.type): s for s in stored if s.present and s.id in unclaimed}
@@ -155,10 +162,12 @@ class _Plan:
             if state is None:
                 state = new
                 stored.append(new)
-                self.mentions.append((new, None, mention.extras))
+                extras = {key: kept for key, kept in mention.extras.items() if key not in taken}
+                self.mentions.append((new, None, extras))
             elif not state.present:
                 self.revived.add(state.id)
             self._take_answer(state, mention, document.source)
+        self._take_extras(document)
 
     def write(self) -> None:
         project, result = self.project, self.result
@@ -168,7 +177,11 @@ class _Plan:
         result.suggested = len(self.given) if self.ids_are == "suggested" else 0
         project.write(
             "INSERT INTO documents (id, source, extras, text) VALUES (?, ?, ?, ?)",
-            [(d.id, Path(d.source).name, to_json(d.extras), d.text) for d in self.documents],
+            [(d.id, _full(d.source), "{}", d.text) for d in self.documents],
+        )
+        project.write(
+            "UPDATE documents SET extras = ? WHERE id = ?",
+            [(to_json(self.extras[id]), id) for id in self.new_extras],
         )
         insert_mentions(project, self.mentions)
         project.write(
@@ -211,6 +224,19 @@ class _Plan:
         self.notices.note(f"{problem}, so this one is the document {id}.", document.source)
         return id
 
+    def _take_extras(self, document: Document) -> None:
+        kept = self.extras.setdefault(document.id, {})
+        for format, extras in json.loads(to_json(document.extras)).items():
+            if format not in kept:
+                kept[format] = extras
+                self.new_extras.add(document.id)
+            elif extras != kept[format] and extras.get("holds"):
+                self.notices.set_aside(
+                    f"document {document.id} keeps the {', '.join(extras['holds'])} of its first "
+                    "import, not these.",
+                    document.source,
+                )
+
     def _take_answer(self, state: MentionState, mention: Mention, source: str) -> None:
         concepts = self.resolver.primary(mention.concepts, state.type, source)
         self.concept_types.update(dict.fromkeys(concepts, state.type))
@@ -249,6 +275,10 @@ def _with_remarks(state: MentionState, mention: Mention) -> MentionState:
         return state
     flagged = state.flagged or mention.curation.flagged
     return state._replace(flagged=flagged, comment=state.comment or mention.curation.comment)
+
+
+def _full(source: str) -> str:
+    return source and os.fsencode(Path(source).absolute()).decode(errors="replace")
 
 
 def _named(state: MentionState) -> str:

@@ -121,10 +121,11 @@ def history(project: Project, mention: str) -> list[Event]:
     return sorted(found, key=lambda event: event.time)
 
 
-def steps_in_force(project: Project, action: str) -> list[Event]:
-    return events(
-        project, "action = ? AND number IN (SELECT event FROM steps WHERE undone = 0)", action
-    )
+def events_in_force(project: Project, action: str) -> list[Event]:
+    """The events of one kind, here or in a merged copy, that have not been undone."""
+    retraced = events(project, "action IN ('undo', 'redo')")
+    last = {event.details["step"]: event.action for event in retraced}
+    return [each for each in events(project, "action = ?", action) if last.get(each.id) != "undo"]
 
 
 def events(project: Project, condition: str = "1", *parameters: object) -> list[Event]:

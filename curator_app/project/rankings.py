@@ -82,21 +82,22 @@ def freeze(
     Having none is frozen too, since any later one may have learned the answer.
     """
     insert = "INSERT OR IGNORE INTO frozen_rankings"
+    # A group shares one ranking, which is then spelt out once.
+    distinct = {id(each): each for each in shown.values()}
+    bodies = {
+        key: (each.method, each.version, *_body(each.ranking)) for key, each in distinct.items()
+    }
     project.write(
         f"{insert} VALUES (?1, ?2, ?3, ?4, ?2, ?5, ?6, ?7)",
-        [
-            (id, time, shown[id].method, shown[id].version, *_body(shown[id].ranking))
-            for id in mentions
-            if id in shown
-        ],
+        [(mention, time, *bodies[id(shown[mention])]) for mention in mentions if mention in shown],
     )
     method = method_choice(project).method
     project.write(
         f"{insert} SELECT mention, ?, method, version, made, {_BODY} FROM rankings "
         "WHERE mention = ? AND method = ?",
-        [(time, id, method) for id in mentions],
+        [(time, each, method) for each in mentions],
     )
-    project.write(f"{insert} (mention, frozen) VALUES (?, ?)", [(id, time) for id in mentions])
+    project.write(f"{insert} (mention, frozen) VALUES (?, ?)", [(each, time) for each in mentions])
 
 
 def _body(ranking: Ranking) -> tuple[float | None, str, str]:

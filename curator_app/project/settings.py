@@ -35,7 +35,7 @@ class MethodChoice:
 
 def current_curator(project: Project) -> Curator:
     login = _login()
-    name = project.setting(f"curator {login}") or login
+    name = project.guest or project.setting(f"curator {login}") or login
     return Curator(str(uuid.uuid5(_CURATOR_NAMESPACE, f"{login} {platform.node()} {name}")), name)
 
 

@@ -43,6 +43,8 @@ class Project:
     ) -> None:
         self.path = path
         self.read_only = read_only
+        self.guest: str | None = None
+        """The name to record until the project is closed, in place of its curator's."""
         self.open_ontologies: dict[int, Ontology] = {}
         """By binding id; filled by `bindings.ontology_of`."""
         self._db = db
@@ -65,7 +67,7 @@ class Project:
         return cls.open(path)
 
     @classmethod
-    def open(cls, path: Path) -> Self:
+    def open(cls, path: Path, curator: str | None = None) -> Self:
         """Open as the one writer, bringing a file of an older version up to date."""
         path = Path(path).absolute()
         require_file(path)
@@ -81,7 +83,9 @@ class Project:
                 backups.back_up(path, "migration")
                 migrations.apply(db)
             on_failure.pop_all()
-        return cls(path, db, lock)
+        project = cls(path, db, lock)
+        project.guest = curator
+        return project
 
     @classmethod
     def read(cls, path: Path, *, live: bool = False) -> Self:

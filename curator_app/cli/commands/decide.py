@@ -1,0 +1,32 @@
+"""`curator decide`: decisions from a table."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from curator_app.cli import options
+from curator_app.cli.console import reporting
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(decide)
+
+
+def decide(
+    path: options.ProjectPath,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A TSV, CSV or XLSX table.")],
+    curator: options.CuratorName = None,
+) -> None:
+    """Take decisions from a table with the columns document, start, end and concepts.
+
+    Where needed, add spans, type and status. An exported table that you have edited will do.
+    """
+    from curator_app.project import Project
+    from curator_app.project.decision_table import decide_from_table
+
+    with reporting() as (progress, notices), Project.open(path, curator) as project:
+        decided = decide_from_table(project, file, notices=notices, progress=progress)
+    print(decided)

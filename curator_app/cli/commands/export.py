@@ -1,0 +1,43 @@
+"""`curator export`: a project's decisions in another format."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from curator_app.cli import options
+from curator_app.cli.console import reporting
+
+_FORMAT_HELP = "pubtator, brat, bionlp, bioc-xml, bioc-json, tsv, csv, xlsx or jsonl."
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(export)
+
+
+def export(
+    path: options.ProjectPath,
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="A folder for brat and bionlp.")],
+    format: Annotated[str, typer.Option("--format", metavar="F", help=_FORMAT_HELP)],
+    everything: Annotated[
+        bool, typer.Option("--all", help="Every mention, not only those accepted.")
+    ] = False,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Write the documents with their accepted mentions."""
+    from curator_app.project import Project
+    from curator_app.project.exporting import export_project
+
+    with reporting() as (progress, notices), Project.read(path) as project:
+        exported = export_project(
+            project,
+            out,
+            format.lower(),
+            everything=everything,
+            overwrite=overwrite,
+            notices=notices,
+            progress=progress,
+        )
+    print(exported)

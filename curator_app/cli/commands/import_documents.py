@@ -1,0 +1,37 @@
+"""`curator import`: documents into a project."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+import typer
+
+from curator_app.cli import options
+from curator_app.cli.console import reporting
+
+
+def register(app: typer.Typer) -> None:
+    app.command("import")(import_documents)
+
+
+def import_documents(
+    path: options.ProjectPath,
+    paths: options.Paths,
+    ids_are: Annotated[
+        Literal["suggested", "validated", "reference"],
+        typer.Option("--as", case_sensitive=False, help="What the ids in the files are."),
+    ] = "suggested",
+    keep_both: Annotated[
+        bool, typer.Option("--keep-both", help="Add a changed text as a new document.")
+    ] = False,
+    curator: options.CuratorName = None,
+) -> None:
+    """Add documents and their mentions. What the project already has is not added again."""
+    from curator_app.project import Project
+    from curator_app.project.importing import import_paths
+
+    with reporting() as (progress, notices), Project.open(path, curator) as project:
+        imported = import_paths(
+            project, paths, ids_are, keep_both=keep_both, notices=notices, progress=progress
+        )
+    print(imported)

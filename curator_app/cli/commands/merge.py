@@ -1,0 +1,55 @@
+"""`curator merge`: bring in a colleague's copy of a project."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from curator_app.cli import options
+from curator_app.cli.console import reporting
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(merge)
+
+
+def merge(
+    path: options.ProjectPath,
+    other: Annotated[Path, typer.Argument(metavar="COPY", help="The copy; it is only read.")],
+    as_json: options.AsJson = False,
+) -> None:
+    """Take a colleague's decisions, show how far you agree, and queue the disagreements."""
+    from curator_app.files.text import excerpt
+    from curator_app.project import Project, merging
+
+    with reporting() as (progress, notices), Project.open(path) as project:
+        merged = merging.merge(project, other, notices=notices, progress=progress)
+        disputes = [
+            (state, state.dispute) for state in merging.disagreements(project) if state.dispute
+        ]
+    if as_json:
+        counts = {name: getattr(merged, name) for name in ("documents", "mentions", "decisions")}
+        listed = [
+            {
+                "document": state.document,
+                "spans": state.spans,
+                "text": state.text,
+                "ours": {
+                    "curator": state.curator,
+                    "status": state.status,
+                    "concepts": state.concepts,
+                },
+                "theirs": theirs._asdict(),
+            }
+            for state, theirs in disputes
+        ]
+        print(json.dumps({**counts, **asdict(merged.agreement), "disagreements": listed}))
+        return
+    print(merged)
+    for state, theirs in disputes:
+        answers = (f"{s.curator}: {'|'.join(s.concepts) or s.status}" for s in (state, theirs))
+        print(state.document, state.start, state.end, excerpt(state.text), *answers, sep="\t")
