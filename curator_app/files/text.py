@@ -6,6 +6,7 @@ import codecs
 import re
 from collections.abc import Iterator
 
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LINE = re.compile(r"([^\r\n]*)(?:\r{0,2}\n|\r|\Z)")
 
 
@@ -13,11 +14,13 @@ def decode(data: bytes) -> str:
     """The text of a file, without its byte order mark and with its line ends untouched."""
     from bs4.dammit import UnicodeDammit
 
+    if not data or data in _MARKS:  # UnicodeDammit logs an empty text as a failure
+        return ""
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def has_byte_order_mark(data: bytes) -> bool:
-    return data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.startswith(_MARKS)
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
