@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 from curator_app.errors import Cancelled, CuratorError
@@ -16,6 +17,7 @@ from curator_app.notices import Notices
 from curator_app.progress import Progress
 from curator_app.project.review.child import Child, Parent, readable
 from curator_app.project.review.display import Activity
+from curator_app.project.store import Project
 
 Result = TypeVar("Result")
 
@@ -42,6 +44,13 @@ class Job(ABC, Generic[Result]):
     def in_process(function: Callable[..., Result], *args: Any, **kwargs: Any) -> Job[Result]:
         """For computing, which would hold the GIL. The call and its result must be picklable."""
         return _ProcessJob(partial(function, *args, **kwargs))
+
+    @staticmethod
+    def on_copy(
+        path: Path, function: Callable[..., Result], *args: Any, **kwargs: Any
+    ) -> Job[Result]:
+        """`in_process`, for a function that reads a project: its first argument is a copy."""
+        return _ProcessJob(partial(_with_copy, path, partial(function, **kwargs), args))
 
     @staticmethod
     def in_thread(function: Callable[..., Result], *args: Any, **kwargs: Any) -> Job[Result]:
@@ -133,12 +142,23 @@ def _run_in_child(parent: Parent, call: partial[object]) -> None:
     parent.send(_attempt(call, progress))
 
 
+def _with_copy(
+    path: Path, call: partial[Result], args: tuple[Any, ...], progress: Progress, notices: Notices
+) -> Result:
+    with Project.read(path) as project:
+        return _offering(partial(call, project, *args), progress, notices)
+
+
 def _attempt(call: partial[Any], progress: Progress) -> _Outcome:
     outcome = _Outcome()
-    offered = {"progress": progress, "notices": outcome.notices}
     try:
-        named = inspect.signature(call).parameters
-        outcome.value = call(**{name: offered[name] for name in offered if name in named})
+        outcome.value = _offering(call, progress, outcome.notices)
     except Exception as error:
         outcome.error = readable(error)
     return outcome
+
+
+def _offering(call: partial[Result], progress: Progress, notices: Notices) -> Result:
+    offered = {"progress": progress, "notices": notices}
+    named = inspect.signature(call).parameters
+    return call(**{name: offered[name] for name in offered if name in named})

@@ -1,0 +1,122 @@
+"""Every mention of the open project, in memory and sorted into groups."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from curator_app.project.bindings import Binding, binding_for, list_bindings
+from curator_app.project.concepts import known_concepts, labels_of
+from curator_app.project.log import Change
+from curator_app.project.mentions import MentionState
+from curator_app.project.rankings import Prediction, predictions
+from curator_app.project.store import Project
+
+GroupKey = tuple[int | str, str]
+"""The binding's id, or the type where it has no ontology; and the meaning."""
+
+NO_PREDICTION = Prediction((), None)
+COMMON_WORD_GROUPS = 200
+"""A word in more groups than this says little about any of them."""
+
+
+class Roster:
+    """Follows the project through `apply`, so that no key press has to search the file."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.bindings = list_bindings(project)
+        self.document_numbers = {id: number for number, id in enumerate(project.document_ids())}
+        self.states = {state.id: state for state in project.mentions()}
+        self.predictions = predictions(project)
+        self.outdated = {id: c for id, c in known_concepts(project).items() if c.fate != "live"}
+        self.decided = sum(state.status != "open" for state in self.states.values())
+        self.groups: dict[GroupKey, dict[str, None]] = defaultdict(dict)
+        self._served: dict[str, Binding | None] = {}
+        self._by_word: dict[str, list[GroupKey]] = defaultdict(list)
+        for state in self.states.values():
+            self._join_group(state)
+
+    def binding(self, type: str) -> Binding | None:
+        if type not in self._served:
+            self._served[type] = binding_for(self.bindings, type)
+        return self._served[type]
+
+    def key(self, state: MentionState) -> GroupKey:
+        # By ontology, not by type: a disease is the same disease as a name and as a modifier.
+        binding = self.binding(state.type)
+        return binding.id if binding else state.type, state.meaning
+
+    def place(self, state: MentionState) -> tuple[int, object]:
+        """Sorts into reading order."""
+        return self.document_numbers[state.document], state.spans
+
+    def members(self, ids: Iterable[str]) -> list[MentionState]:
+        return [self.states[id] for id in ids]
+
+    def prediction(self, state: MentionState) -> Prediction:
+        return self.predictions.get(state.id, NO_PREDICTION)
+
+    def label(self, concept: str) -> str:
+        """From an open ontology, else from the project, else the id itself."""
+        for ontology in self.project.open_ontologies.values():
+            if ontology.resolve(concept) == concept:
+                return ontology.label(concept)
+        return labels_of(self.project, [concept])[0]
+
+    def in_conflict(self, key: GroupKey) -> bool:
+        states = self.members(self.groups[key])
+        return len({state.verdict for state in states if state.decided}) > 1
+
+    def related(self, states: Sequence[MentionState], limit: int) -> list[MentionState]:
+        """The lead of each open group that shares words with `states`, the rarer the earlier."""
+        closeness: dict[GroupKey, float] = defaultdict(float)
+        for meaning in islice(dict.fromkeys(state.meaning for state in states), limit):
+            for word in meaning.split():
+                keys = self._by_word[word]
+                for key in keys if len(keys) <= COMMON_WORD_GROUPS else ():
+                    closeness[key] += 1 / len(keys)
+        nearest = sorted(closeness, key=lambda key: -closeness[key])
+        members = (map(self.states.__getitem__, self.groups[key]) for key in nearest)
+        leads = (lead_of(state for state in group if not state.decided) for group in members)
+        return list(islice(filter(None, leads), limit))
+
+    def uses(self, concept: str) -> list[tuple[str, int]]:
+        """The texts that were accepted as `concept`, the commonest first."""
+        texts = (state.text for state in self.states.values() if concept in state.concepts)
+        return Counter(texts).most_common()
+
+    def apply(self, change: Change) -> None:
+        for state in change.after.values():
+            before = self.states.get(state.id)
+            self.decided += (state.present and state.decided) - bool(before and before.decided)
+            if before and not (state.present and same_shape(before, state)):
+                del self.groups[self.key(before)][state.id]
+                self.predictions.pop(state.id, None)
+            if state.present:
+                self.states[state.id] = state
+                self._join_group(state)
+            else:
+                self.states.pop(state.id, None)
+
+    def _join_group(self, state: MentionState) -> None:
+        key = self.key(state)
+        if key not in self.groups:
+            for word in set(state.meaning.split()):
+                self._by_word[word].append(key)
+        self.groups[key][state.id] = None
+
+
+def lead_of(states: Iterable[MentionState]) -> MentionState | None:
+    """The mention whose proposals stand for the rest: the first whose meaning is clear."""
+    first = None
+    for state in states:
+        if not state.doubtful:
+            return state
+        first = first or state
+    return first
+
+
+def same_shape(one: MentionState, other: MentionState) -> bool:
+    return (one.spans, one.type, one.meaning) == (other.spans, other.type, other.meaning)
