@@ -1,0 +1,31 @@
+"""`curator` and `curator open`: the window."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import typer
+
+from curator_app.cli.options import ProjectPath
+
+
+def register(app: typer.Typer) -> None:
+    @app.callback(invoke_without_command=True)
+    def window(context: typer.Context) -> None:
+        """Link the mentions in your documents to an ontology. With no command, open the window."""
+        if context.invoked_subcommand is None:
+            _show_window(None)
+
+    @app.command("open")
+    def open_project(project: ProjectPath) -> None:
+        """Open a project in the window."""
+        _show_window(project)
+
+
+def _show_window(project: Path | None) -> None:
+    from curator_app.gui.display import require_display
+
+    require_display()
+    from curator_app.gui.application import run
+
+    raise typer.Exit(run(project))

@@ -1,0 +1,78 @@
+"""The frame that all dialogs share. None blocks: each hands its answer to a callback."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QDialog, QPushButton, QWidget
+
+from curator_app.errors import Cancelled, CuratorError
+from curator_app.gui.widgets.layout import Part, column, row
+from curator_app.gui.widgets.plain import Label, button
+
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.heading = Label(title, "title", wrap=True)
+        self.problem = Label(look="danger", wrap=True)
+        self.problem.hide()
+        self.primary = button("Close", self._submit, "primary")
+        self.cancel = button("Cancel", self.reject)
+        self.buttons = row(None, self.cancel, self.primary)
+        self._action: Callable[[], object] = self.accept
+
+    def compose(self, *parts: Part, grow: Part = None, size: tuple[int, int] = (30, 0)) -> None:
+        """Lay the dialog out. `size` is in heights of a line, so that it follows the zoom."""
+        parts = (self.heading, *parts, self.problem, self.buttons)
+        self.setLayout(column(*parts, grow=grow, margin=18, gap=12))
+        self.ensurePolished()
+        line, room = self.fontMetrics().height(), self.screen().availableSize() * 0.92
+        width = min(size[0] * line, room.width())
+        needed = max(size[1] * line, self.heightForWidth(width), self.minimumSizeHint().height())
+        self.resize(width, min(needed, room.height()))
+
+    def offer(self, verb: str, action: Callable[[], object]) -> None:
+        """Name the main button. A CuratorError from `action` is shown under the fields."""
+        self.primary.setText(verb)
+        self._action = action
+
+    def offer_and_close(self, verb: str, then: Callable[[], object]) -> None:
+        self.offer(verb, lambda: self.leave(then))
+
+    def leave(self, then: Callable[[], object]) -> None:
+        """Close first, so that what follows can open a dialog of its own."""
+        from curator_app.gui.dialogs.messages import presenting_errors
+
+        parent = self.parentWidget()
+        assert parent is not None
+        self.accept()
+        with presenting_errors(parent):
+            then()
+
+    def complain(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+
+    def fail(self, error: CuratorError) -> None:
+        self.complain("" if isinstance(error, Cancelled) else str(error))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in ENTER_KEYS:
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():  # the Enter that opened the dialog may still be down
+            focused = QApplication.focusWidget()
+            (focused if isinstance(focused, QPushButton) else self.primary).click()
+
+    def _submit(self) -> None:
+        self.complain("")
+        try:
+            self._action()
+        except CuratorError as error:
+            self.complain(str(error))

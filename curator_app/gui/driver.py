@@ -1,0 +1,89 @@
+"""The one way from a widget to the session: runs an action, then tells the views what changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from curator_app.errors import CuratorError
+from curator_app.gui.dialogs.messages import ask, present
+from curator_app.gui.dialogs.working import watch
+from curator_app.notices import Notices
+from curator_app.project import ProjectDamaged, SaveFailed
+from curator_app.project.review import Session
+from curator_app.project.review.display import Change
+from curator_app.project.review.jobs import Job
+
+Result = TypeVar("Result")
+MS_BETWEEN_POLLS = 50
+
+
+class Driver(QObject):
+    changed = Signal(Change)
+    updated = Signal(object)
+    """Carries the Update of each poll."""
+    save_failed = Signal(str)
+
+    def __init__(self, owner: QWidget, session: Session) -> None:
+        super().__init__(owner)
+        self.session = session
+        self.project = session.project
+        self.owner = owner
+        self._timer = QTimer(self, interval=MS_BETWEEN_POLLS)
+        self._timer.timeout.connect(self._poll)
+        self._timer.start()
+
+    def do(self, action: Callable[[Session], Change]) -> None:
+        """The session returns once a decision is on disk; only then does the screen show it."""
+        try:
+            change = action(self.session)
+        except CuratorError as error:
+            self.fail(error)
+            return
+        if change.question:
+            ask(self.owner, "Already decided", change.question, "Change it", self._confirm)
+        else:
+            self.changed.emit(change)
+
+    def say(self, message: str) -> None:
+        self.changed.emit(Change(message))
+
+    def write(
+        self, title: str, job: Job[Result], then: Callable[[Result, Notices], object]
+    ) -> None:
+        """Watch a job that changes the project, leaving the session alone until it is over."""
+
+        def succeeded(result: Result, notices: Notices) -> None:
+            self._timer.start()
+            self.do(Session.reload)
+            self.changed.emit(Change(saved=True))
+            then(result, notices)
+
+        def failed(error: CuratorError) -> None:
+            self._timer.start()
+            self.fail(error)
+
+        self._timer.stop()
+        watch(self.owner, title, job, succeeded, failed)
+
+    def fail(self, error: CuratorError) -> None:
+        if isinstance(error, SaveFailed | ProjectDamaged):
+            self.save_failed.emit(str(error))
+            present(self.owner, error, "Not saved")
+        else:
+            present(self.owner, error)
+
+    def stop(self) -> None:
+        self._timer.stop()
+
+    def _confirm(self) -> None:
+        self.do(Session.confirm)
+
+    def _poll(self) -> None:
+        try:
+            self.updated.emit(self.session.poll())
+        except (SaveFailed, ProjectDamaged) as error:
+            self.save_failed.emit(str(error))

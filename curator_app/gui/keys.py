@@ -1,0 +1,179 @@
+"""Every command and its keys. The menus, the help sheet and docs/keys.md follow this table."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    title: str
+    keys: tuple[str, ...] = ()
+    repeats: bool = False
+    """Holding the key repeats it. Never true of a command that writes."""
+    checkable: bool = False
+
+
+def _command(name: str, title: str, *keys: str, repeats: bool = False) -> Command:
+    return Command(name, title, keys, repeats)
+
+
+NUMBERED = tuple(_command(f"accept_{n}", f"Accept proposal {n}", str(n)) for n in range(1, 10))
+
+DECIDING = (
+    _command("accept", "Accept the highlighted concept", "Return", "Enter"),
+    _command("accept_answer", "Accept all the concepts marked “together”", "A"),
+    _command("add", "Add the highlighted concept and stay", "+", "="),
+    _command("reject", "Reject the highlighted proposal", "X"),
+    _command("no_concept", "No concept fits", "N"),
+    _command("not_an_entity", "Not an entity", "D"),
+    _command("skip", "Skip", "S"),
+    _command("flag", "Flag or unflag", "F"),
+    _command("comment", "Comment…", "C"),
+    _command("reopen", "Reopen the ticked mentions", "R"),
+)
+MOVING = (
+    _command("next_choice", "Next proposal", "Down", repeats=True),
+    _command("previous_choice", "Previous proposal", "Up", repeats=True),
+    _command("next_group", "Next in the queue", "J", repeats=True),
+    _command("previous_group", "Previous in the queue", "K", repeats=True),
+    _command("refresh", "Show newer proposals", "U"),
+)
+CONTEXTS = (
+    _command("next_context", "Next context", "Shift+Down", "L", repeats=True),
+    _command("previous_context", "Previous context", "Shift+Up", "H", repeats=True),
+    _command("tick", "Tick or untick this context", "Space"),
+    _command("tick_only", "Tick only this context, or all again", "O"),
+)
+LOOKING_UP = (
+    _command("search", "Search the ontology", "/"),
+    _command("parents", "Walk to the parents", "Left"),
+    _command("children", "Walk to the children", "Right"),
+    _command("show_in_tree", "Show the concept in the tree", "G"),
+    _command("back", "Back to the proposals", "Esc"),
+)
+MENTIONS = (
+    _command("edit_span", "Edit the span", "E"),
+    _command("retype", "Change the type…", "T"),
+    _command("mark", "Mark a new mention", "M"),
+)
+REVIEW_KEYS = (*DECIDING, *NUMBERED, *MOVING, *CONTEXTS, *LOOKING_UP, *MENTIONS)
+"""These work only where the focus is in a list or text of the Review tab, never while typing."""
+
+PROJECTS = (
+    _command("new_project", "New project…", "Ctrl+N"),
+    _command("open_project", "Open project…", "Ctrl+O"),
+    _command("open_sample", "Open the sample project"),
+)
+FILES = (
+    _command("import_documents", "Import documents…", "Ctrl+I"),
+    _command("export", "Export…", "Ctrl+E"),
+    _command("save_report", "Save the report as HTML…"),
+    _command("merge", "Merge a colleague’s copy…"),
+)
+SAFETY = (
+    _command("restore", "Restore a backup…"),
+    _command("check", "Check the project file"),
+    _command("warnings", "Show the warnings…"),
+)
+LEAVING = (
+    _command("close_project", "Close the project", "Ctrl+W"),
+    _command("quit", "Quit", "Ctrl+Q"),
+)
+HISTORY = (
+    _command("undo", "Undo", "Ctrl+Z"),
+    _command("redo", "Redo", "Ctrl+Shift+Z", "Ctrl+Y"),
+)
+CORRECTING = (
+    _command("read", "Read and mark any document…", "Ctrl+D"),
+    _command("find_mentions", "Find mentions in the texts…"),
+    _command("replace", "Replace a concept everywhere…", "Ctrl+R"),
+    _command("reopen_rows", "Reopen the selected queue rows"),
+    _command("rename_curator", "Change your name…"),
+)
+QUEUE = (
+    _command("bulk", "Bulk accept…", "Ctrl+B"),
+    _command("filter", "Filter the queue", "Ctrl+F"),
+    _command("choose_queue", "Choose a queue", "Ctrl+L"),
+    _command("reload_queue", "Sort the queue afresh", "F5"),
+)
+RANKING = (
+    _command("learn", "Learn from another project or corpus…"),
+    _command("restart_ranking", "Rank again"),
+)
+ONTOLOGIES = (
+    _command("edit_ontologies", "Ontologies, branches and ranks…"),
+    _command("new_release", "Load a new release…"),
+    _command("follow_successors", "Move outdated decisions to their successors…"),
+)
+TABS = (
+    _command("review_tab", "Review", "Ctrl+1"),
+    _command("report_tab", "Report", "Ctrl+2"),
+    _command("ontology_tab", "Ontology", "Ctrl+3"),
+)
+THEMES = (
+    Command("theme_system", "Theme of the system", checkable=True),
+    Command("theme_light", "Light theme", checkable=True),
+    Command("theme_dark", "Dark theme", checkable=True),
+)
+ZOOM = (
+    _command("zoom_in", "Larger text", "Ctrl++", "Ctrl+="),
+    _command("zoom_out", "Smaller text", "Ctrl+-"),
+    _command("zoom_reset", "Normal text size", "Ctrl+0"),
+)
+HELP = (
+    _command("keys", "Show the keys", "?", "F1"),
+    _command("about", "About Curator"),
+)
+
+MENUS: dict[str, tuple[tuple[Command, ...], ...]] = {
+    "&File": (PROJECTS, FILES, SAFETY, LEAVING),
+    "&Edit": (HISTORY, MENTIONS, CORRECTING),
+    "&Review": (DECIDING, CONTEXTS, QUEUE, RANKING),
+    "&Ontology": (LOOKING_UP, ONTOLOGIES),
+    "&View": (TABS, MOVING, THEMES, ZOOM),
+    "&Help": (HELP,),
+}
+COMMANDS = (
+    *(command for groups in MENUS.values() for group in groups for command in group),
+    *NUMBERED,
+)
+
+_SPELLINGS = {"Return": "Enter"}
+
+
+def spelt(command: Command) -> tuple[str, ...]:
+    """A command's keys as they are printed on a keyboard."""
+    return tuple(dict.fromkeys(_SPELLINGS.get(key, key) for key in command.keys))
+
+
+def _help(*commands: Command) -> list[tuple[tuple[str, ...], str]]:
+    return [(spelt(each), each.title.removesuffix("…")) for each in commands if each.keys]
+
+
+HELP_SHEET: dict[str, list[tuple[tuple[str, ...], str]]] = {
+    "Deciding": [
+        *_help(DECIDING[0]),
+        (("1–9",), "Accept that proposal"),
+        *_help(*DECIDING[1:], *HISTORY),
+    ],
+    "Moving": _help(*MOVING),
+    "Contexts": _help(*CONTEXTS),
+    "The ontology": [
+        *_help(*LOOKING_UP),
+        (("Shift+Enter",), "In the search box: add and stay"),
+        (("Tab",), "In the search box: go to the results"),
+    ],
+    "Mentions": [
+        *_help(*MENTIONS),
+        (("Left", "Right"), "In a span: move its end by a word"),
+        (("Shift+Left", "Shift+Right"), "In a span: move its start"),
+        (("Alt",), "With those: by one character"),
+        (("Up", "Down"), "In a span: jump to the word before or after"),
+        (("+",), "In a span: keep this part, start another"),
+        (("Backspace",), "In a span: drop its last part"),
+    ],
+    "The project": _help(*QUEUE, *CORRECTING, *PROJECTS, *FILES, *LEAVING),
+    "The window": _help(*TABS, *ZOOM, *HELP),
+}

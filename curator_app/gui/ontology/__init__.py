@@ -1,0 +1,1 @@
+"""Searching, browsing and describing an ontology."""

@@ -1,0 +1,100 @@
+"""Concepts in three lines each: proposals, search results, or a concept's relatives."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from curator_app.gui.theme import colours
+from curator_app.gui.widgets.line import Line
+from curator_app.gui.widgets.row_list import RowList
+from curator_app.ontology import Ontology
+from curator_app.project.review.display import Choice
+
+NUMBERED = 9
+
+
+class ConceptList(RowList[Choice]):
+    lines = 3
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.ontology: Ontology | None = None
+        self.numbered = False
+        self.calibrated = False
+        """The scores are chances of being right, and so worth showing."""
+
+    def paint_row(self, row: Choice, number: int, lines: list[Line]) -> None:
+        scheme = colours()
+        title, why, where = lines
+        rank, parents = _standing(self.ontology, row.id)
+        if self.numbered:
+            title.key(str(number + 1) if number < NUMBERED else "", lit=number == self.position)
+            why.key("", lit=False)
+            where.key("", lit=False)
+        if self.calibrated and row.score is not None:
+            title.text(f"{percent(row.score):>4}", bold=True, at_end=True)
+            title.meter(min(max(row.score, 0), 1))
+        for state in _states(row):
+            title.chip(state, scheme.danger if row.rejected else scheme.accent, at_end=True)
+        colour = scheme.muted if row.rejected else ""
+        title.text(row.label or row.id, colour, bold=True, struck=row.rejected)
+        title.chip(rank)
+        if explanation := _explanation(row):
+            why.text(row.source, scheme.muted, small=True, at_end=True)
+            why.text(explanation, colour, small=True)
+            where.text(_dotted(row.id, parents), scheme.muted, small=True)
+        else:
+            why.text(row.source, scheme.muted, small=True, at_end=True)
+            why.text(row.id, scheme.muted, small=True)
+            where.text(parents, scheme.muted, small=True)
+
+    def describe(self, row: Choice) -> str:
+        rank, parents = _standing(self.ontology, row.id)
+        chance = percent(row.score) if self.calibrated and row.score is not None else ""
+        title = _dotted(row.label, row.id, rank, chance, *_states(row))
+        return "\n".join(filter(None, (title, _dotted(_explanation(row), row.source), parents)))
+
+
+def percent(share: float) -> str:
+    """Never rounds up to certainty."""
+    return f"{min(share, 0.99):.0%}"
+
+
+def by_label(ontology: Ontology, rows: Sequence[int]) -> list[tuple[str, int]]:
+    """The labels of the concepts in these rows of the index, in alphabetical order."""
+    labels = ontology.names.take(ontology.name_starts[rows])
+    return sorted(zip(labels, rows, strict=True), key=lambda pair: pair[0].casefold())
+
+
+def _states(row: Choice) -> list[str]:
+    states = {
+        "rejected": row.rejected,
+        "accepted": row.accepted,
+        "+ added": row.added,
+        "A: together": row.in_answer and not (row.accepted or row.added),
+    }
+    return [state for state, holds in states.items() if holds]
+
+
+def _explanation(row: Choice) -> str:
+    said = row.matched.casefold() in row.reason.casefold()
+    is_label = row.matched.casefold() == row.label.casefold()
+    return _dotted(row.reason, "" if said or is_label else f"matches “{row.matched}”")
+
+
+@lru_cache(maxsize=256)
+def _standing(ontology: Ontology | None, concept_id: str) -> tuple[str, str]:
+    """A concept's rank, and its parents or, where it has just one, its line of descent."""
+    if ontology is None or (row := ontology.row(concept_id)) is None:
+        return "", ""
+    parents = ontology.parent_rows(row).tolist()
+    place = "; ".join(map(ontology.label_of, parents))
+    if len(parents) == 1:
+        place = " ‹ ".join(map(ontology.label, ontology.lineage(concept_id)[-2:-5:-1]))
+    rank = ontology.rank_of(row)
+    return "" if rank == "no rank" else rank, f"in {place}" if place else ""
+
+
+def _dotted(*parts: str) -> str:
+    return "  ·  ".join(filter(None, parts))

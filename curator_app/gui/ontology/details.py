@@ -1,0 +1,110 @@
+"""Everything known of one concept. Built from text runs, so nothing in it is read as markup."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextBrowser
+
+from curator_app.gui.theme import colours
+from curator_app.ontology import Ontology
+
+MOST_LISTED = 20
+
+
+class ConceptDetails(QTextBrowser):
+    concept_clicked = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__(openLinks=False, undoRedoEnabled=False, accessibleName="Concept details")
+        self.setPlaceholderText("The highlighted concept is described here.")
+        self.setAcceptDrops(False)
+        self._linked: list[str] = []
+        self._cursor = QTextCursor(self.document())
+        self.anchorClicked.connect(self._follow)
+
+    def show_concept(
+        self, ontology: Ontology | None, concept_id: str, uses: Sequence[tuple[str, int]]
+    ) -> None:
+        self.clear()
+        self._linked = []
+        self._cursor = QTextCursor(self.document())
+        self._cursor.beginEditBlock()
+        if ontology is not None and concept_id in ontology:
+            self._describe(ontology, concept_id, uses)
+        else:
+            self._write(concept_id, bold=True)
+            self._section("")
+            absent = (
+                "The ontology is not loaded yet." if ontology is None else "Not in this ontology."
+            )
+            self._write(absent, colours().muted)
+            self._uses(uses)
+        self._cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def _describe(
+        self, ontology: Ontology, concept_id: str, uses: Sequence[tuple[str, int]]
+    ) -> None:
+        concept = ontology.concept(concept_id)
+        self._write(concept.label, bold=True)
+        self._write(f"   {concept.id}   {concept.rank}".rstrip(), colours().muted)
+        if concept.definition:
+            self._section("")
+            self._write(concept.definition)
+        self._uses(uses)
+        if concept.synonyms:
+            self._section("Also called")
+            self._write("; ".join(concept.synonyms[:MOST_LISTED]))
+            self._rest(len(concept.synonyms))
+        if lineage := ontology.lineage(concept.id)[:-1]:
+            self._section("Lineage")
+            self._links(ontology, lineage, " › ")
+        if len(concept.parents) > 1:
+            self._section("Parents")
+            self._links(ontology, concept.parents, "; ")
+        row = ontology.row(concept.id)
+        if row is not None and len(children := ontology.child_rows(row)):
+            self._section("Children")
+            self._links(ontology, ontology.ids.take(children[:MOST_LISTED]), "; ")
+            self._rest(len(children))
+
+    def _uses(self, uses: Sequence[tuple[str, int]]) -> None:
+        if uses:
+            self._section("Used here for")
+            self._write("; ".join(f"{text} ×{count:,}" for text, count in uses[:MOST_LISTED]))
+            self._rest(len(uses))
+
+    def _section(self, name: str) -> None:
+        spacing = QTextBlockFormat()
+        spacing.setTopMargin(5)
+        self._cursor.insertBlock(spacing)
+        if name:
+            self._write(f"{name}  ", colours().muted, bold=True)
+
+    def _rest(self, total: int) -> None:
+        if total > MOST_LISTED:
+            self._write(f" and {total - MOST_LISTED:,} more", colours().muted)
+
+    def _links(self, ontology: Ontology, ids: Sequence[str], separator: str) -> None:
+        for number, concept_id in enumerate(ids):
+            if number:
+                self._write(separator, colours().muted)
+            self._write(ontology.label(concept_id), colours().accent, link=len(self._linked))
+            self._linked.append(concept_id)
+
+    def _write(
+        self, text: str, colour: str = "", *, bold: bool = False, link: int | None = None
+    ) -> None:
+        look = QTextCharFormat()
+        look.setForeground(QColor(colour or colours().text))
+        look.setFontWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        if link is not None:
+            look.setAnchor(True)
+            look.setAnchorHref(str(link))
+        self._cursor.insertText(text, look)
+
+    def _follow(self, address: QUrl) -> None:
+        self.concept_clicked.emit(self._linked[int(address.toString())])

@@ -1,0 +1,94 @@
+"""The Ontology tab."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from curator_app.files.text import counted
+from curator_app.gui.actions import Actions
+from curator_app.gui.driver import Driver
+from curator_app.gui.ontology.browser import OntologyBrowser
+from curator_app.gui.widgets.empty_state import EmptyState
+from curator_app.gui.widgets.layout import column, holder, row
+from curator_app.gui.widgets.plain import OneLine, button, chooser
+from curator_app.ontology import Ontology
+from curator_app.project.bindings import list_bindings
+from curator_app.project.review.display import Update, View
+
+
+class OntologyPage(QWidget):
+    queue_wanted = Signal(View)
+
+    def __init__(self, driver: Driver, actions: Actions) -> None:
+        super().__init__()
+        self._driver = driver
+        self._actions = actions
+        self._ontologies: list[Ontology] = []
+        self.which = chooser("Ontology", [])
+        self.which.setMinimumContentsLength(34)
+        self.facts = OneLine(look="muted")
+        self.browser = OntologyBrowser("ontology", driver.session.uses)
+        self.empty = EmptyState()
+        uses = button("Show this concept’s mentions", self._show_mentions)
+        change = button("Ontologies…", actions["edit_ontologies"].trigger)
+        header = row(self.which, self.facts, uses, change, grow=self.facts)
+        self._content = holder(column(header, self.browser, grow=self.browser))
+        self.setLayout(column(self._content, self.empty))
+        self.which.activated.connect(self._show_chosen)
+        self.browser.search.submitted.connect(self.browser.tree.setFocus)
+        self.browser.search.escaped.connect(actions["review_tab"].trigger)
+        driver.updated.connect(self._show_update)
+
+    def take_keys(self) -> None:
+        self.browser.setFocus()
+
+    def reveal(self, ontology: Ontology, concept_id: str) -> None:
+        self.which.setCurrentIndex(self._ontologies.index(ontology))
+        self._show_chosen()
+        self.browser.tree.reveal(concept_id)
+        self.browser.tree.setFocus()
+
+    def restyle(self) -> None:
+        if self.browser.concept:
+            self.browser.describe(self.browser.concept)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._list_ontologies()
+        self.restyle()
+
+    def _show_update(self, update: Update) -> None:
+        if update.ontologies and self.isVisible():
+            self._list_ontologies()
+
+    def _list_ontologies(self) -> None:
+        bindings = list_bindings(self._driver.project)
+        titles: dict[Ontology, str] = {}
+        for binding in bindings:
+            ontology = self._driver.session.ontology_for(next(iter(binding.types), ""))
+            if ontology is not None:
+                titles[ontology] = f"{binding.name}, for {', '.join(binding.types) or 'every type'}"
+        chosen = self.which.currentText()
+        self._ontologies = list(titles)
+        self.which.clear()
+        self.which.addItems(list(titles.values()))
+        self.which.setCurrentIndex(max(self.which.findText(chosen), 0))
+        self._content.setVisible(bool(titles))
+        self.empty.setVisible(not titles)
+        ways = {"Choose ontologies…": self._actions["edit_ontologies"].trigger}
+        if titles:
+            self._show_chosen()
+        elif bindings:
+            text = "It appears here once it is indexed. If its file has moved, choose it again."
+            self.empty.say("The ontology is not loaded yet", text, ways)
+        else:
+            self.empty.say("This project has no ontology", "Choose a file, or download one.", ways)
+
+    def _show_chosen(self) -> None:
+        ontology = self._ontologies[self.which.currentIndex()]
+        self.facts.setText(f"{counted(len(ontology), 'concept')}  ·  version {ontology.version}")
+        self.browser.show_ontology(ontology)
+
+    def _show_mentions(self) -> None:
+        self.queue_wanted.emit(View(status=None, concept=self.browser.concept))

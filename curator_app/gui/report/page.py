@@ -1,0 +1,128 @@
+"""The Report tab. It is worked out afresh, from a snapshot, whenever it comes into view."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from curator_app.errors import Cancelled, CuratorError
+from curator_app.gui.background import Background
+from curator_app.gui.dialogs.pickers import folder_for_results, pick_new_file
+from curator_app.gui.dialogs.working import watch
+from curator_app.gui.driver import Driver
+from curator_app.gui.report.cards import card
+from curator_app.gui.widgets.layout import column, holder, row
+from curator_app.gui.widgets.plain import OneLine, button, chooser
+from curator_app.progress import Progress, silent
+from curator_app.project import Project
+from curator_app.project.report import Against, Section, build_report, sections, write_html
+from curator_app.project.report.pages import _is_wide
+from curator_app.project.review.display import Change, View
+from curator_app.project.review.jobs import Job
+
+AGAINST: dict[str, Against] = {
+    "Against your decisions": "decisions",
+    "Against the reference answers": "reference",
+}
+
+
+class ReportPage(QWidget):
+    queue_wanted = Signal(View)
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__()
+        self._driver = driver
+        self._background = Background(self)
+        self._in_view = False
+        self.sections: list[Section] = []
+        self.against = chooser("Score against", AGAINST)
+        self.against.setMinimumContentsLength(24)
+        self.state = OneLine(look="muted")
+        self._sheet = QScrollArea(widgetResizable=True, accessibleName="Report")
+        header = row(self.against, self.state, button("Save as HTML…", self.save), grow=self.state)
+        self.setLayout(column(header, self._sheet, grow=self._sheet))
+        self.against.activated.connect(self._rebuild)
+        driver.changed.connect(self._show_change)
+
+    @property
+    def busy(self) -> bool:
+        return self._background.busy
+
+    def take_keys(self) -> None:
+        self._sheet.setFocus()
+
+    def restyle(self) -> None:
+        self._lay_out(self.sections)
+
+    def save(self) -> None:
+        project = self._driver.project.path
+        suggested = folder_for_results(project) / f"{project.stem}-report.html"
+        if out := pick_new_file(self, "Save the report", suggested, confirm=True):
+            job = Job.in_thread(_save, project, AGAINST[self.against.currentText()], out)
+            watch(self, "Saving the report", job, lambda *_: self._driver.say(f"Wrote {out}"))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._in_view = True
+        self._rebuild()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._in_view = False
+        self._background.forget()
+
+    def _show_change(self, change: Change) -> None:
+        if change.saved and self._in_view:
+            self._rebuild()
+
+    def _rebuild(self) -> None:
+        path, against = self._driver.project.path, AGAINST[self.against.currentText()]
+
+        def stop_when_hidden(task: str, done: int, total: int) -> None:
+            if not self._in_view:
+                raise Cancelled("The report is no longer in view.")
+
+        def work() -> list[Section]:
+            with Project.read(path) as snapshot:
+                return sections(build_report(snapshot, against, progress=stop_when_hidden))
+
+        self.state.setText("Working it out…")
+        self._background.run(work, self._show, self._explain)
+
+    def _explain(self, error: BaseException) -> None:
+        self._show([])
+        if not isinstance(error, CuratorError):
+            raise error
+        self.state.setText(str(error))
+
+    def _show(self, found: list[Section]) -> None:
+        self.state.setText("")
+        if found != self.sections:
+            self._lay_out(found)
+
+    def _lay_out(self, found: list[Section]) -> None:
+        self.sections = found
+        sheet, unpaired = column(), None
+        for section in found:
+            made = card(section, self._show_mentions)
+            if _is_wide(section):
+                sheet.addWidget(made)
+                unpaired = None
+            elif unpaired is None:
+                sheet.addLayout(unpaired := row(made, grow=made))
+            else:
+                unpaired.addWidget(made, 1)
+                unpaired = None
+        sheet.addStretch(1)
+        place = self._sheet.verticalScrollBar().value()
+        self._sheet.setWidget(holder(sheet))
+        self._sheet.verticalScrollBar().setValue(place)
+
+    def _show_mentions(self, mentions: tuple[str, ...]) -> None:
+        self.queue_wanted.emit(View("selection", mentions=mentions))
+
+
+def _save(project: Path, against: Against, out: Path, progress: Progress = silent) -> None:
+    with Project.read(project) as snapshot:
+        write_html(snapshot, build_report(snapshot, against, progress=progress), out)

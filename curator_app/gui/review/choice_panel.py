@@ -1,0 +1,236 @@
+"""The numbered list that Enter accepts from: proposals, search results or relatives."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from curator_app.gui.driver import Driver
+from curator_app.gui.ontology.concept_list import ConceptList, by_label
+from curator_app.gui.ontology.details import ConceptDetails
+from curator_app.gui.ontology.search import OntologySearch
+from curator_app.gui.widgets.layout import column, panel, row, split
+from curator_app.gui.widgets.lazy_rows import LazyRows, Rows
+from curator_app.gui.widgets.plain import Label, OneLine, button, chooser
+from curator_app.linking.methods import METHOD_NAMES
+from curator_app.ontology import Ontology
+from curator_app.project.review.display import Choice
+
+
+class ChoicePanel(QWidget):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__()
+        self._driver = driver
+        self.browsing = False
+        """The list holds concepts that the curator looked up, in place of the proposals."""
+        self._trail: list[tuple[str, Rows[Choice], int]] = []
+        """The lists that were left for their children; the proposals have no title."""
+        self._described: object = None
+        self._group: object = None
+        self._searchable = False
+        self.title = OneLine("Proposals", "heading")
+        self.note = Label(look="muted")
+        self.newer = button("U  Newer proposals", self.show_newer, "quiet")
+        self.newer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.method = chooser("Method", METHOD_NAMES)
+        self.method.setMinimumContentsLength(9)
+        self.method.setToolTip("The method that makes the proposals")
+        self.search = OntologySearch("/  Search the ontology")
+        self.list = ConceptList("Proposals")
+        self.list.numbered = True
+        self.details = ConceptDetails()
+        header = row(self.title, self.note, self.newer, self.method, grow=self.title)
+        above = panel(header, self.search, self.list, grow=self.list)
+        below = panel(self.details)
+        self.setLayout(column(split("choices", Qt.Orientation.Vertical, (above, 75), (below, 25))))
+
+        self.method.textActivated.connect(self._switch_method)
+        self.search.found.connect(self._show_hits)
+        self.search.stepped.connect(self.list.step)
+        self.search.submitted.connect(self.accept)
+        self.search.submitted_with_shift.connect(self.add)
+        self.search.escaped.connect(self.back)
+        self.list.moved.connect(self._highlight)
+        self.list.doubleClicked.connect(lambda: self.accept())
+        self.details.concept_clicked.connect(self._visit)
+
+    @property
+    def ontology(self) -> Ontology | None:
+        return self.list.ontology
+
+    def refresh(self) -> None:
+        session = self._driver.session
+        group = session.group
+        if group is not self._group:
+            self._group = group
+            self._stop_browsing()
+        self.method.setCurrentText(session.method)
+        if group is None:
+            self.list.show_rows([])
+            return
+        self.list.ontology = session.ontology_for(group.type)
+        self._searchable = session.can_search(group.type) or not session.ranking
+        self.search.look_in(
+            self.ontology if self._searchable else None, session.ranks_for(group.type)
+        )
+        self.newer.setVisible(group.has_newer and not self.browsing)
+        if not self.browsing:
+            added = [choice.label for choice in group.choices if choice.added]
+            self.title.setText(f"{' + '.join(added)} + …" if added else "Proposals")
+            scored = any(choice.score is not None for choice in group.choices)
+            self.list.calibrated = group.confidence is not None
+            self.note.setText("not calibrated yet" if scored and not self.list.calibrated else "")
+            self.list.empty_text = self._why_empty(group.type, ranked=group.ranked)
+            self.list.show_rows(_as_shown(group.choices, group.confidence), group.highlight)
+        self.describe()
+
+    def describe(self, *, afresh: bool = False) -> None:
+        choice = self.list.highlighted
+        uses = self._driver.session.uses(choice.id) if choice else []
+        wanted = (self.ontology, choice and choice.id, uses)
+        if afresh or wanted != self._described:
+            self._described = wanted
+            if choice is None:
+                self.details.clear()
+            else:
+                self.details.show_concept(self.ontology, choice.id, uses)
+
+    def accept(self, number: int | None = None) -> None:
+        if self._still_searching():
+            return
+        if not self.browsing:
+            self._driver.do(lambda session: session.accept(number))
+        elif choice := self._looked_up(number):
+            self._driver.do(lambda session: session.accept_concept(choice.id))
+
+    def add(self) -> None:
+        if self._still_searching():
+            return
+        if not self.browsing:
+            self._driver.do(lambda session: session.add())
+        elif choice := self._looked_up(None):
+            self._stop_browsing()
+            self._driver.do(lambda session: session.add_concept(choice.id))
+
+    def reject(self) -> None:
+        if self.browsing:
+            self._driver.say("Only a proposal can be rejected. Esc goes back to them.")
+        else:
+            self._driver.do(lambda session: session.reject())
+
+    def show_newer(self) -> None:
+        self._stop_browsing()
+        self._driver.do(lambda session: session.refresh_choices())
+
+    def start_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def walk(self, *, up: bool) -> None:
+        """List the parents or the children. Going up from children retraces that step."""
+        if up and self._trail:
+            self._retrace()
+            return
+        ontology, choice = self.ontology, self.list.highlighted
+        if ontology is None or choice is None or (start := ontology.row(choice.id)) is None:
+            return
+        kin = "Parents" if up else "Children"
+        rows = (ontology.parent_rows if up else ontology.child_rows)(start)
+        if not len(rows):
+            self._driver.say(f"{choice.label} has no {kin.lower()}.")
+            return
+        named = by_label(ontology, rows.tolist())
+        relatives = LazyRows(len(named), lambda n: Choice(ontology.ids[named[n][1]], named[n][0]))
+        if not up:
+            title = self.title.text() if self.browsing else ""
+            self._trail.append((title, self.list.rows, self.list.position))
+        self._browse(f"{kin} of {choice.label}", relatives)
+
+    def back(self) -> None:
+        if self.browsing or self.search.hasFocus():
+            self._stop_browsing()
+            self.refresh()
+        else:
+            self._driver.do(lambda session: session.back())
+        self.list.setFocus()
+
+    def _retrace(self) -> None:
+        title, rows, position = self._trail.pop()
+        if title:
+            self._browse(title, rows, position)
+        else:
+            self.back()
+
+    def _browse(self, title: str, choices: Rows[Choice], highlight: int = 0) -> None:
+        self.browsing = True
+        self.list.calibrated = False
+        self.title.setText(title)
+        self.note.setText("Esc goes back")
+        self.newer.hide()
+        self.list.show_rows(choices, highlight)
+        self.describe()
+
+    def _stop_browsing(self) -> None:
+        self.browsing = False
+        self._trail.clear()
+        self.search.reset()
+        if self.search.hasFocus():
+            self.list.setFocus()
+
+    def _show_hits(self, hits: list[Choice]) -> None:
+        self._trail.clear()
+        if self.search.query:
+            ready = self._searchable and self.ontology is not None
+            waiting = "The results will appear as soon as the ontology is indexed."
+            self.list.empty_text = "Nothing is called that." if ready else waiting
+            self._browse("Search results", hits)
+        else:
+            self.browsing = False
+            self.refresh()
+
+    def _visit(self, concept_id: str) -> None:
+        if self.ontology is not None:
+            self._trail.clear()
+            self._browse("From the ontology", [Choice(concept_id, self.ontology.label(concept_id))])
+            self.list.setFocus()
+
+    def _still_searching(self) -> bool:
+        """The list still answers an earlier keystroke, so Enter would take the wrong concept."""
+        if self.search.searching:
+            self._driver.say("Still searching. Press the key again when the list is up to date.")
+        return self.search.searching
+
+    def _looked_up(self, number: int | None) -> Choice | None:
+        number = self.list.position if number is None else number
+        return self.list.rows[number] if 0 <= number < len(self.list.rows) else None
+
+    def _highlight(self, number: int) -> None:
+        if not self.browsing:
+            self._driver.session.highlight(number)
+        self.describe()
+
+    def _switch_method(self, name: str) -> None:
+        self._stop_browsing()
+        self._driver.do(lambda session: session.set_method(name))
+        self.list.setFocus()
+
+    def _why_empty(self, mention_type: str, *, ranked: bool) -> str:
+        if not ranked and not self._driver.session.ranking:
+            return "Ranking is stopped. Review > Rank again starts it."
+        if not ranked:
+            return "The proposals are on their way…"
+        if self.ontology is None:
+            return f"No ontology is loaded for the type {mention_type}.\nSee the Ontology menu."
+        return "Nothing to propose.\n/ searches the ontology; N says that no concept fits."
+
+
+def _as_shown(choices: list[Choice], confidence: float | None) -> list[Choice]:
+    """The confidence belongs to the method's first choice; "together" takes two or more."""
+    several = sum(choice.in_answer for choice in choices) > 1
+    shown = [replace(choice, in_answer=several and choice.in_answer) for choice in choices]
+    first = next((n for n, choice in enumerate(shown) if choice.score is not None), None)
+    if first is not None and confidence is not None:
+        shown[first] = replace(shown[first], score=confidence)
+    return shown

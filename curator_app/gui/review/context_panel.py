@@ -1,0 +1,128 @@
+"""The document around the mention, and the group's other contexts with their tick boxes."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from curator_app.gui.driver import Driver
+from curator_app.gui.review.document_view import SPAN_HELP, DocumentView
+from curator_app.gui.review.queue_panel import STATUS_MARKS, STATUS_WORDS
+from curator_app.gui.theme import colours
+from curator_app.gui.widgets.layout import column, holder, panel, row, split
+from curator_app.gui.widgets.lazy_rows import LazyRows
+from curator_app.gui.widgets.line import Line
+from curator_app.gui.widgets.plain import Label, OneLine, button, shortened
+from curator_app.gui.widgets.row_list import TickList
+from curator_app.project.review.display import Occurrence
+
+
+class ContextList(TickList[Occurrence]):
+    def paint_row(self, row: Occurrence, number: int, lines: list[Line]) -> None:
+        scheme, line = colours(), lines[0]
+        line.tick_box(ticked=row.ticked)
+        if mark := STATUS_MARKS[row.status]:
+            line.symbol(mark, scheme.accent)
+        else:
+            line.symbol("!" if row.doubt else "", scheme.warning)
+        line.text("⚑" if row.flagged else "", scheme.danger, at_end=True)
+        line.chip("note" if row.comment else "", at_end=True)
+        if row.status != "open":
+            line.chip(shortened(_verdict(row), 26), scheme.accent, at_end=True)
+        line.excerpt(row.before, row.text, row.after)
+
+    def describe(self, row: Occurrence) -> str:
+        state = "Ticked" if row.ticked else "Not ticked"
+        excerpt = f"{row.before}[{row.text}]{row.after}"
+        return "\n".join([f"{state}, document {row.document}", excerpt, *_remarks(row)])
+
+
+class ContextPanel(QWidget):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__()
+        self._driver = driver
+        self._mention_ids: list[str] = []
+        self.title = OneLine(look="heading")
+        self.place = OneLine(look="muted")
+        self.place.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.text = DocumentView()
+        whole = button("Show the whole text", self.text.show_whole_text, "quiet")
+        whole.hide()
+        self.remarks = Label(wrap=True)
+        self._notice = holder(row(self.remarks, margin=6), "notice")
+        self.count = OneLine(look="heading")
+        self.list = ContextList("The same mention elsewhere")
+        hint = Label("Shift+↑↓ look  ·  Space ticks", "muted")
+        above = panel(row(self.title, self.place), self.text, whole, self._notice, grow=self.text)
+        below = panel(row(self.count, hint, grow=self.count), self.list, grow=self.list)
+        self.setLayout(column(split("contexts", Qt.Orientation.Vertical, (above, 58), (below, 42))))
+
+        self.text.cut_changed.connect(whole.setVisible)
+        self.text.editing_changed.connect(self._show_remarks)
+        self.text.mention_clicked.connect(self._go_to_mention)
+        self.list.moved.connect(self._focus)
+        self.list.toggled.connect(self._toggle)
+
+    @property
+    def here(self) -> Occurrence:
+        """The mention whose document is shown."""
+        return self.list.rows[self.list.position]
+
+    def tick(self) -> None:
+        self._toggle(self.list.position)
+
+    def tick_only(self) -> None:
+        group = self._driver.session.group
+        if group is not None and group.ticked_count == 1 and self.here.ticked:
+            self._driver.do(lambda session: session.tick_all(True))
+        else:
+            self._driver.do(lambda session: session.tick_only(self.list.position))
+
+    def refresh(self) -> None:
+        session = self._driver.session
+        group = session.group
+        if group is None:
+            self.list.show_rows([])
+            return
+        here = group.occurrence(group.focus)
+        document, self._mention_ids = session.document()
+        self.title.setText(here.text)
+        self.place.setText(f"{here.type}  ·  document {here.document}")
+        self.list.show_rows(LazyRows(len(group), group.occurrence), group.focus)
+        self.count.setText(
+            f"{group.ticked_count:,} of {len(group):,} contexts ticked"
+            if len(group) > 1
+            else "The only context"
+        )
+        self._show_remarks(False)
+        self.text.show_document(document, here.spans)
+
+    def _show_remarks(self, editing: bool) -> None:
+        here = self.list.highlighted
+        remarks = [SPAN_HELP] if editing else _remarks(here) if here else []
+        self.remarks.setText("\n".join(shortened(remark, 240) for remark in remarks))
+        self._notice.setVisible(bool(remarks))
+
+    def _go_to_mention(self, number: int) -> None:
+        self._driver.do(lambda session: session.go_to_mention(self._mention_ids[number]))
+
+    def _focus(self, number: int) -> None:
+        self._driver.do(lambda session: session.focus(number))
+
+    def _toggle(self, number: int) -> None:
+        self._driver.do(lambda session: session.toggle(number))
+
+
+def _verdict(mention: Occurrence) -> str:
+    return " + ".join(mention.labels) or STATUS_WORDS[mention.status]
+
+
+def _remarks(mention: Occurrence) -> list[str]:
+    how = f" ({mention.how})" if mention.how else ""
+    remarks = (
+        f"Decided{how}: {_verdict(mention)}" if mention.status != "open" else "",
+        f"Doubtful: {mention.doubt}" if mention.doubt else "",
+        "Flagged" if mention.flagged else "",
+        f"Comment: {mention.comment}" if mention.comment else "",
+    )
+    return [remark for remark in remarks if remark]

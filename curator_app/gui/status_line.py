@@ -1,0 +1,73 @@
+"""The bottom line: progress, the last action, background work, and whether all is saved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
+
+from curator_app.files.text import counted
+from curator_app.gui.dialogs.working import show_progress
+from curator_app.gui.widgets.layout import holder, row
+from curator_app.gui.widgets.plain import Label, OneLine, button, restyle, shortened
+from curator_app.project.review.display import Activity
+
+BAR_WIDTH = 72
+LONGEST_TASK = 36
+
+
+class StatusLine(QWidget):
+    def __init__(
+        self,
+        stop_work: Callable[[], object],
+        show_warnings: Callable[[], object],
+        show_keys: Callable[[], object],
+    ) -> None:
+        super().__init__()
+        self.progress = Label(look="heading")
+        self._progress_bar = _bar("Mentions decided")
+        self.message = OneLine()
+        self._task = Label(look="muted")
+        self._task_bar = _bar("Background work")
+        self.work = holder(row(self._task, self._task_bar, _quiet("Stop", stop_work), gap=6))
+        self.work.hide()
+        self.warnings = _quiet("", show_warnings)
+        self.warnings.hide()
+        self.saved = Label("Saved", "muted")
+        parts = (self.progress, self._progress_bar, self.message, self.work, self.warnings)
+        keys = _quiet("?  Keys", show_keys)
+        layout = row(*parts, self.saved, keys, grow=self.message, gap=14)
+        layout.setContentsMargins(6, 0, 0, 0)
+        self.setLayout(layout)
+
+    def show_counts(self, decided: int, total: int) -> None:
+        self.progress.setText(f"{decided:,} of {total:,} decided")
+        self._progress_bar.setRange(0, max(total, 1))
+        self._progress_bar.setValue(decided)
+
+    def show_saved(self, saved: bool) -> None:
+        self.saved.setText("Saved" if saved else "Not saved")
+        restyle(self.saved, "look", "muted" if saved else "danger")
+
+    def show_activity(self, activity: Activity | None) -> None:
+        self.work.setVisible(activity is not None)
+        if activity is not None:
+            self._task.setText(shortened(activity.task, LONGEST_TASK))
+            show_progress(self._task_bar, activity)
+
+    def show_warnings(self, count: int) -> None:
+        self.warnings.setText(f"!  {counted(count, 'warning')}")
+        self.warnings.setVisible(count > 0)
+
+
+def _bar(name: str) -> QProgressBar:
+    bar = QProgressBar(textVisible=False, accessibleName=name)
+    bar.setFixedWidth(BAR_WIDTH)
+    return bar
+
+
+def _quiet(text: str, pressed: Callable[[], object]) -> QPushButton:
+    made = button(text, pressed, "quiet")
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made

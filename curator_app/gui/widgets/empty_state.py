@@ -1,0 +1,35 @@
+"""What a page says when it has nothing to show, with the ways forward."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from curator_app.gui.widgets.layout import column, empty, row
+from curator_app.gui.widgets.plain import Label, button
+
+
+class EmptyState(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("look", "panel")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.title = Label(look="title", wrap=True)
+        self.text = Label(look="muted", wrap=True)
+        for label in (self.title, self.text):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._buttons = row()
+        parts = (self.title, self.text, row(None, self._buttons, None))
+        self.setLayout(column(None, *parts, None, margin=40, gap=14))
+
+    def say(self, title: str, text: str, ways: Mapping[str, Callable[[], object]]) -> None:
+        if (title, text) == (self.title.text(), self.text.text()):
+            return
+        self.title.setText(title)
+        self.text.setText(text)
+        self.setAccessibleName(f"{title}. {text}")
+        empty(self._buttons)
+        for number, (name, way) in enumerate(ways.items()):
+            self._buttons.addWidget(button(name, way, "" if number else "primary"))

@@ -1,0 +1,144 @@
+"""Paints one line of a list's row, piece by piece from both ends."""
+
+from __future__ import annotations
+
+import re
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from curator_app.gui.theme import colours
+
+GAP = 7
+SMALL = 0.9
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+_SPACES = re.compile(r"\s+")
+
+
+class Line:
+    """Each call paints at one end of the free room, and takes the room it used."""
+
+    def __init__(self, painter: QPainter, room: QRectF, font: QFont) -> None:
+        self._painter = painter
+        self._room = room
+        self._font = font
+
+    def skip(self, width: float) -> None:
+        self._take(width, at_end=False)
+
+    def text(
+        self,
+        text: str,
+        colour: str = "",
+        *,
+        bold: bool = False,
+        small: bool = False,
+        struck: bool = False,
+        at_end: bool = False,
+    ) -> None:
+        if text:
+            metrics = self._use(bold=bold, small=small, struck=struck)
+            shown = _fitted(metrics, text, self._room.width())
+            self._write(self._take(metrics.horizontalAdvance(shown), at_end), shown, colour)
+
+    def cell(self, text: str, width: float) -> None:
+        """Text in a column of its own."""
+        Line(self._painter, self._take(width, at_end=False), self._font).text(text)
+
+    def chip(self, text: str, colour: str = "", *, at_end: bool = False) -> None:
+        if not text:
+            return
+        metrics = self._use(small=True)
+        width = metrics.horizontalAdvance(text) + 10
+        if width <= self._room.width():
+            box = self._centred(self._take(width, at_end), metrics.height())
+            self._box(box, "", colour or colours().border)
+            self._write(box, text, colour or colours().muted)
+
+    def key(self, text: str, *, lit: bool) -> None:
+        """A key cap, or the room for one."""
+        scheme = colours()
+        box = self._take(self._room.height(), at_end=False)
+        if text:
+            self._use(bold=True, small=True)
+            self._box(box, scheme.accent if lit else scheme.window, "" if lit else scheme.border)
+            self._write(box, text, scheme.on_accent if lit else scheme.muted)
+
+    def symbol(self, text: str, colour: str) -> None:
+        self._use(bold=True)
+        self._write(self._take(self._room.height() * 0.7, at_end=False), text, colour)
+
+    def tick_box(self, *, ticked: bool) -> None:
+        scheme = colours()
+        side = self._room.height() * 0.8
+        box = self._centred(self._take(side, at_end=False), side)
+        self._box(box, scheme.accent if ticked else scheme.panel, "" if ticked else scheme.muted)
+        if ticked:
+            self._painter.setPen(QPen(QColor(scheme.on_accent), side / 8))
+            corners = ((0.22, 0.53), (0.42, 0.72), (0.78, 0.3))
+            self._painter.drawPolyline([box.topLeft() + QPointF(x, y) * side for x, y in corners])
+
+    def meter(self, share: float) -> None:
+        track = self._centred(self._take(self._room.height() * 2.4, at_end=True), 6)
+        self._box(track, colours().border, "")
+        track.setWidth(track.width() * share)
+        self._box(track, colours().accent, "")
+
+    def excerpt(self, before: str, marked: str, after: str) -> None:
+        """The marked text at the same place in every row, so that rows can be scanned."""
+        room = self._room
+        lead = room.width() * 0.42
+        metrics = self._use()
+        shown = _fitted(metrics, before, lead, Qt.TextElideMode.ElideLeft)
+        width = metrics.horizontalAdvance(shown)
+        self._write(QRectF(room.left() + lead - width, room.top(), width, room.height()), shown)
+        room.setLeft(room.left() + lead)
+        shown = _fitted(metrics, marked, room.width() - 4)
+        box = self._take(metrics.horizontalAdvance(shown) + 4, at_end=False)
+        self._box(box, colours().mark, "")
+        self._write(box, shown)
+        room.setLeft(box.right())
+        self.text(after)
+
+    def _use(
+        self, *, bold: bool = False, small: bool = False, struck: bool = False
+    ) -> QFontMetricsF:
+        font = QFont(self._font)
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        font.setStrikeOut(struck)
+        if small:
+            font.setPointSizeF(font.pointSizeF() * SMALL)
+        self._painter.setFont(font)
+        return QFontMetricsF(font)
+
+    def _take(self, width: float, at_end: bool) -> QRectF:
+        room = self._room
+        left = room.right() - width if at_end else room.left()
+        taken = QRectF(left, room.top(), width, room.height())
+        if at_end:
+            room.setRight(left - GAP)
+        else:
+            room.setLeft(left + width + GAP)
+        return taken
+
+    def _write(self, box: QRectF, text: str, colour: str = "") -> None:
+        self._painter.setPen(QColor(colour or colours().text))
+        self._painter.drawText(box, _CENTRED | Qt.TextFlag.TextDontClip, text)
+
+    def _box(self, box: QRectF, fill: str, outline: str) -> None:
+        self._painter.setPen(QColor(outline) if outline else Qt.PenStyle.NoPen)
+        self._painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+        self._painter.drawRoundedRect(box, 3.5, 3.5)
+
+    @staticmethod
+    def _centred(box: QRectF, height: float) -> QRectF:
+        return QRectF(box.left(), box.center().y() - height / 2, box.width(), height)
+
+
+def _fitted(
+    metrics: QFontMetricsF,
+    text: str,
+    width: float,
+    cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
+) -> str:
+    return metrics.elidedText(_SPACES.sub(" ", text), cut, max(width, 0))

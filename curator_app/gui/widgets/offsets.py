@@ -1,0 +1,25 @@
+"""Between offsets into a source text, in code points, and Qt's positions, in UTF-16 units."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+
+_WIDE = re.compile("[\U00010000-\U0010ffff]")
+# Qt would fold CRLF into one position, and reads U+FDD0 and U+FDD1 as the edges of a frame.
+_NOT_SHOWN = re.compile("\r(?=\n)|[\x00-\x08\x0e-\x1f\ufdd0\ufdd1\ufeff]")
+_LINE_ENDS = re.compile("[\r\x0b\x0c\x85]")
+
+
+class Offsets:
+    def __init__(self, source: str) -> None:
+        self.shown = _LINE_ENDS.sub("\n", _NOT_SHOWN.sub("\u200b", source))
+        """The source with one character put for each that Qt would drop or merge."""
+        self._wide = [found.start() for found in _WIDE.finditer(source)]
+        self._wide_positions = [offset + before for before, offset in enumerate(self._wide)]
+
+    def position(self, offset: int) -> int:
+        return offset + bisect_left(self._wide, offset)
+
+    def offset(self, position: int) -> int:
+        return position - bisect_left(self._wide_positions, position)

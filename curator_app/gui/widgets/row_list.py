@@ -1,0 +1,186 @@
+"""A list that asks only for the rows on screen, and leaves their painting to a subclass."""
+
+from __future__ import annotations
+
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from curator_app.gui.theme import colours
+from curator_app.gui.widgets.lazy_rows import Rows
+from curator_app.gui.widgets.line import Line
+from curator_app.gui.widgets.plain import tip
+
+Row = TypeVar("Row")
+Index = QModelIndex | QPersistentModelIndex
+NO_PARENT = QModelIndex()
+PADDING = 4
+
+
+class RowList(QTableView, Generic[Row]):
+    """A table of one column, because QListView visits every row whenever its model changes."""
+
+    moved = Signal(int)
+    """The user put the highlight on this row."""
+
+    lines = 1
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.rows: Rows[Row] = ()
+        self.empty_text = ""
+        self._showing = False
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_Delegate(self))
+        self.setAccessibleName(name)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(1)
+        self._fit_rows()
+
+    def paint_row(self, row: Row, number: int, lines: list[Line]) -> None:
+        raise NotImplementedError
+
+    def describe(self, row: Row) -> str:
+        """The row in words, for screen readers and the tooltip."""
+        raise NotImplementedError
+
+    def show_rows(self, rows: Rows[Row], highlight: int = 0) -> None:
+        self._showing = True
+        if len(rows) == self._model.count:
+            self.rows = rows
+            self.viewport().update()
+        else:
+            self._model.beginResetModel()
+            self.rows, self._model.count = rows, len(rows)
+            self._model.endResetModel()
+        self.setCurrentIndex(self._model.index(highlight))
+        self._reveal(highlight)
+        self._showing = False
+
+    @property
+    def position(self) -> int:
+        """The highlighted row's number, or -1."""
+        return self.currentIndex().row()
+
+    @property
+    def highlighted(self) -> Row | None:
+        return self.rows[self.position] if 0 <= self.position < len(self.rows) else None
+
+    def step(self, by: int) -> None:
+        if self.rows:
+            position = min(max(self.position + by, 0), len(self.rows) - 1)
+            self.setCurrentIndex(self._model.index(position))
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are commands here; Qt's search would also read every row."""
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid() and not self._showing:
+            self.moved.emit(current.row())
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange):
+            self._fit_rows()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.rows:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(colours().muted))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                room = self.viewport().rect().adjusted(16, 0, -16, 0)
+                painter.drawText(room, flags, self.empty_text)
+
+    def _reveal(self, position: int) -> None:
+        """Scroll so that the rows that come next are in view as well."""
+        if position >= 0 and self.rows:
+            self.executeDelayedItemsLayout()
+            fitting = self.viewport().height() // self.verticalHeader().defaultSectionSize()
+            self.scrollTo(self._model.index(min(position + fitting // 3, len(self.rows) - 1)))
+            self.scrollTo(self._model.index(position))
+
+    def _fit_rows(self) -> None:
+        height = QFontMetricsF(self.font()).height() * self.lines + 2 * PADDING + 2
+        self.verticalHeader().setDefaultSectionSize(round(height))
+
+
+class TickList(RowList[Row]):
+    """Rows that begin with a tick box."""
+
+    toggled = Signal(int)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Space:
+            super().keyPressEvent(event)
+        elif self.position >= 0 and not event.isAutoRepeat():
+            self.toggled.emit(self.position)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        number = self.indexAt(event.position().toPoint()).row()
+        if number >= 0 and event.position().x() < self.rowHeight(number):
+            self.toggled.emit(number)
+        else:
+            super().mousePressEvent(event)
+
+
+class _Model(QAbstractListModel):
+    def __init__(self, view: RowList[Any]) -> None:
+        super().__init__(view)
+        self._view = view
+        self.count = 0
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else self.count
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        wanted = (Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.ToolTipRole)
+        if role not in wanted or not 0 <= index.row() < len(self._view.rows):
+            return None
+        words = self._view.describe(self._view.rows[index.row()])
+        return tip(words) if role == Qt.ItemDataRole.ToolTipRole else words
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: RowList[Any]) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        view, number = self._view, index.row()
+        if number >= len(view.rows):
+            return
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        box = QRectF(option.rect).adjusted(0.5, 1.5, -0.5, -0.5)
+        if number == view.position:
+            painter.setPen(QColor(colours().accent) if view.hasFocus() else Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours().selected))
+            painter.drawRoundedRect(box, 6, 6)
+        box.adjust(6, PADDING, -6, -PADDING)
+        height = box.height() / view.lines
+        rooms = (
+            QRectF(box.left(), box.top() + line * height, box.width(), height)
+            for line in range(view.lines)
+        )
+        lines = [Line(painter, room, view.font()) for room in rooms]
+        view.paint_row(view.rows[number], number, lines)
+        painter.restore()

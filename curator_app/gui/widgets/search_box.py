@@ -1,0 +1,33 @@
+"""A text box that steers a list while it keeps the focus."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit
+
+LONGEST_QUERY = 300
+
+
+class SearchBox(QLineEdit):
+    stepped = Signal(int)
+    submitted = Signal()
+    submitted_with_shift = Signal()
+    escaped = Signal()
+
+    def __init__(self, name: str, placeholder: str) -> None:
+        super().__init__(accessibleName=name, placeholderText=placeholder, maxLength=LONGEST_QUERY)
+        self.setAcceptDrops(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.stepped.emit(1 if key == Qt.Key.Key_Down else -1)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if not event.isAutoRepeat():
+                shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+                (self.submitted_with_shift if shifted else self.submitted).emit()
+        elif key == Qt.Key.Key_Escape:
+            self.escaped.emit()
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,252 @@
+"""The main window. It imports nothing heavy, so that it is on screen before a project loads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QTabBar
+
+from curator_app.gui import keys
+from curator_app.gui.actions import Actions
+from curator_app.gui.appearance import Appearance
+from curator_app.gui.background import Background
+from curator_app.gui.dialogs import pickers
+from curator_app.gui.dialogs.key_sheet import KeySheet
+from curator_app.gui.dialogs.messages import ask, present, presenting_errors, tell
+from curator_app.gui.preferences import Preferences
+from curator_app.gui.welcome import Welcome
+from curator_app.gui.widgets.plain import without_mnemonics
+
+if TYPE_CHECKING:
+    from curator_app.gui.workspace import Workspace
+    from curator_app.project.review import Session
+
+FIRST_SIZE = (1440, 900)
+ABOUT = (
+    "Curator links the mentions in documents to the concepts of an ontology. Your texts never "
+    "leave this computer.\n\nMIT licence. The window uses Qt and PySide6 under the LGPL 3."
+)
+
+
+def open_session(path: Path) -> Session:
+    from curator_app.project import Project
+    from curator_app.project.review import Session
+
+    project = Project.open(path)
+    try:
+        return Session(project)
+    except BaseException:
+        project.close()
+        raise
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, start_session: Callable[[Path], Session] = open_session) -> None:
+        super().__init__()
+        self._start_session = start_session
+        self.workspace: Workspace | None = None
+        self.preferences = Preferences()
+        self.appearance = Appearance(self, self.preferences)
+        self.commands = Actions(self)
+        self.tabs = QTabBar(drawBase=False, usesScrollButtons=False, accessibleName="Pages")
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._files = Background(self)
+        self.welcome = Welcome(self.commands, self.open_project)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self.setCentralWidget(self._pages)
+        self.setAcceptDrops(True)
+        self.setWindowTitle("Curator")
+        self._add_tabs()
+        self._add_recent_menu()
+        self.appearance.offer_in(self.commands)
+        self.commands.bind(
+            new_project=self.new_project,
+            open_project=self._pick_project,
+            open_sample=self.open_sample,
+            quit=self.close,
+            keys=lambda: KeySheet(self).open(),
+            about=self._about,
+        )
+        if not self.restoreGeometry(self.preferences.layout("window")):
+            room = self.screen().availableSize()
+            self.resize(min(FIRST_SIZE[0], room.width()), min(FIRST_SIZE[1], room.height() - 30))
+
+    @property
+    def opening(self) -> bool:
+        return self._files.busy
+
+    def start(self, path: Path | None) -> None:
+        """Open `path`, or the last project, or on the first start the sample."""
+        recent = self.preferences.recent_projects()
+        if path is not None:
+            self.open_project(path)
+        elif not recent:
+            self.open_sample()
+        elif recent[0].exists():
+            self.open_project(recent[0])
+        else:
+            self.welcome.show_ways(recent, f"The last project, {recent[0]}, is no longer there.")
+
+    def open_project(self, path: Path, then: Callable[[], object] | None = None) -> None:
+        self._open(path.name, lambda: path, then)
+
+    def open_sample(self) -> None:
+        def sample() -> Path:
+            from curator_app.project.review.sample import sample_project
+
+            return sample_project()
+
+        self._open("the sample project", sample)
+
+    def new_project(self, documents: Sequence[Path] = ()) -> None:
+        from curator_app.gui.dialogs.new_project import NewProjectDialog
+
+        NewProjectDialog(self, documents, self.open_project).open()
+
+    def close_project(self) -> None:
+        self._put_away()
+        self.welcome.show_ways(self.preferences.recent_projects())
+
+    def offer_backups(self, path: Path, *, damaged: bool = False) -> None:
+        from curator_app.gui.dialogs.backups import BackupDialog
+        from curator_app.project.backups import restore
+
+        def restored(backup: Path) -> Path:
+            restore(path, backup)
+            return path
+
+        def go_back(backup: Path) -> None:
+            self._put_away()
+            self._open(path.name, partial(restored, backup))
+
+        BackupDialog(self, path, go_back, damaged=damaged).open()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if pickers.dropped_paths(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        # Later, because the program that the files came from waits until this returns.
+        QTimer.singleShot(0, self, partial(self._take, pickers.dropped_paths(event.mimeData())))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.preferences.set_layout("window", self.saveGeometry())
+        self.hide()
+        self._files.finish()
+        self._put_away()
+        self._files.stop()
+
+    def _take(self, paths: Sequence[Path]) -> None:
+        from curator_app.project.database import is_project
+
+        with presenting_errors(self):
+            if paths[0].suffix == pickers.PROJECT_SUFFIX or is_project(paths[0]):
+                self.open_project(paths[0])
+            elif self.workspace is not None:
+                self.workspace.files.import_documents(paths)
+            else:
+                self.new_project(paths)
+
+    def _open(
+        self, name: str, find: Callable[[], Path], then: Callable[[], object] | None = None
+    ) -> None:
+        """The project that is open stays so until the next has proved to be sound."""
+        self._files.finish()
+        current = self.workspace and self.workspace.path.resolve()
+
+        def load() -> Session | None:
+            path = find()
+            return None if path.resolve() == current else self._start_session(path)
+
+        def show(session: Session | None) -> None:
+            if session is not None:
+                self._show(session)
+            if then is not None:
+                then()
+
+        self.welcome.show_waiting(f"Opening {name}…")
+        self._files.run(load, show, partial(self._not_opened, lambda: self._open(name, find, then)))
+
+    def _show(self, session: Session) -> None:
+        from curator_app.gui.workspace import Workspace
+
+        self._put_away()
+        self.workspace = Workspace(session, self.commands, self.tabs, self.preferences)
+        path = self.workspace.path
+        self._pages.addWidget(self.workspace)
+        self._pages.setCurrentWidget(self.workspace)
+        self.workspace.show_tab(0)
+        self.tabs.show()
+        self.appearance.changed.connect(self.workspace.restyle)
+        self.commands.bind(
+            close_project=self.close_project, restore=lambda: self.offer_backups(path)
+        )
+        self.setWindowTitle(f"{path.stem.replace('[*]', '[*][*]')} – Curator")
+        self.preferences.add_recent_project(path)
+
+    def _not_opened(self, again: Callable[[], object], error: BaseException) -> None:
+        from curator_app.project import ProjectDamaged, ProjectInUse
+
+        if self.workspace is None:
+            self.welcome.show_ways(self.preferences.recent_projects())
+        if isinstance(error, ProjectDamaged):
+            self.offer_backups(Path(error.file), damaged=True)
+        elif isinstance(error, ProjectInUse):
+            text = (
+                f"{Path(error.file).name} is open in another window, or a command is writing to "
+                "it. Close it there, then try again."
+            )
+            ask(self, "The project is already open", text, "Try again", again)
+        else:
+            present(self, error, "The project cannot be opened")
+
+    def _put_away(self) -> None:
+        workspace, self.workspace = self.workspace, None
+        if workspace is not None:
+            self._files.queue(workspace.shut_down())
+            self._pages.removeWidget(workspace)
+            workspace.deleteLater()
+            self.commands.unbind(["close_project", "restore"])
+            self.tabs.hide()
+            self.setWindowTitle("Curator")
+
+    def _pick_project(self) -> None:
+        if path := pickers.pick_file(self, "Open a project", pickers.PROJECTS):
+            self.open_project(path)
+
+    def _add_tabs(self) -> None:
+        for command in keys.TABS:
+            self.tabs.setTabToolTip(self.tabs.addTab(command.title), command.keys[0])
+        if self.menuBar().isNativeMenuBar():  # the system's menu bar has no corner to put them in
+            bar = self.addToolBar("Pages")
+            bar.setMovable(False)
+            bar.toggleViewAction().setVisible(False)
+            bar.addWidget(self.tabs)
+        else:
+            self.menuBar().setCornerWidget(self.tabs)
+        self.tabs.hide()
+
+    def _add_recent_menu(self) -> None:
+        self.recent_menu = QMenu("Open recent", self)
+        self.recent_menu.aboutToShow.connect(self._list_recent)
+        self.commands.menus["&File"].insertMenu(self.commands["open_sample"], self.recent_menu)
+
+    def _list_recent(self) -> None:
+        self.recent_menu.clear()
+        for path in self.preferences.recent_projects():
+            entry = self.recent_menu.addAction(without_mnemonics(f"{path.name}  –  {path.parent}"))
+            entry.triggered.connect(lambda _=False, path=path: self.open_project(path))
+        if self.recent_menu.isEmpty():
+            self.recent_menu.addAction("None yet").setEnabled(False)
+
+    def _about(self) -> None:
+        from importlib.metadata import version
+
+        tell(self, f"Curator {version('curator-app')}", ABOUT)

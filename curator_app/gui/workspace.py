@@ -1,0 +1,188 @@
+"""An open project: its three tabs, its status line, and the commands that need it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
+
+from curator_app.gui import keys
+from curator_app.gui.actions import Actions
+from curator_app.gui.background import Background
+from curator_app.gui.dialogs.notices import NoticeReport
+from curator_app.gui.driver import Driver
+from curator_app.gui.file_commands import FileCommands
+from curator_app.gui.ontology.page import OntologyPage
+from curator_app.gui.preferences import Preferences
+from curator_app.gui.project_commands import ProjectCommands
+from curator_app.gui.report.page import ReportPage
+from curator_app.gui.review.page import ReviewPage
+from curator_app.gui.status_line import StatusLine
+from curator_app.gui.widgets.layout import GAP, column, holder, row
+from curator_app.gui.widgets.plain import Label, button
+from curator_app.notices import Notices
+from curator_app.ontology import Ontology
+from curator_app.project.backups import back_up_if_due
+from curator_app.project.review import Session
+from curator_app.project.review.display import Change, Update, View
+
+MS_BETWEEN_BACKUP_CHECKS = 120_000
+REVIEW, REPORT, ONTOLOGY = range(3)
+
+
+class Workspace(QWidget):
+    def __init__(
+        self, session: Session, actions: Actions, tabs: QTabBar, preferences: Preferences
+    ) -> None:
+        super().__init__()
+        self.path = session.project.path
+        self.driver = driver = Driver(self, session)
+        self._actions = actions
+        self._tabs = tabs
+        self._preferences = preferences
+        self._warnings = Notices()
+        self._unsaved = False
+        self.review = ReviewPage(driver, actions)
+        self.report = ReportPage(driver)
+        self.ontology = OntologyPage(driver, actions)
+        self.files = FileCommands(driver, self.show_queue)
+        self._pages = QStackedWidget()
+        for page in (self.review, self.report, self.ontology):
+            self._pages.addWidget(page)
+        stop = partial(driver.do, Session.cancel_ranking)
+        self.status = StatusLine(stop, self._show_warnings, actions["keys"].trigger)
+        self.alarm_text = Label(wrap=True)
+        dismiss = button("Dismiss", lambda: self.alarm.hide())
+        self.alarm = holder(
+            row(self.alarm_text, dismiss, grow=self.alarm_text, margin=GAP), "alarm"
+        )
+        self.alarm.hide()
+        layout = column(self.alarm, self._pages, self.status, grow=self._pages, gap=4)
+        layout.setContentsMargins(GAP, 2, GAP, 4)
+        self.setLayout(layout)
+        for splitter in self.findChildren(QSplitter):
+            splitter.restoreState(preferences.layout(splitter.objectName()))
+
+        driver.changed.connect(self._show_change)
+        driver.updated.connect(self._show_update)
+        driver.save_failed.connect(self._show_save_failure)
+        tabs.currentChanged.connect(self.show_tab)
+        self.review.tree_wanted.connect(self._show_in_tree)
+        self.report.queue_wanted.connect(self.show_queue)
+        self.ontology.queue_wanted.connect(self.show_queue)
+        self._handlers = self._commands()
+        actions.bind(**self._handlers)
+        self._show_change(Change())
+        self._backups = Background(self)
+        self._backup_timer = QTimer(self, interval=MS_BETWEEN_BACKUP_CHECKS)
+        self._backup_timer.timeout.connect(self.back_up)
+        self._backup_timer.start()
+
+    def show_tab(self, number: int) -> None:
+        self._tabs.setCurrentIndex(number)
+        self._pages.setCurrentIndex(number)
+        for command in keys.REVIEW_KEYS:  # a menu must not decide what is out of sight
+            self._actions[command.name].setEnabled(number == REVIEW)
+        (self.review.take_keys, self.report.take_keys, self.ontology.take_keys)[number]()
+
+    def show_queue(self, view: View) -> None:
+        self.driver.do(lambda session: session.show(view))
+        self.show_tab(REVIEW)
+
+    def restyle(self) -> None:
+        self.review.restyle()
+        self.report.restyle()
+        self.ontology.restyle()
+
+    def back_up(self) -> None:
+        def warn(error: BaseException) -> None:
+            self._warnings.note(str(error))
+            self.status.show_warnings(len(self._warnings.items))
+
+        self._backups.run(partial(back_up_if_due, self.path), lambda backup: None, warn)
+
+    def shut_down(self) -> Callable[[], None]:
+        """Let go of the window. Returns the slow rest of closing, which any thread may run."""
+        self.hide()
+        self.driver.stop()
+        self._backup_timer.stop()
+        self._tabs.currentChanged.disconnect(self.show_tab)
+        self._actions.unbind(self._handlers)
+        for splitter in self.findChildren(QSplitter):
+            self._preferences.set_layout(splitter.objectName(), splitter.saveState())
+        for background in self.findChildren(Background):
+            background.stop()
+        session = self.driver.session
+
+        def close() -> None:
+            with session.project:
+                session.close()
+
+        return close
+
+    def _commands(self) -> dict[str, Callable[[], object]]:
+        queue = self.review.queue
+
+        def in_review(handler: Callable[[], object]) -> Callable[[], None]:
+            def run() -> None:
+                self.show_tab(REVIEW)
+                handler()
+
+            return run
+
+        on_the_queue: dict[str, Callable[[], object]] = {
+            "undo": partial(self.driver.do, Session.undo),
+            "redo": partial(self.driver.do, Session.redo),
+            "filter": queue.start_filter,
+            "choose_queue": queue.which.showPopup,
+            "reload_queue": lambda: self.show_queue(self.driver.session.queue.view),
+            "reopen_rows": queue.reopen_selected,
+            **ProjectCommands(self.driver, self.review, self.show_queue).handlers(),
+        }
+        return {
+            **self.review.handlers(),
+            **self.files.handlers(),
+            **{name: in_review(handler) for name, handler in on_the_queue.items()},
+            **{tab.name: partial(self.show_tab, number) for number, tab in enumerate(keys.TABS)},
+            "save_report": self.report.save,
+            "warnings": self._show_warnings,
+        }
+
+    def _show_change(self, change: Change) -> None:
+        session = self.driver.session
+        self.status.show_counts(session.decided, session.total)
+        if change.message:
+            self.status.message.setText(change.message)
+        if change.saved and self._unsaved:
+            self._unsaved = False
+            self.status.show_saved(True)
+            self.alarm.hide()
+
+    def _show_update(self, update: Update) -> None:
+        self.status.show_activity(update.activity)
+        for problem in update.errors:
+            self._warnings.note(problem)
+            self._raise_alarm(problem)
+        if update.notices or update.errors:
+            self._warnings.items = list(dict.fromkeys([*self._warnings.items, *update.notices]))
+            self.status.show_warnings(len(self._warnings.items))
+
+    def _show_save_failure(self, problem: str) -> None:
+        self._unsaved = True
+        self.status.show_saved(False)
+        self.status.message.setText("")
+        self._raise_alarm(problem)
+
+    def _raise_alarm(self, problem: str) -> None:
+        self.alarm_text.setText(problem)
+        self.alarm.show()
+
+    def _show_warnings(self) -> None:
+        text = "What the work in the background has had to say since the project was opened."
+        NoticeReport(self, "Warnings", text, self._warnings.items).open()
+
+    def _show_in_tree(self, ontology: Ontology, concept_id: str) -> None:
+        self.show_tab(ONTOLOGY)
+        self.ontology.reveal(ontology, concept_id)

@@ -1,0 +1,97 @@
+"""Setting up a project in one go: its documents, and an ontology for each mention type."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from curator_app.corpus.model import Document
+from curator_app.notices import Notices
+from curator_app.ontology import open_ontology
+from curator_app.progress import Progress, silent
+from curator_app.project.bindings import binding_for, list_bindings, remove_binding
+from curator_app.project.importing import IdsAre, import_documents
+from curator_app.project.ontologies import OntologyAdded, add_ontology
+from curator_app.project.store import Project
+
+EVERY_TYPE = ""
+"""Stands in for the types of a project that has no mentions yet."""
+
+
+@dataclass(frozen=True)
+class Assignment:
+    path: Path
+    root: str | None = None
+    ranks: tuple[str, ...] = ()
+
+
+Assignments = Mapping[str, Assignment | None]
+
+
+def assignments_of(project: Project) -> dict[str, Assignment | None]:
+    bindings = list_bindings(project)
+    named = [*(type for each in bindings for type in each.types), *project.mention_types()]
+    types = {type.casefold(): type for type in named}.values() or [EVERY_TYPE]
+    served = {type: binding_for(bindings, type) for type in sorted(types)}
+    return {
+        type: each and Assignment(each.path, each.root, each.ranks) for type, each in served.items()
+    }
+
+
+def assign(
+    project: Project,
+    wanted: Assignments,
+    *,
+    notices: Notices | None = None,
+    progress: Progress = silent,
+) -> list[OntologyAdded]:
+    """Make these the project's only ontologies. Types with the same choice learn together."""
+    types_of: dict[Assignment, list[str]] = {}
+    for type, choice in wanted.items():
+        if choice is not None:
+            types_of.setdefault(choice, []).extend([] if type == EVERY_TYPE else [type])
+    for choice in types_of:  # the slow part comes before the transaction
+        open_ontology(choice.path, choice.root, notices=notices, progress=progress)
+    with project.transaction():
+        added = [
+            add_ontology(project, choice.path, choice.root, types, choice.ranks, notices=notices)
+            for choice, types in types_of.items()
+        ]
+        for binding in list_bindings(project):
+            if all(binding != each.binding for each in added):
+                remove_binding(project, binding)
+    return added
+
+
+def create_project(
+    path: Path,
+    documents: Sequence[Document],
+    inputs: Sequence[Path],
+    ids_are: IdsAre,
+    ontologies: Assignments,
+    *,
+    notices: Notices | None = None,
+    progress: Progress = silent,
+) -> list[str]:
+    """Make a whole project or none, and say in sentences what it holds."""
+    project = Project.create(path)
+    try:
+        with project:
+            added = assign(project, ontologies, notices=notices, progress=progress)
+            imported = import_documents(
+                project, documents, ids_are, inputs=inputs, notices=notices, progress=progress
+            )
+    except BaseException:
+        path.unlink()
+        raise
+    bindings = (each.binding for each in added)
+    served = (f"{', '.join(each.types) or 'Every type'}: {each.name}." for each in bindings)
+    return [str(imported), *served]
+
+
+def index_ontology(
+    path: Path, root: str | None = None, *, notices: Notices, progress: Progress = silent
+) -> None:
+    """Fill the cache from another process, so that the window's own opening takes no time."""
+    open_ontology(path, root, notices=notices, progress=progress).prepare_search(progress)
