@@ -183,14 +183,13 @@ def _successor_rows(
     draft: Draft, row_of: Integers, ids: list[str], obsolete: Mapping[str, list[str]] = {}
 ) -> list[int]:
     """The live rows that `ids` lead to, through any chain of merges and `obsolete` terms."""
-    queue = list(dict.fromkeys(ids))
-    seen, rows = set(queue), []
-    for current in queue:
+    waiting, seen, rows = ids[::-1], set(), []
+    while waiting:
+        if (current := waiting.pop()) in seen:
+            continue
+        seen.add(current)
         if current in draft.numbers and (row := int(row_of[draft.numbers[current]])) >= 0:
             rows.append(row)
-            continue
-        for following in chain(draft.aliases.get(current, ()), obsolete.get(current, ())):
-            if following not in seen:
-                seen.add(following)
-                queue.append(following)
+        else:
+            waiting += reversed([*draft.aliases.get(current, ()), *obsolete.get(current, ())])
     return rows

@@ -56,8 +56,8 @@ def _build(path: Path, progress: Progress) -> Arrays:
     draft = read_draft(path, progress)
     arrays, description = index_arrays(draft, progress)
     if not len(arrays["depths"]):
-        first_fault = "".join(f" ({notice})" for notice in draft.warnings()[:1])
-        raise InputError(path, f"it holds no live concept{first_fault}. Check that it is whole.")
+        first_fault = "".join(f" ({notice.message})" for notice in draft.warnings()[:1])
+        raise InputError(path, f"holds no live concept{first_fault}. Check that it is whole.")
     # The same content may be opened under another path later.
     warnings = [
         (notice.kind, notice.message, notice.file.removeprefix(str(path)), notice.line)

@@ -1,0 +1,57 @@
+import openpyxl
+import pytest
+
+from curator_app.ontology import Concept, open_ontology
+from tests.ontology.helpers import concepts, read
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "id,name,synonyms\n007,Comté,gruyère|NA\n".encode(),
+        "Nos fromages;;\r\nID;Name;Synonyms\r\n;;\r\n007;Comté;gruyère | NA\r\n".encode("cp1252"),
+        "Synonyms\tPreferred label\tCode\ngruyère; NA\t Comté \t007\n".encode("utf-16"),
+        'Term ID,Term,Synonyms\n007,Comté,"gruyère\nNA"\n'.encode("utf-8-sig"),
+        "id,name,Synonym 1,Synonym 2,notes\n007,Comté,gruyère,NA,ask again\n".encode(),
+        "id,name,synonym\n007,Comté,gruyère\n007,Comté,NA\n".encode(),
+    ],
+)
+def test_however_it_was_typed(tmp_path, saved):
+    ontology, warnings = read(tmp_path, saved)
+    assert concepts(ontology) == {"007": Concept("007", "Comté", ("gruyère", "NA"))}
+    assert warnings == []
+
+
+def test_a_workbook(tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in (["Cheeses"], [], ["ID", "Name", "Parent"], [1, "cheese"], [2.0, "Brie", 1]):
+        workbook.active.append(row)
+    workbook.create_sheet("Notes").append(["Ask about Brie"])
+    workbook.save(tmp_path / "cheeses.xlsx")
+    assert open_ontology(tmp_path / "cheeses.xlsx").lineage("2") == ["1", "2"]
+
+
+def test_commas_and_bracketed_semicolons_belong_to_a_name(tmp_path):
+    ontology, _ = read(tmp_path, 'id,name,synonyms\n1,CML,"Leukemia, Myeloid; t(9;22) leukemia"\n')
+    assert ontology.concept("1").synonyms == ("Leukemia, Myeloid", "t(9;22) leukemia")
+
+
+def test_parents_by_id_or_by_a_name_that_is_not_ambiguous(tmp_path):
+    sheet = (
+        'id,name,parent\n1,milk,\n2,milk,\n3,"Food, raw",\n4,a,"1, 2"\n5,b,"food, RAW"\n6,c,milk\n'
+    )
+    ontology, warnings = read(tmp_path, sheet)
+    assert [ontology.parents(child) for child in "456"] == [["1", "2"], ["3"], []]
+    assert warnings == [(7, "the parent 'milk' may be 1 or 2; give its id")]
+
+
+def test_faulty_rows_are_reported_and_the_rest_is_read(tmp_path):
+    ontology, warnings = read(tmp_path, "id,name\n1,Brie\n,Feta\n1,Edam\n2,Blue, Danish\n3,\n")
+    assert list(ontology.names) == ["Brie", "Edam", "3"]
+    assert {line for line, _ in warnings} == {3, 4, 5, None}
+
+
+def test_a_plain_list_of_names(tmp_path):
+    ontology, warnings = read(tmp_path, "Term\nBrie\nFeta\n")
+    assert list(ontology.ids) == ["Brie", "Feta"]
+    assert "names serve as ids" in warnings[0][1]
