@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from curator_app.corpus.filler import Filler
 from curator_app.files.sources import Source, open_sources
 from curator_app.notices import Notices
 
@@ -27,6 +28,7 @@ class Inputs:
         self, paths: Sequence[str | os.PathLike[str]], stack: ExitStack, notices: Notices
     ) -> None:
         self.notices = notices
+        self.filler = Filler()
         self.sources: list[Source] = []
         self.taken: set[str] = set()
         """The locations of files that were read as part of another."""

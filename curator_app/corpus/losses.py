@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Container, Sequence
 
 from curator_app.corpus.model import Document
 from curator_app.files.text import excerpt
@@ -35,6 +36,22 @@ class Losses:
         for what, count in self._counts.items():
             first = excerpt(self._first[what])
             notices.note(f"{what} ({count:,}, first in document {first})", file)
+
+
+def dangling(items: Sequence[tuple[str, Sequence[str]]], present: Container[str]) -> set[int]:
+    """Which (id, referents) refer to something absent, or to an item that does."""
+    users: defaultdict[str, list[int]] = defaultdict(list)
+    for number, (_, referents) in enumerate(items):
+        for referent in referents:
+            users[referent].append(number)
+    names = {name for name, _ in items}
+    absent = [each for each in users if each not in present and each not in names]
+    dropped: set[int] = set()
+    while absent:
+        for number in users.pop(absent.pop(), ()):
+            dropped.add(number)
+            absent.append(items[number][0])
+    return dropped
 
 
 class UniqueNames:

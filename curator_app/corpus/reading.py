@@ -9,14 +9,25 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from typing import Protocol
 
-from curator_app.corpus.formats import bionlp, brat, plain_text, pubtator
+from curator_app.corpus.formats import (
+    bioc_json,
+    bioc_xml,
+    bionlp,
+    brat,
+    jsonl,
+    linnaeus,
+    plain_text,
+    pubtator,
+    s800,
+    sheet,
+)
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.model import Document
 from curator_app.corpus.repeats import without_repeats
 from curator_app.errors import InputError
 from curator_app.files import limits
 from curator_app.files.sources import Source
-from curator_app.files.text import decode, excerpt
+from curator_app.files.text import decode_head, excerpt
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 
@@ -29,7 +40,16 @@ class Reader(Protocol):
 
 # Asked in this order. The first two go by the files beside one, and so need no content.
 _PAIRED: Sequence[Reader] = (brat, bionlp)
-_BY_CONTENT: Sequence[Reader] = (pubtator, plain_text)
+_BY_CONTENT: Sequence[Reader] = (
+    bioc_xml,
+    jsonl,
+    bioc_json,
+    pubtator,
+    s800,
+    linnaeus,
+    sheet,
+    plain_text,
+)
 
 _KNOWN_FORMATS = (
     "PubTator, brat, BioNLP-ST, BioC, JSON Lines, plain text, or a sheet with a Mention column"
@@ -43,7 +63,7 @@ _ABOUT_THE_CORPUS = re.compile(
 _OTHER_KINDS = {
     b"%PDF": "is a PDF. Save its text as a .txt file.",
     b"PK\x03\x04": "is an office document. Save it as plain text, CSV or .xlsx.",
-    b"\xd0\xcf\x11\xe0": "is an old or locked office document. Save it as plain text, CSV or .xlsx.",
+    b"\xd0\xcf\x11\xe0": "is an old or locked office file. Save it as plain text, CSV or .xlsx.",
     b"SQLite format 3": "is a database, perhaps a project. Export its documents and give those.",
     b"7z\xbc\xaf": "is a 7-Zip archive. Unpack it and give the folder.",
     b"Rar!\x1a": "is a RAR archive. Unpack it and give the folder.",
@@ -92,7 +112,9 @@ def _read(source: Source, inputs: Inputs) -> Iterable[Document]:
         return ()
     data = source.head(_HEAD_BYTES)
     other_kind = next((say for magic, say in _OTHER_KINDS.items() if data.startswith(magic)), None)
-    head = "\0" if other_kind else decode(data)
+    head = "\0" if other_kind else decode_head(data)
+    if not is_named and s800.is_index(head):
+        return ()
     for reader in _BY_CONTENT:
         if reader.recognises(source, head, inputs):
             return reader.read(source, inputs)

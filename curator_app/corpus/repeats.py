@@ -19,6 +19,7 @@ def without_repeats(
     """Join the copies of one text, and give another text under a used id a new one."""
     documents: list[Document] = []
     places: dict[tuple[str, str], int] = {}
+    copies: dict[str, list[Document]] = {}
     names = UniqueNames()
     for source, document in found:
         place = places.setdefault((document.id, document.text), len(documents))
@@ -33,18 +34,23 @@ def without_repeats(
             documents.append(document)
             continue
         first = documents[place]
-        mentions = counted(len(document.mentions), "mention")
         if keep_repeats and first.source == document.source:
-            notices.note(f"document {first.id} comes twice; its {mentions} count twice", source)
+            mentions = counted(len(document.mentions), "mention")
+            notices.note(f"document {first.id} came before; counted its {mentions} again", source)
             documents.append(replace(document, id=first.id))
         elif first.mentions == document.mentions:
-            notices.repaired(f"document {first.id} comes twice; its {mentions} count once", source)
+            copies.setdefault(source.name, []).append(document)
         else:
             documents[place] = _merged(first, document)
             message = (
                 f"document {first.id} comes twice with different annotations; kept those of both"
             )
             notices.repaired(message, source)
+    for file, copied in copies.items():
+        mentions = counted(sum(len(each.mentions) for each in copied), "mention")
+        more = f" and {counted(len(copied) - 1, 'other')}" if len(copied) > 1 else ""
+        message = f"document {copied[0].id}{more} came before; counted the {mentions} once"
+        notices.repaired(message, file)
     return documents
 
 

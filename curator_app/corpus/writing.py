@@ -5,10 +5,21 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from curator_app.corpus import destinations
-from curator_app.corpus.formats import bionlp, brat, pubtator, standoff
+from curator_app.corpus.formats import (
+    bioc,
+    bioc_json,
+    bioc_xml,
+    bionlp,
+    brat,
+    jsonl,
+    pubtator,
+    sheet,
+    standoff,
+)
 from curator_app.corpus.losses import Losses
 from curator_app.corpus.model import Document
 from curator_app.errors import CuratorError, InputError
@@ -32,12 +43,23 @@ class ExportFormat:
         return not self.suffix
 
 
+def _table(title: str, name: str) -> ExportFormat:
+    write = partial(sheet.write, name)
+    return ExportFormat(title, f".{name}", write, sheet.KEY, lists_mentions=True)
+
+
 EXPORT_FORMATS = {
     "pubtator": ExportFormat(
         "PubTator", ".txt", pubtator.write, pubtator.KEY, holds_comments=False
     ),
     "brat": ExportFormat("brat", "", brat.write, standoff.KEY),
     "bionlp": ExportFormat("BioNLP-ST", "", bionlp.write, standoff.KEY),
+    "bioc-xml": ExportFormat("BioC XML", ".xml", bioc_xml.write, bioc.KEY),
+    "bioc-json": ExportFormat("BioC JSON", ".json", bioc_json.write, bioc.KEY),
+    "tsv": _table("TSV", "tsv"),
+    "csv": _table("CSV", "csv"),
+    "xlsx": _table("Excel workbook", "xlsx"),
+    "jsonl": ExportFormat("JSON Lines", ".jsonl", jsonl.write, "", lists_mentions=True),
 }
 
 
@@ -102,6 +124,7 @@ def _fitted(document: Document, chosen: ExportFormat, losses: Losses) -> Documen
                     f"left out {what}, which are kept only in their own format", document, count
                 )
     if chosen.lists_mentions:
+        left_out("documents with no mention to export", not document.mentions)
         return document
     mentions = tuple(
         each

@@ -13,7 +13,7 @@ from pathlib import Path
 from curator_app.errors import InputError
 from curator_app.files import limits
 from curator_app.files.sources import Source, is_workbook
-from curator_app.files.text import decode
+from curator_app.files.text import decode, decode_head
 from curator_app.files.workbooks import Grid, read_workbook, write_workbook
 from curator_app.notices import Notices
 
@@ -37,6 +37,7 @@ class Row:
     line: int
     cells: Sequence[str]
     positions: Mapping[str, Sequence[int]]
+    header: Sequence[str]
 
     def __getitem__(self, field: str) -> str:
         return self.raw(field).strip()
@@ -51,6 +52,15 @@ class Row:
         """The filled cells of all the field's columns, as under "Synonym 1" and "Synonym 2"."""
         cells = (self._cell(position).strip() for position in self.positions.get(field, ()))
         return [cell for cell in cells if cell]
+
+    def others(self, fields: Iterable[str]) -> dict[str, str]:
+        """The filled cells, by header, that none of `fields` reads."""
+        read = {self.positions[field][0] for field in fields if field in self.positions}
+        return {
+            name.strip() or f"column {position + 1}": cell
+            for position, (name, cell) in enumerate(zip(self.header, self.cells, strict=False))
+            if cell.strip() and position not in read
+        }
 
     def _cell(self, position: int) -> str:
         return self.cells[position] if position < len(self.cells) else ""
@@ -91,7 +101,7 @@ def header_fields(source: Source, columns: Columns, required: Iterable[str] = ()
     if is_workbook(source):
         sheets = _sheets(source, columns, tuple(required))
         return {field for _, header, _, _ in sheets for field in header.positions}
-    found = _separated_header(decode(source.head(_HEAD_CHARACTERS)), columns, tuple(required))
+    found = _separated_header(decode_head(source.head(_HEAD_CHARACTERS)), columns, tuple(required))
     return set(found[1].positions) if found else set()
 
 
@@ -240,4 +250,4 @@ def _rows(
                 raise InputError(file, f"this row {problem}", line)
             notices.set_aside(f"set aside a row that {problem}", file, line)
             continue
-        yield Row(file, line, cells, header.positions)
+        yield Row(file, line, cells, header.positions, header.cells)

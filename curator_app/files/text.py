@@ -3,20 +3,30 @@
 from __future__ import annotations
 
 import codecs
+import logging
 import re
 from collections.abc import Iterator
 
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LINE = re.compile(r"([^\r\n]*)(?:\r{0,2}\n|\r|\Z)")
 
+# It logs an empty file, and any binary one, as a failure; readers say what is wrong themselves.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
 
 def decode(data: bytes) -> str:
     """The text of a file, without its byte order mark and with its line ends untouched."""
     from bs4.dammit import UnicodeDammit
 
-    if not data or data in _MARKS:  # UnicodeDammit logs an empty text as a failure
-        return ""
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def decode_head(data: bytes) -> str:
+    """The start of a file, less a last character that may have been cut in two."""
+    end = len(data)
+    while end > 2 and data[end - 1] > 0x7F:
+        end -= 2
+    return decode(data[:end] if end > 4 else data)
 
 
 def has_byte_order_mark(data: bytes) -> bool:

@@ -62,7 +62,7 @@ def _records(source: Source, notices: Notices) -> list[_Record]:
         fields = line.split("\t")
         if len(fields) < 3:
             notices.set_aside(
-                f"set aside {excerpt(line)}: it is no title, abstract or line of tab-separated fields",
+                f"set aside {excerpt(line)}: it is no title or abstract, and has no tabs",
                 source,
                 number,
             )

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from curator_app.corpus.formats.standoff import KEY, NO_CONCEPT_MARK, Dialect
 from curator_app.corpus.identifiers import spells, verdict
-from curator_app.corpus.losses import Losses, UniqueNames
+from curator_app.corpus.losses import Losses, UniqueNames, dangling
 from curator_app.corpus.model import Document, Mention, Span, text_under
 
 _NOT_IN_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^[.~\s]|[.\s]\Z')
@@ -127,7 +127,8 @@ class _Writer:
 
     def _carried_lines(self) -> None:
         carried = [(suffix, *_split(line)) for suffix, line in self._kept.get("lines", ())]
-        dropped = self._without_referents([(name, body) for _, name, body, _ in carried])
+        needs = [(name, _referents(name, body)) for _, name, body, _ in carried]
+        dropped = dangling(needs, self._written)
         self._losses.add(
             "left out relations, events, attributes and notes whose mentions are not exported",
             self._document,
@@ -139,21 +140,10 @@ class _Writer:
                 lines = self._lines[self._suffix(suffix, self._dialect.link_suffix)]
                 lines.append(f"{name}\t{body}{free_text}")
 
-    def _without_referents(self, lines: Sequence[tuple[str, str]]) -> set[int]:
-        """The lines that refer to something absent, or to another such line."""
-        users: defaultdict[str, list[int]] = defaultdict(list)
-        for number, (name, body) in enumerate(lines):
-            # An attribute's value may look like an id, as the tumour stage T2 does.
-            for referent in _REFERENCE.findall(body)[: 1 if name[0] in "AMN" else None]:
-                users[referent].append(number)
-        names = {name for name, _ in lines}
-        absent = [each for each in users if each not in self._written and each not in names]
-        dropped: set[int] = set()
-        while absent:
-            for number in users.pop(absent.pop(), ()):
-                dropped.add(number)
-                absent.append(lines[number][0])
-        return dropped
+
+def _referents(name: str, body: str) -> list[str]:
+    # An attribute's value may look like an id, as the tumour stage T2 does.
+    return _REFERENCE.findall(body)[: 1 if name[0] in "AMN" else None]
 
 
 def _split(line: str) -> tuple[str, str, str]:

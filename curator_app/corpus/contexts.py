@@ -1,0 +1,109 @@
+"""Documents for a list of mentions that have at most a sentence of context each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from curator_app.corpus.claims import Claim, anchor
+from curator_app.corpus.inputs import Inputs, name_parts
+from curator_app.corpus.mention_lists import Listed
+from curator_app.corpus.model import Document, Mention, Span
+from curator_app.files.sources import Source
+from curator_app.files.text import decode, excerpt
+from curator_app.notices import Notices
+
+
+def documents_from_contexts(
+    listed: Sequence[Listed], source: Source, inputs: Inputs
+) -> Iterator[Document]:
+    """A named document is its contexts, a line each. A row that names none is one by itself."""
+    stem = name_parts(source)[1]
+    documents: dict[str, dict[str, list[Claim]]] = {}
+    for number, row in enumerate(listed, 1):
+        contexts = documents.setdefault(row.document or f"{stem}-{number}", {})
+        context = row.context if row.context.strip() else ""
+        claims = contexts.setdefault(context, [])
+        if row.claim.spans or row.claim.quote:
+            claims.append(row.claim)
+    for name, contexts in documents.items():
+        if "" in contexts and (file := inputs.text_of(name, source)):
+            inputs.taken.add(file.location)
+            contexts.setdefault(decode(file.read_bytes()), []).extend(contexts.pop(""))
+        lines: list[str] = []
+        mentions: list[Mention] = []
+        start = 0
+        for context, claims in contexts.items():
+            for text, placed in _placed(context, claims, inputs.notices):
+                found = anchor(name, text, placed, inputs.notices, any_ends=True).mentions
+                mentions += (_moved(mention, start) for mention in found)
+                lines.append(text)
+                start += len(text) + 1
+        if lines:
+            yield Document(name, "\n".join(lines), tuple(mentions), source.location)
+
+
+def find_in(context: str, quote: str) -> Iterator[Span]:
+    """Where `quote` stands: as whole words if it ever does, and in its own letter case if so."""
+    if not quote.strip() or len(quote) > len(context):
+        return
+    lowered = context.lower()
+    views = [(context, quote)]
+    if len(lowered) == len(context):
+        views.append((lowered, quote.lower()))
+    for whole_words in (True, False):
+        for text, wanted in views:
+            spans = [
+                span
+                for span in _occurrences(text, wanted)
+                if not whole_words or _is_whole(text, span)
+            ]
+            if spans:
+                yield from spans
+                return
+
+
+def _occurrences(text: str, wanted: str) -> Iterator[Span]:
+    start = text.find(wanted)
+    while start >= 0:
+        yield start, start + len(wanted)
+        start = text.find(wanted, start + len(wanted))
+
+
+def _is_whole(text: str, span: Span) -> bool:
+    start, end = span
+    return not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())
+
+
+def _placed(
+    context: str, claims: Sequence[Claim], notices: Notices
+) -> list[tuple[str, list[Claim]]]:
+    """The context with the claims that lie in it, then each other claim as a text of its own."""
+    inside, alone = [], []
+    places: dict[tuple[str, str], list[Span]] = {}
+    for claim in claims:
+        if claim.spans and context:
+            inside.append(claim)
+            continue
+        key = (claim.quote, claim.type)
+        is_first = key not in places
+        if is_first:
+            places[key] = list(find_in(context, claim.quote))[::-1]
+        if places[key]:  # rows that repeat a mention take its places in turn
+            claim.spans = [places[key].pop()]
+            claim.quote = context[slice(*claim.spans[0])]
+            inside.append(claim)
+            if is_first and places[key]:
+                message = f"{excerpt(claim.quote)} is in its context more than once; took the first"
+                notices.note(message, claim.file, claim.line)
+            continue
+        if context and is_first:
+            message = f"{excerpt(claim.quote)} is not in its context; put it on a line after it"
+            notices.repaired(message, claim.file, claim.line)
+        claim.spans = [(0, len(claim.quote))]
+        alone.append((claim.quote, [claim]))
+    return [(context, inside), *alone] if context else alone
+
+
+def _moved(mention: Mention, by: int) -> Mention:
+    return replace(mention, spans=tuple((start + by, end + by) for start, end in mention.spans))

@@ -1,0 +1,173 @@
+"""Documents as the objects of BioC JSON, from which the XML is written too."""
+
+from __future__ import annotations
+
+import itertools
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from curator_app.corpus.formats import pubtator
+from curator_app.corpus.formats.bioc import GENERAL_ID_KEYS, KEY, Json, plain_key
+from curator_app.corpus.identifiers import NO_CONCEPT, respelt, says_the_same, split_ids
+from curator_app.corpus.losses import Losses, dangling
+from curator_app.corpus.model import Document, Mention, Span
+from curator_app.files.json_values import as_text
+
+# PubTator3's infons that describe the concept, and so are false once it is another.
+_ABOUT_THE_CONCEPT = (
+    "valid", "normalized", "normalized_id", "database", "name", "accession", "ncbi_homologene",
+)  # fmt: skip
+
+
+def collection_fields(documents: Sequence[Document], losses: Losses) -> Json:
+    """A file has one collection: that of the first document that came from one."""
+    read = [each for each in documents if KEY in each.extras]
+    first: Json = read[0].extras[KEY]["collection"] if read else {"source": "Curator"}
+    for document in read:
+        if document.extras[KEY]["collection"] != first:
+            losses.add("left out the source, date, key and infons of further collections", document)
+    return {"source": "", "date": "", "key": "", "infons": {}} | first
+
+
+def document_objects(documents: Sequence[Document], losses: Losses) -> Iterator[Json]:
+    return (_Writer(document, losses).document() for document in documents)
+
+
+class _Writer:
+    def __init__(self, document: Document, losses: Losses) -> None:
+        self._document = document
+        self._losses = losses
+        self._kept = document.extras.get(KEY, {})
+        self._leaves: list[Json] = []
+        self._levels: list[tuple[Json, Json]] = []
+        self._written: dict[str, str] = {}
+
+    def document(self) -> Json:
+        passages = self._kept.get("passages") or _default_passages(self._document)
+        result = {"id": self._document.id, **self._level(self._kept)}
+        result["passages"] = [self._piece(each) for each in passages]
+        self._add_annotations()
+        self._add_relations()
+        return result | self._kept.get("fields", {})
+
+    def _level(self, kept: Json) -> Json:
+        unplaced = [{**each, "locations": []} for each in kept.get("unplaced", ())]
+        self._written |= {each["id"]: each["id"] for each in unplaced}
+        level = {"infons": kept.get("infons", {}), "annotations": unplaced, "relations": []}
+        self._levels.append((level, kept))
+        return level
+
+    def _piece(self, kept: Json) -> Json:
+        start, end = kept["span"]
+        piece = self._level(kept)
+        piece |= {"offset": start, "text": self._document.text[start:end]}
+        piece["sentences"] = [self._piece(each) for each in kept.get("sentences", ())]
+        if not piece["sentences"]:
+            self._leaves.append(piece)
+        return piece
+
+    def _add_annotations(self) -> None:
+        mentions = self._document.mentions
+        read = [each.extras[KEY] for each in mentions if KEY in each.extras]
+        used = {each["id"] for kept in read for each in (kept, *kept.get("parts", ()))}
+        for _, kept in self._levels:
+            for relation in kept.get("relations", ()):
+                used |= {relation["id"], *(node["refid"] for node in relation["nodes"])}
+        used |= self._written.keys()
+        fresh = (name for name in map(str, itertools.count()) if name not in used)
+        starts = [leaf["offset"] for leaf in self._leaves]
+        for mention in mentions:
+            kept = mention.extras.get(KEY, {})
+            name = kept.get("id") or next(fresh)
+            self._written |= dict.fromkeys([name, *kept.get("twins", ())], name)
+            leaf = self._leaves[max(bisect_right(starts, mention.start) - 1, 0)]
+            leaf["annotations"] += self._annotations(mention, name, kept)
+
+    def _annotations(self, mention: Mention, name: str, kept: Json) -> list[Json]:
+        infons = dict(kept.get("infons", {}))
+        infons[kept.get("type_key") or "type"] = mention.type
+        unchanged = self._set_ids(infons, mention, kept.get("id_key", ""))
+        if mention.curation and mention.curation.comment:
+            earlier = as_text(infons.get("comment"))
+            infons["comment"] = "\n".join(
+                filter(None, dict.fromkeys([earlier, mention.curation.comment]))
+            )
+        parts = kept.get("parts", ())
+        if parts and not (unchanged and kept["text"] == mention.text):
+            self._losses.add(
+                "left out the parts of composite mentions that were changed", self._document
+            )
+            parts = ()
+            del infons["CompositeRole"]
+        self._written |= {part["id"]: part["id"] for part in parts}
+        return [
+            _annotation(name, infons, mention.spans, mention.text),
+            *(
+                _annotation(part["id"], part["infons"], part["spans"], part["text"])
+                for part in parts
+            ),
+        ]
+
+    def _set_ids(self, infons: Json, mention: Mention, key: str) -> bool:
+        """Put the mention's concepts among its infons; True if they were there already."""
+        read = split_ids(as_text(infons[key])) if key else []
+        if says_the_same(read, mention.concepts, mention.no_concept):
+            return True
+        stale = [each for each in _ABOUT_THE_CONCEPT if each in infons and each != key]
+        if "normalized_id" in infons and stale:
+            self._losses.add(
+                "left out infons that describe a concept that was changed", self._document
+            )
+            for each in stale:
+                del infons[each]
+        spelt = [respelt(each, read, str) for each in mention.concepts]
+        if plain_key(key) == "mesh" and all(each.startswith("MESH:") for each in mention.concepts):
+            spelt = [each.removeprefix("MESH:") for each in spelt]
+        elif plain_key(key) not in GENERAL_ID_KEYS:
+            infons.pop(key, None)
+            key = "identifier"
+        infons[key] = "|".join(spelt) or (NO_CONCEPT if mention.no_concept else "")
+        if spelt and split_ids(infons[key]) != spelt:
+            self._losses.add(
+                "wrote concept ids that hold a separator and will read as several", self._document
+            )
+        return False
+
+    def _add_relations(self) -> None:
+        relations = [
+            (level, each) for level, kept in self._levels for each in kept.get("relations", ())
+        ]
+        needs = [(relation["id"], relation["needs"]) for _, relation in relations]
+        dropped = dangling(needs, self._written)
+        self._losses.add(
+            "left out relations whose mentions are not exported", self._document, len(dropped)
+        )
+        for number, (level, relation) in enumerate(relations):
+            if number not in dropped:
+                renamed = {each: self._written.get(each, each) for each in relation["needs"]}
+                nodes = [
+                    node | {"refid": renamed.get(node["refid"], node["refid"])}
+                    for node in relation["nodes"]
+                ]
+                level["relations"].append(
+                    {"id": relation["id"], "infons": relation["infons"], "nodes": nodes}
+                )
+
+
+def _annotation(name: str, infons: Json, spans: Sequence[Span], text: str) -> Json:
+    return {
+        "id": name,
+        "infons": infons,
+        "text": text,
+        "locations": [{"offset": start, "length": end - start} for start, end in spans],
+    }
+
+
+def _default_passages(document: Document) -> list[Json]:
+    length, title = len(document.text), document.text.find("\n")
+    if pubtator.KEY not in document.extras or title < 0:
+        return [{"span": [0, length]}]
+    return [
+        {"span": [0, title], "infons": {"type": "title"}},
+        {"span": [title + 1, length], "infons": {"type": "abstract"}},
+    ]

@@ -1,0 +1,100 @@
+"""Documents for a list of mentions whose texts lie in other files, or are given only in part."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from curator_app.corpus.claims import Claim, anchor
+from curator_app.corpus.inputs import Inputs
+from curator_app.corpus.model import Document, Mention, Status
+from curator_app.corpus.quotes import Agreement, agreement
+from curator_app.files import limits
+from curator_app.files.sources import Source
+from curator_app.files.text import counted, decode, has_byte_order_mark
+
+_WIDE = "utf-32-le"
+_WIDTH = 4
+
+
+@dataclass(slots=True)
+class Listed:
+    """A mention with offsets into its document, and perhaps the text around it."""
+
+    document: str
+    claim: Claim
+    context: str = ""
+    context_start: int = 0
+
+
+def parse_status(spelt: object) -> Status | None:
+    name = re.sub(r"[\s_]+", "-", str(spelt).strip().lower())
+    return next((status for status in get_args(Status) if status == name), None)
+
+
+def status_of(mention: Mention) -> Status:
+    """For a mention that no project has curated, what its file said counts as decided."""
+    if mention.curation:
+        return mention.curation.status
+    return "accepted" if mention.concepts else "no-concept" if mention.no_concept else "open"
+
+
+def documents_of(
+    listed: Iterable[Listed], source: Source, inputs: Inputs, *, expects_texts: bool = False
+) -> Iterator[Document]:
+    """Each document has the text of its NAME.txt or, without one, all of it that the list shows."""
+    by_document: dict[str, list[Listed]] = {}
+    for each in listed:
+        by_document.setdefault(each.document, []).append(each)
+    pieced = []
+    for name, rows in by_document.items():
+        claims = [row.claim for row in rows]
+        if file := inputs.text_of(name, source):
+            inputs.taken.add(file.location)
+            data = file.read_bytes()
+            name, text, marked = name.removesuffix(".txt"), decode(data), has_byte_order_mark(data)
+        else:
+            pieced.append(rows)
+            text, marked = _pieced_together(rows, source, inputs), False
+        anchored = anchor(name, text, claims, inputs.notices, byte_order_mark=marked, any_ends=True)
+        yield Document(name, text, anchored.mentions, source.location)
+    if pieced and (expects_texts or len(pieced) < len(by_document)):
+        inputs.notices.note(
+            f"found no text for {counted(len(pieced), 'document')}, such as "
+            f"{pieced[0][0].document}.txt; their mentions are read without it",
+            source,
+            pieced[0][0].claim.line,
+        )
+
+
+def _pieced_together(rows: Sequence[Listed], source: Source, inputs: Inputs) -> str:
+    """Contexts and quotes at their offsets, with spaces between. In a clash the first wins."""
+    pieces = [(row.context_start, row.context) for row in rows if row.context]
+    # A context has its line breaks as spaces, so the quote, which has them, goes on top.
+    quotes = [piece for row in rows for piece in _quoted_pieces(row.claim) if _fits(piece, row)]
+    most = limits.MAX_DOCUMENT_CHARACTERS
+    pieces = [(at, text) for at, text in (*quotes, *pieces) if 0 <= at <= most - len(text)]
+    length = max((at + len(text) for at, text in pieces), default=0)
+    inputs.filler.spend(length - sum(len(text) for _, text in pieces), source)
+    canvas = bytearray(" ".encode(_WIDE)) * length
+    for at, text in reversed(pieces):
+        canvas[at * _WIDTH : (at + len(text)) * _WIDTH] = text.encode(_WIDE)
+    return canvas.decode(_WIDE)
+
+
+def _quoted_pieces(claim: Claim) -> Iterator[tuple[int, str]]:
+    if len(claim.spans) == 1:
+        yield claim.spans[0][0], claim.quote
+        return
+    position = 0
+    for start, end in claim.spans:
+        yield start, claim.quote[position : position + end - start]
+        position += end - start + 1
+
+
+def _fits(piece: tuple[int, str], row: Listed) -> bool:
+    start = piece[0] - row.context_start
+    shown = row.context[start : start + len(piece[1])] if start >= 0 else ""
+    return len(shown) < len(piece[1]) or agreement(shown, piece[1]) is Agreement.EXACT
