@@ -89,10 +89,10 @@ class ProjectCommands:
     def _edit_ontologies(self) -> None:
         project = self._driver.project
         dialog = Dialog(self._owner, "Ontologies")
-        table = TypeTable(project.mention_types(), assignments_of(project))
+        table = TypeTable(project.mention_types(), assignments_of(project), {})
         dialog.compose(table, grow=table, size=(48, 26))
         dialog.offer_and_close("Apply", lambda: self._assign(table.chosen, table.notices.items))
-        table.first_button.setFocus()
+        table.buttons[0].setFocus()
         dialog.open()
 
     def _new_release(self) -> None:

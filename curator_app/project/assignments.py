@@ -8,13 +8,14 @@ from pathlib import Path
 
 from curator_app.corpus.model import Document
 from curator_app.notices import Notices
-from curator_app.ontology import open_ontology
+from curator_app.ontology import Ontology, open_ontology
 from curator_app.progress import Progress, silent
 from curator_app.project.bindings import binding_for, list_bindings, remove_binding
 from curator_app.project.importing import IdsAre, import_documents
 from curator_app.project.ontologies import OntologyAdded, add_ontology
 from curator_app.project.store import Project
 
+IDS_SAMPLED = 50
 EVERY_TYPE = ""
 """Stands in for the types of a project that has no mentions yet."""
 
@@ -37,6 +38,27 @@ def assignments_of(project: Project) -> dict[str, Assignment | None]:
     return {
         type: each and Assignment(each.path, each.root, each.ranks) for type, each in served.items()
     }
+
+
+def sample_ids(documents: Sequence[Document]) -> dict[str, list[str]]:
+    """For each mention type, some of the concept ids that the files give it."""
+    found: dict[str, list[str]] = {}
+    for mention in (each for document in documents for each in document.mentions):
+        if len(ids := found.setdefault(mention.type, [])) < IDS_SAMPLED:
+            ids += mention.concepts
+    return found
+
+
+def likely_types(
+    ontology: Ontology, types: Sequence[str], ids: Mapping[str, Sequence[str]]
+) -> list[str]:
+    """Those of `types` whose ids are mostly this ontology's; all of them if no id tells."""
+    known = [
+        type
+        for type in types
+        if (sample := ids.get(type)) and 2 * sum(id in ontology for id in sample) > len(sample)
+    ]
+    return known or list(types)
 
 
 def assign(

@@ -48,7 +48,7 @@ class DownloadDialog(Dialog):
         self.other.textEdited.connect(self._show_entry)
         self.offer("Download", self._download)
         parts = (self.list, self.other, self.about, self.agreed, self.key)
-        self.compose(*parts, grow=self.list, size=(42, 36))
+        self.compose(*parts, grow=self.list, size=(42, 34))
         self._show_entry()
         self.list.setFocus()
 
@@ -64,7 +64,8 @@ class DownloadDialog(Dialog):
             self.about.setPlainText(str(error))
             return
         self.complain("")
-        self.about.setPlainText("\n\n".join(filter(None, (entry.terms, f"From {entry.url}"))))
+        key = f"Your key is at {entry.key_page}" if entry.needs_key else ""
+        self.about.setPlainText("\n\n".join(filter(None, (entry.terms, f"From {entry.url}", key))))
         self.agreed.setVisible(bool(entry.terms))
         self.key.setVisible(entry.needs_key)
 
@@ -74,7 +75,7 @@ class DownloadDialog(Dialog):
             self.agreed.setFocus()
             raise CuratorError("Read the terms, and tick the box if you accept them.")
         key = self.key.text().strip() if entry.needs_key else ""
-        job = Job.in_thread(download, entry, api_key=key or None)
+        job = Job.in_process(download, entry, api_key=key or None)
         watch(self, f"Downloading {entry.title}", job, lambda path, _: self._finish(path))
 
     def _finish(self, path: Path) -> None:

@@ -27,7 +27,9 @@ class FindDialog(TypeDialog):
 
     def _find(self) -> None:
         everywhere = self.everywhere.isChecked()
-        job = Job.in_thread(find_mentions, self._driver.project, self.type(), everywhere=everywhere)
+        job = Job.on_copy(
+            self._driver.project.path, find_mentions, self.type(), everywhere=everywhere
+        )
         watch(self, "Finding mentions", job, self._offer_found, self.fail)
 
     def _offer_found(self, found: Found, notices: Notices) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -21,7 +21,7 @@ from curator_app.gui.dialogs.working import watch
 from curator_app.gui.widgets.layout import column, empty, holder, row
 from curator_app.gui.widgets.plain import Label, button, line_edit
 from curator_app.notices import Notices
-from curator_app.project.assignments import EVERY_TYPE, create_project
+from curator_app.project.assignments import EVERY_TYPE, create_project, sample_ids
 from curator_app.project.review.jobs import Job
 
 OpenProject = Callable[[Path, Callable[[], object]], object]
@@ -69,10 +69,12 @@ class NewProjectDialog(Dialog):
         counts = Counter(mention.type for document in documents for mention in document.mentions)
         earlier = self.types.chosen if self.types else {}
         types = [type for type, _ in counts.most_common()] or [EVERY_TYPE]
-        self.types = TypeTable(counts, {type: earlier.get(type) for type in types})
+        self.types = TypeTable(
+            counts, {type: earlier.get(type) for type in types}, sample_ids(documents)
+        )
         empty(self._table)
         self._table.addWidget(self.types)
-        QWidget.setTabOrder(self.types.last_button, self.place)
+        self._put_in_tab_order(self.types)
         self.found.setText(
             f"{counted(len(documents), 'document')} with {counted(counts.total(), 'mention')}."
         )
@@ -80,7 +82,13 @@ class NewProjectDialog(Dialog):
             self.place.setText(str(_free_name(self.documents.choice()[0][0])))
         self._show_step("New project, 2 of 2: the ontologies", first=False)
         self.offer("Create", self._create)
-        self.types.first_button.setFocus()
+        self.types.buttons[0].setFocus()
+
+    def _put_in_tab_order(self, table: TypeTable) -> None:
+        """The table was made after the fields below it, and so would come last."""
+        cells = (cell for cells in table.rows.values() for cell in cells)
+        for first, second in pairwise((self.documents.ids, *cells, *table.buttons, self.place)):
+            QWidget.setTabOrder(first, second)
 
     def _pick_place(self) -> None:
         suggested = Path(self.place.text())

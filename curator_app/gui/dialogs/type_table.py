@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QPushButton, QScrollArea, QWidget
 
@@ -18,7 +19,7 @@ from curator_app.gui.widgets.layout import column, holder, row
 from curator_app.gui.widgets.plain import Label, button, chooser, shortened, without_mnemonics
 from curator_app.notices import Notices
 from curator_app.ontology import Ontology, open_ontology
-from curator_app.project.assignments import Assignment, Assignments, index_ontology
+from curator_app.project.assignments import Assignment, Assignments, index_ontology, likely_types
 from curator_app.project.review.jobs import Job
 
 NONE = "None"
@@ -29,9 +30,13 @@ HINT = (
 
 
 class TypeTable(QWidget):
-    def __init__(self, counts: Mapping[str, int], chosen: Assignments) -> None:
+    def __init__(
+        self, counts: Mapping[str, int], chosen: Assignments, ids: Mapping[str, Sequence[str]]
+    ) -> None:
         super().__init__(acceptDrops=True)
         self.chosen = dict(chosen)
+        self._ids = ids
+        self._hint = Label(HINT, "muted", wrap=True)
         self.notices = Notices()
         """What indexing had to say; an ontology that is already in the cache says it no more."""
         self._files = list(dict.fromkeys(each.path for each in chosen.values() if each))
@@ -48,22 +53,29 @@ class TypeTable(QWidget):
             for number, cell in enumerate(cells):
                 grid.addWidget(cell, line, number)
         sheet = QScrollArea(widgetResizable=True, accessibleName="Mention types")
+        sheet.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         sheet.setWidget(holder(column(grid, None, margin=12), "panel"))
-        self.first_button = button("Add an ontology file…", self._pick_file)
-        folder = button("Add a taxdump folder…", self._pick_folder)
-        self.last_button = button("Download…", lambda: DownloadDialog(self, self.add_file).open())
-        adding = row(self.first_button, folder, self.last_button, None)
-        self.setLayout(column(Label(HINT, "muted", wrap=True), sheet, adding, grow=sheet))
+        self.buttons = (
+            button("Add an ontology file…", self._pick_file),
+            button("Add a taxdump folder…", self._pick_folder),
+            button("Download…", lambda: DownloadDialog(self, self.add_file).open()),
+        )
+        adding = row(*self.buttons, None)
+        self.setLayout(column(self._hint, sheet, adding, grow=sheet))
         self._show()
 
     def add_file(self, path: Path) -> None:
-        """Index the file, and give it to every type that has no ontology yet."""
+        """Index the file, and give it to the types with no ontology that it seems to suit."""
 
         def give(ontology: Ontology) -> None:
             self._files = list(dict.fromkeys([*self._files, path]))
-            for type, choice in self.chosen.items():
-                if choice is None or not choice.path.exists():
-                    self.chosen[type] = replace(choice, path=path) if choice else Assignment(path)
+            lacking = [t for t, each in self.chosen.items() if not (each and each.path.exists())]
+            for type in likely_types(ontology, lacking, self._ids):
+                earlier = self.chosen[type]
+                self.chosen[type] = replace(earlier, path=path) if earlier else Assignment(path)
+            self._hint.setText(
+                HINT if lacking else f"{path.name} is now in the lists. Choose it for a type."
+            )
             self._show()
             next(iter(self.rows.values()))[0].setFocus()
 

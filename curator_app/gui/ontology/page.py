@@ -45,8 +45,7 @@ class OntologyPage(QWidget):
         self.browser.setFocus()
 
     def reveal(self, ontology: Ontology, concept_id: str) -> None:
-        self.which.setCurrentIndex(self._ontologies.index(ontology))
-        self._show_chosen()
+        self._choose(ontology)
         self.browser.tree.reveal(concept_id)
         self.browser.tree.setFocus()
 
@@ -56,6 +55,10 @@ class OntologyPage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._list_ontologies()
+        session = self._driver.session
+        in_use = session.ontology_for(session.group.type) if session.group else None
+        if in_use is not None and in_use in self._ontologies and not event.spontaneous():
+            self._choose(in_use)
         self.restyle()
 
     def _show_update(self, update: Update) -> None:
@@ -84,6 +87,10 @@ class OntologyPage(QWidget):
             self.empty.say("The ontology is not loaded yet", text, ways)
         else:
             self.empty.say("This project has no ontology", "Choose a file, or download one.", ways)
+
+    def _choose(self, ontology: Ontology) -> None:
+        self.which.setCurrentIndex(self._ontologies.index(ontology))
+        self._show_chosen()
 
     def _show_chosen(self) -> None:
         ontology = self._ontologies[self.which.currentIndex()]

@@ -18,6 +18,9 @@ from curator_app.linking.methods import METHOD_NAMES
 from curator_app.ontology import Ontology
 from curator_app.project.review.display import Choice
 
+STOPPED = "Ranking is stopped.\nReview > Rank again starts it."
+NOTHING_TO_PROPOSE = "Nothing to propose.\n/ searches the ontology; N says that no concept fits."
+
 
 class ChoicePanel(QWidget):
     def __init__(self, driver: Driver) -> None:
@@ -29,7 +32,6 @@ class ChoicePanel(QWidget):
         """The lists that were left for their children; the proposals have no title."""
         self._described: object = None
         self._group: object = None
-        self._searchable = False
         self.title = OneLine("Proposals", "heading")
         self.note = Label(look="muted")
         self.newer = button("U  Newer proposals", self.show_newer, "quiet")
@@ -71,18 +73,17 @@ class ChoicePanel(QWidget):
             self.list.show_rows([])
             return
         self.list.ontology = session.ontology_for(group.type)
-        self._searchable = session.can_search(group.type) or not session.ranking
-        self.search.look_in(
-            self.ontology if self._searchable else None, session.ranks_for(group.type)
-        )
+        searched = None if self._why_no_search() else self.ontology
+        self.search.look_in(searched, session.ranks_for(group.type))
         self.newer.setVisible(group.has_newer and not self.browsing)
         if not self.browsing:
             added = [choice.label for choice in group.choices if choice.added]
             self.title.setText(f"{' + '.join(added)} + …" if added else "Proposals")
             scored = any(choice.score is not None for choice in group.choices)
+            self.method.show()
             self.list.calibrated = group.confidence is not None
             self.note.setText("not calibrated yet" if scored and not self.list.calibrated else "")
-            self.list.empty_text = self._why_empty(group.type, ranked=group.ranked)
+            self.list.empty_text = self._why_no_proposals(ranked=group.ranked)
             self.list.show_rows(_as_shown(group.choices, group.confidence), group.highlight)
         self.describe()
 
@@ -169,6 +170,7 @@ class ChoicePanel(QWidget):
         self.title.setText(title)
         self.note.setText("Esc goes back")
         self.newer.hide()
+        self.method.hide()
         self.list.show_rows(choices, highlight)
         self.describe()
 
@@ -182,9 +184,7 @@ class ChoicePanel(QWidget):
     def _show_hits(self, hits: list[Choice]) -> None:
         self._trail.clear()
         if self.search.query:
-            ready = self._searchable and self.ontology is not None
-            waiting = "The results will appear as soon as the ontology is indexed."
-            self.list.empty_text = "Nothing is called that." if ready else waiting
+            self.list.empty_text = self._why_no_search() or "Nothing is called that."
             self._browse("Search results", hits)
         else:
             self.browsing = False
@@ -216,14 +216,21 @@ class ChoicePanel(QWidget):
         self._driver.do(lambda session: session.set_method(name))
         self.list.setFocus()
 
-    def _why_empty(self, mention_type: str, *, ranked: bool) -> str:
-        if not ranked and not self._driver.session.ranking:
-            return "Ranking is stopped. Review > Rank again starts it."
-        if not ranked:
-            return "The proposals are on their way…"
-        if self.ontology is None:
-            return f"No ontology is loaded for the type {mention_type}.\nSee the Ontology menu."
-        return "Nothing to propose.\n/ searches the ontology; N says that no concept fits."
+    def _why_no_search(self) -> str:
+        session = self._driver.session
+        type = session.group.type if session.group else ""
+        if session.roster.binding(type) is None:
+            return f"The type {type} has no ontology.\nThe Ontology menu gives it one."
+        if self.ontology is None and not session.ranking:
+            return STOPPED
+        if self.ontology is None or (session.ranking and not session.can_search(type)):
+            return "The ontology is being indexed…"
+        return ""
+
+    def _why_no_proposals(self, *, ranked: bool) -> str:
+        if ranked:
+            return self._why_no_search() or NOTHING_TO_PROPOSE
+        return "The proposals are on their way…" if self._driver.session.ranking else STOPPED
 
 
 def _as_shown(choices: list[Choice], confidence: float | None) -> list[Choice]:
