@@ -71,6 +71,7 @@ def back_up(project: Path, reason: Reason) -> Backup:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with explained(project), connect(project) as source:
+            require_known_version(source, project)
             (decided,) = source.execute(
                 "SELECT count(*) FROM mentions WHERE present AND status != 'open'"
             ).fetchone()
@@ -78,6 +79,8 @@ def back_up(project: Path, reason: Reason) -> Backup:
             with explained(path, writing=True), atomic_file(path) as temporary:
                 temporary.touch()
                 with connect(temporary) as copy:
+                    # The writer waits during the copy, so the one flush comes after it.
+                    copy.execute("PRAGMA synchronous = OFF")
                     source.conn.backup(copy.conn)
                     require_sound(copy, project)  # a damaged copy must not thin out sound ones
         for backup in superfluous(list_backups(project), now):
@@ -134,8 +137,6 @@ def restore(project: Path, backup: Path) -> Path | None:
 
 def _set_aside(project: Path) -> Path:
     with suppress(CuratorError):
-        with explained(project), connect(project) as db:
-            require_known_version(db, project)
         return back_up(project, "restore").path
     folder = backup_folder(project)
     folder.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,6 @@ from curator_app.project.concepts import known_concepts
 from curator_app.project.database import damaged
 from curator_app.project.log import events
 from curator_app.project.mentions import MentionState, decoded
-from curator_app.project.rankings import frozen_rankings, stored_rankings
 from curator_app.project.store import Project
 
 # The other fields start as they were imported, which only the log's first "before" records.
@@ -20,7 +19,6 @@ _FIRST_VALUES = {
     for name, value in MentionState._field_defaults.items()
     if name not in ("given", "present")
 }
-_RANKINGS_AT_ONCE = 2000
 
 
 def check(project: Project) -> list[str]:
@@ -97,10 +95,12 @@ def _ranking_faults(project: Project, states: list[MentionState]) -> Iterator[st
     for state in states:
         if state.decided and state.id not in frozen:
             yield f"{_named(state)} is decided, but what was proposed for it was not recorded."
-    for start in range(0, len(states), _RANKINGS_AT_ONCE):  # reading them is the check
-        ids = [state.id for state in states[start : start + _RANKINGS_AT_ONCE]]
-        frozen_rankings(project, ids)
-        stored_rankings(project, ids)
+    for table in ("rankings", "frozen_rankings"):
+        for (id,) in project.rows(
+            f"SELECT mention FROM {table} WHERE method NOT NULL "
+            "AND NOT (json_valid(predicted) AND json_valid(proposals))"
+        ):
+            yield f"The proposals for mention {id} cannot be read."
 
 
 def _named(state: MentionState) -> str:

@@ -50,28 +50,31 @@ def decide_from_table(
     if not rows:
         raise InputError(path, "has no rows under its header, so there is nothing to decide.")
     stamp = new_stamp(project)
-    reader, index = (
-        _RowReader(project, stamp, notices or Notices(), progress),
-        MentionIndex(project),
-    )
+    reader = _RowReader(project, stamp, notices or Notices(), progress)
+    index = MentionIndex(project)
     edits: dict[str, Edit] = {}
-    lines: dict[str, int] = {}
+    said: dict[str, tuple[int, Verdict]] = {}
     for row in rows:
         state = index.find(row)
-        after = reader.applied(row, state)
-        earlier = edits.get(state.id, (state, state))[1]
-        if state not in (earlier, after) and earlier.verdict != after.verdict:
-            problem = f"line {lines[state.id]} decides {excerpt(state.text)} otherwise"
-            remedy = "Keep one row, with several concepts joined by |."
-            raise InputError(row.file, f"{problem}. {remedy}", row.line)
-        if after != state:
-            edits[state.id], lines[state.id] = (state, after), row.line
+        if wanted := reader.verdict(row, state):
+            line, earlier = said.setdefault(state.id, (row.line, wanted))
+            if _key(earlier) != _key(wanted):
+                problem = f"line {line} decides {excerpt(state.text)} otherwise"
+                remedy = "Keep one row, with several concepts joined by |."
+                raise InputError(row.file, f"{problem}. {remedy}", row.line)
+        so_far = edits.get(state.id, (state, state))[1]
+        if (after := reader.applied(row, so_far, wanted)) != state:
+            edits[state.id] = state, after
     decided = [after for _, after in edits.values() if after.decided and after.event == stamp.event]
     with project.transaction():
         keep_labels(project, [(state, state.concepts) for state in decided], {}, None)
         freeze(project, [state.id for state in decided], stamp.time, {})
         summary = f"Changed {counted(len(edits), 'mention')} from {path.name}"
         return Decided(len(rows), record(project, stamp, "decide", summary, edits.values()))
+
+
+def _key(verdict: Verdict) -> tuple[Status, frozenset[str]]:
+    return verdict.status, frozenset(verdict.concepts)
 
 
 class _RowReader:
@@ -85,10 +88,10 @@ class _RowReader:
         self.notices = notices
         self.resolver = Resolver(project, notices, progress)
 
-    def applied(self, row: Row, state: MentionState) -> MentionState:
+    def applied(self, row: Row, state: MentionState, wanted: Verdict | None) -> MentionState:
         after = state
-        if wanted := self._verdict(row, state):
-            same = (wanted.status, frozenset(wanted.concepts)) == state.verdict
+        if wanted:
+            same = _key(wanted) == state.verdict
             confirms = "time" not in row and (state.dispute or state.audit == "drawn")
             if not same and self._is_stale(row, state, wanted):
                 self.notices.set_aside(
@@ -108,7 +111,7 @@ class _RowReader:
             after = after._replace(comment=row["comment"])
         return after
 
-    def _verdict(self, row: Row, state: MentionState) -> Verdict | None:
+    def verdict(self, row: Row, state: MentionState) -> Verdict | None:
         """None where the row says nothing."""
         if "concepts" not in row and "status" not in row:
             raise InputError(row.file, 'has no column "concepts" or "status". Add or rename one.')
@@ -173,8 +176,7 @@ class _RowReader:
         if not row["time"]:
             return wanted.status == "open"
         return any(
-            (past.time, past.verdict) == (row["time"], (wanted.status, frozenset(wanted.concepts)))
-            for past in self._past(state)
+            (past.time, past.verdict) == (row["time"], _key(wanted)) for past in self._past(state)
         )
 
     def _past(self, state: MentionState) -> list[MentionState]:

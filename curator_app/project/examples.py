@@ -12,8 +12,8 @@ from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.bindings import Binding, binding_for, list_bindings
 from curator_app.project.database import is_project
-from curator_app.project.mentions import MentionState, to_json
-from curator_app.project.store import AMONG, Project
+from curator_app.project.mentions import MentionState
+from curator_app.project.store import Project
 
 
 class Example(NamedTuple):
@@ -33,11 +33,8 @@ def examples(
         texts = project.rows("SELECT id, text FROM documents ORDER BY number")
         states = project.mentions_where("present")
     else:
-        ids = to_json(list(documents))
-        texts = project.rows(
-            f"SELECT id, text FROM documents WHERE id {AMONG} ORDER BY number", ids
-        )
-        states = project.mentions_where(f"document {AMONG} AND present", ids)
+        texts = [(id, project.text(id)) for id in dict.fromkeys(documents)]
+        states = [state for id, _ in texts for state in project.mentions_in(id)]
     types = {state.type for state in states}
     if binding is not None:
         bindings = list_bindings(project)
@@ -69,7 +66,9 @@ def read_labelled(
 
     projects = [path for path in paths if is_project(path)]
     corpora = [path for path in paths if path not in projects]
-    documents = read_documents(corpora, notices=notices, progress=progress) if corpora else []
+    documents = []
+    if corpora:
+        documents = read_documents(corpora, notices=notices, progress=progress, keep_repeats=True)
     for path in projects:
         with Project.read(path) as project:
             documents += [example.document for example in examples(project)]

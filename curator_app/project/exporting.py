@@ -16,9 +16,9 @@ from curator_app.notices import Notices
 from curator_app.progress import Progress, silent, tracked
 from curator_app.project.bindings import binding_for, list_bindings
 from curator_app.project.concepts import known_concepts
+from curator_app.project.destinations import input_paths
 from curator_app.project.mentions import MentionState, ids_from
 from curator_app.project.rankings import frozen_rankings, stored_rankings
-from curator_app.project.settings import input_paths
 from curator_app.project.store import Project
 
 

@@ -16,12 +16,12 @@ from curator_app.files.text import counted, excerpt
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent, tracked
 from curator_app.project.concepts import remember_concepts
+from curator_app.project.destinations import note_inputs
 from curator_app.project.editing import NewMention, fresh_states, insert_mentions
 from curator_app.project.log import Edit, new_stamp, record
 from curator_app.project.mentions import MentionState, to_json
 from curator_app.project.rankings import freeze
 from curator_app.project.resolving import Resolver
-from curator_app.project.settings import note_inputs
 from curator_app.project.store import Project
 from curator_app.project.verdicts import Verdict, with_verdict
 
@@ -278,7 +278,7 @@ def _with_remarks(state: MentionState, mention: Mention) -> MentionState:
 
 
 def _full(source: str) -> str:
-    return source and os.fsencode(Path(source).absolute()).decode(errors="replace")
+    return source and os.fsencode(os.path.realpath(source)).decode(errors="replace")
 
 
 def _named(state: MentionState) -> str:

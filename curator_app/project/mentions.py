@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -82,8 +82,7 @@ def mention_id(document: str, spans: Sequence[Span], type: str, occurrence: int 
     return hashlib.sha256(identity.encode()).hexdigest()[:20]
 
 
-def to_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 # The same few values fill most rows, and parsing each anew would dominate opening a project.
@@ -97,6 +96,7 @@ def _ids_text(ids: tuple[str, ...]) -> str:
     return to_json(ids)
 
 
+@lru_cache(maxsize=1 << 16)
 def _spans_from(text: str) -> tuple[Span, ...]:
     if ";" in text:
         return tuple(_spans_from(span)[0] for span in text.split(";"))
@@ -108,6 +108,7 @@ def _spans_text(spans: tuple[Span, ...]) -> str:
     return ";".join(f"{start} {end}" for start, end in spans)
 
 
+@lru_cache(maxsize=1 << 8)
 def _opinion_from(text: str) -> Opinion | None:
     if not text:
         return None
@@ -122,6 +123,7 @@ _CODECS: dict[str, _Codec] = {
     **dict.fromkeys(("given", "concepts", "rejected", "audited"), (_ids_text, ids_from)),
     **dict.fromkeys(("doubtful", "present", "flagged"), (int, bool)),
 }
+_DECODERS = [(MentionState._fields.index(name), codec[1]) for name, codec in _CODECS.items()]
 
 
 def encoded(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -139,12 +141,12 @@ def decoded(columns: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def states_from(rows: Sequence[Sequence[Any]]) -> list[MentionState]:
-    """Rows of `COLUMNS`, decoded a column at a time, which keeps the loops out of Python."""
-    if not rows:
-        return []
-    columns = (
-        map(_CODECS[name][1], column) if name in _CODECS else column
-        for name, column in zip(MentionState._fields, zip(*rows, strict=True), strict=True)
-    )
-    return list(map(MentionState._make, zip(*columns, strict=True)))
+def states_from(rows: Iterable[Sequence[Any]]) -> list[MentionState]:
+    """Rows of `COLUMNS`. This loop is most of the time that opening a project takes."""
+    states = []
+    for row in rows:
+        values = list(row)
+        for position, decode in _DECODERS:
+            values[position] = decode(values[position])
+        states.append(tuple.__new__(MentionState, values))
+    return states

@@ -15,6 +15,7 @@ from curator_app.progress import Progress, silent
 from curator_app.project.agreement import Agreement, Pair, agreement
 from curator_app.project.bindings import list_bindings
 from curator_app.project.concepts import known_concepts, save_concepts
+from curator_app.project.destinations import note_inputs
 from curator_app.project.editing import insert_mentions
 from curator_app.project.log import (
     Change,
@@ -34,7 +35,6 @@ from curator_app.project.mentions import (
     decoded,
     to_json,
 )
-from curator_app.project.settings import note_inputs
 from curator_app.project.store import AMONG, Project
 
 

@@ -13,9 +13,9 @@ from curator_app.progress import Progress, silent
 from curator_app.project.actions import replace_concepts
 from curator_app.project.bindings import Binding, bind, binding_for, list_bindings
 from curator_app.project.concepts import KnownConcept, known_concepts, save_concepts
+from curator_app.project.destinations import note_inputs
 from curator_app.project.log import Change, new_stamp, record
 from curator_app.project.mentions import MentionState, ids_from, to_json
-from curator_app.project.settings import note_inputs
 from curator_app.project.store import Project
 
 if TYPE_CHECKING:

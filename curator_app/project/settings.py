@@ -6,7 +6,6 @@ import getpass
 import os
 import platform
 import uuid
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -64,17 +63,6 @@ def set_method_choice(project: Project, choice: MethodChoice) -> None:
     saved = {name: path and location_of(project, path) for name, path in files.items()}
     train = [location_of(project, path) for path in choice.train]
     project.set_setting("method", {"method": choice.method, "train": train, **saved})
-
-
-def note_inputs(project: Project, paths: Sequence[Path]) -> None:
-    """Remember the files that went in, so that no export overwrites one unasked."""
-    known = project.setting("inputs", [])
-    locations = (location_of(project, path) for path in paths)
-    project.set_setting("inputs", known + [each for each in locations if each not in known])
-
-
-def input_paths(project: Project) -> list[Path]:
-    return [locate(project, location) for location in project.setting("inputs", [])]
 
 
 def location_of(project: Project, path: Path) -> list[str]:

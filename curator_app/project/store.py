@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import threading
@@ -153,8 +154,9 @@ class Project:
         """Every mention in reading order; or those of `ids`, in that order, present or not."""
         if ids is None:
             order = {id: number for number, id in enumerate(self.document_ids())}
-            states = self.mentions_where("present")
-            return sorted(states, key=lambda state: (order[state.document], state.spans))
+            with _collector_paused():
+                states = self.mentions_where("present")
+                return sorted(states, key=lambda state: (order[state.document], state.spans))
         wanted = list(dict.fromkeys(ids))
         found = {state.id: state for state in self.mentions_where(f"id {AMONG}", to_json(wanted))}
         if unknown := [id for id in wanted if id not in found]:
@@ -196,7 +198,19 @@ class Project:
     def set_setting(self, key: str, value: object) -> None:
         """Keep any JSON value. Settings are not decisions: they are neither logged nor undone."""
         if self.setting(key) != value:
-            self.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", [(key, to_json(value))])
+            self.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", [(key, json.dumps(value))])
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Searching 100,000 fresh tuples for cycles takes nearly as long as making them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _initialize(db: Database) -> None:

@@ -13,7 +13,7 @@ from curator_app.gui import theme
 from curator_app.gui.widgets.layout import Part, column, holder, row
 from curator_app.gui.widgets.plain import Label, one_line, tip
 from curator_app.project.report import DARK, LIGHT, Chart, Section, Table, chart_svg
-from curator_app.project.report.pages import _numeric_columns
+from curator_app.project.report.pages import numeric_columns
 
 MOST_ROWS_IN_VIEW = 14
 ShowMentions = Callable[[tuple[str, ...]], object]
@@ -42,7 +42,7 @@ class TableView(QTreeWidget):
         items = [QTreeWidgetItem([one_line(cell) for cell in cells]) for cells in table.rows]
         header = self.header()
         header.setStretchLastSection(False)
-        for number, numeric in enumerate(_numeric_columns(table)):
+        for number, numeric in enumerate(numeric_columns(table)):
             mode = QHeaderView.ResizeMode
             header.setSectionResizeMode(number, mode.ResizeToContents if numeric else mode.Stretch)
             side = Qt.AlignmentFlag.AlignRight if numeric else Qt.AlignmentFlag.AlignLeft

@@ -19,7 +19,7 @@ from curator_app.gui.widgets.plain import OneLine, button, chooser
 from curator_app.progress import Progress, silent
 from curator_app.project import Project
 from curator_app.project.report import Against, Section, build_report, sections, write_html
-from curator_app.project.report.pages import _is_wide
+from curator_app.project.report.pages import is_wide
 from curator_app.project.review.display import Change, View
 from curator_app.project.review.jobs import Job
 
@@ -106,7 +106,7 @@ class ReportPage(QWidget):
         sheet, unpaired = column(), None
         for section in found:
             made = card(section, self._show_mentions)
-            if _is_wide(section):
+            if is_wide(section):
                 sheet.addWidget(made)
                 unpaired = None
             elif unpaired is None:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from curator_app.corpus.destinations import check_file
 from curator_app.evaluation import tables
 from curator_app.files.atomic import atomic_file
+from curator_app.project.destinations import input_paths
 from curator_app.project.report.charts import DARK, LIGHT, chart_svg
 from curator_app.project.report.figures import Report
 from curator_app.project.report.wording import Section, Table, sections
-from curator_app.project.settings import input_paths
 from curator_app.project.store import Project
 
 TEXT_WIDTH = 96
@@ -48,16 +48,15 @@ def as_html(project: Project, report: Report) -> str:
         sections=sections(report),
         palettes={"light": LIGHT, "dark": DARK},
         chart_svg=chart_svg,
-        is_wide=_is_wide,
-        numeric_columns=_numeric_columns,
+        is_wide=is_wide,
+        numeric_columns=numeric_columns,
         contexts=lambda ids: _contexts(project, ids[:CONTEXTS_PER_ROW]),
     )
 
 
 def write_html(project: Project, report: Report, path: Path, *, overwrite: bool = False) -> None:
     """Never over a project, and over an input only with `overwrite`."""
-    sources = [source for (source,) in project.rows("SELECT DISTINCT source FROM documents")]
-    check_file(path, [*sources, *map(str, input_paths(project))], overwrite)
+    check_file(path, map(str, input_paths(project)), overwrite)
     page = as_html(project, report)
     with atomic_file(path) as temporary:
         temporary.write_text(page, encoding="utf-8")
@@ -81,12 +80,12 @@ def _one_line(cell: str) -> str:
     return "".join(character if character.isprintable() else " " for character in cell)
 
 
-def _is_wide(section: Section) -> bool:
+def is_wide(section: Section) -> bool:
     columns = len(section.table.header) if section.table and not section.chart else 0
     return section.key in _WIDE_SECTIONS or columns > _MOST_COLUMNS_IN_A_NARROW_SECTION
 
 
-def _numeric_columns(table: Table) -> list[bool]:
+def numeric_columns(table: Table) -> list[bool]:
     return [
         number > 0
         and title != "Documents"
