@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import suppress
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -98,7 +99,7 @@ class Browser:
 
     @property
     def method(self) -> str:
-        return self._feed.method
+        return self.roster.method
 
     @property
     def ranking(self) -> bool:
@@ -253,10 +254,11 @@ class Browser:
         return Change("Ranking again" if self.ranking else "Add an ontology to get proposals")
 
     def _load(self, view: View, mention: str | None) -> None:
-        self.roster = Roster(self.project)
+        with _collector_paused():
+            self.roster = Roster(self.project)
+            self.queue = Queue(self.roster, view)
         self._feed = Feed(self.roster, self._ranker)
         self._feed.start()
-        self.queue = Queue(self.roster, view)
         if mention is not None and self.queue.row_of(mention) is not None:
             self._reveal(mention)
         else:
@@ -289,6 +291,16 @@ class Browser:
     def _ask_for_rankings(self) -> None:
         ahead = [self.queue.lead(row) for row in self.queue.upcoming(self._groups_ahead)]
         self._feed.want([self.group.lead, *ahead] if self.group else ahead)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Python would search a large project's mentions for cycles again and again as they load."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _as_json(view: View) -> dict[str, object]:

@@ -39,7 +39,9 @@ def preview(session: Session, threshold: float) -> list[BulkRow]:
     roster = session.roster
     selection = Selection(roster, replace(session.queue.view, source="all", status="open"))
     found: dict[tuple[GroupKey, tuple[str, ...], bool], dict[str, float]] = defaultdict(dict)
-    for state in selection.among(list(roster.states.values())):
+    states = selection.among(list(roster.states.values()))
+    roster.fetch_predictions(states)
+    for state in states:
         concepts, confidence = roster.prediction(state)
         held_back = state.flagged or any(id in concepts for id in state.rejected)
         if concepts and confidence is not None and confidence >= threshold and not held_back:

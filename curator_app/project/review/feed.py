@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 
 from curator_app.errors import CuratorError
 from curator_app.linking.method import Ranking
@@ -13,7 +14,6 @@ from curator_app.project.bindings import ontology_of
 from curator_app.project.log import Change
 from curator_app.project.mentions import MentionState
 from curator_app.project.rankings import (
-    Prediction,
     Shown,
     frozen_rankings,
     store_rankings,
@@ -23,11 +23,12 @@ from curator_app.project.review.display import Activity, Update
 from curator_app.project.review.ranker import Changed, Failed, Indexed, Ranked, Wanted
 from curator_app.project.review.roster import Roster, same_shape
 from curator_app.project.review.runners import Idle, Runner, StartRanker
-from curator_app.project.settings import method_choice
 
 SECONDS_PER_POLL = 0.005
 SECONDS_BETWEEN_SAVES = 2.0
 MOST_UNSAVED = 200
+
+_lesson = attrgetter("status", "concepts", "rejected", "how", "audit")
 
 STARTING = Activity("Starting the ranker", 0, 0)
 RESTARTED = "The ranker stopped unexpectedly and was started again. No decision was lost."
@@ -40,7 +41,6 @@ GAVE_UP = (
 
 class Feed:
     def __init__(self, roster: Roster, start: StartRanker) -> None:
-        self.method = method_choice(roster.project).method
         self.searchable: set[int] = set()
         """The bindings whose search index is built."""
         self._roster = roster
@@ -59,12 +59,8 @@ class Feed:
 
     def start(self) -> None:
         self.stop()
-        roster = self._roster
-        if roster.bindings:
-            open_states = [state for state in roster.states.values() if state.status == "open"]
-            open_states.sort(key=lambda state: state.id in roster.predictions)
-            documents = list(dict.fromkeys(state.document for state in open_states))
-            self._runner, self._activity = self._start(self._project, documents), STARTING
+        if self._roster.bindings:
+            self._runner, self._activity = self._start(self._project), STARTING
             self._runner.send(self._wanted)
 
     def stop(self) -> None:
@@ -77,7 +73,7 @@ class Feed:
         id = state.id
         frozen = frozen_rankings(self._project, [id]) if state.decided else {}
         in_hand = frozen.get(id) or self._unsaved.get(id)
-        return in_hand or stored_rankings(self._project, [id], self.method).get(id)
+        return in_hand or stored_rankings(self._project, [id], self._roster.method).get(id)
 
     def want(self, states: Sequence[MentionState]) -> None:
         self._wanted = Wanted([state for state in states if self._needs_ranking(state)])
@@ -89,9 +85,10 @@ class Feed:
         taught = []
         for id, after in change.after.items():
             before = change.before[id]
-            if not (after.present and same_shape(before, after)):
+            reshaped = before.present != after.present or not same_shape(before, after)
+            if reshaped:
                 self._unsaved.pop(id, None)
-            if before._replace(flagged=after.flagged, comment=after.comment) != after:
+            if reshaped or _lesson(before) != _lesson(after):
                 taught.append(after)
         if taught and self._runner:
             keys = {self._roster.key(state) for state in taught}
@@ -131,7 +128,7 @@ class Feed:
         for id, shown in unsaved.items():
             by_version[shown.version][id] = shown.ranking
         for version, rankings in by_version.items():
-            store_rankings(self._project, rankings, self.method, version)
+            store_rankings(self._project, rankings, self._roster.method, version)
 
     def _needs_ranking(self, state: MentionState) -> bool:
         return not state.decided or self.ranking_of(state) is None
@@ -142,7 +139,7 @@ class Feed:
             now = self._roster.states.get(then.id)
             if now and same_shape(then, now) and self._needs_ranking(now):
                 self._unsaved[now.id] = Shown(ranking, message.method, message.version)
-                self._roster.predictions[now.id] = Prediction(ranking.predicted, ranking.confidence)
+                self._roster.note_prediction(now.id, ranking)
                 kept.append(now.id)
         return kept
 

@@ -32,6 +32,7 @@ class Group:
     ) -> None:
         self._roster = roster
         self._ranking_of = ranking_of
+        roster.fetch_predictions(states)
         active = [state for state in states if waits(state)] or states
         self._ticked = {state.id for state in active}
         self._usual_given = Counter(state.given for state in active).most_common(1)[0][0]

@@ -35,9 +35,10 @@ class Queue:
         self.waits = self._selection.waits
         self._by_key: dict[Hashable, _Row] = {}
         self._by_mention: dict[str, _Row] = {}
-        # Mentions added since opening come last in the roster; a sorted list is sorted quickly.
-        for state in sorted(self._selection.among(list(roster.states.values())), key=roster.place):
-            self._enter(state)
+        listed = self._selection.among(list(roster.states.values()))
+        self._enter(listed if roster.in_reading_order else sorted(listed, key=roster.place))
+        if view.order == "confidence":
+            roster.fetch_predictions(map(self._lead, self._by_key.values()))
         self._rows = sorted(self._by_key.values(), key=self._sort_key)
         # One byte a row, so that the next waiting one is found at the speed of C.
         self._waiting = bytearray(map(self._row_waits, self._rows))
@@ -93,7 +94,9 @@ class Queue:
                 del row.mentions[state.id], self._by_mention[state.id]
             outside += [state] if state.present else []
         known = len(self._by_key)
-        touched.update((self._enter(state), None) for state in self._selection.among(outside))
+        joining = self._selection.among(outside)
+        self._enter(joining)
+        touched.update((self._by_mention[state.id], None) for state in joining)
         added = list(islice(reversed(self._by_key.values()), len(self._by_key) - known))[::-1]
         after = self.position + 1
         self._rows[after:after] = added
@@ -114,13 +117,12 @@ class Queue:
                 self.position -= number <= self.position
         return not all(row.mentions for row in touched)
 
-    def _enter(self, state: MentionState) -> _Row:
-        key = self._selection.row_key(state)
-        if key not in self._by_key:
-            self._by_key[key] = _Row(key)
-        row = self._by_mention[state.id] = self._by_key[key]
-        row.mentions[state.id] = None
-        return row
+    def _enter(self, states: list[MentionState]) -> None:
+        for state, key in zip(states, map(self._selection.row_key, states), strict=True):
+            if (row := self._by_key.get(key)) is None:
+                row = self._by_key[key] = _Row(key)
+            self._by_mention[state.id] = row
+            row.mentions[state.id] = None
 
     def _states(self, row: _Row) -> Iterator[MentionState]:
         return map(self._roster.states.__getitem__, row.mentions)
@@ -139,7 +141,8 @@ class Queue:
             confidence = self._roster.prediction(self._lead(row)).confidence
             return confidence is None, confidence or 0.0
         if self.view.order == "work":
-            waiting = sum(map(self.waits, self._states(row)))
+            all_wait = self.view.source == "all" and self.view.status == "open"
+            waiting = len(row.mentions) if all_wait else sum(map(self.waits, self._states(row)))
             return not waiting, -(waiting or len(row.mentions))
         return False, 0
 

@@ -18,6 +18,7 @@ from curator_app.project.examples import examples
 from curator_app.project.mentions import MentionState
 from curator_app.project.proposing import extra_examples, method_for
 from curator_app.project.review.child import readable
+from curator_app.project.review.roster import stored_predictions
 from curator_app.project.settings import method_choice
 from curator_app.project.store import Project
 
@@ -115,6 +116,7 @@ class Ranker:
             with self._surviving(f"prepare proposals from {binding.name}"):
                 self._start(binding)
             self.serve()
+        self._plan_sweep(self._documents)  # stored rankings may be older than some decisions
 
     def prepare_search(self) -> None:
         """Build the search indexes here, so that the window only has to open them."""
@@ -139,16 +141,12 @@ class Ranker:
     def refit_if_due(self) -> None:
         for learner in [each for each in self._learners.values() if each.refit_is_due]:
             if learner.fitted_at is not None:
-                self.plan_sweep(self._documents)
+                self._plan_sweep(self._documents)
             learner.fitted_at = learner.lessons
             with self._surviving("learn from the decisions"):
                 learner.method.refit(self._report)
             self._fresh.clear()
             self.serve()
-
-    def plan_sweep(self, documents: Iterable[str]) -> None:
-        """Have these documents' open mentions ranked, after those that are already planned."""
-        self._sweep.update(dict.fromkeys(documents))
 
     def sweep(self) -> bool:
         """Rank one planned document. False if there was none."""
@@ -190,8 +188,17 @@ class Ranker:
             lessons.update(
                 state.meaning for _, states in batch for state in states if state.decided
             )
+            waiting = [state for _, states in batch for state in states if not state.decided]
+            ranked = stored_predictions(
+                self._project, choice.method, [state.id for state in waiting]
+            )
+            self._plan_sweep(state.document for state in waiting if state.id not in ranked)
         self._learners[binding.id] = learner = _Learner(binding, method, len(lessons))
         self._remember(learner, list(self._changed_meanwhile))
+
+    def _plan_sweep(self, documents: Iterable[str]) -> None:
+        """Have these documents' open mentions ranked, after those that are already planned."""
+        self._sweep.update(dict.fromkeys(documents))
 
     def _report(self, task: str, done: int, total: int) -> None:
         self._progress(task, done, total)

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from itertools import islice
 
-from curator_app.project.bindings import Binding, binding_for, list_bindings
+from curator_app.linking.method import Ranking
+from curator_app.project.bindings import binding_for, list_bindings
 from curator_app.project.concepts import known_concepts, labels_of
 from curator_app.project.log import Change
-from curator_app.project.mentions import MentionState
-from curator_app.project.rankings import Prediction, predictions
-from curator_app.project.store import Project
+from curator_app.project.mentions import MentionState, ids_from, to_json
+from curator_app.project.rankings import Prediction
+from curator_app.project.settings import method_choice
+from curator_app.project.store import AMONG, Project
 
 GroupKey = tuple[int | str, str]
 """The binding's id, or the type where it has no ontology; and the meaning."""
@@ -19,6 +22,8 @@ GroupKey = tuple[int | str, str]
 NO_PREDICTION = Prediction((), None)
 COMMON_WORD_GROUPS = 200
 """A word in more groups than this says little about any of them."""
+MEMBERS_TRIED = 20
+"""Looking further for an open one would make a key press as slow as the largest group."""
 
 
 class Roster:
@@ -29,24 +34,21 @@ class Roster:
         self.bindings = list_bindings(project)
         self.document_numbers = {id: number for number, id in enumerate(project.document_ids())}
         self.states = {state.id: state for state in project.mentions()}
-        self.predictions = predictions(project)
+        self.in_reading_order = True
+        """Of `states`: mentions that are added or reshaped go to its end."""
+        self.method = method_choice(project).method
         self.outdated = {id: c for id, c in known_concepts(project).items() if c.fate != "live"}
         self.decided = sum(state.status != "open" for state in self.states.values())
-        self.groups: dict[GroupKey, dict[str, None]] = defaultdict(dict)
-        self._served: dict[str, Binding | None] = {}
+        self.binding = cache(partial(binding_for, self.bindings))
+        self.groups: dict[GroupKey, dict[str, None]] = {}
+        # By ontology, not by type: a disease is the same disease as a name and as a modifier.
+        self._scope = cache(lambda type: each.id if (each := self.binding(type)) else type)
         self._by_word: dict[str, list[GroupKey]] = defaultdict(list)
-        for state in self.states.values():
-            self._join_group(state)
-
-    def binding(self, type: str) -> Binding | None:
-        if type not in self._served:
-            self._served[type] = binding_for(self.bindings, type)
-        return self._served[type]
+        self._predictions: dict[str, Prediction] = {}
+        self._join_groups(self.states.values())
 
     def key(self, state: MentionState) -> GroupKey:
-        # By ontology, not by type: a disease is the same disease as a name and as a modifier.
-        binding = self.binding(state.type)
-        return binding.id if binding else state.type, state.meaning
+        return self._scope(state.type), state.meaning
 
     def place(self, state: MentionState) -> tuple[int, object]:
         """Sorts into reading order."""
@@ -56,7 +58,18 @@ class Roster:
         return [self.states[id] for id in ids]
 
     def prediction(self, state: MentionState) -> Prediction:
-        return self.predictions.get(state.id, NO_PREDICTION)
+        if state.id not in self._predictions:
+            self.fetch_predictions([state])
+        return self._predictions[state.id]
+
+    def fetch_predictions(self, states: Iterable[MentionState]) -> None:
+        """Read in one query what `prediction` would read one by one."""
+        if missing := [state.id for state in states if state.id not in self._predictions]:
+            self._predictions.update(dict.fromkeys(missing, NO_PREDICTION))
+            self._predictions.update(stored_predictions(self.project, self.method, missing))
+
+    def note_prediction(self, mention: str, ranking: Ranking) -> None:
+        self._predictions[mention] = Prediction(ranking.predicted, ranking.confidence)
 
     def label(self, concept: str) -> str:
         """From an open ontology, else from the project, else the id itself."""
@@ -78,7 +91,7 @@ class Roster:
                 for key in keys if len(keys) <= COMMON_WORD_GROUPS else ():
                     closeness[key] += 1 / len(keys)
         nearest = sorted(closeness, key=lambda key: -closeness[key])
-        members = (map(self.states.__getitem__, self.groups[key]) for key in nearest)
+        members = (self.members(islice(self.groups[key], MEMBERS_TRIED)) for key in nearest)
         leads = (lead_of(state for state in group if not state.decided) for group in members)
         return list(islice(filter(None, leads), limit))
 
@@ -91,21 +104,34 @@ class Roster:
         for state in change.after.values():
             before = self.states.get(state.id)
             self.decided += (state.present and state.decided) - bool(before and before.decided)
-            if before and not (state.present and same_shape(before, state)):
-                del self.groups[self.key(before)][state.id]
-                self.predictions.pop(state.id, None)
+            if before and state.present and same_shape(before, state):
+                self.states[state.id] = state
+                continue
+            if before:
+                del self.groups[self.key(before)][state.id], self.states[state.id]
+                self._predictions.pop(state.id, None)
             if state.present:
                 self.states[state.id] = state
-                self._join_group(state)
-            else:
-                self.states.pop(state.id, None)
+                self._join_groups([state])
+                self.in_reading_order = False
 
-    def _join_group(self, state: MentionState) -> None:
-        key = self.key(state)
-        if key not in self.groups:
-            for word in set(state.meaning.split()):
-                self._by_word[word].append(key)
-        self.groups[key][state.id] = None
+    def _join_groups(self, states: Iterable[MentionState]) -> None:
+        for state in states:
+            key = self.key(state)
+            if (group := self.groups.get(key)) is None:
+                group = self.groups[key] = {}
+                for word in set(state.meaning.split()):
+                    self._by_word[word].append(key)
+            group[state.id] = None
+
+
+def stored_predictions(project: Project, method: str, mentions: list[str]) -> dict[str, Prediction]:
+    rows = project.rows(
+        f"SELECT mention, predicted, confidence FROM rankings WHERE method = ? AND mention {AMONG}",
+        method,
+        to_json(mentions),
+    )
+    return {id: Prediction(ids_from(predicted), confidence) for id, predicted, confidence in rows}
 
 
 def lead_of(states: Iterable[MentionState]) -> MentionState | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -29,12 +29,11 @@ class Runner(Protocol):
     def stop(self) -> None: ...
 
 
-StartRanker = Callable[[Project, Sequence[str]], Runner]
-"""Takes the documents to rank when nothing is urgent, in that order."""
+StartRanker = Callable[[Project], Runner]
 
 
-def background_ranker(project: Project, documents: Sequence[str]) -> Runner:
-    return Child(_rank_for_parent, project.path, documents)
+def background_ranker(project: Project) -> Runner:
+    return Child(_rank_for_parent, project.path)
 
 
 class InlineRanker:
@@ -46,7 +45,6 @@ class InlineRanker:
     def __init__(
         self,
         project: Project,
-        documents: Sequence[str],
         *,
         only_urgent: bool = False,
         progress: Progress = silent,
@@ -60,7 +58,6 @@ class InlineRanker:
         self._ranker = Ranker(
             project, lambda: _drained(self._requests), self._replies.append, progress, create
         )
-        self._ranker.plan_sweep(documents)
 
     def send(self, message: object) -> None:
         self._requests.append(message)
@@ -82,7 +79,7 @@ class InlineRanker:
         self.ended = True
 
 
-def _rank_for_parent(parent: Parent, path: Path, documents: Sequence[str]) -> None:
+def _rank_for_parent(parent: Parent, path: Path) -> None:
     arrived: deque[Any] = deque()
 
     def requests() -> Iterator[Any]:
@@ -92,7 +89,6 @@ def _rank_for_parent(parent: Parent, path: Path, documents: Sequence[str]) -> No
 
     try:
         ranker = Ranker(Project.read(path, live=True), requests, parent.send, parent.report)
-        ranker.plan_sweep(documents)
         ranker.prepare()
         ranker.prepare_search()
         while True:

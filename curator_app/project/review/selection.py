@@ -23,11 +23,16 @@ class Selection:
     def among(self, states: list[MentionState]) -> list[MentionState]:
         for test in self._tests:
             states = list(filter(test, states))
+        if self._view.concept:
+            self._roster.fetch_predictions(states)
+            states = list(filter(self._concept_test(), states))
         return states
 
     def row_key(self, state: MentionState) -> Hashable:
         """Mentions share a row only where one answer can be right for all of them."""
         match self._view.source:
+            case "all" | "selection" | "conflicts":
+                return self._roster.key(state)
             case "audit":
                 return state.id  # each one checked is a separate piece of evidence
             case "disagreements":
@@ -35,8 +40,6 @@ class Selection:
                 return self._roster.key(state), state.verdict, theirs
             case "release":
                 return self._roster.key(state), state.verdict
-            case _:
-                return self._roster.key(state)
 
     def waits(self, state: MentionState) -> bool:
         return state.status == "open" or self._under_review(state)
@@ -71,7 +74,6 @@ class Selection:
             (view.document, lambda state: state.document == view.document),
             (view.flagged, lambda state: state.flagged),
             (view.text, lambda state: text_matches(state.text) or text_matches(state.meaning_text)),
-            (view.concept, self._concept_test()),
         ]
         return [test for asked, test in filters if asked]
 

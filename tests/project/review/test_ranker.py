@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from curator_app.project import Project
-from curator_app.project.rankings import predictions
+from curator_app.project.rankings import stored_rankings
 from curator_app.project.review import InlineRanker, Session
 from curator_app.project.review.ranker import Changed, Failed, Ranked, Ranker, Wanted
 from curator_app.project.settings import MethodChoice, set_method_choice
@@ -93,7 +93,6 @@ def test_a_fault_in_one_document_is_told_once_and_spares_the_others(make_project
             return super().rank(document, k)
 
     line = Line(make_project(), Picky)
-    line.ranker.plan_sweep("abcd")
     while line.ranker.sweep():
         pass
     (failure,) = (reply for reply in line.replies if isinstance(reply, Failed))
@@ -166,16 +165,16 @@ def test_the_process_indexes_ranks_learns_and_switches_method(live, monkeypatch)
     before = live.project.path.read_bytes()
     settle(live)
     assert live.project.path.read_bytes() == before  # only the session writes
-    assert live.can_search("Disease") and len(live.roster.predictions) == 3
-    rest = live.group.mentions[1]
+    assert live.can_search("Disease") and live.group.ranked
+    rest = live.group.ticked[1]
     live.tick_only(0)
     live.accept_concept("T:liver")
-    until(lambda: live.poll() and live.roster.predictions[rest].predicted == ("T:liver",))
+    until(lambda: live.poll() and live.roster.prediction(rest).predicted == ("T:liver",))
     live.set_method("bm25")
     settle(live)
     go(live, "liver disease")
     assert (live.group.method, listed(live)[0]) == ("bm25", "T:liver")
-    assert predictions(live.project, "sieve")
+    assert stored_rankings(live.project, [rest.id], "sieve")
 
 
 def test_a_crashed_ranker_is_restarted_once_and_then_reported(live):
