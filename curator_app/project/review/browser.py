@@ -77,6 +77,7 @@ class Browser:
         if self._feed.save_is_due:
             try:
                 self.save()
+                self._save_failed = False
             except CuratorError as error:
                 update.errors += [] if self._save_failed else [str(error)]
                 self._save_failed = True

@@ -90,4 +90,6 @@ def accept_rows(session: Session, rows: Sequence[BulkRow]) -> Change:
         f"Accepted {counted(len(answers), 'mention')} in bulk. Now check {len(sample)} of them: "
         "Enter confirms, and any other decision corrects"
     )
-    return replace(session.show(View("audit")), message=message, saved=True)
+    return replace(
+        session.show(View("audit", session.queue.view.order)), message=message, saved=True
+    )

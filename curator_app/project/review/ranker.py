@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from curator_app.linking.examples import without_answers
+from curator_app.linking.examples import resolve_concepts, without_answers
 from curator_app.linking.method import Context, Method, Ranking, document_key
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
@@ -178,21 +178,17 @@ class Ranker:
             self._report("Learning the project's decisions", at, len(self._documents))
             batch = examples(self._project, binding, self._documents[at : at + DOCUMENTS_PER_READ])
             # An untouched copy of a text must not wipe out what another corpus says about it.
-            method.remember(
-                [
-                    document
-                    for document, states in batch
-                    if document_key(document) not in taught or any(s.decided for s in states)
-                ]
+            own = (
+                document
+                for document, states in batch
+                if document_key(document) not in taught or any(each.decided for each in states)
             )
-            lessons.update(
-                state.meaning for _, states in batch for state in states if state.decided
-            )
-            waiting = [state for _, states in batch for state in states if not state.decided]
-            ranked = stored_predictions(
-                self._project, choice.method, [state.id for state in waiting]
-            )
-            self._plan_sweep(state.document for state in waiting if state.id not in ranked)
+            method.remember(resolve_concepts(own, method.ontology))
+            mentions = [state for _, states in batch for state in states]
+            lessons.update(state.meaning for state in mentions if state.decided)
+            waiting = {state.id: state.document for state in mentions if not state.decided}
+            ranked = stored_predictions(self._project, choice.method, list(waiting))
+            self._plan_sweep(document for id, document in waiting.items() if id not in ranked)
         self._learners[binding.id] = learner = _Learner(binding, method, len(lessons))
         self._remember(learner, list(self._changed_meanwhile))
 
@@ -236,7 +232,8 @@ class Ranker:
             for at in range(0, len(documents), DOCUMENTS_PER_READ):
                 ids = documents[at : at + DOCUMENTS_PER_READ]
                 batch = examples(self._project, learner.binding, ids)
-                learner.method.remember([example.document for example in batch])
+                own = (example.document for example in batch)
+                learner.method.remember(resolve_concepts(own, learner.method.ontology))
 
     def _rank(self, document: str, states: Sequence[MentionState]) -> None:
         ids = {state.id for state in states}

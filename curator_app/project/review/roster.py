@@ -73,8 +73,8 @@ class Roster:
 
     def label(self, concept: str) -> str:
         """From an open ontology, else from the project, else the id itself."""
-        for ontology in self.project.open_ontologies.values():
-            if ontology.resolve(concept) == concept:
+        for ontology in (self.project.open_ontologies.get(each.id) for each in self.bindings):
+            if ontology is not None and ontology.resolve(concept) == concept:
                 return ontology.label(concept)
         return labels_of(self.project, [concept])[0]
 

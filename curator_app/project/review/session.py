@@ -12,7 +12,7 @@ from curator_app.files.text import counted
 from curator_app.project import actions, editing, log
 from curator_app.project.mentions import MentionState
 from curator_app.project.review.browser import Browser
-from curator_app.project.review.display import Change
+from curator_app.project.review.display import Change, View
 from curator_app.project.review.group import Group
 from curator_app.project.review.roster import same_shape
 
@@ -170,9 +170,12 @@ class Session(Browser):
             step = log.next_undo(self.project)
             change = actions.undo(self.project)
             # A sample goes with its bulk accept, so that a bad one cannot be drawn again.
-            if step and step.action == "audit":
+            if was_bulk := step is not None and step.action == "audit":
                 change = joined(change, actions.undo(self.project))
-        return replace(self._follow(change), message=change.summary)
+        result = self._follow(change)
+        if was_bulk and self.queue.view.source == "audit":
+            result = replace(self.show(View(order=self.queue.view.order)), saved=True)
+        return replace(result, message=change.summary)
 
     def redo(self) -> Change:
         with self.project.transaction():

@@ -130,5 +130,6 @@ def test_one_undo_takes_back_a_bulk_accept_with_its_sample(session):
     accepted = session.decided
     assert session.undo().message == f"Undone: Accepted {accepted} mentions"
     assert {(each.status, each.audit) for each in session.project.mentions()} == {("open", "")}
+    assert session.queue.view == View()
     session.redo()
     assert sum(each.audit == "drawn" for each in session.project.mentions()) == accepted > 0
