@@ -30,3 +30,8 @@ def gather(starts: Ints, rows: Ints) -> tuple[Ints, Ints]:
     lengths = starts[rows + 1].astype(np.int64) - starts[rows]
     begins = np.cumsum(lengths) - lengths
     return np.repeat(starts[rows] - begins, lengths) + np.arange(lengths.sum()), begins
+
+
+def run_starts(values: Ints) -> Ints:
+    """Where each run of equal values begins, in a sorted array with no negative value."""
+    return np.flatnonzero(np.diff(values, prepend=-1))

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from curator_app.linking.arrays import Flags, Floats, Ints, best_first
+from curator_app.linking.arrays import Flags, Floats, Ints, best_first, run_starts
 from curator_app.linking.exact import each_name
 from curator_app.linking.text import tokens
 from curator_app.ontology import Ontology
@@ -57,7 +57,7 @@ class Bm25Index:
         rows, weights = map(np.concatenate, zip(*postings, strict=True))
         order = np.argsort(rows, kind="stable")  # merges the sorted runs in linear time
         rows = rows[order]
-        firsts = np.flatnonzero(np.diff(rows, prepend=-1))
+        firsts = run_starts(rows)
         return rows[firsts], np.add.reduceat(weights[order], firsts)
 
 

@@ -19,13 +19,19 @@ def link_documents(
     k: int = 10,
     progress: Progress = silent,
 ) -> Iterator[dict[str, Any]]:
-    """One JSON line per mention. The ids in `documents` are reported, never used."""
-    blind = without_answers(documents)
+    """Learn from `examples`, with `documents` as the texts at hand, and link those."""
     known = set(map(document_key, examples))
-    method.learn(
-        [*examples, *(each for each in blind if document_key(each) not in known)], progress
-    )
-    for at, document in enumerate(tracked(documents, "Ranking", progress)):
-        for mention, ranking in zip(document.mentions, method.rank(blind[at], k), strict=True):
+    at_hand = [each for each in without_answers(documents) if document_key(each) not in known]
+    method.learn([*examples, *at_hand], progress)
+    return json_lines(method, documents, k, progress)
+
+
+def json_lines(
+    method: Method, documents: Sequence[Document], k: int, progress: Progress = silent
+) -> Iterator[dict[str, Any]]:
+    """One line per mention. The ids in `documents` are reported, never used."""
+    for document in tracked(documents, "Ranking", progress):
+        rankings = method.rank(without_answers([document])[0], k)
+        for mention, ranking in zip(document.mentions, rankings, strict=True):
             given = list(mention.concepts)
             yield {**mention_line(document, mention), "given": given, **ranking.as_json()}

@@ -36,7 +36,7 @@ class Ranking:
     predicted: tuple[str, ...] = ()
     """The method's answer: none, one or several ids, which lead the proposals."""
     confidence: float | None = None
-    """The chance that the first proposal is right; None where the method is not calibrated."""
+    """The chance that `predicted` is exactly right; None where the method is not calibrated."""
 
     @classmethod
     def first_of(cls, proposals: Iterable[Proposal]) -> Ranking:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import math
 import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -95,9 +96,9 @@ def by_length(lengths: Sequence[int], most_tokens: int) -> Iterator[list[int]]:
         yield batch
 
 
-def padded(encodings: Sequence[Any]) -> dict[str, Ints]:
+def padded(encodings: Sequence[Any], multiple: int = 1) -> dict[str, Ints]:
     """The three inputs of a BERT. Padding is masked, so its token does not matter."""
-    shape = (len(encodings), max(map(len, encodings)))
+    shape = (len(encodings), math.ceil(max(map(len, encodings)) / multiple) * multiple)
     ids, types, mask = (np.zeros(shape, np.int64) for _ in range(3))
     for row, encoding in enumerate(encodings):
         ids[row, : len(encoding)] = encoding.ids

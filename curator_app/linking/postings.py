@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from curator_app.linking.arrays import Floats, Ints, best_first
+from curator_app.linking.arrays import Floats, Ints, best_first, run_starts
 
 _COMMON_TERM = 60_000
 """A term in more names than this finds no candidates; it still counts in their scores."""
@@ -18,7 +18,8 @@ def build_postings(chunks: Iterable[tuple[Ints, Ints]], name_count: int) -> dict
     """Index (terms, names) pairs. Chunks come in name order, and no name straddles two."""
     sorted_chunks = []
     for terms, names in chunks:
-        pairs = np.unique(terms.astype(np.int64) << 32 | names)
+        pairs = np.sort(terms.astype(np.int64) << 32 | names)
+        pairs = pairs[run_starts(pairs)]  # np.unique hashes, which is ten times slower
         sorted_chunks.append(((pairs >> 32).astype(np.int32), pairs.astype(np.int32)))
     term_count = max((int(terms[-1]) + 1 for terms, _ in sorted_chunks if len(terms)), default=0)
     counts = np.zeros(term_count, np.int64)
@@ -31,7 +32,8 @@ def build_postings(chunks: Iterable[tuple[Ints, Ints]], name_count: int) -> dict
     free = starts[:-1].copy()
     while sorted_chunks:  # a counting sort, so that memory stays near the size of the result
         terms, names = sorted_chunks.pop(0)
-        distinct, firsts, runs = np.unique(terms, return_index=True, return_counts=True)
+        firsts = run_starts(terms)
+        distinct, runs = terms[firsts], np.diff(firsts, append=len(terms))
         postings[np.repeat(free[distinct] - firsts, runs) + np.arange(len(terms))] = names
         free[distinct] += runs
         masses += np.bincount(names, squares[terms], name_count)

@@ -10,15 +10,14 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz import fuzz
 
-from curator_app.corpus.model import Document
 from curator_app.errors import InputError
 from curator_app.linking.arrays import Floats
 from curator_app.linking.onnx_model import OnnxModel
 from curator_app.linking.text import normalized
 from curator_app.locations import shipped_models
-from curator_app.ontology import Ontology
 
 _MOST_REMEMBERED_PAIRS = 200_000
+_LONGEST_LABEL = 60
 
 
 class Reranker(OnnxModel):
@@ -41,22 +40,17 @@ class Reranker(OnnxModel):
                     self._scores[new[position]] = logit
         return np.array([self._scores[pair] for pair in pairs], np.float32)
 
-    def has_seen(self, document: Document) -> bool:
+    def has_seen(self, text_fingerprint: str) -> bool:
         """Its scores on a document that it was trained on say nothing about new ones."""
-        return fingerprint(document) in self._seen
+        return text_fingerprint in self._seen
 
     @cached_property
     def _seen(self) -> frozenset[str]:
         return frozenset(self.description.get("seen", "").split())
 
 
-def fingerprint(document: Document) -> str:
-    return hashlib.sha256(normalized(document.text).encode()).hexdigest()[:10]
-
-
-def names_of(ontology: Ontology, row: int) -> list[str]:
-    first, last = ontology.name_starts[row : row + 2]
-    return [ontology.names[number] for number in range(first, last)]
+def fingerprint(text: str) -> str:
+    return hashlib.sha256(normalized(text).encode()).hexdigest()[:10]
 
 
 def nearest_name(text: str, names: Sequence[str]) -> str:
@@ -75,4 +69,4 @@ def concept_text(text: str, names: Sequence[str]) -> str:
     All of a concept's names can run to hundreds of tokens, most of them beside the point.
     """
     nearest = nearest_name(text, names)
-    return nearest if nearest == names[0] else f"{nearest}; {names[0]}"
+    return nearest if nearest == names[0] else f"{nearest}; {names[0][:_LONGEST_LABEL]}"

@@ -9,6 +9,7 @@ import typer
 
 from curator_app.cli import options
 from curator_app.cli.console import reporting
+from curator_app.cli.preprocessing import Preprocess, Typos, Without, chosen_preprocessing
 from curator_app.linking.methods import DEFAULT_METHOD, create_method
 
 
@@ -28,19 +29,23 @@ def link(
     model: options.ModelFolder = None,
     vectors: options.VectorsFile = None,
     encoder: options.EncoderFolder = None,
+    preprocess: Preprocess = False,
+    without: Without = None,
+    typos: Typos = None,
     seed: options.Seed = 0,
 ) -> None:
     """Print one JSON line of proposals for each mention."""
-    from curator_app.cli.inputs import read_inputs
     from curator_app.linking.link import link_documents
     from curator_app.linking.method import Context, Settings
     from curator_app.ontology import open_ontology
+    from curator_app.project.inputs import read_inputs
 
     with reporting() as (progress, notices):
         ontology = open_ontology(ontology_file, root, notices=notices, progress=progress)
         documents = read_inputs(paths, types, ontology, progress, notices)
         examples = read_inputs(train, types, ontology, progress, notices)
-        settings = Settings(model, vectors, encoder, ranks=tuple(ranks or ()), seed=seed)
+        steps = chosen_preprocessing(preprocess, without, typos)
+        settings = Settings(model, vectors, encoder, steps, tuple(ranks or ()), seed)
         method = create_method(method_name, ontology, settings, Context(progress, notices))
         for line in link_documents(method, documents, examples, k, progress):
             print(json.dumps(line))

@@ -30,9 +30,9 @@ def simulate(
     as_json: options.AsJson = False,
 ) -> None:
     """Count the key presses needed to curate labelled documents from an empty project."""
-    from curator_app.cli.inputs import read_inputs
     from curator_app.linking.method import Context, Settings
     from curator_app.ontology import open_ontology
+    from curator_app.project.inputs import read_inputs
     from curator_app.project.review import simulation
 
     with reporting() as (progress, notices):

@@ -6,7 +6,7 @@ from curator_app.corpus.model import Document
 from curator_app.linking.bm25_index import Bm25Index
 from curator_app.linking.method import Context, Method, Proposal, Ranking, Settings
 from curator_app.linking.preprocessing import NO_PREPROCESSING
-from curator_app.linking.reranker import names_of, nearest_name
+from curator_app.linking.reranker import nearest_name
 from curator_app.ontology import Ontology
 
 
@@ -31,7 +31,7 @@ class Bm25(Method):
     def _propose(self, text: str, k: int) -> list[Proposal]:
         proposals = []
         for row, score in zip(*self._index.top(text, k, self._allowed), strict=True):
-            names = names_of(self.ontology, row)
+            names = self.ontology.names_of(row)
             matched = nearest_name(text, names)
             reason = f"shares words with “{matched}”"
             proposals.append(

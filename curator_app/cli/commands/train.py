@@ -1,0 +1,88 @@
+"""`curator train`: fine-tune a method's model, for `--model DIR`."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from curator_app.cli import options
+from curator_app.cli.console import reporting
+from curator_app.cli.preprocessing import Preprocess, Typos, Without, chosen_preprocessing
+from curator_app.errors import CuratorError
+
+if TYPE_CHECKING:
+    from curator_app.linking.method import Context
+    from curator_app.training.plan import PlannedSource
+    from curator_app.training.request import Source
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(train)
+
+
+def train(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to make.")],
+    ontology: Annotated[Path | None, typer.Option(metavar="FILE", help="The ontology.")] = None,
+    root: options.Root = None,
+    types: options.Types = None,
+    train: options.TrainPaths = None,
+    synonyms: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Also learn from N of the ontology's names.")
+    ] = 0,
+    plan: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Several ontologies and corpora, as TOML.")
+    ] = None,
+    method_name: options.MethodName = "bm25-bert",
+    base: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A Hugging Face BERT, by name or folder.")
+    ] = None,
+    epochs: Annotated[int | None, typer.Option(min=1)] = None,
+    learning_rate: Annotated[float | None, typer.Option(min=0)] = None,
+    batch_size: Annotated[int | None, typer.Option(min=1)] = None,
+    model: options.ModelFolder = None,
+    vectors: options.VectorsFile = None,
+    encoder: options.EncoderFolder = None,
+    preprocess: Preprocess = False,
+    without: Without = None,
+    typos: Typos = None,
+    seed: options.Seed = 0,
+) -> None:
+    """Train a method's model on a corpus, a project's decisions or an ontology's synonyms."""
+    from curator_app.linking.method import Context, Settings
+    from curator_app.training.plan import PlannedSource, read_plan
+    from curator_app.training.request import TrainingRequest
+    from curator_app.training.trainers import train_method
+
+    if plan and not (ontology or root or types or train or synonyms):
+        planned = read_plan(plan)
+    elif ontology and not plan:
+        planned = [
+            PlannedSource(ontology, root, "", (*(train or ()),), (*(types or ()),), synonyms)
+        ]
+    else:
+        raise CuratorError("Give either --ontology, with --train or --synonyms, or a --plan.")
+    with reporting() as (progress, notices):
+        context = Context(progress, notices)
+        sources = [_load(each, context) for each in planned]
+        steps = chosen_preprocessing(preprocess, without, typos)
+        settings = Settings(model, vectors, encoder, steps, seed=seed)
+        request = TrainingRequest(
+            sources, out, base, epochs, learning_rate, batch_size, settings, context
+        )
+        print(json.dumps(train_method(method_name, request)))
+
+
+def _load(planned: PlannedSource, context: Context) -> Source:
+    from curator_app.ontology import open_ontology
+    from curator_app.project.inputs import read_inputs
+    from curator_app.training.request import Source
+
+    progress, notices = context.progress, context.notices
+    ontology = open_ontology(planned.ontology, planned.root, notices=notices, progress=progress)
+    if planned.prefix:
+        ontology = ontology.restricted_to([c for c in ontology.ids if c.startswith(planned.prefix)])
+    documents = read_inputs(planned.train, planned.types, ontology, progress, notices)
+    return Source(ontology, documents, planned.synonyms)

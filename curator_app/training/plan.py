@@ -1,0 +1,59 @@
+"""A training plan: a TOML file that lists several ontologies, each with what to learn from it."""
+
+from __future__ import annotations
+
+import os
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from curator_app.errors import InputError
+from curator_app.files.text import decode
+
+
+@dataclass(frozen=True)
+class PlannedSource:
+    ontology: Path
+    root: str | None = None
+    prefix: str = ""
+    """Keep only the concepts whose id starts with this."""
+    train: tuple[Path, ...] = ()
+    types: tuple[str, ...] = ()
+    synonyms: int = 0
+
+
+_KINDS = {
+    "ontology": str,
+    "root": str,
+    "prefix": str,
+    "train": list,
+    "types": list,
+    "synonyms": int,
+}
+
+
+def read_plan(path: Path) -> list[PlannedSource]:
+    """Paths are relative to the plan, and may hold environment variables."""
+    try:
+        tables = tomllib.loads(decode(path.read_bytes())).get("source")
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(path, f"is not TOML: {error}.") from error
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise InputError(path, "lists no sources. Start each with a line `[[source]]`.")
+
+    def located(name: object) -> Path:
+        return path.parent / os.path.expandvars(str(name))
+
+    sources = []
+    for number, table in enumerate(tables, 1):
+        for key in dict.fromkeys(["ontology", *table]):
+            if key not in _KINDS or not isinstance(table.get(key), _KINDS[key]):
+                kinds = ", ".join(f"{name} ({kind.__name__})" for name, kind in _KINDS.items())
+                raise InputError(
+                    path, f"source {number} has a missing or bad `{key}`. Use {kinds}."
+                )
+        table["ontology"] = located(table["ontology"])
+        table["train"] = tuple(map(located, table.get("train", ())))
+        table["types"] = tuple(map(str, table.get("types", ())))
+        sources.append(PlannedSource(**table))
+    return sources
