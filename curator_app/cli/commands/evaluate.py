@@ -11,15 +11,9 @@ import typer
 
 from curator_app.cli import options
 from curator_app.cli.console import reporting
+from curator_app.cli.preprocessing import Preprocess, Typos, Without, chosen_preprocessing
 from curator_app.errors import CuratorError
 from curator_app.linking.methods import DEFAULT_METHOD, METHOD_NAMES
-
-
-class Step(StrEnum):
-    case = "case"
-    abbreviations = "abbreviations"
-    composites = "composites"
-    typos = "typos"
 
 
 class Restriction(StrEnum):
@@ -30,17 +24,6 @@ class Restriction(StrEnum):
 Folds = Annotated[
     int | None,
     typer.Option("--folds", metavar="K", min=2, help="Cross-validate over PATH, by document."),
-]
-Preprocess = Annotated[
-    bool, typer.Option("--preprocess", help="Give the method all of BioSyn's preprocessing.")
-]
-Without = Annotated[
-    list[Step] | None,
-    typer.Option("--without", help="Preprocess, but not with this step. Repeatable."),
-]
-Typos = Annotated[
-    Path | None,
-    typer.Option("--typos", metavar="FILE", help="Preprocess with a table of typo, correction."),
 ]
 Ablate = Annotated[
     bool, typer.Option("--ablate", help="Preprocess, and compare with each step switched off.")
@@ -90,21 +73,16 @@ def evaluate(
     as_json: options.AsJson = False,
 ) -> None:
     """Score a method on labelled documents, whose answers it never sees."""
-    from curator_app.cli.inputs import read_inputs
     from curator_app.evaluation import studies
     from curator_app.evaluation.experiment import Experiment
     from curator_app.evaluation.tables import as_text, result_tables
     from curator_app.linking.method import Context, Settings
-    from curator_app.linking.preprocessing import Preprocessing
-    from curator_app.linking.typos import read_typos
     from curator_app.ontology import open_ontology
+    from curator_app.project.inputs import read_inputs
 
     if compare is not None and compare not in METHOD_NAMES:
         raise CuratorError(f"--compare takes one of {', '.join(METHOD_NAMES)}, not {compare!r}.")
-    preprocessing = None
-    if preprocess or without or typos or ablate:
-        every_step = Preprocessing(typos=read_typos(typos) if typos else {})
-        preprocessing = studies.without_steps(every_step, (step.value for step in without or ()))
+    preprocessing = chosen_preprocessing(preprocess or ablate, without, typos)
     settings = Settings(model, vectors, encoder, preprocessing, tuple(ranks or ()), seed)
     with reporting() as (progress, notices):
         ontology = open_ontology(ontology_file, root, notices=notices, progress=progress)
