@@ -7,7 +7,9 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from curator_app.errors import CuratorError
 from curator_app.files.atomic import atomic_file
+from curator_app.files.limits import check_file_size
 from curator_app.locations import cache_folder
 
 REMEMBERED_FROM_BYTES = 1 << 20
@@ -28,6 +30,7 @@ def checksum_of(path: Path) -> str:
 
 def _file_checksum(path: Path) -> str:
     status = path.stat()
+    check_file_size(path, status.st_size)
     if status.st_size < REMEMBERED_FROM_BYTES:
         return _hash(path)
     identity = (str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
@@ -36,8 +39,7 @@ def _file_checksum(path: Path) -> str:
         if re.fullmatch("[0-9a-f]{64}", known := memo.read_text("ascii")):
             return known
     checksum = _hash(path)
-    memo.parent.mkdir(parents=True, exist_ok=True)
-    with atomic_file(memo) as temporary:
+    with suppress(CuratorError), atomic_file(memo) as temporary:  # it only saves time
         temporary.write_text(checksum, "ascii")
     return checksum
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from collections import Counter
 from dataclasses import replace
@@ -10,6 +11,8 @@ from curator_app.notices import Notice, NoticeKind
 from curator_app.ontology.concept import NameKind
 
 EXAMPLES_OF_A_FAULT = 3
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f\u200b\ufeff]")
 
 
 class Draft:
@@ -63,7 +66,9 @@ class Draft:
 
     def add_name(self, concept: int, text: str, kind: NameKind) -> None:
         """A concept's first label is its label; later ones become synonyms."""
-        if text := " ".join(text.split()):
+        if not (text := " ".join(text.split())).isprintable():
+            text = " ".join(_CONTROLS.sub(" ", text).split())
+        if text:
             self.name_owners.append(concept)
             self.name_texts.append(text)
             self.name_kinds.append(kind)

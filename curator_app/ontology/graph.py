@@ -27,7 +27,8 @@ def members(starts: Integers, groups: Integers) -> Integers:
     """The positions of all members of `groups`, group after group."""
     first = starts[groups].astype(np.int64)
     sizes = starts[groups + 1] - first
-    return np.repeat(first - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+    shifts: Integers = np.repeat(first - (np.cumsum(sizes) - sizes), sizes)
+    return shifts + np.arange(len(shifts))
 
 
 def steps_from(origins: Integers, starts: Integers, targets: Integers) -> Integers:

@@ -18,6 +18,7 @@ from curator_app.ontology.strings import Arrays, StringLookup, StringTable
 from curator_app.progress import Progress
 
 MOST_PREFIXES = 50
+MOST_SUCCESSOR_STEPS = 200  # or a long chain of replacements would take quadratic time
 
 
 def index_arrays(draft: Draft, progress: Progress) -> tuple[Arrays, dict[str, Any]]:
@@ -183,8 +184,9 @@ def _successor_rows(
     draft: Draft, row_of: Integers, ids: list[str], obsolete: Mapping[str, list[str]] = {}
 ) -> list[int]:
     """The live rows that `ids` lead to, through any chain of merges and `obsolete` terms."""
-    waiting, seen, rows = ids[::-1], set(), []
-    while waiting:
+    seen: set[str] = set()
+    waiting, rows = ids[::-1], []
+    while waiting and len(seen) < MOST_SUCCESSOR_STEPS:
         if (current := waiting.pop()) in seen:
             continue
         seen.add(current)

@@ -31,9 +31,7 @@ def open_ontology(
     It is indexed the first time. What was wrong with the file goes to `notices` every time.
     """
     path = Path(path)
-    if not path.exists():
-        raise InputError(path, "there is no such file or folder. Check the path.")
-    checksum = checksum_of(path)
+    checksum = _checksum(path)
     folder = cache_folder() / "ontologies" / f"v{INDEX_VERSION}" / checksum[:16]
     arrays = cached_arrays(folder / INDEX_FILE, lambda: _build(path, progress), progress)
     if notices is not None:
@@ -48,6 +46,16 @@ def open_ontology(
         instead = ", ".join(fate.successors or ontology.ids.take(ontology.root_rows[:3]))
         raise InputError(path, f"the root {root} {problem}. Give an id such as {instead}.")
     return ontology.branch(root, progress)
+
+
+def _checksum(path: Path) -> str:
+    try:
+        if not path.is_file() and not path.is_dir():
+            raise InputError(path, "there is no such file or folder. Check the path.")
+        return checksum_of(path)
+    except OSError as error:
+        problem = f"cannot be read ({error.strerror}). Check the path and its rights."
+        raise InputError(error.filename or path, problem) from error
 
 
 def _build(path: Path, progress: Progress) -> Arrays:

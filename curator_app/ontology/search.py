@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -49,6 +50,8 @@ class NameSearch:
         arrays = ontology.derived("search 1", lambda: _search_arrays(ontology, progress), progress)
         self._ontology = ontology
         self._index = WordIndex(arrays)
+        # The earlier words of a query come again with each keystroke.
+        self._near = lru_cache(4 * MOST_WORDS)(self._index.near)
         self._costs = arrays["costs"]
         self._id_order = arrays["id_order"]
 
@@ -135,7 +138,7 @@ class NameSearch:
         index = self._index
         costs = np.full(len(self._costs), _WORD_MISSING, np.int16)
         if slips_allowed:
-            near, slips, ends = index.near(word, slips_allowed)
+            near, slips, ends = self._near(word, slips_allowed)
             near_costs = slips * _EACH_SLIP + ~ends * unfinished
             for cost in np.unique(near_costs[slips > 0])[::-1]:
                 costs[index.names_holding(near[near_costs == cost])] = cost

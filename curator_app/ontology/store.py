@@ -16,6 +16,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from curator_app.errors import CuratorError
 from curator_app.files.atomic import atomic_file
 from curator_app.ontology.strings import Arrays
 from curator_app.progress import Progress, silent
@@ -58,13 +59,18 @@ def array_json(array: NDArray[np.uint8]) -> Any:
 def _building(path: Path, progress: Progress) -> Iterator[None]:
     import filelock  # it imports asyncio, which a warm start should not pay for
 
-    path.parent.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(path.with_suffix(".lock"))
     while not lock.is_locked:
         try:
+            path.parent.mkdir(parents=True, exist_ok=True)
             lock.acquire(timeout=0.2)
         except filelock.Timeout:
             progress("Waiting for an index that is being built", 0, 0)
+        except OSError as error:
+            raise CuratorError(
+                f"The cache folder {path.parent} cannot be written ({error.strerror}). "
+                "Make room, or set CURATOR_CACHE to another folder."
+            ) from error
     try:
         yield
     finally:

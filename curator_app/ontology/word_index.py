@@ -108,8 +108,7 @@ class WordIndex:
 
         def slips_to(length: int | None) -> Integers:
             starts = [text[:length] for text in texts]
-            distances: Integers = cdist([typed], starts, scorer=OSA.distance, score_cutoff=edits)
-            return distances[0]
+            return cdist([typed], starts, scorer=OSA.distance, score_cutoff=edits).ravel()
 
         lengths = range(len(typed) - edits, len(typed) + edits + 1)
         slips = np.min([slips_to(length) for length in lengths], axis=0)

@@ -91,6 +91,7 @@ def test_dangerous_entities_are_refused(tmp_path, text, kind):
         ('{"@context": {}, "@graph": []}', "JSON-LD"),
         ("1|t|A title.\n1|a|An abstract.\n", "no ontology format"),
         ("007,Comté\n008,Brie\n", 'headers "id" and "name"'),
+        ("id,wording,parent\n1,Brie,\n", 'none headed "name"'),
         ("format-version: 1.2\n", "no live concept"),
         (samples.RDF_XML[:-200], "line 29: is not valid RDF/XML"),
         (samples.OWL_XML[:-20], r"line \d+: is not well-formed"),

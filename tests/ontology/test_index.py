@@ -165,6 +165,14 @@ def test_a_cancelled_indexing_can_be_run_again(tmp_path, cache):
     assert len(open_ontology(write(tmp_path, FOODS))) == 4
 
 
+def test_a_missing_file_and_an_unwritable_cache_are_explained(tmp_path, cache):
+    with pytest.raises(InputError, match="no such file"):
+        open_ontology(tmp_path / "absent.obo")
+    cache.write_text("a file where the folder should be")
+    with pytest.raises(CuratorError, match="set CURATOR_CACHE"):
+        open_ontology(write(tmp_path, FOODS))
+
+
 def test_strings_as_arrays():
     texts = ["é😀", "", "a\0b", "é😀"] * 20_000
     table = StringTable.from_arrays(StringTable.from_strings(texts).to_arrays("t"), "t")

@@ -13,6 +13,8 @@ from tests.ontology.helpers import concepts, read
         "Synonyms\tPreferred label\tCode\ngruyère; NA\t Comté \t007\n".encode("utf-16"),
         'Term ID,Term,Synonyms\n007,Comté,"gruyère\nNA"\n'.encode("utf-8-sig"),
         "id,name,Synonym 1,Synonym 2,notes\n007,Comté,gruyère,NA,ask again\n".encode(),
+        "Synonyms,Cheese,Cheese_ID,Parent ID\ngruyère|NA,Comté,007,\n".encode(),
+        "Disease ID, Disease Name, Synonyms\n007, Comté, gruyère|NA\n".encode(),
         "id,name,synonym\n007,Comté,gruyère\n007,Comté,NA\n".encode(),
     ],
 )
@@ -24,7 +26,13 @@ def test_however_it_was_typed(tmp_path, saved):
 
 def test_a_workbook(tmp_path):
     workbook = openpyxl.Workbook()
-    for row in (["Cheeses"], [], ["ID", "Name", "Parent"], [1, "cheese"], [2.0, "Brie", 1]):
+    for row in (
+        ["Cheeses"],
+        [],
+        ["Food code", "Food name", "Parent"],
+        [1, "cheese"],
+        [2.0, "Brie", 1],
+    ):
         workbook.active.append(row)
     workbook.create_sheet("Notes").append(["Ask about Brie"])
     workbook.save(tmp_path / "cheeses.xlsx")
@@ -46,9 +54,9 @@ def test_parents_by_id_or_by_a_name_that_is_not_ambiguous(tmp_path):
 
 
 def test_faulty_rows_are_reported_and_the_rest_is_read(tmp_path):
-    ontology, warnings = read(tmp_path, "id,name\n1,Brie\n,Feta\n1,Edam\n2,Blue, Danish\n3,\n")
-    assert list(ontology.names) == ["Brie", "Edam", "3"]
-    assert {line for line, _ in warnings} == {3, 4, 5, None}
+    ontology, warnings = read(tmp_path, "id,name\n1,Brie\0\n,Feta\n1,Edam\n2,Blue, Danish\nEnd\n")
+    assert list(ontology.names) == ["Brie", "Edam"]
+    assert {line for line, _ in warnings} == {3, 4, 5, 6}
 
 
 def test_a_plain_list_of_names(tmp_path):

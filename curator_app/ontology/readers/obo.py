@@ -10,7 +10,8 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 import fastobo
-import pronto
+from pronto.ontology import Ontology
+from pronto.parsers.obo import OboParser
 
 from curator_app.files.sources import Source
 from curator_app.files.text import decode
@@ -68,8 +69,9 @@ def _read_terms(terms: list[TidyTerm], draft: Draft) -> None:
     targets = {target for term in terms for target in term.links}
     frames += [f"[Term]\nid: {quote(target, safe='')}" for target in targets]
     tidy = io.BytesIO("\n\n".join([_HEADER, *frames, ""]).encode("utf-8", "replace"))
-    parsed = pronto.Ontology(threads=1)
-    pronto.parsers.obo.OboParser(parsed).parse_from(tidy, threads=1)
+    # Given the file itself, Ontology would guess its encoding afresh.
+    parsed = Ontology(import_depth=0)
+    OboParser(parsed).parse_from(tidy, threads=1)  # type: ignore[no-untyped-call]
     for position, term in enumerate(terms):
         _add_term(term, parsed.get_term(f"term:{position}"), draft)
 

@@ -38,8 +38,11 @@ def read(source: Source, draft: Draft, progress: Progress) -> None:
         version = vocabulary.release_name(_text(graph, "meta", "version"))
         draft.describe(_text(graph, "lbl") or vocabulary.ontology_name(_text(graph, "id")), version)
         for node in tracked(_objects(graph, "nodes"), "Reading the ontology", progress):
-            if _text(node, "type").upper() in ("CLASS", ""):
+            if (kind := _text(node, "type").upper()) in ("CLASS", ""):
                 _add_node(node, draft)
+            elif kind not in ("PROPERTY", "INDIVIDUAL"):
+                message = f"{_text(node, 'id')} has the type {kind!r}, not CLASS, and is left out"
+                draft.warn("set aside", "node type", message)
         for edge in _objects(graph, "edges"):
             child, parent = obo_id(_text(edge, "sub") or _text(edge, "subj")), _text(edge, "obj")
             if _text(edge, "pred") in _IS_A and child and parent not in _THING:

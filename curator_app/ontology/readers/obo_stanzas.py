@@ -125,7 +125,13 @@ def _id(value: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _ESCAPE_OR_SPECIAL.sub(lambda m: m[0] if len(m[0]) == 2 else f"\\{m[0]}", text)
+    def escape(match: re.Match[str]) -> str:
+        # fastobo does not know that \W is a space.
+        return " " if match[0] == r"\W" else f"\\{match[0][-1]}"
+
+    escaped = _ESCAPE_OR_SPECIAL.sub(escape, text).strip(" ")
+    # It also takes an escaped backslash before the closing quote for an escaped quote.
+    return f"{escaped} " if escaped.endswith("\\") else escaped
 
 
 def _add_name(term: TidyTerm, name: str, line: int, draft: Draft) -> None:

@@ -7,6 +7,7 @@ import re
 from curator_app.files.sources import Source, is_workbook
 from curator_app.files.tables import header_fields
 from curator_app.files.text import decode
+from curator_app.ontology.readers.sheet_columns import COLUMNS, identifying_columns
 
 HEAD_BYTES = 1 << 17
 
@@ -16,31 +17,6 @@ CTD_COLUMNS = re.compile(
     r'(?P<separator>[\t,;]) ?(?:"?GeneName"?[\t,;])?"?(?P=subject)ID\b',
     re.MULTILINE | re.IGNORECASE,
 )
-SHEET_COLUMNS = {
-    "id": (
-        "id", "identifier", "concept id", "term id", "class id", "curie", "code", "concept code",
-        "accession", "iri", "uri", "tax id", "taxon id", "cui", "key", "identifiant",
-    ),
-    "name": (
-        "name", "label", "preferred label", "preferred name", "preferred term", "pref label",
-        "term", "term name", "concept name", "scientific name", "concept", "nom", "libellé",
-    ),
-    "synonyms": (
-        "synonyms", "synonym", "exact synonyms", "aliases", "alias", "alt labels", "alt label",
-        "alternative labels", "alternative names", "alternative terms", "other names",
-        "common names", "common name", "variants", "synonymes", "synonyme",
-    ),
-    "abbreviations": ("abbreviations", "abbreviation", "acronyms", "acronym"),
-    "parents": (
-        "parents", "parent", "parent ids", "parent id", "parent code", "parent name", "is a",
-        "broader", "broader term", "subclass of",
-    ),
-    "definition": ("definition", "definitions", "def", "description", "définition"),
-    "rank": ("rank",),
-    "alt_ids": ("alt ids", "alt id", "alternative ids", "alternative id", "old ids", "old id"),
-    "obsolete": ("obsolete", "is obsolete", "deprecated"),
-    "replaced_by": ("replaced by",),
-}  # fmt: skip
 
 _OBO = re.compile(r"^[ \t]*(?:format-version *:|\[ *term *\][ \t]*$)", re.MULTILINE | re.I)
 _TURTLE = re.compile(
@@ -73,14 +49,16 @@ def format_of(source: Source) -> str | None:
     for name, sign in (("obo", _OBO), ("rdf", _TURTLE), ("ctd", CTD_COLUMNS)):
         if sign.search(head):
             return name
-    if header_fields(source, SHEET_COLUMNS, ("id", "name")):
+    if identifying_columns(source):
         return "sheet"
     if 2 * len(_MEDIC_LINE.findall(head)) >= max(1, len(re.findall(r"(?m)^[^#\s]", head))):
         return "medic"
-    return "sheet" if header_fields(source, SHEET_COLUMNS, ("name",)) else None
+    return "sheet" if header_fields(source, COLUMNS, ("name",)) else None
 
 
 def why_unread(source: Source) -> str:
+    if len(header_fields(source, COLUMNS, ("id",))) > 1:
+        return 'has a column of ids, but none headed "name" or "label". Add or rename one.'
     head = _head(source)
     causes = (cause for sign, cause in _NOT_READ.items() if re.search(sign, head))
     return (

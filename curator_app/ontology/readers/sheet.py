@@ -6,12 +6,12 @@ import re
 from collections import defaultdict
 
 from curator_app.files.sources import Source
-from curator_app.files.tables import Row, header_fields, read_table
+from curator_app.files.tables import Row, read_table
 from curator_app.notices import Notices
 from curator_app.ontology.concept import NameKind
 from curator_app.ontology.draft import Draft
 from curator_app.ontology.ids import obo_id
-from curator_app.ontology.readers.recognition import SHEET_COLUMNS
+from curator_app.ontology.readers.sheet_columns import COLUMNS, identifying_columns
 from curator_app.ontology.readers.vocabulary import OWL
 from curator_app.progress import Progress, tracked
 
@@ -22,12 +22,12 @@ _YES = ("true", "yes", "y", "x", "1", "obsolete", "deprecated", "vrai", "wahr")
 
 
 def read(source: Source, draft: Draft, progress: Progress) -> None:
-    has_ids = bool(header_fields(source, SHEET_COLUMNS, ("id", "name")))
-    if not has_ids:
+    columns = identifying_columns(source)
+    if not columns:
         message = 'no column is headed "id" or "code", so the names serve as ids'
         draft.warn("note", "no id column", message)
     notices = Notices()
-    rows = read_table(source, SHEET_COLUMNS, ("id", "name") if has_ids else ("name",), notices)
+    rows = read_table(source, columns or COLUMNS, ("id", "name") if columns else ("name",), notices)
     for notice in notices.items:
         draft.warn(notice.kind, "row", notice.message, notice.line)
 
@@ -35,9 +35,12 @@ def read(source: Source, draft: Draft, progress: Progress) -> None:
     identified = []
     for row in tracked(rows, "Reading the ontology", progress):
         draft.file = row.file
-        concept_id = obo_id(row["id" if has_ids else "name"])
+        concept_id = obo_id(row["id" if columns else "name"])
         if not concept_id:
             draft.warn("set aside", "no id", "this row has no id", row.line)
+            continue
+        if not row["name"] and sum(bool(cell.strip()) for cell in row.cells) == 1:
+            draft.warn("set aside", "id alone", f"the row {concept_id!r} has no name", row.line)
             continue
         label = labels.get(concept_id) or row["name"]
         if row["name"] not in (label, ""):

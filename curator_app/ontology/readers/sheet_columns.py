@@ -1,0 +1,65 @@
+"""The headers that people give the columns of their own vocabulary."""
+
+from __future__ import annotations
+
+import re
+
+from curator_app.files.sources import Source, is_workbook
+from curator_app.files.tables import Columns, header_fields
+from curator_app.files.text import decode
+from curator_app.files.workbooks import read_workbook
+
+COLUMNS = {
+    "id": (
+        "id", "identifier", "concept id", "term id", "class id", "curie", "code", "concept code",
+        "accession", "iri", "uri", "tax id", "taxon id", "cui", "key", "identifiant",
+    ),
+    "name": (
+        "name", "label", "preferred label", "preferred name", "preferred term", "pref label",
+        "term", "term name", "concept name", "scientific name", "concept", "nom", "libellé",
+    ),
+    "synonyms": (
+        "synonyms", "synonym", "exact synonyms", "aliases", "alias", "alt labels", "alt label",
+        "alternative labels", "alternative names", "alternative terms", "other names",
+        "common names", "common name", "variants", "synonymes", "synonyme",
+    ),
+    "abbreviations": ("abbreviations", "abbreviation", "acronyms", "acronym"),
+    "parents": (
+        "parents", "parent", "parent ids", "parent id", "parent code", "parent name", "is a",
+        "broader", "broader term", "subclass of",
+    ),
+    "definition": ("definition", "definitions", "def", "description", "définition"),
+    "rank": ("rank",),
+    "alt_ids": ("alt ids", "alt id", "alternative ids", "alternative id", "old ids", "old id"),
+    "obsolete": ("obsolete", "is obsolete", "deprecated"),
+    "replaced_by": ("replaced by",),
+}  # fmt: skip
+
+_TOP_BYTES = 8192
+_TOP_ROWS = 20
+_MOST_SUBJECTS = 5
+_SUBJECT_ID = re.compile(r"\b(?!parent|alt|old)([^\W_]{1,30}?)[ _-]?(?:id|code)\b", re.IGNORECASE)
+
+
+def identifying_columns(source: Source) -> Columns | None:
+    """Spellings under which the sheet has ids and names, be it as "Habitat ID" and "Habitat"."""
+    if header_fields(source, COLUMNS, ("id", "name")):
+        return COLUMNS
+    for subject in list(dict.fromkeys(_SUBJECT_ID.findall(_top(source))))[:_MOST_SUBJECTS]:
+        more = {
+            "id": (f"{subject} id", f"{subject} code"),
+            "name": (f"{subject} name", f"{subject} label", subject),
+            "parents": (f"parent {subject}", f"parent {subject} id"),
+            "alt_ids": (f"alt {subject} ids",),
+        }
+        columns = {field: (*usual, *more.get(field, ())) for field, usual in COLUMNS.items()}
+        if header_fields(source, columns, ("id", "name")):
+            return columns
+    return None
+
+
+def _top(source: Source) -> str:
+    if not is_workbook(source):
+        return decode(source.head(_TOP_BYTES))
+    grids = read_workbook(source).values()
+    return "\n".join("\t".join(cells) for grid in grids for _, cells in grid[:_TOP_ROWS])
