@@ -113,7 +113,7 @@ class Browser:
     def types(self) -> list[str]:
         """Those of the mentions, and those that an ontology waits for."""
         bound = (type for binding in self.roster.bindings for type in binding.types)
-        present = {state.type for state in self.roster.states.values()}
+        present = set(+self.roster.types)
         spelt = {type.casefold() for type in present}
         return sorted(present.union(type for type in bound if type.casefold() not in spelt))
 

@@ -113,6 +113,11 @@ class Group:
             comment=state.comment,
         )
 
+    def concept_at(self, number: int | None) -> str | None:
+        """The id of the choice at `number`, or else of the highlighted one, if there is one."""
+        position = self.highlight if number is None else number
+        return self.choices[position].id if 0 <= position < len(self.choices) else None
+
     def tick(self, mentions: Collection[str]) -> None:
         """Tick these and no others."""
         self._ticked = set(mentions).intersection(self.mentions)

@@ -38,14 +38,17 @@ class Roster:
         """Of `states`: mentions that are added or reshaped go to its end."""
         self.method = method_choice(project).method
         self.outdated = {id: c for id, c in known_concepts(project).items() if c.fate != "live"}
-        self.decided = sum(state.status != "open" for state in self.states.values())
+        self.decided = 0
+        self.types: Counter[str] = Counter()
         self.binding = cache(partial(binding_for, self.bindings))
         self.groups: dict[GroupKey, dict[str, None]] = {}
         # By ontology, not by type: a disease is the same disease as a name and as a modifier.
         self._scope = cache(lambda type: each.id if (each := self.binding(type)) else type)
         self._by_word: dict[str, list[GroupKey]] = defaultdict(list)
         self._predictions: dict[str, Prediction] = {}
+        self._uses: dict[str, Counter[str]] = defaultdict(Counter)
         self._join_groups(self.states.values())
+        self._count(list(self.states.values()), 1)
 
     def key(self, state: MentionState) -> GroupKey:
         return self._scope(state.type), state.meaning
@@ -97,13 +100,13 @@ class Roster:
 
     def uses(self, concept: str) -> list[tuple[str, int]]:
         """The texts that were accepted as `concept`, the commonest first."""
-        texts = (state.text for state in self.states.values() if concept in state.concepts)
-        return Counter(texts).most_common()
+        return (+self._uses[concept]).most_common()
 
     def apply(self, change: Change) -> None:
+        self._count([self.states[id] for id in change.after if id in self.states], -1)
+        self._count([state for state in change.after.values() if state.present], 1)
         for state in change.after.values():
             before = self.states.get(state.id)
-            self.decided += (state.present and state.decided) - bool(before and before.decided)
             if before and state.present and same_shape(before, state):
                 self.states[state.id] = state
                 continue
@@ -114,6 +117,14 @@ class Roster:
                 self.states[state.id] = state
                 self._join_groups([state])
                 self.in_reading_order = False
+
+    def _count(self, states: list[MentionState], sign: int) -> None:
+        for type, number in Counter(state.type for state in states).items():
+            self.types[type] += sign * number
+        for state in (each for each in states if each.status != "open"):
+            self.decided += sign
+            for concept in state.concepts:
+                self._uses[concept][state.text] += sign
 
     def _join_groups(self, states: Iterable[MentionState]) -> None:
         for state in states:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial, wraps
@@ -43,14 +44,12 @@ class Session(Browser):
     @_on_ticked
     def accept(self, group: Group, number: int | None = None) -> Change:
         """Accept the choice at `number`, counted from 0, or else the highlighted one."""
-        position = group.highlight if number is None else number
-        if not 0 <= position < len(group.choices):
-            return _no_such_choice(group, position)
-        concept = group.choices[position].id
-        if number is None and not group.extending:
+        if (concept := group.concept_at(number)) is None:
+            return self._no_such_choice(group)
+        standing = Counter(each.concepts for each in group.ticked if concept in each.concepts)
+        if standing and number is None and not group.extending:
             # Enter on a standing decision confirms all of it, however many concepts it has.
-            for state in (each for each in group.ticked if concept in each.concepts):
-                return self._accept(group, state.concepts)
+            return self._accept(group, standing.most_common(1)[0][0])
         return self._accept(group, [concept])
 
     @_on_ticked
@@ -65,10 +64,9 @@ class Session(Browser):
 
     @_on_ticked
     def add(self, group: Group, number: int | None = None) -> Change:
-        position = group.highlight if number is None else number
-        if not 0 <= position < len(group.choices):
-            return _no_such_choice(group, position)
-        return self.add_concept(group.choices[position].id)
+        if (concept := group.concept_at(number)) is None:
+            return self._no_such_choice(group)
+        return self.add_concept(concept)
 
     @_on_ticked
     def add_concept(self, group: Group, concept: str) -> Change:
@@ -86,10 +84,8 @@ class Session(Browser):
 
     @_on_ticked
     def reject(self, group: Group, number: int | None = None) -> Change:
-        position = group.highlight if number is None else number
-        if not 0 <= position < len(group.choices):
-            return _no_such_choice(group, position)
-        concept = group.choices[position].id
+        if (concept := group.concept_at(number)) is None:
+            return self._no_such_choice(group)
         # A rejection says nothing more about a mention that is decided otherwise.
         states = [each for each in group.ticked if not each.decided or concept in each.concepts]
 
@@ -103,7 +99,7 @@ class Session(Browser):
                 overwrite=True,
             )
             result = self._stay(change)
-            group.highlight_from(position)
+            group.highlight_from(group.highlight if number is None else number)
             return result
 
         return self._unless_overwriting([s for s in states if s.id not in group.extending], write)
@@ -242,6 +238,11 @@ class Session(Browser):
             f"“{first.text}” in {first.document} is decided as: {verdict}."
         )
 
+    def _no_such_choice(self, group: Group) -> Change:
+        if group.ranked:
+            return Change("There is no such proposal. Search the ontology instead")
+        return Change("The proposals are not here yet" if self.ranking else "Ranking is stopped")
+
     def _live(self, state: MentionState) -> list[str]:
         return [id for id in state.concepts if id not in self.roster.outdated]
 
@@ -326,12 +327,6 @@ def _done(change: log.Change, rows_changed: bool) -> Change:
 
 def _undoable(change: log.Change) -> str:
     return f"{change.summary} (Ctrl+Z undoes)"
-
-
-def _no_such_choice(group: Group, position: int) -> Change:
-    if not group.ranked:
-        return Change("The proposals are not here yet")
-    return Change(f"There is no proposal {position + 1}. Search the ontology instead")
 
 
 def _labels(group: Group) -> dict[str, str]:

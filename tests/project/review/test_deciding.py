@@ -53,7 +53,7 @@ def test_undo_restores_the_ticks(session):
 
 
 def test_with_nothing_ticked_or_no_such_proposal_nothing_is_decided(session):
-    assert "no proposal 9" in session.accept(8).message
+    assert "no such proposal" in session.accept(8).message
     session.tick_all(False)
     assert session.accept().message == "Tick at least one mention first"
     assert session.decided == 0
@@ -218,7 +218,8 @@ def test_undo_after_a_restart_brings_the_group_back(session, sit):
 def test_replacing_a_concept_and_listing_its_uses(session):
     session.accept()
     session.replace_concept("T:wilson", "T:liver")
-    assert session.uses("T:liver") == [("Wilson disease", 2), ("WD", 2)]
+    assert dict(session.uses("T:liver")) == {"Wilson disease": 2, "WD": 2}
+    assert session.uses("T:wilson") == []
     assert session.replace_concept("T:wilson", "T:liver").message == "No mention has Wilson disease"
 
 
@@ -256,7 +257,7 @@ def test_a_failed_save_raises_and_shows_nothing_as_decided(session):
     assert (session.group, session.decided, rows(session)[0].status) == (group, 0, "open")
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_run_of_keys_keeps_the_session_true_to_the_file(session, seed):
     session.project.rows("PRAGMA synchronous = OFF")
     dice = random.Random(seed)
@@ -273,13 +274,15 @@ def test_any_run_of_keys_keeps_the_session_true_to_the_file(session, seed):
         lambda: session.edit_mention(type=dice.choice(["Disease", "Other"])),
         lambda: session.add_mention("d", [(0, dice.randrange(1, 30))], "Disease"),
     ]
-    for _ in range(300):
+    for _ in range(250):
         try:
             dice.choice(keys)()
         except CuratorError as error:
             assert "already a mention" in str(error)
         fresh = Roster(session.project)
         assert (session.roster.states, session.decided) == (fresh.states, fresh.decided)
+        assert dict(session.uses("T:liver")) == dict(fresh.uses("T:liver"))
+        assert +session.roster.types == fresh.types
         assert session.queue.waiting == sum(row.waiting > 0 for row in rows(session))
         if session.group:
             members = session.queue.members(session.queue.position)

@@ -35,6 +35,16 @@ def test_a_text_decided_two_ways_is_a_conflict_until_it_is_settled(make_project,
     assert (session.group, session.summary()) == (None, "No text is decided in two ways")
 
 
+def test_enter_settles_a_conflict_for_the_commonest_of_the_answers_with_that_concept(
+    make_project, sit
+):
+    marked = {"a": "[cold||T:virus,T:chill] [cold||T:virus] [cold||T:virus]"}
+    session = sit(make_project(marked, ids_are="validated"))
+    session.show(View("conflicts"))
+    session.accept(), session.confirm()
+    assert concepts_on_disk(session, "cold") == [("T:virus",)] * 3
+
+
 def test_two_senses_of_an_abbreviation_are_no_conflict(session):
     for text in ("Angelman syndrome", "Ankylosing spondylitis"):
         go(session, text)
@@ -111,7 +121,7 @@ def test_a_bulk_accept_takes_only_the_rows_given_and_overwrites_nothing(session)
 
 
 def test_the_audit_checks_a_random_sample_and_bounds_the_error(make_project, sit):
-    session = sit(make_project({"a": "[breast and ovarian cancer] " * 150}))
+    session = sit(make_project({f"d{n}": "[breast and ovarian cancer] " * 3 for n in range(50)}))
     session.project.rows("PRAGMA synchronous = OFF")
     bulk.accept_rows(session, bulk.preview(session, 0.5))
     assert [row.count for row in rows(session)] == [1] * 59
