@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any
 
 from curator_app.evaluation.experiment import Experiment, run_experiment
 from curator_app.evaluation.indicators import corpus_indicators
@@ -20,9 +20,6 @@ from curator_app.linking.preprocessing import NO_PREPROCESSING, Preprocessing
 
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology
-
-Step = Literal["case", "abbreviations", "composites", "typos"]
-STEPS: tuple[Step, ...] = get_args(Step)
 
 
 def evaluate(
@@ -65,21 +62,16 @@ def evaluate(
     return {**result, "comparisons": comparisons}
 
 
-def without_steps(preprocessing: Preprocessing, steps: Iterable[Step]) -> Preprocessing:
-    off = set(steps)
-    return Preprocessing(
-        case_and_punctuation=preprocessing.case_and_punctuation and "case" not in off,
-        abbreviations=preprocessing.abbreviations and "abbreviations" not in off,
-        composites=preprocessing.composites and "composites" not in off,
-        typos={} if "typos" in off else preprocessing.typos,
-    )
-
-
 def ablations(experiment: Experiment) -> dict[str, Experiment]:
     """Table 7: the experiment with each of its preprocessing steps off in turn, then with none."""
     full = experiment.settings.preprocessing or Preprocessing()
-    choices = {f"without {step}": without_steps(full, [step]) for step in STEPS}
-    choices["without any preprocessing"] = NO_PREPROCESSING
+    choices = {
+        "without case": replace(full, case_and_punctuation=False),
+        "without abbreviations": replace(full, abbreviations=False),
+        "without composites": replace(full, composites=False),
+        "without typos": replace(full, typos={}),
+        "without any preprocessing": NO_PREPROCESSING,
+    }
     return {
         name: replace(experiment, settings=replace(experiment.settings, preprocessing=steps))
         for name, steps in choices.items()

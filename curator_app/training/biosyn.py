@@ -59,6 +59,9 @@ class _Encoder:
     def __init__(self, base: str) -> None:
         self.model, self.tokenizer = load_pretrained(AutoModel, base)
         self.model.eval()  # no dropout: it is slow on a CPU
+        self.model.set_attn_implementation(
+            "eager"
+        )  # on a CPU, quicker than the default in bfloat16
         self.model.get_input_embeddings().requires_grad_(False)
 
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> Any:

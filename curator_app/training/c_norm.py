@@ -25,7 +25,7 @@ from curator_app.progress import tracked
 from curator_app.training.precision import fast_precision
 from curator_app.training.request import Source, TrainingRequest
 
-EPOCHS, LEARNING_RATE, BATCH_SIZE = 30, 5e-3, 256
+EPOCHS, LEARNING_RATE, BATCH_SIZE = 80, 3e-3, 256
 FILTERS = 1000
 
 
@@ -41,6 +41,7 @@ class Network(torch.nn.Module):  # type: ignore[misc,unused-ignore]
 
     def forward(self, words: Any, present: Any) -> Any:
         """`words` is padded by repeating each mention's first word, which no maximum notices."""
+        words = concept_space.WORD_LENGTH * words
         means = (words * present[..., None]).sum(dim=1) / present.sum(dim=1, keepdim=True)
         pooled = self.convolution(words).amax(dim=1)
         activated = torch.nn.functional.leaky_relu(pooled, concept_space.LEAK)

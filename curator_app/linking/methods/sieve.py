@@ -57,9 +57,9 @@ class Sieve(Dictionary):
     def look_up(self, texts: Sequence[str], k: int) -> list[Ranking]:
         if self._second_sieve is None and not self._fitting:
             self.refit(self.context.progress)
+        second = self._second_sieve.nearest(texts, k) if self._second_sieve else [[]] * len(texts)
         rankings = []
-        for text, exact in zip(texts, super().look_up(texts, k), strict=True):
-            nearest = self._second_sieve.nearest(text, k) if self._second_sieve else []
+        for text, exact, nearest in zip(texts, super().look_up(texts, k), second, strict=True):
             proposals = [*self._remembered(text), *exact.proposals, *nearest]
             rankings.append(Ranking.first_of(first_for_each_concept(proposals, k)))
         return rankings

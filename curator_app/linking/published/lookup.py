@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from curator_app.corpus.model import Document
     from curator_app.ontology import Ontology
 
+TEXTS_PER_BATCH = 64  # each is scored against every name at once
+
 LabelledText = tuple[str, tuple[str, ...]]
 
 
@@ -36,16 +38,20 @@ class TextLookup(Method):
         """Whether the text is known as it stands, and so must not be split."""
 
     def rank(self, document: Document, k: int = 10) -> list[Ranking]:
+        return self.rank_some(document, range(len(document.mentions)), k)
+
+    def rank_some(self, document: Document, numbers: Iterable[int], k: int = 10) -> list[Ranking]:
+        wholes = whole_texts(document, self.preprocessing)
+        split = self.preprocessing.queries(document)
         queries = [
-            (whole,) if len(parts) > 1 and self.is_name(whole) else parts
-            for whole, parts in zip(
-                whole_texts(document, self.preprocessing),
-                self.preprocessing.queries(document),
-                strict=True,
-            )
+            (wholes[at],) if len(split[at]) > 1 and self.is_name(wholes[at]) else split[at]
+            for at in numbers
         ]
         texts = list(dict.fromkeys(chain.from_iterable(queries)))
-        rankings = dict(zip(texts, self.look_up(texts, k), strict=True)) if texts else {}
+        rankings: dict[str, Ranking] = {}
+        for first in range(0, len(texts), TEXTS_PER_BATCH):
+            batch = texts[first : first + TEXTS_PER_BATCH]
+            rankings.update(zip(batch, self.look_up(batch, k), strict=True))
         return [_joined([rankings[text] for text in parts], k) for parts in queries]
 
     def may_propose(self, concept: str) -> bool:

@@ -82,7 +82,8 @@ def nearest_proposals(
     """The k concepts with the best-scored names. `numbers` is in order, as a scope gives it."""
     rows = ontology.name_rows[numbers]
     if allowed is not None:
-        numbers, scores, rows = (each[allowed[rows]] for each in (numbers, scores, rows))
+        kept = allowed[rows]
+        numbers, scores, rows = numbers[kept], scores[kept], rows[kept]
     if not len(rows):
         return []
     bounds = np.flatnonzero(np.diff(rows, prepend=-1, append=-1))

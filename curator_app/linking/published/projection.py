@@ -38,12 +38,16 @@ class ProjectedNames:
         self._names = self._embed(self._numbers)
         self._projection = self._fit(examples)
 
-    def nearest(self, text: str, k: int) -> list[Proposal]:
-        """Nothing, where none of the text's words has a vector."""
-        query = unit(self._vectors.average([text]) @ self._projection)[0]
-        if not query.any():
-            return []
-        numbers, scores = self._numbers, self._names @ query
+    def nearest(self, texts: Sequence[str], k: int) -> list[list[Proposal]]:
+        """For each text; nothing, where none of its words has a vector."""
+        queries = unit(self._vectors.average(texts) @ self._projection)
+        return [
+            self._proposals(text, query, scores, k) if query.any() else []
+            for text, query, scores in zip(texts, queries, queries @ self._names.T, strict=True)
+        ]
+
+    def _proposals(self, text: str, query: Floats, scores: Floats, k: int) -> list[Proposal]:
+        numbers = self._numbers
         if not self._scope.whole:
             shortlist = self._scope.numbers([text])
             numbers, firsts = np.unique(np.concatenate([numbers, shortlist]), return_index=True)

@@ -24,8 +24,9 @@ if TYPE_CHECKING:
     from curator_app.ontology import Ontology
 
 WORD2VEC = {"vector_size": 200, "window": 5, "sg": 1, "min_count": 1, "negative": 5}
-EPOCHS = 10
-MOST_WORDS = 1_500_000  # keeps training to a minute or two on a project of any size
+MOST_EPOCHS, WORDS_TO_READ = 60, 5_000_000
+"""A small corpus is read many times and a large one a few, in about half a minute either way."""
+MOST_WORDS = 1_500_000
 SENTENCES_PER_REPORT = 2000
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|\n")
@@ -83,7 +84,9 @@ def train_vectors(
     ordered = sorted(documents, key=lambda document: document.text)
     texts = list(dict.fromkeys(document.text for document in ordered))
     mentions = sorted({mention.text for document in ordered for mention in document.mentions})
-    digest = hashlib.sha256(repr((WORD2VEC, EPOCHS, seed, scope.whole)).encode())
+    digest = hashlib.sha256(
+        repr((WORD2VEC, MOST_EPOCHS, WORDS_TO_READ, seed, scope.whole)).encode()
+    )
     # Marking one more mention changes the names in scope only in a large ontology.
     for text in texts if scope.whole else texts + mentions:
         digest.update(text.encode(errors="replace") + b"\0")
@@ -109,6 +112,7 @@ def _sentences(texts: Iterable[str]) -> list[list[str]]:
         sentences.append(stem_key(text).split())
         words += len(sentences[-1])
         if words >= MOST_WORDS:
+            sentences[-1] = sentences[-1][:MOST_WORDS]
             break
     return sentences
 
@@ -121,11 +125,12 @@ def _train(sentences: list[list[str]], seed: int, progress: Progress) -> Arrays:
     model = Word2Vec(**WORD2VEC, workers=1, seed=seed)  # a second worker would make runs differ
     model.build_vocab(sentences)
     random = np.random.default_rng(seed)
+    epochs = min(MOST_EPOCHS, WORDS_TO_READ // sum(map(len, sentences)))
     pieces = -(-len(sentences) // SENTENCES_PER_REPORT)
     # gensim reads its input on another thread, where a cancellation would hang it.
     batches = [
         batch
-        for _ in range(EPOCHS)
+        for _ in range(epochs)
         for batch in np.array_split(random.permutation(len(sentences)), pieces)
     ]
     rates = np.linspace(model.alpha, model.min_alpha, len(batches) + 1)
@@ -151,6 +156,7 @@ def _parse(path: Path) -> Arrays:
         loaded = KeyedVectors.load_word2vec_format(
             str(path.resolve()), binary=not _is_text(first_entry, width), unicode_errors="replace"
         )
+        np.asarray_chkfinite(loaded.vectors)
     except (ValueError, EOFError, MemoryError, OSError) as error:
         raise InputError(
             path,

@@ -1,0 +1,81 @@
+"""The four benchmarks, and the other ontologies that two of them are also run against."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from curator_app.corpus import Document, read_documents
+from curator_app.linking.examples import resolve_concepts, select_types
+from curator_app.ontology import Ontology, open_ontology
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    title: str
+    ontology: str
+    training: tuple[str, ...]
+    scored: str
+    root: str | None = None
+    types: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Loaded:
+    ontology: Ontology
+    whole: Ontology
+    training: list[Document]
+    scored: list[Document]
+
+
+_NCBI = Benchmark(
+    "NCBI Disease",
+    "medic/medic_06Jul2012.txt",
+    ("ncbi-disease/NCBItrainset_corpus.txt", "ncbi-disease/NCBIdevelopset_corpus.txt"),
+    "ncbi-disease/NCBItestset_corpus.txt",
+)
+_BB4 = Benchmark(
+    "BB4 habitats",
+    "ontobiotope/OntoBiotope_BioNLP-OST-2019.obo",
+    ("bb4/train",),
+    "bb4/dev",
+    "OBT:000001",
+    ("Habitat",),
+)
+_TAXONOMY = "taxonomy/taxdump.tar.gz"
+
+BENCHMARKS = {
+    "ncbi": _NCBI,
+    "bb4": _BB4,
+    "s800": Benchmark("S800", _TAXONOMY, ("s800/train", "s800/dev"), "s800/test"),
+    "linnaeus": Benchmark(
+        "LINNAEUS", _TAXONOMY, ("linnaeus/train", "linnaeus/dev"), "linnaeus/test"
+    ),
+    "ncbi-ctd": replace(_NCBI, ontology="medic/CTD_diseases.tsv.gz"),
+    "bb4-full": replace(_BB4, root=None),
+}
+FOUR = ("ncbi", "bb4", "s800", "linnaeus")
+SPECIES = ("linnaeus", "s800")
+
+
+def read_part(
+    data: Path, paths: tuple[str, ...], types: tuple[str, ...], ontology: Ontology | None
+) -> list[Document]:
+    # NCBI Disease holds one abstract twice, and the papers count it twice.
+    documents = select_types(
+        read_documents([data / path for path in paths], keep_repeats=True), types
+    )
+    return documents if ontology is None else resolve_concepts(documents, ontology)
+
+
+@cache
+def load(data: Path, name: str) -> Loaded:
+    benchmark = BENCHMARKS[name]
+    whole = open_ontology(data / benchmark.ontology)
+    return Loaded(
+        whole.branch(benchmark.root) if benchmark.root else whole,
+        whole,
+        read_part(data, benchmark.training, benchmark.types, whole),
+        read_part(data, (benchmark.scored,), benchmark.types, whole),
+    )
