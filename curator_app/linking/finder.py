@@ -163,16 +163,6 @@ class MentionFinder:
         return kept
 
 
-def find_mentions(
-    document: Document,
-    ontology: Ontology,
-    type: str,
-    known: Iterable[str] = (),
-    refused: Iterable[str] = (),
-) -> list[Mention]:
-    return MentionFinder(ontology, type, known, refused).find(document)
-
-
 @lru_cache(maxsize=1 << 17)
 def _word_key(word: str) -> str:
     return singular_key(word)

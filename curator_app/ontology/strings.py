@@ -93,14 +93,6 @@ class StringLookup:
         hashes = self.hashes
         return self.positions[hashes.searchsorted(wanted) : hashes.searchsorted(wanted, "right")]
 
-    def first(self, texts: Iterable[str]) -> NDArray[np.int32]:
-        """The first position of each of `texts`, or -1."""
-        wanted = _hashes(texts)
-        if not len(self):
-            return np.full(len(wanted), -1, np.int32)
-        at = np.minimum(self.hashes.searchsorted(wanted), len(self) - 1)
-        return np.where(self.hashes[at] == wanted, self.positions[at], -1).astype(np.int32)
-
 
 def _digest(text: str) -> bytes:
     return blake2b(text.encode("utf-8", "replace"), digest_size=8).digest()

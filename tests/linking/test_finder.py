@@ -1,7 +1,7 @@
 import pytest
 
 from curator_app.corpus import Document, Mention
-from curator_app.linking.finder import MentionFinder, find_mentions
+from curator_app.linking.finder import MentionFinder
 from curator_app.ontology import open_ontology
 from tests.ontology.helpers import TAXA, dump_files, read, write_dump
 
@@ -53,7 +53,7 @@ def test_decisions_add_and_remove_texts(diseases):
 def test_marked_mentions_of_the_type_are_left_alone(diseases):
     marked = (Mention(((7, 13),), "cancer", "Disease"), Mention(((19, 24),), "tumor", "Tissue"))
     document = Document("d", "breast cancer, and tumor", marked)
-    assert find_mentions(document, diseases, "Disease") == [
+    assert MentionFinder(diseases, "Disease").find(document) == [
         Mention(((19, 24),), "tumor", "Disease")
     ]
 

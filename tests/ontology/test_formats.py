@@ -156,6 +156,8 @@ def test_faults_in_a_dump_name_their_file_and_line(tmp_path):
     ]
     with pytest.raises(InputError, match=r"also needs nodes\.dmp"):
         open_ontology(tmp_path / "taxdump" / "names.dmp")
+    with pytest.raises(InputError, match=r"names\.dmp: names no taxon"):
+        open_ontology(write_dump(tmp_path, files | {"names.dmp": ""}))
 
 
 def test_a_folder_of_files_is_one_ontology(tmp_path):

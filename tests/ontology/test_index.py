@@ -180,5 +180,5 @@ def test_strings_as_arrays():
     assert (table[2], table[-1]) == ("a\0b", "é😀")
     lookup = StringLookup.from_strings(texts[:5])
     assert lookup.find("é😀").tolist() == [0, 3, 4]
-    assert lookup.first(["", "absent"]).tolist() == [1, -1]
-    assert StringLookup.from_strings([]).first(["x"]).tolist() == [-1]
+    assert lookup.find("").tolist() == [1]
+    assert StringLookup.from_strings([]).find("x").tolist() == []

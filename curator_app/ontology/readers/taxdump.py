@@ -55,9 +55,12 @@ def read(sources: Sequence[Source], draft: Draft, progress: Progress) -> None:
             draft.warn("set aside", "no node", f"taxon {taxon} is not in nodes.dmp", line)
         elif (kind := kind.strip()) not in _NOT_NAMES:
             draft.add_name(concept, name, _NAME_KINDS.get(kind, NameKind.SYNONYM))
+    if not draft.name_texts:
+        raise InputError(files["names.dmp"], "names no taxon. Download the dump again.")
     if "merged.dmp" in files:
         for _line, (old, new, *_) in _records(files["merged.dmp"], 2, draft, progress):
             draft.add_alias(f"{TAXON}:{old}", f"{TAXON}:{new.strip()}")
+    draft.file = files["names.dmp"].name  # for the taxa that indexing finds without a name
 
 
 def _records(
