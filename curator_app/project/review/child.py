@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import multiprocessing
 import os
+import shutil
 import signal
 import sys
+import tempfile
 import threading
 import time
 import traceback
@@ -29,7 +31,11 @@ class Child:
         # A forked copy of a process with Qt and SQLite open is unsafe to use.
         context = multiprocessing.get_context("spawn")
         self._connection, other_end = context.Pipe()
-        self._process = context.Process(target=_start, args=(other_end,), daemon=True)
+        # A killed child cleans nothing up, and an archive that it unpacked can be large.
+        self._scratch = tempfile.TemporaryDirectory(prefix="curator-", ignore_cleanup_errors=True)
+        self._process = context.Process(
+            target=_start, args=(other_end, self._scratch.name), daemon=True
+        )
         self._process.start()
         other_end.close()
         self.pid = self._process.pid
@@ -59,6 +65,7 @@ class Child:
             self._outbox.put(None)
             self._sender.join()
             self._connection.close()
+            self._scratch.cleanup()
 
     def _send_all(self) -> None:
         # A pipe is small, so sending can block for as long as the child is not reading.
@@ -70,10 +77,11 @@ class Child:
 class Parent:
     """The child's end of the line."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, scratch: str) -> None:
         self.send = connection.send
         self.inbox: SimpleQueue[Any] = SimpleQueue()
         self._connection = connection
+        self._scratch = scratch
         self._reported = 0.0
         threading.Thread(target=self._receive_all, daemon=True).start()
 
@@ -88,6 +96,7 @@ class Parent:
             while True:
                 self.inbox.put(self._connection.recv())
         except (EOFError, OSError):
+            shutil.rmtree(self._scratch, ignore_errors=True)
             os._exit(0)
         except Exception:
             traceback.print_exc()
@@ -106,11 +115,12 @@ def readable(error: Exception) -> CuratorError:
     return CuratorError(f"Curator ran into a fault of its own: {type(error).__name__}: {error}")
 
 
-def _start(connection: Connection) -> None:
+def _start(connection: Connection, scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the parent
     if sys.platform != "win32":
         os.nice(NICENESS)
-    parent = Parent(connection)
+    tempfile.tempdir = scratch
+    parent = Parent(connection, scratch)
     main, arguments = parent.inbox.get()
     with suppress(ConnectionError):
         main(parent, *arguments)

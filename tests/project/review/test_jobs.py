@@ -1,5 +1,7 @@
 import os
+import tempfile
 import time
+from pathlib import Path
 
 import pytest
 
@@ -30,7 +32,8 @@ def count_for_ever(marker, progress):
         marker.write_text("cleaned up")
 
 
-def hang():
+def hang(progress):
+    progress(tempfile.mkdtemp(), 0, 0)
     time.sleep(600)
 
 
@@ -64,12 +67,16 @@ def test_a_cancelled_job_cleans_up(start, tmp_path):
     assert (tmp_path / "marker").read_text() == "cleaned up"
 
 
-def test_a_process_that_reports_no_progress_can_still_be_cancelled(monkeypatch):
+def test_a_process_that_hangs_can_be_cancelled_and_leaves_no_temporary_files(monkeypatch):
     monkeypatch.setattr(jobs, "SECONDS_TO_CLEAN_UP", 0.01)
     job = Job.in_process(hang)
+    until(lambda: job.poll() or job.activity)
+    folder = Path(job.activity.task)
+    assert folder.exists()
     job.cancel()
     with pytest.raises(Cancelled):
         job.result()
+    assert not folder.exists()
 
 
 def test_a_process_that_dies_gives_a_message():
