@@ -18,7 +18,7 @@ from curator_app.project import Project, actions, backups
 from curator_app.project.checking import check
 from curator_app.project.exporting import export_project
 from curator_app.project.importing import import_documents
-from curator_app.project.rankings import predictions, store_rankings
+from curator_app.project.rankings import store_rankings
 from curator_app.project.report import build_report
 
 MENTIONS_PER_DOCUMENT = 10
@@ -52,7 +52,6 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
 def open_and_read(path: Path) -> Project:
     project = Project.open(path)
     project.mentions()
-    predictions(project)
     return project
 
 

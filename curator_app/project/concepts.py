@@ -63,6 +63,9 @@ def remember_concepts(
         label = (labels or {}).get(id, "")
         if ontology is not None and id in ontology:
             found.append(KnownConcept(id, ontology.label(id), ontology.name, ontology.version))
+        elif ontology is not None and not label:
+            fate = ontology.fate(id)
+            found.append(KnownConcept(id, "", "", "", fate.status, fate.successors))
         elif binding is not None and label:
             found.append(KnownConcept(id, label, binding.name, binding.version))
         elif id not in known:

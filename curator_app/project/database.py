@@ -43,6 +43,8 @@ def connect(path: Path | None) -> Database:
         # the one file, so a copy is whole even if it is made after a crash or on a network drive.
         # EXTRA also syncs the journal's removal, without which a power cut undoes the last commit.
         connection.execute("PRAGMA synchronous = EXTRA")
+        # In kB. With the default 2 MB, a large group's decision flushes the journal many times.
+        connection.execute("PRAGMA cache_size = -65536")
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA trusted_schema = OFF")
     except sqlite3.Error:

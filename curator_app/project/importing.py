@@ -271,6 +271,8 @@ def _verdict(mention: Mention, concepts: tuple[str, ...]) -> Verdict | None:
 
 
 def _with_remarks(state: MentionState, mention: Mention) -> MentionState:
+    rejected = (id for id in (*state.rejected, *mention.rejected) if id not in state.concepts)
+    state = state._replace(rejected=tuple(dict.fromkeys(rejected)))
     if mention.curation is None:
         return state
     flagged = state.flagged or mention.curation.flagged

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from curator_app.project.mentions import MentionState, decoded, encoded, to_json
@@ -171,12 +172,10 @@ def _append(
     changes = []
     updates: dict[tuple[str, ...], list[tuple[object, ...]]] = defaultdict(list)
     for before, after in edits:
-        names = tuple(
-            name for name, old, new in zip(before._fields, before, after, strict=True) if old != new
-        )
-        old, new = (encoded({name: getattr(s, name) for name in names}) for s in (before, after))
-        changes.append((number, after.id, to_json(old), to_json(new)))
-        updates[names].append((*new.values(), after.id))
+        fields = zip(MentionState._fields, before, after, strict=True)
+        old, new, columns = _spelt(tuple([each for each in fields if each[1] != each[2]]))
+        changes.append((number, after.id, old, new))
+        updates[tuple(columns)].append((*columns.values(), after.id))
     project.write("INSERT INTO changes VALUES (?, ?, ?, ?)", changes)
     for names, rows in updates.items():
         assignments = ", ".join(f"{name} = ?" for name in names)
@@ -185,6 +184,13 @@ def _append(
     reshaped = [(new.id,) for old, new in edits if (old.spans, old.type) != (new.spans, new.type)]
     project.write("DELETE FROM rankings WHERE mention = ?", reshaped)
     return number
+
+
+@lru_cache(maxsize=256)  # the mentions of a group all change alike
+def _spelt(differences: tuple[tuple[str, Any, Any], ...]) -> tuple[str, str, dict[str, Any]]:
+    """(field, old, new) triples as the log's `before` and `after`, and as columns to set."""
+    columns = encoded({name: new for name, _, new in differences})
+    return to_json(encoded({name: old for name, old, _ in differences})), to_json(columns), columns
 
 
 def _change(summary: str, edits: list[Edit]) -> Change:

@@ -65,11 +65,14 @@ def frozen_rankings(project: Project, mentions: Iterable[str]) -> dict[str, Show
     )
 
 
-def predictions(project: Project, method: str | None = None) -> dict[str, Prediction]:
-    """Every stored answer and confidence, from an index, without reading the proposals."""
+def stored_predictions(
+    project: Project, method: str, mentions: Sequence[str]
+) -> dict[str, Prediction]:
+    """Answers and confidences, from an index, without reading the proposals."""
     rows = project.rows(
-        "SELECT mention, predicted, confidence FROM rankings WHERE method = ?",
-        method or method_choice(project).method,
+        f"SELECT mention, predicted, confidence FROM rankings WHERE method = ? AND mention {AMONG}",
+        method,
+        to_json(mentions),
     )
     return {id: Prediction(ids_from(predicted), confidence) for id, predicted, confidence in rows}
 
@@ -91,13 +94,16 @@ def freeze(
         f"{insert} VALUES (?1, ?2, ?3, ?4, ?2, ?5, ?6, ?7)",
         [(mention, time, *bodies[id(shown[mention])]) for mention in mentions if mention in shown],
     )
-    method = method_choice(project).method
+    method, unshown = (
+        method_choice(project).method,
+        [each for each in mentions if each not in shown],
+    )
     project.write(
         f"{insert} SELECT mention, ?, method, version, made, {_BODY} FROM rankings "
         "WHERE mention = ? AND method = ?",
-        [(time, each, method) for each in mentions],
+        [(time, each, method) for each in unshown],
     )
-    project.write(f"{insert} (mention, frozen) VALUES (?, ?)", [(each, time) for each in mentions])
+    project.write(f"{insert} (mention, frozen) VALUES (?, ?)", [(each, time) for each in unshown])
 
 
 def _body(ranking: Ranking) -> tuple[float | None, str, str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 
 from curator_app.corpus.model import Span, Status
@@ -36,10 +37,11 @@ _FLAGS = dict.fromkeys(("yes", "y", "true", "1", "x", "flagged"), True)
 _FLAGS |= dict.fromkeys(("no", "n", "false", "0"), False)
 # A whole number cannot have three decimals, so here "1.234" and "1,234" are the same offset.
 _WHOLE_NUMBER = re.compile(r"\+?([0-9]{1,12}|[1-9][0-9]{0,2}(?:[,.'’\s][0-9]{3})+)(?:[.,]0{1,2})?")
+_EXPONENT = re.compile(r"[0-9](?:[.,][0-9]+)?e\+?[01]?[0-9]")
 
 
 def status_in(row: Row) -> Status | None:
-    word = "".join(filter(str.isalpha, row["status"].casefold()))
+    word = "".join(filter(str.isalpha, _folded(row["status"])))
     if row["status"] and word not in _STATUSES:
         remedy = "Use open, accepted, no-concept or not-an-entity."
         raise InputError(row.file, f"{excerpt(row['status'])} is no status. {remedy}", row.line)
@@ -80,7 +82,7 @@ class MentionIndex:
         types = " and ".join(sorted({state.type for state in found}))
         if row["type"]:
             found = [each for each in found if each.type == row["type"]] or [
-                each for each in found if each.type.casefold() == row["type"].casefold()
+                each for each in found if _folded(each.type) == _folded(row["type"])
             ]
         if not found:
             problem = f"the mention {place} has the type {types}, not {excerpt(row['type'])}"
@@ -97,6 +99,8 @@ class MentionIndex:
     def _document(self, row: Row) -> str:
         if row["document"] in self._by_document:
             return row["document"]
+        if not row["document"]:
+            raise InputError(row.file, "the row names no document. Fill it in.", row.line)
         alike = self._by_loose_id.get(_loose(row["document"]), [])
         if len(alike) != 1:
             problem = f"the project has no document {excerpt(row['document'])}"
@@ -118,10 +122,17 @@ class MentionIndex:
 def _loose(document: str) -> str:
     """A spreadsheet drops a number's leading zeros, and may add separators or decimals."""
     number = _whole_number(document)
-    return document.strip().casefold() if number is None else str(number)
+    return _folded(document) if number is None else str(number)
+
+
+def _folded(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).strip().casefold()
 
 
 def _whole_number(cell: str) -> int | None:
+    cell = _folded(cell)
+    if _EXPONENT.fullmatch(cell) and float(cell.replace(",", ".")).is_integer():
+        return int(float(cell.replace(",", ".")))
     match = _WHOLE_NUMBER.fullmatch(cell)
     return int(re.sub(r"\D", "", match[1])) if match else None
 

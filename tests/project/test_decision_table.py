@@ -40,6 +40,7 @@ def decide_rows(project, rows, notices=None):
         "My list\n\nEnd;Start;Document ID;Status;Concept\r\n18;14;1;Accepted;t:1 | T_4\r\n"
         ";;;;\r\n29;23;1;No concept;\r\n",
         'document,start,end,concepts\n1.0,14.0,18.00,"T:1, T:4"\n 001 ,23,29,-1\n'.encode("utf-16"),
+        "document,start,end,type,concepts\n1E+00,1.4E+01,18,disease,T:1|T:4\n１,２３,29,Ｄisease,-1\n",
         "document\tspans\tconcepts\n1\t[[14, 18]]\tT:1+T:4\n1\t23-29\tNIL\n",
         "document,start,end,spans,concepts\n1,14,18,14-Dec,T:1|T:4\n1,23,29,45614,-1\n",
     ],
@@ -56,6 +57,7 @@ def test_a_table_as_people_save_it_is_one_step(project, table):
     ("row", "complaint"),
     [
         ("9\t23\t29\tT:2\t", 'no document "9"'),
+        ("\t23\t29\tT:2\t", "names no document"),
         ("1\t23\t28\tT:2\t", 'nearest is "asthma", from 23 to 29'),
         ("1\t23.5\t29\tT:2\t", "whole numbers"),
         ("1\t23\t29\tasthma\t", '"asthma" is not an id of clinic'),

@@ -9,6 +9,7 @@ from curator_app.project import Project, actions, log
 from curator_app.project.checking import check
 from curator_app.project.editing import edit_mention
 from curator_app.project.importing import import_documents
+from curator_app.project.ontologies import outdated
 from curator_app.project.report.scoring import reference_answers
 from tests.project.clinic import ASTHMA, FEVER, GOUT, TEXTS, answers, document, ids, make_project
 
@@ -67,6 +68,7 @@ def test_mentions_that_coincide_stay_two_and_unknown_ids_are_kept(project):
     import_documents(project, documents, "validated", notices=notices)
     assert answers(project)[-2:] == [(GOUT,), ("T:404",)]
     assert "T:404" in str(notices.items[0])
+    assert [each.mention.concepts for each in outdated(project)] == [("T:404",)]
     assert check(project) == []
 
 

@@ -10,7 +10,7 @@ from curator_app.project.checking import check
 from curator_app.project.failures import OntologyMissing
 from curator_app.project.importing import import_documents
 from curator_app.project.ontologies import add_ontology, follow_successors, outdated
-from curator_app.project.rankings import predictions
+from curator_app.project.rankings import stored_rankings
 from curator_app.project.report import build_report
 from tests.project.clinic import (
     ANEMIA,
@@ -50,7 +50,7 @@ def test_a_new_release_lists_decisions_and_changes_none(project, release):
     before, accuracy = answers(project), build_report(project).summary["accuracy"]
     assert add_ontology(project, release).outdated == 3
     assert answers(project) == before
-    assert predictions(project) == {}
+    assert stored_rankings(project, ids(project)) == {}
     assert [(o.concepts[0].label, o.concepts[0].fate, o.proposed) for o in outdated(project)] == [
         ("gout", "merged", ("T:5",)),
         ("asthma", "obsolete", ("T:6",)),

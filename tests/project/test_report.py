@@ -43,6 +43,21 @@ def test_accuracy_is_equation_4_over_the_decisions_that_are_evidence(project):
     assert [gap["text"] for gap in report["no_concept"]] == ["anaemia"]
 
 
+def test_an_error_found_by_an_audit_counts_against_the_bulk_accept(project):
+    propose_for_all(project, GOUT)
+    right, wrong, *_ = mentions = ids(project)
+    actions.accept(project, mentions, [GOUT], how="bulk")
+    actions.start_audit(project, [right, wrong], population=7)
+    actions.accept(project, [right], [GOUT])
+    actions.accept(project, [wrong], [ASTHMA])
+    report = build_report(project)
+    assert (report.scores_by_how["bulk"].mentions, report.scores_by_how["bulk"].accuracy) == (
+        2,
+        0.5,
+    )
+    assert re.search(r"7 +2 of 2 +1 +50.0% +97.5%", reports.as_text(report))
+
+
 def test_each_method_gets_a_curve_but_never_from_a_ranking_that_knew_the_answer(project):
     propose_for_all(project, FEVER, GOUT, method="bm25")
     propose_for_all(project, ASTHMA)

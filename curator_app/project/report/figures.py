@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from curator_app.ontology import Ontology
 
 LAST_RANK = 10
-STRETCHES = 20
+STRETCHES = 12
 SHORTEST_STRETCH = 10
 CONFIDENCE_BINS = 10
 WAYS: tuple[How, ...] = ("single", "group", "bulk", "imported")
@@ -146,7 +146,7 @@ def build_report(
         for state in decided
         if against == "reference" and state.id in references
     ]
-    statuses, ways = Counter(s.status for s in states), Counter(s.how for s in decided)
+    statuses, ways = Counter(s.status for s in states), Counter(map(_way, decided))
     corrections = _corrections(cases)
     named = {id for each in corrections for id in (*each.proposed, *each.answer)}
     labelled = [(s.text, frozenset(s.concepts)) for s in decided if s.status != "not-an-entity"]
@@ -170,7 +170,7 @@ def build_report(
             "outdated": len(outdated(project)),
         },
         how={way: ways[way] for way in WAYS},
-        scores_by_how={way: _score([c for c in cases if c.state.how == way]) for way in WAYS},
+        scores_by_how={way: _score([c for c in cases if _way(c.state) == way]) for way in WAYS},
         left_out={reason: left_out[reason] for reason in LEFT_OUT},
         summary=summarize([case.scored for case in cases], progress=progress),
         curves=[_curve(method, own) for method, own in by_method.items() if own],
@@ -197,6 +197,11 @@ def _ontologies(project: Project, notices: Notices, progress: Progress) -> dict[
     resolver = Resolver(project, notices, progress)
     found = {type: resolver.ontology(type) for type in project.mention_types()}
     return {type: ontology for type, ontology in found.items() if ontology is not None}
+
+
+def _way(state: MentionState) -> How:
+    """An error that an audit corrected counts against bulk accepts, or they would score 100%."""
+    return "bulk" if state.audit == "wrong" else state.how
 
 
 def _accuracy(cases: Sequence[Case]) -> float:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import textwrap
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,9 +72,15 @@ def _section_text(section: Section) -> str:
         lines.append(f"  {section.chart.description}")
     lines += textwrap.wrap(section.text, TEXT_WIDTH, initial_indent="  ", subsequent_indent="  ")
     if section.table:
-        rows = [[_one_line(cell) for cell in row] for row in section.table.rows]
+        rows = [line for row in section.table.rows for line in _wrapped(row)]
         lines.append(tables.as_text(tables.Table("", section.table.header, rows)).lstrip("\n"))
     return "\n".join(lines)
+
+
+def _wrapped(row: Sequence[str]) -> Iterable[Sequence[str]]:
+    width = TEXT_WIDTH // min(len(row), 3)
+    cells = (textwrap.wrap(_one_line(cell), width, subsequent_indent="  ") for cell in row)
+    return zip_longest(*cells, fillvalue="")
 
 
 def _one_line(cell: str) -> str:

@@ -66,7 +66,7 @@ class Section:
 def sections(report: Report) -> list[Section]:
     """Those with nothing to say are left out."""
     makers = (
-        *(_progress, _accuracy, _curves, _over_time, _seen, _calibration, _ways, _audits),
+        *(_progress, _accuracy, _curves, _calibration, _over_time, _seen, _ways, _audits),
         *(_agreement, _corrections, _gaps),
     )
     return [*(section for make in makers if (section := make(report))), *_measures(report)]
