@@ -30,7 +30,7 @@ _LEFT_OUT = {
     "imported": "imported as validated",
     "unaudited_bulk": "accepted in bulk and not audited, which is no evidence at all",
     "not_an_entity": "marked as not an entity",
-    "no_ranking": "with no proposals from before the first verdict",
+    "no_ranking": "with no proposals, or none from before the first verdict",
 }
 _MEASURED = {
     "decisions": "This is how often the proposals agreed with the curator, as they stood at each "
