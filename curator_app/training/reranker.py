@@ -18,6 +18,7 @@ from curator_app.training.checkpoint import Checkpoint
 from curator_app.training.export import export_model
 from curator_app.training.libraries import load_pretrained
 from curator_app.training.pairs import Group, PairMaker
+from curator_app.training.precision import fast_precision
 from curator_app.training.request import TrainingRequest
 
 DEFAULT_BASE = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -53,6 +54,8 @@ def train(request: TrainingRequest) -> dict[str, Any]:
     probes = [pair for slate in slates[:40] for pair in slate]
     request.context.progress("Exporting to ONNX", 0, 0)
     errors = export_model(model.cpu(), tokenizer, request.out, description, probes)
+    for each in (model, tokenizer):  # `--base` takes this folder, to go on from here
+        each.save_pretrained(request.out / "torch")
     checkpoint.discard()
     return summary | errors
 
@@ -85,7 +88,6 @@ def _fine_tune(
 ) -> float:
     """Return the running loss at the end."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    fast_bfloat = device == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     model.to(device).eval()  # dropout costs a CPU a third of each step, and short runs need none
     model.set_attn_implementation("eager")  # a third faster than the fused kernel on short texts
     model.get_input_embeddings().requires_grad_(False)
@@ -98,7 +100,7 @@ def _fine_tune(
         progress(f"Fine-tuning, loss {running or 0:.2f}", step, len(batches))
         done = (step + 0.5) / len(batches)
         optimizer.param_groups[0]["lr"] = rate * min(done / _WARM_UP_SHARE, 1 - done)
-        with torch.autocast(device, torch.bfloat16, enabled=fast_bfloat):
+        with fast_precision():
             loss = _loss(model, tokenizer.backend_tokenizer, batches[step])
         loss.backward()
         torch.nn.utils.clip_grad_norm_(trained, 1.0)
