@@ -79,6 +79,7 @@ class Workspace(QWidget):
         self._backup_timer = QTimer(self, interval=MS_BETWEEN_BACKUP_CHECKS)
         self._backup_timer.timeout.connect(self.back_up)
         self._backup_timer.start()
+        self.back_up()
 
     def show_tab(self, number: int) -> None:
         self._tabs.setCurrentIndex(number)

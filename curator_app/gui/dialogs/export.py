@@ -83,7 +83,11 @@ class ExportDialog(Dialog):
         def failed(error: CuratorError) -> None:
             if isinstance(error, WouldOverwrite):
                 again = partial(self._export, out, overwrite=True)
-                ask(self, "Overwrite your own files?", str(error), "Overwrite", again)
+                text = (
+                    f"{out} is, or holds, a file that this project was read from or that Curator "
+                    "did not write. Files with the same names as the export’s would be replaced."
+                )
+                ask(self, "Overwrite your own files?", text, "Overwrite", again)
             else:
                 self.fail(error)
 

@@ -8,10 +8,11 @@ from contextlib import contextmanager
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from curator_app.errors import Cancelled, CuratorError
-from curator_app.gui.dialogs.dialog import Dialog
+from curator_app.gui.dialogs.dialog import ENTER_KEYS, Dialog
 from curator_app.gui.widgets.plain import Label, line_edit
 
 
@@ -50,6 +51,14 @@ def ask_text(
     dialog.open()
 
 
+class _TypeBox(QComboBox):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER_KEYS:
+            event.ignore()  # an editable box would keep Enter from the dialog
+        else:
+            super().keyPressEvent(event)
+
+
 class TypeDialog(Dialog):
     """Choose a mention type, or type a new one."""
 
@@ -57,7 +66,7 @@ class TypeDialog(Dialog):
         self, parent: QWidget, title: str, types: Sequence[str], first: str, *more: QWidget
     ) -> None:
         super().__init__(parent, title)
-        self.box = QComboBox(editable=True, accessibleName="Mention type")
+        self.box = _TypeBox(editable=True, accessibleName="Mention type")
         self.box.addItems(list(types))
         self.box.setCurrentIndex(max(self.box.findText(first), 0))
         hint = Label("Up and Down choose a mention type, or type a new one.", "muted", wrap=True)

@@ -14,7 +14,6 @@ from curator_app.gui.theme import colours
 from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.row_list import RowList
 from curator_app.gui.widgets.search_box import SearchBox
-from curator_app.project.concepts import labels_of
 
 
 class Used(NamedTuple):
@@ -41,8 +40,8 @@ class ReplaceDialog(Dialog):
         accepted = driver.project.mentions_where("present AND status = 'accepted'")
         types = {id: state.type for state in accepted for id in state.concepts}
         counts = Counter(id for state in accepted for id in state.concepts)
-        labels = labels_of(driver.project, list(counts))
-        used = (Used(id, labels.get(id, ""), types[id], n) for id, n in counts.most_common())
+        label = driver.session.label
+        used = (Used(id, label(id), types[id], n) for id, n in counts.most_common())
         self._used = sorted(used, key=lambda each: each.id != first)
         self.filter = SearchBox("Filter the concepts", "Filter by label or id")
         self.list = UsedList("Concepts in use")
@@ -71,7 +70,7 @@ class ReplaceDialog(Dialog):
         def replace(new: str) -> None:
             driver.do(lambda session: session.replace_concept(old.id, new))
 
-        title = f"Replace {old.label or old.id} by…"
+        title = f"Replace {old.label} by…"
         hint = f"This changes {counted(old.mentions, 'mention')}, as one step that Ctrl+Z undoes."
         picker = ConceptPicker(driver.owner, title, hint, ontology, replace)
         picker.primary.setText("Replace")

@@ -1,0 +1,131 @@
+import shutil
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from curator_app.gui.report.cards import TableView
+from curator_app.project import Project, actions
+from curator_app.project.settings import method_choice, set_curator_name
+
+
+def choose(box, text):
+    box.setCurrentText(text)
+    box.activated.emit(box.currentIndex())
+    box.textActivated.emit(text)
+
+
+def texts(user):
+    return [row.text for row in user.review.queue.list.rows]
+
+
+def test_order_and_filters(user):
+    queue = user.review.queue
+    choose(queue.order, "Reading order")
+    assert texts(user)[1:3] == ["liver disease", "tremor"]
+    user.click("More")
+    choose(queue.type, "Habitat")
+    assert {row.type for row in queue.list.rows} == {"Habitat"}
+    user.click("Fewer")
+    assert len({row.type for row in queue.list.rows}) == 3
+
+    user.press("Ctrl+F")
+    user.type("no such text")
+    user.until(user.review.empty.isVisible)
+    assert user.review.empty.text.text() == "No mention matches the filters"
+    user.press("Esc", "N")
+    assert len(user.saved()) == 9
+
+
+def test_conflicts_and_reopening_a_selection(user):
+    user.press("O", "N", "Return", "N", "N")
+    choose(user.review.queue.which, "Conflicts")
+    assert len(texts(user)) == 1
+    choose(user.review.queue.which, "No concept")
+    user.review.queue.list.setFocus()
+    user.press("Ctrl+A")
+    user.choose("reopen_rows")
+    assert [state.status for state in user.saved()] == ["accepted"] * 8
+
+
+def test_bulk_accept_spares_the_unticked_and_ends_in_an_audit(user):
+    user.press("Ctrl+B")
+    rows, unticked = user.dialog.list.rows, user.dialog.list.unticked
+    assert 0 not in unticked
+    user.press("Space")
+    expected = {id for n, row in enumerate(rows) if n and n not in unticked for id in row.mentions}
+    assert user.dialog.primary.text() == f"Accept {len(expected)} mentions"
+    user.press("Return")
+    assert {state.id for state in user.saved() if state.how == "bulk"} == expected
+    assert user.review.queue.which.currentText() == "Audit"
+
+    user.press("N")
+    while user.session.group is not None:
+        user.press("Return")
+    assert "with 95% confidence" in user.review.empty.text.text()
+
+
+def test_replacing_a_concept_everywhere(user):
+    user.press("Return", "Ctrl+R", "Return")
+    user.type("wilson")
+    user.until(lambda: not user.dialog.browser.search.searching)
+    user.press("Return")
+    assert [state.concepts for state in user.saved()] == [("SAMPLE:0108",)] * 9
+
+
+def test_merging_queues_the_disagreements(user, tmp_path, pick):
+    theirs = shutil.copy(user.workspace.path, tmp_path / "theirs.curator")
+    with Project.open(theirs) as copy:
+        set_curator_name(copy, "colleague")
+        actions.no_concept(copy, [state.id for state in user.saved("WD")])
+    user.press("Return")
+    pick(theirs)
+    user.choose("merge")
+    user.settle()
+    assert "Disagreements to settle: 6" in user.dialog.text.text()
+    user.press("Return")
+    assert "colleague chose: no concept" in user.review.contexts.remarks.text()
+    user.press("N")
+    assert {state.status for state in user.saved("WD")} == {"no-concept"}
+
+
+def test_a_new_release_queues_the_outdated_decisions(user, tmp_path, pick, sample):
+    user.go("tremor")
+    user.press("Return")
+    release = (sample / "vocabulary.obo").read_text(encoding="utf-8")
+    retired = "id: SAMPLE:0117\nis_obsolete: true\nreplaced_by: SAMPLE:0115"
+    (tmp_path / "next.obo").write_text(release.replace("id: SAMPLE:0117", retired), "utf-8")
+    pick(tmp_path / "next.obo")
+    user.choose("new_release")
+    user.press("Return")
+    user.settle()
+    user.press("Return")
+    assert (user.review.queue.which.currentText(), user.mention) == ("Release review", "tremor")
+    user.press("Return")
+    assert user.saved("tremor")[0].concepts == ("SAMPLE:0115",)
+
+
+def test_a_correction_in_the_report_leads_to_its_mentions(user, tmp_path, pick):
+    user.press("2", "Ctrl+2")
+    user.until(lambda: user.workspace.report.sections)
+    tables = user.workspace.report.findChildren(TableView)
+    (table,) = [each for each in tables if each.accessibleName() == "Commonest corrections"]
+    assert not user.workspace.report.grab().isNull()
+
+    pick(tmp_path / "report.html")
+    user.click("Save as HTML…")
+    user.settle()
+    assert "Commonest corrections" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+    first_row = table.visualItemRect(table.topLevelItem(0)).center()
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=first_row)
+    assert user.review.isVisible()
+    assert (texts(user), len(user.review.contexts.list.rows)) == (["WD"], 9)
+
+
+def test_the_method_and_what_it_learns_from_are_kept(user, sample):
+    choose(user.review.choices.method, "bm25")
+    user.choose("learn")
+    user.drop(user.focused().parent(), sample / "earlier.pubtator")
+    user.press("Return")
+    choice = method_choice(user.session.project)
+    assert (choice.method, choice.train) == ("bm25", (sample / "earlier.pubtator",))
