@@ -72,6 +72,10 @@ def test_each_method_gets_a_curve_but_never_from_a_ranking_that_knew_the_answer(
         "sieve": (4, [0, 0]),
     }
     assert report.decisions_against_reference.accuracy == 1
+    ahead = report.comparisons[0]
+    assert (ahead.first, ahead.second, ahead.difference["value"]) == ("bm25", "combined", 1 / 7)
+    assert [each.mentions for each in report.comparisons] == [7, 4, 4]
+    assert re.search(r"bm25 minus combined +7 +\+14.3%", reports.as_text(report))
 
 
 def test_a_text_is_seen_only_by_proposals_made_after_it_was_decided(project):

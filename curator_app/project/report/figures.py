@@ -22,6 +22,7 @@ from curator_app.project.bindings import list_bindings
 from curator_app.project.log import now
 from curator_app.project.mentions import How, MentionState
 from curator_app.project.ontologies import outdated
+from curator_app.project.report.comparisons import Comparison, compare_methods
 from curator_app.project.report.scoring import LEFT_OUT, Against, Case, Scoring, reference_answers
 from curator_app.project.resolving import Resolver
 from curator_app.project.store import Project
@@ -106,6 +107,7 @@ class Report:
     left_out: dict[str, int]
     summary: Summary
     curves: list[Curve]
+    comparisons: list[Comparison]
     over_time: list[Stretch]
     calibration: list[Bin]
     corrections: list[Correction]
@@ -174,6 +176,7 @@ def build_report(
         left_out={reason: left_out[reason] for reason in LEFT_OUT},
         summary=summarize([case.scored for case in cases], progress=progress),
         curves=[_curve(method, own) for method, own in by_method.items() if own],
+        comparisons=compare_methods(by_method),
         over_time=_over_time([case for case in cases if case.state.decided]),
         calibration=_calibration(cases),
         corrections=corrections,

@@ -66,8 +66,8 @@ class Section:
 def sections(report: Report) -> list[Section]:
     """Those with nothing to say are left out."""
     makers = (
-        *(_progress, _accuracy, _curves, _calibration, _over_time, _seen, _ways, _audits),
-        *(_agreement, _corrections, _gaps),
+        *(_progress, _accuracy, _curves, _comparisons, _calibration, _over_time, _seen, _ways),
+        *(_audits, _agreement, _corrections, _gaps),
     )
     return [*(section for make in makers if (section := make(report))), *_measures(report)]
 
@@ -141,6 +141,25 @@ def _curves(report: Report) -> Section | None:
         text += " These methods ranked different mentions, so this is no fair comparison."
     table = Table(("Method", "Mentions", "Accuracy", *(f"Acc@{k}" for k in ranks)), rows)
     return Section("curve", "How far down the answer lies", text, chart=chart, table=table)
+
+
+def _comparisons(report: Report) -> Section | None:
+    rows = [
+        (
+            f"{each.first} minus {each.second}",
+            f"{each.mentions:,}",
+            f"{each.difference['value']:+.1%}",
+            interval(each.difference, "+.1%"),
+            f"{each.p_value:.2g}",
+        )
+        for each in report.comparisons
+    ]
+    text = (
+        "Accuracy on the mentions that both methods ranked. With p above 0.05 the difference may "
+        "be chance. A method that ranked later may have learned from more decisions."
+    )
+    table = Table(("Methods", "Mentions", "Difference", "95% interval", "p"), rows)
+    return Section("comparisons", "Method against method", text, table=table) if rows else None
 
 
 def _over_time(report: Report) -> Section | None:
