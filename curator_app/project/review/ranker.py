@@ -17,8 +17,8 @@ from curator_app.project.bindings import Binding, binding_for, list_bindings, on
 from curator_app.project.examples import examples
 from curator_app.project.mentions import MentionState
 from curator_app.project.proposing import extra_examples, method_for
+from curator_app.project.rankings import stored_predictions
 from curator_app.project.review.child import readable
-from curator_app.project.review.roster import stored_predictions
 from curator_app.project.settings import method_choice
 from curator_app.project.store import Project
 

@@ -11,10 +11,10 @@ from curator_app.linking.method import Ranking
 from curator_app.project.bindings import binding_for, list_bindings
 from curator_app.project.concepts import known_concepts, labels_of
 from curator_app.project.log import Change
-from curator_app.project.mentions import MentionState, ids_from, to_json
-from curator_app.project.rankings import Prediction
+from curator_app.project.mentions import MentionState
+from curator_app.project.rankings import Prediction, stored_predictions
 from curator_app.project.settings import method_choice
-from curator_app.project.store import AMONG, Project
+from curator_app.project.store import Project
 
 GroupKey = tuple[int | str, str]
 """The binding's id, or the type where it has no ontology; and the meaning."""
@@ -134,15 +134,6 @@ class Roster:
                 for word in set(state.meaning.split()):
                     self._by_word[word].append(key)
             group[state.id] = None
-
-
-def stored_predictions(project: Project, method: str, mentions: list[str]) -> dict[str, Prediction]:
-    rows = project.rows(
-        f"SELECT mention, predicted, confidence FROM rankings WHERE method = ? AND mention {AMONG}",
-        method,
-        to_json(mentions),
-    )
-    return {id: Prediction(ids_from(predicted), confidence) for id, predicted, confidence in rows}
 
 
 def lead_of(states: Iterable[MentionState]) -> MentionState | None:
