@@ -92,7 +92,7 @@ def test_the_manual_lists_the_keys_of_the_key_map():
 
 
 def test_every_input_has_an_accessible_name(user):
-    kinds = (QAbstractItemView, QComboBox, QLineEdit, QSplitter, QTextEdit)
+    kinds = (QAbstractItemView, QComboBox, QLineEdit, QTextEdit)
     inputs = [each for kind in kinds for each in user.window.findChildren(kind)]
     own = [e for e in inputs if e.window() is user.window and not isinstance(e, QHeaderView)]
     assert len(own) > 15

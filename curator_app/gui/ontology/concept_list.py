@@ -40,12 +40,11 @@ class ConceptList(RowList[Choice]):
         colour = scheme.muted if row.rejected else ""
         title.text(row.label or row.id, colour, bold=True, struck=row.rejected)
         title.chip(rank)
+        where.text(row.source, scheme.muted, small=True, at_end=True)
         if explanation := _explanation(row):
-            why.text(row.source, scheme.muted, small=True, at_end=True)
             why.text(explanation, colour, small=True)
             where.text(_dotted(row.id, parents), scheme.muted, small=True)
         else:
-            why.text(row.source, scheme.muted, small=True, at_end=True)
             why.text(row.id, scheme.muted, small=True)
             where.text(parents, scheme.muted, small=True)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QFocusEvent, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -38,6 +38,7 @@ class ChartView(QWidget):
 class TableView(QTreeWidget):
     def __init__(self, name: str, table: Table, show_mentions: ShowMentions) -> None:
         super().__init__(rootIsDecorated=False, uniformRowHeights=True, accessibleName=name)
+        self.setAlternatingRowColors(True)
         self.setHeaderLabels(list(table.header))
         items = [QTreeWidgetItem([one_line(cell) for cell in cells]) for cells in table.rows]
         header = self.header()
@@ -60,6 +61,10 @@ class TableView(QTreeWidget):
         self.ensurePolished()
         rows = min(len(items), MOST_ROWS_IN_VIEW) * max(self.sizeHintForRow(0), 0)
         self.setFixedHeight(header.sizeHint().height() + rows + 6)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.setCurrentIndex(self.currentIndex())  # Qt marks a row, but does not highlight it
 
 
 def card(section: Section, show_mentions: ShowMentions) -> QFrame:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 
 from curator_app.errors import Cancelled, CuratorError
 from curator_app.gui.background import Background
 from curator_app.gui.dialogs.pickers import folder_for_results, pick_new_file
 from curator_app.gui.dialogs.working import watch
 from curator_app.gui.driver import Driver
-from curator_app.gui.report.cards import card
+from curator_app.gui.report.cards import TableView, card
 from curator_app.gui.widgets.layout import column, holder, row
 from curator_app.gui.widgets.plain import OneLine, button, chooser
 from curator_app.progress import Progress, silent
@@ -103,24 +104,32 @@ class ReportPage(QWidget):
 
     def _lay_out(self, found: list[Section]) -> None:
         self.sections = found
-        sheet, unpaired = column(), None
-        for section in found:
-            made = card(section, self._show_mentions)
-            if is_wide(section):
-                sheet.addWidget(made)
-                unpaired = None
-            elif unpaired is None:
-                sheet.addLayout(unpaired := row(made, grow=made))
-            else:
-                unpaired.addWidget(made, 1)
-                unpaired = None
+        sheet = column()
+        for wide, run in groupby(found, is_wide):
+            cards = [card(section, self._show_mentions) for section in run]
+            sheet.addLayout(column(*cards) if wide or len(cards) == 1 else _two_columns(cards))
         sheet.addStretch(1)
         place = self._sheet.verticalScrollBar().value()
         self._sheet.setWidget(holder(sheet))
         self._sheet.verticalScrollBar().setValue(place)
+        for first, second in pairwise([self._sheet, *self._sheet.findChildren(TableView)]):
+            QWidget.setTabOrder(first, second)
 
     def _show_mentions(self, mentions: tuple[str, ...]) -> None:
         self.queue_wanted.emit(View("selection", mentions=mentions))
+
+
+def _two_columns(cards: list[QFrame]) -> QLayout:
+    """Each card goes under the shorter column, so that none stands beside a long blank."""
+    sides, heights = (column(), column()), [0, 0]
+    for made in cards:
+        side = heights.index(min(heights))
+        sides[side].addWidget(made)
+        heights[side] += made.minimumSizeHint().height()
+    both = row()
+    for each in sides:
+        both.addLayout(each, 1)
+    return both
 
 
 def _save(project: Path, against: Against, out: Path, progress: Progress = silent) -> None:

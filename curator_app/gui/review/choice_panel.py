@@ -34,7 +34,7 @@ class ChoicePanel(QWidget):
         self._group: object = None
         self.title = OneLine("Proposals", "heading")
         self.note = Label(look="muted")
-        self.newer = button("U  Newer proposals", self.show_newer, "quiet")
+        self.newer = button("U  Newer proposals", self.show_newer, "link")
         self.newer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.method = chooser("Method", METHOD_NAMES)
         self.method.setMinimumContentsLength(9)
@@ -82,7 +82,8 @@ class ChoicePanel(QWidget):
             scored = any(choice.score is not None for choice in group.choices)
             self.method.show()
             self.list.calibrated = group.confidence is not None
-            self.note.setText("not calibrated yet" if scored and not self.list.calibrated else "")
+            uncalibrated = scored and not self.list.calibrated and not group.has_newer
+            self.note.setText("not calibrated yet" if uncalibrated else "")
             self.list.empty_text = self._why_no_proposals(ranked=group.ranked)
             self.list.show_rows(_as_shown(group.choices, group.confidence), group.highlight)
         self.describe()

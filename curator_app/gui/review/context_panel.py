@@ -12,7 +12,7 @@ from curator_app.gui.theme import colours
 from curator_app.gui.widgets.layout import column, holder, panel, row, split
 from curator_app.gui.widgets.lazy_rows import LazyRows
 from curator_app.gui.widgets.line import Line
-from curator_app.gui.widgets.plain import Label, OneLine, button, shortened
+from curator_app.gui.widgets.plain import Label, OneLine, button, one_line, shortened
 from curator_app.gui.widgets.row_list import TickList
 from curator_app.project.review.display import Occurrence
 
@@ -43,6 +43,7 @@ class ContextPanel(QWidget):
         self._driver = driver
         self._mention_ids: list[str] = []
         self.title = OneLine(look="heading")
+        self.type = Label(look="tag")
         self.place = OneLine(look="muted")
         self.place.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.text = DocumentView()
@@ -53,7 +54,10 @@ class ContextPanel(QWidget):
         self.count = OneLine(look="heading")
         self.list = ContextList("The same mention elsewhere")
         hint = Label("Shift+↑↓ look  ·  Space ticks", "muted")
-        above = panel(row(self.title, self.place), self.text, whole, self._notice, grow=self.text)
+        header = row(self.type, self.title, self.place)
+        header.setStretch(1, 3)
+        header.setStretch(2, 2)
+        above = panel(header, self.text, whole, self._notice, grow=self.text)
         below = panel(row(self.count, hint, grow=self.count), self.list, grow=self.list)
         self.setLayout(column(split("contexts", Qt.Orientation.Vertical, (above, 58), (below, 42))))
 
@@ -87,7 +91,8 @@ class ContextPanel(QWidget):
         here = group.occurrence(group.focus)
         document, self._mention_ids = session.document()
         self.title.setText(here.text)
-        self.place.setText(f"{here.type}  ·  document {here.document}")
+        self.type.setText(shortened(one_line(here.type), 24))
+        self.place.setText(f"in {here.document}")
         self.list.show_rows(LazyRows(len(group), group.occurrence), group.focus)
         self.count.setText(
             f"{group.ticked_count:,} of {len(group):,} contexts ticked"

@@ -63,7 +63,7 @@ class QueueList(RowList[QueueRow]):
 
     def describe(self, row: QueueRow) -> str:
         facts = (
-            f"{row.text} = {row.meaning}" if row.meaning else row.text,
+            f"{row.text} ({row.meaning})" if row.meaning else row.text,
             f"{row.type} ×{row.count:,}",
             STATUS_WORDS[row.status],
             "flagged" if row.flagged else "",
@@ -80,6 +80,7 @@ class QueuePanel(QFrame):
         super().__init__()
         self.setProperty("look", "panel")
         self._driver = driver
+        self._named: dict[int, tuple[QueueRow, QueueRow]] = {}
         self.list = QueueList("Queue")
         self.list.setSelectionMode(QueueList.SelectionMode.ExtendedSelection)
         self.which = chooser("Queue to show", QUEUES)
@@ -120,7 +121,7 @@ class QueuePanel(QFrame):
         self.summary.setText(session.summary())
         self.summary.setVisible(len(queue) > 0)
         self.list.empty_text = "Nothing in this queue."
-        rows = LazyRows(len(queue), queue.row)
+        rows = LazyRows(len(queue), self._row)
         if new_rows or self.list.position != queue.position:
             self.list.show_rows(rows, queue.position)
         else:  # a selection of several rows stays as it is
@@ -134,6 +135,18 @@ class QueuePanel(QFrame):
         ranges = self.list.selectionModel().selection()
         rows = [number for each in ranges for number in range(each.top(), each.bottom() + 1)]
         self._driver.do(lambda session: session.reopen(rows))
+
+    def _row(self, number: int) -> QueueRow:
+        """An accepted row names its concepts, so that a slip can be seen at a glance."""
+        session = self._driver.session
+        shown = session.queue.row(number)
+        if shown.status != "accepted":
+            return shown
+        # The queue makes a new row only after a change, and finding its lead can take long.
+        if self._named.get(number, (None,))[0] is not shown:
+            labels = map(session.label, session.queue.lead(number).concepts)
+            self._named[number] = shown, replace(shown, meaning=f"→ {' + '.join(labels)}")
+        return self._named[number][1]
 
     def _go_to(self, number: int) -> None:
         self._driver.do(lambda session: session.go_to(number))

@@ -88,6 +88,14 @@ class RowList(QTableView, Generic[Row]):
             position = min(max(self.position + by, 0), len(self.rows) - 1)
             self.setCurrentIndex(self._model.index(position))
 
+    def moveCursor(self, action: QTableView.CursorAction, held: Qt.KeyboardModifier) -> QModelIndex:
+        """In a table, Home and End would stay within the row."""
+        moves = QTableView.CursorAction
+        ends = {moves.MoveHome: 0, moves.MoveEnd: len(self.rows) - 1}
+        return (
+            self._model.index(ends[action]) if action in ends else super().moveCursor(action, held)
+        )
+
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here; Qt's search would also read every row."""
 
