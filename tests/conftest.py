@@ -4,16 +4,18 @@ from pathlib import Path
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# huggingface_hub reads these when it is imported. No test reaches the hub or the user's models.
+os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ["HF_HUB_CACHE"] = str(Path(__file__).with_name("no-such-folder"))
 
 SHARED = Path(__file__).parents[2] / "shared"
 
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """No test reads the user's cache or reaches the model hub."""
+    """No test reads the user's cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CURATOR_CACHE", str(tmp_path_factory.mktemp("cache")))
-        patch.setenv("HF_HUB_OFFLINE", "1")
         yield
 
 

@@ -17,8 +17,8 @@ def best_first(scores: Floats, k: int) -> Ints:
     if len(scores) <= k:
         return np.argsort(-scores, kind="stable")
     # The k-th best of a sample bounds the true one from below, and spares a full partition.
-    sample = scores[:: max(1, len(scores) // (200 * k))]
-    floor = np.partition(sample, -k)[-k]
+    sample = scores[:: max(1, len(scores) // (50 * k))]
+    floor = np.sort(sample)[-k]  # np.partition is slower where most scores are equal
     kept = np.flatnonzero(scores > floor)
     if len(kept) < k:
         kept = np.concatenate([kept, np.flatnonzero(scores == floor)[:k]])

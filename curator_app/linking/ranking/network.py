@@ -1,0 +1,119 @@
+"""The ranker: a small neural network that scores each candidate from its evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from curator_app.linking.arrays import Floats
+
+HIDDEN = (64, 32)
+_SLATES_PER_STEP = 16
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A slate's features with the answer: a share of 1 among the right candidates, if any."""
+
+    features: Floats
+    target: Floats
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    rate: float
+    pull: float
+    """How strongly each step draws the weights back to where they started."""
+    dropout: float = 0.1
+
+
+class Network:
+    """Scores are log-odds against "none of these", so a weak slate gets low chances throughout."""
+
+    def __init__(self, weights: Sequence[Floats]) -> None:
+        self.weights = list(weights)
+        """A matrix and a bias for each layer."""
+
+    @classmethod
+    def untrained(cls, inputs: int, chance: np.random.Generator) -> Network:
+        sizes = (inputs, *HIDDEN, 1)
+        weights = []
+        for rows, columns in zip(sizes, sizes[1:], strict=False):
+            weights += [chance.normal(0, rows**-0.5, (rows, columns)), np.zeros(columns)]
+        return cls([each.astype(np.float32) for each in weights])
+
+    def scores(self, features: Floats) -> Floats:
+        return self._layers(features)[-1][:, 0]
+
+    def trained(
+        self,
+        lessons: Sequence[Lesson],
+        schedule: Schedule,
+        chance: np.random.Generator,
+        on_epoch: Callable[[], None],
+    ) -> Network:
+        """A copy, taught by Adam to lower the cross-entropy of each slate's softmax."""
+        network = Network([each.copy() for each in self.weights])
+        means = [np.zeros_like(each) for each in self.weights]
+        squares = [np.zeros_like(each) for each in self.weights]
+        firsts = range(0, len(lessons), _SLATES_PER_STEP)
+        step, steps = 0, schedule.epochs * len(firsts)
+        for _ in range(schedule.epochs):
+            on_epoch()
+            order = chance.permutation(len(lessons))
+            for first in firsts:
+                batch = [lessons[at] for at in order[first : first + _SLATES_PER_STEP]]
+                rate = schedule.rate * (1 - step / steps)
+                step += 1
+                gradients = network._gradients(batch, schedule.dropout, chance)
+                for weights, start, gradient, mean, square in zip(
+                    network.weights, self.weights, gradients, means, squares, strict=True
+                ):
+                    mean += 0.1 * (gradient - mean)
+                    square += 0.01 * (gradient * gradient - square)
+                    size = np.sqrt(square / (1 - 0.99**step)) + 1e-4
+                    weights -= rate * (mean / size + schedule.pull * (weights - start))
+        return network
+
+    def _layers(self, features: Floats, kept: Floats | None = None) -> list[Floats]:
+        layers = [features]
+        for matrix, bias in zip(self.weights[::2], self.weights[1::2], strict=True):
+            layer = layers[-1] @ matrix + bias
+            layers.append(np.maximum(layer, 0) if len(bias) > 1 else layer)
+            if kept is not None and len(layers) == 2:
+                layers[-1] *= kept
+        return layers
+
+    def _gradients(
+        self, batch: Sequence[Lesson], dropout: float, chance: np.random.Generator
+    ) -> list[Floats]:
+        sizes = np.array([len(lesson.target) for lesson in batch])
+        begins = np.cumsum(sizes) - sizes
+        # A slate's candidates lose the same units, so that they stay comparable.
+        kept = (chance.random((len(batch), HIDDEN[0])) >= dropout) / np.float32(1 - dropout)
+        kept = np.repeat(kept, sizes, axis=0)
+        layers = self._layers(np.concatenate([lesson.features for lesson in batch]), kept)
+        odds = np.exp(np.clip(layers[-1][:, 0], -40, 40))
+        chances = odds / np.repeat(1 + np.add.reduceat(odds, begins), sizes)
+        weights = np.repeat([lesson.weight / len(batch) for lesson in batch], sizes)
+        targets = np.concatenate([lesson.target for lesson in batch])
+        error = (weights * (chances - targets)).astype(np.float32)[:, None]
+        gradients: list[Floats] = []
+        for depth in reversed(range(len(layers) - 1)):
+            gradients[:0] = [layers[depth].T @ error, error.sum(axis=0)]
+            if depth:
+                error = (error @ self.weights[2 * depth].T) * (layers[depth] > 0)
+                error = error * kept if depth == 1 else error
+        return gradients
+
+
+def chances_of(scores: Floats) -> Floats:
+    """Each candidate's chance of being right; what is left of 1 belongs to none of them."""
+    shift = max(float(scores.max()), 0.0)
+    odds = np.exp(scores.astype(np.float64) - shift)
+    chances: Floats = odds / (np.exp(-shift) + odds.sum())
+    return chances
