@@ -1,1 +1,28 @@
-"""Curator: link the mentions in documents to the concepts of an ontology."""
+"""Curator: link the mentions in documents to the concepts of an ontology.
+
+The names in `__all__` are the Python API. Every module below this one is internal.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from curator_app.errors import CuratorError
+
+if TYPE_CHECKING:
+    from curator_app.api import Linker, Ontology, load_ontology, read_project
+
+__all__ = ["CuratorError", "Linker", "Ontology", "load_ontology", "read_project"]
+
+
+def __getattr__(name: str) -> object:
+    # On demand, because the command and the window must start without numpy.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from curator_app import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return __all__
