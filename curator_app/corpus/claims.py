@@ -17,7 +17,8 @@ from curator_app.notices import Notices
 
 DEFAULT_TYPE = "Entity"
 
-_OFFSET = re.compile(r"\s*(-?[0-9]{1,15})(?:[.,]0+)?\s*")
+# As a spreadsheet may show one: 1200, 1200.0, 1,200 or 1 200.
+_OFFSET = re.compile(r"\s*(-?)(?:(\d{1,3}(?:[,.\s]\d{3}){1,4})|(\d{1,15})(?:[.,]0+)?)\s*")
 
 
 @dataclass(slots=True)
@@ -70,6 +71,11 @@ class _Reading:
         return sum(self.agreements)
 
     @property
+    def standing(self) -> tuple[int, int]:
+        """Of two readings that match as well, the one that assumes less is better."""
+        return self.merit, -len(self.counting.habits) - bool(self.layout.habit)
+
+    @property
     def habits(self) -> str:
         return " and ".join(filter(None, [*self.counting.habits, self.layout.habit]))
 
@@ -77,7 +83,7 @@ class _Reading:
 def offset(spelt: object) -> int | None:
     """A whole number as a file spells it, or None."""
     match = _OFFSET.fullmatch(str(spelt))
-    return int(match[1]) if match else None
+    return int(match[1] + (match[3] or re.sub(r"\D", "", match[2]))) if match else None
 
 
 def anchor(
@@ -149,9 +155,9 @@ def _best_reading(
             # A rough match is too weak a sign that the whole document counts otherwise.
             if Agreement.EXACT not in reading.agreements:
                 continue
-            if reading.merit > best.merit:
+            if reading.standing > best.standing:
                 best, rival = reading, None
-            elif reading.merit == best.merit and best is not plain and _disagree(reading, best):
+            elif reading.standing == best.standing and _disagree(reading, best):
                 rival = rival or reading
     return best, rival
 

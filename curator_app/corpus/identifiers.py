@@ -21,7 +21,7 @@ def split_ids(field: str) -> list[str]:
     """The ids in one field. `+`, `,` and `;` divide only accessions, so `CD4+` stays whole."""
     if _VARIANT.match(field):
         return [field.strip()]
-    ids = []
+    ids: list[str] = []
     for part in field.split("|"):
         pieces = [piece.strip() for piece in re.split("[+,;]", part)]
         ids += pieces if all(map(_ACCESSION.fullmatch, pieces)) else [part.strip()]

@@ -13,7 +13,7 @@ from curator_app.corpus.model import Document, Mention, Status
 from curator_app.corpus.quotes import Agreement, agreement
 from curator_app.files import limits
 from curator_app.files.sources import Source
-from curator_app.files.text import counted, decode, has_byte_order_mark
+from curator_app.files.text import counted, decode, excerpt, has_byte_order_mark
 
 _WIDE = "utf-32-le"
 _WIDTH = 4
@@ -47,38 +47,50 @@ def documents_of(
     """Each document has the text of its NAME.txt or, without one, all of it that the list shows."""
     by_document: dict[str, list[Listed]] = {}
     for each in listed:
-        by_document.setdefault(each.document, []).append(each)
-    pieced = []
+        if each.document:
+            by_document.setdefault(each.document, []).append(each)
+        else:
+            problem = f"set aside {excerpt(each.claim.quote)}: it names no document"
+            inputs.notices.set_aside(problem, each.claim.file, each.claim.line)
+    files = {name: inputs.text_of(name, source) for name in by_document}
+    pieces = {name: _pieces(rows) for name, rows in by_document.items() if not files[name]}
+    for each in pieces.values():  # before any text is made, so that a refusal is quick
+        inputs.filler.spend(_length(each) - sum(len(text) for _, text in each), source)
     for name, rows in by_document.items():
         claims = [row.claim for row in rows]
-        if file := inputs.text_of(name, source):
+        if file := files[name]:
             inputs.taken.add(file.location)
             data = file.read_bytes()
             name, text, marked = name.removesuffix(".txt"), decode(data), has_byte_order_mark(data)
         else:
-            pieced.append(rows)
-            text, marked = _pieced_together(rows, source, inputs), False
+            text, marked = _pieced_together(pieces[name]), False
         anchored = anchor(name, text, claims, inputs.notices, byte_order_mark=marked, any_ends=True)
         yield Document(name, text, anchored.mentions, source.location)
-    if pieced and (expects_texts or len(pieced) < len(by_document)):
+    if pieces and (expects_texts or len(pieces) < len(by_document)):
+        first = by_document[next(iter(pieces))][0]
         inputs.notices.note(
-            f"found no text for {counted(len(pieced), 'document')}, such as "
-            f"{pieced[0][0].document}.txt; their mentions are read without it",
+            f"found no text for {counted(len(pieces), 'document')}, such as "
+            f"{first.document}.txt; their mentions are read without it",
             source,
-            pieced[0][0].claim.line,
+            first.claim.line,
         )
 
 
-def _pieced_together(rows: Sequence[Listed], source: Source, inputs: Inputs) -> str:
-    """Contexts and quotes at their offsets, with spaces between. In a clash the first wins."""
-    pieces = [(row.context_start, row.context) for row in rows if row.context]
-    # A context has its line breaks as spaces, so the quote, which has them, goes on top.
+def _pieces(rows: Sequence[Listed]) -> list[tuple[int, str]]:
+    """Quotes, then contexts, each with its offset. A context has its line breaks as spaces."""
     quotes = [piece for row in rows for piece in _quoted_pieces(row.claim) if _fits(piece, row)]
+    contexts = [(row.context_start, row.context) for row in rows if row.context]
     most = limits.MAX_DOCUMENT_CHARACTERS
-    pieces = [(at, text) for at, text in (*quotes, *pieces) if 0 <= at <= most - len(text)]
-    length = max((at + len(text) for at, text in pieces), default=0)
-    inputs.filler.spend(length - sum(len(text) for _, text in pieces), source)
-    canvas = bytearray(" ".encode(_WIDE)) * length
+    return [(at, text) for at, text in (*quotes, *contexts) if 0 <= at <= most - len(text)]
+
+
+def _length(pieces: Sequence[tuple[int, str]]) -> int:
+    return max((at + len(text) for at, text in pieces), default=0)
+
+
+def _pieced_together(pieces: Sequence[tuple[int, str]]) -> str:
+    """The pieces at their offsets, with spaces between. In a clash the first wins."""
+    canvas = bytearray(" ".encode(_WIDE)) * _length(pieces)
     for at, text in reversed(pieces):
         canvas[at * _WIDTH : (at + len(text)) * _WIDTH] = text.encode(_WIDE)
     return canvas.decode(_WIDE)

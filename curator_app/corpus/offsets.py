@@ -14,6 +14,7 @@ class Unit(Enum):
     CHARACTER = ""
     BYTE = "count UTF-8 bytes"
     UTF16 = "count UTF-16 units"
+    LETTER = "count a letter and its separate accents as one"
 
 
 class LineEnds(Enum):
@@ -31,7 +32,11 @@ class Ends(Enum):
 
 
 _LINE_END = r"\r\n|[\r\n]"
-_WIDE = {Unit.BYTE: r"[^\x00-\x7f]", Unit.UTF16: r"[\U00010000-\U0010ffff]"}
+_WIDE = {
+    Unit.BYTE: r"[^\x00-\x7f]",
+    Unit.UTF16: r"[\U00010000-\U0010ffff]",
+    Unit.LETTER: r"[^\r\n][\u0300-\u036f]+",
+}
 _LINE_END_WIDTH = {LineEnds.ONE: 1, LineEnds.TWO: 2, LineEnds.NONE: 0}
 _END_SHIFTS = {
     Ends.EXCLUSIVE: (0, 0),
@@ -70,8 +75,10 @@ class Counting:
         for match in re.finditer("|".join(filter(None, patterns)), text):
             if line_end_width is not None and match[0][0] in "\r\n":
                 yield match, line_end_width
+            elif self.unit is Unit.BYTE:
+                yield match, len(match[0].encode())
             else:
-                yield match, len(match[0].encode()) if self.unit is Unit.BYTE else 2
+                yield match, 2 if self.unit is Unit.UTF16 else 1
 
 
 PLAIN = Counting()

@@ -15,12 +15,16 @@ class Agreement(IntEnum):
 
 
 def agreement(under: str, quote: str) -> Agreement:
-    if under == quote or "".join(under.split()) == "".join(quote.split()):
+    if under == quote or _visible(under) == _visible(quote):
         return Agreement.EXACT if under.strip() or not quote.strip() else Agreement.NONE
     skeleton = _skeleton(under)
     if (skeleton and skeleton == _skeleton(quote)) or _is_substituted(under, quote):
         return Agreement.ROUGH
     return Agreement.NONE
+
+
+def _visible(text: str) -> str:
+    return "".join(unicodedata.normalize("NFC", text).split())
 
 
 def _skeleton(text: str) -> str:

@@ -45,6 +45,8 @@ def without_repeats(
             message = (
                 f"document {first.id} comes twice with different annotations; kept those of both"
             )
+            if lost := _not_carried_over(first, document):
+                message += f", but only the first copy's {lost}"
             notices.repaired(message, source)
     for file, copied in copies.items():
         mentions = counted(sum(len(each.mentions) for each in copied), "mention")
@@ -52,6 +54,11 @@ def without_repeats(
         message = f"document {copied[0].id}{more} came before; counted the {mentions} once"
         notices.repaired(message, file)
     return documents
+
+
+def _not_carried_over(first: Document, second: Document) -> str:
+    shared = (kept for key, kept in second.extras.items() if key in first.extras)
+    return ", ".join(what for kept in shared for what, count in kept["holds"].items() if count)
 
 
 def _merged(first: Document, second: Document) -> Document:

@@ -81,7 +81,7 @@ def write_documents(
         raise CuratorError(f"There is no format {format}. Choose {', '.join(EXPORT_FORMATS)}.")
     chosen, path, losses = EXPORT_FORMATS[format], Path(out), Losses()
     fitted = [_fitted(document, chosen, losses) for document in documents]
-    sources = [*(document.source for document in fitted), *map(os.fspath, inputs)]
+    sources = [*(document.source for document in fitted), *map(str, inputs)]
     try:
         if chosen.is_folder:
             _write_folder(fitted, path, chosen, losses, sources, overwrite)

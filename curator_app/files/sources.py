@@ -143,7 +143,7 @@ class _Unpacker:
         source = Source(name, location, self._outer_size, file)
         if not source.size and not file.is_file():  # a pipe can be read only once
             with source.open() as stream:
-                source = self._copy(stream, source, compressed=False)
+                source = self._copy(stream, source)
             self._outer_size = source.size
         limits.check_file_size(name, source.size)
         return self._unpack(source, depth=0)
@@ -179,7 +179,7 @@ class _Unpacker:
         opener = next(each for magic, each in _COMPRESSIONS.items() if head.startswith(magic))
         inner = replace(source, location=_COMPRESSED_SUFFIX.sub("", source.location))
         with source.open() as packed, opener(packed) as stream:
-            return self._copy(stream, inner, compressed=True)
+            return self._copy(stream, inner, packed)
 
     def _unzip(self, source: Source) -> list[Source] | None:
         """The entries; None for an office document, which is a zip only in form."""
@@ -196,7 +196,7 @@ class _Unpacker:
             for entry in entries:
                 if not entry.is_dir() and (inner := _entry(source, _zip_entry_name(entry))):
                     with archive.open(entry) as stream:
-                        sources.append(self._copy(stream, inner, compressed=False))
+                        sources.append(self._copy(stream, inner))
             return sources
 
     def _untar(self, source: Source) -> list[Source]:
@@ -208,15 +208,15 @@ class _Unpacker:
                     self._expand(entry.size)
                 inner = _entry(source, entry.name) if entry.isfile() else None
                 if inner and (stream := archive.extractfile(entry)):
-                    sources.append(self._copy(stream, inner, compressed=False))
+                    sources.append(self._copy(stream, inner))
             # tarfile takes a missing or broken header for the end of the archive.
             packed.seek(archive.offset)
             if packed.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
                 raise EOFError("its end is missing")
         return sources
 
-    def _copy(self, stream: IO[bytes], source: Source, compressed: bool) -> Source:
-        chunks = self._chunks(stream, source.name, compressed)
+    def _copy(self, stream: IO[bytes], source: Source, packed: BinaryIO | None = None) -> Source:
+        chunks = self._chunks(stream, source.name, packed)
         start = list(itertools.islice(chunks, 2))
         if len(start) < 2 and self._total < _UNPACKED_IN_MEMORY:
             data = b"".join(start)
@@ -234,13 +234,14 @@ class _Unpacker:
                 ) from error
         return replace(source, size=size, content=file if size else b"")
 
-    def _chunks(self, stream: IO[bytes], name: str, compressed: bool) -> Iterator[bytes]:
+    def _chunks(self, stream: IO[bytes], name: str, packed: BinaryIO | None) -> Iterator[bytes]:
         size = 0
         while chunk := stream.read(_CHUNK):
             size += len(chunk)
             self._total += len(chunk)
             limits.check_file_size(name, size)
-            if compressed:
+            if packed:  # judged by what was read so far, so that a large bomb stops early too
+                limits.check_expansion(self._outer, packed.tell(), size)
                 self._expand(len(chunk))
             if self._total > limits.MAX_UNPACKED_BYTES:
                 most = limits.MAX_UNPACKED_BYTES // limits.GIB

@@ -57,7 +57,7 @@ class Row:
         """The filled cells, by header, that none of `fields` reads."""
         read = {self.positions[field][0] for field in fields if field in self.positions}
         return {
-            name.strip() or f"column {position + 1}": cell
+            _unguarded(name).strip() or f"column {position + 1}": cell
             for position, (name, cell) in enumerate(zip(self.header, self.cells, strict=False))
             if cell.strip() and position not in read
         }
@@ -105,6 +105,15 @@ def header_fields(source: Source, columns: Columns, required: Iterable[str] = ()
     return set(found[1].positions) if found else set()
 
 
+def cells_of(line: str, count: int) -> list[str]:
+    """The filled cells of a line that has no header, if some separator gives `count` of them."""
+    for separator in _SEPARATORS if len(line) < _HEAD_CHARACTERS else ():
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        if len(filled := [cell.strip() for cell in cells if cell.strip()]) >= count:
+            return filled
+    return []
+
+
 def write_table(
     path: Path, header: Sequence[str], rows: Iterable[Sequence[str | int]], format: str
 ) -> None:
@@ -115,7 +124,7 @@ def write_table(
     # Excel reads a CSV as UTF-8 only if it has a byte order mark.
     with path.open("w", encoding="utf-8-sig" if format == "csv" else "utf-8", newline="") as stream:
         writer = csv.writer(stream, "excel" if format == "csv" else "excel-tab")
-        writer.writerow(header)
+        writer.writerow(map(_guarded, header))
         writer.writerows([_guarded(cell) for cell in row] for row in rows)
 
 
@@ -239,6 +248,8 @@ def _rows(
     for line, cells in grid:
         if line <= header.line or not any(map(str.strip, cells)):
             continue
+        if separated and width == 1:  # a list, in which no character separates
+            cells = ["\t".join(cells)]
         if cells == header.cells and _filled(cells) > 1:  # tables pasted one under another
             continue
         if separated and _filled(cells[width:]):

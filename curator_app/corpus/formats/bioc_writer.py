@@ -48,7 +48,7 @@ class _Writer:
         result["passages"] = [self._piece(each) for each in passages]
         self._add_annotations()
         self._add_relations()
-        return result | self._kept.get("fields", {})
+        return {**result, **self._kept.get("fields", {})}
 
     def _level(self, kept: Json) -> Json:
         unplaced = [{**each, "locations": []} for each in kept.get("unplaced", ())]

@@ -6,21 +6,19 @@ import re
 from collections.abc import Iterator
 
 from curator_app.corpus.claims import Claim
+from curator_app.corpus.formats.species_rows import SpeciesRow, first_rows, read_rows
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.mention_lists import Listed, documents_of
 from curator_app.corpus.model import Document
 from curator_app.files.sources import Source
-from curator_app.files.text import decode, excerpt, numbered_lines
 
-# Taxon, NAME:PMID, first character, last character, text.
-_ROW = re.compile(r"\s*(-?[0-9]+)\t([^\t:]+):[^\t]*\t([0-9]{1,15})\t([0-9]{1,15})\t([^\t]+)\t*")
+_NAME_AND_PMID = re.compile(r"[^\s:]+:[0-9]+")
 _INDEX_ROW = re.compile(r"\S+\tPMID:[0-9]+\t")
-_LINES_TO_TELL = 5
 
 
 def recognises(source: Source, head: str, inputs: Inputs) -> bool:
-    lines = head.lstrip().splitlines()[:_LINES_TO_TELL]
-    return any(map(_ROW.fullmatch, lines))
+    rows = first_rows(head)
+    return any(row.taxa[0].isdigit() and _NAME_AND_PMID.fullmatch(row.document) for row in rows)
 
 
 def is_index(head: str) -> bool:
@@ -29,18 +27,12 @@ def is_index(head: str) -> bool:
 
 
 def read(source: Source, inputs: Inputs) -> Iterator[Document]:
-    listed = []
-    for number, line in numbered_lines(decode(source.read_bytes())):
-        match = _ROW.fullmatch(line)
-        if not match:
-            problem = f"set aside {excerpt(line)}: it is not taxon, document, start, end and text"
-            inputs.notices.set_aside(problem, source, number)
-            continue
-        taxon, document, start, end, quote = match.groups()
-        # Some copies of the corpus have their ends made exclusive.
-        inclusive = int(end) - int(start) != len(quote)
-        spans = [(int(start), int(end) + inclusive)]
-        listed.append(
-            Listed(document, Claim(spans, quote, "Species", source.name, number, [taxon]))
-        )
+    listed = (_listed(row, source) for row in read_rows(source, inputs.notices))
     return documents_of(listed, source, inputs, expects_texts=True)
+
+
+def _listed(row: SpeciesRow, source: Source) -> Listed:
+    is_inclusive = row.end - row.start != len(row.quote)  # some copies have been made exclusive
+    spans = [(row.start, row.end + is_inclusive)]
+    claim = Claim(spans, row.quote, "Species", source.name, row.line, row.taxa)
+    return Listed(row.document.partition(":")[0], claim)

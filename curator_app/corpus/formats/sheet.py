@@ -62,12 +62,12 @@ _YES = ("yes", "y", "true", "1", "x")
 def recognises(source: Source, head: str, inputs: Inputs) -> bool:
     is_table = is_workbook(source) or name_parts(source)[2] in _TABLE_SUFFIXES
     if is_table and inputs.was_named(source):
-        return True
+        return source.size > 0
     if not is_table and "\0" in head:
         return False
     fields = header_fields(source, _COLUMNS)
     if is_table:
-        return not fields.isdisjoint(("mention", "text", "context"))
+        return _lists_anything(fields)
     # Prose may have a line that is the one word "Name", but hardly a row of headers.
     first_line = head.lstrip().partition("\n")[0].strip().lower()
     return first_line in ("mention", "mentions") or (
@@ -75,8 +75,12 @@ def recognises(source: Source, head: str, inputs: Inputs) -> bool:
     )
 
 
+def _lists_anything(fields: set[str]) -> bool:
+    return bool(fields & {"mention", "text", "context"}) or fields >= {"document", "start", "end"}
+
+
 def read(source: Source, inputs: Inputs) -> Iterable[Document]:
-    if header_fields(source, _COLUMNS).isdisjoint(("mention", "text", "context")):
+    if not _lists_anything(header_fields(source, _COLUMNS)):
         raise InputError(
             source,
             'has no column headed "Mention". Put that word above the mentions, '
@@ -105,7 +109,7 @@ def _count_in_documents(
     beyond = sum(each.claim.spans[-1][1] > len(each.context) + 1 for each in placed)
     if not placed or not (has_context_start or beyond * 2 > len(placed)):
         return False
-    if not all(each.document for each in placed):
+    if not _most(bool(each.document) for each in placed):
         for each in placed:
             each.claim.spans = []
         return False

@@ -22,9 +22,9 @@ BARE_ID_DATABASE = "Local"
 """brat wants a database before every id; this one stands for none."""
 
 _PASSAGE_TYPES = ("Title", "Paragraph")
-_SPAN = r"-?[0-9]{1,15} +-?[0-9]{1,15}"
+_SPAN = r"-?[0-9]{1,15}[ \xa0]+-?[0-9]{1,15}"
 _ENTITY = re.compile(
-    rf"(T\S*)[\t ]+([^\t]+?)[\t ]({_SPAN}(?: *; *{_SPAN})*)(?: *\t(.*)| +(.*))?", re.S
+    rf"(T\S*)[\t ]+([^\t]{{1,200}}?)\s({_SPAN}(?: *; *{_SPAN})*)(?: *\t(.*)| +(.*))?", re.S
 )
 _BIONLP_LINK = re.compile(r"(N\S*)\s+(\S+) +Annotation:(\S+) +Referent:([^\t]+)(?:\t(.*))?", re.S)
 _BRAT_LINK = re.compile(r"(N\S*)\s+(\S+) +(T\S*) +([^\t]+)(?:\t(.*))?", re.S)

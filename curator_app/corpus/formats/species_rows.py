@@ -1,0 +1,50 @@
+"""The row that S800 and LINNAEUS share: taxa, document, start, end and text."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from curator_app.corpus.claims import offset
+from curator_app.files.sources import Source
+from curator_app.files.tables import cells_of
+from curator_app.files.text import decode, excerpt, numbered_lines
+from curator_app.notices import Notices
+
+_CELLS = 5
+_LINES_TO_TELL = 6
+
+
+class SpeciesRow(NamedTuple):
+    line: int
+    taxa: list[str]
+    document: str
+    start: int
+    end: int
+    quote: str
+
+
+def first_rows(head: str) -> list[SpeciesRow]:
+    lines = itertools.islice(numbered_lines(head), _LINES_TO_TELL)
+    return [row for number, line in lines if (row := _row(number, line))]
+
+
+def read_rows(source: Source, notices: Notices) -> Iterator[SpeciesRow]:
+    for number, line in numbered_lines(decode(source.read_bytes())):
+        if row := _row(number, line):
+            yield row
+        elif any(map(str.isdigit, line)) and not line.startswith("#"):  # not a header or a gap
+            problem = f"set aside {excerpt(line)}: it is not taxon, document, start, end and text"
+            notices.set_aside(problem, source, number)
+
+
+def _row(number: int, line: str) -> SpeciesRow | None:
+    cells = cells_of(line, _CELLS)
+    if not cells:
+        return None
+    taxa, document, start, end = cells[0], cells[1], offset(cells[2]), offset(cells[3])
+    if start is None or end is None:
+        return None
+    ids = [str(offset(each) or each.strip()) for each in taxa.split("|")]
+    return SpeciesRow(number, ids, document, start, end, cells[4])
