@@ -18,6 +18,7 @@ from curator_app.gui.background import Background
 from curator_app.gui.dialogs import pickers
 from curator_app.gui.dialogs.key_sheet import KeySheet
 from curator_app.gui.dialogs.messages import ask, present, presenting_errors, tell
+from curator_app.gui.held_keys import HeldKeyGuard
 from curator_app.gui.preferences import Preferences
 from curator_app.gui.welcome import Welcome
 from curator_app.gui.widgets.plain import without_mnemonics
@@ -56,6 +57,7 @@ class MainWindow(QMainWindow):
         self.tabs = QTabBar(drawBase=False, usesScrollButtons=False, accessibleName="Pages")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._files = Background(self)
+        HeldKeyGuard(self)
         self.welcome = Welcome(self.commands, self.open_project)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)

@@ -1,6 +1,8 @@
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 WILSON = "SAMPLE:0108"
 
@@ -56,6 +58,20 @@ def test_plus_keeps_the_mention_for_a_second_concept(user):
 @pytest.mark.parametrize("key", ["Return", "1", "N"])
 def test_a_held_key_decides_once(user, key):
     user.hold(key)
+    assert len(user.saved()) == 9
+
+
+def test_a_repeat_that_x11_sends_as_a_release_and_a_press_decides_nothing(user):
+    def send(kind, time):
+        event = QKeyEvent(kind, Qt.Key.Key_Return, Qt.KeyboardModifier.NoModifier)
+        event.setTimestamp(time)
+        QApplication.sendEvent(user.window.windowHandle(), event)
+
+    user.search("wilson")
+    send(QEvent.Type.KeyRelease, 1000)
+    send(QEvent.Type.KeyPress, 1000)
+    assert user.saved() == []
+    send(QEvent.Type.KeyPress, 1060)
     assert len(user.saved()) == 9
 
 

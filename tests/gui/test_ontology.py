@@ -1,4 +1,4 @@
-from curator_app.gui.ontology.tree import MOST_SIBLINGS, ConceptTree
+from curator_app.gui.ontology.tree import MOST_LEVELS, MOST_SIBLINGS, ConceptTree
 from curator_app.ontology import open_ontology
 
 
@@ -37,6 +37,11 @@ def test_a_taxon_shows_its_rank_and_its_place_in_the_tree(user):
     user.until(lambda: not browser.search.searching)
     assert browser.tree.currentItem().text(0) == "Homo sapiens"
     assert "Hominidae" in browser.details.toPlainText()
+
+    tree = browser.tree
+    assert tree.visualRect(tree.currentIndex()).left() <= MOST_LEVELS * tree.indentation()
+    user.press("Return", *["Left"] * 70)
+    assert (tree.currentItem().text(0), tree.rootIndex().isValid()) == ("root", False)
 
 
 def test_from_a_concept_to_its_mentions(user):

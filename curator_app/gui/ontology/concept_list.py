@@ -60,6 +60,10 @@ def percent(share: float) -> str:
     return f"{min(share, 0.99):.0%}"
 
 
+def rank_shown(ontology: Ontology, row: int) -> str:
+    return ontology.rank_of(row).replace("no rank", "")
+
+
 def by_label(ontology: Ontology, rows: Sequence[int]) -> list[tuple[str, int]]:
     """The labels of the concepts in these rows of the index, in alphabetical order."""
     labels = ontology.names.take(ontology.name_starts[rows])
@@ -91,8 +95,7 @@ def _standing(ontology: Ontology | None, concept_id: str) -> tuple[str, str]:
     place = "; ".join(map(ontology.label_of, parents))
     if len(parents) == 1:
         place = " ‹ ".join(map(ontology.label, ontology.lineage(concept_id)[-2:-5:-1]))
-    rank = ontology.rank_of(row)
-    return "" if rank == "no rank" else rank, f"in {place}" if place else ""
+    return rank_shown(ontology, row), f"in {place}" if place else ""
 
 
 def _dotted(*parts: str) -> str:

@@ -51,10 +51,10 @@ class ConceptDetails(QTextBrowser):
         concept = ontology.concept(concept_id)
         self._write(concept.label, bold=True)
         self._write(f"   {concept.id}   {concept.rank}".rstrip(), colours().muted)
+        self._uses(uses)
         if concept.definition:
             self._section("")
             self._write(concept.definition)
-        self._uses(uses)
         if concept.synonyms:
             self._section("Also called")
             self._write("; ".join(concept.synonyms[:MOST_LISTED]))

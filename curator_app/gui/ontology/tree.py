@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from math import isqrt
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from curator_app.gui.ontology.concept_list import by_label
+from curator_app.gui.ontology.concept_list import by_label, rank_shown
 from curator_app.gui.widgets.plain import one_line
 from curator_app.ontology import Ontology
 
 MOST_SIBLINGS = 200
 """More are put into alphabetical ranges, so that no level is slow to open or to read."""
+
+MOST_LEVELS = 10
+"""Taxa lie thirty levels deep, so the upper ones leave the view to make room for the labels."""
 
 LABEL, RANK, CHILDREN, ID = range(4)
 
@@ -44,6 +47,7 @@ class ConceptTree(QTreeWidget):
         self.currentItemChanged.connect(self._announce)
 
     def show_ontology(self, ontology: Ontology | None) -> None:
+        self._show_below(None)
         self.clear()
         self.ontology = ontology
         if ontology is not None:
@@ -91,11 +95,33 @@ class ConceptTree(QTreeWidget):
         assert ontology is not None
         children = len(ontology.child_rows(row))
         count = f"{children:,}" if children else ""
-        return _Node([one_line(label), ontology.rank_of(row), count, ontology.ids[row]], row, [])
+        return _Node(
+            [one_line(label), rank_shown(ontology, row), count, ontology.ids[row]], row, []
+        )
 
     def _announce(self, item: QTreeWidgetItem | None) -> None:
-        if item is not None and item.text(ID):
-            self.concept_highlighted.emit(item.text(ID))
+        if item is not None:
+            self._keep_room_for(item)
+            if item.text(ID):
+                self.concept_highlighted.emit(item.text(ID))
+
+    def _keep_room_for(self, item: QTreeWidgetItem) -> None:
+        above = [item]
+        while (parent := above[-1].parent()) is not None:
+            above.append(parent)
+        top = self.itemFromIndex(self.rootIndex())
+        if top is None:
+            fits = len(above) <= MOST_LEVELS
+        else:  # at the top level, Left must find a parent to go to
+            fits = any(each is top for each in above[2 : MOST_LEVELS + 1])
+        if not fits:
+            self._show_below(above[MOST_LEVELS - 3] if len(above) > MOST_LEVELS else None)
+            self.scrollToItem(item, QTreeWidget.ScrollHint.PositionAtCenter)
+
+    def _show_below(self, top: QTreeWidgetItem | None) -> None:
+        self.setRootIndex(QModelIndex() if top is None else self.indexFromItem(top))
+        within = "" if top is None else f" within {top.text(LABEL)} (Left goes up)"
+        self.headerItem().setText(LABEL, f"Concept{within}")
 
 
 def _range(members: list[tuple[str, int]]) -> _Node:
