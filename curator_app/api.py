@@ -41,11 +41,11 @@ class Ontology:
         return repr(self._index)
 
     def concept(self, concept_id: str) -> dict[str, Any]:
-        """The `id`, `label`, `synonyms`, `definition`, `parents` and `rank` of any spelling of an id."""
+        """`id`, `label`, `synonyms`, `definition`, `parents` and `rank`, by any spelling of id."""
         return asdict(self._index.concept(concept_id))
 
     def search(self, query: str, limit: int = 20) -> list[dict[str, str]]:
-        """The `id`, `label` and `matched` name of the concepts that fit a name or id, best first."""
+        """The `id`, `label` and `matched` name of concepts that fit a name or id, best first."""
         hits = self._index.search(query, limit)
         return [{"id": hit.id, "label": hit.label, "matched": hit.matched} for hit in hits]
 

@@ -26,7 +26,7 @@ def private_data(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def corpora():
-    """The folder of real corpora and ontologies, which their licences keep out of the repository."""
+    """The real corpora and ontologies, which their licences keep out of the repository."""
     if not (SHARED / "data").is_dir():
         pytest.skip("the real corpora are not in ../shared/data")
     return SHARED / "data"

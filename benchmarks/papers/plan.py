@@ -23,7 +23,7 @@ BASES = {
 }
 
 EPOCHS = {
-    ("biosyn", "ncbi"): 2,
+    ("biosyn", "ncbi"): 1,
     ("biosyn", "bb4"): 3,
     ("biosyn", "s800"): 1,
     ("biosyn", "linnaeus"): 1,
@@ -67,27 +67,25 @@ def main_run(method: str, benchmark: str, **options: object) -> Run:
 def planned_runs() -> list[Run]:
     both, systems = ("bb4", "ncbi"), ("sieve", "biosyn", "c-norm")
     ablations = ("no-abbreviations", "no-composites", "no-steps", "no-case")
-    runs = [
+    cuts = [(name, restriction) for name in both for restriction in ("used", "train")]
+    return [
         *(Run(method, name) for method in ("dictionary", "bm25", "sieve") for name in FOUR),
-        *(main_run(method, name) for name in both for method in systems),
-        *(
-            main_run(method, name, preprocessing="all-steps")
-            for name in both
-            for method in ("sieve", "c-norm")
-        ),
-        *(Run("biosyn", name, preprocessing=steps) for name in both for steps in ablations),
+        *(main_run("c-norm", name) for name in ("bb4", *SPECIES)),
+        *(Run("biosyn", name) for name in both),
         *(Run("bm25-bert", name, base="minilm") for name in SPECIES),
-        *(Run("bm25-bert", name, "all-steps", base="minilm") for name in SPECIES),
-        *(Run(method, "bb4-full") for method in systems),
+        *(Run("biosyn", name, steps) for name in both for steps in ablations),
         *(
-            main_run(method, name, restriction=restriction)
+            main_run(m, name, preprocessing="all-steps")
+            for m in ("sieve", "c-norm")
             for name in both
-            for method in systems
-            for restriction in ("used", "train")
         ),
-        *(Run(method, name) for method in ("c-norm", "biosyn") for name in SPECIES),
-        *(main_run(method, name, vectors=True) for name in both for method in ("sieve", "c-norm")),
-        *(Run("bm25-bert", name, base="bert-base") for name in SPECIES),
+        main_run("c-norm", "ncbi"),
+        *(Run("biosyn", name) for name in SPECIES),
+        *(main_run(m, name, restriction=cut) for m in systems for name, cut in cuts),
+        *(Run("bm25-bert", name, "all-steps", base="minilm") for name in SPECIES),
+        Run("bm25-bert", "linnaeus", base="bert-base"),
+        *(Run(method, "bb4-full") for method in systems),
+        *(main_run(m, name, vectors=True) for m in ("sieve", "c-norm") for name in both),
+        Run("bm25-bert", "s800", base="bert-base"),
         *(Run(method, name) for method in ("bm25-bert", "combined") for name in FOUR),
     ]
-    return list(dict.fromkeys(runs))

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import io
 import multiprocessing
-import pkgutil
 import sys
-from importlib import import_module
 
 import typer
 
-from curator_app.cli import commands
+from curator_app.cli.commands import COMMANDS
 from curator_app.errors import CuratorError
 
 
@@ -21,8 +19,8 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        import_module(f"{commands.__name__}.{module.name}").register(app)
+    for command in COMMANDS:
+        command.register(app)
     return app
 
 
@@ -35,4 +33,6 @@ def main(arguments: list[str] | None = None) -> None:
     except CuratorError as error:
         sys.exit(f"error: {error}")
     except OSError as error:
-        sys.exit(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+        sys.exit(
+            f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"
+        )

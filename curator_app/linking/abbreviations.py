@@ -86,9 +86,12 @@ def _definitions(
         long = next(filter(None, (*spelt, _long_form(inside, before), *loose)), None)
         if long and inside not in _WORD.findall(long):
             yield inside, long
-    elif before and looks_abbreviated(short := before.split()[-1]):
-        if _long_form(short, inside) == inside:
-            yield short, inside
+    elif (
+        before
+        and looks_abbreviated(short := before.split()[-1])
+        and _long_form(short, inside) == inside
+    ):
+        yield short, inside
 
 
 def _shares_initials(short: str, long: str) -> bool:
@@ -96,7 +99,7 @@ def _shares_initials(short: str, long: str) -> bool:
 
 
 def _long_form(short: str, before: str) -> str | None:
-    """The end of `before` that holds the short form's letters in order, the first at a word start."""
+    """The end of `before` with the short form's letters in order, the first at a word start."""
     letters = "".join(tokens(short))
     words = list(_WORD.finditer(before))[-min(len(letters) + 5, 2 * len(letters)) :]
     if not letters or not words:

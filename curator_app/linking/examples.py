@@ -31,7 +31,9 @@ def resolve_concepts(documents: Iterable[Document], ontology: Ontology) -> list[
     """Turn bare, alternative and merged ids into primary ones. Unknown ids are kept."""
 
     def resolved(mention: Mention) -> Mention:
-        return replace(mention, concepts=tuple(dict.fromkeys(map(ontology.curie, mention.concepts))))
+        return replace(
+            mention, concepts=tuple(dict.fromkeys(map(ontology.curie, mention.concepts)))
+        )
 
     return [_with(document, map(resolved, document.mentions)) for document in documents]
 

@@ -13,7 +13,7 @@ from transformers import AutoModel
 
 from curator_app.errors import CuratorError
 from curator_app.linking.arrays import Flags, Floats, Ints, best_first
-from curator_app.linking.onnx_model import MOST_TOKENS, by_length, padded
+from curator_app.linking.onnx_model import MOST_TOKENS, padded
 from curator_app.linking.preprocessing import Preprocessing
 from curator_app.linking.published.characters import Characters, fit_characters
 from curator_app.linking.published.lookup import labelled_texts
@@ -31,7 +31,7 @@ CANDIDATES = 20
 SCALE = 20.0
 """Unit vectors' inner products lie within ±1, too close together for a softmax to tell apart."""
 FIRST_WEIGHT, WEIGHT_LEARNING_RATE = 0.25, 2e-3
-TOKENS_PER_BATCH = 768
+TEXTS_PER_PASS = 48
 MENTIONS_PER_BLOCK = 128
 
 
@@ -59,24 +59,25 @@ class _Encoder:
     def __init__(self, base: str) -> None:
         self.model, self.tokenizer = load_pretrained(AutoModel, base)
         self.model.eval()  # no dropout: it is slow on a CPU
-        self.model.set_attn_implementation(
-            "eager"
-        )  # on a CPU, quicker than the default in bfloat16
+        self.model.set_attn_implementation("eager")  # the quicker one in bfloat16 on a CPU
         self.model.get_input_embeddings().requires_grad_(False)
 
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> Any:
         encoded = self.tokenizer(list(texts), truncation=True, max_length=MOST_TOKENS).encodings
-        batches = list(by_length(list(map(len, encoded)), TOKENS_PER_BATCH))
+        shortest_first = np.argsort(list(map(len, encoded)), kind="stable")
         pooled = []
         with fast_precision():
-            for batch in tracked(batches, "Embedding names", progress):
-                inputs = padded([encoded[at] for at in batch])
+            for first in tracked(range(0, len(texts), TEXTS_PER_PASS), "Embedding names", progress):
+                batch = shortest_first[first : first + TEXTS_PER_PASS]
+                # torch compiles a bfloat16 kernel for each shape, so repeats fill an odd batch.
+                filled = np.resize(batch, len(batch) + -len(batch) % 8)
+                inputs = padded([encoded[at] for at in filled], multiple=2)
                 ids, mask = (
                     torch.from_numpy(inputs[each]) for each in ("input_ids", "attention_mask")
                 )
                 states = self.model(input_ids=ids, attention_mask=mask)[0]
-                pooled.append((states.float() * mask[..., None]).sum(dim=1))
-        order = torch.from_numpy(np.argsort(np.concatenate(batches)))
+                pooled.append((states.float() * mask[..., None]).sum(dim=1)[: len(batch)])
+        order = torch.from_numpy(np.argsort(shortest_first))
         return torch.nn.functional.normalize(torch.cat(pooled)[order], dim=1)
 
 

@@ -48,7 +48,7 @@ def export_encoder(
 def export_model(
     model: Any, tokenizer: Any, folder: Path, description: dict[str, Any], probes: Sequence[Text]
 ) -> dict[str, float]:
-    """Write the model into `folder`, and return how far its outputs on `probes` are from torch's."""
+    """Write the model into `folder`, and say how far its outputs on `probes` are from torch's."""
     has_segments = getattr(model.config, "type_vocab_size", 0) > 1
     model.set_attn_implementation("eager")  # the form whose attention onnxruntime can fuse
     graph = _FirstOutput(model, _INPUTS if has_segments else _INPUTS[:2]).eval()

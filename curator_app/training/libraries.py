@@ -1,4 +1,4 @@
-"""Loading a Hugging Face model, with a clear word where the `train` extra or the model is missing."""
+"""Loading a Hugging Face model, with a clear word where it or the `train` extra is missing."""
 
 from __future__ import annotations
 

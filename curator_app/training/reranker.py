@@ -112,7 +112,7 @@ def _fine_tune(
 
 
 def _loss(model: Any, tokenizer: Any, slates: Sequence[Slate]) -> Any:
-    """Each slate's softmax orders it; the pairs' own log loss makes scores comparable across slates."""
+    """Each slate's softmax orders it; the pairs' own log loss makes slates comparable."""
     encoded = tokenizer.encode_batch_fast([pair for slate in slates for pair in slate])
     logits = torch.zeros(len(encoded), device=model.device)
     shortest_first = sorted(range(len(encoded)), key=lambda at: len(encoded[at]))

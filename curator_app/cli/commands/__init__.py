@@ -1,1 +1,30 @@
-"""One thin module per command; each has a `register(app)`."""
+"""One thin module per command."""
+
+from curator_app.cli.commands import (
+    check,
+    decide,
+    download,
+    evaluate,
+    export,
+    export_encoder,
+    find,
+    import_documents,
+    indicators,
+    link,
+    merge,
+    new,
+    ontology,
+    propose,
+    report,
+    restore,
+    simulate,
+    train,
+    undo,
+    window,
+)
+
+# In the order of the work, which is the order of `--help`.
+COMMANDS = (
+    window, new, download, ontology, import_documents, find, propose, decide, undo, merge, report,
+    export, check, restore, link, evaluate, indicators, simulate, train, export_encoder,
+)  # fmt: skip

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Annotated
 
 import typer
-
-from curator_app.cli.options import ProjectPath
 
 
 def register(app: typer.Typer) -> None:
@@ -17,8 +16,8 @@ def register(app: typer.Typer) -> None:
             _show_window(None)
 
     @app.command("open")
-    def open_project(project: ProjectPath) -> None:
-        """Open a project in the window."""
+    def open_project(project: Annotated[Path | None, typer.Argument()] = None) -> None:
+        """Open a project in the window; with none given, the last one."""
         _show_window(project)
 
 

@@ -1,4 +1,4 @@
-"""Adapting a model to decided cases. Each part is fitted to answers from a network blind to them."""
+"""Adapting a model to decided cases. Each part is fitted on a network blind to the case."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A logistic regression that starts from earlier weights, so that a few examples cannot upset it."""
+"""A logistic regression that starts from earlier weights, so a few examples cannot upset it."""
 
 from __future__ import annotations
 

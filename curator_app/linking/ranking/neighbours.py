@@ -29,7 +29,7 @@ class Neighbour:
 
 
 class Neighbours:
-    """Texts are only ever added; one whose verdicts were taken back has no votes, and is skipped."""
+    """Texts are only ever added; one whose verdicts were taken back has no votes and is skipped."""
 
     def __init__(self, lookup: Lookup) -> None:
         self._lookup = lookup

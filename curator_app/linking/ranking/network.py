@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -42,7 +43,7 @@ class Network:
     def untrained(cls, inputs: int, chance: np.random.Generator) -> Network:
         sizes = (inputs, *HIDDEN, 1)
         weights = []
-        for rows, columns in zip(sizes, sizes[1:], strict=False):
+        for rows, columns in pairwise(sizes):
             weights += [chance.normal(0, rows**-0.5, (rows, columns)), np.zeros(columns)]
         return cls([each.astype(np.float32) for each in weights])
 

@@ -13,34 +13,11 @@ from curator_app.linking.text import loose_words, normalized
 MOST_WORDS = 24
 """Words past these are ignored; no concept's name needs them."""
 
-_AFTER_THE_HEAD = frozenset(
-    [
-        "of",
-        "in",
-        "from",
-        "with",
-        "without",
-        "on",
-        "at",
-        "for",
-        "by",
-        "to",
-        "under",
-        "over",
-        "after",
-        "during",
-        "due",
-        "than",
-        "the",
-        "who",
-        "that",
-        "which",
-        "containing",
-        "using",
-        "undergoing",
-        "receiving",
-    ]
-)
+_AFTER_THE_HEAD = {
+    "of", "in", "from", "with", "without", "on", "at", "for", "by", "to", "under", "over", "after",
+    "during", "due", "than", "the", "who", "that", "which", "containing", "using", "undergoing",
+    "receiving",
+}  # fmt: skip
 _PARTICIPLE = re.compile(r"\w{2,}[^e]ed|\w{4,}ing")
 
 

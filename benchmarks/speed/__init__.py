@@ -1,0 +1,1 @@
+"""Speed and memory of linking, each beside a peer in the same run."""

@@ -1,0 +1,21 @@
+"""Run as `python -m benchmarks.speed PART...`, on Unix, with the `benchmarks` group."""
+
+import argparse
+from pathlib import Path
+
+from benchmarks.speed import indexing, reranking, retrieval
+
+PARTS = {
+    "bm25": retrieval.bm25,
+    "start": indexing.first_proposal,
+    "indexing": indexing.growth,
+    "reranker": reranking.against_torch,
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="+", choices=PARTS)
+parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+parser.add_argument("--model", type=Path, help="for `reranker`: a folder made by `curator train`")
+options = parser.parse_args()
+for part in options.parts:
+    PARTS[part](options)
