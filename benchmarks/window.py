@@ -1,0 +1,177 @@
+"""How quick the window is: its start beside a bare PySide6 window, opening, and a key press.
+
+Run it on a desktop or under Xvfb; with neither, Qt paints off screen.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import random
+import statistics
+import string
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+SIZES = (1_000, 100_000)
+MENTIONS_PER_DOCUMENT = 10
+CONCEPTS = 12_000
+PRESSES = 200
+MS_BETWEEN_PRESSES = 100
+
+# Each prints a line at the moment that is timed, from outside, and then leaves at once.
+BARE = """
+import os
+from PySide6.QtWidgets import QApplication, QLabel, QMainWindow
+class Content(QLabel):
+    def paintEvent(self, event):
+        print(flush=True)
+        os._exit(0)
+application = QApplication([])
+window = QMainWindow()
+window.setCentralWidget(Content("Hello"))
+window.show()
+application.exec()
+"""
+APPEARS = """
+import os
+from curator_app.cli.main import main
+from curator_app.gui.welcome import Welcome
+Welcome.paintEvent = lambda *_: (print(flush=True), os._exit(0))
+main([])
+"""
+OPENS = """
+import sys
+from curator_app.cli.main import main
+from curator_app.gui.window import MainWindow
+from PySide6.QtCore import QTimer
+show = MainWindow._show
+def shown(window, session):
+    show(window, session)
+    window.repaint()
+    print(flush=True)
+    QTimer.singleShot(0, window.close)
+MainWindow._show = shown
+main(["open", sys.argv[1]])
+"""
+
+
+def seconds_until_line(script: str, *arguments: object) -> float:
+    command = [sys.executable, "-c", script, *map(str, arguments)]
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout is not None
+        if not process.stdout.readline():
+            sys.exit("The window did not come up.")
+        return time.perf_counter() - start
+
+
+def make_project(folder: Path, mentions: int) -> Path:
+    """Abstracts whose mentions repeat as real ones do: a few very often, most seldom."""
+    from curator_app.corpus import Document, Mention
+    from curator_app.project import Project
+    from curator_app.project.assignments import Assignment, create_project
+    from curator_app.project.settings import MethodChoice, set_method_choice
+
+    chance = random.Random(0)
+    words = ["".join(chance.choices(string.ascii_lowercase, k=7)) for _ in range(3000)]
+    names = [" ".join(chance.sample(words, 2)) for _ in range(CONCEPTS)]
+    terms = (
+        f"[Term]\nid: B:{n}\nname: {name}\n" + (f"is_a: B:{n // 8}\n" if n else "")
+        for n, name in enumerate(names)
+    )
+    ontology = folder / "synthetic.obo"
+    ontology.write_text("format-version: 1.2\n\n" + "\n".join(terms), encoding="utf-8")
+    drawn = iter(chance.choices(names, [1 / (n + 10) for n in range(CONCEPTS)], k=mentions))
+    documents = []
+    for number in range(mentions // MENTIONS_PER_DOCUMENT):
+        text, found = "", []
+        for name in (next(drawn) for _ in range(MENTIONS_PER_DOCUMENT)):
+            text += " ".join(chance.choices(words, k=15)) + " "
+            found.append(Mention(((len(text), len(text) + len(name)),), name, "Thing"))
+            text += f"{name}. "
+        documents.append(Document(str(number), text, tuple(found)))
+    path = folder / f"{mentions}.curator"
+    create_project(path, documents, [], "suggested", {"Thing": Assignment(ontology)})
+    with Project.open(path) as project:
+        set_method_choice(project, MethodChoice("bm25"))
+    return path
+
+
+def key_times(path: Path, order: str) -> tuple[list[float], int]:
+    """Milliseconds from Enter until its decision is on disk and the next mention is painted.
+
+    The ranking process runs meanwhile. Also gives the number of mentions that were decided.
+    """
+    from PySide6.QtCore import QEventLoop, Qt, QTimer
+    from PySide6.QtTest import QTest
+    from PySide6.QtWidgets import QApplication
+
+    from curator_app.gui.window import MainWindow
+    from curator_app.project.review import View
+
+    def pause_until(condition: Callable[[], object]) -> None:
+        while True:
+            loop = QEventLoop()
+            QTimer.singleShot(MS_BETWEEN_PRESSES, loop.quit)
+            loop.exec()
+            if condition():
+                return
+
+    window = MainWindow()
+    window.show()
+    window.activateWindow()
+    window.open_project(path)
+    pause_until(lambda: window.workspace and window.isActiveWindow())
+    session = window.workspace.driver.session
+    window.workspace.show_queue(View(order=order))
+    times, at_first = [], session.decided
+    for _ in range(PRESSES):
+        pause_until(lambda: session.group.ranked)
+        before, start = session.decided, time.perf_counter()
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+        QApplication.processEvents()  # paints what the key has changed
+        times.append((time.perf_counter() - start) * 1000)
+        assert session.decided > before
+    decided = session.decided - at_first
+    window.close()
+    return times, decided
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=9, help="starts of each window")
+    runs = parser.parse_args().runs
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(CURATOR_DATA=f"{scratch}/data", CURATOR_CACHE=f"{scratch}/cache")
+        pairs = [(seconds_until_line(BARE), seconds_until_line(APPEARS)) for _ in range(runs)]
+        bare, ours = (statistics.median(times) for times in zip(*pairs, strict=True))
+        print(f"First paint: bare {bare:.3f} s, Curator {ours:.3f} s, {ours / bare:.2f} times")
+
+        from PySide6.QtWidgets import QApplication
+
+        from curator_app.gui.application import dress
+
+        dress(QApplication([]))
+        for size in SIZES:
+            path = make_project(Path(scratch), size)
+            opening = statistics.median(seconds_until_line(OPENS, path) for _ in range(3))
+            print(f"{size:,} mentions: from the command to the first mention {opening:.2f} s")
+            times, decided = key_times(path, "work")
+            print(
+                f"{size:,} mentions: Enter to the next mention, median "
+                f"{statistics.median(times):.1f} ms, 95th percentile "
+                f"{statistics.quantiles(times, n=20)[-1]:.1f} ms, worst {max(times):.0f} ms "
+                f"({PRESSES} presses decided {decided:,})",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
