@@ -37,7 +37,7 @@ class NameVectors:
 
     def embed(self, text: str) -> Floats:
         """A mention's vector. It goes alone, as int8 rounding depends on a batch's other texts."""
-        return unit(self._encoder.embed([normalized(text)]))[0]
+        return unit(self._encoder.embed([normalized(text)])).ravel()
 
     def nearest(self, vector: Floats, k: int) -> Ints:
         """Names by cosine. Short sketches pick a shortlist, since reading every vector is slow."""

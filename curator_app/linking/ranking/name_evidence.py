@@ -59,7 +59,7 @@ def name_evidence(lookup: Lookup, found: Found, rows: Ints) -> tuple[Evidence, I
         "text_said_by_any_name": (best(has_word) * squares).sum(axis=1) / max(squares.sum(), 1e-6),
         "name_in_text": best(contained * text_said),
         "text_in_name": best((text_said > _WHOLE) * name_said),
-        "has_head": best(has_word[:, terms == head].any(axis=1)),
+        "has_head": best(has_word[:, terms == head].sum(axis=1) > 0),
         "ends_in_head": best(ends_in_head),
         "name_in_text_ends_in_head": best(contained & ends_in_head),
         "head_meaning": best(head_meaning),

@@ -39,7 +39,7 @@ class Scored:
         return float(self.slate.feature(name)[self.order[place]])
 
     def row(self, place: int = 0) -> int:
-        return self.slate.rows[self.order[place]]
+        return self.slate.rows[int(self.order[place])]
 
     def chance(self, place: int = 0) -> float:
         return float(self.chances[self.order[place]]) if place < len(self.order) else 0.0

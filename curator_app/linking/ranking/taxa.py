@@ -54,7 +54,8 @@ class Taxa:
             starts[rows + 1] - starts[rows]
             for starts in (ontology.child_starts, ontology.name_starts)
         )
-        return names[np.argsort(-fame, kind="stable")[:_MOST_BINOMIALS]]
+        best_known: Ints = names[np.argsort(-fame, kind="stable")[:_MOST_BINOMIALS]]
+        return best_known
 
     def species_above(self, row: int) -> Iterator[int]:
         """The species of a strain or a subspecies; nothing for any other taxon."""
