@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 from curator_app.files.text import counted
 from curator_app.gui.dialogs.working import show_progress
 from curator_app.gui.widgets.layout import holder, row
-from curator_app.gui.widgets.plain import Label, OneLine, button, restyle, shortened
+from curator_app.gui.widgets.plain import Label, OneLine, button, named, restyle, shortened
 from curator_app.project.review.display import Activity
 
 BAR_WIDTH = 72
@@ -62,7 +62,7 @@ class StatusLine(QWidget):
 
 
 def _bar(name: str) -> QProgressBar:
-    bar = QProgressBar(textVisible=False, accessibleName=name)
+    bar = named(QProgressBar(textVisible=False), name)
     bar.setFixedWidth(BAR_WIDTH)
     return bar
 

@@ -21,7 +21,7 @@ from curator_app.gui.dialogs.messages import ask, present, presenting_errors, te
 from curator_app.gui.held_keys import HeldKeyGuard
 from curator_app.gui.preferences import Preferences
 from curator_app.gui.welcome import Welcome
-from curator_app.gui.widgets.plain import without_mnemonics
+from curator_app.gui.widgets.plain import named, without_mnemonics
 
 if TYPE_CHECKING:
     from curator_app.gui.workspace import Workspace
@@ -54,7 +54,7 @@ class MainWindow(QMainWindow):
         self.preferences = Preferences()
         self.appearance = Appearance(self, self.preferences)
         self.commands = Actions(self)
-        self.tabs = QTabBar(drawBase=False, usesScrollButtons=False, accessibleName="Pages")
+        self.tabs = named(QTabBar(drawBase=False, usesScrollButtons=False), "Pages")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._files = Background(self)
         HeldKeyGuard(self)

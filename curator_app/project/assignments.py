@@ -36,7 +36,8 @@ def assignments_of(project: Project) -> dict[str, Assignment | None]:
     types = {type.casefold(): type for type in named}.values() or [EVERY_TYPE]
     served = {type: binding_for(bindings, type) for type in sorted(types)}
     return {
-        type: each and Assignment(each.path, each.root, each.ranks) for type, each in served.items()
+        type: Assignment(each.path, each.root, each.ranks) if each else None
+        for type, each in served.items()
     }
 
 

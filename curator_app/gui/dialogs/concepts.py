@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from curator_app.gui.background import Background
 from curator_app.gui.dialogs.dialog import Dialog
 from curator_app.gui.ontology.browser import OntologyBrowser
-from curator_app.gui.widgets.plain import Label, button
+from curator_app.gui.widgets.plain import Label, button, named
 from curator_app.ontology import Ontology
 
 
@@ -64,7 +64,7 @@ class RankPicker(Dialog):
         self._ranks = [
             ontology.rank_names[code] for code in np.argsort(-counts) if code and counts[code]
         ]
-        self.list = QListWidget(accessibleName="Ranks")
+        self.list = named(QListWidget(), "Ranks")
         for rank in self._ranks:
             item = QListWidgetItem(
                 f"{rank}  ({counts[ontology.rank_names.index(rank)]:,})", self.list

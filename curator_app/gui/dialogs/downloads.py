@@ -12,7 +12,7 @@ from curator_app.gui.dialogs.dialog import Dialog
 from curator_app.gui.dialogs.working import watch
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.line import Line
-from curator_app.gui.widgets.plain import line_edit
+from curator_app.gui.widgets.plain import line_edit, named
 from curator_app.gui.widgets.row_list import RowList
 from curator_app.ontology.downloads import Download, catalogue, download, find_download
 from curator_app.project.review.jobs import Job
@@ -38,7 +38,7 @@ class DownloadDialog(Dialog):
         self.list = DownloadList("Ontologies to download")
         self.list.show_rows(catalogue())
         self.other = line_edit("Another ontology", "Or any OBO Foundry ontology by its short name")
-        self.about = QPlainTextEdit(readOnly=True, accessibleName="Address and terms")
+        self.about = named(QPlainTextEdit(readOnly=True), "Address and terms")
         self.about.setFixedHeight(7 * self.fontMetrics().height())
         self.agreed = QCheckBox("I have read these terms and accept them")
         self.key = line_edit("Your API key", "Your API key, which is not stored")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 from curator_app.gui.dialogs.dialog import Dialog
 from curator_app.gui.keys import HELP_SHEET
 from curator_app.gui.widgets.layout import column, holder, row
-from curator_app.gui.widgets.plain import Label
+from curator_app.gui.widgets.plain import Label, named
 
 COLUMNS = (
     ("Deciding", "Moving", "Contexts"),
@@ -20,7 +20,7 @@ class KeySheet(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Keys")
         self.cancel.hide()
-        sheet = QScrollArea(widgetResizable=True, accessibleName="Keys")
+        sheet = named(QScrollArea(widgetResizable=True), "Keys")
         columns = (column(_topics(topics), None) for topics in COLUMNS)
         sheet.setWidget(holder(row(*columns, gap=24)))
         self.compose(sheet, grow=sheet, size=(70, 40))

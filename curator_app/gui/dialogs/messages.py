@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from curator_app.errors import Cancelled, CuratorError
 from curator_app.gui.dialogs.dialog import ENTER_KEYS, Dialog
-from curator_app.gui.widgets.plain import Label, line_edit
+from curator_app.gui.widgets.plain import Label, line_edit, named
 
 
 class Message(Dialog):
@@ -23,7 +23,7 @@ class Message(Dialog):
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.cancel.hide()
         if details:
-            box = QPlainTextEdit(details, readOnly=True, accessibleName="Details")
+            box = named(QPlainTextEdit(details, readOnly=True), "Details")
             self.compose(self.text, box, grow=box, size=(40, 22))
         else:
             self.compose(self.text)
@@ -66,7 +66,7 @@ class TypeDialog(Dialog):
         self, parent: QWidget, title: str, types: Sequence[str], first: str, *more: QWidget
     ) -> None:
         super().__init__(parent, title)
-        self.box = _TypeBox(editable=True, accessibleName="Mention type")
+        self.box = named(_TypeBox(editable=True), "Mention type")
         self.box.addItems(list(types))
         self.box.setCurrentIndex(max(self.box.findText(first), 0))
         hint = Label("Up and Down choose a mention type, or type a new one.", "muted", wrap=True)

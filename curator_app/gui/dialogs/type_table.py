@@ -16,7 +16,14 @@ from curator_app.gui.dialogs.concepts import ConceptPicker, RankPicker
 from curator_app.gui.dialogs.downloads import DownloadDialog
 from curator_app.gui.dialogs.working import watch
 from curator_app.gui.widgets.layout import column, holder, row
-from curator_app.gui.widgets.plain import Label, button, chooser, shortened, without_mnemonics
+from curator_app.gui.widgets.plain import (
+    Label,
+    button,
+    chooser,
+    named,
+    shortened,
+    without_mnemonics,
+)
 from curator_app.notices import Notices
 from curator_app.ontology import Ontology, open_ontology
 from curator_app.project.assignments import Assignment, Assignments, index_ontology, likely_types
@@ -52,7 +59,7 @@ class TypeTable(QWidget):
             cells = (name, Label(f"{counts.get(type, 0):,}"), *self._add_row(type))
             for number, cell in enumerate(cells):
                 grid.addWidget(cell, line, number)
-        sheet = QScrollArea(widgetResizable=True, accessibleName="Mention types")
+        sheet = named(QScrollArea(widgetResizable=True), "Mention types")
         sheet.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         sheet.setWidget(holder(column(grid, None, margin=12), "panel"))
         self.buttons = (
@@ -145,7 +152,7 @@ class TypeTable(QWidget):
     def _choose_file(self, type: str, number: int) -> None:
         path, choice = self._files[number - 1] if number else None, self.chosen[type]
         if path != (choice and choice.path):
-            self._set(type, path and Assignment(path))
+            self._set(type, Assignment(path) if path else None)
 
     def _choose_branch(self, type: str) -> None:
         choice = self.chosen[type]

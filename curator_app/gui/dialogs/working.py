@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from curator_app.errors import CuratorError
 from curator_app.gui.dialogs.dialog import Dialog
 from curator_app.gui.dialogs.messages import present, presenting_errors
-from curator_app.gui.widgets.plain import OneLine
+from curator_app.gui.widgets.plain import OneLine, named
 from curator_app.notices import Notices
 from curator_app.project.review.display import Activity
 from curator_app.project.review.jobs import Job
@@ -35,7 +35,7 @@ class Working(Dialog):
         self._owner = parent
         self._then, self._failed = then, failed
         self._task = OneLine("Starting…", "muted")
-        self._bar = QProgressBar(textVisible=False, maximum=0, accessibleName="Progress")
+        self._bar = named(QProgressBar(textVisible=False, maximum=0), "Progress")
         self.primary.hide()
         self.primary.setEnabled(False)
         self.compose(self._task, self._bar)

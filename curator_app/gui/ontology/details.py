@@ -18,7 +18,9 @@ class ConceptDetails(QTextBrowser):
     concept_clicked = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(openLinks=False, undoRedoEnabled=False, accessibleName="Concept details")
+        super().__init__(openLinks=False)
+        self.setUndoRedoEnabled(False)
+        self.setAccessibleName("Concept details")
         self.setPlaceholderText("The highlighted concept is described here.")
         self.setAcceptDrops(False)
         self._linked: list[str] = []

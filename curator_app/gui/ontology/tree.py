@@ -36,7 +36,10 @@ class ConceptTree(QTreeWidget):
     concept_highlighted = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(uniformRowHeights=True, indentation=14, accessibleName="Ontology tree")
+        super().__init__()
+        self.setUniformRowHeights(True)
+        self.setIndentation(14)
+        self.setAccessibleName("Ontology tree")
         self.ontology: Ontology | None = None
         self.setHeaderLabels(["Concept", "Rank", "Children", "Id"])
         self.header().setStretchLastSection(False)

@@ -37,7 +37,10 @@ class ChartView(QWidget):
 
 class TableView(QTreeWidget):
     def __init__(self, name: str, table: Table, show_mentions: ShowMentions) -> None:
-        super().__init__(rootIsDecorated=False, uniformRowHeights=True, accessibleName=name)
+        super().__init__()
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setAccessibleName(name)
         self.setAlternatingRowColors(True)
         self.setHeaderLabels(list(table.header))
         items = [QTreeWidgetItem([one_line(cell) for cell in cells]) for cells in table.rows]

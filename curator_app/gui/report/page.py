@@ -16,7 +16,7 @@ from curator_app.gui.dialogs.working import watch
 from curator_app.gui.driver import Driver
 from curator_app.gui.report.cards import TableView, card
 from curator_app.gui.widgets.layout import column, holder, row
-from curator_app.gui.widgets.plain import OneLine, button, chooser
+from curator_app.gui.widgets.plain import OneLine, button, chooser, named
 from curator_app.progress import Progress, silent
 from curator_app.project import Project
 from curator_app.project.report import Against, Section, build_report, sections, write_html
@@ -42,7 +42,7 @@ class ReportPage(QWidget):
         self.against = chooser("Score against", AGAINST)
         self.against.setMinimumContentsLength(24)
         self.state = OneLine(look="muted")
-        self._sheet = QScrollArea(widgetResizable=True, accessibleName="Report")
+        self._sheet = named(QScrollArea(widgetResizable=True), "Report")
         header = row(self.against, self.state, button("Save as HTML…", self.save), grow=self.state)
         self.setLayout(column(header, self._sheet, grow=self._sheet))
         self.against.activated.connect(self._rebuild)

@@ -48,7 +48,8 @@ class DocumentView(QTextEdit):
     """Whether only a part of the document is shown."""
 
     def __init__(self) -> None:
-        super().__init__(readOnly=True, undoRedoEnabled=False, accessibleName="Document")
+        super().__init__(readOnly=True, undoRedoEnabled=False)
+        self.setAccessibleName("Document")
         self.setProperty("look", "reading")
         self.setAcceptDrops(False)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # one layout pass

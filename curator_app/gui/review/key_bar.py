@@ -29,7 +29,9 @@ _ARROWS = {"Left": "←", "Right": "→"}
 
 class KeyButton(QPushButton):
     def __init__(self, key: str, word: str, action: QAction) -> None:
-        super().__init__(accessibleName=action.text(), toolTip=action.text())
+        super().__init__()
+        self.setAccessibleName(action.text())
+        self.setToolTip(action.text())
         self.setProperty("look", "quiet")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._parts = row(Label(key, "key"), Label(word, "muted"), gap=5)

@@ -102,9 +102,9 @@ class ReviewPage(QWidget):
         wanted = self.empty if self._driver.session.group is None else self._desk
         if wanted is self.empty:
             self._explain_emptiness()
-        if wanted is not (shown := self._stack.currentWidget()):
+        if wanted is not self._stack.currentWidget():
             focused = self.window().focusWidget()
-            had_keys = focused is None or focused is shown or shown.isAncestorOf(focused)
+            had_keys = focused is None or self._stack.isAncestorOf(focused)
             self._stack.setCurrentWidget(wanted)
             if had_keys:
                 self.take_keys()

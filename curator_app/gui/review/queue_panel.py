@@ -17,7 +17,7 @@ from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import Label, button, chooser
 from curator_app.gui.widgets.row_list import RowList
 from curator_app.gui.widgets.search_box import SearchBox
-from curator_app.project.review.display import QueueRow, View
+from curator_app.project.review.display import Order, QueueRow, View
 
 MS_AFTER_TYPING = 200
 
@@ -32,7 +32,11 @@ QUEUES: dict[str, dict[str, Any]] = {
     "Release review": {"source": "release"},
     "Audit": {"source": "audit"},
 }
-ORDERS = {"Most repeated": "work", "Least sure": "confidence", "Reading order": "reading"}
+ORDERS: dict[str, Order] = {
+    "Most repeated": "work",
+    "Least sure": "confidence",
+    "Reading order": "reading",
+}
 EVERY_TYPE = "Every type"
 STATUS_MARKS = {"open": "", "accepted": "✓", "no-concept": "∅", "not-an-entity": "✕", "mixed": "◐"}
 STATUS_WORDS = {
@@ -132,8 +136,7 @@ class QueuePanel(QFrame):
         self.text.selectAll()
 
     def reopen_selected(self) -> None:
-        ranges = self.list.selectionModel().selection()
-        rows = [number for each in ranges for number in range(each.top(), each.bottom() + 1)]
+        rows = [index.row() for index in self.list.selectedIndexes()]
         self._driver.do(lambda session: session.reopen(rows))
 
     def _row(self, number: int) -> QueueRow:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import html
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 LONGEST_TIP = 600
+Widget = TypeVar("Widget", bound=QWidget)
 
 
 class Label(QLabel):
@@ -43,6 +45,12 @@ class OneLine(Label):
             painter.drawText(self.rect(), self.alignment(), shown)
 
 
+def named(widget: Widget, name: str) -> Widget:
+    """The name is what a screen reader says."""
+    widget.setAccessibleName(name)
+    return widget
+
+
 def button(text: str, pressed: Callable[[], object], look: str = "") -> QPushButton:
     made = QPushButton(without_mnemonics(text))
     made.setProperty("look", look)
@@ -52,15 +60,12 @@ def button(text: str, pressed: Callable[[], object], look: str = "") -> QPushBut
 
 
 def line_edit(name: str, placeholder: str = "", text: str = "") -> QLineEdit:
-    made = QLineEdit(text)
-    made.setAccessibleName(name)
-    made.setPlaceholderText(placeholder)
-    return made
+    return named(QLineEdit(text, placeholderText=placeholder), name)
 
 
 def chooser(name: str, choices: Iterable[str]) -> QComboBox:
     """A drop-down list whose longest entry does not set the width of the window."""
-    made = QComboBox(accessibleName=name, minimumContentsLength=6, maxVisibleItems=20)
+    made = named(QComboBox(minimumContentsLength=6, maxVisibleItems=20), name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.addItems(list(choices))
     return made

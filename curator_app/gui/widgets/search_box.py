@@ -16,7 +16,8 @@ class SearchBox(QLineEdit):
     escaped = Signal()
 
     def __init__(self, name: str, placeholder: str) -> None:
-        super().__init__(accessibleName=name, placeholderText=placeholder, maxLength=LONGEST_QUERY)
+        super().__init__(placeholderText=placeholder, maxLength=LONGEST_QUERY)
+        self.setAccessibleName(name)
         self.setAcceptDrops(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
