@@ -21,7 +21,8 @@ def process(*arguments, **environment):
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     command = [sys.executable, "-c", between, sys.executable, *map(str, arguments)]
-    printed = subprocess.check_output(command, env={**os.environ, **environment}, text=True)
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **environment}  # as when installed
+    printed = subprocess.check_output(command, env=environment, text=True)
     *lines, last = printed.splitlines()
     taken, peak = map(float, last.split())
     return taken, peak / (2**20 if sys.platform == "darwin" else 2**10), lines
