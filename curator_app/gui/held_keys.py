@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QWindow
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from curator_app.gui.dialogs.dialog import ENTER_KEYS
+from curator_app.gui.widgets.plain import ENTER_KEYS
 
 SHORTEST_LIFT_MS = 5
 """No finger leaves a key and comes back in less."""

@@ -95,10 +95,14 @@ CORRECTING = (
 QUEUE = (
     _command("bulk", "Bulk accept…", "Ctrl+B"),
     _command("filter", "Filter the queue", "Ctrl+F"),
+    _command("more_filters", "More filters", "Ctrl+Shift+F"),
     _command("choose_queue", "Choose a queue", "Ctrl+L"),
+    _command("choose_order", "Choose the order", "Ctrl+Shift+L"),
     _command("reload_queue", "Sort the queue afresh", "F5"),
 )
 RANKING = (
+    _command("choose_method", "Choose the method", "Ctrl+P"),
+    _command("use_model", "Use a trained model…"),
     _command("learn", "Learn from another project or corpus…"),
     _command("restart_ranking", "Rank again"),
 )
@@ -141,11 +145,17 @@ COMMANDS = (
 )
 
 _SPELLINGS = {"Return": "Enter"}
+_ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
 
 
 def spelt(command: Command) -> tuple[str, ...]:
     """A command's keys as they are printed on a keyboard."""
     return tuple(dict.fromkeys(_SPELLINGS.get(key, key) for key in command.keys))
+
+
+def key_cap(key: str) -> str:
+    held, plus, last = key.rpartition("+")
+    return f"{held}{plus}{_ARROWS.get(last, last)}"
 
 
 def _help(*commands: Command) -> list[tuple[tuple[str, ...], str]]:
@@ -174,6 +184,6 @@ HELP_SHEET: dict[str, list[tuple[tuple[str, ...], str]]] = {
         (("+",), "In a span: keep this part, start another"),
         (("Backspace",), "In a span: drop its last part"),
     ],
-    "The project": _help(*QUEUE, *CORRECTING, *PROJECTS, *FILES, *LEAVING),
+    "The project": _help(*QUEUE, *RANKING, *CORRECTING, *PROJECTS, *FILES, *LEAVING),
     "The window": _help(*TABS, *ZOOM, *HELP),
 }

@@ -13,6 +13,7 @@ from curator_app.gui.dialogs.documents import PathChooser
 from curator_app.gui.dialogs.finding import FindDialog
 from curator_app.gui.dialogs.messages import ask, ask_text
 from curator_app.gui.dialogs.notices import NoticeReport
+from curator_app.gui.dialogs.pickers import pick_folder
 from curator_app.gui.dialogs.reader import Reader
 from curator_app.gui.dialogs.release import ReleaseDialog
 from curator_app.gui.dialogs.replace import ReplaceDialog
@@ -52,6 +53,7 @@ class ProjectCommands:
             "find_mentions": lambda: FindDialog(self._driver).open(),
             "read": lambda: Reader(self._driver).open(),
             "rename_curator": self._rename_curator,
+            "use_model": self._use_model,
             "learn": self._learn,
             "restart_ranking": lambda: self._driver.do(Session.restart_ranking),
             "edit_ontologies": self._edit_ontologies,
@@ -75,6 +77,11 @@ class ProjectCommands:
         hint = "It is recorded with each decision that you make in this project."
         ask_text(self._owner, "Your name", hint, current_curator(project).name, rename)
 
+    def _use_model(self) -> None:
+        title = f"Choose the folder of a model for {self._driver.session.method}"
+        if folder := pick_folder(self._owner, title):
+            self._driver.do(lambda session: session.use_model(folder))
+
     def _learn(self) -> None:
         dialog = Dialog(self._owner, "Learn from other work")
         empty = "Drop an earlier project or a labelled corpus here."
@@ -90,7 +97,7 @@ class ProjectCommands:
         project = self._driver.project
         dialog = Dialog(self._owner, "Ontologies")
         table = TypeTable(project.mention_types(), assignments_of(project), {})
-        dialog.compose(table, grow=table, size=(48, 26))
+        dialog.compose(table, grow=table, size=(60, 26))
         dialog.offer_and_close("Apply", lambda: self._assign(table.chosen, table.notices.items))
         table.buttons[0].setFocus()
         dialog.open()

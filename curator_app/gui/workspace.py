@@ -72,6 +72,7 @@ class Workspace(QWidget):
         self.review.tree_wanted.connect(self._show_in_tree)
         self.report.queue_wanted.connect(self.show_queue)
         self.ontology.queue_wanted.connect(self.show_queue)
+        self.ontology.concept_wanted.connect(self._show_in_review)
         self._handlers = self._commands()
         actions.bind(**self._handlers)
         self._show_change(Change())
@@ -137,7 +138,10 @@ class Workspace(QWidget):
             "undo": partial(self.driver.do, Session.undo),
             "redo": partial(self.driver.do, Session.redo),
             "filter": queue.start_filter,
+            "more_filters": queue.start_more_filters,
             "choose_queue": queue.which.showPopup,
+            "choose_order": queue.order.showPopup,
+            "choose_method": self.review.choices.choose_method,
             "reload_queue": lambda: self.show_queue(self.driver.session.queue.view),
             "reopen_rows": queue.reopen_selected,
             **ProjectCommands(self.driver, self.review, self.show_queue).handlers(),
@@ -163,6 +167,8 @@ class Workspace(QWidget):
 
     def _show_update(self, update: Update) -> None:
         self.status.show_activity(update.activity)
+        if update.started and not self._unsaved:
+            self.alarm.hide()
         for problem in update.errors:
             self._warnings.note(problem)
             self._raise_alarm(problem)
@@ -183,6 +189,10 @@ class Workspace(QWidget):
     def _show_warnings(self) -> None:
         text = "What the work in the background has had to say since the project was opened."
         NoticeReport(self, "Warnings", text, self._warnings.items).open()
+
+    def _show_in_review(self, concept_id: str) -> None:
+        self.show_tab(REVIEW)
+        self.review.choices.visit(concept_id)
 
     def _show_in_tree(self, ontology: Ontology, concept_id: str) -> None:
         self.show_tab(ONTOLOGY)

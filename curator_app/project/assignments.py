@@ -10,7 +10,7 @@ from curator_app.corpus.model import Document
 from curator_app.notices import Notices
 from curator_app.ontology import Ontology, open_ontology
 from curator_app.progress import Progress, silent
-from curator_app.project.bindings import binding_for, list_bindings, remove_binding
+from curator_app.project.bindings import Binding, binding_for, list_bindings, remove_binding
 from curator_app.project.importing import IdsAre, import_documents
 from curator_app.project.ontologies import OntologyAdded, add_ontology
 from curator_app.project.store import Project
@@ -108,9 +108,13 @@ def create_project(
     except BaseException:
         path.unlink()
         raise
-    bindings = (each.binding for each in added)
-    served = (f"{', '.join(each.types) or 'Every type'}: {each.name}." for each in bindings)
-    return [str(imported), *served]
+    return [str(imported), *(_served(each.binding) for each in added)]
+
+
+def _served(binding: Binding) -> str:
+    branch = f", the branch {binding.root}" if binding.root else ""
+    ranks = f", only {', '.join(binding.ranks)}" if binding.ranks else ""
+    return f"{', '.join(binding.types) or 'Every type'}: {binding.name}{branch}{ranks}."
 
 
 def index_ontology(

@@ -49,10 +49,11 @@ def status_in(row: Row) -> Status | None:
 
 
 def flag_in(row: Row) -> bool:
-    if row["flagged"].casefold() not in _FLAGS:
+    word = _folded(row["flagged"]).removesuffix(".")
+    if word not in _FLAGS:
         problem = f"{excerpt(row['flagged'])} does not say whether the mention is flagged"
         raise InputError(row.file, f"{problem}. Use yes or no.", row.line)
-    return _FLAGS[row["flagged"].casefold()]
+    return _FLAGS[word]
 
 
 class MentionIndex:

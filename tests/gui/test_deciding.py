@@ -151,6 +151,20 @@ def test_ticks_by_mouse_and_for_one_context_alone(user):
     assert contexts.count.text() == "9 of 9 contexts ticked"
 
 
+def test_a_lone_context_has_no_tick_to_lose(user):
+    user.review.contexts.list.setFocus()
+    user.go("volcanic glass")
+    assert not user.review.contexts.list.isVisible()
+    user.press("Space", "N")
+    assert user.saved("volcanic glass")[0].status == "no-concept"
+
+
+def test_enter_after_adding_a_found_concept_takes_no_other(user):
+    user.search("wilson")
+    user.press("Shift+Return", "Return")
+    assert {state.concepts for state in user.saved()} == {(WILSON,)}
+
+
 def test_a_decision_is_replaced_only_after_a_question(user):
     user.press("N", "K", "Return")
     assert "Replace the decision on 9 mentions" in user.dialog.text.text()

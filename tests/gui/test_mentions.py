@@ -80,9 +80,29 @@ def test_editing_a_span_by_keyboard(user):
     assert user.saved("fine tremor")[0].status == "no-concept"
 
 
+def test_after_an_edited_mention_comes_the_rest_of_its_group(user):
+    user.press("E", "Shift+Left", "Return")
+    assert user.mention == "had Wilson disease"
+    user.press("N")
+    assert (user.mention, len(user.review.contexts.list.rows)) == ("WD", 8)
+
+
+def test_the_mention_is_in_view_when_the_text_first_appears(qtbot):
+    text = "Some words come first. " * 100 + "asthma"
+    view = DocumentView()
+    qtbot.addWidget(view)
+    view.resize(400, 200)
+    view.show_document(Document("1", text), [(len(text) - 6, len(text))])
+    view.show()
+    qtbot.waitExposed(view)
+    assert view.viewport().rect().contains(view.cursorRect(view.document().find("asthma")))
+
+
 def test_marking_a_discontinuous_mention_and_retyping_it(user):
     user.go("tremor")
-    user.press("M", "Up", "+", "Down", "Down", "Return", "Return")
+    user.press("M", "Up", "+", "Down", "Return")
+    assert user.dialog.heading.text() == "Type of “fine … In”"
+    user.press("Return")
     (state,) = user.saved("fine In")
     assert (len(state.spans), state.type) == (2, "Disease")
     user.press("T", "Down", "Return")

@@ -44,8 +44,20 @@ def test_a_taxon_shows_its_rank_and_its_place_in_the_tree(user):
     assert (tree.currentItem().text(0), tree.rootIndex().isValid()) == ("root", False)
 
 
+def test_a_concept_found_in_the_tree_is_accepted_only_in_the_review(user):
+    user.go("tremor")
+    user.press("G", "Esc")
+    assert user.review.isVisible()
+    user.press("G", "Left")
+    parent = user.workspace.ontology.browser.concept
+    user.hold("Return")
+    assert (user.review.isVisible(), user.saved()) == (True, [])
+    user.press("Return")
+    assert user.saved("tremor")[0].concepts == (parent,)
+
+
 def test_from_a_concept_to_its_mentions(user):
     user.go("tremor")
     user.press("Return", "K", "G")
-    user.click("Show this concept’s mentions")
+    user.click("Show its mentions")
     assert [row.text for row in user.review.queue.list.rows] == ["tremor"]

@@ -5,7 +5,14 @@ from PySide6.QtTest import QTest
 
 from curator_app.gui.report.cards import TableView
 from curator_app.project import Project, actions
-from curator_app.project.settings import method_choice, set_curator_name
+from curator_app.project.review import InlineRanker, Session
+from curator_app.project.review.sample import sample_project
+from curator_app.project.settings import (
+    MethodChoice,
+    method_choice,
+    set_curator_name,
+    set_method_choice,
+)
 
 
 def choose(box, text):
@@ -37,20 +44,23 @@ def test_order_and_filters(user):
 
 
 def test_conflicts_and_reopening_a_selection(user):
-    user.press("O", "N", "Return", "N", "N")
+    user.press("O", "2", "Return", "N", "N")
     choose(user.review.queue.which, "Conflicts")
-    assert len(texts(user)) == 1
+    assert [row.status for row in user.review.queue.list.rows] == ["mixed"]
     choose(user.review.queue.which, "No concept")
     user.review.queue.list.setFocus()
     user.press("Ctrl+A")
     user.choose("reopen_rows")
-    assert [state.status for state in user.saved()] == ["accepted"] * 8
+    assert [state.status for state in user.saved()] == ["accepted"] * 9
 
 
 def test_bulk_accept_spares_the_unticked_and_ends_in_an_audit(user):
     user.press("Ctrl+B")
     rows, unticked = user.dialog.list.rows, user.dialog.list.unticked
     assert 0 not in unticked
+    assert (
+        f"[{user.session.project.mention(rows[0].mentions[0]).text}]" in user.dialog.context.text()
+    )
     user.press("Space")
     expected = {id for n, row in enumerate(rows) if n and n not in unticked for id in row.mentions}
     assert user.dialog.primary.text() == f"Accept {len(expected)} mentions"
@@ -59,9 +69,21 @@ def test_bulk_accept_spares_the_unticked_and_ends_in_an_audit(user):
     assert user.review.queue.which.currentText() == "Audit"
 
     user.press("N")
+    queue = user.review.queue.list
+    assert ["to be checked" in queue.describe(queue.rows[n]) for n in (0, 1)] == [False, True]
     while user.session.group is not None:
         user.press("Return")
     assert "with 95% confidence" in user.review.empty.text.text()
+    user.press("Tab", "Return")
+    assert user.review.queue.which.currentText() == "Open"
+
+
+def test_a_filter_that_finds_nothing_open_offers_the_decided(user):
+    user.press("N", "Ctrl+F")
+    user.type("wilson")
+    user.press("Return")
+    user.click("Filter all mentions")
+    assert texts(user) == ["WD"]
 
 
 def test_replacing_a_concept_everywhere(user):
@@ -120,6 +142,26 @@ def test_a_correction_in_the_report_leads_to_its_mentions(user, tmp_path, pick):
     QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=first_row)
     assert user.review.isVisible()
     assert (texts(user), len(user.review.contexts.list.rows)) == (["WD"], 9)
+
+
+def test_a_model_serves_only_the_method_it_was_given_to(user, tmp_path, pick):
+    pick(tmp_path)
+    user.choose("use_model")
+    assert method_choice(user.session.project).model == tmp_path
+    choose(user.review.choices.method, "bm25")
+    assert method_choice(user.session.project).model is None
+
+
+def test_a_method_that_cannot_run_says_so_until_another_is_chosen(start):
+    with Project.open(sample_project()) as project:
+        set_method_choice(project, MethodChoice("dictionary"))
+    user = start(sample_project(), lambda path: Session(Project.open(path), InlineRanker))
+    choose(user.review.choices.method, "biosyn")
+    user.until(user.workspace.alarm.isVisible)
+    assert user.review.choices.list.empty_text.startswith("No proposals so far")
+    choose(user.review.choices.method, "bm25")
+    user.settle()
+    assert not user.workspace.alarm.isVisible()
 
 
 def test_the_method_and_what_it_learns_from_are_kept(user, sample):

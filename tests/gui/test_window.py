@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
     QLineEdit,
+    QScrollArea,
     QSplitter,
     QTextEdit,
 )
@@ -79,6 +80,12 @@ def test_every_command_is_bound_and_no_key_has_two_meanings(user):
     assert len(every_key) == len(set(every_key))
     user.press("?")
     assert user.dialog.heading.text() == "Keys"
+
+
+def test_the_sheet_of_keys_fits_a_small_laptop(user):
+    user.press("?")
+    needed = user.dialog.findChild(QScrollArea).widget().minimumSizeHint()
+    assert needed.width() <= 1200
 
 
 def test_the_manual_lists_the_keys_of_the_key_map():

@@ -127,3 +127,9 @@ def test_an_old_export_does_not_undo_later_work(project):
     notices = Notices()
     assert not decide_rows(project, rows, notices).change
     assert [notice.line for notice in notices.items] == [2, 3]
+
+
+def test_a_flag_may_be_typed_as_a_sentence(project):
+    first = project.mentions()[0]
+    decide(project, f"document,start,end,status,flag\n1,{first.start},{first.end},,Yes.\n")
+    assert project.mention(first.id).flagged

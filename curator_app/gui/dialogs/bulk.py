@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSpinBox
 from curator_app.files.text import counted
 from curator_app.gui.dialogs.dialog import Dialog
 from curator_app.gui.driver import Driver
-from curator_app.gui.ontology.concept_list import percent
+from curator_app.gui.ontology.concept_list import NO_CONFIDENCE, percent
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.layout import row
 from curator_app.gui.widgets.line import Line
@@ -15,6 +15,7 @@ from curator_app.gui.widgets.plain import Label
 from curator_app.gui.widgets.row_list import TickList
 from curator_app.project.review import bulk
 from curator_app.project.review.bulk import BulkRow
+from curator_app.project.review.group import excerpt
 
 FIRST_THRESHOLD = 95
 HINT = (
@@ -55,18 +56,19 @@ class BulkDialog(Dialog):
         self.threshold.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.list = BulkList()
         self.list.empty_text = (
-            "No open mention in this queue has such a confidence.\n"
-            "Proposals that are not calibrated yet have none: decide some by hand first."
+            f"No open mention in this queue has such a confidence.\n{NO_CONFIDENCE}"
         )
+        self.context = Label(wrap=True)
+        self.context.setFixedHeight(2 * self.fontMetrics().lineSpacing())
+        self.list.moved.connect(self._show_context)
         self.threshold.valueChanged.connect(self._preview)
         self.list.toggled.connect(self._toggle)
         self.offer_and_close("Accept", self._accept)
         limit = row(
             Label("Accept the proposals with a confidence of at least"), self.threshold, None
         )
-        self.compose(
-            limit, self.list, Label(HINT, "muted", wrap=True), grow=self.list, size=(54, 34)
-        )
+        hint = Label(HINT, "muted", wrap=True)
+        self.compose(limit, self.list, self.context, hint, grow=self.list, size=(64, 42))
         self._preview()
         self.list.setFocus()
 
@@ -74,6 +76,15 @@ class BulkDialog(Dialog):
         self._rows = bulk.preview(self._driver.session, self.threshold.value() / 100)
         self.list.show_rows(self._rows)
         self._show_ticks()
+        self._show_context()
+
+    def _show_context(self) -> None:
+        self.context.clear()
+        if chosen := self.list.highlighted:
+            project = self._driver.project
+            state = project.mention(chosen.mentions[0])
+            before, text, after = excerpt(project.text(state.document), state)
+            self.context.setText(f"In {state.document}: {before}[{text}]{after}")
 
     def _is_ticked(self, row: BulkRow) -> bool:
         return self._verdicts.get((row.mentions[0], row.concepts), not row.doubtful)

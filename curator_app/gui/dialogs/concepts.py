@@ -32,7 +32,7 @@ class ConceptPicker(Dialog):
         self.browser.search.escaped.connect(self.reject)
         self.offer("Choose", self._choose)
         self.compose(
-            Label(hint, "muted", wrap=True), self.browser, grow=self.browser, size=(66, 34)
+            Label(hint, "muted", wrap=True), self.browser, grow=self.browser, size=(82, 40)
         )
         self.browser.setFocus()
 

@@ -6,13 +6,11 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from curator_app.errors import Cancelled, CuratorError
 from curator_app.gui.widgets.layout import Part, column, row
-from curator_app.gui.widgets.plain import Label, button
-
-ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+from curator_app.gui.widgets.plain import ENTER_KEYS, Label, button
 
 
 class Dialog(QDialog):
@@ -67,8 +65,7 @@ class Dialog(QDialog):
         if event.key() not in ENTER_KEYS:
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():  # the Enter that opened the dialog may still be down
-            focused = QApplication.focusWidget()
-            (focused if isinstance(focused, QPushButton) else self.primary).click()
+            self.primary.click()
 
     def _submit(self) -> None:
         self.complain("")

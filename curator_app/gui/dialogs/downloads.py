@@ -39,7 +39,7 @@ class DownloadDialog(Dialog):
         self.list.show_rows(catalogue())
         self.other = line_edit("Another ontology", "Or any OBO Foundry ontology by its short name")
         self.about = named(QPlainTextEdit(readOnly=True), "Address and terms")
-        self.about.setFixedHeight(7 * self.fontMetrics().height())
+        self.about.setFixedHeight(9 * self.fontMetrics().height())
         self.agreed = QCheckBox("I have read these terms and accept them")
         self.key = line_edit("Your API key", "Your API key, which is not stored")
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
@@ -48,7 +48,7 @@ class DownloadDialog(Dialog):
         self.other.textEdited.connect(self._show_entry)
         self.offer("Download", self._download)
         parts = (self.list, self.other, self.about, self.agreed, self.key)
-        self.compose(*parts, grow=self.list, size=(42, 34))
+        self.compose(*parts, grow=self.list, size=(50, 42))
         self._show_entry()
         self.list.setFocus()
 

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from curator_app.gui.dialogs.dialog import Dialog
-from curator_app.gui.keys import HELP_SHEET
+from curator_app.gui.keys import HELP_SHEET, key_cap
 from curator_app.gui.widgets.layout import column, holder, row
 from curator_app.gui.widgets.plain import Label, named
 
+TOP = Qt.AlignmentFlag.AlignTop
 COLUMNS = (
-    ("Deciding", "Moving", "Contexts"),
-    ("The ontology", "Mentions"),
+    ("Deciding", "Moving"),
+    ("Contexts", "The ontology", "Mentions"),
     ("The project", "The window"),
 )
 
@@ -23,7 +25,7 @@ class KeySheet(Dialog):
         sheet = named(QScrollArea(widgetResizable=True), "Keys")
         columns = (column(_topics(topics), None) for topics in COLUMNS)
         sheet.setWidget(holder(row(*columns, gap=24)))
-        self.compose(sheet, grow=sheet, size=(70, 40))
+        self.compose(sheet, grow=sheet, size=(84, 42))
 
 
 def _topics(topics: tuple[str, ...]) -> QGridLayout:
@@ -36,6 +38,8 @@ def _topics(topics: tuple[str, ...]) -> QGridLayout:
         grid.addWidget(heading, grid.rowCount(), 0, 1, 2)
         for keys, meaning in HELP_SHEET[topic]:
             line = grid.rowCount()
-            grid.addLayout(row(*(Label(key, "key") for key in keys), None, gap=3), line, 0)
-            grid.addWidget(Label(meaning), line, 1)
+            grid.addLayout(
+                row(*(Label(key_cap(key), "key") for key in keys), None, gap=3), line, 0, TOP
+            )
+            grid.addWidget(Label(meaning, wrap=True), line, 1)
     return grid

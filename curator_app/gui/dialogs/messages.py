@@ -12,8 +12,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from curator_app.errors import Cancelled, CuratorError
-from curator_app.gui.dialogs.dialog import ENTER_KEYS, Dialog
-from curator_app.gui.widgets.plain import Label, line_edit, named
+from curator_app.gui.dialogs.dialog import Dialog
+from curator_app.gui.widgets.plain import ENTER_KEYS, Label, line_edit, named
 
 
 class Message(Dialog):

@@ -45,7 +45,7 @@ class NewProjectDialog(Dialog):
         self.buttons.insertWidget(0, self.back)
         steps = column(self.documents, self._second)
         self._second.hide()
-        self.compose(steps, grow=steps, size=(48, 30))
+        self.compose(steps, grow=steps, size=(60, 32))
         self._show_first_step()
 
     def _show_first_step(self) -> None:

@@ -48,8 +48,9 @@ class NoticeReport(Dialog):
         listed.show_rows(self.notices)
         whole.setText(str(self.notices[0]))
         self.buttons.insertWidget(0, button("Copy the warnings", self._copy))
+        height = min(17 + 3 * len(self.notices), 34)
         heading = Label(f"Warnings: {tally}", "heading")
-        self.compose(self.text, heading, listed, whole, grow=listed, size=(46, 30))
+        self.compose(self.text, heading, listed, whole, grow=listed, size=(46, height))
         listed.setFocus()
 
     def _copy(self) -> None:

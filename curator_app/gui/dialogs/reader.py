@@ -46,7 +46,7 @@ class Reader(Dialog):
         both = split("reader", Qt.Orientation.Horizontal, *sides)
         self.cancel.hide()
         self.buttons.insertWidget(0, button("M  Mark a mention", self._mark))
-        self.compose(both, self.hint, grow=both, size=(60, 36))
+        self.compose(both, self.hint, grow=both, size=(70, 40))
         QShortcut(QKeySequence("M"), self, self._mark)
         self.filter.textChanged.connect(self._filter)
         self.filter.stepped.connect(self.list.step)
@@ -75,7 +75,7 @@ class Reader(Dialog):
 
     def _choose_type(self, spans: tuple[Span, ...]) -> None:
         types = self._driver.session.types()
-        ask_type(self, "Type of the new mention", types, self._type, partial(self._add, spans))
+        ask_type(self, self.text.type_question(spans), types, self._type, partial(self._add, spans))
 
     def _add(self, spans: tuple[Span, ...], type: str) -> None:
         self._type, document = type, self.list.rows[self.list.position]

@@ -69,4 +69,5 @@ class OntologyBrowser(QWidget):
 
     def _reveal_hit(self) -> None:
         if hit := self.hits.highlighted:
+            self.tree.collapseAll()  # or each keystroke's hit would leave its branch open
             self.tree.reveal(hit.id)

@@ -12,6 +12,10 @@ from curator_app.ontology import Ontology
 from curator_app.project.review.display import Choice
 
 NUMBERED = 9
+NO_CONFIDENCE = (
+    "Proposals get a confidence from the method “combined”, "
+    "once it has learned from about fifty different texts."
+)
 
 
 class ConceptList(RowList[Choice]):
@@ -33,13 +37,12 @@ class ConceptList(RowList[Choice]):
             why.key("", lit=False)
             where.key("", lit=False)
         if self.calibrated and row.score is not None:
-            title.text(f"{percent(row.score):>4}", bold=True, at_end=True)
+            title.figure(percent(row.score), widest="<1%")
             title.meter(min(max(row.score, 0), 1))
         for state in _states(row):
             title.chip(state, scheme.danger if row.rejected else scheme.accent, at_end=True)
         colour = scheme.muted if row.rejected else ""
-        title.text(row.label or row.id, colour, bold=True, struck=row.rejected)
-        title.chip(rank)
+        title.label(row.label or row.id, rank, colour, struck=row.rejected)
         where.text(row.source, scheme.muted, small=True, at_end=True)
         if explanation := _explanation(row):
             why.text(explanation, colour, small=True)
@@ -56,8 +59,8 @@ class ConceptList(RowList[Choice]):
 
 
 def percent(share: float) -> str:
-    """Never rounds up to certainty."""
-    return f"{min(share, 0.99):.0%}"
+    """Never rounds to certainty."""
+    return "<1%" if share < 0.01 else f"{min(share, 0.99):.0%}"
 
 
 def rank_shown(ontology: Ontology, row: int) -> str:
@@ -73,7 +76,7 @@ def by_label(ontology: Ontology, rows: Sequence[int]) -> list[tuple[str, int]]:
 def _states(row: Choice) -> list[str]:
     states = {
         "rejected": row.rejected,
-        "accepted": row.accepted,
+        "accepted": row.accepted and not row.added,
         "+ added": row.added,
         "A: together": row.in_answer and not (row.accepted or row.added),
     }

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from curator_app.files.text import counted
@@ -12,7 +12,7 @@ from curator_app.gui.driver import Driver
 from curator_app.gui.ontology.browser import OntologyBrowser
 from curator_app.gui.widgets.empty_state import EmptyState
 from curator_app.gui.widgets.layout import column, holder, row
-from curator_app.gui.widgets.plain import OneLine, button, chooser
+from curator_app.gui.widgets.plain import ENTER_KEYS, OneLine, button, chooser
 from curator_app.ontology import Ontology
 from curator_app.project.bindings import list_bindings
 from curator_app.project.review.display import Update, View
@@ -20,6 +20,8 @@ from curator_app.project.review.display import Update, View
 
 class OntologyPage(QWidget):
     queue_wanted = Signal(View)
+    concept_wanted = Signal(str)
+    """The curator wants this concept for the mention under review."""
 
     def __init__(self, driver: Driver, actions: Actions) -> None:
         super().__init__()
@@ -31,9 +33,10 @@ class OntologyPage(QWidget):
         self.facts = OneLine(look="muted")
         self.browser = OntologyBrowser("ontology", driver.session.uses)
         self.empty = EmptyState()
-        uses = button("Show this concept’s mentions", self._show_mentions)
+        uses = button("Show its mentions", self._show_mentions)
         change = button("Ontologies…", actions["edit_ontologies"].trigger)
-        header = row(self.which, self.facts, uses, change, grow=self.facts)
+        self.use = button("Enter  Take it to the review", self._use)
+        header = row(self.which, self.facts, self.use, uses, change, grow=self.facts)
         self._content = holder(column(header, self.browser, grow=self.browser))
         self.setLayout(column(self._content, self.empty))
         self.which.activated.connect(self._show_chosen)
@@ -55,11 +58,26 @@ class OntologyPage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._list_ontologies()
-        session = self._driver.session
-        in_use = session.ontology_for(session.group.type) if session.group else None
+        in_use = self._under_review()
         if in_use is not None and in_use in self._ontologies and not event.spontaneous():
             self._choose(in_use)
         self.restyle()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._actions["review_tab"].trigger()
+        elif event.key() not in ENTER_KEYS:
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.use.click()
+
+    def _under_review(self) -> Ontology | None:
+        session = self._driver.session
+        return session.ontology_for(session.group.type) if session.group else None
+
+    def _use(self) -> None:
+        if self.browser.concept and self.browser.tree.ontology is self._under_review():
+            self.concept_wanted.emit(self.browser.concept)
 
     def _show_update(self, update: Update) -> None:
         if update.ontologies and self.isVisible():
@@ -96,6 +114,7 @@ class OntologyPage(QWidget):
         ontology = self._ontologies[self.which.currentIndex()]
         self.facts.setText(f"{counted(len(ontology), 'concept')}  ·  version {ontology.version}")
         self.browser.show_ontology(ontology)
+        self.use.setEnabled(ontology is self._under_review())
 
     def _show_mentions(self) -> None:
         self.queue_wanted.emit(View(status=None, concept=self.browser.concept))

@@ -15,7 +15,7 @@ from curator_app.gui.widgets.plain import Label, one_line, tip
 from curator_app.project.report import DARK, LIGHT, Chart, Section, Table, chart_svg
 from curator_app.project.report.pages import numeric_columns
 
-MOST_ROWS_IN_VIEW = 14
+MOST_ROWS_IN_VIEW = 25
 ShowMentions = Callable[[tuple[str, ...]], object]
 
 
@@ -42,6 +42,7 @@ class TableView(QTreeWidget):
         self.setUniformRowHeights(True)
         self.setAccessibleName(name)
         self.setAlternatingRowColors(True)
+        self.setProperty("look", "figures")
         self.setHeaderLabels(list(table.header))
         items = [QTreeWidgetItem([one_line(cell) for cell in cells]) for cells in table.rows]
         header = self.header()

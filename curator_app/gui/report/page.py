@@ -45,7 +45,7 @@ class ReportPage(QWidget):
         self._sheet = named(QScrollArea(widgetResizable=True), "Report")
         header = row(self.against, self.state, button("Save as HTML…", self.save), grow=self.state)
         self.setLayout(column(header, self._sheet, grow=self._sheet))
-        self.against.activated.connect(self._rebuild)
+        self.against.activated.connect(self._start_afresh)
         driver.changed.connect(self._show_change)
 
     @property
@@ -76,6 +76,12 @@ class ReportPage(QWidget):
     def _show_change(self, change: Change) -> None:
         if change.saved and self._in_view:
             self._rebuild()
+
+    def _start_afresh(self) -> None:
+        """The other report's figures must not stand under this one's name meanwhile."""
+        self._lay_out([])
+        self.take_keys()
+        self._rebuild()
 
     def _rebuild(self) -> None:
         path, against = self._driver.project.path, AGAINST[self.against.currentText()]

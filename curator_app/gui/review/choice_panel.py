@@ -8,17 +8,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from curator_app.gui.driver import Driver
-from curator_app.gui.ontology.concept_list import ConceptList, by_label
+from curator_app.gui.ontology.concept_list import NO_CONFIDENCE, ConceptList, by_label
 from curator_app.gui.ontology.details import ConceptDetails
 from curator_app.gui.ontology.search import OntologySearch
 from curator_app.gui.widgets.layout import column, panel, row, split
 from curator_app.gui.widgets.lazy_rows import LazyRows, Rows
-from curator_app.gui.widgets.plain import Label, OneLine, button, chooser
+from curator_app.gui.widgets.plain import Label, OneLine, button, chooser, tip
 from curator_app.linking.methods import METHOD_NAMES
 from curator_app.ontology import Ontology
 from curator_app.project.review.display import Choice
 
 STOPPED = "Ranking is stopped.\nReview > Rank again starts it."
+FAILED = "No proposals so far; the warnings say why.\nCtrl+P chooses another method."
 NOTHING_TO_PROPOSE = "Nothing to propose.\n/ searches the ontology; N says that no concept fits."
 
 
@@ -56,7 +57,7 @@ class ChoicePanel(QWidget):
         self.search.escaped.connect(self.back)
         self.list.moved.connect(self._highlight)
         self.list.doubleClicked.connect(lambda: self.accept())
-        self.details.concept_clicked.connect(self._visit)
+        self.details.concept_clicked.connect(self.visit)
 
     @property
     def ontology(self) -> Ontology | None:
@@ -84,6 +85,7 @@ class ChoicePanel(QWidget):
             self.list.calibrated = group.confidence is not None
             uncalibrated = scored and not self.list.calibrated and not group.has_newer
             self.note.setText("not calibrated yet" if uncalibrated else "")
+            self.note.setToolTip(tip(NO_CONFIDENCE))
             self.list.empty_text = self._why_no_proposals(ranked=group.ranked)
             self.list.show_rows(_as_shown(group.choices, group.confidence), group.highlight)
         self.describe()
@@ -126,6 +128,11 @@ class ChoicePanel(QWidget):
         self._stop_browsing()
         self._driver.do(lambda session: session.refresh_choices())
 
+    def choose_method(self) -> None:
+        self._stop_browsing()
+        self.refresh()
+        self.method.showPopup()
+
     def start_search(self) -> None:
         self.search.setFocus()
         self.search.selectAll()
@@ -150,6 +157,13 @@ class ChoicePanel(QWidget):
             self._trail.append((title, self.list.rows, self.list.position))
         self._browse(f"{kin} of {choice.label}", relatives)
 
+    def visit(self, concept_id: str) -> None:
+        """List just this concept, ready for Enter."""
+        if self.ontology is not None:
+            self._trail.clear()
+            self._browse("From the ontology", [Choice(concept_id, self.ontology.label(concept_id))])
+            self.list.setFocus()
+
     def back(self) -> None:
         if self.browsing or self.search.hasFocus():
             self._stop_browsing()
@@ -170,6 +184,7 @@ class ChoicePanel(QWidget):
         self.list.calibrated = False
         self.title.setText(title)
         self.note.setText("Esc goes back")
+        self.note.setToolTip("")
         self.newer.hide()
         self.method.hide()
         self.list.show_rows(choices, highlight)
@@ -190,12 +205,6 @@ class ChoicePanel(QWidget):
         else:
             self.browsing = False
             self.refresh()
-
-    def _visit(self, concept_id: str) -> None:
-        if self.ontology is not None:
-            self._trail.clear()
-            self._browse("From the ontology", [Choice(concept_id, self.ontology.label(concept_id))])
-            self.list.setFocus()
 
     def _still_searching(self) -> bool:
         """The list still answers an earlier keystroke, so Enter would take the wrong concept."""
@@ -231,7 +240,10 @@ class ChoicePanel(QWidget):
     def _why_no_proposals(self, *, ranked: bool) -> str:
         if ranked:
             return self._why_no_search() or NOTHING_TO_PROPOSE
-        return "The proposals are on their way…" if self._driver.session.ranking else STOPPED
+        session = self._driver.session
+        if session.ranking_failed:
+            return FAILED
+        return "The proposals are on their way…" if session.ranking else STOPPED
 
 
 def _as_shown(choices: list[Choice], confidence: float | None) -> list[Choice]:

@@ -12,7 +12,7 @@ from curator_app.gui.theme import colours
 from curator_app.gui.widgets.layout import column, holder, panel, row, split
 from curator_app.gui.widgets.lazy_rows import LazyRows
 from curator_app.gui.widgets.line import Line
-from curator_app.gui.widgets.plain import Label, OneLine, button, one_line, shortened
+from curator_app.gui.widgets.plain import Label, OneLine, button, one_line, shortened, tip
 from curator_app.gui.widgets.row_list import TickList
 from curator_app.project.review.display import Occurrence
 
@@ -44,8 +44,7 @@ class ContextPanel(QWidget):
         self._mention_ids: list[str] = []
         self.title = OneLine(look="heading")
         self.type = Label(look="tag")
-        self.place = OneLine(look="muted")
-        self.place.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.place = Label(look="muted")
         self.text = DocumentView()
         whole = button("Show the whole text", self.text.show_whole_text, "quiet")
         whole.hide()
@@ -54,12 +53,11 @@ class ContextPanel(QWidget):
         self.count = OneLine(look="heading")
         self.list = ContextList("The same mention elsewhere")
         hint = Label("Shift+↑↓ look  ·  Space ticks", "muted")
-        header = row(self.type, self.title, self.place)
-        header.setStretch(1, 3)
-        header.setStretch(2, 2)
+        header = row(self.type, self.title, self.place, grow=self.title)
         above = panel(header, self.text, whole, self._notice, grow=self.text)
-        below = panel(row(self.count, hint, grow=self.count), self.list, grow=self.list)
-        self.setLayout(column(split("contexts", Qt.Orientation.Vertical, (above, 58), (below, 42))))
+        self._others = panel(row(self.count, hint, grow=self.count), self.list, grow=self.list)
+        shares = ((above, 58), (self._others, 42))
+        self.setLayout(column(split("contexts", Qt.Orientation.Vertical, *shares)))
 
         self.text.cut_changed.connect(whole.setVisible)
         self.text.editing_changed.connect(self._show_remarks)
@@ -73,7 +71,8 @@ class ContextPanel(QWidget):
         return self.list.rows[self.list.position]
 
     def tick(self) -> None:
-        self._toggle(self.list.position)
+        if len(self.list.rows) > 1:  # a lone context shows no tick box
+            self._toggle(self.list.position)
 
     def tick_only(self) -> None:
         group = self._driver.session.group
@@ -92,13 +91,13 @@ class ContextPanel(QWidget):
         document, self._mention_ids = session.document()
         self.title.setText(here.text)
         self.type.setText(shortened(one_line(here.type), 24))
-        self.place.setText(f"in {here.document}")
+        self.place.setText(f"in {shortened(one_line(here.document), 26)}")
+        self.place.setToolTip(tip(here.document))
         self.list.show_rows(LazyRows(len(group), group.occurrence), group.focus)
-        self.count.setText(
-            f"{group.ticked_count:,} of {len(group):,} contexts ticked"
-            if len(group) > 1
-            else "The only context"
-        )
+        self.count.setText(f"{group.ticked_count:,} of {len(group):,} contexts ticked")
+        if len(group) == 1 and self.list.hasFocus():
+            self.text.setFocus()  # or Qt would hand the keys to the next widget, a drop-down list
+        self._others.setVisible(len(group) > 1)
         self._show_remarks(False)
         self.text.show_document(document, here.spans)
 

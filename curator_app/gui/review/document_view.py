@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPen,
     QResizeEvent,
+    QShowEvent,
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
@@ -19,10 +20,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextEdit
 
 from curator_app.corpus.model import Document, Mention, Span
-from curator_app.gui.dialogs.dialog import ENTER_KEYS
 from curator_app.gui.review.span_editor import SpanEditor
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.offsets import Offsets
+from curator_app.gui.widgets.plain import ENTER_KEYS, one_line, shortened
 
 LINE_HEIGHT = 122
 REACH = 3000
@@ -78,7 +79,11 @@ class DocumentView(QTextEdit):
     def show_whole_text(self) -> None:
         self._load((0, len(self._source.text)))
         self.mark()
-        self._reveal(self._spans[0][0] if self._spans else 0)
+        self.reveal_mention()
+
+    def reveal_mention(self) -> None:
+        if self._spans:
+            self._reveal(self._spans[0][0])
 
     def mark(self) -> None:
         """Open mentions are tinted, decided ones underlined, and the current one is framed."""
@@ -130,6 +135,10 @@ class DocumentView(QTextEdit):
         else:
             self.edit_span(near[-1:], finish)
 
+    def type_question(self, spans: Sequence[Span]) -> str:
+        words = " … ".join(one_line(self._source.text[start:end]) for start, end in spans)
+        return f"Type of “{shortened(words, 60)}”"
+
     def stop_editing(self) -> None:
         if self._editor is not None:
             self._editor = self._finish = None
@@ -179,8 +188,11 @@ class DocumentView(QTextEdit):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self._spans:
-            self._reveal(self._spans[0][0])
+        self.reveal_mention()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)  # the first one scrolls to the top
+        self.reveal_mention()
 
     def _report_click(self, point: QPoint) -> None:
         offset = self._offset(self.cursorForPosition(point).position())

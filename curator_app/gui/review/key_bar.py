@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
+
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QRegion, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from curator_app.gui import keys
@@ -24,7 +26,6 @@ WORDS = {
     "parents": "Parents",
     "children": "Children",
 }
-_ARROWS = {"Left": "←", "Right": "→"}
 
 
 class KeyButton(QPushButton):
@@ -44,20 +45,25 @@ class KeyButton(QPushButton):
 
 
 class KeyBar(QWidget):
-    """Keys that do not fit are cut off, so that large text never widens the window."""
+    """Keys that do not fit are left out, so that large text never widens the window."""
 
     def __init__(self, actions: Actions) -> None:
         super().__init__()
         first_keys = {each.name: keys.spelt(each)[0] for each in keys.REVIEW_KEYS}
         buttons = (
-            KeyButton(_ARROWS.get(first_keys[name], first_keys[name]), word, actions[name])
+            KeyButton(keys.key_cap(first_keys[name]), word, actions[name])
             for name, word in WORDS.items()
         )
         self._buttons = row(*buttons, gap=0)
-        strip = QWidget(self)
-        strip.setLayout(self._buttons)
+        self._strip = QWidget(self)
+        self._strip.setLayout(self._buttons)
         self._buttons.setSizeConstraint(self._buttons.SizeConstraint.SetFixedSize)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
         return self._buttons.sizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        edges = accumulate(each.sizeHint().width() for each in self.findChildren(KeyButton))
+        fitting = max((edge for edge in edges if edge <= self.width()), default=1)
+        self._strip.setMask(QRegion(0, 0, fitting, self.height()))

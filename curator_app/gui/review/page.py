@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -53,7 +54,7 @@ class ReviewPage(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(self._desk)
         self._stack.addWidget(self.empty)
-        self.setLayout(column(split("queue", across, (self.queue, 21), (self._stack, 79))))
+        self.setLayout(column(split("queue", across, (self.queue, 23), (self._stack, 77))))
 
         self._listen_for_keys()
         self.queue.finished.connect(self.take_keys)
@@ -111,6 +112,7 @@ class ReviewPage(QWidget):
 
     def restyle(self) -> None:
         self.contexts.text.mark()
+        self.contexts.text.reveal_mention()
         self.choices.describe(afresh=True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -135,7 +137,7 @@ class ReviewPage(QWidget):
             handler()
 
     def _show_update(self, update: Update) -> None:
-        if update.choices or update.ontologies:
+        if update.choices or update.ontologies or update.errors or update.started:
             self.choices.refresh()
         if update.rows:
             self.queue.list.viewport().update()
@@ -162,10 +164,12 @@ class ReviewPage(QWidget):
             }
             self.empty.say("Every mention is decided", text, ways)
         else:
+            view = session.queue.view
             title = "This queue is done" if len(session.queue) else "This queue is empty"
-            self.empty.say(
-                title, session.summary(), {"Show what is open": partial(self._show, View())}
-            )
+            ways = {"Show what is open": partial(self._show, View(order=view.order))}
+            if view.is_filtered and view.source == "all" and view.status:
+                ways["Filter all mentions"] = partial(self._show, replace(view, status=None))
+            self.empty.say(title, session.summary(), ways)
 
     def _show(self, view: View) -> None:
         self._driver.do(lambda session: session.show(view))
@@ -205,7 +209,7 @@ class ReviewPage(QWidget):
 
         def choose_type(spans: tuple[Span, ...]) -> None:
             types = self._driver.session.types()
-            ask_type(self, "Type of the new mention", types, here.type, partial(add, spans))
+            ask_type(self, text.type_question(spans), types, here.type, partial(add, spans))
 
         text.mark_new(here.spans, choose_type)
 

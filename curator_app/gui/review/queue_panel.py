@@ -48,10 +48,16 @@ STATUS_WORDS = {
 }
 
 
+def _awaits_a_second_look(row: QueueRow) -> bool:
+    return row.waiting > 0 and row.status not in ("open", "mixed")
+
+
 class QueueList(RowList[QueueRow]):
     def paint_row(self, row: QueueRow, number: int, lines: list[Line]) -> None:
         scheme, line = colours(), lines[0]
-        if mark := STATUS_MARKS[row.status]:
+        if _awaits_a_second_look(row):
+            line.symbol("?", scheme.warning)
+        elif mark := STATUS_MARKS[row.status]:
             line.symbol(mark, scheme.accent if row.status == "accepted" else scheme.muted)
         else:
             line.symbol("!" if row.doubtful else "", scheme.warning)
@@ -70,6 +76,7 @@ class QueueList(RowList[QueueRow]):
             f"{row.text} ({row.meaning})" if row.meaning else row.text,
             f"{row.type} ×{row.count:,}",
             STATUS_WORDS[row.status],
+            "to be checked" if _awaits_a_second_look(row) else "",
             "flagged" if row.flagged else "",
             "some contexts are doubtful" if row.doubtful else "",
         )
@@ -134,6 +141,10 @@ class QueuePanel(QFrame):
     def start_filter(self) -> None:
         self.text.setFocus()
         self.text.selectAll()
+
+    def start_more_filters(self) -> None:
+        self._show_more(True)
+        self.type.setFocus()
 
     def reopen_selected(self) -> None:
         rows = [index.row() for index in self.list.selectedIndexes()]

@@ -45,11 +45,14 @@ class SpanEditor:
             self.start = start
 
     def jump(self, by: int) -> None:
-        """Cover just the word after, or before, the span."""
+        """Cover just the word after, or before, the span. No mention starts as punctuation."""
         after, before = bisect_left(self._starts, self.end), bisect_right(self._ends, self.start)
         word = after if by > 0 else before - 1
-        if 0 <= word < len(self._starts):
-            self.start, self.end = self._starts[word], self._ends[word]
+        while 0 <= word < len(self._starts):
+            if self._text[self._starts[word]].isalnum():
+                self.start, self.end = self._starts[word], self._ends[word]
+                return
+            word += by
 
     def start_another_part(self) -> None:
         self.kept.append((self.start, self.end))

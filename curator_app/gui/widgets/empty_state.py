@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from curator_app.gui.widgets.layout import column, empty, row
 from curator_app.gui.widgets.plain import Label, button
@@ -21,15 +22,26 @@ class EmptyState(QFrame):
         for label in (self.title, self.text):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._buttons = row()
+        self._said: tuple[str, ...] = ()
+        self._ways: Mapping[str, Callable[[], object]] = {}
         parts = (self.title, self.text, row(None, self._buttons, None))
         self.setLayout(column(None, *parts, None, margin=40, gap=14))
 
     def say(self, title: str, text: str, ways: Mapping[str, Callable[[], object]]) -> None:
-        if (title, text) == (self.title.text(), self.text.text()):
+        self._ways = ways
+        if (said := (title, text, *ways)) == self._said:
             return
+        self._said = said
         self.title.setText(title)
         self.text.setText(text)
         self.setAccessibleName(f"{title}. {text}")
         empty(self._buttons)
-        for number, (name, way) in enumerate(ways.items()):
-            self._buttons.addWidget(button(name, way, "" if number else "primary"))
+        last: QWidget = self
+        for number, name in enumerate(ways):
+            made = button(name, partial(self._go, name), "" if number else "primary")
+            self._buttons.addWidget(made)
+            QWidget.setTabOrder(last, made)  # a widget made late would come last in the window
+            last = made
+
+    def _go(self, name: str) -> None:
+        self._ways[name]()

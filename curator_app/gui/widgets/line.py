@@ -21,6 +21,7 @@ class Line:
     def __init__(self, painter: QPainter, room: QRectF, font: QFont) -> None:
         self._painter = painter
         self._room = room
+        self._excerpt_mark = room.left() + room.width() * 0.42
         self._font = font
 
     def skip(self, width: float) -> None:
@@ -33,13 +34,27 @@ class Line:
         *,
         bold: bool = False,
         small: bool = False,
-        struck: bool = False,
         at_end: bool = False,
     ) -> None:
         if text:
-            metrics = self._use(bold=bold, small=small, struck=struck)
+            metrics = self._use(bold=bold, small=small)
             shown = _fitted(metrics, text, self._room.width())
             self._write(self._take(metrics.horizontalAdvance(shown), at_end), shown, colour)
+
+    def label(self, text: str, chip: str, colour: str = "", *, struck: bool = False) -> None:
+        """A concept's name. Long ones often differ only at the end, so the middle is cut."""
+        kept = self._chip_width(chip) + GAP + 1 if chip else 0
+        metrics = self._use(bold=True, struck=struck)
+        shown = _fitted(metrics, text, self._room.width() - kept, Qt.TextElideMode.ElideMiddle)
+        self._write(self._take(metrics.horizontalAdvance(shown), at_end=False), shown, colour)
+        self.chip(chip)
+
+    def figure(self, text: str, widest: str) -> None:
+        """At the end, in a column as wide as `widest`, so that what precedes it lines up."""
+        metrics = self._use(bold=True)
+        box = self._take(metrics.horizontalAdvance(widest), at_end=True)
+        box.setLeft(box.right() - metrics.horizontalAdvance(text))
+        self._write(box, text)
 
     def cell(self, text: str, width: float) -> None:
         """Text in a column of its own."""
@@ -48,10 +63,8 @@ class Line:
     def chip(self, text: str, colour: str = "", *, at_end: bool = False) -> None:
         if not text:
             return
-        metrics = self._use(small=True)
-        width = metrics.horizontalAdvance(text) + 10
-        if width <= self._room.width():
-            box = self._centred(self._take(width, at_end), metrics.height())
+        if (width := self._chip_width(text)) <= self._room.width():
+            box = self._centred(self._take(width, at_end), self._use(small=True).height())
             self._box(box, "", colour or colours().border)
             self._write(box, text, colour or colours().muted)
 
@@ -87,7 +100,7 @@ class Line:
     def excerpt(self, before: str, marked: str, after: str) -> None:
         """The marked text at the same place in every row, so that rows can be scanned."""
         room = self._room
-        lead = room.width() * 0.42
+        lead = min(self._excerpt_mark - room.left(), room.width() / 2)
         metrics = self._use()
         shown = _fitted(metrics, before, lead, Qt.TextElideMode.ElideLeft)
         width = metrics.horizontalAdvance(shown)
@@ -99,6 +112,9 @@ class Line:
         self._write(box, shown)
         room.setLeft(box.right())
         self.text(after)
+
+    def _chip_width(self, text: str) -> float:
+        return self._use(small=True).horizontalAdvance(text) + 10
 
     def _use(
         self, *, bold: bool = False, small: bool = False, struck: bool = False

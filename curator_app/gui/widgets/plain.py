@@ -7,10 +7,19 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QWidget,
+)
 
 LONGEST_TIP = 600
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 Widget = TypeVar("Widget", bound=QWidget)
 
 
@@ -45,6 +54,16 @@ class OneLine(Label):
             painter.drawText(self.rect(), self.alignment(), shown)
 
 
+class _Button(QPushButton):
+    """Enter presses it. Outside a dialog, Qt's own button takes only Space."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in ENTER_KEYS:
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.click()
+
+
 def named(widget: Widget, name: str) -> Widget:
     """The name is what a screen reader says."""
     widget.setAccessibleName(name)
@@ -52,7 +71,7 @@ def named(widget: Widget, name: str) -> Widget:
 
 
 def button(text: str, pressed: Callable[[], object], look: str = "") -> QPushButton:
-    made = QPushButton(without_mnemonics(text))
+    made = _Button(without_mnemonics(text))
     made.setProperty("look", look)
     made.setAutoDefault(False)
     made.clicked.connect(lambda: pressed())
@@ -67,6 +86,7 @@ def chooser(name: str, choices: Iterable[str]) -> QComboBox:
     """A drop-down list whose longest entry does not set the width of the window."""
     made = named(QComboBox(minimumContentsLength=6, maxVisibleItems=20), name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setItemDelegate(QStyledItemDelegate(made))  # the default one ignores the style sheet
     made.addItems(list(choices))
     return made
 

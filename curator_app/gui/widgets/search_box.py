@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
+from curator_app.gui.widgets.plain import ENTER_KEYS
+
 LONGEST_QUERY = 300
 
 
@@ -24,7 +26,7 @@ class SearchBox(QLineEdit):
         key = event.key()
         if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self.stepped.emit(1 if key == Qt.Key.Key_Down else -1)
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif key in ENTER_KEYS:
             if not event.isAutoRepeat():
                 shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
                 (self.submitted_with_shift if shifted else self.submitted).emit()

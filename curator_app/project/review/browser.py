@@ -19,7 +19,7 @@ from curator_app.project.review.queue import Queue
 from curator_app.project.review.roster import Roster
 from curator_app.project.review.runners import StartRanker, background_ranker
 from curator_app.project.review.summaries import queue_summary
-from curator_app.project.settings import method_choice, set_method_choice
+from curator_app.project.settings import MethodChoice, method_choice, set_method_choice
 from curator_app.project.store import Project
 
 if TYPE_CHECKING:
@@ -106,6 +106,11 @@ class Browser:
     def ranking(self) -> bool:
         """False once ranking was cancelled or has crashed, and with no ontology."""
         return self._feed.running
+
+    @property
+    def ranking_failed(self) -> bool:
+        """The ranker has reported a fault, so some proposals may never come."""
+        return self._feed.failed
 
     def summary(self) -> str:
         return queue_summary(self.roster, self.queue)
@@ -236,8 +241,16 @@ class Browser:
 
     def set_method(self, name: str) -> Change:
         self.save()
-        set_method_choice(self.project, replace(method_choice(self.project), method=name))
+        if name != self.method:  # one method's model is of no use to another
+            train = method_choice(self.project).train
+            set_method_choice(self.project, MethodChoice(name, train=train))
         return replace(self.reload(), message=f"Proposals now come from {name}", saved=True)
+
+    def use_model(self, folder: Path) -> Change:
+        """What `curator train` made for the method. Choosing another method drops it."""
+        set_method_choice(self.project, replace(method_choice(self.project), model=folder))
+        self._feed.start()
+        return Change(f"{self.method} now uses the model in {folder.name}", saved=True)
 
     def learn_from(self, paths: Sequence[Path]) -> Change:
         """Labelled corpora or earlier projects, in place of those given before."""

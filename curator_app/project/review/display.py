@@ -29,6 +29,10 @@ class View:
     mentions: tuple[str, ...] = ()
     """The mention ids of the source "selection"."""
 
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.type or self.document or self.flagged or self.concept or self.text)
+
 
 @dataclass(frozen=True)
 class QueueRow:
@@ -122,6 +126,8 @@ class Update:
     """Some rows' confidences changed."""
     ontologies: bool = False
     """`ontology_for` has a new answer."""
+    started: bool = False
+    """The ranker has begun afresh, so its earlier errors no longer hold."""
     activity: Activity | None = None
     """What the ranker is busy with now; None when it is idle."""
     notices: list[Notice] = field(default_factory=list)

@@ -43,6 +43,8 @@ class Feed:
     def __init__(self, roster: Roster, start: StartRanker) -> None:
         self.searchable: set[int] = set()
         """The bindings whose search index is built."""
+        self.failed = False
+        self._just_started = False
         self._roster = roster
         self._project = roster.project
         self._start = start
@@ -59,6 +61,7 @@ class Feed:
 
     def start(self) -> None:
         self.stop()
+        self.failed, self._just_started = False, True
         if self._roster.bindings:
             self._runner, self._activity = self._start(self._project), STARTING
             self._runner.send(self._wanted)
@@ -98,7 +101,8 @@ class Feed:
 
     def poll(self) -> tuple[Update, list[str]]:
         """What has arrived, and the mentions that have a new ranking."""
-        update, ranked = Update(), []
+        update, ranked = Update(started=self._just_started), []
+        self._just_started = False
         for message in self._runner.receive(SECONDS_PER_POLL) if self._runner else ():
             match message:
                 case Ranked():
@@ -110,6 +114,7 @@ class Feed:
                 case Notice() if self._is_news(message):
                     update.notices.append(message)
                 case Failed():
+                    self.failed = True
                     update.errors.append(message.message)
         if self._runner and self._runner.ended:
             self._recover(update)

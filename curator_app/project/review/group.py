@@ -91,18 +91,15 @@ class Group:
 
     def occurrence(self, number: int) -> Occurrence:
         state = self._roster.states[self.mentions[number]]
-        text = self._roster.project.text(state.document)
-        start, end = max(0, state.start - CONTEXT_CHARACTERS), state.end + CONTEXT_CHARACTERS
-        before = _WHITE_SPACE.sub(" ", text[start : state.start])
-        after = _WHITE_SPACE.sub(" ", text[state.end : end])
+        before, text, after = excerpt(self._roster.project.text(state.document), state)
         return Occurrence(
             mention=state.id,
             document=state.document,
             spans=state.spans,
             type=state.type,
-            before=f"…{before.split(' ', 1)[-1]}" if start else before,
-            text=" … ".join(_WHITE_SPACE.sub(" ", text[a:b]) for a, b in state.spans),
-            after=f"{after.rsplit(' ', 1)[0]}…" if end < len(text) else after,
+            before=before,
+            text=text,
+            after=after,
             ticked=state.id in self._ticked,
             doubt=self._doubt(state, self._roster.label),
             status=state.status,
@@ -153,10 +150,11 @@ class Group:
         self.highlight = next((n for n in numbers if not self.choices[n].rejected), 0)
 
     def offer(self, concept: str) -> None:
-        """List a concept that the curator found, after those on screen."""
+        """Highlight a concept, after listing it last if it is not on screen."""
         if all(choice.id != concept for choice in self.choices):
             self.choices.append(Choice(concept, self._roster.label(concept), source="search"))
             self.mark_choices()
+        self.highlight = [choice.id for choice in self.choices].index(concept)
 
     def mark_choices(self) -> None:
         """Show which choices the ticked mentions have accepted or rejected."""
@@ -202,6 +200,18 @@ class Group:
         if own and self._usual_answer and own[0] != self._usual_answer[0]:
             return f"this context suggests {named(own)}"
         return "a short form that this document does not define" if state.doubtful else ""
+
+
+def excerpt(text: str, state: MentionState) -> tuple[str, str, str]:
+    """The words before a mention, its own and those after it, on one line."""
+    start, end = max(0, state.start - CONTEXT_CHARACTERS), state.end + CONTEXT_CHARACTERS
+    before = _WHITE_SPACE.sub(" ", text[start : state.start])
+    after = _WHITE_SPACE.sub(" ", text[state.end : end])
+    return (
+        f"…{before.split(' ', 1)[-1]}" if start else before,
+        " … ".join(_WHITE_SPACE.sub(" ", text[a:b]) for a, b in state.spans),
+        f"{after.rsplit(' ', 1)[0]}…" if end < len(text) else after,
+    )
 
 
 def _top(shown: Shown) -> tuple[object, ...]:

@@ -98,9 +98,12 @@ class Queue:
         self._enter(joining)
         touched.update((self._by_mention[state.id], None) for state in joining)
         added = list(islice(reversed(self._by_key.values()), len(self._by_key) - known))[::-1]
-        after = self.position + 1
-        self._rows[after:after] = added
-        self._waiting[after:after] = bytes(len(added))
+        # Before a row that still waits, so that the curator comes back to it after the new ones.
+        returning = self.position >= 0 and self._row_waits(self._rows[self.position])
+        place = self.position if returning else self.position + 1
+        self._rows[place:place] = added
+        self._waiting[place:place] = bytes(len(added))
+        self.position += len(added) if returning else 0
         return self._update(touched) or bool(added)
 
     def _update(self, touched: dict[_Row, None]) -> bool:
@@ -157,14 +160,14 @@ class Queue:
         ((text, _),) = Counter(state.text for state in states).most_common(1)
         text = " ".join(text.split())
         meaning = next(state.meaning_text for state in states if state.text.split() == text.split())
-        statuses = {state.status for state in states}
+        verdicts = {state.verdict for state in states}
         return QueueRow(
             text=text,
             meaning="" if meaning == text else meaning,
             type=lead.type,
             count=len(states),
             waiting=sum(map(self.waits, states)),
-            status=statuses.pop() if len(statuses) == 1 else "mixed",
+            status=lead.status if len(verdicts) == 1 else "mixed",
             flagged=any(state.flagged for state in states),
             doubtful=any(state.doubtful for state in states),
             confidence=self._roster.prediction(lead).confidence,

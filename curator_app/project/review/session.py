@@ -239,7 +239,7 @@ class Session(Browser):
         )
 
     def _no_such_choice(self, group: Group) -> Change:
-        if group.ranked:
+        if group.ranked or self.ranking_failed:
             return Change("There is no such proposal. Search the ontology instead")
         return Change("The proposals are not here yet" if self.ranking else "Ranking is stopped")
 

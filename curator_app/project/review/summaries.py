@@ -30,9 +30,8 @@ def queue_summary(roster: Roster, queue: Queue) -> str:
         if roster.document_numbers:
             return "The documents have no mentions yet. Find some, or select text to add one"
         return "The project has no documents yet. Import some"
-    filtered = view.type or view.document or view.flagged or view.concept or view.text
     browsing = view.source == "all" and view.status != "open"
-    if not len(queue) and (filtered or browsing):
+    if not len(queue) and (view.is_filtered or browsing):
         return "No mention matches the filters"
     if view.source == "audit":
         return _audit_summary(roster.project)

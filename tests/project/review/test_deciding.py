@@ -230,7 +230,7 @@ def test_an_edited_mention_moves_to_the_group_of_its_new_text(make_project, sit)
     assert [(row.text, row.count) for row in rows(session)] == [("liver disease", 2)]
     assert (session.group.focused.start, session.group.ticked_count) == (15, 2)
     session.undo()
-    assert (texts(session), session.group.focused.text) == (["liver disease", "disease"], "disease")
+    assert (texts(session), session.group.focused.text) == (["disease", "liver disease"], "disease")
 
 
 def test_an_added_mention_is_shown_and_ranked_and_its_undo_removes_it(make_project, sit):
