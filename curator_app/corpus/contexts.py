@@ -13,6 +13,9 @@ from curator_app.files.sources import Source
 from curator_app.files.text import decode, excerpt
 from curator_app.notices import Notices
 
+# Undoes a word processor's punctuation one character for one, so that offsets hold.
+_AS_TYPED = str.maketrans("‘’“”‐‑–—\xa0\n\r\t", "''\"\"----    ")
+
 
 def documents_from_contexts(
     listed: Sequence[Listed], source: Source, inputs: Inputs
@@ -47,10 +50,10 @@ def find_in(context: str, quote: str) -> Iterator[Span]:
     """Where `quote` stands: as whole words if it ever does, and in its own letter case if so."""
     if not quote.strip() or len(quote) > len(context):
         return
-    lowered = context.lower()
+    lowered = context.translate(_AS_TYPED).lower()
     views = [(context, quote)]
     if len(lowered) == len(context):
-        views.append((lowered, quote.lower()))
+        views.append((lowered, quote.translate(_AS_TYPED).lower()))
     for whole_words in (True, False):
         for text, wanted in views:
             spans = [

@@ -17,6 +17,7 @@ from curator_app.files.text import counted, decode, excerpt, has_byte_order_mark
 
 _WIDE = "utf-32-le"
 _WIDTH = 4
+_CONTROLS = re.compile(r"[\x00-\x1f\x85\u2028\u2029]")
 
 
 @dataclass(slots=True)
@@ -41,6 +42,11 @@ def status_of(mention: Mention) -> Status:
     return "accepted" if mention.concepts else "no-concept" if mention.no_concept else "open"
 
 
+def on_one_line(text: str) -> str:
+    """As a table's context cell shows it, with every character still in its place."""
+    return _CONTROLS.sub(" ", text)
+
+
 def documents_of(
     listed: Iterable[Listed], source: Source, inputs: Inputs, *, expects_texts: bool = False
 ) -> Iterator[Document]:
@@ -54,8 +60,8 @@ def documents_of(
             inputs.notices.set_aside(problem, each.claim.file, each.claim.line)
     files = {name: inputs.text_of(name, source) for name in by_document}
     pieces = {name: _pieces(rows) for name, rows in by_document.items() if not files[name]}
-    for each in pieces.values():  # before any text is made, so that a refusal is quick
-        inputs.filler.spend(_length(each) - sum(len(text) for _, text in each), source)
+    for shown in pieces.values():  # before any text is made, so that a refusal is quick
+        inputs.filler.spend(_length(shown) - sum(len(text) for _, text in shown), source)
     for name, rows in by_document.items():
         claims = [row.claim for row in rows]
         if file := files[name]:
@@ -109,4 +115,6 @@ def _quoted_pieces(claim: Claim) -> Iterator[tuple[int, str]]:
 def _fits(piece: tuple[int, str], row: Listed) -> bool:
     start = piece[0] - row.context_start
     shown = row.context[start : start + len(piece[1])] if start >= 0 else ""
-    return len(shown) < len(piece[1]) or agreement(shown, piece[1]) is Agreement.EXACT
+    if len(shown) < len(piece[1]):
+        return True
+    return agreement(on_one_line(shown), on_one_line(piece[1])) is Agreement.EXACT

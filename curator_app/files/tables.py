@@ -23,6 +23,7 @@ Columns = Mapping[str, Sequence[str]]
 TABLE_FORMATS = ("tsv", "csv", "xlsx")
 
 _SEPARATORS = "\t,;|"
+_REMARK = re.compile(r"[(\[][^()\[\]]{0,80}[)\]]\s*\Z")
 _ROWS_BEFORE_HEADER = 50
 _HEAD_CHARACTERS = 1 << 15
 # What a spreadsheet would run. Apostrophes count too, so that guarding can be undone exactly.
@@ -162,7 +163,7 @@ def _sheets(
     if not found:
         return []
     separator, header = found
-    return [(source.name, header, _split(source, text, separator, header.line), True)]
+    return [(source.name, header, split_rows(source, text, separator, header.line), True)]
 
 
 def _separated_header(
@@ -187,11 +188,10 @@ def _header(grid: Grid, columns: Columns, required: Sequence[str]) -> _Header | 
             meanings.setdefault(_plain(spelling), (field, preference))
     headers = []
     for line, cells in grid[:_ROWS_BEFORE_HEADER]:
-        names = [_plain(cell) for cell in cells]
         named = [
             (name not in meanings, meanings[known], position)
-            for position, name in enumerate(names)
-            if (known := name if name in meanings else name.rstrip("0123456789")) in meanings
+            for position, (cell, name) in enumerate(zip(cells, map(_plain, cells), strict=True))
+            if (known := name if name in meanings else _unqualified(cell)) in meanings
         ]
         positions: dict[str, list[int]] = {}
         for _, (field, _), position in sorted(named):
@@ -209,11 +209,17 @@ def _plain(header: str) -> str:
     return "".join(filter(str.isalnum, header.casefold()))
 
 
+def _unqualified(header: str) -> str:
+    """Without the number of "Synonym 2" or the remark of "Name (English)"."""
+    return _plain(_REMARK.sub("", header)).rstrip("0123456789")
+
+
 def _filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _split(source: Source, text: str, separator: str, header_line: int) -> Grid:
+def split_rows(source: Source, text: str, separator: str, header_line: int) -> Grid:
+    """The cells of each row under the header."""
     csv.field_size_limit(limits.MAX_DOCUMENT_CHARACTERS)
     lines = io.StringIO(text, newline="").readlines()
     if len(lines) > limits.MAX_TABLE_ROWS:
@@ -224,8 +230,12 @@ def _split(source: Source, text: str, separator: str, header_line: int) -> Grid:
     )
     grid: Grid = []
     line = header_line + 1
+    tabs = lines[header_line - 1].count("\t") if separator == "\t" else 0
     try:
         for cells in reader:
+            row = lines[line - 1 : header_line + reader.line_num]
+            if len(row) > 1 and tabs and all(each.count("\t") >= tabs for each in row):
+                raise csv.Error("two stray quotes join rows that are each whole")
             grid.append((line, [_unguarded(cell) for cell in cells]))
             line = header_line + reader.line_num + 1
     except csv.Error as error:

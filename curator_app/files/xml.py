@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -76,7 +77,12 @@ def read_elements(source: Source, tag: str) -> Iterator[Node]:
         if node.tag == tag or not depth:
             ended.append(node)
 
+    def undeclared(name: str, is_parameter: bool) -> None:
+        # Where a file names a DTD, expat would drop &nbsp; and the like without a word.
+        builder.data(html.unescape(f"&{name};"))
+
     parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.SkippedEntityHandler = undeclared
     parser.CharacterDataHandler = builder.data
     parser.buffer_text = True
     text = decode(source.read_bytes())

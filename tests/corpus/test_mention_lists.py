@@ -151,3 +151,20 @@ def test_the_original_layouts_of_species_corpora(tmp_path, files, folder):
     assert [each.no_concept for each in others] == [True] * (files is LINNAEUS)
     assert notices == []
     assert read_documents([tmp_path / next(iter(files))]) == [first]
+
+
+def test_a_concordance_gives_the_mention_between_its_sides(tmp_path):
+    table = "Left context,Mention,Right context\nNo gout but,gout,at night\n,flu,again\n"
+    documents, notices = load(tmp_path, {"in.csv": table})
+    assert [each.text for each in documents] == ["No gout but gout at night", "flu again"]
+    assert (spans(documents), notices) == ([("in-1", (12, 16)), ("in-2", (0, 3))], [])
+
+
+def test_a_mention_is_found_in_its_context_whatever_its_apostrophe(tmp_path):
+    documents, notices = load(tmp_path, {"in.csv": "term,sentence\nCrohn's,Has Crohn’s now\n"})
+    assert (spans(documents), notices) == ([("in-1", (4, 11))], [])
+
+
+def test_a_column_of_ids_beats_one_of_concept_names(tmp_path):
+    documents, _ = load(tmp_path, {"in.csv": "mention,concept,concept id\nflu,Influenza,T:1\n"})
+    assert found(documents) == [("flu", ("T:1",))]

@@ -12,7 +12,7 @@ CORPORA = [
     ("bb4", "bionlp", 295, 5215),
     ("s800/test", "brat", 160, 767),
     ("s800/original", "bioc-json", 800, 3708),
-    ("linnaeus/test", "brat", 35, 1432),
+    ("linnaeus/test", "brat", 33, 1432),
     ("linnaeus/original", "tsv", 100, 4259),
 ]
 

@@ -119,3 +119,16 @@ def test_any_text_reads_back_as_it_was_written(tmp_path_factory, format, cells):
     path = tmp_path_factory.mktemp("table") / "t"
     write_table(path, ["id", "name"], list(enumerate(cells)), format)
     assert [row.raw("name") for row in rows_of(path)] == cells
+
+
+@pytest.mark.parametrize(
+    ("body", "names"),
+    [('1\t"open\n2\tb\n3\tdisk 5"\n', ['"open', "b", 'disk 5"']), ('1\t"a\nb"\n', ["a\nb"])],
+)
+def test_two_stray_quotes_do_not_swallow_the_rows_between_them(tmp_path, body, names):
+    assert [row["name"] for row in rows_of(saved(tmp_path, f"id\tname\n{body}"))] == names
+
+
+def test_a_remark_after_a_header_does_not_hide_it(tmp_path):
+    (row,) = rows_of(saved(tmp_path, "ID [ours],Name (French),Name\n1,goutte,gout\n"))
+    assert (row["id"], row["name"]) == ("1", "gout")

@@ -32,3 +32,8 @@ def test_short_entities_as_in_owl_files_pass():
     check_entities(source(text))
     element, root = read_elements(source(text), "a")
     assert (element.text, element.line, root.tag) == ("urn:b/c/1", 2, "r")
+
+
+def test_an_entity_that_only_html_knows_is_not_dropped():
+    (root,) = read_elements(source('<!DOCTYPE a SYSTEM "a.dtd"><a>TNF&alpha; &own;</a>'), "a")
+    assert root.text == "TNFα &own;"

@@ -12,7 +12,13 @@ from curator_app.corpus.contexts import documents_from_contexts, find_in
 from curator_app.corpus.identifiers import NO_CONCEPT, split_ids
 from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.losses import Losses
-from curator_app.corpus.mention_lists import Listed, documents_of, parse_status, status_of
+from curator_app.corpus.mention_lists import (
+    Listed,
+    documents_of,
+    on_one_line,
+    parse_status,
+    status_of,
+)
 from curator_app.corpus.model import Curation, Document, Mention, Span
 from curator_app.errors import InputError
 from curator_app.files.sources import Source, is_workbook
@@ -35,7 +41,10 @@ _COLUMNS = {name: (name,) for name in HEADER} | {
     ),
     "context": (
         "context", "sentence", "passage", "snippet", "paragraph", "document text", "abstract",
+        "context sentence",
     ),
+    "left": ("left context", "context left", "context before", "text before"),
+    "right": ("right context", "context right", "context after", "text after"),
     "document": (
         "document", "document id", "doc", "doc id", "pmid", "pubmed id", "pmcid", "article",
         "article id", "file", "file name",
@@ -44,9 +53,9 @@ _COLUMNS = {name: (name,) for name in HEADER} | {
     "end": ("end", "stop", "end offset", "offset end", "end char"),
     "type": ("type", "entity type", "mention type", "category", "class"),
     "concepts": (
-        "concepts", "concept", "concept id", "concept ids", "identifier", "identifiers", "curie",
+        "concepts", "concept id", "concept ids", "identifier", "identifiers", "curie",
         "ontology id", "term id", "entity id", "mesh id", "mesh", "cui", "taxon id", "tax id",
-        "species id",
+        "species id", "concept",
     ),
     "id": ("id", "ids"),
     "title": ("title",),
@@ -55,7 +64,6 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _CONCEPT_ID = re.compile(r"[A-Za-z_]+:\S+|[CD][0-9]{6,}")
 _PROSE_CHARACTERS = 200
 _CONTEXT_CHARACTERS = 80
-_LINE_BREAKS = re.compile(r"[\x00-\x1f\x85\u2028\u2029]")
 _YES = ("yes", "y", "true", "1", "x")
 
 
@@ -63,7 +71,7 @@ def recognises(source: Source, head: str, inputs: Inputs) -> bool:
     is_table = is_workbook(source) or name_parts(source)[2] in _TABLE_SUFFIXES
     if is_table and inputs.was_named(source):
         return source.size > 0
-    if not is_table and "\0" in head:
+    if not is_table and "\0" in head.partition("\n")[0]:
         return False
     fields = header_fields(source, _COLUMNS)
     if is_table:
@@ -138,7 +146,9 @@ class _Columns:
         self._concepts = "id" if ids_are_concepts and "concepts" not in first else "concepts"
         self._document = "id" if self._lists_texts and "document" not in first else "document"
         unused = {"mention", "text", "id", "title"} - {self._quote, self._context, self._concepts}
-        self._used = _COLUMNS.keys() - unused
+        # A concordance has the words on either side of the mention in columns of their own.
+        self._has_sides = self._context not in first and "start" not in first
+        self._used = _COLUMNS.keys() - unused - (set() if self._has_sides else {"left", "right"})
 
     def listed(self, row: Row, inputs: Inputs) -> Listed | None:
         context = row.raw(self._context)
@@ -152,6 +162,10 @@ class _Columns:
         elif not spans and not row[self._quote]:
             inputs.notices.set_aside("set aside a row with no mention", row.file, row.line)
             return None
+        elif self._has_sides and not spans and (row["left"] or row["right"]):
+            before = f"{row['left']} ".lstrip()
+            context = f"{before}{row[self._quote]} {row['right']}".rstrip()
+            spans = [(len(before), len(before) + len(row[self._quote]))]
         length = sum(end - start + 1 for start, end in spans) - 1
         quote = row.raw(self._quote) if len(row.raw(self._quote)) == length else row[self._quote]
         claim = Claim(spans, quote, row["type"], row.file, row.line, split_ids(row[self._concepts]))
@@ -238,7 +252,7 @@ def _cells(document: Document, mention: Mention) -> list[str | int]:
     context_end = (
         min(mention.end, mention.spans[0][1] + 10 * _CONTEXT_CHARACTERS) + _CONTEXT_CHARACTERS
     )
-    context = _LINE_BREAKS.sub(" ", document.text[context_start:context_end])
+    context = on_one_line(document.text[context_start:context_end])
     trimmed = context.lstrip()  # leading spaces do not survive every program
     return [
         document.id,
