@@ -16,6 +16,7 @@ from curator_app.files.text import excerpt
 from curator_app.notices import Notices
 
 DEFAULT_TYPE = "Entity"
+AFTER_LEADING_SPACE = "do not count the white space that opens the text"
 
 # As a spreadsheet may show one: 1200, 1200.0, 1,200 or 1 200.
 _OFFSET = re.compile(r"\s*(-?)(?:(\d{1,3}(?:[,.\s]\d{3}){1,4})|(\d{1,15})(?:[.,]0+)?)\s*")
@@ -59,21 +60,23 @@ class Anchored:
     carried: tuple[Mention, ...]
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Reading:
     layout: Layout
     counting: Counting
     spans: list[tuple[Span, ...] | None]
     agreements: list[Agreement]
+    literal: int = 0
+    """How many quotes match even in their white space."""
 
     @property
     def merit(self) -> int:
         return sum(self.agreements)
 
     @property
-    def standing(self) -> tuple[int, int]:
+    def standing(self) -> tuple[int, int, int]:
         """Of two readings that match as well, the one that assumes less is better."""
-        return self.merit, -len(self.counting.habits) - bool(self.layout.habit)
+        return self.merit, self.literal, -len(self.counting.habits) - bool(self.layout.habit)
 
     @property
     def habits(self) -> str:
@@ -99,12 +102,16 @@ def anchor(
 
     A text in pieces is given as a function, since their places depend on the counting too.
     """
-    layouts = (lambda _: [Layout(text)]) if isinstance(text, str) else text
+    layouts = (lambda _: _layouts_of(text)) if isinstance(text, str) else text
     best = _read(layouts(PLAIN)[0], PLAIN, claims)
     rival = None
     perfect = sum(Agreement.EXACT if claim.quote else Agreement.ROUGH for claim in claims)
     if best.merit < perfect:
-        best, rival = _best_reading(best, layouts, claims, byte_order_mark, any_ends)
+        plain = best
+        best, rival = _best_reading(plain, layouts, claims, byte_order_mark, any_ends)
+        # The format says where a span ends, so that is doubted only if nothing else fits.
+        if not any_ends and Agreement.EXACT not in best.agreements:
+            best, rival = _best_reading(plain, layouts, claims, byte_order_mark, any_ends=True)
     if best.habits:
         doubt = f" (they fit as well if they {rival.habits}; check its spans)" if rival else ""
         notices.repaired(
@@ -138,6 +145,15 @@ def joined(first: Mention, second: Mention) -> Mention:
             kept.setdefault("twins", []).append(twin)
     no_concept = not concepts and (first.no_concept or second.no_concept)
     return replace(first, concepts=concepts, no_concept=no_concept)
+
+
+def leading_space(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def _layouts_of(text: str) -> list[Layout]:
+    trimmed = Layout(text, [leading_space(text)], AFTER_LEADING_SPACE)
+    return [Layout(text), trimmed] if text[:1].isspace() else [Layout(text)]
 
 
 def _best_reading(
@@ -177,7 +193,9 @@ def _read(layout: Layout, counting: Counting, claims: Sequence[Claim]) -> _Readi
         found = [ruler.span(start + shift, end + shift) for start, end in claim.spans]
         spans = tuple(filter(None, found)) if found and all(found) else None
         reading.spans.append(spans)
-        reading.agreements.append(_agreement(layout.text, spans, claim))
+        reading.agreements.append(agreed := _agreement(layout.text, spans, claim))
+        if spans and agreed is Agreement.EXACT:
+            reading.literal += sum(end - start + 1 for start, end in spans) == len(claim.quote) + 1
     return reading
 
 

@@ -11,8 +11,8 @@ _TAXON_PREFIXES = ("ncbitaxon", "taxonomy", "ncbi_taxonomy", "species:ncbi")
 _SAYS_NO_CONCEPT = re.compile(
     rf"([\w:]+:)?-1|cui-less|nil|({'|'.join(_TAXON_PREFIXES)}):0", re.IGNORECASE
 )
-# A tagger writes these for a mention that it did not link, which is no verdict.
-_SAYS_NOTHING = ("", "-", "None")
+# Programs write these for a mention that was not linked, which is no verdict.
+_SAYS_NOTHING = ("", "-", "None", "null", "NULL", "nan", "NaN", "N/A", "n/a", "#N/A")
 _ACCESSION = re.compile(r"[A-Za-z_:]*-?[0-9]+")
 _VARIANT = re.compile(r"tmVar:|[cgmpr]?\|(SUB|DEL|INS|INDEL|DUP|FS)\|")
 

@@ -181,3 +181,10 @@ def test_exports_are_valid_against_the_dtd(tmp_path, corpora):
     documents += read_documents([corpora / "linnaeus" / "dev", corpora / "bb4" / "dev"])
     export(documents, tmp_path / "out.xml", "bioc-xml")
     assert dtd.validate(etree.parse(tmp_path / "out.xml")), dtd.error_log
+
+
+def test_text_that_a_formatter_indented_keeps_its_mentions(tmp_path):
+    markup = collection(piece(0, "\n    Mild gout\n  ", annotation(1, 5, "gout", TaxID="9")))
+    documents, notices = load(tmp_path, {"in.xml": markup})
+    assert found(documents) == [("gout", ("9",))]
+    assert [notice.kind for notice in notices] == ["repaired"]

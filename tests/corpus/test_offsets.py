@@ -98,3 +98,25 @@ def test_accents_that_were_taken_apart_after_annotating(tmp_path):
 )
 def test_a_quote_may_differ_in_form_but_not_in_words(under, quote, expected):
     assert agreement(under, quote) is expected
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "habit"),
+    [
+        ("3 8", "10 13", "include their end"),
+        ("4 10", "11 15", "count from 1;"),
+        ("0 6", "7 11", "white space that opens the text"),
+    ],
+)
+def test_a_shift_of_every_span_is_undone_and_named(tmp_path, first, second, habit):
+    annotations = f"T1\tD {first}\tasthma\nT2\tD {second}\tgout\n"
+    (read,), (notice,) = load(tmp_path, {"a.txt": "   asthma gout ", "a.ann": annotations})
+    assert [each.spans for each in read.mentions] == [((3, 9),), ((10, 14),)]
+    assert habit in notice.message
+
+
+def test_the_ends_of_spans_are_not_doubted_while_any_span_fits(tmp_path):
+    annotations = "T1\tD 0 3\tflu\nT2\tD 4 9\tasthma\nT3\tD 11 14\tgout\n"
+    documents, notices = load(tmp_path, {"a.txt": "flu asthma gout", "a.ann": annotations})
+    assert found(documents) == [("flu", ())]
+    assert places(notices) == [("set aside", 2), ("set aside", 3)]

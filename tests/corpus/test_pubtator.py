@@ -56,7 +56,7 @@ def test_the_id_column(tmp_path, field, concepts, no_concept):
 
 
 @pytest.mark.parametrize(
-    "line", ["1 0 4 gout Disease", "1\tx\t4\tgout\tDisease", "1\t0\t\tgout\tD", "9\t0\t4\tgout\tD"]
+    "line", ["1 gout Disease", "1\tx\t4\tgout\tDisease", "1\t0\t\tgout\tD", "9\t0\t4\tgout\tD"]
 )
 def test_a_bad_line_is_set_aside_with_its_number(tmp_path, line):
     documents, notices = load(tmp_path, {"in.txt": f"1|t|gout\n1|a|flu\n{line}\n1\t5\t8\tflu\tD\n"})
@@ -106,3 +106,30 @@ def test_what_the_format_cannot_hold_is_reported_and_no_offset_moves(tmp_path):
     ]
     for message, words in zip(messages, ["document ids", "texts", "discontinuous"], strict=True):
         assert words in message
+
+
+@pytest.mark.parametrize(
+    ("saved", "repair"),
+    [
+        ("1|t|Title\n1|a|A, liver cancer\n1 9 21 liver cancer Disease T:1\n", "spaces for tabs"),
+        ("1|t|Title\n1|a|A, liver cancer\n1   9   21  liver cancer  Disease  T:1", "spaces for"),
+        ("1|t|Title\n1|a|A, liver cancer\n1\t3\t15\tliver cancer\tDisease\tT:1", "the abstract"),
+        ("1|t|Title\n1|a|A, liver cancer\n1\t9\t20\tliver cancer\tDisease\tT:1", "their end"),
+        (
+            '1|t|Title\t\t\n"1|a|A, liver cancer"\t\t\n1\t9\t21\tliver cancer\tDisease\tT:1',
+            "a line",
+        ),
+    ],
+    ids=["typed", "tabs expanded", "from the abstract", "inclusive", "saved by a spreadsheet"],
+)
+def test_a_slip_of_the_whole_file_is_repaired_and_named(tmp_path, saved, repair):
+    (read,), (notice,) = load(tmp_path, {"in.txt": saved})
+    assert read == document("Title\nA, liver cancer", (9, 21), id="1", concepts=("T:1",))
+    assert (notice.kind, notice.line) == ("repaired", 3)
+    assert repair in notice.message
+
+
+@pytest.mark.parametrize("blank", ["N/A", "#N/A", "null", "nan"])
+def test_a_programs_word_for_a_missing_id_is_no_id(tmp_path, blank):
+    (read,), _ = load(tmp_path, {"in.txt": f"1|t|gout\n1\t0\t4\tgout\tDisease\t{blank}\n"})
+    assert not read.mentions[0].labelled

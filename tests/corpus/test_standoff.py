@@ -112,3 +112,10 @@ def test_a_document_id_never_becomes_a_path(tmp_path):
     assert {path.parent for path in tmp_path.rglob("*") if path.is_file()} == {out}
     assert sorted(each.text for each in read_documents([out])) == sorted(f"n{id}" for id in ids)
     assert "changed document ids" in message
+
+
+def test_a_mention_quoted_with_its_line_break_keeps_its_link(tmp_path):
+    annotations = "T1\tD 0 12\tliver\ncancer\nN1\tReference T1 T:2\nT2\tD\t13\t16\tflu\n"
+    documents, notices = load(tmp_path, {"a.txt": "liver\ncancer flu", "a.ann": annotations})
+    assert found(documents) == [("liver\ncancer", ("T:2",)), ("flu", ())]
+    assert places(notices) == [("repaired", 1)]

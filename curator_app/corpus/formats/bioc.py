@@ -7,7 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from curator_app.corpus.claims import Anchored, Claim, Layout, anchor, offset
+from curator_app.corpus.claims import (
+    AFTER_LEADING_SPACE,
+    Anchored,
+    Claim,
+    Layout,
+    anchor,
+    leading_space,
+    offset,
+)
 from curator_app.corpus.identifiers import split_ids
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.model import Document, Mention
@@ -29,12 +37,24 @@ GENERAL_ID_KEYS = (
     "identifier",
     "identifiers",
     "conceptid",
+    "conceptids",
+    "ontologyid",
     "concept",
     "normalizedid",
     "curie",
     "cui",
 )
-_ID_KEYS = (*GENERAL_ID_KEYS, "mesh", "omim", "ncbitaxonomy", "ncbitaxon", "taxonomy", "ncbigene")
+_ID_KEYS = (
+    *GENERAL_ID_KEYS,
+    "mesh",
+    "meshid",
+    "omim",
+    "ncbitaxonomy",
+    "ncbitaxon",
+    "taxonomy",
+    "taxid",
+    "ncbigene",
+)
 _TYPE_KEYS = ("type", "entitytype")
 _DOCUMENT_FIELDS = ("id", "infons", "passages", "annotations", "relations", LINE)
 
@@ -188,8 +208,11 @@ class DocumentReader:
         shifts = [
             0 if at is None else start - at for start, at in zip(starts, declared, strict=True)
         ]
+        indents = [leading_space(piece.text) for piece in self._pieces]  # as an XML formatter adds
+        indented = [shift + indent for shift, indent in zip(shifts, indents, strict=True)]
         return [
             Layout(text, shifts or [0]),
+            *([Layout(text, indented, AFTER_LEADING_SPACE)] if any(indents) else []),
             Layout(text, starts or [0], "count from the start of their passage"),
             Layout(text, [0] * (len(starts) or 1), "do not follow those of their passages"),
         ]

@@ -8,19 +8,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from curator_app.corpus.claims import Claim, anchor, offset
+from curator_app.corpus.claims import Claim, Layout, anchor, offset
 from curator_app.corpus.identifiers import NO_CONCEPT, respelt, says_the_same, split_ids
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.losses import Losses, UniqueNames
 from curator_app.corpus.model import Document, Mention
 from curator_app.files.sources import Source
-from curator_app.files.text import decode, excerpt, numbered_lines
+from curator_app.files.text import counted, decode, excerpt, numbered_lines
 from curator_app.notices import Notices
 
 KEY = "pubtator"
 
 _TEXT_LINE = re.compile(r"\ufeff?([^|\t]+)\|([A-Za-z][\w-]{0,30})\|(.*)", re.DOTALL)
 _FIRST_LINE = re.compile(r"(?:^|[\r\n])[^|\t\r\n]{1,500}\|[taTA]\|")
+_SPACED_MENTION = re.compile(r" *(\S+) +([0-9]{1,15}) +([0-9]{1,15}) +(\S.*)")
+_QUOTED_BY_A_SPREADSHEET = re.compile(r'"((?:[^"]|"")*+)"\t*')
 _LINE_ENDS = re.compile(r"[\r\n]")
 _NOT_IN_FIELD = re.compile(r"[\t\r\n]")
 _NOT_IN_ID = re.compile(r"[|\t\r\n\ufeff]|^\s|\s\Z")
@@ -48,7 +50,10 @@ def _records(source: Source, notices: Notices) -> list[_Record]:
     records: list[_Record] = []
     latest: dict[str, _Record] = {}
     early: list[tuple[int, list[str]]] = []
+    spaced: list[int] = []
     for number, line in numbered_lines(decode(source.read_bytes())):
+        if quoted := _QUOTED_BY_A_SPREADSHEET.fullmatch(line):
+            line = quoted[1].replace('""', '"')
         if match := _TEXT_LINE.fullmatch(line):
             name, section = match[1].strip(), match[2].lower()
             record = latest.get(name)
@@ -60,6 +65,9 @@ def _records(source: Source, notices: Notices) -> list[_Record]:
             record.sections[label] = match[3]
             continue
         fields = line.split("\t")
+        if len(fields) < 3 and (match := _SPACED_MENTION.fullmatch(line.expandtabs())):
+            fields = _spaced_fields(match)
+            spaced.append(number)
         if len(fields) < 3:
             notices.set_aside(
                 f"set aside {excerpt(line)}: it is no title or abstract, and has no tabs",
@@ -75,7 +83,27 @@ def _records(source: Source, notices: Notices) -> list[_Record]:
         else:
             problem = f"set aside a line about document {excerpt(fields[0])}, which has no text"
             notices.set_aside(problem, source, number)
+    if spaced:
+        lines = counted(len(spaced), "line")
+        notices.repaired(f"took spaces for tabs in {lines}, from here on", source, spaced[0])
     return records
+
+
+def _spaced_fields(match: re.Match[str]) -> list[str]:
+    """A mention may hold spaces too, so only its length tells where it ends."""
+    name, start, end, rest = match.groups()
+    length = max(int(end) - int(start), 0)
+    if rest[length : length + 1].strip():
+        return [name, start, end, *re.split(" {2,}", rest)]
+    return [name, start, end, rest[:length], *rest[length:].split(maxsplit=2)]
+
+
+def _layouts(text: str, sections: Sequence[str]) -> Iterator[Layout]:
+    yield Layout(text)
+    if (trimmed := "\n".join(map(str.rstrip, sections))) != text:
+        yield Layout(trimmed, habit="do not count the white space that ends a line")
+    if len(sections) == 2:
+        yield Layout(text, [len(sections[0]) + 1], "count from the start of the abstract")
 
 
 def _document(record: _Record, source: Source, notices: Notices) -> Document:
@@ -100,7 +128,8 @@ def _document(record: _Record, source: Source, notices: Notices) -> Document:
         else:
             problem = f"set aside {excerpt(quote)}: its start and end are not whole numbers"
             notices.set_aside(problem, source, number)
-    mentions = anchor(record.id, text, claims, notices).mentions
+    layouts = list(_layouts(text, list(sections.values())))
+    anchored = anchor(record.id, lambda _: layouts, claims, notices)
     extras: dict[str, Any] = {
         "relations": relations,
         "prefixed": any("MESH:" in claim.extras[KEY]["ids"] for claim in claims),
@@ -111,7 +140,9 @@ def _document(record: _Record, source: Source, notices: Notices) -> Document:
     }
     if list(sections) != ["t", "a"]:
         extras["sections"] = [label.partition("|")[0] for label in sections]
-    return Document(record.id, text, mentions, source.location, {KEY: extras})
+    return Document(
+        record.id, anchored.layout.text, anchored.mentions, source.location, {KEY: extras}
+    )
 
 
 def write(documents: Sequence[Document], path: Path, losses: Losses) -> None:

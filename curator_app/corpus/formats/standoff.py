@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from curator_app.corpus.claims import Claim, anchor
 from curator_app.corpus.identifiers import NO_CONCEPT
 from curator_app.corpus.inputs import Inputs, name_parts
-from curator_app.corpus.model import Document
+from curator_app.corpus.model import Document, Span
 from curator_app.errors import InputError
 from curator_app.files.sources import Source
 from curator_app.files.text import decode, excerpt, has_byte_order_mark, numbered_lines
@@ -22,7 +22,7 @@ BARE_ID_DATABASE = "Local"
 """brat wants a database before every id; this one stands for none."""
 
 _PASSAGE_TYPES = ("Title", "Paragraph")
-_SPAN = r"-?[0-9]{1,15}[ \xa0]+-?[0-9]{1,15}"
+_SPAN = r"-?[0-9]{1,15}[ \t\xa0]+-?[0-9]{1,15}"
 _ENTITY = re.compile(
     rf"(T\S*)[\t ]+([^\t]{{1,200}}?)\s({_SPAN}(?: *; *{_SPAN})*)(?: *\t(.*)| +(.*))?", re.S
 )
@@ -30,6 +30,7 @@ _BIONLP_LINK = re.compile(r"(N\S*)\s+(\S+) +Annotation:(\S+) +Referent:([^\t]+)(
 _BRAT_LINK = re.compile(r"(N\S*)\s+(\S+) +(T\S*) +([^\t]+)(?:\t(.*))?", re.S)
 _NO_CONCEPT = re.compile(rf"[AM]\S*\s+{NO_CONCEPT_MARK} +(T\S*)\s*")
 _OTHER = re.compile(r"(?:[REAMN#][^\s:]*\t|[REAMN#][0-9]+ +|\*\s+)\S.*", re.S)
+_STARTS_A_LINE = re.compile(r"\s*(?:[TREAMN#][^\s:]*\t|[TREAMN#][0-9]+ |\*\s)")
 _KINDS = {"R": "relations", "*": "relations", "E": "events", "#": "notes"}
 
 
@@ -85,6 +86,10 @@ def read(dialect: Dialect, source: Source, inputs: Inputs) -> list[Document]:
     return [Document(stem, text, anchored.mentions, text_file.location, {KEY: kept})]
 
 
+def _spans(spelt: str) -> list[Span]:
+    return [(int(start), int(end)) for start, end in map(str.split, spelt.split(";"))]
+
+
 class _Annotations:
     """The lines of one document's annotation files."""
 
@@ -101,7 +106,7 @@ class _Annotations:
         lines = [
             (suffix, file, number, line.lstrip(" \ufeff"))
             for suffix, file in files.items()
-            for number, line in numbered_lines(decode(file.read_bytes()))
+            for number, line in self._whole_lines(file)
         ]
         numbers = (re.match(r"[A-Z#]([0-9]{1,9})\b", line) for *_, line in lines)
         self.highest = max((int(match[1]) for match in numbers if match), default=0)
@@ -110,6 +115,26 @@ class _Annotations:
             if problem := self._read_line(suffix, file, number, line):
                 self._notices.set_aside(f"set aside {excerpt(line)}: {problem}", file, number)
         self._mark_passages(self.claims)
+
+    def _whole_lines(self, file: Source) -> Iterator[tuple[int, str]]:
+        """Some tools quote a mention with the line break in it, and so break its line in two."""
+        lines: list[tuple[int, list[str]]] = []
+        missing = 0
+        for number, line in numbered_lines(decode(file.read_bytes())):
+            if len(line) < missing and not _STARTS_A_LINE.match(line):
+                lines[-1][1].append(line)
+                missing -= len(line)
+                continue
+            lines.append((number, [line]))
+            missing = 0
+            if (entity := _ENTITY.fullmatch(line)) and entity[4]:
+                missing = sum(end - start for start, end in _spans(entity[3])) - len(entity[4])
+        for number, parts in lines:
+            if len(parts) > 1:
+                self._notices.repaired(
+                    "a mention runs over several lines; joined them", file, number
+                )
+            yield number, " ".join(parts)
 
     def _read_line(self, suffix: str, file: Source, number: int, line: str) -> str | None:
         if match := _ENTITY.fullmatch(line):
@@ -126,10 +151,9 @@ class _Annotations:
 
     def _add_entity(self, match: re.Match[str], suffix: str, file: Source, number: int) -> None:
         name = match[1]
-        spans = [(int(start), int(end)) for start, end in map(str.split, match[3].split(";"))]
         kept: dict[str, Any] = {"id": name, "suffix": suffix, "links": []}
         quote = match[4] or match[5] or ""
-        claim = Claim(spans, quote, match[2], file.name, number, extras={KEY: kept})
+        claim = Claim(_spans(match[3]), quote, match[2], file.name, number, extras={KEY: kept})
         self.claims.append(claim)
         if self._by_id.setdefault(name, claim) is not claim:
             kept["id"] = ""
