@@ -186,3 +186,31 @@ def test_real_ontologies_are_read_whole(corpora, path, root, size):
     notices = Notices()
     assert len(open_ontology(corpora / path, root, notices=notices)) == size
     assert notices.items == []
+
+
+@pytest.mark.parametrize("gap", ["\t", "\n"])
+def test_ctd_saved_by_a_spreadsheet_with_a_separator_in_a_cell(tmp_path, gap):
+    saved = samples.CTD_TSV.replace('"Down\'s", in part', f'"In{gap}""part"""')
+    ontology, warnings = read(tmp_path, saved)
+    concept = ontology.concept("MESH:D004314")
+    assert (concept.definition, concept.parents, warnings) == (f'In{gap}"part"', ("MESH:C",), [])
+
+
+def test_ctd_that_stops_within_a_row_gets_a_warning(tmp_path):
+    _, ((line, message),) = read(tmp_path, samples.CTD_TSV + "Gout\tMESH:D00")
+    assert line == 7
+    assert "cut short" in message
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        '<owl:Class rdf:ID="007"><rdfs:label>cheese</rdfs:label></owl:Class>',
+        '<owl:Class rdf:about="#007"><rdfs:label xml:lang="en_GB">cheese</rdfs:label></owl:Class>',
+        '<owl:Class rdf:about="#007"><rdfs:label><i>chee</i><b>se</b></rdfs:label></owl:Class>',
+    ],
+)
+def test_one_slip_does_not_refuse_a_whole_owl_file(tmp_path, slip):
+    prefixes = f'xmlns:rdf="{rdflib.RDF}" xmlns:rdfs="{rdflib.RDFS}" xmlns:owl="{rdflib.OWL}"'
+    ontology, warnings = read(tmp_path, f"<rdf:RDF {prefixes}>\n{slip}</rdf:RDF>")
+    assert (ontology.label("#007"), [line for line, _ in warnings]) == ("cheese", [2])

@@ -142,3 +142,8 @@ def test_ctd_as_obo_and_the_taxonomy_as_obo(tmp_path):
     )
     assert {ontology.resolve(old) for old in ("DOID:893", "277900")} == {"MESH:D006527"}
     assert ontology.concept("NCBITaxon:9606").rank == "species"
+
+
+def test_a_parents_name_without_its_exclamation_mark_is_no_part_of_the_id(tmp_path):
+    text = "[Term] ! top\nid: T:1\nname: food\n[Term] ! next\nid: T:2\nname: milk\nis_a: T:1 food\n"
+    assert read(tmp_path, text)[0].concept("T:2").parents == ("T:1",)

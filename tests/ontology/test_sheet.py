@@ -1,6 +1,7 @@
 import openpyxl
 import pytest
 
+from curator_app.errors import InputError
 from curator_app.ontology import Concept, open_ontology
 from tests.ontology.helpers import concepts, read
 
@@ -63,3 +64,20 @@ def test_a_plain_list_of_names(tmp_path):
     ontology, warnings = read(tmp_path, "Term\nBrie\nFeta\n")
     assert list(ontology.ids) == ["Brie", "Feta"]
     assert "names serve as ids" in warnings[0][1]
+
+
+@pytest.mark.parametrize("header", ["Code,Description", "ID,Title", "Concept,Label"])
+def test_a_list_of_codes_needs_no_column_called_name(tmp_path, header):
+    ontology, warnings = read(tmp_path, f"{header}\nK1,cheese\n")
+    assert (ontology.label("K1"), warnings) == ("cheese", [])
+
+
+def test_descriptions_are_not_taken_for_names_beside_a_column_that_may_hold_them(tmp_path):
+    with pytest.raises(InputError, match='none headed "name"'):
+        read(tmp_path, "Code,Food,Description\nK1,cheese,Pressed curd.\n")
+
+
+def test_synonyms_under_merged_cells_belong_to_the_row_above(tmp_path):
+    ontology, warnings = read(tmp_path, "id,name,synonym\n1,cheese,fromage\n,,Käse\n2,milk,\n")
+    assert set(ontology.concept("1").synonyms) == {"fromage", "Käse"}
+    assert [line for line, _ in warnings] == [3]

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import re
-from collections.abc import Iterator
 
 from curator_app.errors import InputError
 from curator_app.files.sources import Source
+from curator_app.files.tables import split_rows
 from curator_app.files.text import decode
 from curator_app.ontology.concept import NameKind
 from curator_app.ontology.draft import Draft
@@ -31,37 +29,17 @@ def read(source: Source, draft: Draft, progress: Progress) -> None:
         "MEDIC" if subject == "disease" else f"CTD {subject} vocabulary",
         f"{int(date[2])} {date[1]} {date[3]}" if date else "",
     )
-    first_line = text.count("\n", 0, header.start()) + 1
-    rows = _rows(text[header.start() :], header["separator"], first_line, source)
-    columns = [name.strip('#" ').lower().replace(subject, "") for name in next(rows)[1]]
+    header_line = text.count("\n", 0, header.start()) + 1
+    names = text[header.start() :].partition("\n")[0].split(header["separator"])
+    columns = [name.strip('#" ').lower().replace(subject, "") for name in names]
+    rows = split_rows(source, text, header["separator"], header_line)
+    # Only a line's first character makes a comment: names hold # too.
+    rows = [row for row in rows if any(map(str.strip, row[1])) and not row[1][0].startswith("#")]
     for line, cells in rows:
-        # Only a line's first character makes a comment: names hold # too.
-        if any(map(str.strip, cells)) and not cells[0].startswith("#"):
-            _add_row(dict(zip(columns, cells, strict=False)), line, draft)
-
-
-def _rows(
-    text: str, separator: str, first_line: int, source: Source
-) -> Iterator[tuple[int, list[str]]]:
-    if separator == "\t":
-        # CTD quotes nothing in its TSV, where a quotation mark may open a definition.
-        for line, row in enumerate(text.split("\n"), first_line):
-            yield line, [_unquoted(cell) for cell in row.split("\t")]
-        return
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        for cells in reader:
-            yield first_line + reader.line_num - 1, cells
-    except csv.Error as error:
-        problem = "a quotation mark is never closed. Download the file again."
-        raise InputError(source.name, problem, first_line + reader.line_num - 1) from error
-
-
-def _unquoted(cell: str) -> str:
-    """Undo the quoting that a spreadsheet adds when it saves TSV."""
-    inner = cell[1:-1]
-    is_quoted = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in inner.replace('""', "")
-    return inner.replace('""', '"') if is_quoted else cell
+        _add_row(dict(zip(columns, cells, strict=False)), line, draft)
+    if rows and len(rows[-1][1]) < len(columns) and not text.endswith("\n"):
+        message = "the last row is not whole; if the file is cut short, download it again"
+        draft.warn("note", "cut short", message, rows[-1][0])
 
 
 def _add_row(row: dict[str, str], line: int, draft: Draft) -> None:

@@ -29,6 +29,7 @@ _AFTER_QUOTED = re.compile(r"\s*(?:(?i:EXACT|RELATED|BROAD|NARROW)\b|[\[{!]|$)")
 _TEXT_END = re.compile(r'"\s*(?:(?:EXACT|RELATED|BROAD|NARROW)\b|\[|$)')
 _TRAILER = re.compile(r'\s(?:!|\{[\w:#/.-]+="[^{}]*\}\s*(?:!|$))')
 _ID_END = re.compile(r"(?<!\\)[!{]")
+_ID_THEN_NAME = re.compile(r"(\w+:[0-9]+)\s")  # the ! before the name was left out
 _ESCAPE_OR_SPECIAL = re.compile(r'\\.|[\\"!{}]')
 _STRUCTURE_TYPES = {"SMILES", "InChI", "InChIKey"}  # ChEBI files these as synonyms
 
@@ -121,7 +122,8 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 def _id(value: str) -> str:
     text = _ID_END.split(value, maxsplit=1)[0].replace("\\", "").strip().strip('"')
-    return obo_id(re.sub(r":\s+", ":", text))
+    text = re.sub(r":\s+", ":", text)
+    return obo_id(numbered[1] if (numbered := _ID_THEN_NAME.match(text)) else text)
 
 
 def _escaped(text: str) -> str:

@@ -27,6 +27,24 @@ from curator_app.progress import Progress
 
 _BASE = "file:///relative/"  # taken off again, so that no id depends on where the file lies
 _STATEMENTS_BETWEEN_REPORTS = 5000
+# Slips of RDF/XML written by hand or by a script, for each of which rdflib refuses the whole file.
+_XML_REPAIRS = (
+    (
+        re.compile(rb"""(<\w+:(?:Class|Concept|Description)\s+rdf:)ID=(["'])"""),
+        rb"\1about=\2#",
+        "rdf:ID is read as rdf:about, which may be repeated or start with a digit",
+    ),
+    (
+        re.compile(rb"""(xml:lang=["'][A-Za-z]+)_"""),
+        rb"\1-",
+        "language tags such as en_US are read as en-US",
+    ),
+    (
+        re.compile(rb"</?(?:[abipu]|br|em|strong|su[bp])(?: href=[^<>\n]*| ?/)?>"),
+        b"",
+        "HTML tags inside texts are left out",
+    ),
+)
 
 # rdflib logs a traceback for every date or number that it cannot convert; none is used here.
 logging.getLogger("rdflib").setLevel(logging.CRITICAL)
@@ -61,6 +79,25 @@ def read(source: Source, draft: Draft, progress: Progress) -> None:
     del text
     if is_xml:
         check_entities(replace(source, content=data))
+    try:
+        statements = _parse(source, data, is_xml, progress)
+    except InputError:
+        # Only now, so that a valid file is never altered.
+        if not is_xml or (tidy := _tidied(data, draft)) == data:
+            raise
+        statements = _parse(source, tidy, is_xml, progress)
+    statements.add_to(draft)
+
+
+def _tidied(data: bytes, draft: Draft) -> bytes:
+    for pattern, replacement, message in _XML_REPAIRS:
+        if found := pattern.search(data):
+            draft.warn("repaired", message, message, data.count(b"\n", 0, found.start()) + 1)
+            data = pattern.sub(replacement, data)
+    return data
+
+
+def _parse(source: Source, data: bytes, is_xml: bool, progress: Progress) -> Statements:
     statements = Statements()
     sink = _Sink(statements, progress)
     try:
@@ -71,7 +108,7 @@ def read(source: Source, draft: Draft, progress: Progress) -> None:
     except Exception as error:  # rdflib's parsers raise anything from IndexError up
         raise _refusal(source, "RDF/XML" if is_xml else "Turtle", error, data) from error
     statements.prefixes = {prefix: _text(start) for prefix, start in sink.namespaces()}
-    statements.add_to(draft)
+    return statements
 
 
 def _text(node: Any) -> str:

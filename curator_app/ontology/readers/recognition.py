@@ -18,7 +18,7 @@ CTD_COLUMNS = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 
-_OBO = re.compile(r"^[ \t]*(?:format-version *:|\[ *term *\][ \t]*$)", re.MULTILINE | re.I)
+_OBO = re.compile(r"^[ \t]*(?:format-version *:|\[ *term *\][ \t]*(?:!|$))", re.MULTILINE | re.I)
 _TURTLE = re.compile(
     r"^[ \t]*(?:@?prefix\s+[\w.-]*:\s*<|@?base\s+<|(?:<[^\s<>]*>|_:\w+)\s+(?:<[^\s<>]*>|a)\s)",
     re.MULTILINE | re.IGNORECASE,
@@ -26,6 +26,7 @@ _TURTLE = re.compile(
 _MEDIC_LINE = re.compile(r"^ *[\w:.-]++(?: ?\| ?[\w:.-]++)*+ ?\|\|[^|\n]", re.MULTILINE)
 _NOT_READ = {
     r"\A%PDF": "is a PDF, not an ontology",
+    r"\APK\x03\x04|\AÐÏ\x11à": "is in an office format that is not read",
     r"(?i)\A\s*(?:<\?xml[^>]*>\s*)?<(?:!DOCTYPE )?html": "is a web page, not an ontology",
     r"\Aversion https://git-lfs": "is a Git LFS pointer, not the file that it stands for",
     r"(?m)^(?:Prefix|Ontology)\(": "is OWL in functional syntax, which is not read",

@@ -32,14 +32,18 @@ def read(source: Source, draft: Draft, progress: Progress) -> None:
         draft.warn(notice.kind, "row", notice.message, notice.line)
 
     labels: dict[str, str] = {}
-    identified = []
+    identified: list[tuple[str, Row]] = []
     for row in tracked(rows, "Reading the ontology", progress):
         draft.file = row.file
         concept_id = obo_id(row["id" if columns else "name"])
-        if not concept_id:
+        if not concept_id and not row["name"] and row["synonyms"] and identified:
+            concept_id = identified[-1][0]  # as under merged cells
+            message = f"this row has no id or name, and is read as more about {concept_id}"
+            draft.warn("repaired", "continued", message, row.line)
+        elif not concept_id:
             draft.warn("set aside", "no id", "this row has no id", row.line)
             continue
-        if not row["name"] and sum(bool(cell.strip()) for cell in row.cells) == 1:
+        elif not row["name"] and sum(bool(cell.strip()) for cell in row.cells) == 1:
             draft.warn("set aside", "id alone", f"the row {concept_id!r} has no name", row.line)
             continue
         label = labels.get(concept_id) or row["name"]

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 
 from curator_app.files.sources import Source, is_workbook
-from curator_app.files.tables import Columns, header_fields
+from curator_app.files.tables import Columns, header_fields, read_table
 from curator_app.files.text import decode
 from curator_app.files.workbooks import read_workbook
+from curator_app.notices import Notices
 
 COLUMNS = {
     "id": (
@@ -16,7 +17,8 @@ COLUMNS = {
     ),
     "name": (
         "name", "label", "preferred label", "preferred name", "preferred term", "pref label",
-        "term", "term name", "concept name", "scientific name", "concept", "nom", "libellé",
+        "term", "term name", "concept name", "scientific name", "concept", "title", "nom",
+        "libellé",
     ),
     "synonyms": (
         "synonyms", "synonym", "exact synonyms", "aliases", "alias", "alt labels", "alt label",
@@ -35,6 +37,10 @@ COLUMNS = {
     "replaced_by": ("replaced by",),
 }  # fmt: skip
 
+_CODE_LISTS = (
+    COLUMNS | {"name": ("description",), "definition": ("definition",)},
+    COLUMNS | {"id": ("concept",), "name": ("label", "name")},
+)
 _TOP_BYTES = 8192
 _TOP_ROWS = 20
 _MOST_SUBJECTS = 5
@@ -55,7 +61,15 @@ def identifying_columns(source: Source) -> Columns | None:
         columns = {field: (*usual, *more.get(field, ())) for field, usual in COLUMNS.items()}
         if header_fields(source, columns, ("id", "name")):
             return columns
-    return None
+    return next((each for each in _CODE_LISTS if _has_only(source, each)), None)
+
+
+def _has_only(source: Source, columns: Columns) -> bool:
+    """Any column that is not understood might be the one with the names or the ids."""
+    if not header_fields(source, columns, ("id", "name")):
+        return False
+    rows = read_table(source, columns, ("id", "name"), Notices())
+    return not any(row.others(columns) for row in rows)
 
 
 def _top(source: Source) -> str:
