@@ -51,11 +51,6 @@ class Ranking:
             "proposals": [asdict(proposal) for proposal in self.proposals],
         }
 
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> Ranking:
-        proposals = tuple(Proposal(**proposal) for proposal in fields["proposals"])
-        return cls(proposals, tuple(fields["predicted"]), fields["confidence"])
-
 
 @dataclass(frozen=True)
 class Settings:
