@@ -135,6 +135,7 @@ def test_marking_in_a_document_that_has_no_mention(user):
 
 def test_finding_mentions_in_plain_text(user, tmp_path):
     (tmp_path / "note.txt").write_text("Her hepatitis came with uveitis.\n")
+    user.show(source="conflicts")
     user.drop(user.window, tmp_path / "note.txt")
     user.until(lambda: user.dialog)
     user.press("Return")
@@ -149,3 +150,4 @@ def test_finding_mentions_in_plain_text(user, tmp_path):
     user.press("Return")
     found = user.session.project.mentions_in("note")
     assert [state.text for state in found] == ["hepatitis", "uveitis"]
+    assert user.review.queue.which.currentText() == "Open"

@@ -88,6 +88,14 @@ def test_the_sheet_of_keys_fits_a_small_laptop(user):
     assert needed.width() <= 1200
 
 
+def test_a_dialog_grows_to_show_all_of_a_long_problem(user):
+    user.press("Ctrl+E")
+    user.dialog.complain("This cannot be done. " * 20)
+    user.focused()
+    problem = user.dialog.problem
+    assert problem.height() >= problem.heightForWidth(problem.width())
+
+
 def test_the_manual_lists_the_keys_of_the_key_map():
     page = (ROOT / "docs" / "keys.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (`.+`) \| (.+) \|$", page, re.MULTILINE)

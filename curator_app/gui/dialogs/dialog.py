@@ -57,6 +57,8 @@ class Dialog(QDialog):
     def complain(self, problem: str) -> None:
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
+        # Qt makes room for one more line, and cuts off the others of a wrapped text.
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def fail(self, error: CuratorError) -> None:
         self.complain("" if isinstance(error, Cancelled) else str(error))

@@ -50,8 +50,6 @@ class Browser:
         place = project.setting(PLACE, {})
         view = View(**place.get("view", {}))
         self._load(replace(view, mentions=tuple(view.mentions)), place.get("mention"))
-        if self.group is None:  # what the curator had in view is done
-            self.show(View(order=view.order))
 
     def close(self) -> None:
         """Stop the ranker and keep the place. The project stays open."""
@@ -277,6 +275,8 @@ class Browser:
             self._reveal(mention)
         else:
             self._open_first()
+        if self.group is None:  # what the curator had in view is done
+            self.show(View(order=view.order))
 
     def _open_first(self) -> None:
         rows = self.queue.upcoming(1) or range(len(self.queue))
