@@ -26,6 +26,7 @@ from curator_app.corpus.model import Document
 from curator_app.corpus.repeats import without_repeats
 from curator_app.errors import InputError
 from curator_app.files import limits
+from curator_app.files.memory import collector_paused
 from curator_app.files.sources import Source
 from curator_app.files.text import decode_head, excerpt
 from curator_app.notices import Notices
@@ -71,6 +72,7 @@ _OTHER_KINDS = {
 _TASK = "Reading documents"
 
 
+@collector_paused()
 def read_documents(
     paths: Iterable[str | os.PathLike[str]],
     *,

@@ -97,12 +97,13 @@ def read_table(
     return [row for sheet in sheets for row in _rows(*sheet, notices)]
 
 
-def header_fields(source: Source, columns: Columns, required: Iterable[str] = ()) -> set[str]:
+def header_fields(source: Source, columns: Columns, required: Sequence[str] = ()) -> set[str]:
     """The fields that the table's header names; none if it is no such table."""
     if is_workbook(source):
-        sheets = _sheets(source, columns, tuple(required))
-        return {field for _, header, _, _ in sheets for field in header.positions}
-    found = _separated_header(decode_head(source.head(_HEAD_CHARACTERS)), columns, tuple(required))
+        tops = read_workbook(source, _ROWS_BEFORE_HEADER).values()
+        headers = filter(None, (_header(top, columns, required) for top in tops))
+        return {field for header in headers for field in header.positions}
+    found = _separated_header(decode_head(source.head(_HEAD_CHARACTERS)), columns, required)
     return set(found[1].positions) if found else set()
 
 

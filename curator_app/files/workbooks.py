@@ -5,7 +5,8 @@ from __future__ import annotations
 import datetime
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +24,8 @@ _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 _NEEDS_ESCAPE = re.compile(f"{ILLEGAL_CHARACTERS.pattern}|\r|_(?=x[0-9A-Fa-f]{{4}})")
 
 
-def read_workbook(source: Source) -> dict[str, Grid]:
-    """The visible sheets, by name."""
+def read_workbook(source: Source, first_rows: int | None = None) -> dict[str, Grid]:
+    """The visible sheets, by name: whole, or as far as their `first_rows` that are not empty."""
     import openpyxl
 
     with source.open() as stream, warnings.catch_warnings():
@@ -32,7 +33,7 @@ def read_workbook(source: Source) -> dict[str, Grid]:
         try:
             workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
             shown = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
-            return {sheet.title: _read_sheet(source, sheet) for sheet in shown}
+            return {each.title: list(islice(_rows(source, each), first_rows)) for each in shown}
         except CuratorError:
             raise
         except Exception as error:  # openpyxl lets through whatever its parts raise
@@ -41,9 +42,8 @@ def read_workbook(source: Source) -> dict[str, Grid]:
             ) from error
 
 
-def _read_sheet(source: Source, sheet: Any) -> Grid:
+def _rows(source: Source, sheet: Any) -> Iterator[tuple[int, list[str]]]:
     sheet.reset_dimensions()  # some programs declare a wrong size
-    grid = []
     for line, row in enumerate(sheet.iter_rows(), 1):
         if line > _EXCEL_ROWS:
             raise limits.past_limit(source, f"has more than {_EXCEL_ROWS:,} rows in a sheet")
@@ -51,8 +51,7 @@ def _read_sheet(source: Source, sheet: Any) -> Grid:
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            grid.append((line, cells))
-    return grid
+            yield line, cells
 
 
 def _as_shown(cell: Any) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 from curator_app.corpus import EXPORT_FORMATS, Curation, Document, Mention, write_documents
 from curator_app.errors import CuratorError
+from curator_app.files.memory import collector_paused
 from curator_app.files.text import counted
 from curator_app.linking.method import Ranking
 from curator_app.notices import Notices
@@ -35,6 +36,7 @@ class Exported:
         return f"Wrote {wrote} to {self.out}.{left}"
 
 
+@collector_paused()
 def export_project(
     project: Project,
     out: Path,

@@ -12,6 +12,7 @@ from typing import Any, Literal, get_args
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.errors import CuratorError
+from curator_app.files.memory import collector_paused
 from curator_app.files.text import counted, excerpt
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent, tracked
@@ -56,6 +57,7 @@ class Imported:
         return " ".join(parts)
 
 
+@collector_paused()
 def import_paths(
     project: Project,
     paths: Sequence[Path],
@@ -79,6 +81,7 @@ def import_paths(
     )
 
 
+@collector_paused()
 def import_documents(
     project: Project,
     documents: Sequence[Document],

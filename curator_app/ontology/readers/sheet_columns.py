@@ -75,5 +75,5 @@ def _has_only(source: Source, columns: Columns) -> bool:
 def _top(source: Source) -> str:
     if not is_workbook(source):
         return decode(source.head(_TOP_BYTES))
-    grids = read_workbook(source).values()
-    return "\n".join("\t".join(cells) for grid in grids for _, cells in grid[:_TOP_ROWS])
+    grids = read_workbook(source, _TOP_ROWS).values()
+    return "\n".join("\t".join(cells) for grid in grids for _, cells in grid)
