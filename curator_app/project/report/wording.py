@@ -97,7 +97,7 @@ def _accuracy(report: Report) -> Section:
     if summary["mentions"]:
         estimate = summary["measures"]["accuracy"]
         words = [_MEASURED[report.against], f"It covers {counted(summary['mentions'], 'mention')}."]
-        if estimate["low"] is not None:
+        if estimate["low"] != estimate["high"]:  # resampling equal scores shows no spread
             words.append(f"The 95% interval of the accuracy is {interval(estimate)}.")
         figures = [(percent(summary["accuracy"]), "accuracy")]
         figures += [(percent(share), f"Acc@{k}") for k, share in summary["acc_at"].items()]
