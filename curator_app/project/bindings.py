@@ -114,10 +114,6 @@ def bind(
     return binding
 
 
-def set_ranks(project: Project, binding: Binding, ranks: Sequence[str]) -> None:
-    project.write("UPDATE ontologies SET ranks = ? WHERE id = ?", [(to_json(ranks), binding.id)])
-
-
 def remove_binding(project: Project, binding: Binding) -> None:
     """Its mentions keep their decisions, and get no more proposals."""
     project.write("DELETE FROM ontologies WHERE id = ?", [(binding.id,)])

@@ -222,9 +222,6 @@ class Browser:
             self.group.highlight = min(max(number, 0), len(self.group.choices) - 1)
         return Change(choices=True)
 
-    def move_highlight(self, steps: int) -> Change:
-        return self.highlight(self.group.highlight + steps) if self.group else Change()
-
     def back(self) -> Change:
         """Return to the first proposal, as on arriving."""
         if self.group:

@@ -100,7 +100,7 @@ def test_a_skipped_group_comes_round_again_and_then_the_work_is_done(session):
 
 
 def test_looking_decides_nothing(session):
-    session.next_group(), session.toggle(0), session.focus(1), session.move_highlight(3)
+    session.next_group(), session.toggle(0), session.focus(1), session.highlight(3)
     session.previous_group(), session.previous_group(), session.skip(), session.back()
     session.close()
     assert actions.undo(session.project).summary == "Nothing to undo"
