@@ -8,8 +8,11 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.papers.corpora import BENCHMARKS, FOUR, load
 from curator_app.evaluation.experiment import Experiment, run_experiment
+from curator_app.evaluation.intervals import estimate_means
 from curator_app.evaluation.measures import accuracy, hit_at
 from curator_app.linking.method import Context
 
@@ -27,8 +30,10 @@ def figures(experiment):
         raise SystemExit("The sentence encoder could not be fetched.")
     mentions = outcome.mentions
     sure = [each for each in mentions if (each.confidence or 0) >= CONFIDENT]
+    scores = np.array([[accuracy(each.predicted, each.gold)] for each in mentions])
+    (mean,) = estimate_means([each.document for each in mentions], scores)
     return [
-        percent(accuracy(each.predicted, each.gold) for each in mentions),
+        "{:.1f} ({:.1f} to {:.1f})".format(*(100 * mean[key] for key in ("value", "low", "high"))),
         percent(hit_at(each.proposed, each.gold, 5) for each in mentions),
         percent(accuracy(each.predicted, each.gold) for each in mentions if not each.seen_text),
         f"{sum(set(each.predicted) == set(each.gold) for each in sure)} of {len(sure)}",

@@ -3,21 +3,15 @@
 from __future__ import annotations
 
 import random
-import string
-from collections.abc import Iterator, Sequence
-
-import numpy as np
+from collections.abc import Sequence
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.ontology import Ontology
-from curator_app.ontology.concept import NameKind
+from curator_app.training.invented_taxa import Labelled, articles
 
 _MENTIONS_PER_DOCUMENT = 6
 _SHARE_LEFT_OUT = 0.4
 _LONGEST_NAME = 45
-
-Labelled = tuple[str, Sequence[int]]
-"""A mention's text and the rows of its concepts."""
 
 
 def invent(
@@ -25,10 +19,7 @@ def invent(
 ) -> tuple[Ontology, list[Document]]:
     """About `count` mentions, and the ontology to link them to."""
     if ontology.is_taxonomy:
-        species = chance.sample(known := _known_species(ontology), min(len(known), count // 3))
-        pairs = [species[first : first + 2] for first in range(0, len(species), 2)]
-        texts = [[m for row in pair for m in _as_cited(ontology, row, chance)] for pair in pairs]
-        return ontology, [_document(ontology, each) for each in texts]
+        return ontology, [_document(ontology, each) for each in articles(ontology, count, chance)]
     rows = [row for row in range(len(ontology)) if len(ontology.label_of(row)) <= _LONGEST_NAME]
     chance.shuffle(rows)
     # A concept taken out of the ontology stands for a mention that is finer than any concept.
@@ -36,11 +27,12 @@ def invent(
     left_out = set(leaves[: min(int(count * _SHARE_LEFT_OUT), len(leaves) // 2)])
     kept = [row for row in rows if row not in left_out][: count - len(left_out)]
     others = [row for row in rows if ontology.label_of(row).count(" ") < 2] or rows
-    mentions: list[Labelled] = [
+    named = [
         *((ontology.label_of(row), ontology.parent_rows(row).tolist()) for row in sorted(left_out)),
         *((_in_a_phrase(ontology, row, chance.choice(others), chance), [row]) for row in kept),
     ]
-    chance.shuffle(mentions)
+    chance.shuffle(named)
+    mentions = [("; ", text, answer) for text, answer in named]
     documents = [
         _document(ontology, mentions[first : first + _MENTIONS_PER_DOCUMENT])
         for first in range(0, len(mentions), _MENTIONS_PER_DOCUMENT)
@@ -56,38 +48,11 @@ def _in_a_phrase(ontology: Ontology, row: int, other: int, chance: random.Random
     return chance.choice((name, f"{name}s", f"{name}s {link} {modifier}", f"{modifier} {name}"))
 
 
-def _known_species(ontology: Ontology) -> list[int]:
-    """Species with strains or a common name, as the ones that people write about have."""
-    named = np.bincount(ontology.name_rows, ontology.name_kinds == NameKind.COMMON) > 0
-    known = (np.diff(ontology.child_starts) > 1) | (named & (np.diff(ontology.name_starts) > 4))
-    rows = np.flatnonzero(known).tolist()
-    return [row for row in rows if ontology.rank_of(row) == "species"]
-
-
-def _as_cited(ontology: Ontology, row: int, chance: random.Random) -> Iterator[Labelled]:
-    """One species, in the ways that an article names it."""
-    label = ontology.label_of(row)
-    genus, _, epithet = label.partition(" ")
-    letters = "".join(chance.choices(string.ascii_uppercase, k=chance.randint(1, 3)))
-    strain = f"{letters}{chance.choice(('', '-', ' '))}{chance.randint(1, 9999)}"
-    first = ontology.name_starts[row]
-    names = enumerate(ontology.names_of(row), first)
-    common = [name for number, name in names if ontology.name_kinds[number] == NameKind.COMMON]
-    typo = chance.randrange(1, max(len(label), 2))
-    if common:
-        name = chance.choice(common)
-        later = [name, f"{name}s", f"wild {name}", name.split()[-1]]
-    else:
-        later = [strain, f"strain {strain}", f"{label} {strain}", f"{label} strain {strain}"]
-    later += [f"{genus[0]}. {epithet}" if epithet else label, label[:typo] + label[typo + 1 :]]
-    for text in (label, *chance.sample(later, 2)):
-        yield text, [row]
-
-
 def _document(ontology: Ontology, labelled: Sequence[Labelled]) -> Document:
     text, mentions = "", []
-    for name, rows in labelled:
+    for before, name, rows in labelled:
+        text += before
         concepts = tuple(ontology.ids[row] for row in rows)
         mentions.append(Mention(((len(text), len(text) + len(name)),), name, "", concepts))
-        text += f"{name}; "
+        text += name
     return Document(text, text, tuple(mentions))

@@ -113,6 +113,11 @@ def test_the_sentence_decides_between_two_decided_meanings(method):
         ("Escherichia is a genus. [E. coli] was seen.", "Escherichia coli"),
         ("[Humans] carried [Escherichia coli] strain [XQ-771].", "Escherichia coli"),
         ("[Escherichia coli sp. nov.]", "Escherichia coli"),
+        ("[Staph. aureus]", "Staphylococcus aureus"),
+        ("[Lb. delbrueckii]", "Lactobacillus delbrueckii"),
+        ("[Listeria spp.]", "Listeria"),
+        ("[lactobacilli]", "Lactobacillus"),
+        ("[staphylococcal] food poisoning", "Staphylococcus"),
     ],
 )
 def test_taxa_are_read_from_the_document(taxa, text, label):

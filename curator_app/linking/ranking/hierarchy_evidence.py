@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -47,6 +48,16 @@ def hierarchy_evidence(
         evidence[f"{name}_below"] = np.minimum(under.T @ support, 1)
         evidence[f"{name}_of_kin"] = np.minimum(kinship @ support, 1)
     return evidence | _rank_evidence(lookup, rows)
+
+
+def kingdom_share(lookup: Lookup, rows: list[int], shares: Mapping[int, float]) -> Floats:
+    """How much of `shares` lies in each candidate's kingdom, which tells two "C. elegans" apart."""
+    if not lookup.taxa:
+        return np.zeros(len(rows), np.float32)
+    by_kingdom: defaultdict[int, float] = defaultdict(float)
+    for row, share in shares.items():
+        by_kingdom[lookup.taxa.kingdom(row)] += share
+    return np.array([min(by_kingdom[lookup.taxa.kingdom(row)], 1) for row in rows], np.float32)
 
 
 def _rank_evidence(lookup: Lookup, rows: Ints) -> Evidence:

@@ -51,6 +51,8 @@ def name_evidence(lookup: Lookup, found: Found, rows: Ints) -> tuple[Evidence, I
         "exact": best(exact),
         "exact_label": exact[begins],
         "binomial": best(binomial),
+        "binomial_label": binomial[begins],
+        "binomial_hits": float(np.log1p(best(binomial).sum())),
         "best_known_binomial": best(np.isin(names, found.binomials[:1])),
         "text_spelt": text_spelt[chosen],
         "name_spelt": name_spelt[chosen],

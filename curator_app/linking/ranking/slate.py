@@ -22,7 +22,7 @@ from curator_app.linking.ranking.document_evidence import (
     document_evidence,
     document_support,
 )
-from curator_app.linking.ranking.hierarchy_evidence import hierarchy_evidence
+from curator_app.linking.ranking.hierarchy_evidence import hierarchy_evidence, kingdom_share
 from curator_app.linking.ranking.lookup import Lookup
 from curator_app.linking.ranking.memory import Recall
 from curator_app.linking.ranking.name_evidence import Evidence, name_evidence
@@ -98,6 +98,7 @@ def make_slate(
         "document": spread(support["share"], rows),
     }
     evidence |= hierarchy_evidence(lookup, row_array, np.asarray(evidence["overall"]), backing)
+    evidence["document_kingdom"] = kingdom_share(lookup, rows, support["share"])
     features = np.empty((len(rows), len(evidence)), np.float32)
     for column, values in enumerate(evidence.values()):
         features[:, column] = values
