@@ -216,4 +216,5 @@ def excerpt(text: str, state: MentionState) -> tuple[str, str, str]:
 
 def _top(shown: Shown) -> tuple[object, ...]:
     ranking = shown.ranking
-    return ranking.predicted, *(each.id for each in ranking.proposals[:COMPARED_PROPOSALS])
+    first = [each.id for each in ranking.proposals[:COMPARED_PROPOSALS]]
+    return ranking.predicted, first, ranking.confidence is None  # a first confidence is news too

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -8,6 +9,7 @@ from curator_app.project.rankings import frozen_rankings
 from curator_app.project.review import View
 from curator_app.project.review.roster import Roster
 from tests.project.review.tiny import (
+    Overlap,
     concepts_on_disk,
     go,
     listed,
@@ -176,6 +178,19 @@ def test_proposals_on_screen_wait_to_be_refreshed_and_enter_means_what_was_seen(
     frozen = frozen_rankings(session.project, [mention])[mention].ranking
     assert [proposal.id for proposal in frozen.proposals] == seen
     assert listed(session)[0] == "T:liver"
+
+
+def test_a_first_confidence_is_offered_though_the_order_stays(make_project, sit, monkeypatch):
+    rank = Overlap._ranking
+    with monkeypatch.context() as patch:
+        patch.setattr(Overlap, "_ranking", lambda *given: replace(rank(*given), confidence=None))
+        session = sit(make_project({"a": "[common cold], [liver disease]"}))
+    session.accept()
+    seen = listed(session)
+    session.poll()
+    assert (session.group.confidence, session.group.has_newer) == (None, True)
+    session.refresh_choices()
+    assert (session.group.confidence, listed(session)[:3]) == (1.0, seen[:3])
 
 
 def test_refreshing_shows_the_newer_proposals_and_undo_unlearns(make_project, sit):
