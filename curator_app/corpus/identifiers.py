@@ -18,12 +18,12 @@ _VARIANT = re.compile(r"tmVar:|[cgmpr]?\|(SUB|DEL|INS|INDEL|DUP|FS)\|")
 
 
 def split_ids(field: str) -> list[str]:
-    """The ids in one field. `+`, `,` and `;` divide only accessions, so `CD4+` stays whole."""
+    """The ids in one field. Marks other than `|` divide only accessions, so `CD4+` stays whole."""
     if _VARIANT.match(field):
         return [field.strip()]
     ids: list[str] = []
     for part in field.split("|"):
-        pieces = [piece.strip() for piece in re.split("[+,;]", part)]
+        pieces = [piece.strip() for piece in re.split(r"[+,;\n]", part.strip().rstrip(",;"))]
         ids += pieces if all(map(_ACCESSION.fullmatch, pieces)) else [part.strip()]
     return ids
 

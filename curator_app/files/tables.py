@@ -28,6 +28,8 @@ _ROWS_BEFORE_HEADER = 50
 _HEAD_CHARACTERS = 1 << 15
 # What a spreadsheet would run. Apostrophes count too, so that guarding can be undone exactly.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
+# How programs keep Excel from dropping the zeros of 007.
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +137,8 @@ def _guarded(cell: str | int) -> str | int:
 
 
 def _unguarded(cell: str) -> str:
+    if kept := _KEPT_AS_TEXT.fullmatch(cell):
+        return kept[1]
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +22,8 @@ from curator_app.project.resolving import Resolver
 from curator_app.project.store import Project
 from curator_app.project.table_rows import COLUMNS, MentionIndex, flag_in, status_in
 from curator_app.project.verdicts import Verdict, keep_labels, with_verdict
+
+_MOST_DIGITS = 15
 
 
 @dataclass(frozen=True)
@@ -134,11 +137,26 @@ class _RowReader:
         return status and Verdict(status, concepts if status == "accepted" else ())
 
     def _concepts(self, row: Row, state: MentionState) -> tuple[tuple[str, ...], bool]:
-        ids, nothing_fits = verdict(id for cell in row.every("concepts") for id in split_ids(cell))
+        cells = row.every("concepts")
+        ids, nothing_fits = verdict(id for cell in cells for id in self._ids(cell, state))
         # An id that a new release has merged stays, as long as it is the decision itself.
         if set(ids) == set(state.concepts):
             return ids, nothing_fits
         return self.resolver.primary(ids, state.type), nothing_fits
+
+    def _ids(self, cell: str, state: MentionState) -> Iterator[str]:
+        """A user's own ids may hold a comma, or leading zeros that a spreadsheet has dropped."""
+        ontology = self.resolver.ontology(state.type)
+        if ontology is None:
+            yield from split_ids(cell)
+            return
+        for part in map(str.strip, cell.split("|")):
+            if part in (*state.concepts, *state.given) or part in ontology:
+                yield part
+                continue
+            lengths = range(len(part) + 1, _MOST_DIGITS + 1) if part.isdigit() else ()
+            padded = [id for id in map(part.zfill, lengths) if id in ontology]
+            yield from padded if len(padded) == 1 else split_ids(part)
 
     def _require_left_over(
         self, row: Row, state: MentionState, status: Status, concepts: tuple[str, ...]

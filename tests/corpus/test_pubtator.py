@@ -42,6 +42,8 @@ def test_mentions_are_told_from_relations_however_the_file_was_saved(tmp_path, s
     ("field", "concepts", "no_concept"),
     [
         (" D01 ", ("D01",), False),
+        ('"D01,D02"', ("D01", "D02"), False),
+        ("D01; D02;", ("D01", "D02"), False),
         ("672;675,9", ("672", "675", "9"), False),
         ("D01|-1", ("D01",), False),
         ("MESH:-1", (), True),

@@ -29,6 +29,7 @@ def saved(tmp_path, data):
     [
         'id,name\n007,"Comté, aged"\n8,NA\n',
         "My cheeses;\r\n;\r\nCODE;Preferred_Label\r\n007;Comté, aged\r\n;\r\n8;NA".encode("cp1252"),
+        'id,name\n="007","Comté, aged"\n"=""8""",NA\n',
         "Name\tID\r\nComté, aged\t007\r\nNA\t8\r\n".encode("utf-16"),
         '\ufeffsep=,\rID, Name\r007, "Comté, aged"\r8, NA\r',
         'A "title\nid|name|\n007|Comté, aged|\nid|name|\n 8 |NA|\n',

@@ -16,6 +16,8 @@ from tests.ontology.helpers import concepts, read
         "id,name,Synonym 1,Synonym 2,notes\n007,Comté,gruyère,NA,ask again\n".encode(),
         "Synonyms,Cheese,Cheese_ID,Parent ID\ngruyère|NA,Comté,007,\n".encode(),
         "Disease ID, Disease Name, Synonyms\n007, Comté, gruyère|NA\n".encode(),
+        "ID;Bezeichnung;Synonyme\n007;Comté;gruyère|NA\n".encode("cp1252"),
+        "Código;Nombre;Sinónimos\n007;Comté;gruyère|NA\n".encode("cp1252"),
         "id,name,synonym\n007,Comté,gruyère\n007,Comté,NA\n".encode(),
     ],
 )

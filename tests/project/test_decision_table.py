@@ -10,6 +10,7 @@ from curator_app.project import actions
 from curator_app.project.decision_table import decide_from_table
 from curator_app.project.exporting import export_project
 from curator_app.project.importing import import_documents
+from curator_app.project.ontologies import add_ontology
 from tests.project.clinic import ASTHMA, FEVER, GOUT, answers, document, ids
 
 HEADER = "document\tstart\tend\tconcepts\tstatus\n"
@@ -133,3 +134,13 @@ def test_a_flag_may_be_typed_as_a_sentence(project):
     first = project.mentions()[0]
     decide(project, f"document,start,end,status,flag\n1,{first.start},{first.end},,Yes.\n")
     assert project.mention(first.id).flagged
+
+
+def test_own_ids_survive_a_spreadsheet(project):
+    vocabulary = project.path.with_name("own.csv")
+    vocabulary.write_text("id;name\n007;gout\n1,10;asthma\n1;a\n10;b\n02;c\n002;d\n")
+    add_ontology(project, vocabulary)
+    decide(project, 'document;start;end;concepts\n1;14;18;7\n1;23;29;1,10\n1;35;39;"1\n10"\n')
+    assert answers(project)[:3] == [("007",), ("1,10",), ("1", "10")]
+    with pytest.raises(InputError, match='"2" is not an id'):
+        decide(project, "document;start;end;concepts\n1;14;18;2\n")

@@ -52,8 +52,7 @@ def _records(source: Source, notices: Notices) -> list[_Record]:
     early: list[tuple[int, list[str]]] = []
     spaced: list[int] = []
     for number, line in numbered_lines(decode(source.read_bytes())):
-        if quoted := _QUOTED_BY_A_SPREADSHEET.fullmatch(line):
-            line = quoted[1].replace('""', '"')
+        line = _unquoted(line)
         if match := _TEXT_LINE.fullmatch(line):
             name, section = match[1].strip(), match[2].lower()
             record = latest.get(name)
@@ -89,6 +88,11 @@ def _records(source: Source, notices: Notices) -> list[_Record]:
     return records
 
 
+def _unquoted(cell: str) -> str:
+    quoted = _QUOTED_BY_A_SPREADSHEET.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
 def _spaced_fields(match: re.Match[str]) -> list[str]:
     """A mention may hold spaces too, so only its length tells where it ends."""
     name, start, end, rest = match.groups()
@@ -116,6 +120,7 @@ def _document(record: _Record, source: Source, notices: Notices) -> Document:
         start, end = offset(fields[1]), offset(fields[2])
         quote, kind, ids = (*fields[3:6], "", "", "")[:3]
         if start is not None and end is not None:
+            ids = _unquoted(ids)
             kept: dict[str, Any] = {"ids": ids}
             if any(fields[6:]):
                 kept |= {"columns": fields[6:], "quote": quote}

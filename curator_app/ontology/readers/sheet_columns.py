@@ -14,16 +14,18 @@ COLUMNS = {
     "id": (
         "id", "identifier", "concept id", "term id", "class id", "curie", "code", "concept code",
         "accession", "iri", "uri", "tax id", "taxon id", "cui", "key", "identifiant",
+        "código", "codice", "kennung",
     ),
     "name": (
         "name", "label", "preferred label", "preferred name", "preferred term", "pref label",
         "term", "term name", "concept name", "scientific name", "concept", "title", "nom",
-        "libellé",
+        "libellé", "terme", "bezeichnung", "begriff", "nombre", "término", "nome", "naam",
     ),
     "synonyms": (
         "synonyms", "synonym", "exact synonyms", "aliases", "alias", "alt labels", "alt label",
         "alternative labels", "alternative names", "alternative terms", "other names",
-        "common names", "common name", "variants", "synonymes", "synonyme",
+        "common names", "common name", "variants", "synonymes", "synonyme", "sinónimos",
+        "sinônimos", "sinonimi", "synoniemen",
     ),
     "abbreviations": ("abbreviations", "abbreviation", "acronyms", "acronym"),
     "parents": (
