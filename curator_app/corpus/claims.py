@@ -67,7 +67,7 @@ class _Reading:
     spans: list[tuple[Span, ...] | None]
     agreements: list[Agreement]
     literal: int = 0
-    """How many quotes match even in their white space."""
+    """How many quotes match even in their white space or, if only roughly, in their ends."""
 
     @property
     def merit(self) -> int:
@@ -168,8 +168,11 @@ def _best_reading(
     for counting in (PLAIN, *other_countings(plain.layout.text, byte_order_mark, any_ends)):
         for layout in layouts(counting):
             reading = _read(layout, counting, claims)
-            # A rough match is too weak a sign that the whole document counts otherwise.
-            if Agreement.EXACT not in reading.agreements:
+            # A rough match is a weak sign, enough only for another unit of counting.
+            in_other_unit = counting == Counting(counting.unit) and not layout.habit
+            if Agreement.EXACT not in reading.agreements and not (
+                in_other_unit and reading.literal
+            ):
                 continue
             if reading.standing > best.standing:
                 best, rival = reading, None
@@ -196,7 +199,13 @@ def _read(layout: Layout, counting: Counting, claims: Sequence[Claim]) -> _Readi
         reading.agreements.append(agreed := _agreement(layout.text, spans, claim))
         if spans and agreed is Agreement.EXACT:
             reading.literal += sum(end - start + 1 for start, end in spans) == len(claim.quote) + 1
+        elif spans and agreed and claim.quote:
+            reading.literal += _edges(text_under(layout.text, spans)) == _edges(claim.quote)
     return reading
+
+
+def _edges(text: str) -> tuple[bool, bool]:
+    return text[0].isalnum(), text[-1].isalnum()
 
 
 def _agreement(text: str, spans: tuple[Span, ...] | None, claim: Claim) -> Agreement:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import html
 import unicodedata
 from enum import IntEnum
+
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
 class Agreement(IntEnum):
@@ -17,14 +20,23 @@ class Agreement(IntEnum):
 def agreement(under: str, quote: str) -> Agreement:
     if under == quote or _visible(under) == _visible(quote):
         return Agreement.EXACT if under.strip() or not quote.strip() else Agreement.NONE
-    skeleton = _skeleton(under)
-    if (skeleton and skeleton == _skeleton(quote)) or _is_substituted(under, quote):
+    skeleton = _skeleton(html.unescape(quote))
+    if (skeleton and skeleton in map(_skeleton, _reductions(under))) or _is_substituted(
+        under, quote
+    ):
         return Agreement.ROUGH
     return Agreement.NONE
 
 
 def _visible(text: str) -> str:
     return "".join(unicodedata.normalize("NFC", text).split())
+
+
+def _reductions(text: str) -> set[str]:
+    """The text, and what is left where a tool spells out umlauts or drops all that is not ASCII."""
+    decomposed = unicodedata.normalize("NFKD", text)
+    dropped = (each.encode("ascii", "ignore").decode() for each in (text, decomposed))
+    return {html.unescape(text), text.lower().translate(_UMLAUTS), *dropped}
 
 
 def _skeleton(text: str) -> str:

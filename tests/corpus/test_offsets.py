@@ -89,6 +89,11 @@ def test_accents_that_were_taken_apart_after_annotating(tmp_path):
         ("TNF-α", "TNF-alpha", Agreement.ROUGH),
         ("Sjögren", "Sjogren", Agreement.ROUGH),
         ("Sjögren", "Sj?gren", Agreement.ROUGH),
+        ("Sjögren", "Sjoegren", Agreement.ROUGH),
+        ("Sjögren", "Sjgren", Agreement.ROUGH),
+        ("TNF-α", "TNF-??", Agreement.ROUGH),
+        ("TNF-α", "TNF-&#945;", Agreement.ROUGH),
+        ("TNF-α", "TNF-β", Agreement.NONE),
         ('seizures "plus"', "Seizures  plus ", Agreement.ROUGH),
         (" asthm", "asthma", Agreement.NONE),
         ("β asth", "asthma", Agreement.NONE),
@@ -120,3 +125,11 @@ def test_the_ends_of_spans_are_not_doubted_while_any_span_fits(tmp_path):
     documents, notices = load(tmp_path, {"a.txt": "flu asthma gout", "a.ann": annotations})
     assert found(documents) == [("flu", ())]
     assert places(notices) == [("set aside", 2), ("set aside", 3)]
+
+
+@pytest.mark.parametrize(("text", "start"), [("Café, née TNF-α", 12), ("TNF-α, then more", 0)])
+def test_bytes_are_recognised_where_the_only_quote_is_reduced_to_ascii(tmp_path, text, start):
+    files = {"a.txt": text, "a.ann": f"T1\tGene {start} {start + 6}\tTNF-alpha\n"}
+    documents, notices = load(tmp_path, files)
+    assert [each.text for each in documents[0].mentions] == ["TNF-α"]
+    assert "UTF-8 bytes" in notices[0].message
