@@ -71,7 +71,7 @@ def documents_of(
         else:
             text, marked = _pieced_together(pieces[name]), False
         anchored = anchor(name, text, claims, inputs.notices, byte_order_mark=marked, any_ends=True)
-        yield Document(name, text, anchored.mentions, source.location)
+        yield Document(name, text, anchored.mentions, source.location, pieced=not file)
     if pieces and (expects_texts or len(pieces) < len(by_document)):
         first = by_document[next(iter(pieces))][0]
         inputs.notices.note(

@@ -65,6 +65,8 @@ class Document:
     """The file it was read from, for messages."""
     extras: dict[str, Any] = field(default_factory=dict, compare=False)
     """JSON values, by format name: relations, notes, passages, infons."""
+    pieced: bool = field(default=False, compare=False)
+    """Its file shows only parts of the text, so white space stands for the rest."""
 
 
 def text_under(text: str, spans: tuple[Span, ...]) -> str:

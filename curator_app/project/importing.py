@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from curator_app.corpus.model import Document, Mention
+from curator_app.corpus.model import Document, Mention, text_under
 from curator_app.errors import CuratorError
 from curator_app.files.memory import collector_paused
 from curator_app.files.text import counted, excerpt
@@ -143,6 +144,8 @@ class _Plan:
         self.concept_types: dict[str, str] = {}
 
     def add(self, document: Document) -> None:
+        if document.pieced and document.id in self.texts:
+            document = _made_whole(document, self.texts[document.id])
         if self.texts.get(document.id, document.text) != document.text:
             if (id := self._id_for_changed(document)) is None:
                 return
@@ -264,10 +267,21 @@ class _Plan:
             )
 
 
+def _made_whole(document: Document, text: str) -> Document:
+    """With the project's text, if all that the file shows of it is there, each in its place."""
+    pieces = re.finditer(r"\S+", document.text)
+    if len(document.text) > len(text) or not all(text.startswith(p[0], p.start()) for p in pieces):
+        return document
+    mentions = (replace(each, text=text_under(text, each.spans)) for each in document.mentions)
+    return replace(document, text=text, mentions=tuple(mentions))
+
+
 def _verdict(mention: Mention, concepts: tuple[str, ...]) -> Verdict | None:
     status = mention.curation.status if mention.curation else None
     if status == "not-an-entity":
         return Verdict(status)
+    if mention.curation and status == "open" and mention.curation.link.get("given"):
+        return None  # its ids are what some earlier file suggested
     if concepts:
         return Verdict("accepted", concepts)
     return Verdict("no-concept") if mention.no_concept or status == "no-concept" else None

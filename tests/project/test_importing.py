@@ -8,7 +8,8 @@ from curator_app.notices import Notices
 from curator_app.project import Project, actions, log
 from curator_app.project.checking import check
 from curator_app.project.editing import edit_mention
-from curator_app.project.importing import import_documents
+from curator_app.project.exporting import export_project
+from curator_app.project.importing import import_documents, import_paths
 from curator_app.project.ontologies import outdated
 from curator_app.project.report.scoring import reference_answers
 from tests.project.clinic import ASTHMA, FEVER, GOUT, TEXTS, answers, document, ids, make_project
@@ -81,3 +82,30 @@ def test_a_cancelled_import_leaves_nothing():
     with pytest.raises(Cancelled):
         import_documents(project, TEXTS, progress=cancel)
     assert (project.document_ids(), log.events(project)) == ([], [])
+
+
+@pytest.mark.parametrize("format", ["tsv", "xlsx", "jsonl"])
+def test_a_list_of_mentions_joins_the_texts_that_it_shows_parts_of(tmp_path, format):
+    out = tmp_path / f"out.{format}"
+    with make_project(tmp_path, "validated", "theirs.curator") as theirs:
+        export_project(theirs, out, format)
+        expected = answers(theirs)
+    with make_project(tmp_path, "suggested") as project:
+        imported = import_paths(project, [out], "validated")
+        assert (imported.changed_documents, imported.mentions) == ([], 0)
+        assert answers(project) == expected
+
+
+def test_a_list_of_mentions_from_another_text_is_set_aside(project, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"document": "1", "spans": [[14, 18]], "text": "pain"}')
+    assert import_paths(project, [tmp_path / "a.jsonl"]).changed_documents == ["1"]
+
+
+def test_an_exported_open_mention_does_not_come_back_validated(tmp_path):
+    with make_project(tmp_path, "suggested") as project:
+        actions.accept(project, ids(project)[:1], [FEVER])
+        export_project(project, tmp_path / "all.jsonl", "jsonl", everything=True)
+    with Project.create(tmp_path / "other.curator") as other:
+        import_paths(other, [tmp_path / "all.jsonl"], "validated")
+        assert answers(other) == [(FEVER,), *["open"] * 6]
+        assert other.mentions()[1].given == (ASTHMA,)

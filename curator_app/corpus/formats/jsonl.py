@@ -53,15 +53,16 @@ def _listed(fields: dict[str, Any], source: Source, line: int) -> Listed | None:
         return None
     status = parse_status(fields.get("status"))
     ids = _ids(fields.get("concepts"))
+    link = {}
     if status == "no-concept":
         ids = [NO_CONCEPT]
-    elif status in (None, "open"):
-        ids = ids or _ids(fields.get("given"))
+    elif status in (None, "open") and not ids:
+        ids = link["given"] = _ids(fields.get("given"))
     claim = Claim(spans, quote, as_text(fields.get("type")), source.name, line, ids)
     claim.rejected = tuple(_ids(fields.get("rejected")))
     if status:
         flagged, comment = fields.get("flagged") is True, as_text(fields.get("comment"))
-        claim.curation = Curation(status, flagged=flagged, comment=comment)
+        claim.curation = Curation(status, flagged=flagged, comment=comment, link=link)
     return Listed(document, claim)
 
 
