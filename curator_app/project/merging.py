@@ -79,7 +79,7 @@ def merge(
         for ours in project.mentions(bases):
             their = theirs[ours.id]
             edits.append((ours, _merged(ours, their, bases[ours.id], known, copy.path, notices)))
-            unseen = their.event not in known and ours.event not in their_events
+            unseen = their.event not in known and not _had_seen(their, ours, their_events)
             if ours.decided and their.decided and unseen:
                 pairs.append(Pair.of(ours, their))
         _bring_evidence(project, copy, edits)
@@ -103,6 +103,12 @@ def merge(
 def disagreements(project: Project) -> list[MentionState]:
     """Each has the colleague's answer in `dispute`. Any verdict settles it."""
     return project.mentions_where("present AND dispute != ''")
+
+
+def _had_seen(theirs: MentionState, ours: MentionState, their_events: dict[str, Event]) -> bool:
+    """Whether our decision was in their copy when they made theirs, and not merged in later."""
+    seen, made = their_events.get(ours.event), their_events.get(theirs.event)
+    return seen is not None and (made is None or seen.number <= made.number)
 
 
 def _known_events(project: Project) -> set[str]:

@@ -142,3 +142,13 @@ def test_kappa_equals_scikit_learns():
     pairs = [(a, chance.choice([a, "x", "y"])) for a in chance.choices("vwxy", k=200)]
     assert cohen(pairs).kappa == pytest.approx(cohen_kappa_score(*zip(*pairs, strict=True)))
     assert cohen([("x", "x")] * 3).kappa is None
+
+
+def test_merging_back_gives_the_colleague_the_same_agreement(project):
+    decide(project, GOUT)
+    with copy_of(project) as copy:
+        decide(project, None, ASTHMA, GOUT)
+        decide(copy, None, ASTHMA, FEVER)
+        there = merge(project, copy.path).agreement
+        assert (there.compared, there.agreed) == (2, 1)
+        assert merge(copy, project.path).agreement == there
