@@ -20,6 +20,7 @@ Grid = list[tuple[int, list[str]]]
 
 _EXCEL_ROWS = 1_048_576
 _EXCEL_CELL_CHARACTERS = 32_767
+_ZEROS = re.compile(r"0+(?:\.(0+))?")
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 _NEEDS_ESCAPE = re.compile(f"{ILLEGAL_CHARACTERS.pattern}|\r|_(?=x[0-9A-Fa-f]{{4}})")
 
@@ -63,11 +64,14 @@ def _as_shown(cell: Any) -> str:
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if isinstance(value, datetime.datetime):
         return value.isoformat().removesuffix("T00:00:00")
-    if type(value) is int or (isinstance(value, float) and value.is_integer()):
-        # The format "000" is how a sheet shows the id 007.
-        zeros = cell.number_format if re.fullmatch("0+", cell.number_format or "") else ""
-        return str(int(value)).zfill(len(zeros))
-    return str(value)
+    if type(value) not in (int, float):
+        return str(value)
+    # The formats "000" and "0.00" are how a sheet shows the ids 007 and 250.10.
+    if zeros := _ZEROS.fullmatch(cell.number_format or ""):
+        decimals = len(zeros[1] or "")
+        if round(value, decimals) == value:
+            return f"{value:0{len(zeros[0])}.{decimals}f}"
+    return str(int(value) if float(value).is_integer() else value)
 
 
 def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:

@@ -23,6 +23,7 @@ from curator_app.project.store import Project
 from curator_app.project.table_rows import COLUMNS, MentionIndex, flag_in, status_in
 from curator_app.project.verdicts import Verdict, keep_labels, with_verdict
 
+_DECIDING = {"start", "spans", "concepts"}
 _MOST_DIGITS = 15
 
 
@@ -50,6 +51,8 @@ def decide_from_table(
 ) -> Decided:
     with open_sources(path) as sources:
         rows = [row for source in sources for row in read_table(source, COLUMNS, ["document"])]
+    # A workbook may have a sheet of notes that names documents too.
+    rows = [row for row in rows if row.positions.keys() & _DECIDING] or rows
     if not rows:
         raise InputError(path, "has no rows under its header, so there is nothing to decide.")
     stamp = new_stamp(project)

@@ -133,3 +133,16 @@ def test_two_stray_quotes_do_not_swallow_the_rows_between_them(tmp_path, body, n
 def test_a_remark_after_a_header_does_not_hide_it(tmp_path):
     (row,) = rows_of(saved(tmp_path, "ID [ours],Name (French),Name\n1,goutte,gout\n"))
     assert (row["id"], row["name"]) == ("1", "gout")
+
+
+@pytest.mark.parametrize(
+    ("value", "format", "shown"),
+    [(250.1, "0.00", "250.10"), (8, "000.0", "008.0"), (1.25, "0.0", "1.25")],
+)
+def test_a_code_with_decimals_keeps_the_zeros_that_its_sheet_shows(tmp_path, value, format, shown):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["id", "name"])
+    workbook.active.append([value, "diabetes"])
+    workbook.active["A2"].number_format = format
+    workbook.save(tmp_path / "t.xlsx")
+    assert rows_of(tmp_path / "t.xlsx")[0]["id"] == shown

@@ -1,6 +1,7 @@
 import csv
 from dataclasses import replace
 
+import openpyxl
 import pytest
 
 from curator_app.corpus import Mention
@@ -144,3 +145,16 @@ def test_own_ids_survive_a_spreadsheet(project):
     assert answers(project)[:3] == [("007",), ("1,10",), ("1", "10")]
     with pytest.raises(InputError, match='"2" is not an id'):
         decide(project, "document;start;end;concepts\n1;14;18;2\n")
+
+
+def test_a_sheet_of_notes_does_not_refuse_its_workbook(project):
+    path = project.path.with_name("all.xlsx")
+    export_project(project, path, "xlsx", everything=True)
+    workbook = openpyxl.load_workbook(path)
+    workbook.active["H2"] = FEVER
+    notes = workbook.create_sheet("Notes")
+    notes.append(["Document", "Status"])
+    notes.append([1, "half done"])
+    workbook.save(path)
+    assert decide_from_table(project, path).rows == 7
+    assert answers(project)[:2] == [(FEVER,), "open"]
