@@ -124,6 +124,12 @@ def test_taxa_are_read_from_the_document(taxa, text, label):
     assert last(create_method("combined", taxa), text).proposals[0].label == label
 
 
+def test_a_plural_that_names_another_concept_keeps_it(tmp_path):
+    method = create_method("combined", vocabulary(tmp_path, "green", "greens", "bottle"))
+    rankings = method.rank(marked("[Green], [greens], [bottles] and a [bottle]"))
+    assert [each.proposals[0].label for each in rankings] == ["green", "greens", *["bottle"] * 2]
+
+
 def test_ranks_limit_the_proposals(taxa):
     method = create_method("combined", taxa, Settings(ranks=("genus",)))
     proposals = last(method, "[Escherichia coli]").proposals

@@ -44,7 +44,7 @@ class Knowledge:
         if key not in self._readings:
             if len(self._readings) >= _READINGS_KEPT:
                 del self._readings[next(iter(self._readings))]
-            self._readings[key] = Reading(document, self.steps, self.lookup.taxa)
+            self._readings[key] = Reading(document, self.steps, self.lookup)
         return self._readings[key]
 
     def scene(self, reading: Reading, hidden: Iterable[Verdicts] = ()) -> Scene:

@@ -65,6 +65,19 @@ class Lookup:
     def rows_of(self, names: Ints, most: int = _MOST_HOMONYMS) -> list[int]:
         return self.permitted(self.ontology.name_rows[names].tolist())[:most]
 
+    def tells_apart(self, one: str, other: str) -> bool:
+        """They are names of different concepts, though they may differ only as plurals do."""
+        # A taxonomy gives "horses" to the family, where a text means the species.
+        if self.taxa or one.lower() == other.lower():
+            return False
+        ones, others = self._spelt_so(one), self._spelt_so(other)
+        return bool(ones and others) and ones.isdisjoint(others)
+
+    def _spelt_so(self, text: str) -> set[int]:
+        names = self.exact.find(text)
+        same = [name.lower() == text.lower() for name in self.ontology.names.take(names)]
+        return set(self.rows_of(names[same]))
+
     def vector(self, text: str) -> Floats | None:
         return self._vector(" ".join(phrase(text).plain))
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from curator_app.corpus.model import Document, Mention
 from curator_app.linking.abbreviations import looks_abbreviated
 from curator_app.linking.preprocessing import Preprocessing
-from curator_app.linking.ranking.taxa import Taxa
+from curator_app.linking.ranking.lookup import Lookup
 from curator_app.linking.reranker import fingerprint
 from curator_app.linking.text import loose_words, singular_key
 
@@ -43,18 +43,20 @@ class Sense:
 class Reading:
     """Holds no answers, so it lasts while they change."""
 
-    def __init__(self, document: Document, steps: Preprocessing, taxa: Taxa | None) -> None:
+    def __init__(self, document: Document, steps: Preprocessing, lookup: Lookup) -> None:
         self.text = document.text
         self._starts = [mention.start for mention in document.mentions]
         self.sense_of: list[Sense] = []
-        senses: dict[tuple[str, bool], Sense] = {}
+        senses: dict[tuple[object, ...], Sense] = {}
         texts = steps.spelt_out(document)
-        if taxa and steps.abbreviations:
+        if (taxa := lookup.taxa) and steps.abbreviations:
             spelt = {text: taxa.spelt_out(text, document.text) for text in set(texts)}
             texts = [spelt[text] for text in texts]
         for number, (mention, text) in enumerate(zip(document.mentions, texts, strict=True)):
-            sense = Sense(text, mention.text)
-            sense = senses.setdefault((sense.key, looks_abbreviated(mention.text)), sense)
+            own = Sense(text, mention.text)
+            sense = senses.setdefault((own.key, looks_abbreviated(mention.text)), own)
+            if lookup.tells_apart(text, sense.text):
+                sense = senses.setdefault((text.lower(),), own)
             sense.numbers.append(number)
             self.sense_of.append(sense)
         self.senses = sorted(senses.values(), key=lambda each: self._starts[each.numbers[0]])
