@@ -20,6 +20,8 @@ from curator_app.progress import Progress, silent
 WEIGHTS, TOKENIZER, DESCRIPTION = "model.onnx", "tokenizer.json", "model.json"
 MOST_TOKENS = 64
 _TOKENS_PER_BATCH = 1024
+_MOST_PADDING = 16
+"""Tokens of padding that cost about as much as starting another batch."""
 _TEXTS_PER_ROUND = 8192
 
 Text = str | tuple[str, str]
@@ -53,7 +55,7 @@ class OnnxModel:
         done = 0
         for first in range(0, len(texts), _TEXTS_PER_ROUND):
             encoded = tokenizer.encode_batch_fast(list(texts[first : first + _TEXTS_PER_ROUND]))
-            for batch in by_length([len(each) for each in encoded], _TOKENS_PER_BATCH):
+            for batch in by_length([len(each) for each in encoded]):
                 progress(task, done, len(texts))
                 inputs = padded([encoded[at] for at in batch])
                 output = session.run(None, {name: inputs[name] for name in wanted})[0]
@@ -84,13 +86,16 @@ class OnnxModel:
         return session, tokenizer
 
 
-def by_length(lengths: Sequence[int], most_tokens: int) -> Iterator[list[int]]:
+def by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
     """Batches of positions with similar lengths, so that little is spent on padding."""
     batch: list[int] = []
+    tokens = 0
     for position in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[position] > most_tokens:
+        tokens += lengths[position]
+        with_padding = (len(batch) + 1) * lengths[position]
+        if batch and with_padding > min(_TOKENS_PER_BATCH, tokens + _MOST_PADDING):
             yield batch
-            batch = []
+            batch, tokens = [], lengths[position]
         batch.append(position)
     if batch:
         yield batch
