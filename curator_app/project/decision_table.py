@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from curator_app.corpus.formats.sheet import HEADER
 from curator_app.corpus.identifiers import split_ids, verdict
 from curator_app.corpus.model import Status
 from curator_app.errors import InputError
@@ -15,6 +16,7 @@ from curator_app.files.tables import Row, read_table
 from curator_app.files.text import counted, excerpt
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
+from curator_app.project.destinations import note_inputs
 from curator_app.project.log import Change, Edit, Stamp, new_stamp, record
 from curator_app.project.mentions import MentionState, decoded
 from curator_app.project.rankings import freeze
@@ -75,8 +77,15 @@ def decide_from_table(
     with project.transaction():
         keep_labels(project, [(state, state.concepts) for state in decided], {}, None)
         freeze(project, [state.id for state in decided], stamp.time, {})
+        if not all(map(_is_only_an_export, rows)):
+            note_inputs(project, [path])
         summary = f"Changed {counted(len(edits), 'mention')} from {path.name}"
         return Decided(len(rows), record(project, stamp, "decide", summary, edits.values()))
+
+
+def _is_only_an_export(row: Row) -> bool:
+    """A new export may replace such a table, since it holds no column of the user's own."""
+    return "time" in row and set(row.header) <= set(HEADER)
 
 
 def _key(verdict: Verdict) -> tuple[Status, frozenset[str]]:

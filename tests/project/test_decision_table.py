@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from curator_app.corpus import Mention
-from curator_app.errors import InputError
+from curator_app.errors import CuratorError, InputError
 from curator_app.notices import Notices
 from curator_app.project import actions
 from curator_app.project.decision_table import decide_from_table
@@ -158,3 +158,13 @@ def test_a_sheet_of_notes_does_not_refuse_its_workbook(project):
     workbook.save(path)
     assert decide_from_table(project, path).rows == 7
     assert answers(project)[:2] == [(FEVER,), "open"]
+
+
+def test_an_export_spares_a_table_with_the_users_own_columns(project):
+    table = project.path.with_name("decisions.txt")
+    decide_rows(project, exported_rows(project))
+    export_project(project, table, "tsv", everything=True)
+    decide_rows(project, [{**row, "seen by": "the lab"} for row in exported_rows(project)])
+    with pytest.raises(CuratorError, match="overwrite"):
+        export_project(project, table, "tsv", everything=True)
+    assert "the lab" in table.read_text()
