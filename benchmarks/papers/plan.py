@@ -32,8 +32,8 @@ EPOCHS = {
     ("c-norm", "bb4-full"): 80,
     ("minilm", "s800"): 2,
     ("minilm", "linnaeus"): 2,
-    ("bert-base", "s800"): 1,
-    ("bert-base", "linnaeus"): 1,
+    ("bert-base", "s800"): 2,
+    ("bert-base", "linnaeus"): 2,
 }
 """Set by the processor time at hand, never by a score."""
 CUT_EPOCHS = 30

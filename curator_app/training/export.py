@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import logging
+import re
 import tempfile
 import warnings
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
+import onnx
 import torch
 
 from curator_app.errors import CuratorError
@@ -21,7 +23,10 @@ _INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 _PROBES = ("soil", "Wilson disease", "raw milk cheese from mountain farms", "Escherichia coli K-12")
 LARGEST_FLOAT_ERROR = 1e-3
 LARGEST_INT8_ERROR = 0.35
-"""Both relative to the size of torch's output. Rounding to int8 typically costs 0.02 to 0.2."""
+"""Both relative to the size of torch's output. Rounding to int8 typically costs 0.02 to 0.1."""
+GOOD_INT8_ERROR = 0.15
+_FEED_FORWARD_OUTPUT = re.compile(r"layer\.\d+/output/dense/")
+"""In BERT-base a few huge activations enter these layers, and 8 bits lose the rest beside them."""
 
 
 class _FirstOutput(torch.nn.Module):  # type: ignore[misc,unused-ignore]
@@ -58,11 +63,14 @@ def export_model(
             each.mkdir()
             tokenizer.backend_tokenizer.save(str(each / TOKENIZER), pretty=False)
         _trace(graph, exact / WEIGHTS)
+        float_error = _error(graph, exact, probes)
+        _require_within("float", float_error, LARGEST_FLOAT_ERROR)
         _quantize(exact / WEIGHTS, rounded / WEIGHTS)
-        errors = {
-            "float_error": _checked(graph, exact, probes, LARGEST_FLOAT_ERROR),
-            "int8_error": _checked(graph, rounded, probes, LARGEST_INT8_ERROR),
-        }
+        if (int8_error := _error(graph, rounded, probes)) > GOOD_INT8_ERROR:
+            _quantize(exact / WEIGHTS, rounded / WEIGHTS, _feed_forward_outputs(exact / WEIGHTS))
+            int8_error = _error(graph, rounded, probes)
+        _require_within("int8", int8_error, LARGEST_INT8_ERROR)
+        errors = {"float_error": float_error, "int8_error": int8_error}
         folder.mkdir(parents=True, exist_ok=True)
         for name in (WEIGHTS, TOKENIZER):
             (folder / name).write_bytes((rounded / name).read_bytes())
@@ -87,20 +95,31 @@ def _trace(graph: _FirstOutput, path: Path) -> None:
         )
 
 
-def _quantize(source: Path, target: Path) -> None:
+def _feed_forward_outputs(path: Path) -> list[str]:
+    return [
+        node.name for node in onnx.load(path).graph.node if _FEED_FORWARD_OUTPUT.search(node.name)
+    ]
+
+
+def _quantize(source: Path, target: Path, spared: Sequence[str] = ()) -> None:
     from onnxruntime.quantization import QuantType, quantize_dynamic
 
     logging.disable(logging.WARNING)
     try:
         # Seven-bit weights cannot overflow the 16-bit sums of laptops without VNNI instructions.
         quantize_dynamic(
-            source, target, per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
+            source,
+            target,
+            per_channel=True,
+            reduce_range=True,
+            weight_type=QuantType.QInt8,
+            nodes_to_exclude=list(spared),
         )
     finally:
         logging.disable(logging.NOTSET)
 
 
-def _checked(graph: _FirstOutput, folder: Path, probes: Sequence[Text], limit: float) -> float:
+def _error(graph: _FirstOutput, folder: Path, probes: Sequence[Text]) -> float:
     exported = OnnxModel(folder)
     differences: list[Floats] = []
     references: list[Floats] = []
@@ -111,10 +130,12 @@ def _checked(graph: _FirstOutput, folder: Path, probes: Sequence[Text], limit: f
         differences.append((output - reference)[real].ravel())
         references.append(reference[real].ravel())
     size = max(1.0, float(np.sqrt(np.mean(np.concatenate(references) ** 2))))
-    error = float(np.sqrt(np.mean(np.concatenate(differences) ** 2))) / size
+    return float(np.sqrt(np.mean(np.concatenate(differences) ** 2))) / size
+
+
+def _require_within(kind: str, error: float, limit: float) -> None:
     if not error <= limit:
         raise CuratorError(
-            f"The {folder.name} ONNX export differs from torch by {error:.1%}, so it was not "
+            f"The {kind} ONNX export differs from torch by {error:.1%}, so it was not "
             "saved. Try another base model."
         )
-    return error

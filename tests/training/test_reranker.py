@@ -108,3 +108,15 @@ def test_an_export_that_strays_from_torch_is_not_saved(base, tmp_path, monkeypat
     with pytest.raises(CuratorError, match="int8 ONNX export differs"):
         export.export_encoder(*load_pretrained(AutoModel, base), tmp_path / "encoder")
     assert not (tmp_path / "encoder").exists()
+
+
+def test_a_model_with_huge_activations_keeps_those_layers_in_floats(base, tmp_path, monkeypatch):
+    model, tokenizer = load_pretrained(AutoModel, base)
+    for layer in model.encoder.layer:
+        layer.intermediate.dense.bias.data[0] = 1e4
+        layer.output.dense.weight.data.normal_(generator=torch.Generator().manual_seed(0)).mul_(10)
+        layer.output.dense.weight.data[:, 0] = 0
+    assert export.export_encoder(model, tokenizer, tmp_path / "spared")["int8_error"] < 0.05
+    monkeypatch.setattr(export, "GOOD_INT8_ERROR", 1e9)
+    with pytest.raises(CuratorError, match="int8 ONNX export differs"):
+        export.export_encoder(model, tokenizer, tmp_path / "all-int8")
