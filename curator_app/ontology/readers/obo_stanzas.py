@@ -24,7 +24,7 @@ _OLD_SYNONYM_TAGS = {f"{scope.lower()}_synonym": scope for scope in SCOPES}
 _HEADING = re.compile(r"\[\s*(\w+)\s*\]\s*(?:!.*)?")
 _CLAUSE = re.compile(r"([\w-]+)\s*:\s*(.*)")
 _CONTROLS = re.compile(r"[\x00-\x09\x0b\x0c\x0e-\x1f\x7f\ufeff]")
-_QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"(.*)')
+_QUOTED = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"(.*)')
 _AFTER_QUOTED = re.compile(r"\s*(?:(?i:EXACT|RELATED|BROAD|NARROW)\b|[\[{!]|$)")
 _TEXT_END = re.compile(r'"\s*(?:(?:EXACT|RELATED|BROAD|NARROW)\b|\[|$)')
 _TRAILER = re.compile(r'\s(?:!|\{[\w:#/.-]+="[^{}]*\}\s*(?:!|$))')

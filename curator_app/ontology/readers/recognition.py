@@ -23,7 +23,8 @@ _TURTLE = re.compile(
     r"^[ \t]*(?:@?prefix\s+[\w.-]*:\s*<|@?base\s+<|(?:<[^\s<>]*>|_:\w+)\s+(?:<[^\s<>]*>|a)\s)",
     re.MULTILINE | re.IGNORECASE,
 )
-_MEDIC_LINE = re.compile(r"^ *[\w:.-]++(?: ?\| ?[\w:.-]++)*+ ?\|\|[^|\n]", re.MULTILINE)
+# No possessive groups: Debian 12's Python 3.11.2 matches them wrongly.
+_MEDIC_LINE = re.compile(r"^ *[\w:.-]+(?: ?\| ?[\w:.-]+)* ?\|\|[^|\n]", re.MULTILINE)
 _NOT_READ = {
     r"\A%PDF": "is a PDF, not an ontology",
     r"\APK\x03\x04|\AÐÏ\x11à": "is in an office format that is not read",
