@@ -47,6 +47,7 @@ class BioSyn(TextLookup):
         self._encoder = Encoder(folder)
         self._characters = Characters(saved)
         self._weight = float(saved["weight"])
+        self._highest_score = 1 + abs(self._weight)
         self._scope = NameScope(ontology, context.progress, self.allowed)
         self._exact = ExactNames(ontology, context.progress)
         self._memory = Memory(str)
@@ -89,7 +90,7 @@ class BioSyn(TextLookup):
         for best in best_first(to_answers, 5 * k):
             seen, concepts = self._answers[0][best]
             # The encoder's rounding must not put a name above an example with the very text.
-            score = 1 + abs(self._weight) if seen == text else float(to_answers[best])
+            score = self._highest_score if seen == text else float(to_answers[best])
             entries.append(
                 [example_proposal(self.ontology, each, seen, score, self.name) for each in concepts]
             )
@@ -110,7 +111,7 @@ class BioSyn(TextLookup):
     def _scores(self, queries: Embedded, names: Embedded) -> Floats:
         sparse = (names[1] @ queries[1].toarray().T).T
         scores: Floats = queries[0] @ names[0].T + self._weight * sparse
-        return scores
+        return np.minimum(scores, self._highest_score)  # a rounded vector may be longer than 1
 
     def _embed(self, texts: Sequence[str]) -> Embedded:
         if new := sorted(set(texts) - self._vectors.keys()):
