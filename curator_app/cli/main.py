@@ -5,14 +5,20 @@ from __future__ import annotations
 import io
 import multiprocessing
 import sys
+from typing import TYPE_CHECKING
 
-import typer
-
-from curator_app.cli.commands import COMMANDS
+from curator_app.cli.launch import show_window
 from curator_app.errors import CuratorError
+
+if TYPE_CHECKING:
+    import typer
 
 
 def build_app() -> typer.Typer:
+    import typer
+
+    from curator_app.cli.commands import COMMANDS
+
     app = typer.Typer(
         help="Link the mentions in your documents to an ontology.",
         add_completion=False,
@@ -29,6 +35,8 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a redirected Windows console is not UTF-8
     try:
+        if not (sys.argv[1:] if arguments is None else arguments):
+            sys.exit(show_window(None))  # loading the parser takes as long as a bare window
         build_app()(arguments, prog_name="curator")
     except CuratorError as error:
         sys.exit(f"error: {error}")

@@ -7,24 +7,17 @@ from typing import Annotated
 
 import typer
 
+from curator_app.cli.launch import show_window
+
 
 def register(app: typer.Typer) -> None:
     @app.callback(invoke_without_command=True)
     def window(context: typer.Context) -> None:
         """Link the mentions in your documents to an ontology. With no command, open the window."""
         if context.invoked_subcommand is None:
-            _show_window(None)
+            raise typer.Exit(show_window(None))
 
     @app.command("open")
     def open_project(project: Annotated[Path | None, typer.Argument()] = None) -> None:
         """Open a project in the window; with none given, the last one."""
-        _show_window(project)
-
-
-def _show_window(project: Path | None) -> None:
-    from curator_app.gui.display import require_display
-
-    require_display()
-    from curator_app.gui.application import run
-
-    raise typer.Exit(run(project))
+        raise typer.Exit(show_window(project))
