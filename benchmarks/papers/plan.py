@@ -27,16 +27,16 @@ EPOCHS = {
     ("biosyn", "bb4"): 3,
     ("biosyn", "s800"): 1,
     ("biosyn", "linnaeus"): 1,
-    ("c-norm", "ncbi-ctd"): 3,
-    ("c-norm", "bb4"): 80,
-    ("c-norm", "bb4-full"): 80,
+    ("c-norm", "ncbi-ctd"): 1,
+    ("c-norm", "bb4"): 5,
+    ("c-norm", "bb4-full"): 5,
     ("minilm", "s800"): 2,
     ("minilm", "linnaeus"): 2,
     ("bert-base", "s800"): 2,
     ("bert-base", "linnaeus"): 2,
 }
 """Set by the processor time at hand, never by a score."""
-CUT_EPOCHS = 30
+CUT_EPOCHS = 5
 """For C-Norm on an ontology that is cut down to the concepts used."""
 
 

@@ -51,6 +51,25 @@ def test_it_trains_from_the_command_line_and_predicts_without_torch(curator, tmp
     assert [json.loads(line)["predicted"] for line in out.splitlines()] == [["H:7"], ["H:5"], []]
 
 
+def test_one_epoch_learns_every_name_from_vectors_that_nearly_coincide(tmp_path):
+    random = np.random.default_rng(0)
+    words = ["".join(random.choice(list("bcdfgkmp"), 8)) for _ in range(200)]
+    terms = (
+        f"[Term]\nid: T:{n}\nname: {word}\n" + (f"is_a: T:{n // 4}\n" if n else "")
+        for n, word in enumerate(words)
+    )
+    (tmp_path / "tree.obo").write_text("format-version: 1.2\n\n" + "\n".join(terms))
+    ontology = open_ontology(tmp_path / "tree.obo")
+    alike = 1 + 0.03 * random.normal(size=(200, 32))
+    settings = Settings(
+        vectors=write_vectors(tmp_path / "v.txt", dict(zip(words, alike, strict=True)))
+    )
+    request = TrainingRequest([Source(ontology)], tmp_path / "m", epochs=1, settings=settings)
+    train_method("c-norm", request)
+    method = create_method("c-norm", ontology, Settings(tmp_path / "m"))
+    assert answers(method, *words) == [(f"T:{n}",) for n in range(200)]
+
+
 def test_a_concept_is_itself_and_its_ancestors_by_the_shortest_path(tmp_path):
     ontology = habitats(tmp_path)
     axes = ["H:9", "H:3", "H:7", "H:2", "H:1", "H:0", "H:4"]

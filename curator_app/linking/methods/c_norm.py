@@ -67,7 +67,6 @@ class CNorm(Dictionary):
 
     def project(self, mentions: Sequence[Floats]) -> Floats:
         """The mean of the two branches, for each mention's word vectors."""
-        mentions = [concept_space.WORD_LENGTH * words for words in mentions]
         means = np.stack([words.mean(axis=0) for words in mentions])
         pooled = np.stack([self._dense("convolution", words).max(axis=0) for words in mentions])
         activated = np.maximum(pooled, concept_space.LEAK * pooled)

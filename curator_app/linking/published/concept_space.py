@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
 ANCESTOR_DECAY = 0.65
 LEAK = 0.3
-WORD_LENGTH = 4.0
-"""Word vectors are stored at unit length, at which the network learns slowly."""
 MOST_CONCEPTS = 20_000
 MOST_WORDS = 15
 STOP_WORDS = frozenset(
