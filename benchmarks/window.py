@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import os
 import random
+import shutil
 import statistics
 import string
 import subprocess
@@ -15,6 +16,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 SIZES = (1_000, 100_000)
@@ -102,42 +104,60 @@ def make_project(folder: Path, mentions: int) -> Path:
     return path
 
 
-def key_times(path: Path, order: str) -> tuple[list[float], int]:
+def half_done(path: Path) -> Path:
+    """A copy in which every mention has ten stored proposals, and half are decided."""
+    from curator_app.linking.method import Proposal, Ranking
+    from curator_app.project import Project, actions
+    from curator_app.project.rankings import store_rankings
+
+    name, reason = "abcdefg hijklmn", "shares words with a name"
+    proposals = (Proposal(f"B:{n}", name, name, 1 / (n + 3), "bm25", reason) for n in range(10))
+    copy = Path(shutil.copy(path, path.with_stem(f"{path.stem}-half")))
+    with Project.open(copy) as project:
+        ids = [state.id for state in project.mentions()]
+        store_rankings(project, dict.fromkeys(ids, Ranking(tuple(proposals), ("B:0",))), "bm25", "")
+        actions.accept(project, ids[: len(ids) // 2], ["B:0"])
+    return copy
+
+
+def key_times(path: Path, *, spread: bool) -> tuple[list[float], int]:
     """Milliseconds from Enter until its decision is on disk and the next mention is painted.
 
-    The ranking process runs meanwhile. Also gives the number of mentions that were decided.
+    The presses take the largest groups, or are `spread` evenly over the queue. The ranking process
+    runs meanwhile. Also gives the number of mentions that were decided.
     """
     from PySide6.QtCore import QEventLoop, Qt, QTimer
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
     from curator_app.gui.window import MainWindow
-    from curator_app.project.review import View
 
-    def pause_until(condition: Callable[[], object]) -> None:
+    def pause_until(condition: Callable[[], object]) -> float:
+        """Gives the moment at which the pause should have ended, since a key waits its turn too."""
         while True:
-            loop = QEventLoop()
-            QTimer.singleShot(MS_BETWEEN_PRESSES, loop.quit)
+            loop, due = QEventLoop(), time.perf_counter() + MS_BETWEEN_PRESSES / 1000
+            QTimer.singleShot(MS_BETWEEN_PRESSES, Qt.TimerType.PreciseTimer, loop, loop.quit)
             loop.exec()
             if condition():
-                return
+                return due
 
     window = MainWindow()
     window.show()
     window.activateWindow()
-    window.open_project(path)
+    window.open_project(Path(shutil.copy(path, path.with_stem(f"{path.stem}-{spread}"))))
     pause_until(lambda: window.workspace and window.isActiveWindow())
-    session = window.workspace.driver.session
-    window.workspace.show_queue(View(order=order))
-    times, at_first = [], session.decided
-    for _ in range(PRESSES):
-        pause_until(lambda: session.group.ranked)
-        before, start = session.decided, time.perf_counter()
+    driver = window.workspace.driver
+    session, times = driver.session, []
+    for press in range(PRESSES):
+        row = press * len(session.queue) // PRESSES if spread else press
+        if row != session.queue.position:
+            driver.do(partial(type(session).go_to, row=row))
+        start, before = pause_until(lambda: session.group.ranked), session.decided
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
         QApplication.processEvents()  # paints what the key has changed
         times.append((time.perf_counter() - start) * 1000)
         assert session.decided > before
-    decided = session.decided - at_first
+    decided = session.decided
     window.close()
     return times, decided
 
@@ -161,16 +181,17 @@ def main() -> None:
         dress(QApplication([]))
         for size in SIZES:
             path = make_project(Path(scratch), size)
-            opening = statistics.median(seconds_until_line(OPENS, path) for _ in range(3))
-            print(f"{size:,} mentions: from the command to the first mention {opening:.2f} s")
-            times, decided = key_times(path, "work")
-            print(
-                f"{size:,} mentions: Enter to the next mention, median "
-                f"{statistics.median(times):.1f} ms, 95th percentile "
-                f"{statistics.quantiles(times, n=20)[-1]:.1f} ms, worst {max(times):.0f} ms "
-                f"({PRESSES} presses decided {decided:,})",
-                flush=True,
-            )
+            for state, project in (("new", path), ("half done", half_done(path))):
+                opening = statistics.median(seconds_until_line(OPENS, project) for _ in range(5))
+                print(f"{size:,} mentions, {state}: the first mention after {opening:.2f} s")
+            for spread, where in ((True, "all over the queue"), (False, "on the largest groups")):
+                times, decided = key_times(path, spread=spread)
+                print(
+                    f"{size:,} mentions, Enter {where}: median {statistics.median(times):.1f} ms, "
+                    f"95th percentile {statistics.quantiles(times, n=20)[-1]:.1f} ms, worst "
+                    f"{max(times):.0f} ms ({PRESSES} presses decided {decided:,})",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

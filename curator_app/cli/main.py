@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import multiprocessing
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator_app.cli.launch import show_window
@@ -35,8 +36,12 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a redirected Windows console is not UTF-8
     try:
-        if not (sys.argv[1:] if arguments is None else arguments):
-            sys.exit(show_window(None))  # loading the parser takes as long as a bare window
+        # Loading the parser takes as long as a bare window, so the plain ways to one skip it.
+        match sys.argv[1:] if arguments is None else arguments:
+            case []:
+                sys.exit(show_window(None))
+            case ["open", project] if Path(project).is_file() and not project.startswith("-"):
+                sys.exit(show_window(Path(project)))
         build_app()(arguments, prog_name="curator")
     except CuratorError as error:
         sys.exit(f"error: {error}")

@@ -13,6 +13,7 @@ from curator_app.gui.dialogs.messages import ask, present
 from curator_app.gui.dialogs.working import watch
 from curator_app.notices import Notices
 from curator_app.project import ProjectDamaged, SaveFailed
+from curator_app.project.collector import renew_exemption
 from curator_app.project.review import Session
 from curator_app.project.review.display import Change
 from curator_app.project.review.jobs import Job
@@ -32,6 +33,7 @@ class Driver(QObject):
         self.session = session
         self.project = session.project
         self.owner = owner
+        self._roster = session.roster
         self._timer = QTimer(self, interval=MS_BETWEEN_POLLS)
         self._timer.timeout.connect(self._poll)
         self._timer.start()
@@ -83,6 +85,9 @@ class Driver(QObject):
         self.do(Session.confirm)
 
     def _poll(self) -> None:
+        if self._roster is not self.session.roster:
+            self._roster = self.session.roster
+            renew_exemption()
         try:
             self.updated.emit(self.session.poll())
         except (SaveFailed, ProjectDamaged) as error:

@@ -15,7 +15,6 @@ from curator_app.gui.dialogs.messages import ask, ask_text
 from curator_app.gui.dialogs.notices import NoticeReport
 from curator_app.gui.dialogs.pickers import pick_folder
 from curator_app.gui.dialogs.reader import Reader
-from curator_app.gui.dialogs.release import ReleaseDialog
 from curator_app.gui.dialogs.replace import ReplaceDialog
 from curator_app.gui.dialogs.type_table import TypeTable
 from curator_app.gui.dialogs.working import watch
@@ -103,6 +102,8 @@ class ProjectCommands:
         dialog.open()
 
     def _new_release(self) -> None:
+        from curator_app.gui.dialogs.release import ReleaseDialog  # it loads an HTTP client
+
         current = assignments_of(self._driver.project)
         files = list(dict.fromkeys(each.path for each in current.values() if each))
         if not files:

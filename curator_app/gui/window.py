@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from curator_app.project.review import Session
 
 FIRST_SIZE = (1440, 900)
+MS_TO_CLOSE = 5000
 ABOUT = (
     "Curator links the mentions in documents to the concepts of an ontology. Your texts never "
     "leave this computer.\n\nMIT licence. The window uses Qt and PySide6 under the LGPL 3."
@@ -36,14 +38,18 @@ ABOUT = (
 
 def open_session(path: Path) -> Session:
     from curator_app.project import Project
+    from curator_app.project.collector import exempting
     from curator_app.project.review import Session
 
-    project = Project.open(path)
-    try:
-        return Session(project)
-    except BaseException:
-        project.close()
-        raise
+    with exempting(), ExitStack() as on_failure:
+        project = on_failure.enter_context(Project.open(path, check_later=True))
+        try:
+            session = Session(project)
+            on_failure.callback(session.close)
+        finally:  # damage is the better explanation of any other failure
+            project.finish_check()
+        on_failure.pop_all()
+    return session
 
 
 class MainWindow(QMainWindow):
@@ -212,7 +218,10 @@ class MainWindow(QMainWindow):
     def _put_away(self) -> None:
         workspace, self.workspace = self.workspace, None
         if workspace is not None:
+            from curator_app.project.collector import renew_exemption
+
             self._files.queue(workspace.shut_down())
+            QTimer.singleShot(MS_TO_CLOSE, self, renew_exemption)
             self._pages.removeWidget(workspace)
             workspace.deleteLater()
             self.commands.unbind(["close_project", "restore"])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
@@ -98,6 +99,19 @@ def require_sound(db: Database, path: Path) -> None:
     (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
     if verdict != "ok":
         raise damaged(path, verdict.splitlines()[-1])
+
+
+def start_check(path: Path) -> Future[None]:
+    """`require_sound` on another thread, which SQLite lets run on another core."""
+
+    def check() -> None:
+        with explained(path), connect(path) as db:
+            require_sound(db, path)
+
+    thread = ThreadPoolExecutor(1, "curator-check")
+    started = thread.submit(check)
+    thread.shutdown(wait=False)
+    return started
 
 
 def damaged(path: Path, cause: str) -> ProjectDamaged:

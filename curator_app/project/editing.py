@@ -82,6 +82,8 @@ def fresh_states(document: Document) -> list[MentionState]:
 
 
 def insert_mentions(project: Project, mentions: Iterable[NewMention]) -> None:
+    """A group's rows are put side by side, so that deciding it rewrites few pages of the file."""
+    mentions = sorted(mentions, key=lambda mention: mention[0].meaning)
     marks = ", ".join("?" * (len(MentionState._fields) + 2))
     project.write(
         f"INSERT INTO mentions ({COLUMNS}, reference, extras) VALUES ({marks})",

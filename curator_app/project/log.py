@@ -8,12 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from curator_app.project.mentions import MentionState, decoded, encoded, to_json
+from curator_app.project.mentions import STANDING, MentionState, decoded, encoded, to_json
 from curator_app.project.settings import current_curator
-from curator_app.project.store import Project
+from curator_app.project.store import AMONG, Project
 
 Edit = tuple[MentionState, MentionState]
 """A mention before and after."""
@@ -171,24 +170,35 @@ def _append(
     number = append_event(project, Event(0, *stamp, action, summary, decided, False, dict(details)))
     changes = []
     updates: dict[tuple[str, ...], list[tuple[object, ...]]] = defaultdict(list)
-    for before, after in edits:
-        fields = zip(MentionState._fields, before, after, strict=True)
-        old, new, columns = _spelt(tuple([each for each in fields if each[1] != each[2]]))
-        changes.append((number, after.id, old, new))
-        updates[tuple(columns)].append((*columns.values(), after.id))
-    project.write("INSERT INTO changes VALUES (?, ?, ?, ?)", changes)
+    for first, ids in _alike(edits):
+        old, new, columns = _spelt(*first)
+        changes.append((number, old, new, listed := to_json(ids)))
+        updates[tuple(columns)].append((*columns.values(), listed))
+    project.write("INSERT INTO changes SELECT ?, value, ?, ? FROM json_each(?)", changes)
     for names, rows in updates.items():
         assignments = ", ".join(f"{name} = ?" for name in names)
-        project.write(f"UPDATE mentions SET {assignments} WHERE id = ?", rows)
+        project.write(f"UPDATE mentions SET {assignments} WHERE id {AMONG}", rows)
     # Proposals for another span or type no longer speak of this mention.
     reshaped = [(new.id,) for old, new in edits if (old.spans, old.type) != (new.spans, new.type)]
     project.write("DELETE FROM rankings WHERE mention = ?", reshaped)
     return number
 
 
-@lru_cache(maxsize=256)  # the mentions of a group all change alike
-def _spelt(differences: tuple[tuple[str, Any, Any], ...]) -> tuple[str, str, dict[str, Any]]:
-    """(field, old, new) triples as the log's `before` and `after`, and as columns to set."""
+def _alike(edits: list[Edit]) -> Iterable[tuple[Edit, list[str]]]:
+    """Each different edit once, with the mentions that it is made to. A group has just one."""
+    found: dict[object, tuple[Edit, list[str]]] = {}
+    for edit in edits:
+        before, after = edit
+        same_mention = before[:STANDING] == after[:STANDING]
+        key = (before[STANDING:], after[STANDING:]) if same_mention else after.id
+        found.setdefault(key, (edit, []))[1].append(after.id)
+    return found.values()
+
+
+def _spelt(before: MentionState, after: MentionState) -> tuple[str, str, dict[str, Any]]:
+    """The fields that differ: as the log's `before` and `after`, and as columns to set."""
+    fields = zip(MentionState._fields, before, after, strict=True)
+    differences = [(name, old, new) for name, old, new in fields if old != new]
     columns = encoded({name: new for name, _, new in differences})
     return to_json(encoded({name: old for name, old, _ in differences})), to_json(columns), columns
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from curator_app.corpus.model import Span, Status
@@ -72,6 +72,11 @@ class MentionState(NamedTuple):
 
 
 COLUMNS = ", ".join(MentionState._fields)
+STANDING = MentionState._fields.index("status")
+"""A state's fields from here on say how the mention stands, and those before say what it is."""
+_NATURE, _REST = MentionState._fields[3:STANDING], MentionState._fields[STANDING:]
+PACKED = f"id, document, spans, json_array({', '.join(_NATURE)}), json_array({', '.join(_REST)})"
+"""What a group's mentions share comes as two values, which are then decoded and kept once."""
 SHAPE_FIELDS = ("spans", "text", "type", "meaning", "meaning_text", "doubtful")
 DECISION_FIELDS = ("status", "concepts", "how", "curator", "time", "event")
 
@@ -123,7 +128,6 @@ _CODECS: dict[str, _Codec] = {
     **dict.fromkeys(("given", "concepts", "rejected", "audited"), (_ids_text, ids_from)),
     **dict.fromkeys(("doubtful", "present", "flagged"), (int, bool)),
 }
-_DECODERS = [(MentionState._fields.index(name), codec[1]) for name, codec in _CODECS.items()]
 
 
 def encoded(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -141,12 +145,24 @@ def decoded(columns: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def states_from(rows: Iterable[Sequence[Any]]) -> list[MentionState]:
-    """Rows of `COLUMNS`. This loop is most of the time that opening a project takes."""
-    states = []
-    for row in rows:
-        values = list(row)
-        for position, decode in _DECODERS:
+def states_from(rows: Iterable[Sequence[str]]) -> list[MentionState]:
+    """Rows of `PACKED`. This is most of the time that opening a project takes."""
+    nature, standing = _unpacker(_NATURE), _unpacker(_REST)
+    new = tuple.__new__
+    return [
+        new(MentionState, (id, document, _spans_from(spans), *nature(what), *standing(how)))
+        for id, document, spans, what, how in rows
+    ]
+
+
+def _unpacker(names: Sequence[str]) -> Callable[[str], tuple[Any, ...]]:
+    decoders = [(at, _CODECS[name][1]) for at, name in enumerate(names) if name in _CODECS]
+
+    @cache
+    def unpack(packed: str) -> tuple[Any, ...]:
+        values = json.loads(packed)
+        for position, decode in decoders:
             values[position] = decode(values[position])
-        states.append(tuple.__new__(MentionState, values))
-    return states
+        return tuple(values)
+
+    return unpack

@@ -86,13 +86,15 @@ def freeze(
     """
     insert = "INSERT OR IGNORE INTO frozen_rankings"
     # A group shares one ranking, which is then spelt out once.
-    distinct = {id(each): each for each in shown.values()}
-    bodies = {
-        key: (each.method, each.version, *_body(each.ranking)) for key, each in distinct.items()
-    }
+    sharing: dict[int, tuple[Shown, list[str]]] = {}
+    for mention in filter(shown.__contains__, mentions):
+        sharing.setdefault(id(shown[mention]), (shown[mention], []))[1].append(mention)
     project.write(
-        f"{insert} VALUES (?1, ?2, ?3, ?4, ?2, ?5, ?6, ?7)",
-        [(mention, time, *bodies[id(shown[mention])]) for mention in mentions if mention in shown],
+        f"{insert} SELECT value, ?2, ?3, ?4, ?2, ?5, ?6, ?7 FROM json_each(?1)",
+        [
+            (to_json(ids), time, each.method, each.version, *_body(each.ranking))
+            for each, ids in sharing.values()
+        ],
     )
     method, unshown = (
         method_choice(project).method,

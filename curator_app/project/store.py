@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-import gc
 import json
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -16,6 +19,7 @@ from sqlite_utils import Database
 from curator_app.errors import CuratorError, InputError
 from curator_app.files.atomic import atomic_file
 from curator_app.project import backups
+from curator_app.project.collector import collector_paused
 from curator_app.project.database import (
     WriterLock,
     connect,
@@ -24,9 +28,10 @@ from curator_app.project.database import (
     require_file,
     require_known_version,
     require_sound,
+    start_check,
 )
 from curator_app.project.failures import SaveFailed
-from curator_app.project.mentions import COLUMNS, MentionState, states_from, to_json
+from curator_app.project.mentions import PACKED, MentionState, states_from, to_json
 from curator_app.project.schema import APPLICATION_ID, migrations
 
 if TYPE_CHECKING:
@@ -51,6 +56,7 @@ class Project:
         self._db = db
         self._lock = lock
         self._turn = threading.RLock()
+        self._check: Future[None] | None = None
 
     @classmethod
     def create(cls, path: Path) -> Self:
@@ -68,8 +74,12 @@ class Project:
         return cls.open(path)
 
     @classmethod
-    def open(cls, path: Path, curator: str | None = None) -> Self:
-        """Open as the one writer, bringing a file of an older version up to date."""
+    def open(cls, path: Path, curator: str | None = None, *, check_later: bool = False) -> Self:
+        """Open as the one writer, bringing a file of an older version up to date.
+
+        With `check_later` the search for damage goes on beside the first reads, until
+        `finish_check` or the first write.
+        """
         path = Path(path).absolute()
         require_file(path)
         with ExitStack() as on_failure, explained(path, writing=True):
@@ -77,7 +87,9 @@ class Project:
             on_failure.callback(lock.release)
             db = on_failure.enter_context(connect(path))
             require_known_version(db, path)
-            require_sound(db, path)
+            check_later = check_later and not migrations.pending(db)
+            if not check_later:
+                require_sound(db, path)
             if not os.access(path, os.W_OK):
                 raise SaveFailed(path, "the file is read-only. Make it writable, or open a copy.")
             if migrations.pending(db):
@@ -86,6 +98,7 @@ class Project:
             on_failure.pop_all()
         project = cls(path, db, lock)
         project.guest = curator
+        project._check = start_check(path) if check_later else None
         return project
 
     @classmethod
@@ -117,7 +130,13 @@ class Project:
         _initialize(db)
         return cls(Path.cwd() / "unsaved.curator", db)
 
+    def finish_check(self) -> None:
+        """Raises `ProjectDamaged` if the search that `open` left running has found damage."""
+        if self._check is not None:
+            self._check.result()
+
     def close(self) -> None:
+        wait([self._check] if self._check else [])
         with self._turn:
             self._db.close()
             if self._lock is not None:
@@ -138,12 +157,22 @@ class Project:
         """All or nothing, and on disk when the outermost block ends."""
         if self.read_only:
             raise SaveFailed(self.path, "not saved: the project was opened for reading only.")
+        self.finish_check()
         with self._turn, explained(self.path, writing=True), self._db.atomic():
             yield
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
-        with self._turn, explained(self.path, writing=self._db.conn.in_transaction):
-            return self._db.conn.execute(sql, parameters).fetchall()
+        with self._query(sql, parameters) as rows:
+            return list(rows)
+
+    @contextmanager
+    def _query(self, sql: str, parameters: Sequence[object]) -> Iterator[Iterable[Any]]:
+        with (
+            self._turn,
+            explained(self.path, writing=self._db.conn.in_transaction),
+            closing(self._db.conn.execute(sql, parameters)) as cursor,
+        ):
+            yield cursor
 
     def write(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         """Run one statement for each row of parameters."""
@@ -153,10 +182,8 @@ class Project:
     def mentions(self, ids: Iterable[str] | None = None) -> list[MentionState]:
         """Every mention in reading order; or those of `ids`, in that order, present or not."""
         if ids is None:
-            order = {id: number for number, id in enumerate(self.document_ids())}
-            with _collector_paused():
-                states = self.mentions_where("present")
-                return sorted(states, key=lambda state: (order[state.document], state.spans))
+            with collector_paused():
+                return self._in_reading_order(self.mentions_where("present"))
         wanted = list(dict.fromkeys(ids))
         found = {state.id: state for state in self.mentions_where(f"id {AMONG}", to_json(wanted))}
         if unknown := [id for id in wanted if id not in found]:
@@ -171,13 +198,19 @@ class Project:
         return sorted(states, key=lambda state: state.spans)
 
     def mentions_where(self, condition: str, *parameters: object) -> list[MentionState]:
-        rows = self.rows(
-            f"SELECT {COLUMNS} FROM mentions WHERE {condition} ORDER BY number", *parameters
-        )
+        sql = f"SELECT {PACKED} FROM mentions WHERE {condition} ORDER BY number"
         try:
-            return states_from(rows)
+            with self._query(sql, parameters) as rows:
+                return states_from(rows)
         except (ValueError, TypeError) as error:
             raise damaged(self.path, "a mention cannot be read") from error
+
+    def _in_reading_order(self, states: list[MentionState]) -> list[MentionState]:
+        by_document: dict[str, list[MentionState]] = {id: [] for id in self.document_ids()}
+        for state in states:
+            by_document[state.document].append(state)
+        by_spans = partial(sorted, key=attrgetter("spans"))
+        return list(chain.from_iterable(map(by_spans, by_document.values())))
 
     def mention_types(self) -> dict[str, int]:
         return dict(self.rows("SELECT type, count(*) FROM mentions WHERE present GROUP BY type"))
@@ -199,18 +232,6 @@ class Project:
         """Keep any JSON value. Settings are not decisions: they are neither logged nor undone."""
         if self.setting(key) != value:
             self.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", [(key, json.dumps(value))])
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Searching 100,000 fresh tuples for cycles takes nearly as long as making them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _initialize(db: Database) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from curator_app.corpus.model import Status
@@ -10,7 +10,7 @@ from curator_app.files.text import counted
 from curator_app.project.concepts import known_concepts, labels_of, remember_concepts
 from curator_app.project.failures import AlreadyDecided
 from curator_app.project.log import Change, Edit, Stamp, new_stamp, record
-from curator_app.project.mentions import How, MentionState
+from curator_app.project.mentions import STANDING, How, MentionState
 from curator_app.project.rankings import Shown, freeze, stored_rankings
 from curator_app.project.store import Project
 
@@ -36,11 +36,23 @@ def give_verdicts(
         if not overwrite:
             require_undecided(states)
         how = how or ("single" if len(states) == 1 else "group")
-        edits = [(state, with_verdict(state, verdicts[state.id], how, stamp)) for state in states]
+        edits = list(_edits(states, verdicts, how, stamp))
         on_screen = by_mention(shown, verdicts)
         keep_labels(project, [(new, new.concepts) for _, new in edits], on_screen, labels)
         freeze(project, list(verdicts), stamp.time, on_screen)
         return record(project, stamp, action, _summary(project, edits), edits)
+
+
+def _edits(
+    states: Iterable[MentionState], verdicts: Mapping[str, Verdict], how: How, stamp: Stamp
+) -> Iterator[Edit]:
+    """Mentions that stand alike fare alike, so a group's outcome is worked out once."""
+    outcomes: dict[object, tuple[object, ...]] = {}
+    for state in states:
+        case = verdicts[state.id], state[STANDING:]
+        if (outcome := outcomes.get(case)) is None:
+            outcome = outcomes[case] = with_verdict(state, case[0], how, stamp)[STANDING:]
+        yield state, MentionState._make(state[:STANDING] + outcome)
 
 
 def with_verdict(state: MentionState, verdict: Verdict, how: How, stamp: Stamp) -> MentionState:

@@ -140,7 +140,7 @@ class ReviewPage(QWidget):
         if update.choices or update.ontologies or update.errors or update.started:
             self.choices.refresh()
         if update.rows:
-            self.queue.list.viewport().update()
+            self.queue.list.update_changed()
 
     def _explain_emptiness(self) -> None:
         session, actions = self._driver.session, self._actions

@@ -132,11 +132,11 @@ class QueuePanel(QFrame):
         self.summary.setText(session.summary())
         self.summary.setVisible(len(queue) > 0)
         self.list.empty_text = "Nothing in this queue."
-        rows = LazyRows(len(queue), self._row)
-        if new_rows or self.list.position != queue.position:
-            self.list.show_rows(rows, queue.position)
-        else:  # a selection of several rows stays as it is
-            self.list.viewport().update()
+        if new_rows or len(self.list.rows) != len(queue):
+            self.list.show_rows(LazyRows(len(queue), self._row), queue.position)
+        elif self.list.position != queue.position:  # or a selection of several rows would go
+            self.list.show_highlight(queue.position)
+        self.list.update_changed()
 
     def start_filter(self) -> None:
         self.text.setFocus()
@@ -156,7 +156,7 @@ class QueuePanel(QFrame):
         shown = session.queue.row(number)
         if shown.status != "accepted":
             return shown
-        # The queue makes a new row only after a change, and finding its lead can take long.
+        # The queue makes a new row only after a change.
         if self._named.get(number, (None,))[0] is not shown:
             labels = map(session.label, session.queue.lead(number).concepts)
             self._named[number] = shown, replace(shown, meaning=f"→ {' + '.join(labels)}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
@@ -11,18 +12,35 @@ from curator_app.gui.theme import colours
 
 GAP = 7
 SMALL = 0.9
-_CENTRED = Qt.AlignmentFlag.AlignCenter
+_CENTRED = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip)
 _SPACES = re.compile(r"\s+")
+_colour = cache(QColor)
+
+
+class Lettering:
+    """A list's font in each of its styles. Making them anew would be a fifth of the painting."""
+
+    def __init__(self, font: QFont) -> None:
+        self._font = font
+        self.styled = cache(self._styled)
+
+    def _styled(self, bold: bool, small: bool, struck: bool) -> tuple[QFont, QFontMetricsF]:
+        font = QFont(self._font)
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        font.setStrikeOut(struck)
+        if small:
+            font.setPointSizeF(font.pointSizeF() * SMALL)
+        return font, QFontMetricsF(font)
 
 
 class Line:
     """Each call paints at one end of the free room, and takes the room it used."""
 
-    def __init__(self, painter: QPainter, room: QRectF, font: QFont) -> None:
+    def __init__(self, painter: QPainter, room: QRectF, lettering: Lettering) -> None:
         self._painter = painter
         self._room = room
         self._excerpt_mark = room.left() + room.width() * 0.42
-        self._font = font
+        self._lettering = lettering
 
     def skip(self, width: float) -> None:
         self._take(width, at_end=False)
@@ -38,15 +56,16 @@ class Line:
     ) -> None:
         if text:
             metrics = self._use(bold=bold, small=small)
-            shown = _fitted(metrics, text, self._room.width())
-            self._write(self._take(metrics.horizontalAdvance(shown), at_end), shown, colour)
+            shown, width = _fitted(metrics, text, self._room.width())
+            self._write(self._take(width, at_end), shown, colour)
 
     def label(self, text: str, chip: str, colour: str = "", *, struck: bool = False) -> None:
         """A concept's name. Long ones often differ only at the end, so the middle is cut."""
         kept = self._chip_width(chip) + GAP + 1 if chip else 0
         metrics = self._use(bold=True, struck=struck)
-        shown = _fitted(metrics, text, self._room.width() - kept, Qt.TextElideMode.ElideMiddle)
-        self._write(self._take(metrics.horizontalAdvance(shown), at_end=False), shown, colour)
+        room = self._room.width() - kept
+        shown, width = _fitted(metrics, text, room, Qt.TextElideMode.ElideMiddle)
+        self._write(self._take(width, at_end=False), shown, colour)
         self.chip(chip)
 
     def figure(self, text: str, widest: str) -> None:
@@ -58,7 +77,7 @@ class Line:
 
     def cell(self, text: str, width: float) -> None:
         """Text in a column of its own."""
-        Line(self._painter, self._take(width, at_end=False), self._font).text(text)
+        Line(self._painter, self._take(width, at_end=False), self._lettering).text(text)
 
     def chip(self, text: str, colour: str = "", *, at_end: bool = False) -> None:
         if not text:
@@ -78,8 +97,10 @@ class Line:
             self._write(box, text, scheme.on_accent if lit else scheme.muted)
 
     def symbol(self, text: str, colour: str) -> None:
-        self._use(bold=True)
-        self._write(self._take(self._room.height() * 0.7, at_end=False), text, colour)
+        box = self._take(self._room.height() * 0.7, at_end=False)
+        if text:
+            self._use(bold=True)
+            self._write(box, text, colour)
 
     def tick_box(self, *, ticked: bool) -> None:
         scheme = colours()
@@ -102,12 +123,11 @@ class Line:
         room = self._room
         lead = min(self._excerpt_mark - room.left(), room.width() / 2)
         metrics = self._use()
-        shown = _fitted(metrics, before, lead, Qt.TextElideMode.ElideLeft)
-        width = metrics.horizontalAdvance(shown)
+        shown, width = _fitted(metrics, before, lead, Qt.TextElideMode.ElideLeft)
         self._write(QRectF(room.left() + lead - width, room.top(), width, room.height()), shown)
         room.setLeft(room.left() + lead)
-        shown = _fitted(metrics, marked, room.width() - 4)
-        box = self._take(metrics.horizontalAdvance(shown) + 4, at_end=False)
+        shown, width = _fitted(metrics, marked, room.width() - 4)
+        box = self._take(width + 4, at_end=False)
         self._box(box, colours().mark, "")
         self._write(box, shown)
         room.setLeft(box.right())
@@ -119,13 +139,9 @@ class Line:
     def _use(
         self, *, bold: bool = False, small: bool = False, struck: bool = False
     ) -> QFontMetricsF:
-        font = QFont(self._font)
-        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-        font.setStrikeOut(struck)
-        if small:
-            font.setPointSizeF(font.pointSizeF() * SMALL)
+        font, metrics = self._lettering.styled(bold, small, struck)
         self._painter.setFont(font)
-        return QFontMetricsF(font)
+        return metrics
 
     def _take(self, width: float, at_end: bool) -> QRectF:
         room = self._room
@@ -138,12 +154,12 @@ class Line:
         return taken
 
     def _write(self, box: QRectF, text: str, colour: str = "") -> None:
-        self._painter.setPen(QColor(colour or colours().text))
-        self._painter.drawText(box, _CENTRED | Qt.TextFlag.TextDontClip, text)
+        self._painter.setPen(_colour(colour or colours().text))
+        self._painter.drawText(box, _CENTRED, text)
 
     def _box(self, box: QRectF, fill: str, outline: str) -> None:
-        self._painter.setPen(QColor(outline) if outline else Qt.PenStyle.NoPen)
-        self._painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+        self._painter.setPen(_colour(outline) if outline else Qt.PenStyle.NoPen)
+        self._painter.setBrush(_colour(fill) if fill else Qt.BrushStyle.NoBrush)
         self._painter.drawRoundedRect(box, 3.5, 3.5)
 
     @staticmethod
@@ -156,5 +172,7 @@ def _fitted(
     text: str,
     width: float,
     cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
-) -> str:
-    return metrics.elidedText(_SPACES.sub(" ", text), cut, max(width, 0))
+) -> tuple[str, float]:
+    """As much of the text as there is room for, and its width."""
+    shown = metrics.elidedText(_SPACES.sub(" ", text), cut, max(width, 0))
+    return shown, metrics.horizontalAdvance(shown)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.lazy_rows import Rows
-from curator_app.gui.widgets.line import Line
+from curator_app.gui.widgets.line import Lettering, Line
 from curator_app.gui.widgets.plain import tip
 
 Row = TypeVar("Row")
@@ -40,6 +40,8 @@ class RowList(QTableView, Generic[Row]):
         self.rows: Rows[Row] = ()
         self.empty_text = ""
         self._showing = False
+        self.painted: dict[int, Row] = {}
+        """What each row showed when it was last painted."""
         self._model = _Model(self)
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self))
@@ -62,17 +64,31 @@ class RowList(QTableView, Generic[Row]):
         raise NotImplementedError
 
     def show_rows(self, rows: Rows[Row], highlight: int = 0) -> None:
-        self._showing = True
         if len(rows) == self._model.count:
             self.rows = rows
             self.viewport().update()
         else:
+            self._showing = True
             self._model.beginResetModel()
             self.rows, self._model.count = rows, len(rows)
             self._model.endResetModel()
+        self.painted.clear()
+        self.show_highlight(highlight)
+
+    def show_highlight(self, highlight: int) -> None:
+        self._showing = True
         self.setCurrentIndex(self._model.index(highlight))
         self._reveal(highlight)
         self._showing = False
+
+    def update_changed(self) -> None:
+        """Repaint only the rows that differ, where a row's look follows from its value alone."""
+        first, last = self.rowAt(0), self.rowAt(self.viewport().height())
+        in_view = range(max(first, 0), len(self.rows) if last < 0 else last + 1)
+        self.painted = {n: self.painted[n] for n in in_view if n in self.painted}
+        for number, row in self.painted.items():
+            if row != self.rows[number]:
+                self.update(self._model.index(number))
 
     @property
     def position(self) -> int:
@@ -110,6 +126,10 @@ class RowList(QTableView, Generic[Row]):
             self._fit_rows()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        # Qt scrolls an opaque widget by moving its pixels. A style sheet keeps unsetting this.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), QColor(colours().panel))
         super().paintEvent(event)
         if not self.rows:
             with QPainter(self.viewport()) as painter:
@@ -127,6 +147,7 @@ class RowList(QTableView, Generic[Row]):
             self.scrollTo(self._model.index(position))
 
     def _fit_rows(self) -> None:
+        self.lettering = Lettering(self.font())
         height = QFontMetricsF(self.font()).height() * self.lines + 2 * PADDING + 2
         self.verticalHeader().setDefaultSectionSize(round(height))
 
@@ -189,6 +210,7 @@ class _Delegate(QStyledItemDelegate):
             QRectF(box.left(), box.top() + line * height, box.width(), height)
             for line in range(view.lines)
         )
-        lines = [Line(painter, room, view.font()) for room in rooms]
-        view.paint_row(view.rows[number], number, lines)
+        lines = [Line(painter, room, view.lettering) for room in rooms]
+        row = view.painted[number] = view.rows[number]
+        view.paint_row(row, number, lines)
         painter.restore()

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator_app.corpus.model import Curation, Document
 from curator_app.errors import CuratorError
+from curator_app.project.collector import collector_paused
 from curator_app.project.examples import as_example
 from curator_app.project.review.display import Change, Update, View
 from curator_app.project.review.feed import Feed
@@ -263,7 +263,7 @@ class Browser:
         return Change("Ranking again" if self.ranking else "Add an ontology to get proposals")
 
     def _load(self, view: View, mention: str | None) -> None:
-        with _collector_paused():
+        with collector_paused():
             self.roster = Roster(self.project)
             self.queue = Queue(self.roster, view)
         self._feed = Feed(self.roster, self._ranker)
@@ -302,16 +302,6 @@ class Browser:
     def _ask_for_rankings(self) -> None:
         ahead = [self.queue.lead(row) for row in self.queue.upcoming(self._groups_ahead)]
         self._feed.want([self.group.lead, *ahead] if self.group else ahead)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Python would search a large project's mentions for cycles again and again as they load."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def _as_json(view: View) -> dict[str, object]:

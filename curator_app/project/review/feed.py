@@ -94,7 +94,7 @@ class Feed:
             if reshaped or _lesson(before) != _lesson(after):
                 taught.append(after)
         if taught and self._runner:
-            keys = {self._roster.key(state) for state in taught}
+            keys = set(self._roster.keys(taught))
             lessons = Counter(binding for binding, _ in keys if isinstance(binding, int))
             related = self._roster.related(taught, related_groups)
             self._runner.send(Changed(change.documents, lessons, related))

@@ -69,7 +69,7 @@ class Group:
 
     @property
     def ticked(self) -> list[MentionState]:
-        return self._roster.members(id for id in self.mentions if id in self._ticked)
+        return self._roster.members(filter(self._ticked.__contains__, self.mentions))
 
     @property
     def ticked_count(self) -> int:

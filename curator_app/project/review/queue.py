@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from curator_app.project.log import Change
@@ -19,6 +19,7 @@ class _Row:
     key: Hashable
     mentions: dict[str, None] = field(default_factory=dict)
     summary: QueueRow | None = None
+    lead: MentionState | None = None
 
 
 class Queue:
@@ -77,8 +78,10 @@ class Queue:
         return list(islice(self._waiting_rows(), limit))
 
     def prediction_changed(self, mention: str) -> None:
-        if mention in self._by_mention:
-            self._by_mention[mention].summary = None
+        row = self._by_mention.get(mention)
+        if row and row.summary and self._lead(row).id == mention:
+            confidence = self._roster.prediction(self._lead(row)).confidence
+            row.summary = replace(row.summary, confidence=confidence)
 
     def apply(self, change: Change) -> bool:
         """Follow a change that the roster has taken in. True if rows came or went."""
@@ -113,7 +116,7 @@ class Queue:
         else:
             numbered = [(number, row) for number, row in enumerate(self._rows) if row in touched]
         for number, row in reversed(numbered):
-            row.summary = None
+            row.summary = row.lead = None
             self._waiting[number] = self._row_waits(row)
             if not row.mentions:
                 del self._rows[number], self._waiting[number], self._by_key[row.key]
@@ -121,7 +124,7 @@ class Queue:
         return not all(row.mentions for row in touched)
 
     def _enter(self, states: list[MentionState]) -> None:
-        for state, key in zip(states, map(self._selection.row_key, states), strict=True):
+        for state, key in zip(states, self._selection.row_keys(states), strict=True):
             if (row := self._by_key.get(key)) is None:
                 row = self._by_key[key] = _Row(key)
             self._by_mention[state.id] = row
@@ -134,9 +137,10 @@ class Queue:
         return any(map(self.waits, self._states(row)))
 
     def _lead(self, row: _Row) -> MentionState:
-        lead = lead_of(filter(self.waits, self._states(row))) or lead_of(self._states(row))
-        assert lead is not None
-        return lead
+        if row.lead is None:
+            row.lead = lead_of(filter(self.waits, self._states(row))) or lead_of(self._states(row))
+        assert row.lead is not None
+        return row.lead
 
     def _sort_key(self, row: _Row) -> tuple[bool, float]:
         # The sort is stable, so ties stay in reading order.

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import islice
+from operator import attrgetter
 
 from curator_app.linking.method import Ranking
 from curator_app.project.bindings import binding_for, list_bindings
@@ -25,6 +26,8 @@ COMMON_WORD_GROUPS = 200
 MEMBERS_TRIED = 20
 """Looking further for an open one would make a key press as slow as the largest group."""
 
+_type = attrgetter("type")
+
 
 class Roster:
     """Follows the project through `apply`, so that no key press has to search the file."""
@@ -33,7 +36,8 @@ class Roster:
         self.project = project
         self.bindings = list_bindings(project)
         self.document_numbers = {id: number for number, id in enumerate(project.document_ids())}
-        self.states = {state.id: state for state in project.mentions()}
+        states = project.mentions()
+        self.states = {state.id: state for state in states}
         self.in_reading_order = True
         """Of `states`: mentions that are added or reshaped go to its end."""
         self.method = method_choice(project).method
@@ -47,18 +51,23 @@ class Roster:
         self._by_word: dict[str, list[GroupKey]] = defaultdict(list)
         self._predictions: dict[str, Prediction] = {}
         self._uses: dict[str, Counter[str]] = defaultdict(Counter)
-        self._join_groups(self.states.values())
-        self._count(list(self.states.values()), 1)
+        self._join_groups(states)
+        self._count(states, 1)
 
     def key(self, state: MentionState) -> GroupKey:
         return self._scope(state.type), state.meaning
+
+    def keys(self, states: Sequence[MentionState]) -> Iterator[GroupKey]:
+        """`key` for many, without a call of Python for each."""
+        scopes = map(self._scope, map(_type, states))
+        return zip(scopes, map(attrgetter("meaning"), states), strict=True)
 
     def place(self, state: MentionState) -> tuple[int, object]:
         """Sorts into reading order."""
         return self.document_numbers[state.document], state.spans
 
     def members(self, ids: Iterable[str]) -> list[MentionState]:
-        return [self.states[id] for id in ids]
+        return list(map(self.states.__getitem__, ids))
 
     def prediction(self, state: MentionState) -> Prediction:
         if state.id not in self._predictions:
@@ -119,16 +128,16 @@ class Roster:
                 self.in_reading_order = False
 
     def _count(self, states: list[MentionState], sign: int) -> None:
-        for type, number in Counter(state.type for state in states).items():
+        for type, number in Counter(map(_type, states)).items():
             self.types[type] += sign * number
-        for state in (each for each in states if each.status != "open"):
-            self.decided += sign
-            for concept in state.concepts:
-                self._uses[concept][state.text] += sign
+        uses = Counter((each.concepts, each.text) for each in states if each.status != "open")
+        for (concepts, text), number in uses.items():
+            self.decided += sign * number
+            for concept in concepts:
+                self._uses[concept][text] += sign * number
 
-    def _join_groups(self, states: Iterable[MentionState]) -> None:
-        for state in states:
-            key = self.key(state)
+    def _join_groups(self, states: Sequence[MentionState]) -> None:
+        for state, key in zip(states, self.keys(states), strict=True):
             if (group := self.groups.get(key)) is None:
                 group = self.groups[key] = {}
                 for word in set(state.meaning.split()):
@@ -147,4 +156,4 @@ def lead_of(states: Iterable[MentionState]) -> MentionState | None:
 
 
 def same_shape(one: MentionState, other: MentionState) -> bool:
-    return (one.spans, one.type, one.meaning) == (other.spans, other.type, other.meaning)
+    return one.spans == other.spans and one.type == other.type and one.meaning == other.meaning

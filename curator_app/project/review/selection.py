@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache
 
 from curator_app.project.mentions import MentionState
@@ -28,21 +28,23 @@ class Selection:
             states = list(filter(self._concept_test(), states))
         return states
 
-    def row_key(self, state: MentionState) -> Hashable:
+    def row_keys(self, states: list[MentionState]) -> Iterable[Hashable]:
         """Mentions share a row only where one answer can be right for all of them."""
+        groups, verdicts = self._roster.keys(states), (state.verdict for state in states)
         match self._view.source:
             case "all" | "selection" | "conflicts":
-                return self._roster.key(state)
+                return groups
             case "audit":
-                return state.id  # each one checked is a separate piece of evidence
+                return (state.id for state in states)  # each is a separate piece of evidence
             case "disagreements":
-                theirs = state.dispute and (state.dispute.status, frozenset(state.dispute.concepts))
-                return self._roster.key(state), state.verdict, theirs
+                disputes = (state.dispute for state in states)
+                theirs = (each and (each.status, frozenset(each.concepts)) for each in disputes)
+                return zip(groups, verdicts, theirs, strict=True)
             case "release":
-                return self._roster.key(state), state.verdict
+                return zip(groups, verdicts, strict=True)
 
     def waits(self, state: MentionState) -> bool:
-        return state.status == "open" or self._under_review(state)
+        return state.status == "open" or (self._view.source != "all" and self._under_review(state))
 
     def _under_review(self, state: MentionState) -> bool:
         match self._view.source:

@@ -1,0 +1,34 @@
+"""Keeping Python's search for reference cycles away from a large project's mentions."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Searching 100,000 fresh tuples for cycles takes nearly as long as making them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@contextmanager
+def exempting() -> Iterator[None]:
+    """What is loaded here is never searched, which would stall the window for 100 ms or more."""
+    with collector_paused():
+        yield
+        gc.freeze()
+
+
+def renew_exemption() -> None:
+    """Free what was exempted and has since been replaced, and exempt what replaced it."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
