@@ -1,7 +1,8 @@
 import shutil
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from curator_app.gui.report.cards import TableView
 from curator_app.project import Project, actions
@@ -171,3 +172,16 @@ def test_the_method_and_what_it_learns_from_are_kept(user, sample):
     user.press("Return")
     choice = method_choice(user.session.project)
     assert (choice.method, choice.train) == ("bm25", (sample / "earlier.pubtator",))
+
+
+def test_the_queue_on_screen_is_never_behind_though_only_changed_rows_are_repainted(user):
+    listing = user.review.queue.list.viewport()
+    user.window.resize(1366, 600)
+    for key in ["Return", "F", "N", "Ctrl+Z", *["Return"] * 14, "Ctrl+Z", "Ctrl+Z"]:
+        user.press(key)
+        user.settle()
+        QApplication.processEvents()
+        place = listing.rect().translated(listing.mapTo(user.window, QPoint()))
+        on_screen = user.window.screen().grabWindow(user.window.winId(), *place.getRect())
+        assert on_screen.toImage() == listing.grab().toImage(), key
+    assert user.review.queue.list.verticalScrollBar().value() > 0

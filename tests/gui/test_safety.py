@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
@@ -6,7 +9,8 @@ from PySide6.QtWidgets import QLabel
 from curator_app.corpus import Document, Mention
 from curator_app.gui.dialogs.messages import present
 from curator_app.gui.widgets.plain import tip
-from curator_app.project import Project
+from curator_app.gui.window import open_session
+from curator_app.project import Project, ProjectDamaged
 from curator_app.project.assignments import Assignment, create_project
 from curator_app.project.backups import list_backups
 from curator_app.project.review.sample import sample_project
@@ -113,3 +117,20 @@ def test_users_text_is_never_read_as_markup(start, hostile):
         assert MARKUP in QTextDocumentFragment.fromHtml(tooltip).toPlainText()
     user.window.recent_menu.aboutToShow.emit()
     assert user.window.recent_menu.actions()[0].text().startswith("R&&D.curator")
+
+
+def test_damage_where_opening_does_not_read_is_found_before_anything_is_written(start):
+    path = sample_project()
+    with closing(sqlite3.connect(path)) as db:
+        ((page, size),) = db.execute(
+            "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size "
+            "WHERE name = 'changes_by_mention'"
+        )
+    broken = bytearray(path.read_bytes())
+    broken[(page - 1) * size : page * size] = b"\xff" * size
+    path.write_bytes(broken)
+    user = start(path, open_session)
+    assert (user.workspace, user.dialog.heading.text()) == (None, "The project is damaged")
+    with Project.open(path, check_later=True) as project, pytest.raises(ProjectDamaged):
+        project.set_setting("place", {"mention": "x"})
+    assert path.read_bytes() == broken

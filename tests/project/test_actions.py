@@ -185,3 +185,18 @@ def test_the_log_is_append_only(project, statement):
     actions.flag(project, ids(project))
     with pytest.raises(sqlite3.IntegrityError, match="append-only"):
         project.write(statement, [()])
+
+
+def test_mentions_of_one_group_that_stood_differently_each_get_their_own_past_back(project):
+    first, second, _ = gouts = ids(project, "gout")
+    actions.reject(project, [first], FEVER)
+    actions.comment(project, [second], 'a "quote", a \\ and a \0 before 🧬\n[1]')
+    before = project.mentions()
+    actions.accept(project, gouts, [GOUT])
+    assert [(s.rejected, s.comment[-6:], s.concepts) for s in project.mentions(gouts)] == [
+        ((FEVER,), "", (GOUT,)),
+        ((), " 🧬\n[1]", (GOUT,)),
+        ((), "", (GOUT,)),
+    ]
+    actions.undo(project)
+    assert project.mentions() == before
