@@ -136,7 +136,9 @@ def key_times(path: Path, *, spread: bool) -> tuple[list[float], int]:
         """Gives the moment at which the pause should have ended, since a key waits its turn too."""
         while True:
             loop, due = QEventLoop(), time.perf_counter() + MS_BETWEEN_PRESSES / 1000
-            QTimer.singleShot(MS_BETWEEN_PRESSES, Qt.TimerType.PreciseTimer, loop, loop.quit)
+            timer = QTimer(loop, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+            timer.timeout.connect(loop.quit)
+            timer.start(MS_BETWEEN_PRESSES)
             loop.exec()
             if condition():
                 return due

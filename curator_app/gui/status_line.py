@@ -43,8 +43,10 @@ class StatusLine(QWidget):
 
     def show_counts(self, decided: int, total: int) -> None:
         self.progress.setText(f"{decided:,} of {total:,} decided")
+        self._progress_bar.setUpdatesEnabled(False)  # or it paints the window there and then
         self._progress_bar.setRange(0, max(total, 1))
         self._progress_bar.setValue(decided)
+        self._progress_bar.setUpdatesEnabled(True)
 
     def show_saved(self, saved: bool) -> None:
         self.saved.setText("Saved" if saved else "Not saved")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -26,6 +27,7 @@ DOCUMENTS_PER_READ = 50
 """Reading holds up the writer, so no read may be long."""
 MENTIONS_PER_STEP = 8
 """Urgent requests wait for at most this many background rankings."""
+MENTIONS_PER_SECOND_AT_WORK, SECONDS_AT_WORK = 100, 10
 FEWEST_LESSONS_PER_REFIT, MOST_LESSONS_PER_REFIT = 15, 200
 
 
@@ -106,6 +108,7 @@ class Ranker:
         self._changed_meanwhile: set[str] = set()
         self._sweep: dict[str, None] = {}
         self._serving = False
+        self._asked_at = self._next_sweep = 0.0
         self._faults: set[tuple[str, type]] = set()
 
     def prepare(self) -> None:
@@ -148,6 +151,12 @@ class Ranker:
             self._fresh.clear()
             self.serve()
 
+    @property
+    def seconds_to_rest(self) -> float:
+        """The window saves what is swept, so a quick method holds back while keys are coming."""
+        now = time.monotonic()
+        return max(self._next_sweep - now, 0) if now < self._asked_at + SECONDS_AT_WORK else 0
+
     def sweep(self) -> bool:
         """Rank one planned document. False if there was none."""
         if not (self._sweep and self._learners):
@@ -155,10 +164,11 @@ class Ranker:
         document = next(iter(self._sweep))
         del self._sweep[document]
         states = (state for state in self._project.mentions_in(document) if not state.decided)
-        total = len(self._documents)
+        total, self._next_sweep = len(self._documents), time.monotonic()
         while step := list(islice(states, MENTIONS_PER_STEP)):
             self._report("Ranking the other mentions", total - len(self._sweep), total)
             self._rank(document, step)
+            self._next_sweep += len(step) / MENTIONS_PER_SECOND_AT_WORK
         return True
 
     def _start(self, binding: Binding) -> None:
@@ -213,6 +223,7 @@ class Ranker:
     def _take_requests(self) -> None:
         documents: dict[str, None] = {}
         for request in self._requests():
+            self._asked_at = time.monotonic()
             if isinstance(request, Wanted):
                 self._wanted = request.mentions
             else:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from queue import Empty
 from typing import Any, NamedTuple, Protocol
 
 from curator_app.linking.method import Method
@@ -94,7 +96,10 @@ def _rank_for_parent(parent: Parent, path: Path) -> None:
         while True:
             ranker.serve()
             ranker.refit_if_due()
-            if not ranker.sweep():
+            if rest := ranker.seconds_to_rest:
+                with suppress(Empty):
+                    arrived.append(parent.inbox.get(timeout=rest))
+            elif not ranker.sweep():
                 parent.send(Idle())
                 arrived.append(parent.inbox.get())
     except Exception as error:

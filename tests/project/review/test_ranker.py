@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -216,3 +217,16 @@ def test_the_process_dies_with_a_killed_parent(make_project):
         parent.kill()
         # The ranker has inherited this pipe, which ends only when it too is gone.
         assert (ready, parent.communicate(timeout=60)[0]) == ("ranked\n", "")
+
+
+def test_the_sweep_holds_back_only_while_the_curator_is_at_work(make_project, monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 1000.0)
+    monkeypatch.setattr("curator_app.project.review.ranker.time", clock)
+    line = Line(make_project())
+    line.ranker.sweep()
+    assert line.ranker.seconds_to_rest == 0
+    line.requests.append(Wanted(()))
+    line.ranker.serve()
+    assert line.ranker.seconds_to_rest == pytest.approx(len(line.ranked()) / 100) != 0
+    clock.monotonic = lambda: 1001.0
+    assert line.ranker.seconds_to_rest == 0
