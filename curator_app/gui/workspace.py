@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
@@ -14,10 +15,8 @@ from curator_app.gui.background import Background
 from curator_app.gui.dialogs.notices import NoticeReport
 from curator_app.gui.driver import Driver
 from curator_app.gui.file_commands import FileCommands
-from curator_app.gui.ontology.page import OntologyPage
 from curator_app.gui.preferences import Preferences
 from curator_app.gui.project_commands import ProjectCommands
-from curator_app.gui.report.page import ReportPage
 from curator_app.gui.review.page import ReviewPage
 from curator_app.gui.status_line import StatusLine
 from curator_app.gui.widgets.layout import GAP, column, holder, row
@@ -27,6 +26,10 @@ from curator_app.ontology import Ontology
 from curator_app.project.backups import back_up_if_due
 from curator_app.project.review import Session
 from curator_app.project.review.display import Change, Update, View
+
+if TYPE_CHECKING:
+    from curator_app.gui.ontology.page import OntologyPage
+    from curator_app.gui.report.page import ReportPage
 
 MS_BETWEEN_BACKUP_CHECKS = 120_000
 REVIEW, REPORT, ONTOLOGY = range(3)
@@ -45,12 +48,10 @@ class Workspace(QWidget):
         self._warnings = Notices()
         self._unsaved = False
         self.review = ReviewPage(driver, actions)
-        self.report = ReportPage(driver)
-        self.ontology = OntologyPage(driver, actions)
         self.files = FileCommands(driver, self.show_queue)
         self._pages = QStackedWidget()
-        for page in (self.review, self.report, self.ontology):
-            self._pages.addWidget(page)
+        self._made: list[ReviewPage | ReportPage | OntologyPage] = []
+        self._add(self.review)
         stop = partial(driver.do, Session.cancel_ranking)
         self.status = StatusLine(stop, self._show_warnings, actions["keys"].trigger)
         self.alarm_text = Label(wrap=True)
@@ -62,17 +63,12 @@ class Workspace(QWidget):
         layout = column(self.alarm, self._pages, self.status, grow=self._pages, gap=4)
         layout.setContentsMargins(GAP, 2, GAP, 4)
         self.setLayout(layout)
-        for splitter in self.findChildren(QSplitter):
-            splitter.restoreState(preferences.layout(splitter.objectName()))
 
         driver.changed.connect(self._show_change)
         driver.updated.connect(self._show_update)
         driver.save_failed.connect(self._show_save_failure)
         tabs.currentChanged.connect(self.show_tab)
         self.review.tree_wanted.connect(self._show_in_tree)
-        self.report.queue_wanted.connect(self.show_queue)
-        self.ontology.queue_wanted.connect(self.show_queue)
-        self.ontology.concept_wanted.connect(self._show_in_review)
         self._handlers = self._commands()
         actions.bind(**self._handlers)
         self._show_change(Change())
@@ -82,21 +78,41 @@ class Workspace(QWidget):
         self._backup_timer.start()
         self.back_up()
 
+    @cached_property
+    def report(self) -> ReportPage:
+        """Made when first wanted, like `ontology`, so that the first mention shows sooner."""
+        from curator_app.gui.report.page import ReportPage
+
+        page = ReportPage(self.driver)
+        page.queue_wanted.connect(self.show_queue)
+        self._add(page)
+        return page
+
+    @cached_property
+    def ontology(self) -> OntologyPage:
+        from curator_app.gui.ontology.page import OntologyPage
+
+        page = OntologyPage(self.driver, self._actions)
+        page.queue_wanted.connect(self.show_queue)
+        page.concept_wanted.connect(self._show_in_review)
+        self._add(page)
+        return page
+
     def show_tab(self, number: int) -> None:
+        page = self.report if number == REPORT else self.ontology if number else self.review
         self._tabs.setCurrentIndex(number)
-        self._pages.setCurrentIndex(number)
+        self._pages.setCurrentWidget(page)
         for command in keys.REVIEW_KEYS:  # a menu must not decide what is out of sight
             self._actions[command.name].setEnabled(number == REVIEW)
-        (self.review.take_keys, self.report.take_keys, self.ontology.take_keys)[number]()
+        page.take_keys()
 
     def show_queue(self, view: View) -> None:
         self.driver.do(lambda session: session.show(view))
         self.show_tab(REVIEW)
 
     def restyle(self) -> None:
-        self.review.restyle()
-        self.report.restyle()
-        self.ontology.restyle()
+        for page in self._made:
+            page.restyle()
 
     def back_up(self) -> None:
         def warn(error: BaseException) -> None:
@@ -123,6 +139,12 @@ class Workspace(QWidget):
                 session.close()
 
         return close
+
+    def _add(self, page: ReviewPage | ReportPage | OntologyPage) -> None:
+        self._made.append(page)
+        self._pages.addWidget(page)
+        for splitter in page.findChildren(QSplitter):
+            splitter.restoreState(self._preferences.layout(splitter.objectName()))
 
     def _commands(self) -> dict[str, Callable[[], object]]:
         queue = self.review.queue
@@ -151,7 +173,7 @@ class Workspace(QWidget):
             **self.files.handlers(),
             **{name: in_review(handler) for name, handler in on_the_queue.items()},
             **{tab.name: partial(self.show_tab, number) for number, tab in enumerate(keys.TABS)},
-            "save_report": self.report.save,
+            "save_report": lambda: self.report.save(),
             "warnings": self._show_warnings,
         }
 

@@ -107,6 +107,7 @@ def test_the_manual_lists_the_keys_of_the_key_map():
 
 
 def test_every_input_has_an_accessible_name(user):
+    user.press("Ctrl+2", "Ctrl+3", "Ctrl+1")
     kinds = (QAbstractItemView, QComboBox, QLineEdit, QTextEdit)
     inputs = [each for kind in kinds for each in user.window.findChildren(kind)]
     own = [e for e in inputs if e.window() is user.window and not isinstance(e, QHeaderView)]
