@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import (
     QAbstractListModel,
     QEvent,
+    QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     QRectF,
@@ -111,6 +112,14 @@ class RowList(QTableView, Generic[Row]):
         return (
             self._model.index(ends[action]) if action in ends else super().moveCursor(action, held)
         )
+
+    def selectionCommand(
+        self, index: Index, event: QEvent | None = None
+    ) -> QItemSelectionModel.SelectionFlag:
+        """Qt would take the Ctrl of a shortcut such as Ctrl+Z as a wish to select more rows."""
+        if event is None:
+            return QItemSelectionModel.SelectionFlag.ClearAndSelect
+        return super().selectionCommand(index, event)
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here; Qt's search would also read every row."""
