@@ -15,7 +15,7 @@ from curator_app.evaluation.scored import ScoredMention
 from curator_app.linking.method import Context, Settings
 from curator_app.training.request import Source, TrainingRequest
 
-STUDIED = ("bb4",)
+STUDIED = ("bb4", "ncbi")
 
 
 def encoder_study(name: str, data: Path, context: Context) -> Result:

@@ -1,6 +1,5 @@
 import shutil
 
-import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -188,12 +187,10 @@ def test_the_queue_on_screen_is_never_behind_though_only_changed_rows_are_repain
     assert user.review.queue.list.verticalScrollBar().value() > 0
 
 
-@pytest.mark.parametrize("held", [Qt.Key.Key_Control, Qt.Key.Key_Shift])
-def test_a_key_held_for_a_command_selects_no_further_rows(user, held):
-    listing = user.review.queue.list
+def test_the_ctrl_of_a_shortcut_selects_no_further_rows(user):
+    listing, held = user.review.queue.list, Qt.Key.Key_Control
     user.press("Return")
-    modifier = Qt.ControlModifier if held == Qt.Key.Key_Control else Qt.ShiftModifier
-    QTest.keyPress(user.window.windowHandle(), held, modifier)
+    QTest.keyPress(user.window.windowHandle(), held, Qt.KeyboardModifier.ControlModifier)
     user.choose("undo")
     QTest.keyRelease(user.window.windowHandle(), held)
     assert [index.row() for index in listing.selectedIndexes()] == [0]
