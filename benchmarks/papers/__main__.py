@@ -52,7 +52,8 @@ def main() -> None:
 def _jobs() -> Iterator[tuple[str, str, Callable[[Path, Context], Result]]]:
     for run in planned_runs():
         yield run.method, run.name, partial(perform, run)
-    for run in (Run("dictionary", "linnaeus"), Run("bm25-bert", "linnaeus", base="minilm")):
+    for method, base in (("dictionary", ""), ("bm25-bert", "minilm"), ("combined", "")):
+        run = Run(method, "linnaeus", base=base)
         yield run.method, "common-names", partial(common_names, run)
     for name in STUDIED:
         yield "combined", f"encoder--{name}", partial(encoder_study, name)
