@@ -106,6 +106,7 @@ def start_check(path: Path) -> Future[None]:
 
     def check() -> None:
         with explained(path), connect(path) as db:
+            db.execute("PRAGMA cache_size = -2000")  # it reads each page once
             require_sound(db, path)
 
     thread = ThreadPoolExecutor(1, "curator-check")

@@ -17,7 +17,7 @@ from curator_app.project.review.selection import Selection
 @dataclass(eq=False, slots=True)
 class _Row:
     key: Hashable
-    mentions: dict[str, None] = field(default_factory=dict)
+    mentions: list[str] = field(default_factory=list)
     summary: QueueRow | None = None
     lead: MentionState | None = None
 
@@ -94,7 +94,8 @@ class Queue:
                 touched[row] = None
                 if state.present and same_shape(change.before[state.id], state):
                     continue
-                del row.mentions[state.id], self._by_mention[state.id]
+                row.mentions.remove(state.id)
+                del self._by_mention[state.id]
             outside += [state] if state.present else []
         known = len(self._by_key)
         joining = self._selection.among(outside)
@@ -128,7 +129,7 @@ class Queue:
             if (row := self._by_key.get(key)) is None:
                 row = self._by_key[key] = _Row(key)
             self._by_mention[state.id] = row
-            row.mentions[state.id] = None
+            row.mentions.append(state.id)
 
     def _states(self, row: _Row) -> Iterator[MentionState]:
         return map(self._roster.states.__getitem__, row.mentions)

@@ -45,7 +45,7 @@ class Roster:
         self.decided = 0
         self.types: Counter[str] = Counter()
         self.binding = cache(partial(binding_for, self.bindings))
-        self.groups: dict[GroupKey, dict[str, None]] = {}
+        self.groups: dict[GroupKey, list[str]] = {}
         # By ontology, not by type: a disease is the same disease as a name and as a modifier.
         self._scope = cache(lambda type: each.id if (each := self.binding(type)) else type)
         self._by_word: dict[str, list[GroupKey]] = defaultdict(list)
@@ -120,7 +120,8 @@ class Roster:
                 self.states[state.id] = state
                 continue
             if before:
-                del self.groups[self.key(before)][state.id], self.states[state.id]
+                self.groups[self.key(before)].remove(state.id)
+                del self.states[state.id]
                 self._predictions.pop(state.id, None)
             if state.present:
                 self.states[state.id] = state
@@ -139,10 +140,10 @@ class Roster:
     def _join_groups(self, states: Sequence[MentionState]) -> None:
         for state, key in zip(states, self.keys(states), strict=True):
             if (group := self.groups.get(key)) is None:
-                group = self.groups[key] = {}
+                group = self.groups[key] = []
                 for word in set(state.meaning.split()):
                     self._by_word[word].append(key)
-            group[state.id] = None
+            group.append(state.id)
 
 
 def lead_of(states: Iterable[MentionState]) -> MentionState | None:
