@@ -126,11 +126,17 @@ def key_times(path: Path, *, spread: bool) -> tuple[list[float], int]:
     The presses take the largest groups, or are `spread` evenly over the queue. The ranking process
     runs meanwhile. Also gives the number of mentions that were decided.
     """
-    from PySide6.QtCore import QEventLoop, Qt, QTimer
+    from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
     from curator_app.gui.window import MainWindow
+
+    class PaintWatch(QObject):
+        def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+            if event.type() == QEvent.Type.Paint:
+                painted.add(watched)
+            return False
 
     def pause_until(condition: Callable[[], object]) -> float:
         """Gives the moment at which the pause should have ended, since a key waits its turn too."""
@@ -149,16 +155,22 @@ def key_times(path: Path, *, spread: bool) -> tuple[list[float], int]:
     window.open_project(Path(shutil.copy(path, path.with_stem(f"{path.stem}-{spread}"))))
     pause_until(lambda: window.workspace and window.isActiveWindow())
     driver = window.workspace.driver
-    session, times = driver.session, []
+    session, review, times = driver.session, window.workspace.review, []
+    views = (review.queue.list, review.contexts.text, review.choices.list)
+    watch, painted = PaintWatch(), set()
+    for view in views:
+        view.viewport().installEventFilter(watch)
     for press in range(PRESSES):
         row = press * len(session.queue) // PRESSES if spread else press
         if row != session.queue.position:
             driver.do(partial(type(session).go_to, row=row))
         start, before = pause_until(lambda: session.group.ranked), session.decided
+        painted.clear()
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
-        QApplication.processEvents()  # paints what the key has changed
+        for _ in range(3):  # a new layout asks for a further painting
+            QApplication.sendPostedEvents()
         times.append((time.perf_counter() - start) * 1000)
-        assert session.decided > before
+        assert session.decided > before and len(painted) == len(views)
     decided = session.decided
     window.close()
     return times, decided

@@ -25,7 +25,7 @@ from curator_app.project.review.roster import Roster, same_shape
 from curator_app.project.review.runners import Idle, Runner, StartRanker
 
 SECONDS_PER_POLL = 0.005
-SECONDS_BETWEEN_SAVES = 2.0
+SECONDS_BETWEEN_SAVES = 1.0
 MOST_UNSAVED = 200
 
 _lesson = attrgetter("status", "concepts", "rejected", "how", "audit")
