@@ -8,12 +8,12 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from curator_app.collector import renew_exemption
 from curator_app.errors import CuratorError
 from curator_app.gui.dialogs.messages import ask, present
 from curator_app.gui.dialogs.working import watch
 from curator_app.notices import Notices
 from curator_app.project import ProjectDamaged, SaveFailed
-from curator_app.project.collector import renew_exemption
 from curator_app.project.review import Session
 from curator_app.project.review.display import Change
 from curator_app.project.review.jobs import Job

@@ -12,6 +12,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QTabBar
 
+from curator_app.collector import collector_paused, exempting, renew_exemption
 from curator_app.gui import keys
 from curator_app.gui.actions import Actions
 from curator_app.gui.appearance import Appearance
@@ -36,12 +37,12 @@ ABOUT = (
 )
 
 
+@exempting()
 def open_session(path: Path) -> Session:
     from curator_app.project import Project
-    from curator_app.project.collector import exempting
     from curator_app.project.review import Session
 
-    with exempting(), ExitStack() as on_failure:
+    with ExitStack() as on_failure:
         project = on_failure.enter_context(Project.open(path, check_later=True))
         try:
             session = Session(project)
@@ -182,6 +183,7 @@ class MainWindow(QMainWindow):
         self.welcome.show_waiting(f"Opening {name}…")
         self._files.run(load, show, partial(self._not_opened, lambda: self._open(name, find, then)))
 
+    @collector_paused()
     def _show(self, session: Session) -> None:
         from curator_app.gui.workspace import Workspace
 
@@ -218,8 +220,6 @@ class MainWindow(QMainWindow):
     def _put_away(self) -> None:
         workspace, self.workspace = self.workspace, None
         if workspace is not None:
-            from curator_app.project.collector import renew_exemption
-
             self._files.queue(workspace.shut_down())
             QTimer.singleShot(MS_TO_CLOSE, self, renew_exemption)
             self._pages.removeWidget(workspace)

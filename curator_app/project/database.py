@@ -19,6 +19,8 @@ from curator_app.project.schema import APPLICATION_ID, migrations
 
 SECONDS_TO_WAIT_FOR_A_LOCK = 20.0
 
+_CACHE_KB = 65536
+"""With the default 2 MB, a large group's decision flushes the journal many times."""
 _SQLITE_HEADER = b"SQLite format 3\0"
 _APPLICATION_ID_AT = slice(68, 72)
 _READ_ONLY = "Make the file and its folder writable, or work on a copy in another folder."
@@ -44,14 +46,23 @@ def connect(path: Path | None) -> Database:
         # the one file, so a copy is whole even if it is made after a crash or on a network drive.
         # EXTRA also syncs the journal's removal, without which a power cut undoes the last commit.
         connection.execute("PRAGMA synchronous = EXTRA")
-        # In kB. With the default 2 MB, a large group's decision flushes the journal many times.
-        connection.execute("PRAGMA cache_size = -65536")
+        connection.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA trusted_schema = OFF")
     except sqlite3.Error:
         connection.close()
         raise
     return Database(connection, execute_plugins=False)
+
+
+@contextmanager
+def small_cache(db: Database) -> Iterator[None]:
+    """For reading each page once, where filling a large cache only costs time."""
+    db.conn.execute("PRAGMA cache_size = -2000")
+    try:
+        yield
+    finally:
+        db.conn.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
 
 
 def _address(path: Path) -> str:
@@ -105,8 +116,7 @@ def start_check(path: Path) -> Future[None]:
     """`require_sound` on another thread, which SQLite lets run on another core."""
 
     def check() -> None:
-        with explained(path), connect(path) as db:
-            db.execute("PRAGMA cache_size = -2000")  # it reads each page once
+        with explained(path), connect(path) as db, small_cache(db):
             require_sound(db, path)
 
     thread = ThreadPoolExecutor(1, "curator-check")

@@ -16,10 +16,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 from sqlite_utils import Database
 
+from curator_app.collector import collector_paused
 from curator_app.errors import CuratorError, InputError
 from curator_app.files.atomic import atomic_file
 from curator_app.project import backups
-from curator_app.project.collector import collector_paused
 from curator_app.project.database import (
     WriterLock,
     connect,
@@ -28,6 +28,7 @@ from curator_app.project.database import (
     require_file,
     require_known_version,
     require_sound,
+    small_cache,
     start_check,
 )
 from curator_app.project.failures import SaveFailed
@@ -182,7 +183,7 @@ class Project:
     def mentions(self, ids: Iterable[str] | None = None) -> list[MentionState]:
         """Every mention in reading order; or those of `ids`, in that order, present or not."""
         if ids is None:
-            with collector_paused():
+            with collector_paused(), self._turn, small_cache(self._db):
                 return self._in_reading_order(self.mentions_where("present"))
         wanted = list(dict.fromkeys(ids))
         found = {state.id: state for state in self.mentions_where(f"id {AMONG}", to_json(wanted))}

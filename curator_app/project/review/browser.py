@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from curator_app.collector import collector_paused
 from curator_app.corpus.model import Curation, Document
 from curator_app.errors import CuratorError
-from curator_app.project.collector import collector_paused
 from curator_app.project.examples import as_example
 from curator_app.project.review.display import Change, Update, View
 from curator_app.project.review.feed import Feed
