@@ -87,16 +87,17 @@ class Queue:
         """Follow a change that the roster has taken in. True if rows came or went."""
         self._selection.in_conflict.cache_clear()
         touched: dict[_Row, None] = {}
-        outside = []
+        outside, left = [], set()
         for state in change.after.values():
             row = self._by_mention.get(state.id)
             if row is not None:
                 touched[row] = None
                 if state.present and same_shape(change.before[state.id], state):
                     continue
-                row.mentions.remove(state.id)
-                del self._by_mention[state.id]
+                left.add(self._by_mention.pop(state.id))
             outside += [state] if state.present else []
+        for row in left:
+            row.mentions = [id for id in row.mentions if id in self._by_mention]
         known = len(self._by_key)
         joining = self._selection.among(outside)
         self._enter(joining)

@@ -114,19 +114,23 @@ class Roster:
     def apply(self, change: Change) -> None:
         self._count([self.states[id] for id in change.after if id in self.states], -1)
         self._count([state for state in change.after.values() if state.present], 1)
+        left, joining = set(), []
         for state in change.after.values():
             before = self.states.get(state.id)
             if before and state.present and same_shape(before, state):
                 self.states[state.id] = state
                 continue
             if before:
-                self.groups[self.key(before)].remove(state.id)
+                left.add(self.key(before))
                 del self.states[state.id]
                 self._predictions.pop(state.id, None)
             if state.present:
-                self.states[state.id] = state
-                self._join_groups([state])
+                joining.append(state)
                 self.in_reading_order = False
+        for key in left:
+            self.groups[key] = [id for id in self.groups[key] if id in self.states]
+        self.states.update((state.id, state) for state in joining)
+        self._join_groups(joining)
 
     def _count(self, states: list[MentionState], sign: int) -> None:
         for type, number in Counter(map(_type, states)).items():
