@@ -9,7 +9,6 @@ that neither a ranking nor an open ontology can.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cache, partial
 
 from curator_app.corpus.model import Status
 from curator_app.errors import CuratorError
@@ -74,8 +73,7 @@ def accept_each(
     """Accept each mention's own concepts."""
     if not all(answers.values()):
         raise CuratorError("Choose a concept to accept.")
-    accepted = cache(partial(Verdict, "accepted"))
-    verdicts = {id: accepted(tuple(concepts)) for id, concepts in answers.items()}
+    verdicts = {id: Verdict("accepted", tuple(concepts)) for id, concepts in answers.items()}
     return give_verdicts(project, verdicts, "accept", how, shown, labels, overwrite)
 
 

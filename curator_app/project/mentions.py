@@ -156,13 +156,8 @@ def states_from(rows: Iterable[Sequence[str]]) -> list[MentionState]:
 
 
 def _unpacker(names: Sequence[str]) -> Callable[[str], tuple[Any, ...]]:
-    decoders = [(at, _CODECS[name][1]) for at, name in enumerate(names) if name in _CODECS]
-
     @cache
     def unpack(packed: str) -> tuple[Any, ...]:
-        values = json.loads(packed)
-        for position, decode in decoders:
-            values[position] = decode(values[position])
-        return tuple(values)
+        return tuple(decoded(dict(zip(names, json.loads(packed), strict=True))).values())
 
     return unpack

@@ -56,7 +56,7 @@ class Network(torch.nn.Module):  # type: ignore[misc,unused-ignore]
         return (self.mean(means) + self.pooled(activated)) / 2
 
 
-class _Examples:
+class _Batches:
     """Padded batches of whitened word vectors, with the concept vectors that they should give."""
 
     def __init__(self, examples: Sequence[Example], matrix: Floats, targets: Any) -> None:
@@ -87,7 +87,7 @@ def train(request: TrainingRequest) -> dict[str, Any]:
     concept_space.check_suitable(ontology)
     vectors, kept_vectors = _word_vectors(request, source)
     targets = concept_space.concept_vectors(ontology, list(ontology.ids))
-    examples = _Examples(_examples(request, source, vectors), vectors.matrix, targets)
+    examples = _Batches(_examples(request, source, vectors), vectors.matrix, targets)
     torch.manual_seed(request.settings.seed)
     network = Network(vectors.matrix.shape[1], len(ontology))
     _start_from_least_squares(network, examples, request.context.progress)
@@ -107,8 +107,8 @@ def _whitening(vectors: Any) -> Any:
     return whitening / (vectors @ whitening).norm(dim=1).mean().clamp(min=1e-6)
 
 
-def _start_from_least_squares(network: Network, examples: _Examples, progress: Progress) -> None:
-    """Solve for the output layers, which descent alone would take hundreds of epochs to fit.
+def _start_from_least_squares(network: Network, examples: _Batches, progress: Progress) -> None:
+    """Solve for the output layers, which descent alone would take many epochs to fit.
 
     Near zero, log-cosh is half the squared error, so this is close to its minimum.
     """
@@ -142,7 +142,7 @@ def _start_from_least_squares(network: Network, examples: _Examples, progress: P
             layer.bias.copy_(bias)
 
 
-def _descend(network: Network, examples: _Examples, request: TrainingRequest) -> list[float]:
+def _descend(network: Network, examples: _Batches, request: TrainingRequest) -> list[float]:
     """Nadam on the log-cosh loss. Gives each epoch's mean loss."""
     random = np.random.default_rng(request.settings.seed)
     rate, epochs = request.learning_rate or LEARNING_RATE, request.epochs or EPOCHS

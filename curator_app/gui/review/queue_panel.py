@@ -156,7 +156,7 @@ class QueuePanel(QFrame):
         shown = session.queue.row(number)
         if shown.status != "accepted":
             return shown
-        # The queue makes a new row only after a change.
+        # The queue makes a new row only after a change, and every key compares the rows in view.
         if self._named.get(number, (None,))[0] is not shown:
             labels = map(session.label, session.queue.lead(number).concepts)
             self._named[number] = shown, replace(shown, meaning=f"→ {' + '.join(labels)}")

@@ -18,7 +18,7 @@ _colour = cache(QColor)
 
 
 class Lettering:
-    """A list's font in each of its styles. Making them anew would be a fifth of the painting."""
+    """A list's font in each of its styles. Making them anew for each word is slow."""
 
     def __init__(self, font: QFont) -> None:
         self._font = font

@@ -44,7 +44,7 @@ class Selection:
                 return zip(groups, verdicts, strict=True)
 
     def waits(self, state: MentionState) -> bool:
-        return state.status == "open" or (self._view.source != "all" and self._under_review(state))
+        return state.status == "open" or self._under_review(state)
 
     def _under_review(self, state: MentionState) -> bool:
         match self._view.source:

@@ -200,7 +200,7 @@ class Session(Browser):
         for state in group.ticked:
             keeps = state.id in group.extending or (adding and self.queue.waits(state))
             answer = [*(self._live(state) if keeps else ()), *concepts]
-            if state.status != "accepted" or set(state.concepts) != set(answer):
+            if state.verdict != ("accepted", frozenset(answer)):
                 answers[state.id] = answer
                 overwritten += [] if keeps else [state]
             elif _unconfirmed(state):
