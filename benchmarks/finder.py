@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from curator_app.corpus import read_documents
-from curator_app.linking.finder import MentionFinder
+from curator_app.finding.dictionary import MentionFinder
 from curator_app.ontology import open_ontology
 
 NCBI = "ncbi-disease/NCBI{}set_corpus.txt"

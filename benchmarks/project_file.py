@@ -14,12 +14,14 @@ from pathlib import Path
 
 from curator_app.corpus import Document, Mention
 from curator_app.linking.method import Proposal, Ranking
-from curator_app.project import Project, actions, backups
-from curator_app.project.checking import check
-from curator_app.project.exporting import export_project
-from curator_app.project.importing import import_documents
-from curator_app.project.rankings import store_rankings
-from curator_app.project.report import build_report
+from curator_app.project import Project
+from curator_app.project.decisions import actions
+from curator_app.project.exchange.exporting import export_project
+from curator_app.project.exchange.importing import import_documents
+from curator_app.project.storage import backups
+from curator_app.project.storage.checking import check
+from curator_app.project.storage.rankings import store_rankings
+from curator_app.report import build_report
 
 MENTIONS_PER_DOCUMENT = 10
 DECISIONS = 200

@@ -27,7 +27,7 @@ import rdflib
 from curator_app.corpus import EXPORT_FORMATS, Document, Mention, read_documents, write_documents
 from curator_app.ontology import open_ontology
 from curator_app.project import Project
-from curator_app.project.importing import import_paths
+from curator_app.project.exchange.importing import import_paths
 
 SYLLABLES = [consonant + vowel for consonant in "bdlmprst" for vowel in "aeio"]
 WORDS = ["".join(each) for each in itertools.product(SYLLABLES, repeat=3)]

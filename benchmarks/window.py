@@ -76,8 +76,8 @@ def make_project(folder: Path, mentions: int) -> Path:
     """Abstracts whose mentions repeat as real ones do: a few very often, most seldom."""
     from curator_app.corpus import Document, Mention
     from curator_app.project import Project
-    from curator_app.project.assignments import Assignment, create_project
-    from curator_app.project.settings import MethodChoice, set_method_choice
+    from curator_app.project.exchange.project_setup import OntologyChoice, create_project
+    from curator_app.project.storage.settings import MethodChoice, set_method_choice
 
     chance = random.Random(0)
     words = ["".join(chance.choices(string.ascii_lowercase, k=7)) for _ in range(3000)]
@@ -98,7 +98,7 @@ def make_project(folder: Path, mentions: int) -> Path:
             text += f"{name}. "
         documents.append(Document(str(number), text, tuple(found)))
     path = folder / f"{mentions}.curator"
-    create_project(path, documents, [], "suggested", {"Thing": Assignment(ontology)})
+    create_project(path, documents, [], "suggested", {"Thing": OntologyChoice(ontology)})
     with Project.open(path) as project:
         set_method_choice(project, MethodChoice("bm25"))
     return path
@@ -107,8 +107,9 @@ def make_project(folder: Path, mentions: int) -> Path:
 def half_done(path: Path) -> Path:
     """A copy in which every mention has ten stored proposals, and half are decided."""
     from curator_app.linking.method import Proposal, Ranking
-    from curator_app.project import Project, actions
-    from curator_app.project.rankings import store_rankings
+    from curator_app.project import Project
+    from curator_app.project.decisions import actions
+    from curator_app.project.storage.rankings import store_rankings
 
     name, reason = "abcdefg hijklmn", "shares words with a name"
     proposals = (Proposal(f"B:{n}", name, name, 1 / (n + 3), "bm25", reason) for n in range(10))

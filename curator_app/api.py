@@ -20,9 +20,9 @@ from curator_app.linking.method import Context, Settings
 from curator_app.linking.methods import DEFAULT_METHOD, create_method
 from curator_app.notices import Notices
 from curator_app.progress import silent
-from curator_app.project.exporting import export_project
-from curator_app.project.inputs import read_inputs
-from curator_app.project.store import Project
+from curator_app.project.exchange.exporting import export_project
+from curator_app.project.exchange.inputs import read_inputs
+from curator_app.project.storage.store import Project
 
 PathName = str | os.PathLike[str]
 Line = dict[str, Any]

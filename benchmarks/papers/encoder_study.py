@@ -13,7 +13,7 @@ from curator_app.evaluation.intervals import paired_test
 from curator_app.evaluation.measures import accuracy
 from curator_app.evaluation.scored import ScoredMention
 from curator_app.linking.method import Context, Settings
-from curator_app.training.request import Source, TrainingRequest
+from curator_app.training.request import TrainingRequest, TrainingSource
 
 STUDIED = ("bb4", "ncbi")
 
@@ -27,7 +27,7 @@ def encoder_study(name: str, data: Path, context: Context) -> Result:
         training = [document for document, its_fold in dealt if its_fold != fold]
         scored = [document for document, its_fold in dealt if its_fold == fold]
         model = folder("models", "biosyn") / f"{name}--fold-{fold}"
-        sources, epochs = [Source(loaded.ontology, training)], EPOCHS["biosyn", name]
+        sources, epochs = [TrainingSource(loaded.ontology, training)], EPOCHS["biosyn", name]
         trained("biosyn", TrainingRequest(sources, model, epochs=epochs, context=context))
         for side, encoder in (("default", None), ("tuned", model)):
             settings = Settings(encoder=encoder)

@@ -10,10 +10,10 @@ from benchmarks.papers.runner import Result, model_for
 from curator_app.corpus import Document, Mention
 from curator_app.evaluation.indicators import corpus_indicators
 from curator_app.evaluation.scored import examples_in
-from curator_app.linking.bm25_index import Bm25Index
 from curator_app.linking.method import Context, Settings
 from curator_app.linking.methods import create_method
-from curator_app.linking.text import normalized
+from curator_app.linking.retrieval.bm25_index import Bm25Index
+from curator_app.linking.text.spelling import normalized
 
 ASPERGILLUS_TAXA = (162425, 41734, 1810908, 463277, 1898863, 38812, 523898, 202207, 591996, 245251)
 COMMON_NAMES = ("Children", "Child", "Fire ant", "Asian rice")

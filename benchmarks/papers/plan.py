@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from benchmarks.papers.corpora import FOUR, SPECIES
 from curator_app.evaluation.experiment import Restriction
-from curator_app.linking.preprocessing import NO_PREPROCESSING, Preprocessing
+from curator_app.linking.text.preprocessing import NO_PREPROCESSING, Preprocessing
 
 PREPROCESSING = {
     "": None,

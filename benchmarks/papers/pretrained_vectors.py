@@ -9,9 +9,9 @@ from pathlib import Path
 
 from benchmarks.papers.corpora import load
 from curator_app.files.atomic import atomic_file
-from curator_app.linking.encoder import Encoder
-from curator_app.linking.hub import fetch_encoder
-from curator_app.linking.text import tokens
+from curator_app.linking.models.encoder import Encoder
+from curator_app.linking.models.hub import fetch_encoder
+from curator_app.linking.text.spelling import tokens
 from curator_app.progress import Progress
 
 

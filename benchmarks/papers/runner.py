@@ -17,9 +17,9 @@ from curator_app.evaluation.experiment import Experiment, searched_ontology
 from curator_app.evaluation.studies import evaluate
 from curator_app.files.atomic import atomic_file
 from curator_app.linking.method import Context, Settings
-from curator_app.linking.published.concept_space import check_suitable
+from curator_app.linking.methods.published.concept_space import check_suitable
 from curator_app.locations import cache_folder
-from curator_app.training.request import Source, TrainingRequest
+from curator_app.training.request import TrainingRequest, TrainingSource
 from curator_app.training.trainers import train_method
 
 Result = dict[str, Any]
@@ -80,7 +80,7 @@ def model_for(
     loaded = load(data, run.benchmark)
     ontology = searched_ontology(loaded.ontology, run.restriction, loaded.training, loaded.scored)
     request = TrainingRequest(
-        [Source(ontology, loaded.training)],
+        [TrainingSource(ontology, loaded.training)],
         folder("models", run.method) / run.name,
         BASES.get(run.base),
         CUT_EPOCHS if run.restriction else EPOCHS[run.base or run.method, run.benchmark],

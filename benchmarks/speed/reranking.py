@@ -9,8 +9,8 @@ from benchmarks.speed.timing import seconds
 from curator_app.evaluation.measures import accuracy
 from curator_app.linking.examples import without_answers
 from curator_app.linking.methods import create_method
-from curator_app.linking.onnx_model import MOST_TOKENS
-from curator_app.linking.reranker import Reranker, concept_text
+from curator_app.linking.models.onnx_model import MOST_TOKENS
+from curator_app.linking.models.reranker import Reranker, concept_text
 
 
 def against_torch(options):

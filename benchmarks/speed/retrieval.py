@@ -6,8 +6,8 @@ import numpy as np
 
 from benchmarks.papers.corpora import BENCHMARKS, load
 from benchmarks.speed.timing import curator, seconds
-from curator_app.linking.bm25_index import K1, B, Bm25Index, concept_documents
-from curator_app.linking.text import tokens
+from curator_app.linking.retrieval.bm25_index import K1, B, Bm25Index, concept_documents
+from curator_app.linking.text.spelling import tokens
 
 SAMPLED = 40
 """The queries that rank-bm25 answers. Its cost is per word, and is scaled by their number."""

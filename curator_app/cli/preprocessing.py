@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from curator_app.linking.preprocessing import Preprocessing
+    from curator_app.linking.text.preprocessing import Preprocessing
 
 
 class Step(StrEnum):
@@ -39,8 +39,8 @@ def chosen_preprocessing(
     """None, where no option is given, leaves each method its own steps."""
     if not (preprocess or without or typos):
         return None
-    from curator_app.linking.preprocessing import Preprocessing
-    from curator_app.linking.typos import read_typos
+    from curator_app.linking.text.preprocessing import Preprocessing
+    from curator_app.linking.text.typos import read_typos
 
     off = without or ()
     return Preprocessing(

@@ -10,7 +10,7 @@ from typing import Any
 from curator_app.corpus.identifiers import verdict
 from curator_app.corpus.model import Curation, Mention, Span, text_under
 from curator_app.corpus.offsets import PLAIN, Counting, Ruler, other_countings
-from curator_app.corpus.quotes import Agreement, agreement
+from curator_app.corpus.quotes import QuoteMatch, agreement
 from curator_app.files import limits
 from curator_app.files.text import excerpt
 from curator_app.notices import Notices
@@ -23,7 +23,7 @@ _OFFSET = re.compile(r"\s*(-?)(?:(\d{1,3}(?:[,.\s]\d{3}){1,4})|(\d{1,15})(?:[.,]
 
 
 @dataclass(slots=True)
-class Claim:
+class RawMention:
     """A mention as its file states it, with offsets in the file's own counting."""
 
     spans: Sequence[Span]
@@ -65,7 +65,7 @@ class _Reading:
     layout: Layout
     counting: Counting
     spans: list[tuple[Span, ...] | None]
-    agreements: list[Agreement]
+    agreements: list[QuoteMatch]
     literal: int = 0
     """How many quotes match even in their white space or, if only roughly, in their ends."""
 
@@ -92,7 +92,7 @@ def offset(spelt: object) -> int | None:
 def anchor(
     document_id: str,
     text: str | Callable[[Counting], Sequence[Layout]],
-    claims: Sequence[Claim],
+    claims: Sequence[RawMention],
     notices: Notices,
     *,
     byte_order_mark: bool = False,
@@ -105,12 +105,12 @@ def anchor(
     layouts = (lambda _: _layouts_of(text)) if isinstance(text, str) else text
     best = _read(layouts(PLAIN)[0], PLAIN, claims)
     rival = None
-    perfect = sum(Agreement.EXACT if claim.quote else Agreement.ROUGH for claim in claims)
+    perfect = sum(QuoteMatch.EXACT if claim.quote else QuoteMatch.ROUGH for claim in claims)
     if best.merit < perfect:
         plain = best
         best, rival = _best_reading(plain, layouts, claims, byte_order_mark, any_ends)
         # The format says where a span ends, so that is doubted only if nothing else fits.
-        if not any_ends and Agreement.EXACT not in best.agreements:
+        if not any_ends and QuoteMatch.EXACT not in best.agreements:
             best, rival = _best_reading(plain, layouts, claims, byte_order_mark, any_ends=True)
     if best.habits:
         doubt = f" (they fit as well if they {rival.habits}; check its spans)" if rival else ""
@@ -159,7 +159,7 @@ def _layouts_of(text: str) -> list[Layout]:
 def _best_reading(
     plain: _Reading,
     layouts: Callable[[Counting], Sequence[Layout]],
-    claims: Sequence[Claim],
+    claims: Sequence[RawMention],
     byte_order_mark: bool,
     any_ends: bool,
 ) -> tuple[_Reading, _Reading | None]:
@@ -170,7 +170,7 @@ def _best_reading(
             reading = _read(layout, counting, claims)
             # A rough match is a weak sign, enough only for another unit of counting.
             in_other_unit = counting == Counting(counting.unit) and not layout.habit
-            if Agreement.EXACT not in reading.agreements and not (
+            if QuoteMatch.EXACT not in reading.agreements and not (
                 in_other_unit and reading.literal
             ):
                 continue
@@ -188,7 +188,7 @@ def _disagree(one: _Reading, other: _Reading) -> bool:
     )
 
 
-def _read(layout: Layout, counting: Counting, claims: Sequence[Claim]) -> _Reading:
+def _read(layout: Layout, counting: Counting, claims: Sequence[RawMention]) -> _Reading:
     ruler = Ruler(layout.text, counting)
     reading = _Reading(layout, counting, [], [])
     for claim in claims:
@@ -197,7 +197,7 @@ def _read(layout: Layout, counting: Counting, claims: Sequence[Claim]) -> _Readi
         spans = tuple(filter(None, found)) if found and all(found) else None
         reading.spans.append(spans)
         reading.agreements.append(agreed := _agreement(layout.text, spans, claim))
-        if spans and agreed is Agreement.EXACT:
+        if spans and agreed is QuoteMatch.EXACT:
             reading.literal += sum(end - start + 1 for start, end in spans) == len(claim.quote) + 1
         elif spans and agreed and claim.quote:
             reading.literal += _edges(text_under(layout.text, spans)) == _edges(claim.quote)
@@ -208,13 +208,13 @@ def _edges(text: str) -> tuple[bool, bool]:
     return text[0].isalnum(), text[-1].isalnum()
 
 
-def _agreement(text: str, spans: tuple[Span, ...] | None, claim: Claim) -> Agreement:
+def _agreement(text: str, spans: tuple[Span, ...] | None, claim: RawMention) -> QuoteMatch:
     if spans is None or _is_too_long(spans, claim):
-        return Agreement.NONE
+        return QuoteMatch.NONE
     if not claim.quote:
-        return Agreement.ROUGH
+        return QuoteMatch.ROUGH
     agreed = agreement(text_under(text, spans), claim.quote)
-    if agreed is not Agreement.EXACT and len(spans) > 1:
+    if agreed is not QuoteMatch.EXACT and len(spans) > 1:
         ordered = _in_order(spans)
         start = ordered[0][0]
         # Some tools quote the pieces in the text's order, or with the words between them.
@@ -225,7 +225,7 @@ def _agreement(text: str, spans: tuple[Span, ...] | None, claim: Claim) -> Agree
     return agreed
 
 
-def _is_too_long(spans: tuple[Span, ...], claim: Claim) -> bool:
+def _is_too_long(spans: tuple[Span, ...], claim: RawMention) -> bool:
     most = limits.MAX_MENTION_CHARACTERS + (0 if claim.is_mention else 2 * len(claim.quote))
     return sum(end - start for start, end in spans) > most
 
@@ -241,15 +241,19 @@ def _in_order(spans: tuple[Span, ...]) -> tuple[Span, ...]:
 
 
 def _mention(
-    text: str, claim: Claim, spans: tuple[Span, ...] | None, agreed: Agreement, notices: Notices
+    text: str,
+    claim: RawMention,
+    spans: tuple[Span, ...] | None,
+    agreed: QuoteMatch,
+    notices: Notices,
 ) -> Mention | None:
-    if spans is None or agreed is Agreement.NONE:
+    if spans is None or agreed is QuoteMatch.NONE:
         name = excerpt(claim.quote) if claim.quote else "a mention"
         notices.set_aside(f"set aside {name}: {_fault(text, claim, spans)}", claim.file, claim.line)
         return None
     spans = _in_order(spans) if len(spans) > 1 else spans
     under = text_under(text, spans)
-    if agreed is Agreement.ROUGH and claim.quote:
+    if agreed is QuoteMatch.ROUGH and claim.quote:
         message = (
             f"{excerpt(claim.quote)} is quoted where the text has {excerpt(under)}; kept the span"
         )
@@ -261,7 +265,7 @@ def _mention(
     )
 
 
-def _fault(text: str, claim: Claim, spans: tuple[Span, ...] | None) -> str:
+def _fault(text: str, claim: RawMention, spans: tuple[Span, ...] | None) -> str:
     if not claim.spans:
         return "it has no offsets"
     where = ", ".join(f"{start}-{end}" for start, end in claim.spans[:5])

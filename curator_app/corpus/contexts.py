@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from curator_app.corpus.claims import Claim, anchor
+from curator_app.corpus.claims import RawMention, anchor
 from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.mention_lists import Listed
 from curator_app.corpus.model import Document, Mention, Span
@@ -22,7 +22,7 @@ def documents_from_contexts(
 ) -> Iterator[Document]:
     """A named document is its contexts, a line each. A row that names none is one by itself."""
     stem = name_parts(source)[1]
-    documents: dict[str, dict[str, list[Claim]]] = {}
+    documents: dict[str, dict[str, list[RawMention]]] = {}
     for number, row in enumerate(listed, 1):
         contexts = documents.setdefault(row.document or f"{stem}-{number}", {})
         context = row.context if row.context.strip() else ""
@@ -79,8 +79,8 @@ def _is_whole(text: str, span: Span) -> bool:
 
 
 def _placed(
-    context: str, claims: Sequence[Claim], notices: Notices
-) -> list[tuple[str, list[Claim]]]:
+    context: str, claims: Sequence[RawMention], notices: Notices
+) -> list[tuple[str, list[RawMention]]]:
     """The context with the claims that lie in it, then each other claim as a text of its own."""
     inside, alone = [], []
     places: dict[tuple[str, str], list[Span]] = {}

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from curator_app.corpus.claims import Claim, anchor
+from curator_app.corpus.claims import RawMention, anchor
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.model import Document, Mention, Status
-from curator_app.corpus.quotes import Agreement, agreement
+from curator_app.corpus.quotes import QuoteMatch, agreement
 from curator_app.files import limits
 from curator_app.files.sources import Source
 from curator_app.files.text import counted, decode, excerpt, has_byte_order_mark
@@ -25,7 +25,7 @@ class Listed:
     """A mention with offsets into its document, and perhaps the text around it."""
 
     document: str
-    claim: Claim
+    claim: RawMention
     context: str = ""
     context_start: int = 0
 
@@ -102,7 +102,7 @@ def _pieced_together(pieces: Sequence[tuple[int, str]]) -> str:
     return canvas.decode(_WIDE)
 
 
-def _quoted_pieces(claim: Claim) -> Iterator[tuple[int, str]]:
+def _quoted_pieces(claim: RawMention) -> Iterator[tuple[int, str]]:
     if len(claim.spans) == 1:
         yield claim.spans[0][0], claim.quote
         return
@@ -117,4 +117,4 @@ def _fits(piece: tuple[int, str], row: Listed) -> bool:
     shown = row.context[start : start + len(piece[1])] if start >= 0 else ""
     if len(shown) < len(piece[1]):
         return True
-    return agreement(on_one_line(shown), on_one_line(piece[1])) is Agreement.EXACT
+    return agreement(on_one_line(shown), on_one_line(piece[1])) is QuoteMatch.EXACT

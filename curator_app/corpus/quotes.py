@@ -9,7 +9,7 @@ from enum import IntEnum
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
-class Agreement(IntEnum):
+class QuoteMatch(IntEnum):
     NONE = 0
     ROUGH = 1
     """The same but for letter case, punctuation or a reduction to ASCII."""
@@ -17,15 +17,15 @@ class Agreement(IntEnum):
     """The same but for white space."""
 
 
-def agreement(under: str, quote: str) -> Agreement:
+def agreement(under: str, quote: str) -> QuoteMatch:
     if under == quote or _visible(under) == _visible(quote):
-        return Agreement.EXACT if under.strip() or not quote.strip() else Agreement.NONE
+        return QuoteMatch.EXACT if under.strip() or not quote.strip() else QuoteMatch.NONE
     skeleton = _skeleton(html.unescape(quote))
     if (skeleton and skeleton in map(_skeleton, _reductions(under))) or _is_substituted(
         under, quote
     ):
-        return Agreement.ROUGH
-    return Agreement.NONE
+        return QuoteMatch.ROUGH
+    return QuoteMatch.NONE
 
 
 def _visible(text: str) -> str:

@@ -14,7 +14,7 @@ from curator_app.evaluation.scored import ScoredMention, examples_in, mark_seen
 from curator_app.linking.examples import without_answers
 from curator_app.linking.method import Context, Method, Settings, document_key
 from curator_app.linking.methods import create_method
-from curator_app.linking.preprocessing import Preprocessing
+from curator_app.linking.text.preprocessing import Preprocessing
 
 if TYPE_CHECKING:
     from curator_app.corpus.model import Document, Mention

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import fmean, median
 
-from curator_app.evaluation.scored import Example, ambiguous_texts
+from curator_app.evaluation.scored import TrainingMention, ambiguous_texts
 from curator_app.ontology import as_curie
 
 INDICATOR_TITLES = {
@@ -25,7 +25,7 @@ INDICATOR_TITLES = {
 
 
 def corpus_indicators(
-    training: Sequence[Example], scored: Sequence[Example]
+    training: Sequence[TrainingMention], scored: Sequence[TrainingMention]
 ) -> dict[str, float | None]:
     """Few-shot counts, then shares as fractions. A figure with nothing to count is None.
 
@@ -48,7 +48,7 @@ def corpus_indicators(
     }
 
 
-def _one_spelling(examples: Iterable[Example]) -> list[Example]:
+def _one_spelling(examples: Iterable[TrainingMention]) -> list[TrainingMention]:
     """A corpus may write one id both bare and with its prefix."""
     return [(text, frozenset(map(as_curie, concepts))) for text, concepts in examples]
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from curator_app.evaluation.experiment import Experiment, Outcome
 from curator_app.evaluation.scored import examples_in
-from curator_app.linking.preprocessing import Preprocessing
+from curator_app.linking.text.preprocessing import Preprocessing
 
 if TYPE_CHECKING:
     from curator_app.corpus.model import Document

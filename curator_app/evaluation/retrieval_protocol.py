@@ -31,8 +31,8 @@ def retrieval_protocol(
     mentions: Sequence[ScoredMention], seed: int, progress: Progress
 ) -> RetrievalProtocol | None:
     """Score the first mention of each text and answer, if that answer is in BM25's top ten."""
-    from curator_app.linking.bm25_index import Bm25Index
-    from curator_app.linking.text import normalized
+    from curator_app.linking.retrieval.bm25_index import Bm25Index
+    from curator_app.linking.text.spelling import normalized
 
     distinct = {
         (normalized(mention.text), frozenset(mention.gold)): (mention, mention.ontology)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from curator_app.corpus.model import Document
     from curator_app.ontology import Ontology
 
-Example = tuple[str, frozenset[str]]
+TrainingMention = tuple[str, frozenset[str]]
 """A labelled mention's text and its concepts."""
 
 
@@ -32,7 +32,7 @@ class ScoredMention:
     """The one searched. Without it there are no hierarchy scores and no BM25 protocol."""
 
 
-def examples_in(documents: Iterable[Document]) -> list[Example]:
+def examples_in(documents: Iterable[Document]) -> list[TrainingMention]:
     return [
         (mention.text, frozenset(mention.concepts))
         for document in documents
@@ -46,14 +46,14 @@ def surface_form(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def ambiguous_texts(examples: Iterable[Example]) -> set[str]:
+def ambiguous_texts(examples: Iterable[TrainingMention]) -> set[str]:
     """The texts that are labelled in more than one way."""
     first_answer: dict[str, frozenset[str]] = {}
     return {text for text, answer in examples if first_answer.setdefault(text, answer) != answer}
 
 
 def mark_seen(
-    mentions: Iterable[ScoredMention], training: Sequence[Example]
+    mentions: Iterable[ScoredMention], training: Sequence[TrainingMention]
 ) -> list[ScoredMention]:
     """Say of each mention whether its text, and its concepts, occur in `training`."""
     forms = {surface_form(text) for text, _ in training}

@@ -16,7 +16,7 @@ from curator_app.evaluation.protocol import protocol_warnings, record_protocol
 from curator_app.evaluation.scored import ScoredMention, examples_in
 from curator_app.evaluation.summary import summarize
 from curator_app.linking.method import Context
-from curator_app.linking.preprocessing import NO_PREPROCESSING, Preprocessing
+from curator_app.linking.text.preprocessing import NO_PREPROCESSING, Preprocessing
 
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology

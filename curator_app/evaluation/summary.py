@@ -12,8 +12,8 @@ from curator_app.evaluation.hierarchy import Hierarchy
 from curator_app.evaluation.intervals import Estimate, Floats, estimate_means
 from curator_app.evaluation.retrieval_protocol import RetrievalProtocol, retrieval_protocol
 from curator_app.evaluation.scored import (
-    Example,
     ScoredMention,
+    TrainingMention,
     ambiguous_texts,
     mark_seen,
     surface_form,
@@ -47,7 +47,7 @@ GROUP_TITLES = {
 }
 
 
-class Group(TypedDict):
+class Breakdown(TypedDict):
     mentions: int
     measures: dict[str, Estimate]
 
@@ -68,13 +68,13 @@ class Summary(TypedDict):
     unseen_accuracy: float | None
     confident: Confident | None
     measures: dict[str, Estimate]
-    breakdown: dict[str, Group]
+    breakdown: dict[str, Breakdown]
     bm25_protocol: RetrievalProtocol | None
 
 
 def summarize(
     mentions: Sequence[ScoredMention],
-    training: Sequence[Example] | None = None,
+    training: Sequence[TrainingMention] | None = None,
     *,
     whole: Ontology | None = None,
     seed: int = 0,
@@ -136,7 +136,7 @@ def _scores(mentions: Sequence[ScoredMention], whole: Ontology | None) -> Floats
 
 
 def _group_tests(
-    mentions: Sequence[ScoredMention], training: Sequence[Example]
+    mentions: Sequence[ScoredMention], training: Sequence[TrainingMention]
 ) -> dict[str, Callable[[ScoredMention], bool]]:
     examples = [*training, *((mention.text, frozenset(mention.gold)) for mention in mentions)]
     ambiguous = ambiguous_texts((surface_form(text), answer) for text, answer in examples)
@@ -150,7 +150,9 @@ def _group_tests(
     }
 
 
-def _group(mentions: Sequence[ScoredMention], scores: Floats, rows: list[int], seed: int) -> Group:
+def _group(
+    mentions: Sequence[ScoredMention], scores: Floats, rows: list[int], seed: int
+) -> Breakdown:
     if not rows:
         return {"mentions": 0, "measures": {}}
     estimates = estimate_means([mentions[row].document for row in rows], scores[rows], seed)

@@ -15,7 +15,7 @@ _BREAKDOWN_COLUMNS = {"acc_at_5": "Acc@5", "lenient": "Lenient", "wang": "Wang"}
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -31,43 +31,43 @@ def interval(estimate: Estimate, pattern: str = ".1%") -> str:
     return NOTHING if low is None or high is None else f"{low:{pattern}} to {high:{pattern}}"
 
 
-def summary_tables(summary: Summary) -> list[Table]:
+def summary_tables(summary: Summary) -> list[TextTable]:
     """The measures, their breakdown, and the species paper's protocol, as far as they apply."""
     tables = [_measures(summary), _breakdown(summary), _bm25_protocol(summary)]
     return [table for table in tables if table and table.rows]
 
 
-def indicator_table(indicators: Mapping[str, float | None]) -> Table:
+def indicator_table(indicators: Mapping[str, float | None]) -> TextTable:
     def shown(name: str, value: float | None) -> str:
         return f"{round(value, 2):g}" if value is not None and "fsl" in name else percent(value)
 
     rows = [(title, shown(name, indicators[name])) for name, title in INDICATOR_TITLES.items()]
-    return Table("Corpus indicators", ("Indicator", "Value"), rows)
+    return TextTable("Corpus indicators", ("Indicator", "Value"), rows)
 
 
-def result_tables(result: Any) -> list[Table]:
+def result_tables(result: Any) -> list[TextTable]:
     """All of what `studies.evaluate` returns."""
     tables = summary_tables(result)
     if accuracies := result.get("fold_accuracies"):
         rows = [(str(number), percent(each)) for number, each in enumerate(accuracies, 1)]
         note = "Each document is scored once. The other tables pool the folds."
-        tables.append(Table("Folds", ("Fold", "Accuracy"), rows, note))
+        tables.append(TextTable("Folds", ("Fold", "Accuracy"), rows, note))
     if result["comparisons"]:
         tables.append(_comparisons(result["comparisons"]))
     if "indicators" in result:
         tables.append(indicator_table(result["indicators"]))
     facts = [(name.replace("_", " "), _fact(value)) for name, value in result["protocol"].items()]
-    return [*tables, Table("Protocol", ("What", "Value"), [row for row in facts if row[1]])]
+    return [*tables, TextTable("Protocol", ("What", "Value"), [row for row in facts if row[1]])]
 
 
-def as_text(table: Table) -> str:
+def as_text(table: TextTable) -> str:
     rows = [table.header, *table.rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     return "\n".join([table.title, *lines, *([f"  {table.note}"] if table.note else [])])
 
 
-def _measures(summary: Summary) -> Table:
+def _measures(summary: Summary) -> TextTable:
     rows = []
     for name, estimate in summary["measures"].items():
         pattern = ".2f" if name == "ancestor_distance" else ".1%"
@@ -83,10 +83,10 @@ def _measures(summary: Summary) -> Table:
             f" Right among the answers given {sure['threshold']:.0%} confidence or more: "
             f"{sure['right']:,} of {sure['mentions']:,}."
         )
-    return Table("Measures", ("Measure", "Score", "95% interval"), rows, note)
+    return TextTable("Measures", ("Measure", "Score", "95% interval"), rows, note)
 
 
-def _breakdown(summary: Summary) -> Table:
+def _breakdown(summary: Summary) -> TextTable:
     columns = [name for name in _BREAKDOWN_COLUMNS if name in summary["measures"]]
     rows = [
         (
@@ -106,10 +106,10 @@ def _breakdown(summary: Summary) -> Table:
         "95% interval",
         *map(_BREAKDOWN_COLUMNS.__getitem__, columns),
     )
-    return Table("By kind of mention", header, rows)
+    return TextTable("By kind of mention", header, rows)
 
 
-def _bm25_protocol(summary: Summary) -> Table | None:
+def _bm25_protocol(summary: Summary) -> TextTable | None:
     protocol = summary["bm25_protocol"]
     if protocol is None:
         return None
@@ -121,7 +121,7 @@ def _bm25_protocol(summary: Summary) -> Table | None:
         percent(protocol["discarded"]),
         percent(protocol["discarded_distinct"]),
     )
-    return Table(
+    return TextTable(
         "The species paper's protocol",
         ("Accuracy", "95% interval", "Kept", "Mentions discarded", "Distinct ones discarded"),
         [row],
@@ -129,7 +129,7 @@ def _bm25_protocol(summary: Summary) -> Table | None:
     )
 
 
-def _comparisons(comparisons: Sequence[Mapping[str, Any]]) -> Table:
+def _comparisons(comparisons: Sequence[Mapping[str, Any]]) -> TextTable:
     rows = [
         (
             each["name"],
@@ -140,7 +140,7 @@ def _comparisons(comparisons: Sequence[Mapping[str, Any]]) -> Table:
         )
         for each in comparisons
     ]
-    return Table(
+    return TextTable(
         "Compared on the same mentions",
         ("Variant", "Accuracy", "Difference", "95% interval", "p"),
         rows,

@@ -14,16 +14,16 @@ from curator_app.gui.dialogs.messages import ask, present
 from curator_app.gui.dialogs.working import watch
 from curator_app.notices import Notices
 from curator_app.project import ProjectDamaged, SaveFailed
-from curator_app.project.review import Session
-from curator_app.project.review.display import Change
-from curator_app.project.review.jobs import Job
+from curator_app.review import Session
+from curator_app.review.background.jobs import Job
+from curator_app.review.display import Redraw
 
 Result = TypeVar("Result")
 MS_BETWEEN_POLLS = 50
 
 
 class Driver(QObject):
-    changed = Signal(Change)
+    changed = Signal(Redraw)
     updated = Signal(object)
     """Carries the Update of each poll."""
     save_failed = Signal(str)
@@ -38,7 +38,7 @@ class Driver(QObject):
         self._timer.timeout.connect(self._poll)
         self._timer.start()
 
-    def do(self, action: Callable[[Session], Change]) -> None:
+    def do(self, action: Callable[[Session], Redraw]) -> None:
         """The session returns once a decision is on disk; only then does the screen show it."""
         try:
             change = action(self.session)
@@ -51,7 +51,7 @@ class Driver(QObject):
             self.changed.emit(change)
 
     def say(self, message: str) -> None:
-        self.changed.emit(Change(message))
+        self.changed.emit(Redraw(message))
 
     def write(
         self, title: str, job: Job[Result], then: Callable[[Result, Notices], object]
@@ -61,7 +61,7 @@ class Driver(QObject):
         def succeeded(result: Result, notices: Notices) -> None:
             self._timer.start()
             self.do(Session.reload)
-            self.changed.emit(Change(saved=True))
+            self.changed.emit(Redraw(saved=True))
             then(result, notices)
 
         def failed(error: CuratorError) -> None:

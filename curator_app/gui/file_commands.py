@@ -16,11 +16,11 @@ from curator_app.gui.dialogs.working import watch
 from curator_app.gui.driver import Driver
 from curator_app.gui.widgets.plain import button
 from curator_app.notices import Notices
-from curator_app.project.checking import check
-from curator_app.project.importing import IdsAre, Imported, import_paths
-from curator_app.project.merging import Merged, merge
-from curator_app.project.review.display import View
-from curator_app.project.review.jobs import Job
+from curator_app.project.exchange.importing import IdsAre, Imported, import_paths
+from curator_app.project.exchange.merging import Merged, merge
+from curator_app.project.storage.checking import check
+from curator_app.review.background.jobs import Job
+from curator_app.review.display import View
 
 
 class FileCommands:

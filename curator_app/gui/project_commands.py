@@ -14,7 +14,7 @@ from curator_app.gui.dialogs.finding import FindDialog
 from curator_app.gui.dialogs.messages import ask, ask_text
 from curator_app.gui.dialogs.notices import NoticeReport
 from curator_app.gui.dialogs.pickers import pick_folder
-from curator_app.gui.dialogs.reader import Reader
+from curator_app.gui.dialogs.reader import DocumentDialog
 from curator_app.gui.dialogs.replace import ReplaceDialog
 from curator_app.gui.dialogs.type_table import TypeTable
 from curator_app.gui.dialogs.working import watch
@@ -22,13 +22,18 @@ from curator_app.gui.driver import Driver
 from curator_app.gui.review.page import ReviewPage
 from curator_app.gui.widgets.plain import Label
 from curator_app.notices import Notice, Notices
-from curator_app.project.assignments import Assignments, assign, assignments_of, index_ontology
-from curator_app.project.log import Change
-from curator_app.project.ontologies import OntologyAdded, follow_successors
-from curator_app.project.review import Session
-from curator_app.project.review.display import View
-from curator_app.project.review.jobs import Job
-from curator_app.project.settings import current_curator, method_choice, set_curator_name
+from curator_app.project.decisions.log import ActionResult
+from curator_app.project.exchange.project_setup import (
+    OntologyChoices,
+    assign,
+    assignments_of,
+    index_ontology,
+)
+from curator_app.project.ontologies.releases import OntologyAdded, follow_successors
+from curator_app.project.storage.settings import current_curator, method_choice, set_curator_name
+from curator_app.review import Session
+from curator_app.review.background.jobs import Job
+from curator_app.review.display import View
 
 LEARNING = (
     "The proposals also learn from the decisions in these projects and the answers in these "
@@ -50,7 +55,7 @@ class ProjectCommands:
             "bulk": lambda: BulkDialog(self._driver).open(),
             "replace": self._replace,
             "find_mentions": lambda: FindDialog(self._driver).open(),
-            "read": lambda: Reader(self._driver).open(),
+            "read": lambda: DocumentDialog(self._driver).open(),
             "rename_curator": self._rename_curator,
             "use_model": self._use_model,
             "learn": self._learn,
@@ -121,7 +126,7 @@ class ProjectCommands:
 
         ReleaseDialog(self._owner, files, load).open()
 
-    def _assign(self, wanted: Assignments, earlier: list[Notice]) -> None:
+    def _assign(self, wanted: OntologyChoices, earlier: list[Notice]) -> None:
         def report(added: list[OntologyAdded], notices: Notices) -> None:
             if any(each.outdated for each in added):
                 self._show_queue(View("release"))
@@ -136,7 +141,7 @@ class ProjectCommands:
             job = Job.in_thread(follow_successors, self._driver.project)
             self._driver.write("Updating the decisions", job, done)
 
-        def done(change: Change, notices: Notices) -> None:
+        def done(change: ActionResult, notices: Notices) -> None:
             self._driver.say(change.summary if change else "No decision has such a concept.")
 
         text = (

@@ -27,7 +27,7 @@ from curator_app.gui.widgets.plain import named, without_mnemonics
 
 if TYPE_CHECKING:
     from curator_app.gui.workspace import Workspace
-    from curator_app.project.review import Session
+    from curator_app.review import Session
 
 FIRST_SIZE = (1440, 900)
 MS_TO_CLOSE = 5000
@@ -40,7 +40,7 @@ ABOUT = (
 @exempting()
 def open_session(path: Path) -> Session:
     from curator_app.project import Project
-    from curator_app.project.review import Session
+    from curator_app.review import Session
 
     with ExitStack() as on_failure:
         project = on_failure.enter_context(Project.open(path, check_later=True))
@@ -107,7 +107,7 @@ class MainWindow(QMainWindow):
 
     def open_sample(self) -> None:
         def sample() -> Path:
-            from curator_app.project.review.sample import sample_project
+            from curator_app.review.sample import sample_project
 
             return sample_project()
 
@@ -124,7 +124,7 @@ class MainWindow(QMainWindow):
 
     def offer_backups(self, path: Path, *, damaged: bool = False) -> None:
         from curator_app.gui.dialogs.backups import BackupDialog
-        from curator_app.project.backups import restore
+        from curator_app.project.storage.backups import restore
 
         def restored(backup: Path) -> Path:
             restore(path, backup)
@@ -153,7 +153,7 @@ class MainWindow(QMainWindow):
         self._files.stop()
 
     def _take(self, paths: Sequence[Path]) -> None:
-        from curator_app.project.database import is_project
+        from curator_app.project.storage.database import is_project
 
         with presenting_errors(self):
             if paths[0].suffix == pickers.PROJECT_SUFFIX or is_project(paths[0]):

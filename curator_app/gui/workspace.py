@@ -23,9 +23,9 @@ from curator_app.gui.widgets.layout import GAP, column, holder, row
 from curator_app.gui.widgets.plain import Label, button
 from curator_app.notices import Notices
 from curator_app.ontology import Ontology
-from curator_app.project.backups import back_up_if_due
-from curator_app.project.review import Session
-from curator_app.project.review.display import Change, Update, View
+from curator_app.project.storage.backups import back_up_if_due
+from curator_app.review import Session
+from curator_app.review.display import Redraw, Update, View
 
 if TYPE_CHECKING:
     from curator_app.gui.ontology.page import OntologyPage
@@ -71,7 +71,7 @@ class Workspace(QWidget):
         self.review.tree_wanted.connect(self._show_in_tree)
         self._handlers = self._commands()
         actions.bind(**self._handlers)
-        self._show_change(Change())
+        self._show_change(Redraw())
         self._backups = Background(self)
         self._backup_timer = QTimer(self, interval=MS_BETWEEN_BACKUP_CHECKS)
         self._backup_timer.timeout.connect(self.back_up)
@@ -177,7 +177,7 @@ class Workspace(QWidget):
             "warnings": self._show_warnings,
         }
 
-    def _show_change(self, change: Change) -> None:
+    def _show_change(self, change: Redraw) -> None:
         session = self.driver.session
         self.status.show_counts(session.decided, session.total)
         if change.message:

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from curator_app.linking.preprocessing import Preprocessing
+from curator_app.linking.text.preprocessing import Preprocessing
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent, tracked
 

@@ -41,7 +41,7 @@ _LAST_WORD_UNFINISHED = 6
 _EACH_SLIP = 50
 _WORD_MISSING = 2500  # above any sum of the others, and small enough for 16 bits
 
-Match = tuple[int, str]
+NameMatch = tuple[int, str]
 """A concept's row, and the name or id that matched."""
 
 
@@ -66,7 +66,7 @@ class NameSearch:
                     break
         return list(hits.values())[: max(limit, 0)]
 
-    def _matches(self, query: str, allowed: NDArray[np.bool_] | None) -> Iterator[Match]:
+    def _matches(self, query: str, allowed: NDArray[np.bool_] | None) -> Iterator[NameMatch]:
         """Best first, and lazily: the slower steps run only if the list is not yet full."""
         if not query:
             return
@@ -84,14 +84,14 @@ class NameSearch:
             yield match
         yield from self._by_words(typed, allowed, with_slips=True, need_all=found)
 
-    def _by_id(self, query: str) -> Iterator[Match]:
+    def _by_id(self, query: str) -> Iterator[NameMatch]:
         """The concept itself, or those that succeed an old id."""
         ontology = self._ontology
         for concept_id in ontology.fate(query).successors or [query]:
             if (row := ontology.row(concept_id)) is not None:
                 yield row, ontology.ids[row] if concept_id == query else query
 
-    def _by_id_start(self, query: str, allowed: NDArray[np.bool_] | None) -> Iterator[Match]:
+    def _by_id_start(self, query: str, allowed: NDArray[np.bool_] | None) -> Iterator[NameMatch]:
         ids = self._ontology.ids
         spellings = chain([query], prefixed_spellings(query, self._ontology.id_prefixes))
         for start in dict.fromkeys(map(str.lower, spellings)):
@@ -105,7 +105,7 @@ class NameSearch:
 
     def _by_spelling(
         self, query: str, words: list[str], allowed: NDArray[np.bool_] | None
-    ) -> Iterable[Match]:
+    ) -> Iterable[NameMatch]:
         names = self._among(self._index.spellings.find(spelling_key(query, words)), allowed)
         matches = self._matches_of(names[np.argsort(self._costs[names], kind="stable")])
         # "mouse" means the animal before it means a taxon that merely spells it "MOUSE".
@@ -117,7 +117,7 @@ class NameSearch:
         allowed: NDArray[np.bool_] | None,
         with_slips: bool,
         need_all: bool = True,
-    ) -> Iterator[Match]:
+    ) -> Iterator[NameMatch]:
         if not typed:
             return
         costs = self._costs.astype(np.int16)
@@ -148,7 +148,7 @@ class NameSearch:
             costs[index.names_holding(longer[:1])] = 0
         return costs
 
-    def _cheapest_first(self, names: Integers, costs: Integers) -> Iterator[Match]:
+    def _cheapest_first(self, names: Integers, costs: Integers) -> Iterator[NameMatch]:
         keys = costs.astype(np.int64) << 32 | names
         batch = 64
         while len(keys):
@@ -160,7 +160,7 @@ class NameSearch:
     def _among(self, names: Integers, allowed: NDArray[np.bool_] | None) -> Integers:
         return names if allowed is None else names[allowed[self._ontology.name_rows[names]]]
 
-    def _matches_of(self, names: Integers) -> list[Match]:
+    def _matches_of(self, names: Integers) -> list[NameMatch]:
         rows = self._ontology.name_rows[names].tolist()
         return list(zip(rows, self._ontology.names.take(names), strict=True))
 

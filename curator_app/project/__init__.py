@@ -1,14 +1,14 @@
 """The project file: documents, proposals, the log of decisions, reports and export."""
 
-from curator_app.project.failures import (
+from curator_app.project.storage.failures import (
     AlreadyDecided,
     ProjectDamaged,
     ProjectInUse,
     ProjectTooNew,
     SaveFailed,
 )
-from curator_app.project.mentions import MentionState
-from curator_app.project.store import Project
+from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.store import Project
 
 __all__ = [
     "AlreadyDecided",

@@ -13,17 +13,17 @@ from transformers import AutoModel
 
 from curator_app.errors import CuratorError
 from curator_app.linking.arrays import Flags, Floats, Ints, best_first
-from curator_app.linking.onnx_model import MOST_TOKENS, padded
-from curator_app.linking.preprocessing import Preprocessing
-from curator_app.linking.published.characters import Characters, fit_characters
-from curator_app.linking.published.lookup import labelled_texts
-from curator_app.linking.published.model_files import save_model
-from curator_app.linking.published.names import NameScope
+from curator_app.linking.methods.published.characters import Characters, fit_characters
+from curator_app.linking.methods.published.lookup import labelled_texts
+from curator_app.linking.methods.published.model_files import save_model
+from curator_app.linking.methods.published.names import NameScope
+from curator_app.linking.models.onnx_model import MOST_TOKENS, padded
+from curator_app.linking.text.preprocessing import Preprocessing
 from curator_app.progress import Progress, silent, tracked
 from curator_app.training.export import export_encoder
 from curator_app.training.libraries import load_pretrained
 from curator_app.training.precision import fast_precision
-from curator_app.training.request import Source, TrainingRequest
+from curator_app.training.request import TrainingRequest, TrainingSource
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 EPOCHS, LEARNING_RATE, BATCH_SIZE = 3, 5e-5, 16
@@ -178,7 +178,10 @@ def _batch_loss(batch: Sequence[Candidates], encoder: _Encoder, weight: Any) -> 
 
 
 def _task(
-    source: Source, preprocessing: Preprocessing, random: np.random.Generator, progress: Progress
+    source: TrainingSource,
+    preprocessing: Preprocessing,
+    random: np.random.Generator,
+    progress: Progress,
 ) -> Task:
     ontology = source.ontology
     labelled = (labelled_texts(each, preprocessing, ontology) for each in source.documents)

@@ -11,20 +11,20 @@ import torch
 
 from curator_app.errors import CuratorError
 from curator_app.linking.arrays import Floats, Ints
-from curator_app.linking.preprocessing import NO_PREPROCESSING
-from curator_app.linking.published import concept_space
-from curator_app.linking.published.lookup import labelled_texts
-from curator_app.linking.published.model_files import save_model
-from curator_app.linking.published.names import NameScope
-from curator_app.linking.published.word_vectors import (
+from curator_app.linking.methods.published import concept_space
+from curator_app.linking.methods.published.lookup import labelled_texts
+from curator_app.linking.methods.published.model_files import save_model
+from curator_app.linking.methods.published.names import NameScope
+from curator_app.linking.methods.published.word_vectors import (
     WordVectors,
     file_checksum,
     read_vectors,
     train_vectors,
 )
+from curator_app.linking.text.preprocessing import NO_PREPROCESSING
 from curator_app.ontology.strings import Arrays
 from curator_app.progress import Progress, tracked
-from curator_app.training.request import Source, TrainingRequest
+from curator_app.training.request import TrainingRequest, TrainingSource
 
 EPOCHS, LEARNING_RATE, BATCH_SIZE = 5, 1e-2, 256
 OUTPUT_RATE = 1e-3
@@ -33,11 +33,11 @@ FILTERS = 3000
 RIDGE, WHITENING_FLOOR = 5e-3, 5e-3
 """As shares of the mean variance."""
 
-Example = tuple[list[int], int]
+EncodedMention = tuple[list[int], int]
 """The rows of a text's word vectors, and its concept's row."""
 
 
-class Network(torch.nn.Module):  # type: ignore[misc,unused-ignore]
+class CNormNetwork(torch.nn.Module):  # type: ignore[misc,unused-ignore]
     def __init__(self, width: int, concepts: int) -> None:
         super().__init__()
         self.mean = torch.nn.Linear(width, concepts)
@@ -59,7 +59,7 @@ class Network(torch.nn.Module):  # type: ignore[misc,unused-ignore]
 class _Batches:
     """Padded batches of whitened word vectors, with the concept vectors that they should give."""
 
-    def __init__(self, examples: Sequence[Example], matrix: Floats, targets: Any) -> None:
+    def __init__(self, examples: Sequence[EncodedMention], matrix: Floats, targets: Any) -> None:
         most = concept_space.MOST_WORDS
         padded = np.array([(words + words[:1] * most)[:most] for words, _ in examples])
         used, places = np.unique(padded, return_inverse=True)
@@ -89,7 +89,7 @@ def train(request: TrainingRequest) -> dict[str, Any]:
     targets = concept_space.concept_vectors(ontology, list(ontology.ids))
     examples = _Batches(_examples(request, source, vectors), vectors.matrix, targets)
     torch.manual_seed(request.settings.seed)
-    network = Network(vectors.matrix.shape[1], len(ontology))
+    network = CNormNetwork(vectors.matrix.shape[1], len(ontology))
     _start_from_least_squares(network, examples, request.context.progress)
     losses = _descend(network, examples, request)
     with torch.no_grad():  # so that the saved network takes the vectors as they are
@@ -107,7 +107,9 @@ def _whitening(vectors: Any) -> Any:
     return whitening / (vectors @ whitening).norm(dim=1).mean().clamp(min=1e-6)
 
 
-def _start_from_least_squares(network: Network, examples: _Batches, progress: Progress) -> None:
+def _start_from_least_squares(
+    network: CNormNetwork, examples: _Batches, progress: Progress
+) -> None:
     """Solve for the output layers, which descent alone would take many epochs to fit.
 
     Near zero, log-cosh is half the squared error, so this is close to its minimum.
@@ -142,7 +144,7 @@ def _start_from_least_squares(network: Network, examples: _Batches, progress: Pr
             layer.bias.copy_(bias)
 
 
-def _descend(network: Network, examples: _Batches, request: TrainingRequest) -> list[float]:
+def _descend(network: CNormNetwork, examples: _Batches, request: TrainingRequest) -> list[float]:
     """Nadam on the log-cosh loss. Gives each epoch's mean loss."""
     random = np.random.default_rng(request.settings.seed)
     rate, epochs = request.learning_rate or LEARNING_RATE, request.epochs or EPOCHS
@@ -171,7 +173,7 @@ def log_cosh(errors: Any) -> Any:
     return errors + torch.nn.functional.softplus(-2 * errors) - math.log(2)
 
 
-def _word_vectors(request: TrainingRequest, source: Source) -> tuple[WordVectors, Arrays]:
+def _word_vectors(request: TrainingRequest, source: TrainingSource) -> tuple[WordVectors, Arrays]:
     """The vectors, and what the model keeps of them: a file of gigabytes is only named."""
     path, progress = request.settings.vectors, request.context.progress
     if path:
@@ -184,7 +186,9 @@ def _word_vectors(request: TrainingRequest, source: Source) -> tuple[WordVectors
     return vectors, vectors.arrays
 
 
-def _examples(request: TrainingRequest, source: Source, vectors: WordVectors) -> list[Example]:
+def _examples(
+    request: TrainingRequest, source: TrainingSource, vectors: WordVectors
+) -> list[EncodedMention]:
     """Each labelled mention, and each name of the ontology."""
     ontology = source.ontology
     preprocessing = request.settings.preprocessing or NO_PREPROCESSING

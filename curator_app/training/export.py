@@ -17,7 +17,7 @@ import torch
 
 from curator_app.errors import CuratorError
 from curator_app.linking.arrays import Floats
-from curator_app.linking.onnx_model import DESCRIPTION, TOKENIZER, WEIGHTS, OnnxModel, Text
+from curator_app.linking.models.onnx_model import DESCRIPTION, TOKENIZER, WEIGHTS, OnnxModel, Text
 
 _INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 _PROBES = ("soil", "Wilson disease", "raw milk cheese from mountain farms", "Escherichia coli K-12")

@@ -12,11 +12,11 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from curator_app.corpus.model import Document
-from curator_app.linking.bm25_index import Bm25Index
-from curator_app.linking.meaning import meanings
-from curator_app.linking.name_index import NameIndex, trigram_terms
-from curator_app.linking.reranker import concept_text
-from curator_app.linking.text import normalized
+from curator_app.linking.models.reranker import concept_text
+from curator_app.linking.retrieval.bm25_index import Bm25Index
+from curator_app.linking.retrieval.name_index import NameIndex, trigram_terms
+from curator_app.linking.text.meaning import meanings
+from curator_app.linking.text.spelling import normalized
 from curator_app.ontology import Ontology
 from curator_app.ontology.concept import NameKind
 from curator_app.progress import Progress, tracked
@@ -28,7 +28,7 @@ _SHARE_AS_WRITTEN, _SHARE_LEFT_OUT = 0.1, 0.45
 
 
 @dataclass(frozen=True)
-class Group:
+class CandidatePairs:
     """A mention with its right and wrong candidates, as the cross-encoder reads them."""
 
     mention: str
@@ -44,7 +44,7 @@ class PairMaker:
         self._bm25 = Bm25Index(ontology, progress)
         self._names = NameIndex(ontology, progress)
 
-    def from_documents(self, documents: Iterable[Document]) -> Iterator[Group]:
+    def from_documents(self, documents: Iterable[Document]) -> Iterator[CandidatePairs]:
         """One group per distinct text, as written and as spelt out, with its commonest answer."""
         answers: dict[str, Counter[tuple[int, ...]]] = defaultdict(Counter)
         short_forms = set()
@@ -64,7 +64,7 @@ class PairMaker:
                 others = set(chain.from_iterable(answers[text]))
                 yield from self._group(text, right, [r for r in retrieved if r not in others])
 
-    def from_synonyms(self, count: int, chance: random.Random) -> Iterator[Group]:
+    def from_synonyms(self, count: int, chance: random.Random) -> Iterator[CandidatePairs]:
         """Up to `count` groups in which one of the ontology's own names plays the mention."""
         groups = (self._from_name(number, chance) for number in self._shuffled_names(chance))
         for done, group in enumerate(islice(chain.from_iterable(groups), count)):
@@ -83,7 +83,7 @@ class PairMaker:
             if len(ontology.names[number]) <= _LONGEST_SYNONYM:
                 yield int(number)
 
-    def _from_name(self, number: int, chance: random.Random) -> Iterator[Group]:
+    def _from_name(self, number: int, chance: random.Random) -> Iterator[CandidatePairs]:
         ontology = self._ontology
         name, row = ontology.names[number], int(ontology.name_rows[number])
         if 3 * sum(map(str.isalpha, name)) < 2 * len(name):
@@ -119,7 +119,7 @@ class PairMaker:
         wrong: Sequence[int],
         absent: Collection[int] = (),
         hidden: str | None = None,
-    ) -> Iterator[Group]:
+    ) -> Iterator[CandidatePairs]:
         def texts(rows: Iterable[int]) -> Iterator[str]:
             for row in rows:
                 names = [n for n in self._ontology.names_of(row) if normalized(n) != hidden]
@@ -133,6 +133,8 @@ class PairMaker:
         others = dict.fromkeys(chain(wrong, relatives))
         fitting = tuple(texts(right))
         unfitting = texts(row for row in others if row not in right and row not in absent)
-        group = Group(text, fitting, tuple(each for each in unfitting if each not in fitting))
+        group = CandidatePairs(
+            text, fitting, tuple(each for each in unfitting if each not in fitting)
+        )
         if group.right and group.wrong:
             yield group

@@ -10,18 +10,18 @@ import numpy as np
 
 from curator_app.corpus.model import Document
 from curator_app.errors import CuratorError
-from curator_app.linking.encoder import Encoder
-from curator_app.linking.hub import find_encoder
-from curator_app.linking.name_vectors import NameVectors
-from curator_app.linking.preprocessing import Preprocessing
-from curator_app.linking.ranking import answering
-from curator_app.linking.ranking.cases import Case, cases_of, replay
-from curator_app.linking.ranking.fitting import fit
-from curator_app.linking.ranking.knowledge import Knowledge
-from curator_app.linking.ranking.lookup import Lookup
-from curator_app.linking.ranking.model import FOLDS, Model
-from curator_app.linking.ranking.network import Network, Schedule
-from curator_app.linking.reranker import Reranker
+from curator_app.linking.methods.combined import answering
+from curator_app.linking.methods.combined.knowledge import Knowledge
+from curator_app.linking.methods.combined.learning.fitting import fit
+from curator_app.linking.methods.combined.learning.network import Network, Schedule
+from curator_app.linking.methods.combined.learning.replay import ReplayedDecision, cases_of, replay
+from curator_app.linking.methods.combined.lookup import Lookup
+from curator_app.linking.methods.combined.model import FOLDS, Model
+from curator_app.linking.models.encoder import Encoder
+from curator_app.linking.models.hub import find_encoder
+from curator_app.linking.models.reranker import Reranker
+from curator_app.linking.retrieval.name_vectors import NameVectors
+from curator_app.linking.text.preprocessing import Preprocessing
 from curator_app.ontology import Ontology
 from curator_app.progress import tracked
 from curator_app.training.invented import invent
@@ -56,7 +56,7 @@ def untrained(columns: tuple[str, ...], seed: int) -> Model:
     return Model(columns, networks, 0.0, splitting, pairing, calibration)
 
 
-def all_cases(request: TrainingRequest) -> Iterator[Case]:
+def all_cases(request: TrainingRequest) -> Iterator[ReplayedDecision]:
     chance = random.Random(request.settings.seed)
     encoder = find_encoder(request.settings.encoder, request.context)
     for source in request.sources:
@@ -77,7 +77,7 @@ def _stages(
     ontology: Ontology,
     documents: Sequence[Document],
     encoder: Encoder | None,
-) -> Iterator[Case]:
+) -> Iterator[ReplayedDecision]:
     """The documents as they look with no decisions, with a few, and with all the others."""
     progress, seed = request.context.progress, request.settings.seed
     lookup = Lookup(ontology, None, progress)

@@ -12,7 +12,7 @@ from curator_app.ontology import Ontology
 
 
 @dataclass(frozen=True)
-class Source:
+class TrainingSource:
     """An ontology, with the labelled documents and the number of its synonyms to learn from."""
 
     ontology: Ontology
@@ -24,7 +24,7 @@ class Source:
 class TrainingRequest:
     """A value of None leaves the choice to the trainer."""
 
-    sources: Sequence[Source]
+    sources: Sequence[TrainingSource]
     out: Path
     base: str | None = None
     """A Hugging Face model, by name or folder."""

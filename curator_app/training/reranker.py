@@ -11,13 +11,13 @@ from torch.nn import functional
 from transformers import AutoModelForSequenceClassification
 
 from curator_app.errors import CuratorError
-from curator_app.linking.onnx_model import MOST_TOKENS, padded
-from curator_app.linking.reranker import fingerprint
+from curator_app.linking.models.onnx_model import MOST_TOKENS, padded
+from curator_app.linking.models.reranker import fingerprint
 from curator_app.progress import Progress
 from curator_app.training.checkpoint import Checkpoint
 from curator_app.training.export import export_model
 from curator_app.training.libraries import load_pretrained
-from curator_app.training.pairs import Group, PairMaker
+from curator_app.training.pairs import CandidatePairs, PairMaker
 from curator_app.training.precision import fast_precision
 from curator_app.training.request import TrainingRequest
 
@@ -27,7 +27,7 @@ WRONG_PER_MENTION = 4
 _WARM_UP_SHARE = 0.05
 _PAIRS_PER_PASS = 17
 
-Slate = list[tuple[str, str]]
+TextPairs = list[tuple[str, str]]
 """One mention's pairs for one step; the first is the right one."""
 
 
@@ -60,9 +60,9 @@ def train(request: TrainingRequest) -> dict[str, Any]:
     return summary | errors
 
 
-def _slates(request: TrainingRequest, chance: random.Random) -> list[Slate]:
+def _slates(request: TrainingRequest, chance: random.Random) -> list[TextPairs]:
     """Each labelled text once an epoch, with fresh wrong candidates; each synonym once in all."""
-    groups: list[Group] = []
+    groups: list[CandidatePairs] = []
     for source in request.sources:
         maker = PairMaker(source.ontology, request.context.progress)
         groups += list(maker.from_documents(source.documents)) * (request.epochs or DEFAULT_EPOCHS)
@@ -71,7 +71,7 @@ def _slates(request: TrainingRequest, chance: random.Random) -> list[Slate]:
     return [_slate(group, chance) for group in groups]
 
 
-def _slate(group: Group, chance: random.Random) -> Slate:
+def _slate(group: CandidatePairs, chance: random.Random) -> TextPairs:
     # A weighted draw without replacement, in which hard candidates come up most often.
     keys = {text: chance.expovariate(1) * (at + 1) for at, text in enumerate(group.wrong)}
     wrong = sorted(keys, key=keys.__getitem__)[:WRONG_PER_MENTION]
@@ -81,7 +81,7 @@ def _slate(group: Group, chance: random.Random) -> Slate:
 def _fine_tune(
     model: Any,
     tokenizer: Any,
-    batches: Sequence[Sequence[Slate]],
+    batches: Sequence[Sequence[TextPairs]],
     rate: float,
     checkpoint: Checkpoint,
     progress: Progress,
@@ -111,7 +111,7 @@ def _fine_tune(
     return running or 0.0
 
 
-def _loss(model: Any, tokenizer: Any, slates: Sequence[Slate]) -> Any:
+def _loss(model: Any, tokenizer: Any, slates: Sequence[TextPairs]) -> Any:
     """Each slate's softmax orders it; the pairs' own log loss makes slates comparable."""
     encoded = tokenizer.encode_batch_fast([pair for slate in slates for pair in slate])
     logits = torch.zeros(len(encoded), device=model.device)

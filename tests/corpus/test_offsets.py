@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from curator_app.corpus.quotes import Agreement, agreement
+from curator_app.corpus.quotes import QuoteMatch, agreement
 from tests.corpus.support import found, load, places
 
 TEXT = "Café 𝛽 one\nµ two\nthree asthma, gout\n"
@@ -84,21 +84,21 @@ def test_accents_that_were_taken_apart_after_annotating(tmp_path):
 @pytest.mark.parametrize(
     ("under", "quote", "expected"),
     [
-        ("egg\n pulp", "egg pulp", Agreement.EXACT),
-        ("TNF-α", "TNF-a", Agreement.ROUGH),
-        ("TNF-α", "TNF-alpha", Agreement.ROUGH),
-        ("Sjögren", "Sjogren", Agreement.ROUGH),
-        ("Sjögren", "Sj?gren", Agreement.ROUGH),
-        ("Sjögren", "Sjoegren", Agreement.ROUGH),
-        ("Sjögren", "Sjgren", Agreement.ROUGH),
-        ("TNF-α", "TNF-??", Agreement.ROUGH),
-        ("TNF-α", "TNF-&#945;", Agreement.ROUGH),
-        ("TNF-α", "TNF-β", Agreement.NONE),
-        ('seizures "plus"', "Seizures  plus ", Agreement.ROUGH),
-        (" asthm", "asthma", Agreement.NONE),
-        ("β asth", "asthma", Agreement.NONE),
-        ("ДНК", "RNA", Agreement.NONE),
-        ("肝癌", "肺癌", Agreement.NONE),
+        ("egg\n pulp", "egg pulp", QuoteMatch.EXACT),
+        ("TNF-α", "TNF-a", QuoteMatch.ROUGH),
+        ("TNF-α", "TNF-alpha", QuoteMatch.ROUGH),
+        ("Sjögren", "Sjogren", QuoteMatch.ROUGH),
+        ("Sjögren", "Sj?gren", QuoteMatch.ROUGH),
+        ("Sjögren", "Sjoegren", QuoteMatch.ROUGH),
+        ("Sjögren", "Sjgren", QuoteMatch.ROUGH),
+        ("TNF-α", "TNF-??", QuoteMatch.ROUGH),
+        ("TNF-α", "TNF-&#945;", QuoteMatch.ROUGH),
+        ("TNF-α", "TNF-β", QuoteMatch.NONE),
+        ('seizures "plus"', "Seizures  plus ", QuoteMatch.ROUGH),
+        (" asthm", "asthma", QuoteMatch.NONE),
+        ("β asth", "asthma", QuoteMatch.NONE),
+        ("ДНК", "RNA", QuoteMatch.NONE),
+        ("肝癌", "肺癌", QuoteMatch.NONE),
     ],
 )
 def test_a_quote_may_differ_in_form_but_not_in_words(under, quote, expected):

@@ -12,10 +12,10 @@ from curator_app.gui.application import dress
 from curator_app.gui.window import MainWindow
 from curator_app.locations import shipped_resources
 from curator_app.project import Project
-from curator_app.project.review import InlineRanker, Session
-from curator_app.project.review.sample import sample_project
+from curator_app.review import InlineRanker, Session
+from curator_app.review.sample import sample_project
 from tests.gui.user import User
-from tests.project.review.tiny import Overlap
+from tests.review.tiny import Overlap
 
 
 class QuickOverlap(Overlap):

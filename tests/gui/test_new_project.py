@@ -8,8 +8,8 @@ from curator_app.corpus import read_documents
 from curator_app.gui.dialogs import downloads
 from curator_app.gui.dialogs.working import watch
 from curator_app.ontology.downloads import Download
-from curator_app.project.bindings import list_bindings
-from curator_app.project.review.jobs import Job
+from curator_app.project.ontologies.bindings import list_bindings
+from curator_app.review.background.jobs import Job
 
 
 def start_with(user, documents):

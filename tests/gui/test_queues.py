@@ -5,15 +5,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from curator_app.gui.report.cards import TableView
-from curator_app.project import Project, actions
-from curator_app.project.review import InlineRanker, Session
-from curator_app.project.review.sample import sample_project
-from curator_app.project.settings import (
+from curator_app.project import Project
+from curator_app.project.decisions import actions
+from curator_app.project.storage.settings import (
     MethodChoice,
     method_choice,
     set_curator_name,
     set_method_choice,
 )
+from curator_app.review import InlineRanker, Session
+from curator_app.review.sample import sample_project
 
 
 def choose(box, text):

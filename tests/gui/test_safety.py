@@ -11,9 +11,9 @@ from curator_app.gui.dialogs.messages import present
 from curator_app.gui.widgets.plain import tip
 from curator_app.gui.window import open_session
 from curator_app.project import Project, ProjectDamaged
-from curator_app.project.assignments import Assignment, create_project
-from curator_app.project.backups import list_backups
-from curator_app.project.review.sample import sample_project
+from curator_app.project.exchange.project_setup import OntologyChoice, create_project
+from curator_app.project.storage.backups import list_backups
+from curator_app.review.sample import sample_project
 
 MARKUP = "<h1>big</h1> & <img src=x>"
 
@@ -97,7 +97,9 @@ def hostile(tmp_path):
     (tmp_path / "own.tsv").write_text(f"id\tname\tdefinition\nX:1\t{MARKUP}\t{MARKUP}!\n")
     document = Document(MARKUP, MARKUP, (Mention(((0, len(MARKUP)),), MARKUP, MARKUP),))
     path = tmp_path / "R&D.curator"
-    create_project(path, [document], [], "suggested", {MARKUP: Assignment(tmp_path / "own.tsv")})
+    create_project(
+        path, [document], [], "suggested", {MARKUP: OntologyChoice(tmp_path / "own.tsv")}
+    )
     return path
 
 

@@ -20,8 +20,8 @@ from curator_app.gui import keys, theme
 from curator_app.gui.display import missing_library
 from curator_app.gui.window import open_session
 from curator_app.project import Project
-from curator_app.project.review.sample import sample_project
-from curator_app.project.settings import MethodChoice, set_method_choice
+from curator_app.project.storage.settings import MethodChoice, set_method_choice
+from curator_app.review.sample import sample_project
 
 ROOT = Path(__file__).parents[2]
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from curator_app.gui.dialogs.working import Working
 from curator_app.project import Project
-from curator_app.project.review import View
+from curator_app.review import View
 
 PATIENCE_MS = 60_000
 

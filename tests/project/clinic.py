@@ -6,9 +6,9 @@ from itertools import count
 from curator_app.corpus import Document, Mention
 from curator_app.linking.method import Proposal, Ranking
 from curator_app.project import Project
-from curator_app.project.importing import import_documents
-from curator_app.project.ontologies import add_ontology
-from curator_app.project.rankings import Shown, store_rankings
+from curator_app.project.exchange.importing import import_documents
+from curator_app.project.ontologies.releases import add_ontology
+from curator_app.project.storage.rankings import MethodRanking, store_rankings
 
 GOUT, ASTHMA, ANEMIA, FEVER = "T:1", "T:2", "T:3", "T:4"
 LABELS = {GOUT: "gout", ASTHMA: "asthma", ANEMIA: "anemia", FEVER: "fever"}
@@ -56,7 +56,7 @@ def ranking(*concepts, confidence=None):
 
 
 def shown(*concepts, confidence=None):
-    return Shown(ranking(*concepts, confidence=confidence), "combined", "on screen")
+    return MethodRanking(ranking(*concepts, confidence=confidence), "combined", "on screen")
 
 
 def propose_for_all(project, *concepts, method="combined", confidence=None):

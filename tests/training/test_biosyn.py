@@ -6,9 +6,9 @@ import pytest
 from curator_app.errors import CuratorError
 from curator_app.linking.method import Settings
 from curator_app.linking.methods import create_method
-from curator_app.linking.preprocessing import NO_PREPROCESSING
-from curator_app.linking.published import names
-from curator_app.training.request import Source, TrainingRequest
+from curator_app.linking.methods.published import names
+from curator_app.linking.text.preprocessing import NO_PREPROCESSING
+from curator_app.training.request import TrainingRequest, TrainingSource
 from curator_app.training.trainers import train_method
 from tests.evaluation.habitats import answers, document, habitats, write_habitats, write_pubtator
 from tests.training.tiny_bert import curator_without_torch, write_tiny_bert
@@ -27,7 +27,7 @@ def base(tmp_path_factory):
 @pytest.fixture(scope="module")
 def model(base, tmp_path_factory):
     folder = tmp_path_factory.mktemp("biosyn")
-    sources = [Source(habitats(folder), [EXAMPLES])]
+    sources = [TrainingSource(habitats(folder), [EXAMPLES])]
     summary = train_method("biosyn", TrainingRequest(sources, folder / "model", base, 40, 5e-3))
     assert summary["losses"][-1] < summary["losses"][0] / 5
     assert summary["weight"] != 0.25
@@ -78,7 +78,7 @@ def test_the_loss_sums_the_probabilities_of_all_right_names():
 def test_half_the_candidates_come_from_each_score():
     import numpy as np
 
-    from curator_app.linking.published.characters import Characters, fit_characters
+    from curator_app.linking.methods.published.characters import Characters, fit_characters
     from curator_app.progress import silent
     from curator_app.training.biosyn import Task, retrieve
 
@@ -96,7 +96,7 @@ def test_half_the_candidates_come_from_each_score():
 
 def test_synonyms_can_stand_in_for_a_corpus(base, tmp_path):
     def train(synonyms):
-        sources = [Source(habitats(tmp_path), synonyms=synonyms)]
+        sources = [TrainingSource(habitats(tmp_path), synonyms=synonyms)]
         return train_method("biosyn", TrainingRequest(sources, tmp_path / "m", base, 1))
 
     with pytest.raises(CuratorError, match="nothing to learn from"):

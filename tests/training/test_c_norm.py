@@ -6,9 +6,9 @@ import pytest
 from curator_app.errors import CuratorError
 from curator_app.linking.method import Settings
 from curator_app.linking.methods import create_method
-from curator_app.linking.published import concept_space
+from curator_app.linking.methods.published import concept_space
 from curator_app.ontology import open_ontology
-from curator_app.training.request import Source, TrainingRequest
+from curator_app.training.request import TrainingRequest, TrainingSource
 from curator_app.training.trainers import train_method
 from tests.evaluation.habitats import (
     answers,
@@ -32,7 +32,7 @@ def vectors(tmp_path):
 
 @pytest.fixture
 def model(vectors, tmp_path):
-    sources = [Source(habitats(tmp_path), [document("1", ("mud", "H:7"))])]
+    sources = [TrainingSource(habitats(tmp_path), [document("1", ("mud", "H:7"))])]
     train_method(
         "c-norm", TrainingRequest(sources, tmp_path / "model", settings=Settings(vectors=vectors))
     )
@@ -64,7 +64,9 @@ def test_one_epoch_learns_every_name_from_vectors_that_nearly_coincide(tmp_path)
     settings = Settings(
         vectors=write_vectors(tmp_path / "v.txt", dict(zip(words, alike, strict=True)))
     )
-    request = TrainingRequest([Source(ontology)], tmp_path / "m", epochs=1, settings=settings)
+    request = TrainingRequest(
+        [TrainingSource(ontology)], tmp_path / "m", epochs=1, settings=settings
+    )
     train_method("c-norm", request)
     method = create_method("c-norm", ontology, Settings(tmp_path / "m"))
     assert answers(method, *words) == [(f"T:{n}",) for n in range(200)]
@@ -78,9 +80,9 @@ def test_a_concept_is_itself_and_its_ancestors_by_the_shortest_path(tmp_path):
 
 
 def test_numpy_computes_what_torch_does(model, tmp_path):
-    from curator_app.training.c_norm import Network
+    from curator_app.training.c_norm import CNormNetwork
 
-    network = Network(8, 10)
+    network = CNormNetwork(8, 10)
     with np.load(model / "c-norm.npz") as saved:
         network.load_state_dict({name: torch.tensor(saved[name]) for name in network.state_dict()})
     words = np.random.default_rng(0).normal(size=(3, 8)).astype(np.float32)
@@ -105,4 +107,6 @@ def test_an_unsuitable_ontology_is_refused_with_the_reason(tmp_path, monkeypatch
         create_method("c-norm", open_ontology(tmp_path / "flat.txt"))
     monkeypatch.setattr(concept_space, "MOST_CONCEPTS", 9)
     with pytest.raises(CuratorError, match=r"too large for c-norm.*10 concepts.*--root"):
-        train_method("c-norm", TrainingRequest([Source(habitats(tmp_path))], tmp_path / "m"))
+        train_method(
+            "c-norm", TrainingRequest([TrainingSource(habitats(tmp_path))], tmp_path / "m")
+        )

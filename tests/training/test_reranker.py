@@ -8,14 +8,14 @@ torch = pytest.importorskip("torch", reason="needs the train extra")
 from transformers import AutoModel  # noqa: E402
 
 from curator_app.errors import Cancelled, CuratorError  # noqa: E402
-from curator_app.linking.encoder import Encoder  # noqa: E402
 from curator_app.linking.method import Context, Settings  # noqa: E402
 from curator_app.linking.methods import create_method  # noqa: E402
-from curator_app.linking.reranker import Reranker, fingerprint  # noqa: E402
+from curator_app.linking.models.encoder import Encoder  # noqa: E402
+from curator_app.linking.models.reranker import Reranker, fingerprint  # noqa: E402
 from curator_app.locations import shipped_resources  # noqa: E402
 from curator_app.training import checkpoint, export  # noqa: E402
 from curator_app.training.libraries import load_pretrained  # noqa: E402
-from curator_app.training.request import Source, TrainingRequest  # noqa: E402
+from curator_app.training.request import TrainingRequest, TrainingSource  # noqa: E402
 from curator_app.training.trainers import train_method  # noqa: E402
 from tests.linking.texts import marked, vocabulary  # noqa: E402
 from tests.training.tiny_bert import curator_without_torch, write_tiny_bert  # noqa: E402
@@ -37,7 +37,7 @@ def cheeses(tmp_path_factory):
 
 
 def fine_tune(base, ontology, out, progress=lambda *report: None):
-    sources = [Source(ontology, [EXAMPLE])]
+    sources = [TrainingSource(ontology, [EXAMPLE])]
     request = TrainingRequest(sources, out, base, 40, 5e-3, 10, context=Context(progress))
     return train_method("bm25-bert", request)
 

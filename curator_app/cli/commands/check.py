@@ -16,8 +16,9 @@ def register(app: typer.Typer) -> None:
 def check(path: options.ProjectPath) -> None:
     """Check the file, and that every mention is as the log of decisions leaves it."""
     from curator_app.files.text import counted
-    from curator_app.project import Project, checking
-    from curator_app.project.database import damaged
+    from curator_app.project import Project
+    from curator_app.project.storage import checking
+    from curator_app.project.storage.database import damaged
 
     with Project.read(path) as project:
         if faults := checking.check(project):

@@ -78,7 +78,7 @@ def evaluate(
     from curator_app.evaluation.tables import as_text, result_tables
     from curator_app.linking.method import Context, Settings
     from curator_app.ontology import open_ontology
-    from curator_app.project.inputs import read_inputs
+    from curator_app.project.exchange.inputs import read_inputs
 
     if compare is not None and compare not in METHOD_NAMES:
         raise CuratorError(f"--compare takes one of {', '.join(METHOD_NAMES)}, not {compare!r}.")

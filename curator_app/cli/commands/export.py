@@ -28,7 +28,7 @@ def export(
 ) -> None:
     """Write the documents with their accepted mentions."""
     from curator_app.project import Project
-    from curator_app.project.exporting import export_project
+    from curator_app.project.exchange.exporting import export_project
 
     with reporting() as (progress, notices), Project.read(path) as project:
         exported = export_project(

@@ -27,11 +27,12 @@ def find(
     ] = False,
 ) -> None:
     """Add open mentions wherever an ontology's names, or texts decided earlier, occur."""
-    from curator_app.project import Project, finding
-    from curator_app.project.editing import add_mentions
+    from curator_app.project import Project
+    from curator_app.project.decisions.editing import add_mentions
+    from curator_app.project.proposals import finding
 
     with reporting() as (progress, _), Project.open(path) as project:
-        found: finding.Found = {}
+        found: finding.FoundSpans = {}
         for type in finding.types_to_find(project, types or ()):
             mentions = finding.find_mentions(
                 project, type, everywhere=everywhere, progress=progress

@@ -28,7 +28,7 @@ def import_documents(
 ) -> None:
     """Add documents and their mentions. What the project already has is not added again."""
     from curator_app.project import Project
-    from curator_app.project.importing import import_paths
+    from curator_app.project.exchange.importing import import_paths
 
     with reporting() as (progress, notices), Project.open(path, curator) as project:
         imported = import_paths(

@@ -26,7 +26,7 @@ def indicators(
     from curator_app.evaluation.protocol import describe_documents
     from curator_app.evaluation.scored import examples_in
     from curator_app.evaluation.tables import as_text, indicator_table
-    from curator_app.project.inputs import read_inputs
+    from curator_app.project.exchange.inputs import read_inputs
 
     if not train:
         raise CuratorError("Give the training part with --train, once for each of its paths.")

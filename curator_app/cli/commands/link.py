@@ -38,7 +38,7 @@ def link(
     from curator_app.linking.link import link_documents
     from curator_app.linking.method import Context, Settings
     from curator_app.ontology import open_ontology
-    from curator_app.project.inputs import read_inputs
+    from curator_app.project.exchange.inputs import read_inputs
 
     with reporting() as (progress, notices):
         ontology = open_ontology(ontology_file, root, notices=notices, progress=progress)

@@ -24,7 +24,8 @@ def merge(
 ) -> None:
     """Take a colleague's decisions, show how far you agree, and queue the disagreements."""
     from curator_app.files.text import excerpt
-    from curator_app.project import Project, merging
+    from curator_app.project import Project
+    from curator_app.project.exchange import merging
 
     with reporting() as (progress, notices), Project.open(path) as project:
         merged = merging.merge(project, other, notices=notices, progress=progress)

@@ -28,7 +28,7 @@ def add(
 ) -> None:
     """Link mentions to this ontology. For types that have one already, it is a new release."""
     from curator_app.project import Project
-    from curator_app.project.ontologies import add_ontology
+    from curator_app.project.ontologies.releases import add_ontology
 
     with reporting() as (progress, notices), Project.open(path) as project:
         added = add_ontology(
@@ -40,7 +40,7 @@ def add(
 def list_ontologies(path: options.ProjectPath) -> None:
     """Print each ontology's name, version, types, root, ranks and file."""
     from curator_app.project import Project
-    from curator_app.project.bindings import list_bindings
+    from curator_app.project.ontologies.bindings import list_bindings
 
     with Project.read(path) as project:
         for each in list_bindings(project):
@@ -56,12 +56,13 @@ def outdated(
 ) -> None:
     """List the decisions on obsolete, merged or missing concepts, with their successors."""
     from curator_app.files.text import excerpt
-    from curator_app.project import Project, ontologies
+    from curator_app.project import Project
+    from curator_app.project.ontologies import releases
 
     with Project.open(path) if follow else Project.read(path) as project:
         if follow:
-            typer.echo(f"{ontologies.follow_successors(project).summary}.", err=True)
-        for state, concepts in ontologies.outdated(project):
+            typer.echo(f"{releases.follow_successors(project).summary}.", err=True)
+        for state, concepts in releases.outdated(project):
             place = (state.document, state.start, state.end, excerpt(state.text))
             for concept in concepts:
                 print(*place, concept.id, concept.fate, "|".join(concept.successors), sep="\t")

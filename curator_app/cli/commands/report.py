@@ -32,8 +32,8 @@ def report(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Show progress, and how good the proposals were."""
+    from curator_app import report as reports
     from curator_app.project import Project
-    from curator_app.project import report as reports
 
     with reporting() as (progress, notices), Project.read(path) as project:
         made = reports.build_report(

@@ -22,7 +22,7 @@ def restore(
     ] = None,
 ) -> None:
     """List the project's backups, or put one in its place. The replaced file is kept."""
-    from curator_app.project import backups
+    from curator_app.project.storage import backups
 
     found = {str(number): each for number, each in enumerate(backups.list_backups(path), 1)}
     if backup is None and not found:

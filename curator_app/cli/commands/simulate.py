@@ -32,8 +32,8 @@ def simulate(
     """Count the key presses needed to curate labelled documents from an empty project."""
     from curator_app.linking.method import Context, Settings
     from curator_app.ontology import open_ontology
-    from curator_app.project.inputs import read_inputs
-    from curator_app.project.review import simulation
+    from curator_app.project.exchange.inputs import read_inputs
+    from curator_app.review import simulation
 
     with reporting() as (progress, notices):
         ontology = open_ontology(ontology_file, root, notices=notices, progress=progress)

@@ -16,7 +16,7 @@ from curator_app.errors import CuratorError
 if TYPE_CHECKING:
     from curator_app.linking.method import Context
     from curator_app.training.plan import PlannedSource
-    from curator_app.training.request import Source
+    from curator_app.training.request import TrainingSource
 
 
 def register(app: typer.Typer) -> None:
@@ -75,14 +75,14 @@ def train(
         print(json.dumps(train_method(method_name, request)))
 
 
-def _load(planned: PlannedSource, context: Context) -> Source:
+def _load(planned: PlannedSource, context: Context) -> TrainingSource:
     from curator_app.ontology import open_ontology
-    from curator_app.project.inputs import read_inputs
-    from curator_app.training.request import Source
+    from curator_app.project.exchange.inputs import read_inputs
+    from curator_app.training.request import TrainingSource
 
     progress, notices = context.progress, context.notices
     ontology = open_ontology(planned.ontology, planned.root, notices=notices, progress=progress)
     if planned.prefix:
         ontology = ontology.restricted_to([c for c in ontology.ids if c.startswith(planned.prefix)])
     documents = read_inputs(planned.train, planned.types, ontology, progress, notices)
-    return Source(ontology, documents, planned.synonyms)
+    return TrainingSource(ontology, documents, planned.synonyms)

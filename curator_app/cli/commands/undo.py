@@ -14,7 +14,8 @@ def register(app: typer.Typer) -> None:
 
 def undo(path: options.ProjectPath) -> None:
     """Take back the last action, such as a table of decisions or a merge."""
-    from curator_app.project import Project, actions
+    from curator_app.project import Project
+    from curator_app.project.decisions import actions
 
     with Project.open(path) as project:
         print(f"{actions.undo(project).summary}.")
@@ -22,7 +23,8 @@ def undo(path: options.ProjectPath) -> None:
 
 def redo(path: options.ProjectPath) -> None:
     """Do again what was last undone."""
-    from curator_app.project import Project, actions
+    from curator_app.project import Project
+    from curator_app.project.decisions import actions
 
     with Project.open(path) as project:
         print(f"{actions.redo(project).summary}.")

@@ -10,8 +10,8 @@ from typing import Any
 from curator_app.corpus.claims import (
     AFTER_LEADING_SPACE,
     Anchored,
-    Claim,
     Layout,
+    RawMention,
     anchor,
     leading_space,
     offset,
@@ -85,7 +85,7 @@ class DocumentReader:
         # JSON has no lines to speak of, so its messages name the document.
         self._file = source.name if LINE in document else f"{source}, document {self._id}"
         self._pieces: list[_Piece] = []
-        self._claims: list[Claim] = []
+        self._claims: list[RawMention] = []
         self._relations: list[Json] = []
         self._annotation_ids: set[str] = set()
         self._infons = 0
@@ -176,7 +176,7 @@ class DocumentReader:
         ids = split_ids(as_text(infons[id_key])) if id_key else []
         kind = as_text(infons[type_key]) if type_key else ""
         self._claims.append(
-            Claim(spans, quote, kind, self._file, line, ids, {KEY: kept}, piece=piece)
+            RawMention(spans, quote, kind, self._file, line, ids, {KEY: kept}, piece=piece)
         )
 
     def _relation(self, relation: Json) -> Json:
@@ -251,7 +251,7 @@ def _lay_out(pieces: Sequence[_Piece], counting: Counting) -> tuple[str, list[in
     return "".join(parts), counted_starts, starts
 
 
-def _mark_parts(claims: Sequence[Claim]) -> None:
+def _mark_parts(claims: Sequence[RawMention]) -> None:
     """BC5CDR repeats a composite's parts right after it; they are not further mentions."""
     whole = None
     for claim in claims:
@@ -264,7 +264,7 @@ def _mark_parts(claims: Sequence[Claim]) -> None:
             whole.extras[KEY].setdefault("parts", []).append(claim.extras[KEY])
 
 
-def _lies_within(part: Claim, whole: Claim) -> bool:
+def _lies_within(part: RawMention, whole: RawMention) -> bool:
     return min(whole.spans)[0] <= min(part.spans)[0] < max(whole.spans)[1]
 
 

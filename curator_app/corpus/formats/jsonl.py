@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from curator_app.corpus.claims import Claim, offset
+from curator_app.corpus.claims import RawMention, offset
 from curator_app.corpus.identifiers import NO_CONCEPT
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.losses import Losses
@@ -58,7 +58,7 @@ def _listed(fields: dict[str, Any], source: Source, line: int) -> Listed | None:
         ids = [NO_CONCEPT]
     elif status in (None, "open") and not ids:
         ids = link["given"] = _ids(fields.get("given"))
-    claim = Claim(spans, quote, as_text(fields.get("type")), source.name, line, ids)
+    claim = RawMention(spans, quote, as_text(fields.get("type")), source.name, line, ids)
     claim.rejected = tuple(_ids(fields.get("rejected")))
     if status:
         flagged, comment = fields.get("flagged") is True, as_text(fields.get("comment"))

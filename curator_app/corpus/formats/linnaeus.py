@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from curator_app.corpus.claims import Claim
+from curator_app.corpus.claims import RawMention
 from curator_app.corpus.formats.species_rows import first_rows, read_rows
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.mention_lists import Listed, documents_of
@@ -18,7 +18,7 @@ def recognises(source: Source, head: str, inputs: Inputs) -> bool:
 
 def read(source: Source, inputs: Inputs) -> Iterator[Document]:
     listed = (
-        Listed(document, Claim([(start, end)], quote, "Species", source.name, line, taxa))
+        Listed(document, RawMention([(start, end)], quote, "Species", source.name, line, taxa))
         for line, taxa, document, start, end, quote in read_rows(source, inputs.notices)
     )
     return documents_of(listed, source, inputs, expects_texts=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from curator_app.corpus.claims import Claim, Layout, anchor, offset
+from curator_app.corpus.claims import Layout, RawMention, anchor, offset
 from curator_app.corpus.identifiers import NO_CONCEPT, respelt, says_the_same, split_ids
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.losses import Losses, UniqueNames
@@ -124,7 +124,7 @@ def _document(record: _Record, source: Source, notices: Notices) -> Document:
             kept: dict[str, Any] = {"ids": ids}
             if any(fields[6:]):
                 kept |= {"columns": fields[6:], "quote": quote}
-            claim = Claim(
+            claim = RawMention(
                 [(start, end)], quote, kind, source.name, number, split_ids(ids), {KEY: kept}
             )
             claims.append(claim)

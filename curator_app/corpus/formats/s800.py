@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from curator_app.corpus.claims import Claim
+from curator_app.corpus.claims import RawMention
 from curator_app.corpus.formats.species_rows import SpeciesRow, first_rows, read_rows
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.mention_lists import Listed, documents_of
@@ -34,5 +34,5 @@ def read(source: Source, inputs: Inputs) -> Iterator[Document]:
 def _listed(row: SpeciesRow, source: Source) -> Listed:
     is_inclusive = row.end - row.start != len(row.quote)  # some copies have been made exclusive
     spans = [(row.start, row.end + is_inclusive)]
-    claim = Claim(spans, row.quote, "Species", source.name, row.line, row.taxa)
+    claim = RawMention(spans, row.quote, "Species", source.name, row.line, row.taxa)
     return Listed(row.document.partition(":")[0], claim)

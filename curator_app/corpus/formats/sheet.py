@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from curator_app.corpus.claims import Claim, offset
+from curator_app.corpus.claims import RawMention, offset
 from curator_app.corpus.contexts import documents_from_contexts, find_in
 from curator_app.corpus.identifiers import NO_CONCEPT, split_ids
 from curator_app.corpus.inputs import Inputs, name_parts
@@ -168,7 +168,9 @@ class _Columns:
             spans = [(len(before), len(before) + len(row[self._quote]))]
         length = sum(end - start + 1 for start, end in spans) - 1
         quote = row.raw(self._quote) if len(row.raw(self._quote)) == length else row[self._quote]
-        claim = Claim(spans, quote, row["type"], row.file, row.line, split_ids(row[self._concepts]))
+        claim = RawMention(
+            spans, quote, row["type"], row.file, row.line, split_ids(row[self._concepts])
+        )
         claim.rejected = tuple(filter(None, split_ids(row["rejected"])))
         claim.curation = _curation(row)
         if claim.curation and claim.curation.status == "no-concept":

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from curator_app.corpus.claims import Claim, anchor
+from curator_app.corpus.claims import RawMention, anchor
 from curator_app.corpus.identifiers import NO_CONCEPT
 from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.model import Document, Span
@@ -94,13 +94,13 @@ class _Annotations:
     """The lines of one document's annotation files."""
 
     def __init__(self, dialect: Dialect, inputs: Inputs) -> None:
-        self.claims: list[Claim] = []
+        self.claims: list[RawMention] = []
         self.others: list[list[str]] = []
         """The suffix of its file and the line, for each that is carried but not curated."""
         self.highest = 0
         self._dialect = dialect
         self._notices = inputs.notices
-        self._by_id: dict[str, Claim] = {}
+        self._by_id: dict[str, RawMention] = {}
 
     def read(self, files: dict[str, Source]) -> None:
         lines = [
@@ -153,7 +153,7 @@ class _Annotations:
         name = match[1]
         kept: dict[str, Any] = {"id": name, "suffix": suffix, "links": []}
         quote = match[4] or match[5] or ""
-        claim = Claim(_spans(match[3]), quote, match[2], file.name, number, extras={KEY: kept})
+        claim = RawMention(_spans(match[3]), quote, match[2], file.name, number, extras={KEY: kept})
         self.claims.append(claim)
         if self._by_id.setdefault(name, claim) is not claim:
             kept["id"] = ""
@@ -172,7 +172,7 @@ class _Annotations:
         claim.extras[KEY]["links"].append([name, resource, spelt, label])
         return None
 
-    def _mark_passages(self, claims: Sequence[Claim]) -> None:
+    def _mark_passages(self, claims: Sequence[RawMention]) -> None:
         passages = [each for each in claims if each.type in _PASSAGE_TYPES and not each.ids]
         # In brat a Title may be a person's; it is a heading only beside paragraphs.
         if self._dialect.name != "brat" or any(each.type == "Paragraph" for each in passages):

@@ -13,9 +13,9 @@ from curator_app.gui.widgets.layout import row
 from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import Label
 from curator_app.gui.widgets.row_list import TickList
-from curator_app.project.review import bulk
-from curator_app.project.review.bulk import BulkRow
-from curator_app.project.review.group import excerpt
+from curator_app.review import bulk
+from curator_app.review.bulk import BulkRow
+from curator_app.review.group import excerpt
 
 FIRST_THRESHOLD = 95
 HINT = (

@@ -16,7 +16,7 @@ from curator_app.gui.widgets.layout import column, form, row
 from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import button, chooser
 from curator_app.gui.widgets.row_list import RowList
-from curator_app.project.importing import IdsAre
+from curator_app.project.exchange.importing import IdsAre
 
 IDS_ARE: dict[str, IdsAre] = {
     "Suggestions, for me to check": "suggested",

@@ -15,7 +15,7 @@ from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import line_edit, named
 from curator_app.gui.widgets.row_list import RowList
 from curator_app.ontology.downloads import Download, catalogue, download, find_download
-from curator_app.project.review.jobs import Job
+from curator_app.review.background.jobs import Job
 
 
 class DownloadList(RowList[Download]):

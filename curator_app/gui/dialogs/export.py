@@ -19,8 +19,8 @@ from curator_app.gui.preferences import Preferences
 from curator_app.gui.widgets.layout import form, row
 from curator_app.gui.widgets.plain import Label, button, chooser, line_edit
 from curator_app.notices import Notices
-from curator_app.project.exporting import Exported, export_project
-from curator_app.project.review.jobs import Job
+from curator_app.project.exchange.exporting import Exported, export_project
+from curator_app.review.background.jobs import Job
 
 FORMATS = list(EXPORT_FORMATS)
 

@@ -10,8 +10,8 @@ from curator_app.gui.dialogs.working import watch
 from curator_app.gui.driver import Driver
 from curator_app.gui.widgets.plain import Label
 from curator_app.notices import Notices
-from curator_app.project.finding import Found, find_mentions
-from curator_app.project.review.jobs import Job
+from curator_app.project.proposals.finding import FoundSpans, find_mentions
+from curator_app.review.background.jobs import Job
 
 HINT = "Curator looks for the ontology’s names, and for texts that you have accepted before."
 
@@ -32,7 +32,7 @@ class FindDialog(TypeDialog):
         )
         watch(self, "Finding mentions", job, self._offer_found, self.fail)
 
-    def _offer_found(self, found: Found, notices: Notices) -> None:
+    def _offer_found(self, found: FoundSpans, notices: Notices) -> None:
         if not found:
             self.complain("No new mention was found.")
             return

@@ -21,8 +21,8 @@ from curator_app.gui.dialogs.working import watch
 from curator_app.gui.widgets.layout import column, empty, holder, row
 from curator_app.gui.widgets.plain import Label, button, line_edit
 from curator_app.notices import Notices
-from curator_app.project.assignments import EVERY_TYPE, create_project, sample_ids
-from curator_app.project.review.jobs import Job
+from curator_app.project.exchange.project_setup import EVERY_TYPE, create_project, sample_ids
+from curator_app.review.background.jobs import Job
 
 OpenProject = Callable[[Path, Callable[[], object]], object]
 

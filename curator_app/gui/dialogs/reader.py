@@ -29,7 +29,7 @@ class DocumentList(RowList[str]):
         return row
 
 
-class Reader(Dialog):
+class DocumentDialog(Dialog):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver.owner, "Documents")
         self._driver = driver

@@ -26,8 +26,13 @@ from curator_app.gui.widgets.plain import (
 )
 from curator_app.notices import Notices
 from curator_app.ontology import Ontology, open_ontology
-from curator_app.project.assignments import Assignment, Assignments, index_ontology, likely_types
-from curator_app.project.review.jobs import Job
+from curator_app.project.exchange.project_setup import (
+    OntologyChoice,
+    OntologyChoices,
+    index_ontology,
+    likely_types,
+)
+from curator_app.review.background.jobs import Job
 
 NONE = "None"
 HINT = (
@@ -38,7 +43,7 @@ HINT = (
 
 class TypeTable(QWidget):
     def __init__(
-        self, counts: Mapping[str, int], chosen: Assignments, ids: Mapping[str, Sequence[str]]
+        self, counts: Mapping[str, int], chosen: OntologyChoices, ids: Mapping[str, Sequence[str]]
     ) -> None:
         super().__init__(acceptDrops=True)
         self.chosen = dict(chosen)
@@ -79,7 +84,7 @@ class TypeTable(QWidget):
             lacking = [t for t, each in self.chosen.items() if not (each and each.path.exists())]
             for type in likely_types(ontology, lacking, self._ids):
                 earlier = self.chosen[type]
-                self.chosen[type] = replace(earlier, path=path) if earlier else Assignment(path)
+                self.chosen[type] = replace(earlier, path=path) if earlier else OntologyChoice(path)
             self._hint.setText(
                 HINT if lacking else f"{path.name} is now in the lists. Choose it for a type."
             )
@@ -145,14 +150,14 @@ class TypeTable(QWidget):
         if path := pickers.pick_folder(self, "Choose a taxdump folder"):
             self.add_file(path)
 
-    def _set(self, type: str, choice: Assignment | None) -> None:
+    def _set(self, type: str, choice: OntologyChoice | None) -> None:
         self.chosen[type] = choice
         self._show()
 
     def _choose_file(self, type: str, number: int) -> None:
         path, choice = self._files[number - 1] if number else None, self.chosen[type]
         if path != (choice and choice.path):
-            self._set(type, Assignment(path) if path else None)
+            self._set(type, OntologyChoice(path) if path else None)
 
     def _choose_branch(self, type: str) -> None:
         choice = self.chosen[type]

@@ -13,8 +13,8 @@ from curator_app.gui.dialogs.dialog import Dialog
 from curator_app.gui.dialogs.messages import present, presenting_errors
 from curator_app.gui.widgets.plain import OneLine, named
 from curator_app.notices import Notices
-from curator_app.project.review.display import Activity
-from curator_app.project.review.jobs import Job
+from curator_app.review.background.jobs import Job
+from curator_app.review.display import Activity
 
 Result = TypeVar("Result")
 MS_BETWEEN_POLLS = 30

@@ -14,8 +14,8 @@ from curator_app.gui.widgets.empty_state import EmptyState
 from curator_app.gui.widgets.layout import column, holder, row
 from curator_app.gui.widgets.plain import ENTER_KEYS, OneLine, button, chooser
 from curator_app.ontology import Ontology
-from curator_app.project.bindings import list_bindings
-from curator_app.project.review.display import Update, View
+from curator_app.project.ontologies.bindings import list_bindings
+from curator_app.review.display import Update, View
 
 
 class OntologyPage(QWidget):

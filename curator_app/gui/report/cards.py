@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem,
 from curator_app.gui import theme
 from curator_app.gui.widgets.layout import Part, column, holder, row
 from curator_app.gui.widgets.plain import Label, one_line, tip
-from curator_app.project.report import DARK, LIGHT, Chart, Section, Table, chart_svg
-from curator_app.project.report.pages import numeric_columns
+from curator_app.report import DARK, LIGHT, Chart, ReportTable, Section, chart_svg
+from curator_app.report.pages import numeric_columns
 
 MOST_ROWS_IN_VIEW = 25
 ShowMentions = Callable[[tuple[str, ...]], object]
@@ -36,7 +36,7 @@ class ChartView(QWidget):
 
 
 class TableView(QTreeWidget):
-    def __init__(self, name: str, table: Table, show_mentions: ShowMentions) -> None:
+    def __init__(self, name: str, table: ReportTable, show_mentions: ShowMentions) -> None:
         super().__init__()
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)

@@ -19,10 +19,10 @@ from curator_app.gui.widgets.layout import column, holder, row
 from curator_app.gui.widgets.plain import OneLine, button, chooser, named
 from curator_app.progress import Progress, silent
 from curator_app.project import Project
-from curator_app.project.report import Against, Section, build_report, sections, write_html
-from curator_app.project.report.pages import is_wide
-from curator_app.project.review.display import Change, View
-from curator_app.project.review.jobs import Job
+from curator_app.report import Against, Section, build_report, sections, write_html
+from curator_app.report.pages import is_wide
+from curator_app.review.background.jobs import Job
+from curator_app.review.display import Redraw, View
 
 AGAINST: dict[str, Against] = {
     "Against your decisions": "decisions",
@@ -73,7 +73,7 @@ class ReportPage(QWidget):
         self._in_view = False
         self._background.forget()
 
-    def _show_change(self, change: Change) -> None:
+    def _show_change(self, change: Redraw) -> None:
         if change.saved and self._in_view:
             self._rebuild()
 

@@ -16,7 +16,7 @@ from curator_app.gui.widgets.lazy_rows import LazyRows, Rows
 from curator_app.gui.widgets.plain import Label, OneLine, button, chooser, tip
 from curator_app.linking.methods import METHOD_NAMES
 from curator_app.ontology import Ontology
-from curator_app.project.review.display import Choice
+from curator_app.review.display import Choice
 
 STOPPED = "Ranking is stopped.\nReview > Rank again starts it."
 FAILED = "No proposals so far; the warnings say why.\nCtrl+P chooses another method."

@@ -14,7 +14,7 @@ from curator_app.gui.widgets.lazy_rows import LazyRows
 from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import Label, OneLine, button, one_line, shortened, tip
 from curator_app.gui.widgets.row_list import TickList
-from curator_app.project.review.display import Occurrence
+from curator_app.review.display import Occurrence
 
 
 class ContextList(TickList[Occurrence]):

@@ -22,8 +22,8 @@ from curator_app.gui.review.queue_panel import QueuePanel
 from curator_app.gui.widgets.empty_state import EmptyState
 from curator_app.gui.widgets.layout import column, holder, split
 from curator_app.ontology import Ontology
-from curator_app.project.review import Session
-from curator_app.project.review.display import Change, Update, View
+from curator_app.review import Session
+from curator_app.review.display import Redraw, Update, View
 
 SESSION_ACTIONS = (
     "accept_answer",
@@ -61,7 +61,7 @@ class ReviewPage(QWidget):
         self.contexts.text.editing_changed.connect(self._span_editing_changed)
         driver.changed.connect(self.show_change)
         driver.updated.connect(self._show_update)
-        self.show_change(Change(queue=True, group=True, choices=True))
+        self.show_change(Redraw(queue=True, group=True, choices=True))
 
     def take_keys(self) -> None:
         (self.empty if self._driver.session.group is None else self.choices.list).setFocus()
@@ -95,7 +95,7 @@ class ReviewPage(QWidget):
             **{name: partial(self._if_group, handler) for name, handler in on_a_group.items()},
         }
 
-    def show_change(self, change: Change) -> None:
+    def show_change(self, change: Redraw) -> None:
         self.queue.refresh(new_rows=change.queue)
         if change.group or change.queue or change.saved:
             self.contexts.refresh()

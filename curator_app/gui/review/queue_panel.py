@@ -17,7 +17,7 @@ from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import Label, button, chooser
 from curator_app.gui.widgets.row_list import RowList
 from curator_app.gui.widgets.search_box import SearchBox
-from curator_app.project.review.display import Order, QueueRow, View
+from curator_app.review.display import Order, QueueRow, View
 
 MS_AFTER_TYPING = 200
 

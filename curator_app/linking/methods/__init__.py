@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 DEFAULT_METHOD = "combined"
 
 _CLASSES = {
-    "combined": "combined.Combined",
-    "sieve": "sieve.Sieve",
-    "bm25": "bm25.Bm25",
-    "bm25-bert": "bm25_bert.Bm25Bert",
-    "dictionary": "dictionary.Dictionary",
-    "biosyn": "biosyn.BioSyn",
-    "c-norm": "c_norm.CNorm",
+    "combined": "combined.method.Combined",
+    "sieve": "published.sieve.Sieve",
+    "bm25": "published.bm25.Bm25",
+    "bm25-bert": "published.bm25_bert.Bm25Bert",
+    "dictionary": "published.dictionary.Dictionary",
+    "biosyn": "published.biosyn.BioSyn",
+    "c-norm": "published.c_norm.CNorm",
 }
 
 METHOD_NAMES = tuple(_CLASSES)
@@ -33,6 +33,6 @@ def create_method(
 
     if name not in _CLASSES:
         raise CuratorError(f"There is no method {name!r}. Choose from {', '.join(METHOD_NAMES)}.")
-    module, _, class_name = _CLASSES[name].partition(".")
+    module, _, class_name = _CLASSES[name].rpartition(".")
     method_class: type[Method] = getattr(import_module(f"{__name__}.{module}"), class_name)
     return method_class(ontology, settings or Settings(), context or Context())

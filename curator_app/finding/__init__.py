@@ -1,0 +1,1 @@
+"""Finding mentions in unmarked text."""

@@ -1,0 +1,233 @@
+"""Suggesting mentions in plain text, from an ontology's names and from earlier decisions."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from curator_app.corpus.model import Document, Mention, Span
+from curator_app.linking.retrieval.exact import each_name
+from curator_app.linking.text.abbreviations import defined_abbreviations, looks_abbreviated
+from curator_app.linking.text.spelling import singular_key
+from curator_app.ontology import NameKind, Ontology
+from curator_app.ontology.strings import Arrays, StringLookup
+from curator_app.progress import Progress, silent
+
+MOST_WORDS = 12
+
+_WORD = re.compile(r"[^\W_]+(?:['’]s\b)?")
+_JOINT = re.compile(r"[^\S\r\n]*(?:\r?\n)?[^\S\r\n]*|[-‐‑–/'’]|[-,'’] |\.| ?[()] ?")
+_BINOMIAL = re.compile(r"([A-Z])[a-z]+ ([a-z]{3,})")
+_SHORT_BINOMIAL = re.compile(r"(?<![\w.])([A-Z])[a-z]?\.\s*([a-z]{3,})\b")
+_FUNCTION_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a about after all also an and any are as at be been but by can could did do each for
+        from had has have here how however if in into is it its many may more most much no none
+        nor not of on one only or other our out per same so some such than that the their then
+        there these they this those thus to two under use used very via was we were when where
+        which while who will with would""",
+    )
+)
+
+
+class MentionFinder:
+    """Build it once and call `find` for each document.
+
+    `known` are texts decided as entities and `refused` are texts marked as none. A text that is
+    in both goes with the list that repeats it more often.
+    """
+
+    def __init__(
+        self,
+        ontology: Ontology,
+        type: str,
+        known: Iterable[str] = (),
+        refused: Iterable[str] = (),
+        *,
+        ranks: Iterable[str] = (),
+        progress: Progress = silent,
+    ) -> None:
+        arrays = ontology.derived("finder 1", lambda: _name_arrays(ontology, progress), progress)
+        self._ontology = ontology
+        self._type = type
+        self._allowed = ontology.rank_mask(ranks)
+        self._names = StringLookup.from_arrays(arrays, "names")
+        self._openings = StringLookup.from_arrays(arrays, "openings")
+        self._binomials = StringLookup.from_arrays(arrays, "binomials")
+        self._binomial_rows = arrays["binomial_rows"]
+        known = list(known)
+        self._votes = Counter(map(_decision_key, known))
+        self._votes.subtract(map(_decision_key, refused))
+        self._known_openings = {_opening(_key(text)) for text in known}
+
+    def find(self, document: Document) -> list[Mention]:
+        """New mentions in reading order. None overlaps another, or the document's of this type."""
+        text = document.text
+        spans = [*self._listed_spans(text), *self._short_binomials(text)]
+        spans = self._with_definitions(document, _longest(spans, [], len(text)))
+        marked = [s for each in document.mentions if each.type == self._type for s in each.spans]
+        return self._mentions(text, _longest(spans, marked, len(text)))
+
+    def _mentions(self, text: str, spans: list[Span]) -> list[Mention]:
+        return [Mention(((start, end),), text[start:end], self._type) for start, end in spans]
+
+    def _listed_spans(self, text: str) -> Iterator[Span]:
+        words = list(_WORD.finditer(text))
+        lower_case = {word[0] for word in words if word[0].islower()}
+        is_listed = lru_cache(None)(partial(self._is_listed, lower_case))
+        opens = lru_cache(None)(self._opens_a_name)
+        for first, opening in enumerate(words):
+            key, previous = "", opening
+            for word in words[first : first + MOST_WORDS]:
+                if word is not opening and not _joins(previous, word):
+                    break
+                key, previous = f"{key} {_word_key(word[0])}".lstrip(), word
+                if " " in key and not opens(_opening(key)):
+                    break
+                found = text[opening.start() : word.end()]
+                if word[0].islower():
+                    found = re.sub("['’]s$", "", found)
+                if is_listed(found, key, word is opening and _is_proper_name(word)):
+                    yield opening.start(), opening.start() + len(found)
+
+    def _opens_a_name(self, opening: str) -> bool:
+        return opening in self._known_openings or len(self._openings.find(opening)) > 0
+
+    def _is_listed(self, lower_case: set[str], found: str, key: str, proper: bool) -> bool:
+        if found.count("(") != found.count(")"):
+            return False
+        decided = _decision_key(found)
+        if decided in self._votes:
+            return self._votes[decided] >= 0
+        if len(found) < 3 or not any(map(str.isalpha, found)):
+            return False
+        if found[1:].islower() and found.split()[0].lower() in _FUNCTION_WORDS:
+            return False
+        names = self._names.find(key).tolist()
+        return any(self._fits(name, found, lower_case, proper) for name in names)
+
+    def _fits(self, name: int, found: str, lower_case: set[str], proper: bool) -> bool:
+        ontology = self._ontology
+        row, listed = ontology.name_rows[name], ontology.names[name]
+        if self._allowed is not None and not self._allowed[row]:
+            return False
+        if looks_abbreviated(found) and " " not in listed and len(found) <= 5:
+            return listed in (found, found.removesuffix("s"))  # CAT is no cat
+        if _is_acronym(listed):
+            return found[1:] != found[1:].lower()  # and a cat is no CAT
+        if ontology.is_taxonomy and listed.isalpha():
+            # Thousands of genera are spelt like ordinary words: Data, Major, Axis.
+            if listed[0].isupper():
+                return found == listed and found.lower() not in lower_case
+            return not proper and bool(ontology.name_kinds[name] == NameKind.COMMON)
+        return True
+
+    def _short_binomials(self, text: str) -> Iterator[Span]:
+        """Species written as in "E. coli"."""
+        for match in _SHORT_BINOMIAL.finditer(text):
+            rows = self._binomial_rows[self._binomials.find(f"{match[1]} {match[2]}")]
+            rows = rows if self._allowed is None else rows[self._allowed[rows]]
+            if len(rows) and match[2] not in _FUNCTION_WORDS and not self._is_refused(match[0]):
+                yield match.span()
+
+    def _is_refused(self, found: str) -> bool:
+        return self._votes[_decision_key(found)] < 0
+
+    def _with_definitions(self, document: Document, spans: list[Span]) -> list[Span]:
+        """A short form that the document defines is a mention when its long form is one.
+
+        If it is also listed, a long form that starts like a name will do: von Hippel-Lindau (VHL).
+        """
+        text = document.text
+        mentions = self._mentions(text, spans)
+        definitions = defined_abbreviations(replace(document, mentions=tuple(mentions)))
+        listed = {mention.text for mention in mentions}
+        found = {_key(each) for each in listed if each not in definitions}
+        entities = {
+            short
+            for short, long in definitions.items()
+            if not self._is_refused(short)
+            if not found.isdisjoint(_endings(_key(long)))
+            or (short in listed and self._opens_a_name(_opening(_key(long))))
+        }
+        kept = [span for span in spans if text[slice(*span)] not in definitions]
+        for short in entities:
+            uses = re.finditer(rf"(?<![^\W_]){re.escape(short)}s?(?![^\W_])", text)
+            kept += [use.span() for use in uses]
+        return kept
+
+
+@lru_cache(maxsize=1 << 17)
+def _word_key(word: str) -> str:
+    return singular_key(word)
+
+
+def _key(text: str) -> str:
+    return " ".join(map(_word_key, _WORD.findall(text)))
+
+
+def _decision_key(text: str) -> str:
+    """A decision on "AS" says nothing about "as"."""
+    return f"={text}" if len(text) <= 2 or _is_acronym(text) else _key(text)
+
+
+def _is_acronym(text: str) -> bool:
+    return " " not in text and len(text) <= 6 and looks_abbreviated(text)
+
+
+def _opening(key: str) -> str:
+    return " ".join(key.split(" ", 2)[:2])
+
+
+def _endings(key: str) -> list[str]:
+    words = key.split()
+    return [" ".join(words[first:]) for first in range(len(words))]
+
+
+def _joins(left: re.Match[str], right: re.Match[str]) -> bool:
+    """Whether one name can run from `left` into `right`."""
+    between = left.string[left.end() : right.start()]
+    if between.rstrip() == ".":
+        return len(left[0]) <= 3 or left[0] == "subsp"  # a short form, not a sentence's end
+    return len(between) < 9 and _JOINT.fullmatch(between) is not None
+
+
+def _is_proper_name(word: re.Match[str]) -> bool:
+    """It has a capital though no sentence starts there: Fisher's test, the Mayo Clinic."""
+    before = word.string[max(word.start() - 2, 0) : word.start()]
+    return word[0][0].isupper() and re.fullmatch(r"[\w,] |.\(", before) is not None
+
+
+def _longest(spans: list[Span], taken: list[Span], text_length: int) -> list[Span]:
+    """Of spans that overlap, the longest; and none that overlaps one already `taken`."""
+    covered = bytearray(text_length)
+    for start, end in taken:
+        covered[start:end] = b"\1" * (end - start)
+    kept = []
+    for start, end in sorted(spans, key=lambda span: (span[0] - span[1], span[0])):
+        if not any(covered[start:end]):
+            covered[start:end] = b"\1" * (end - start)
+            kept.append((start, end))
+    return sorted(kept)
+
+
+def _name_arrays(ontology: Ontology, progress: Progress) -> Arrays:
+    keys, binomials, binomial_names = [], [], []
+    is_taxonomy = ontology.is_taxonomy
+    for number, name in enumerate(each_name(ontology, "Indexing names to find", progress)):
+        keys.append(_key(name))
+        if is_taxonomy and (binomial := _BINOMIAL.fullmatch(name)):
+            binomials.append(f"{binomial[1]} {binomial[2]}")
+            binomial_names.append(number)
+    return (
+        StringLookup.from_strings(keys).to_arrays("names")
+        | StringLookup.from_strings(map(_opening, keys)).to_arrays("openings")
+        | StringLookup.from_strings(binomials).to_arrays("binomials")
+        | {"binomial_rows": ontology.name_rows[np.array(binomial_names, int)]}
+    )

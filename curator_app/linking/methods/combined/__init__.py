@@ -1,0 +1,1 @@
+"""The `combined` method: read, pool, gather evidence, score, answer, explain."""

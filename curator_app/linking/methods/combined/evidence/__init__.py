@@ -1,0 +1,1 @@
+"""The features of each candidate, one module for each source of evidence."""

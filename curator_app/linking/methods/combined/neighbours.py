@@ -1,0 +1,81 @@
+"""The decided texts that resemble a new one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from curator_app.linking.arrays import Floats, best_first, run_starts
+from curator_app.linking.methods.combined.lookup import Lookup
+from curator_app.linking.methods.combined.memory import Recall
+from curator_app.linking.methods.combined.phrase import Phrase, phrase
+from curator_app.linking.retrieval.name_index import TRIGRAMS
+
+_SCANNED, _KEPT = 40, 16
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    phrase: Phrase
+    spelling: float
+    meaning: float
+    shares: dict[int, float]
+    """The part of its votes that each concept got."""
+
+    @property
+    def likeness(self) -> float:
+        return (self.spelling + self.meaning) / 2
+
+
+class Neighbours:
+    """Texts are only ever added; one whose verdicts were taken back has no votes and is skipped."""
+
+    def __init__(self, lookup: Lookup) -> None:
+        self._lookup = lookup
+        self._known: dict[str, Phrase] = {}
+        self._keys: list[str] = []
+        self._terms = np.zeros(0, np.int64)
+        self._weights = np.zeros(0, np.float32)
+        self._starts = np.zeros(0, np.int64)
+        self._vectors: Floats | None = None
+        self._query = np.zeros(TRIGRAMS, np.float32)
+
+    def add(self, texts: dict[str, str]) -> None:
+        """Take in texts by their keys."""
+        new = {key: phrase(text) for key, text in texts.items() if key not in self._known}
+        new = {key: each for key, each in new.items() if len(each.trigrams)}
+        if not new:
+            return
+        self._known |= new
+        self._keys += new
+        owners = np.repeat(np.arange(len(new)), [len(each.trigrams) for each in new.values()])
+        self._starts = np.concatenate([self._starts, len(self._terms) + run_starts(owners)])
+        self._terms = np.concatenate([self._terms, *(each.trigrams for each in new.values())])
+        self._weights = np.concatenate([self._weights, *map(self._unit_weights, new.values())])
+        if self._lookup.vectors:
+            vectors = np.array([self._lookup.vector(each.text) for each in new.values()])
+            self._vectors = (
+                vectors if self._vectors is None else np.vstack([self._vectors, vectors])
+            )
+
+    def of(self, asked: Phrase, recall: Recall) -> list[Neighbour]:
+        if not self._keys:
+            return []
+        self._query[asked.trigrams] = self._unit_weights(asked)
+        spelling = np.add.reduceat(self._query[self._terms] * self._weights, self._starts)
+        self._query[asked.trigrams] = 0
+        vector = self._lookup.vector(asked.text)
+        meaning = spelling if self._vectors is None or vector is None else self._vectors @ vector
+        found = []
+        for at in best_first(spelling + meaning, _SCANNED).tolist():
+            if (votes := recall.votes(("text", self._keys[at]))) and spelling[at] + meaning[at] > 0:
+                total = sum(votes.values())
+                shares = {row: vote / total for row, vote in votes.items() if row >= 0}
+                known = self._known[self._keys[at]]
+                found.append(Neighbour(known, float(spelling[at]), float(meaning[at]), shares))
+        return found[:_KEPT]
+
+    def _unit_weights(self, asked: Phrase) -> Floats:
+        weights = self._lookup.names.trigrams.weights(asked.trigrams)
+        return weights / max(float(np.linalg.norm(weights)), 1e-6)

@@ -1,0 +1,62 @@
+"""A text to look up, in the forms that evidence is gathered from."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from curator_app.linking.arrays import Ints
+from curator_app.linking.retrieval.name_index import trigram_terms
+from curator_app.linking.text.spelling import loose_words, normalized
+
+MOST_WORDS = 24
+"""Words past these are ignored; no concept's name needs them."""
+
+_AFTER_THE_HEAD = {
+    "of", "in", "from", "with", "without", "on", "at", "for", "by", "to", "under", "over", "after",
+    "during", "due", "than", "the", "who", "that", "which", "containing", "using", "undergoing",
+    "receiving",
+}  # fmt: skip
+_PARTICIPLE = re.compile(r"\w{2,}[^e]ed|\w{4,}ing")
+
+
+@dataclass(frozen=True, eq=False)
+class Phrase:
+    text: str
+    plain: tuple[str, ...]
+    """The normalized words."""
+    words: tuple[str, ...]
+    """Their stems."""
+    head: int
+    """The position of the word that says what kind of thing this is; -1 if there are no words."""
+    trigrams: Ints
+
+    @property
+    def head_word(self) -> str:
+        return self.words[self.head] if self.words else ""
+
+    @property
+    def head_as_written(self) -> str:
+        return self.plain[self.head] if self.plain else ""
+
+
+@lru_cache(maxsize=1 << 15)
+def phrase(text: str) -> Phrase:
+    plain = tuple(normalized(text).split()[:MOST_WORDS])
+    joined = " ".join(plain)
+    return Phrase(text, plain, tuple(loose_words(joined)), _head(plain), trigram_terms(joined))
+
+
+def is_label(word: str) -> bool:
+    """A number or a letter, which tells one type, strain or stage from the next."""
+    return word.isdigit() or len(word) == 1
+
+
+def _head(plain: tuple[str, ...]) -> int:
+    end = next((at for at, word in enumerate(plain) if at and word in _AFTER_THE_HEAD), len(plain))
+    if 1 < end < len(plain):
+        # "persons infected with", "infants younger than"
+        end -= plain[end] == "than" or bool(_PARTICIPLE.fullmatch(plain[end - 1]))
+    nouns = (at for at in reversed(range(end)) if len(plain[at]) > 2 and plain[at].isalpha())
+    return next(nouns, end - 1)

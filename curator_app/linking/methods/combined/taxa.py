@@ -1,0 +1,100 @@
+"""The conventions of organisms' names."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from curator_app.linking.arrays import Ints
+from curator_app.linking.retrieval.exact import ExactNames
+from curator_app.linking.retrieval.name_index import NameIndex
+from curator_app.linking.text.spelling import loose_words
+from curator_app.ontology import Ontology
+from curator_app.ontology.concept import NameKind
+
+_REMARKS = re.compile(
+    r"\b(?:gen|sp|comb|nom|subsp)\.? nov\b\.?,?"  # newly described
+    r"|\s?\(T\)|(?<=\d)T\b"  # the type strain
+    r"|\s\(?[A-Z][^()]*, (?:1[789]|20)\d\d\)?"  # the authority
+    r"|\sspp\b\.?"  # any species of the genus
+)
+_SHORT_GENUS = re.compile(
+    r"(?P<letters>[A-Z][a-z]{0,5}(?=\.)|[A-Z](?=\s))\.?\s*(?P<epithet>[a-z]{3,})"
+)
+"""As in "E. coli", "E coli", "Lb. brevis" and "Staph. aureus"."""
+_VERNACULAR = re.compile(r"(?P<stem>[A-Za-z]{5,}?)(?:ae|al|a|i)")
+"""As in "salmonellae", "streptococcal", "clostridia" and "lactobacilli"."""
+_LATIN_ENDINGS = ("us", "um", "a")
+_IRREGULAR_PLURALS = {"mice": "mouse", "lice": "louse", "geese": "goose", "oxen": "ox"}
+_KINGDOMS = ("kingdom", "superkingdom", "domain", "realm")
+_MOST_EPITHET_NAMES = 3000
+_MOST_BINOMIALS = 12
+
+
+class Taxa:
+    def __init__(self, ontology: Ontology, exact: ExactNames, names: NameIndex) -> None:
+        self._ontology, self._exact, self._names = ontology, exact, names
+        self.kingdom = lru_cache(1 << 16)(self._kingdom)
+
+    def spelt_out(self, text: str, document_text: str) -> str:
+        """As the taxonomy would write it, with the genus that the document offers an initial."""
+        words = _REMARKS.sub(" ", text).split() or [text]
+        text = " ".join(_IRREGULAR_PLURALS.get(word.lower(), word) for word in words)
+        if short := _SHORT_GENUS.match(text):
+            genera = Counter(re.findall(rf"\b{_genus_pattern(short)}\b", document_text))
+            for genus, _ in genera.most_common():
+                if self._is_name(f"{genus} {short['epithet']}"):
+                    return f"{genus} {text[short.start('epithet') :]}"
+        elif (vernacular := _VERNACULAR.fullmatch(text)) and not self._is_name(text):
+            latin = (vernacular["stem"].capitalize() + ending for ending in _LATIN_ENDINGS)
+            return next(filter(self._is_name, latin), text)
+        return text
+
+    def binomials(self, text: str) -> Ints:
+        """The two-word names that "E. coli" may stand for: current ones first, then by fame."""
+        short = _SHORT_GENUS.match(text[:1].upper() + text[1:])
+        if not short:
+            return np.zeros(0, np.int32)
+        index, ontology = self._names, self._ontology
+        epithet = index.word_terms(loose_words(short["epithet"]))[0]
+        names = index.words.names_with(epithet)
+        names = names[(index.word_counts[names] == 2) & (index.last_words[names] == epithet)]
+        names = names[:_MOST_EPITHET_NAMES]
+        genus = re.compile(f"{_genus_pattern(short)} ")
+        names = names[[bool(genus.match(name)) for name in ontology.names.take(names)]]
+        rows = ontology.name_rows[names]
+        fame = sum(
+            starts[rows + 1] - starts[rows]
+            for starts in (ontology.child_starts, ontology.name_starts)
+        )
+        order = np.lexsort((-fame, ontology.name_kinds[names] != NameKind.LABEL))
+        best_known: Ints = names[order[:_MOST_BINOMIALS]]
+        return best_known
+
+    def species_above(self, row: int) -> Iterator[int]:
+        """The species of a strain or a subspecies; nothing for any other taxon."""
+        for _ in range(4):
+            for row in self._ontology.parent_rows(row)[:1].tolist():  # noqa: B020
+                if self._ontology.rank_of(row) == "species":
+                    yield row
+                    return
+
+    def _kingdom(self, row: int) -> int:
+        """The row of the nearest group as wide as animals, fungi or bacteria."""
+        depths = self._ontology.depths
+        # Only a step towards the root, so that a cycle in a user's file ends.
+        above = [up for up in self._ontology.parent_rows(row).tolist() if depths[up] < depths[row]]
+        reached = not above or self._ontology.rank_of(row) in _KINGDOMS
+        return row if reached else self.kingdom(above[0])
+
+    def _is_name(self, text: str) -> bool:
+        return len(self._exact.find(text)) > 0
+
+
+def _genus_pattern(short: re.Match[str]) -> str:
+    """A word that holds the short form's letters in their order."""
+    return "[a-z]*".join(short["letters"]) + "[a-z]{2,}"

@@ -1,0 +1,1 @@
+"""The papers' methods, and the parts that they are built from."""

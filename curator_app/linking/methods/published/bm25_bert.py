@@ -1,0 +1,40 @@
+"""The second paper's pipeline: BM25's top ten, reordered by a BERT cross-encoder."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from curator_app.linking.method import Context, Proposal, Settings
+from curator_app.linking.methods.published.bm25 import Bm25
+from curator_app.linking.models.reranker import Reranker, concept_text
+from curator_app.ontology import Ontology
+
+RERANKED = 10
+
+
+class Bm25Bert(Bm25):
+    """Learns through `curator train` only."""
+
+    name = "bm25-bert"
+
+    def __init__(self, ontology: Ontology, settings: Settings, context: Context) -> None:
+        self._reranker = Reranker(settings.model)
+        super().__init__(ontology, settings, context)
+
+    @property
+    def version(self) -> str:
+        return self._reranker.checksum[:12]
+
+    def _propose(self, text: str, k: int) -> list[Proposal]:
+        candidates = super()._propose(text, max(k, RERANKED))
+        top = candidates[:RERANKED]
+        pairs = [(text, concept_text(text, [each.label, each.matched])) for each in top]
+        chances = 1 / (1 + np.exp(-self._reranker.score(pairs).astype(np.float64)))
+        reranked = [
+            replace(each, score=float(chance), source="BM25, reranked")
+            for each, chance in zip(top, chances, strict=True)
+        ]
+        reranked.sort(key=lambda each: -each.score)
+        return [*reranked, *(replace(each, score=0.0) for each in candidates[RERANKED:])][:k]

@@ -1,0 +1,1 @@
+"""Running and fetching the neural models."""

@@ -1,1 +1,0 @@
-"""The parts that the first paper's systems are built from."""

@@ -1,1 +1,0 @@
-"""The stages of the `combined` method: read, pool, gather evidence, score, answer, explain."""

@@ -1,0 +1,1 @@
+"""Indexes that find a text's candidates among an ontology's names."""

@@ -1,0 +1,1 @@
+"""What a mention's words say, before any ontology is consulted."""

@@ -1,0 +1,115 @@
+"""The abbreviations that a document defines, found after Schwartz and Hearst (2003)."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+
+from curator_app.corpus.model import Document, Mention
+from curator_app.linking.text.spelling import tokens
+
+LONGEST_SHORT_FORM = 12
+_LOOK_BACK = 200
+_BRACKET = re.compile(r"[(\[]\s*([^()\[\];,]{2,80}?)\s*(?=[)\];]|,\s)")
+_CLAUSE_END = re.compile(r"[.;:!?]\s|[\n()\[\]]")
+_WORD = re.compile(r"\w+")
+
+
+def looks_abbreviated(text: str) -> bool:
+    """True of WD, A-T, vWf and mRNAs; false of Wilson and of cheese."""
+    return (
+        2 <= len(text) <= LONGEST_SHORT_FORM
+        and text.count(" ") <= 1
+        and any(letter.isupper() for letter in text[1:])
+        and not any(
+            word.isalpha() and word[1:].islower() and len(word) > 4 for word in text.split()
+        )
+    )
+
+
+def defined_abbreviations(document: Document) -> dict[str, str]:
+    """Short form to long form. The first definition holds."""
+    by_end = sorted(document.mentions, key=lambda mention: (mention.end, mention.start))
+    ends = [mention.end for mention in by_end]
+    found: dict[str, str] = {}
+    for bracket in _BRACKET.finditer(document.text):
+        inside = bracket[1]
+        lead = document.text[max(0, bracket.start() - _LOOK_BACK) : bracket.start()]
+        end = bracket.start() - (len(lead) - len(lead.rstrip()))
+        before = _CLAUSE_END.split(lead.rstrip())[-1]
+        adjacent = by_end[bisect_right(ends, end - 1) : bisect_right(ends, end)]
+        marked = any(mention.text == inside for mention in by_end[bisect_right(ends, end) :][:3])
+        for short, long in _definitions(inside, before, adjacent, marked):
+            found.setdefault(short, long)
+            if short.endswith("s") and looks_abbreviated(short[:-1]):
+                found.setdefault(short[:-1], long)
+    return found
+
+
+def expand(text: str, abbreviations: Mapping[str, str]) -> str:
+    """Spell out the short forms in `text`, and those in their long forms."""
+    used: set[str] = set()
+    for _ in range(2):
+        for short in sorted(
+            (each for each in abbreviations if each in text), key=len, reverse=True
+        ):
+            if short in used:
+                continue
+            used.add(short)
+            form, long = re.escape(short), abbreviations[short]
+            text = re.sub(rf"\s*[(\[]\s*{form}\s*(?:[)\]]|$)", "", text) or text
+            text = long.join(re.split(rf"(?<![^\W_]){form}s?(?![^\W_])", text))
+    return text
+
+
+def spelt_by_initials(short: str, mentions: Sequence[Mention]) -> str | None:
+    """The one mention whose initials are `short`, for an abbreviation that is never defined."""
+    letters = "".join(tokens(short))
+    longs = {
+        " ".join(words): mention.text
+        for mention in mentions
+        if len(words := tokens(mention.text)) > 1 and "".join(w[0] for w in words) == letters
+        if not looks_abbreviated(mention.text)
+    }
+    return next(iter(longs.values())) if len(longs) == 1 else None
+
+
+def _definitions(
+    inside: str, before: str, adjacent: Sequence[Mention], marked: bool
+) -> Iterator[tuple[str, str]]:
+    if looks_abbreviated(inside) or (marked and len(inside) <= 4):
+        longs = [mention.text for mention in adjacent if len(mention.text) > len(inside)]
+        spelt = [long for long in longs if _long_form(inside, long) == long]
+        # A marked mention before the bracket counts even in another order: myotonic dystrophy (DM).
+        loose = [long for long in longs if marked or _shares_initials(inside, long)]
+        long = next(filter(None, (*spelt, _long_form(inside, before), *loose)), None)
+        if long and inside not in _WORD.findall(long):
+            yield inside, long
+    elif (
+        before
+        and looks_abbreviated(short := before.split()[-1])
+        and _long_form(short, inside) == inside
+    ):
+        yield short, inside
+
+
+def _shares_initials(short: str, long: str) -> bool:
+    return sorted("".join(tokens(short))) == sorted(word[0] for word in tokens(long))
+
+
+def _long_form(short: str, before: str) -> str | None:
+    """The end of `before` with the short form's letters in order, the first at a word start."""
+    letters = "".join(tokens(short))
+    words = list(_WORD.finditer(before))[-min(len(letters) + 5, 2 * len(letters)) :]
+    if not letters or not words:
+        return None
+    by_initials = words[-len(letters) :]
+    if "".join(word[0][0] for word in by_initials).lower() == letters:
+        return before[by_initials[0].start() :]
+    for word in reversed(words):
+        long = before[word.start() :]
+        rest = iter(long[1:].lower())
+        if long[0].lower() == letters[0] and all(letter in rest for letter in letters[1:]):
+            return long if len(long) > len(short) else None
+    return None

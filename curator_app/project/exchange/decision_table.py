@@ -1,0 +1,221 @@
+"""Decisions from a table: all its rows as one undo step, or none of them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from curator_app.corpus.formats.sheet import HEADER
+from curator_app.corpus.identifiers import split_ids, verdict
+from curator_app.corpus.model import Status
+from curator_app.errors import InputError
+from curator_app.files.sources import open_sources
+from curator_app.files.tables import Row, read_table
+from curator_app.files.text import counted, excerpt
+from curator_app.notices import Notices
+from curator_app.progress import Progress, silent
+from curator_app.project.decisions.log import ActionResult, Edit, Stamp, new_stamp, record
+from curator_app.project.decisions.verdicts import Verdict, keep_labels, with_verdict
+from curator_app.project.exchange.destinations import note_inputs
+from curator_app.project.exchange.table_rows import COLUMNS, MentionIndex, flag_in, status_in
+from curator_app.project.ontologies.resolving import Resolver
+from curator_app.project.storage.mentions import MentionState, decoded
+from curator_app.project.storage.rankings import freeze
+from curator_app.project.storage.store import Project
+
+_DECIDING = {"start", "spans", "concepts"}
+_MOST_DIGITS = 15
+
+
+@dataclass(frozen=True)
+class Decided:
+    rows: int
+    change: ActionResult
+
+    def __str__(self) -> str:
+        edits = [(self.change.before[id], after) for id, after in self.change.after.items()]
+        verdicts = [(old, new) for old, new in edits if old.event != new.event]
+        counts = {
+            "Decided": sum(not old.decided for old, _ in verdicts),
+            "Earlier decisions changed": sum(old.decided and new.decided for old, new in verdicts),
+            "Reopened": sum(not new.decided for _, new in verdicts),
+            "Only a flag or comment changed": len(edits) - len(verdicts),
+            "Unchanged": self.rows - len(edits),
+        }
+        parts = [f"{what}: {n:,}." for what, n in counts.items() if n or what == "Decided"]
+        return f"Read {counted(self.rows, 'row')}. {' '.join(parts)}"
+
+
+def decide_from_table(
+    project: Project, path: Path, *, notices: Notices | None = None, progress: Progress = silent
+) -> Decided:
+    with open_sources(path) as sources:
+        rows = [row for source in sources for row in read_table(source, COLUMNS, ["document"])]
+    # A workbook may have a sheet of notes that names documents too.
+    rows = [row for row in rows if row.positions.keys() & _DECIDING] or rows
+    if not rows:
+        raise InputError(path, "has no rows under its header, so there is nothing to decide.")
+    stamp = new_stamp(project)
+    reader = _RowReader(project, stamp, notices or Notices(), progress)
+    index = MentionIndex(project)
+    edits: dict[str, Edit] = {}
+    said: dict[str, tuple[int, Verdict]] = {}
+    for row in rows:
+        state = index.find(row)
+        if wanted := reader.verdict(row, state):
+            line, earlier = said.setdefault(state.id, (row.line, wanted))
+            if _key(earlier) != _key(wanted):
+                problem = f"line {line} decides {excerpt(state.text)} otherwise"
+                remedy = "Keep one row, with several concepts joined by |."
+                raise InputError(row.file, f"{problem}. {remedy}", row.line)
+        so_far = edits.get(state.id, (state, state))[1]
+        if (after := reader.applied(row, so_far, wanted)) != state:
+            edits[state.id] = state, after
+    decided = [after for _, after in edits.values() if after.decided and after.event == stamp.event]
+    with project.transaction():
+        keep_labels(project, [(state, state.concepts) for state in decided], {}, None)
+        freeze(project, [state.id for state in decided], stamp.time, {})
+        if not all(map(_is_only_an_export, rows)):
+            note_inputs(project, [path])
+        summary = f"Changed {counted(len(edits), 'mention')} from {path.name}"
+        return Decided(len(rows), record(project, stamp, "decide", summary, edits.values()))
+
+
+def _is_only_an_export(row: Row) -> bool:
+    """A new export may replace such a table, since it holds no column of the user's own."""
+    return "time" in row and set(row.header) <= set(HEADER)
+
+
+def _key(verdict: Verdict) -> tuple[Status, frozenset[str]]:
+    return verdict.status, frozenset(verdict.concepts)
+
+
+class _RowReader:
+    """An exported table says when each row was decided, which tells an edit from an old row."""
+
+    def __init__(
+        self, project: Project, stamp: Stamp, notices: Notices, progress: Progress
+    ) -> None:
+        self.project = project
+        self.stamp = stamp
+        self.notices = notices
+        self.resolver = Resolver(project, notices, progress)
+
+    def applied(self, row: Row, state: MentionState, wanted: Verdict | None) -> MentionState:
+        after = state
+        if wanted:
+            same = _key(wanted) == state.verdict
+            confirms = "time" not in row and (state.dispute or state.audit == "drawn")
+            if not same and self._is_stale(row, state, wanted):
+                self.notices.set_aside(
+                    f"{excerpt(state.text)} has changed in the project since this row was "
+                    "exported, so the row was skipped.",
+                    row.file,
+                    row.line,
+                )
+                return state
+            if not same or confirms:
+                self._require_known(row, state, wanted.concepts)
+                after = with_verdict(state, wanted, "single", self.stamp)
+        if row["flagged"]:
+            after = after._replace(flagged=flag_in(row))
+        # An empty cell may only be older than the comment, so it removes nothing.
+        if row["comment"] and row["comment"].split() != state.comment.split():
+            after = after._replace(comment=row["comment"])
+        return after
+
+    def verdict(self, row: Row, state: MentionState) -> Verdict | None:
+        """None where the row says nothing."""
+        if "concepts" not in row and "status" not in row:
+            raise InputError(row.file, 'has no column "concepts" or "status". Add or rename one.')
+        status = status_in(row)
+        concepts, nothing_fits = self._concepts(row, state)
+        if status is None:
+            status = "accepted" if concepts else "no-concept" if nothing_fits else None
+        elif status == "open" and "time" in row and not row["time"]:
+            # Exported as open and filled in since, unless these are the file's own uncurated ids.
+            uncurated = concepts == state.given and self.resolver.ontology(state.type) is None
+            if (concepts and not uncurated) or nothing_fits:
+                status = "accepted" if concepts else "no-concept"
+        elif status == "accepted" and not concepts:
+            if nothing_fits:
+                return Verdict("no-concept")
+            problem = "the status is accepted, but no concept is given"
+            raise InputError(row.file, f"{problem}. Give one, or change the status.", row.line)
+        elif status != "accepted" and concepts:
+            self._require_left_over(row, state, status, concepts)
+        return status and Verdict(status, concepts if status == "accepted" else ())
+
+    def _concepts(self, row: Row, state: MentionState) -> tuple[tuple[str, ...], bool]:
+        cells = row.every("concepts")
+        ids, nothing_fits = verdict(id for cell in cells for id in self._ids(cell, state))
+        # An id that a new release has merged stays, as long as it is the decision itself.
+        if set(ids) == set(state.concepts):
+            return ids, nothing_fits
+        return self.resolver.primary(ids, state.type), nothing_fits
+
+    def _ids(self, cell: str, state: MentionState) -> Iterator[str]:
+        """A user's own ids may hold a comma, or leading zeros that a spreadsheet has dropped."""
+        ontology = self.resolver.ontology(state.type)
+        if ontology is None:
+            yield from split_ids(cell)
+            return
+        for part in map(str.strip, cell.split("|")):
+            if part in (*state.concepts, *state.given) or part in ontology:
+                yield part
+                continue
+            lengths = range(len(part) + 1, _MOST_DIGITS + 1) if part.isdigit() else ()
+            padded = [id for id in map(part.zfill, lengths) if id in ontology]
+            yield from padded if len(padded) == 1 else split_ids(part)
+
+    def _require_left_over(
+        self, row: Row, state: MentionState, status: Status, concepts: tuple[str, ...]
+    ) -> None:
+        """Concepts beside another status are those of an earlier decision, or a contradiction."""
+        if not any(set(past.concepts) == set(concepts) for past in self._past(state)):
+            raise InputError(
+                row.file,
+                f"the status is {status}, but concepts are given. "
+                "Change the status to accepted, or empty the concepts.",
+                row.line,
+            )
+
+    def _require_known(self, row: Row, state: MentionState, concepts: tuple[str, ...]) -> None:
+        ontology = self.resolver.ontology(state.type) if concepts else None
+        for id in concepts:
+            if (
+                ontology is not None
+                and id not in ontology
+                and id not in (*state.concepts, *state.given)
+            ):
+                fate = ontology.fate(id)
+                problem = "is obsolete in" if fate.status == "obsolete" else "is not an id of"
+                branch = f" under {ontology.root}" if ontology.root else ""
+                remedy = " or ".join(fate.successors) or "ids, not labels, and join several by |"
+                raise InputError(
+                    row.file,
+                    f"{excerpt(id)} {problem} {ontology.name}{branch}. Give {remedy}.",
+                    row.line,
+                )
+
+    def _is_stale(self, row: Row, state: MentionState, wanted: Verdict) -> bool:
+        if "time" not in row:
+            return False
+        if not row["time"]:
+            return wanted.status == "open"
+        return any(
+            (past.time, past.verdict) == (row["time"], _key(wanted)) for past in self._past(state)
+        )
+
+    def _past(self, state: MentionState) -> list[MentionState]:
+        """Every state that the mention has had, the present one first."""
+        states = [state]
+        for (before,) in self.project.rows(
+            "SELECT before FROM changes JOIN events ON number = event "
+            "WHERE mention = ? AND NOT merged ORDER BY event DESC",
+            state.id,
+        ):
+            states.append(states[-1]._replace(**decoded(json.loads(before))))
+        return states

@@ -1,0 +1,27 @@
+"""Reading the documents and projects that are linked or learned from, without importing them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from curator_app.corpus import Document
+from curator_app.linking.examples import resolve_concepts, select_types
+from curator_app.notices import Notices
+from curator_app.ontology import Ontology
+from curator_app.progress import Progress
+from curator_app.project.proposals.examples import read_labelled
+
+
+def read_inputs(
+    paths: Sequence[Path] | None,
+    types: Sequence[str] | None,
+    ontology: Ontology | None,
+    progress: Progress,
+    notices: Notices,
+) -> list[Document]:
+    """The documents under `paths`, with mentions of `types` alone and ids made primary."""
+    if not paths:
+        return []
+    documents = select_types(read_labelled(paths, notices=notices, progress=progress), types)
+    return documents if ontology is None else resolve_concepts(documents, ontology)

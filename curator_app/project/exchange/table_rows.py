@@ -1,0 +1,162 @@
+"""The cells of a table of decisions, as people type them and spreadsheets mangle them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+
+from curator_app.corpus.model import Span, Status
+from curator_app.errors import InputError
+from curator_app.files.tables import Row
+from curator_app.files.text import excerpt
+from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.store import Project
+
+COLUMNS = {
+    "document": ("document", "document id", "doc", "doc id", "pmid"),
+    "start": ("start", "begin", "start offset"),
+    "end": ("end", "end offset"),
+    "spans": ("spans", "span", "offsets"),
+    "type": ("type", "mention type", "entity type"),
+    "concepts": ("concepts", "concept", "concept id", "concept ids"),
+    "status": ("status",),
+    "time": ("time",),
+    "flagged": ("flagged", "flag"),
+    "comment": ("comment", "comments"),
+}
+
+_STATUSES: dict[str, Status] = {
+    "open": "open",
+    "accepted": "accepted",
+    "accept": "accepted",
+    "noconcept": "no-concept",
+    "notanentity": "not-an-entity",
+}
+_FLAGS = dict.fromkeys(("yes", "y", "true", "1", "x", "flagged"), True)
+_FLAGS |= dict.fromkeys(("no", "n", "false", "0"), False)
+# A whole number cannot have three decimals, so here "1.234" and "1,234" are the same offset.
+_WHOLE_NUMBER = re.compile(r"\+?([0-9]{1,12}|[1-9][0-9]{0,2}(?:[,.'’\s][0-9]{3})+)(?:[.,]0{1,2})?")
+_EXPONENT = re.compile(r"[0-9](?:[.,][0-9]+)?e\+?[01]?[0-9]")
+
+
+def status_in(row: Row) -> Status | None:
+    word = "".join(filter(str.isalpha, _folded(row["status"])))
+    if row["status"] and word not in _STATUSES:
+        remedy = "Use open, accepted, no-concept or not-an-entity."
+        raise InputError(row.file, f"{excerpt(row['status'])} is no status. {remedy}", row.line)
+    return _STATUSES.get(word)
+
+
+def flag_in(row: Row) -> bool:
+    word = _folded(row["flagged"]).removesuffix(".")
+    if word not in _FLAGS:
+        problem = f"{excerpt(row['flagged'])} does not say whether the mention is flagged"
+        raise InputError(row.file, f"{problem}. Use yes or no.", row.line)
+    return _FLAGS[word]
+
+
+class MentionIndex:
+    """Finds the mention that a row is about."""
+
+    def __init__(self, project: Project) -> None:
+        self._by_document: dict[str, dict[Span, list[MentionState]]] = {}
+        self._by_loose_id: dict[str, list[str]] = {}
+        for id in project.document_ids():
+            self._by_document[id] = {}
+            self._by_loose_id.setdefault(_loose(id), []).append(id)
+        for state in project.mentions():
+            self._by_document[state.document].setdefault((state.start, state.end), []).append(state)
+        self._rows_found: Counter[str] = Counter()
+
+    def find(self, row: Row) -> MentionState:
+        document, spans = self._document(row), _spans(row)
+        start, end = (spans[0][0], spans[-1][1]) if spans else _bounds(row)
+        place = f"from {start} to {end} in document {document}"
+        found = self._by_document[document].get((start, end), [])
+        if spans:
+            found = [state for state in found if state.spans == spans]
+        if not found:
+            raise InputError(
+                row.file, f"there is no mention {place}. {self._hint(document, start)}", row.line
+            )
+        types = " and ".join(sorted({state.type for state in found}))
+        if row["type"]:
+            found = [each for each in found if each.type == row["type"]] or [
+                each for each in found if _folded(each.type) == _folded(row["type"])
+            ]
+        if not found:
+            problem = f"the mention {place} has the type {types}, not {excerpt(row['type'])}"
+            raise InputError(row.file, f"{problem}. Correct the row.", row.line)
+        found = [state for state in found if len(state.spans) == 1] or found
+        if len({(state.spans, state.type) for state in found}) > 1:
+            column = "type" if len({state.type for state in found}) > 1 else "spans"
+            problem = f"several mentions ({types}) run {place}"
+            raise InputError(row.file, f'{problem}. Say which in a column "{column}".', row.line)
+        # Mentions that coincide take their rows in turn, as they were exported.
+        self._rows_found[found[0].id] += 1
+        return found[min(self._rows_found[found[0].id], len(found)) - 1]
+
+    def _document(self, row: Row) -> str:
+        if row["document"] in self._by_document:
+            return row["document"]
+        if not row["document"]:
+            raise InputError(row.file, "the row names no document. Fill it in.", row.line)
+        alike = self._by_loose_id.get(_loose(row["document"]), [])
+        if len(alike) != 1:
+            problem = f"the project has no document {excerpt(row['document'])}"
+            remedy = f"Write {' or '.join(alike)}." if alike else "Correct the row, or import it."
+            raise InputError(row.file, f"{problem}. {remedy}", row.line)
+        return alike[0]
+
+    def _hint(self, document: str, start: int) -> str:
+        mentions = self._by_document[document]
+        if not mentions:
+            return "That document has no mentions."
+        near = mentions[min(mentions, key=lambda bounds: abs(bounds[0] - start))][0]
+        return (
+            f"The nearest is {excerpt(near.text)}, from {near.start} to {near.end}; "
+            "offsets count from 0 and leave out the end."
+        )
+
+
+def _loose(document: str) -> str:
+    """A spreadsheet drops a number's leading zeros, and may add separators or decimals."""
+    number = _whole_number(document)
+    return _folded(document) if number is None else str(number)
+
+
+def _folded(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).strip().casefold()
+
+
+def _whole_number(cell: str) -> int | None:
+    cell = _folded(cell)
+    if _EXPONENT.fullmatch(cell) and float(cell.replace(",", ".")).is_integer():
+        return int(float(cell.replace(",", ".")))
+    match = _WHOLE_NUMBER.fullmatch(cell)
+    return int(re.sub(r"\D", "", match[1])) if match else None
+
+
+def _bounds(row: Row) -> Span:
+    if "start" not in row or "end" not in row:
+        raise InputError(row.file, 'needs the columns "start" and "end", or "spans" in every row.')
+    start, end = _whole_number(row["start"]), _whole_number(row["end"])
+    if start is None or end is None:
+        given = f"{excerpt(row['start'])} and {excerpt(row['end'])}"
+        raise InputError(row.file, f"start and end must be whole numbers, not {given}.", row.line)
+    return start, end
+
+
+def _spans(row: Row) -> tuple[Span, ...]:
+    """Any spelling: `0-5;9-12`, `0 5;9 12` or `[[0, 5], [9, 12]]`."""
+    numbers = [int(digits) for digits in re.findall(r"[0-9]{1,12}", row["spans"])]
+    spans = tuple(sorted(zip(numbers[::2], numbers[1::2], strict=False)))
+    readable = not len(numbers) % 2 and all(start < end for start, end in spans)
+    if row["start"] and row["end"]:
+        # A spreadsheet turns "3-11" into a date, and start and end are then what is left.
+        return spans if readable and spans and (spans[0][0], spans[-1][1]) == _bounds(row) else ()
+    if row["spans"] and not (readable and spans):
+        problem = f"{excerpt(row['spans'])} is no list of spans"
+        raise InputError(row.file, f"{problem}. Write them as 0-5;9-12.", row.line)
+    return spans

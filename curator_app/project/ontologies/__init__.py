@@ -1,0 +1,1 @@
+"""Which ontologies serve which mention types, and their releases."""

@@ -1,0 +1,63 @@
+"""Turning the ids in a user's file into the primary ids of the project's ontologies."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from curator_app.files.text import counted
+from curator_app.notices import Notices
+from curator_app.progress import Progress
+from curator_app.project.ontologies.bindings import binding_for, list_bindings, ontology_of
+from curator_app.project.storage.failures import OntologyMissing
+from curator_app.project.storage.store import Project
+
+if TYPE_CHECKING:
+    from curator_app.ontology import Ontology
+
+UNKNOWN_IDS_NAMED = 5
+
+
+class Resolver:
+    """Opens each ontology when first needed, and goes on without one whose file is gone."""
+
+    def __init__(self, project: Project, notices: Notices, progress: Progress) -> None:
+        self._project = project
+        self._notices = notices
+        self._progress = progress
+        self._bindings = list_bindings(project)
+        self._ontologies: dict[str, Ontology | None] = {}
+        self._primary: dict[tuple[str, str], str] = {}
+        self._unknown: dict[str, dict[str, str]] = {}
+
+    def ontology(self, type: str) -> Ontology | None:
+        if type not in self._ontologies:
+            self._ontologies[type] = None
+            if binding := binding_for(self._bindings, type):
+                try:
+                    self._ontologies[type] = ontology_of(
+                        self._project, binding, progress=self._progress
+                    )
+                except OntologyMissing as error:
+                    self._notices.note(error.problem, error.file)
+        return self._ontologies[type]
+
+    def primary(self, ids: Sequence[str], type: str, source: str = "") -> tuple[str, ...]:
+        """Ids that no ontology knows are kept."""
+        for id in ids:
+            if (id, type) not in self._primary:
+                ontology = self.ontology(type)
+                self._primary[id, type] = id if ontology is None else ontology.curie(id)
+                if ontology is not None and id not in ontology:
+                    self._unknown.setdefault(ontology.name, {})[id] = source
+        return tuple(dict.fromkeys(self._primary[id, type] for id in ids))
+
+    def report_unknown(self) -> None:
+        for name, sources in self._unknown.items():
+            listed = ", ".join(list(sources)[:UNKNOWN_IDS_NAMED])
+            more = ", ..." if len(sources) > UNKNOWN_IDS_NAMED else ""
+            self._notices.note(
+                f"kept {counted(len(sources), 'id')} that {name} lacks or has made obsolete "
+                f"({listed}{more}).",
+                next(iter(sources.values())),
+            )

@@ -1,0 +1,1 @@
+"""Running methods and finders over a project's documents."""

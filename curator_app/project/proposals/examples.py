@@ -1,0 +1,77 @@
+"""A project's documents as a method sees them: with decisions, and nothing else, as answers."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from curator_app.corpus.model import Document, Mention
+from curator_app.notices import Notices
+from curator_app.progress import Progress, silent
+from curator_app.project.ontologies.bindings import Binding, binding_for, list_bindings
+from curator_app.project.storage.database import is_project
+from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.store import Project
+
+
+class ProjectDocument(NamedTuple):
+    document: Document
+    states: tuple[MentionState, ...]
+    """One for each of the document's mentions."""
+
+
+def examples(
+    project: Project, binding: Binding | None = None, documents: Iterable[str] | None = None
+) -> list[ProjectDocument]:
+    """All documents or those named, with the mentions that `binding` serves, or all mentions.
+
+    What was marked as not an entity is left out.
+    """
+    if documents is None:
+        texts = project.rows("SELECT id, text FROM documents ORDER BY number")
+        states = project.mentions_where("present")
+    else:
+        texts = [(id, project.text(id)) for id in dict.fromkeys(documents)]
+        states = [state for id, _ in texts for state in project.mentions_in(id)]
+    types = {state.type for state in states}
+    if binding is not None:
+        bindings = list_bindings(project)
+        served = {type: binding_for(bindings, type) for type in types}
+        types = {type for type, server in served.items() if server and server.id == binding.id}
+    by_document = defaultdict(list)
+    for state in sorted(states, key=lambda state: state.spans):
+        if state.type in types and state.status != "not-an-entity":
+            by_document[state.document].append(state)
+    return [
+        ProjectDocument(
+            Document(id, text, tuple(map(as_example, by_document[id]))), tuple(by_document[id])
+        )
+        for id, text in texts
+    ]
+
+
+def as_example(state: MentionState) -> Mention:
+    """An unchecked bulk accept is the method's own guess; learning it would inflate confidence."""
+    unchecked = state.how == "bulk" and state.audit != "right"
+    concepts = () if unchecked else state.concepts
+    nothing_fits = state.status == "no-concept"
+    return Mention(state.spans, state.text, state.type, concepts, nothing_fits, state.rejected)
+
+
+def read_labelled(
+    paths: Sequence[Path], *, notices: Notices | None = None, progress: Progress = silent
+) -> list[Document]:
+    """`read_documents`, but a path may also be a project, whose decisions are its labels."""
+    from curator_app.corpus import read_documents
+
+    projects = [path for path in paths if is_project(path)]
+    corpora = [path for path in paths if path not in projects]
+    documents = []
+    if corpora:
+        documents = read_documents(corpora, notices=notices, progress=progress, keep_repeats=True)
+    for path in projects:
+        with Project.read(path) as project:
+            documents += [example.document for example in examples(project)]
+    return documents

@@ -1,0 +1,94 @@
+"""Asking a method for proposals for a project's open mentions."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from curator_app.corpus.model import Document, Mention
+from curator_app.errors import CuratorError
+from curator_app.linking.examples import resolve_concepts, without_answers
+from curator_app.linking.method import Context, Method, Ranking, Settings, document_key
+from curator_app.linking.methods import create_method
+from curator_app.progress import tracked
+from curator_app.project.ontologies.bindings import Binding, binding_for, list_bindings, ontology_of
+from curator_app.project.proposals.examples import examples, read_labelled
+from curator_app.project.storage.rankings import store_rankings
+from curator_app.project.storage.settings import MethodChoice, set_method_choice
+from curator_app.project.storage.store import Project
+
+PROPOSALS_KEPT = 10
+RANKINGS_PER_TRANSACTION = 1000
+
+
+def propose(project: Project, choice: MethodChoice, context: Context) -> int:
+    """Rank every open mention that has an ontology, and make `choice` the project's method.
+
+    Returns how many were ranked.
+    """
+    bindings = list_bindings(project)
+    if not bindings:
+        raise CuratorError("The project has no ontology. Add one with `curator ontology add`.")
+    if unserved := [type for type in project.mention_types() if not binding_for(bindings, type)]:
+        context.notices.note(f"no ontology serves {', '.join(unserved)}, so they get no proposals.")
+    ranked = sum(_rank_open(project, binding, choice, context) for binding in bindings)
+    set_method_choice(project, choice)
+    return ranked
+
+
+def method_for(
+    project: Project, binding: Binding, choice: MethodChoice, context: Context
+) -> Method:
+    """The chosen method on the binding's ontology, having learned nothing yet."""
+    ontology = ontology_of(project, binding, notices=context.notices, progress=context.progress)
+    settings = Settings(choice.model, choice.vectors, choice.encoder, ranks=binding.ranks)
+    return create_method(choice.method, ontology, settings, context)
+
+
+def extra_examples(
+    project: Project, binding: Binding, choice: MethodChoice, context: Context
+) -> list[Document]:
+    """The mentions of `choice.train` that teach about this ontology, whatever their type's name."""
+    ontology = ontology_of(project, binding, notices=context.notices, progress=context.progress)
+    bindings = list_bindings(project)
+
+    def teaches(mention: Mention) -> bool:
+        if server := binding_for(bindings, mention.type):
+            return server.id == binding.id
+        return any(id in ontology for id in mention.concepts)
+
+    corpus = read_labelled(choice.train, notices=context.notices, progress=context.progress)
+    kept = (replace(each, mentions=tuple(filter(teaches, each.mentions))) for each in corpus)
+    return resolve_concepts(kept, ontology)
+
+
+def _taught(project: Project, binding: Binding, choice: MethodChoice, context: Context) -> Method:
+    method = method_for(project, binding, choice, context)
+    extra = extra_examples(project, binding, choice, context)
+    taught = set(map(document_key, extra))
+    own = [
+        document
+        for document, states in examples(project, binding)
+        if document_key(document) not in taught or any(state.decided for state in states)
+    ]
+    method.learn([*extra, *resolve_concepts(own, method.ontology)], context.progress)
+    return method
+
+
+def _rank_open(project: Project, binding: Binding, choice: MethodChoice, context: Context) -> int:
+    waiting = [
+        (document, states, numbers)
+        for document, states in examples(project, binding)
+        if (numbers := [number for number, state in enumerate(states) if not state.decided])
+    ]
+    if not waiting:
+        return 0
+    method = _taught(project, binding, choice, context)
+    batch: dict[str, Ranking] = {}
+    for document, states, numbers in tracked(waiting, "Ranking", context.progress):
+        rankings = method.rank_some(without_answers([document])[0], numbers, PROPOSALS_KEPT)
+        batch.update(zip((states[number].id for number in numbers), rankings, strict=True))
+        if len(batch) >= RANKINGS_PER_TRANSACTION:
+            store_rankings(project, batch, choice.method, method.version)
+            batch = {}
+    store_rankings(project, batch, choice.method, method.version)
+    return sum(len(numbers) for _, _, numbers in waiting)

@@ -1,0 +1,1 @@
+"""The project file: its schema, migrations, backups and checks. All SQL is here."""

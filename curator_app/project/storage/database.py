@@ -1,0 +1,185 @@
+"""The SQLite file itself: connecting, the writer's lock, and SQLite's errors in plain words."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import quote
+
+from filelock import FileLock, Timeout
+from sqlite_utils import Database
+
+from curator_app.errors import InputError
+from curator_app.project.storage.failures import (
+    ProjectDamaged,
+    ProjectInUse,
+    ProjectTooNew,
+    SaveFailed,
+)
+from curator_app.project.storage.schema import APPLICATION_ID, migrations
+
+SECONDS_TO_WAIT_FOR_A_LOCK = 20.0
+
+_CACHE_KB = 65536
+"""With the default 2 MB, a large group's decision flushes the journal many times."""
+_SQLITE_HEADER = b"SQLite format 3\0"
+_APPLICATION_ID_AT = slice(68, 72)
+_READ_ONLY = "Make the file and its folder writable, or work on a copy in another folder."
+_WRITE_FAILURES = {
+    sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again.",
+    sqlite3.SQLITE_IOERR: "the disk reported an error. Check that it is connected and has space.",
+    sqlite3.SQLITE_READONLY: f"the file is read-only, or was moved while open. {_READ_ONLY}",
+    sqlite3.SQLITE_CANTOPEN: f"its folder cannot be written to. {_READ_ONLY}",
+    sqlite3.SQLITE_PERM: f"its folder cannot be written to. {_READ_ONLY}",
+}
+
+
+def connect(path: Path | None) -> Database:
+    """Connect to a file that exists, or to a new database in memory."""
+    connection = sqlite3.connect(
+        ":memory:" if path is None else _address(path),
+        uri=True,
+        timeout=SECONDS_TO_WAIT_FOR_A_LOCK,
+        check_same_thread=False,
+    )
+    try:
+        # The default rollback journal stays. Unlike a write-ahead log, it leaves every commit in
+        # the one file, so a copy is whole even if it is made after a crash or on a network drive.
+        # EXTRA also syncs the journal's removal, without which a power cut undoes the last commit.
+        connection.execute("PRAGMA synchronous = EXTRA")
+        connection.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA trusted_schema = OFF")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return Database(connection, execute_plugins=False)
+
+
+@contextmanager
+def small_cache(db: Database) -> Iterator[None]:
+    """For reading each page once, where filling a large cache only costs time."""
+    db.conn.execute("PRAGMA cache_size = -2000")
+    try:
+        yield
+    finally:
+        db.conn.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
+
+
+def _address(path: Path) -> str:
+    # mode=rw never creates a file. A Windows share goes in the path: SQLite refuses a host.
+    spelling = path.absolute().as_posix()
+    return f"file://{'' if spelling[0] == '/' else '/'}{quote(os.fsencode(spelling), '/:')}?mode=rw"
+
+
+def is_project(path: Path) -> bool:
+    """Tell a project from a corpus by its first bytes."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(100)
+    return (
+        head.startswith(_SQLITE_HEADER)
+        and int.from_bytes(head[_APPLICATION_ID_AT]) == APPLICATION_ID
+    )
+
+
+def require_file(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(path, "this is a folder. Give a project file.")
+    if not path.exists():
+        raise InputError(path, "there is no such project. `curator new` makes one.")
+
+
+def require_known_version(db: Database, path: Path) -> None:
+    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        if not db.table_names():
+            raise damaged(path, "it is empty")
+        raise InputError(path, "this database is not a Curator project. Choose a project file.")
+    with connect(None) as blank:
+        known = {migration.name for migration in migrations.pending(blank)}
+    applied = {migration.name for migration in migrations.applied(db)}
+    if not applied:
+        raise damaged(path, "its version is missing")
+    if applied - known:
+        raise ProjectTooNew(
+            path, "a newer version of Curator saved this project. Update Curator to open it."
+        )
+
+
+def require_sound(db: Database, path: Path) -> None:
+    (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise damaged(path, verdict.splitlines()[-1])
+
+
+def start_check(path: Path) -> Future[None]:
+    """`require_sound` on another thread, which SQLite lets run on another core."""
+
+    def check() -> None:
+        with explained(path), connect(path) as db, small_cache(db):
+            require_sound(db, path)
+
+    thread = ThreadPoolExecutor(1, "curator-check")
+    started = thread.submit(check)
+    thread.shutdown(wait=False)
+    return started
+
+
+def damaged(path: Path, cause: str) -> ProjectDamaged:
+    return ProjectDamaged(
+        path,
+        f"the project is damaged, or is not a Curator project ({cause}). "
+        "`curator restore PROJECT` lists its backups.",
+    )
+
+
+@contextmanager
+def explained(path: Path, *, writing: bool = False) -> Iterator[None]:
+    """Turn the failures that a disk or another program can cause into messages."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise damaged(path, str(error)) from error
+        if code == sqlite3.SQLITE_BUSY:
+            failure = SaveFailed if writing else ProjectInUse
+            raise failure(path, "another program has locked it. Close that and retry.") from error
+        if code not in _WRITE_FAILURES:
+            raise
+        if writing:
+            raise SaveFailed(path, f"not saved: {_WRITE_FAILURES[code]}") from error
+        raise InputError(path, f"cannot be read ({error}). Check its permissions.") from error
+
+
+class WriterLock:
+    """Lets one window or command write. The system frees it when its process dies."""
+
+    def __init__(self, path: Path) -> None:
+        real = path.resolve()
+        self._file = real.with_name(f".{real.name}.lock")
+        self._lock = FileLock(self._file, timeout=0, thread_local=False)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise ProjectInUse(
+                path,
+                "the project is open in another window or command. Close it there first. "
+                "`report`, `export` and `check` work meanwhile.",
+            ) from None
+        except OSError as error:
+            raise SaveFailed(
+                path, f"nothing can be saved here ({error.strerror}). {_READ_ONLY}"
+            ) from error
+
+    def release(self) -> None:
+        # Removed while still held, so that nobody locks a file that is about to vanish.
+        # Windows refuses that, and there the lock removes its own file.
+        with suppress(OSError):
+            self._file.unlink()
+        self._lock.release()

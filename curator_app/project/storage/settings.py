@@ -1,0 +1,96 @@
+"""A project's choices: who is curating, which method proposes, and where its files lie."""
+
+from __future__ import annotations
+
+import getpass
+import os
+import platform
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from curator_app.errors import CuratorError
+from curator_app.linking.methods import DEFAULT_METHOD, METHOD_NAMES
+from curator_app.project.storage.store import Project
+
+_CURATOR_NAMESPACE = uuid.UUID("5d0c1f0e-7b53-4a5e-9d38-6f1c2a8e4b17")
+
+
+class Curator(NamedTuple):
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
+class MethodChoice:
+    method: str = DEFAULT_METHOD
+    model: Path | None = None
+    vectors: Path | None = None
+    encoder: Path | None = None
+    train: tuple[Path, ...] = ()
+    """Labelled corpora and earlier projects to learn from."""
+
+
+def current_curator(project: Project) -> Curator:
+    login = _login()
+    name = project.guest or project.setting(f"curator {login}") or login
+    return Curator(str(uuid.uuid5(_CURATOR_NAMESPACE, f"{login} {platform.node()} {name}")), name)
+
+
+def set_curator_name(project: Project, name: str) -> None:
+    # Kept by login, or a colleague's decisions in a mailed copy would carry the sender's name.
+    project.set_setting(f"curator {_login()}", name.strip())
+
+
+def method_choice(project: Project) -> MethodChoice:
+    saved = project.setting("method")
+    if saved is None:
+        return MethodChoice()
+    model, vectors, encoder = (
+        saved[name] and locate(project, saved[name]) for name in ("model", "vectors", "encoder")
+    )
+    train = tuple(locate(project, location) for location in saved["train"])
+    return MethodChoice(saved["method"], model, vectors, encoder, train)
+
+
+def set_method_choice(project: Project, choice: MethodChoice) -> None:
+    if choice.method not in METHOD_NAMES:
+        raise CuratorError(
+            f"There is no method {choice.method!r}. Choose from {', '.join(METHOD_NAMES)}."
+        )
+    files = {"model": choice.model, "vectors": choice.vectors, "encoder": choice.encoder}
+    saved = {name: path and location_of(project, path) for name, path in files.items()}
+    train = [location_of(project, path) for path in choice.train]
+    project.set_setting("method", {"method": choice.method, "train": train, **saved})
+
+
+def location_of(project: Project, path: Path) -> list[str]:
+    """A path as seen from the project, then in full: either file may move with or without it."""
+    full = path.resolve()
+    folder = project.path.resolve().parent
+    if full.drive != folder.drive:
+        return [full.as_posix()]
+    return [Path(os.path.relpath(full, folder)).as_posix(), full.as_posix()]
+
+
+def locate(project: Project, location: list[str]) -> Path:
+    """Where the file is now; failing that, where it was."""
+    folder = project.path.resolve().parent
+    places = [Path(os.path.normpath(folder / spelling)) for spelling in location]
+    beside = folder / places[-1].name
+    return next((place for place in (*places, beside) if _exists(place)), places[-1])
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:  # in a colleague's copy, the path may lead through their private folder
+        return False
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError, ImportError):  # a container's user may have no name
+        return "curator"

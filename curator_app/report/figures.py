@@ -1,0 +1,276 @@
+"""A project's report as plain data."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import asdict, dataclass
+from statistics import fmean
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
+
+from curator_app.corpus.model import Status
+from curator_app.errors import InputError
+from curator_app.evaluation.indicators import corpus_indicators
+from curator_app.evaluation.measures import accuracy, hit_at
+from curator_app.evaluation.scored import surface_form
+from curator_app.evaluation.summary import Summary, summarize
+from curator_app.notices import Notices
+from curator_app.progress import Progress, silent
+from curator_app.project.decisions.audits import AuditResult, audits
+from curator_app.project.decisions.log import now
+from curator_app.project.exchange.agreement import Agreement, agreement
+from curator_app.project.ontologies.bindings import list_bindings
+from curator_app.project.ontologies.releases import outdated
+from curator_app.project.ontologies.resolving import Resolver
+from curator_app.project.storage.mentions import How, MentionState
+from curator_app.project.storage.store import Project
+from curator_app.report.comparisons import Comparison, compare_methods
+from curator_app.report.scoring import LEFT_OUT, Against, ScoredDecision, Scoring, reference_answers
+
+if TYPE_CHECKING:
+    from curator_app.ontology import Ontology
+
+LAST_RANK = 10
+STRETCHES = 12
+SHORTEST_STRETCH = 10
+CONFIDENCE_BINS = 10
+WAYS: tuple[How, ...] = ("single", "group", "bulk", "imported")
+
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Score:
+    mentions: int
+    accuracy: float | None
+
+
+@dataclass(frozen=True)
+class Curve:
+    method: str
+    mentions: int
+    accuracy: float
+    acc_at: list[float]
+    """For k from 1 to 10."""
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The mentions from the `first` to the `last` that were decided, counted from 1."""
+
+    first: int
+    last: int
+    accuracy: float
+
+
+@dataclass(frozen=True)
+class Bin:
+    mentions: int
+    confidence: float
+    right: float
+
+
+@dataclass(frozen=True)
+class Correction:
+    proposed: tuple[str, ...]
+    answer: tuple[str, ...]
+    texts: list[str]
+    mentions: list[str]
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A text for which the ontology has no concept."""
+
+    text: str
+    type: str
+    documents: list[str]
+    comments: list[str]
+    mentions: list[str]
+
+
+@dataclass(frozen=True)
+class Report:
+    project: str
+    time: str
+    against: Against
+    ontologies: list[str]
+    total: int
+    total_documents: int
+    decided: int
+    actions: int
+    statuses: dict[str, int]
+    waiting: dict[str, int]
+    how: dict[str, int]
+    scores_by_how: dict[str, Score]
+    left_out: dict[str, int]
+    summary: Summary
+    curves: list[Curve]
+    comparisons: list[Comparison]
+    over_time: list[Stretch]
+    calibration: list[Bin]
+    corrections: list[Correction]
+    labels: dict[str, str]
+    no_concept: list[Gap]
+    audits: list[AuditResult]
+    agreement: Agreement
+    references: int
+    decisions_against_reference: Score | None
+    indicators: dict[str, float | None]
+
+
+def build_report(
+    project: Project,
+    against: Against = "decisions",
+    *,
+    with_ontologies: bool = True,
+    notices: Notices | None = None,
+    progress: Progress = silent,
+) -> Report:
+    """`with_ontologies` adds the measures that need them, for the ontology files that are there."""
+    progress("Reading the project", 0, 0)
+    states, references = project.mentions(), reference_answers(project)
+    if against == "reference" and not references:
+        raise InputError(
+            project.path, "it has no reference answers. Import some with `--as reference`."
+        )
+    ontologies = _ontologies(project, notices or Notices(), progress) if with_ontologies else {}
+    scoring = Scoring(project, states, ontologies)
+    if against == "reference":
+        cases, left_out, by_method = scoring.against_reference()
+    else:
+        cases, left_out = scoring.against_decisions()
+        by_method = _grouped(cases, lambda case: case.method)
+    decided = [state for state in states if state.decided]
+    compared = [
+        accuracy(scoring.current(state.concepts), scoring.current(references[state.id]))
+        for state in decided
+        if against == "reference" and state.id in references
+    ]
+    statuses, ways = Counter(s.status for s in states), Counter(map(_way, decided))
+    corrections = _corrections(cases)
+    named = {id for each in corrections for id in (*each.proposed, *each.answer)}
+    labelled = [(s.text, frozenset(s.concepts)) for s in decided if s.status != "not-an-entity"]
+    ((actions,),) = project.rows(
+        "SELECT count(*) FROM steps JOIN events ON number = event WHERE decided AND NOT undone"
+    )
+    return Report(
+        project=project.path.stem,
+        time=now(),
+        against=against,
+        ontologies=list(dict.fromkeys(f"{b.name} {b.version}" for b in list_bindings(project))),
+        total=len(states),
+        total_documents=len(project.document_ids()),
+        decided=len(decided),
+        actions=actions,
+        statuses={status: statuses[status] for status in get_args(Status)},
+        waiting={
+            "flagged": sum(state.flagged for state in states),
+            "audit": sum(state.audit == "drawn" for state in states),
+            "disagreements": sum(state.dispute is not None for state in states),
+            "outdated": len(outdated(project)),
+        },
+        how={way: ways[way] for way in WAYS},
+        scores_by_how={way: _score([c for c in cases if _way(c.state) == way]) for way in WAYS},
+        left_out={reason: left_out[reason] for reason in LEFT_OUT},
+        summary=summarize([case.scored for case in cases], progress=progress),
+        curves=[_curve(method, own) for method, own in by_method.items() if own],
+        comparisons=compare_methods(by_method),
+        over_time=_over_time([case for case in cases if case.state.decided]),
+        calibration=_calibration(cases),
+        corrections=corrections,
+        labels={id: scoring.labels[id] for id in sorted(named) if id in scoring.labels},
+        no_concept=_gaps([state for state in states if state.status == "no-concept"]),
+        audits=audits(project),
+        agreement=agreement(project),
+        references=len(references),
+        decisions_against_reference=Score(len(compared), fmean(compared)) if compared else None,
+        indicators=corpus_indicators(labelled, []),
+    )
+
+
+def as_json(report: Report) -> dict[str, Any]:
+    """The measures come first, under the same keys as in `curator evaluate --json`."""
+    fields = asdict(report)
+    return {**fields.pop("summary"), **fields}
+
+
+def _ontologies(project: Project, notices: Notices, progress: Progress) -> dict[str, Ontology]:
+    resolver = Resolver(project, notices, progress)
+    found = {type: resolver.ontology(type) for type in project.mention_types()}
+    return {type: ontology for type, ontology in found.items() if ontology is not None}
+
+
+def _way(state: MentionState) -> How:
+    """An error that an audit corrected counts against bulk accepts, or they would score 100%."""
+    return "bulk" if state.audit == "wrong" else state.how
+
+
+def _accuracy(cases: Sequence[ScoredDecision]) -> float:
+    return fmean(accuracy(case.scored.predicted, case.scored.gold) for case in cases)
+
+
+def _score(cases: Sequence[ScoredDecision]) -> Score:
+    return Score(len(cases), _accuracy(cases) if cases else None)
+
+
+def _hits(cases: Sequence[ScoredDecision], k: int) -> float:
+    return fmean(hit_at(case.scored.proposed, case.scored.gold, k) for case in cases)
+
+
+def _curve(method: str, cases: Sequence[ScoredDecision]) -> Curve:
+    shares = [_hits(cases, k) for k in range(1, LAST_RANK + 1)]
+    return Curve(method, len(cases), _accuracy(cases), shares)
+
+
+def _over_time(cases: Sequence[ScoredDecision]) -> list[Stretch]:
+    count = min(STRETCHES, len(cases) // SHORTEST_STRETCH)
+    bounds = [(len(cases) * n // count, len(cases) * (n + 1) // count) for n in range(count)]
+    return [Stretch(start + 1, end, _accuracy(cases[start:end])) for start, end in bounds]
+
+
+def _calibration(cases: Sequence[ScoredDecision]) -> list[Bin]:
+    rated = [(c.scored.confidence, c) for c in cases if c.scored.confidence is not None]
+    bins = _grouped(rated, lambda each: min(int(each[0] * CONFIDENCE_BINS), CONFIDENCE_BINS - 1))
+    return [
+        Bin(len(members), fmean(each[0] for each in members), _hits([c for _, c in members], 1))
+        for _, members in sorted(bins.items())
+    ]
+
+
+def _corrections(cases: Sequence[ScoredDecision]) -> list[Correction]:
+    wrong = _grouped(
+        (case for case in cases if set(case.scored.predicted) != set(case.scored.gold)),
+        lambda case: (tuple(sorted(case.scored.predicted)), tuple(sorted(case.scored.gold))),
+    )
+    return [
+        Correction(
+            proposed,
+            answer,
+            [text for text, _ in Counter(case.state.text for case in members).most_common()],
+            [case.state.id for case in members],
+        )
+        for (proposed, answer), members in sorted(wrong.items(), key=lambda each: -len(each[1]))
+    ]
+
+
+def _gaps(states: Sequence[MentionState]) -> list[Gap]:
+    groups = _grouped(states, lambda state: (surface_form(state.meaning_text), state.type))
+    return [
+        Gap(
+            members[0].meaning_text,
+            members[0].type,
+            list(dict.fromkeys(state.document for state in members)),
+            list(dict.fromkeys(state.comment for state in members if state.comment)),
+            [state.id for state in members],
+        )
+        for members in sorted(groups.values(), key=len, reverse=True)
+    ]
+
+
+def _grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups

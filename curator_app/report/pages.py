@@ -1,0 +1,112 @@
+"""The report as text for a terminal, and as one HTML file that needs nothing else."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from curator_app.corpus.destinations import check_file
+from curator_app.evaluation import tables
+from curator_app.files.atomic import atomic_file
+from curator_app.project.exchange.destinations import input_paths
+from curator_app.project.storage.store import Project
+from curator_app.report.charts import DARK, LIGHT, chart_svg
+from curator_app.report.figures import Report
+from curator_app.report.wording import ReportTable, Section, sections
+
+TEXT_WIDTH = 96
+CONTEXT_CHARACTERS = 60
+CONTEXTS_PER_ROW = 20
+
+_NUMBER = re.compile(r"(?:[\d.,% –]|to|of)+")
+_WIDE_SECTIONS = ("progress", "accuracy", "corrections", "no-concept")
+_MOST_COLUMNS_IN_A_NARROW_SECTION = 5
+
+
+class PageContext(NamedTuple):
+    document: str
+    before: str
+    text: str
+    after: str
+
+
+def as_text(report: Report) -> str:
+    return "\n\n".join(map(_section_text, sections(report)))
+
+
+def as_html(project: Project, report: Report) -> str:
+    from jinja2 import Environment, StrictUndefined
+
+    template = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    return environment.from_string(template).render(
+        report=report,
+        sections=sections(report),
+        palettes={"light": LIGHT, "dark": DARK},
+        chart_svg=chart_svg,
+        is_wide=is_wide,
+        numeric_columns=numeric_columns,
+        contexts=lambda ids: _contexts(project, ids[:CONTEXTS_PER_ROW]),
+    )
+
+
+def write_html(project: Project, report: Report, path: Path, *, overwrite: bool = False) -> None:
+    """Never over a project, and over an input only with `overwrite`."""
+    check_file(path, map(str, input_paths(project)), overwrite)
+    page = as_html(project, report)
+    with atomic_file(path) as temporary:
+        temporary.write_text(page, encoding="utf-8")
+
+
+def _section_text(section: Section) -> str:
+    lines = [section.title]
+    if section.figures:
+        lines.append("  " + ", ".join(f"{value} {caption}" for value, caption in section.figures))
+    if section.chart and section.chart.kind != "lines":
+        lines.append(f"  {section.chart.description}")
+    lines += textwrap.wrap(section.text, TEXT_WIDTH, initial_indent="  ", subsequent_indent="  ")
+    if section.table:
+        rows = [line for row in section.table.rows for line in _wrapped(row)]
+        lines.append(tables.as_text(tables.TextTable("", section.table.header, rows)).lstrip("\n"))
+    return "\n".join(lines)
+
+
+def _wrapped(row: Sequence[str]) -> Iterable[Sequence[str]]:
+    width = TEXT_WIDTH // min(len(row), 3)
+    cells = (textwrap.wrap(_one_line(cell), width, subsequent_indent="  ") for cell in row)
+    return zip_longest(*cells, fillvalue="")
+
+
+def _one_line(cell: str) -> str:
+    """A user's text must not break the table, or send escape codes to the terminal."""
+    return "".join(character if character.isprintable() else " " for character in cell)
+
+
+def is_wide(section: Section) -> bool:
+    columns = len(section.table.header) if section.table and not section.chart else 0
+    return section.key in _WIDE_SECTIONS or columns > _MOST_COLUMNS_IN_A_NARROW_SECTION
+
+
+def numeric_columns(table: ReportTable) -> list[bool]:
+    return [
+        number > 0
+        and title != "Documents"
+        and all(_NUMBER.fullmatch(row[number]) for row in table.rows)
+        for number, title in enumerate(table.header)
+    ]
+
+
+def _contexts(project: Project, ids: tuple[str, ...]) -> list[PageContext]:
+    found = []
+    for state in project.mentions(ids):
+        text = project.text(state.document)
+        before = text[max(0, state.start - CONTEXT_CHARACTERS) : state.start]
+        after = text[state.end : state.end + CONTEXT_CHARACTERS]
+        found.append(PageContext(state.document, before, text[state.start : state.end], after))
+    return found

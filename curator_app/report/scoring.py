@@ -1,0 +1,147 @@
+"""Which mentions a report scores, with which ranking, against which answer."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from curator_app.evaluation.scored import ScoredMention, surface_form
+from curator_app.project.storage.concepts import known_concepts
+from curator_app.project.storage.mentions import MentionState, ids_from
+from curator_app.project.storage.settings import method_choice
+from curator_app.project.storage.store import Project
+
+if TYPE_CHECKING:
+    from curator_app.ontology import Ontology
+
+Against = Literal["decisions", "reference"]
+LEFT_OUT = ("imported", "unaudited_bulk", "not_an_entity", "no_ranking")
+
+_RANKING = "mention, method, made, confidence, predicted, proposals"
+
+
+class ScoredRanking(NamedTuple):
+    method: str
+    made: str
+    confidence: float | None
+    predicted: tuple[str, ...]
+    proposed: tuple[str, ...]
+
+
+class ScoredDecision(NamedTuple):
+    state: MentionState
+    method: str
+    scored: ScoredMention
+
+
+class Scoring:
+    """Scores only rankings that were made before their mention's first verdict."""
+
+    def __init__(
+        self, project: Project, states: Sequence[MentionState], ontologies: Mapping[str, Ontology]
+    ) -> None:
+        self._project = project
+        self._ontologies = ontologies
+        concepts = known_concepts(project).values()
+        self.labels = {concept.id: concept.label for concept in concepts if concept.label}
+        self._successor = {c.id: c.successors[0] for c in concepts if len(c.successors) == 1}
+        self._first_verdict = dict(project.rows("SELECT mention, frozen FROM frozen_rankings"))
+        self._frozen = dict(
+            self._read(f"SELECT {_RANKING} FROM frozen_rankings WHERE made NOT NULL")
+        )
+        # In the order of first verdicts; "~" sorts after any time.
+        self._states = sorted(states, key=lambda state: self._first_verdict.get(state.id, "~"))
+        self._text_known: dict[str, str] = {}
+        self._concept_known: dict[str, str] = {}
+        for state in self._states:
+            if state.status in ("accepted", "no-concept"):
+                time = self._first_verdict.get(state.id, state.time)
+                self._text_known.setdefault(surface_form(state.text), time)
+                for id in self.current(state.concepts):
+                    self._concept_known.setdefault(id, time)
+
+    def against_decisions(self) -> tuple[list[ScoredDecision], Counter[str]]:
+        """The cases, and how many decided mentions were left out for each reason."""
+        cases = []
+        left_out: Counter[str] = Counter()
+        for state in self._states:
+            if not state.decided:
+                continue
+            if state.status == "not-an-entity":
+                left_out["not_an_entity"] += 1
+            elif state.how == "imported":
+                left_out["imported"] += 1
+            elif state.how == "bulk" and state.audit in ("", "drawn"):
+                left_out["unaudited_bulk"] += 1
+            elif state.id not in self._frozen:
+                left_out["no_ranking"] += 1
+            else:
+                cases.append(self._case(state, self._frozen[state.id], state.concepts))
+        return cases, left_out
+
+    def against_reference(
+        self,
+    ) -> tuple[list[ScoredDecision], Counter[str], dict[str, list[ScoredDecision]]]:
+        """The cases, the number with no ranking, and every method's own cases."""
+        references = reference_answers(self._project)
+        stored: dict[str, dict[str, ScoredRanking]] = {}
+        for id, ranked in self._read(f"SELECT {_RANKING} FROM rankings WHERE NOT after_verdict"):
+            stored.setdefault(ranked.method, {})[id] = ranked
+        for id, ranked in self._frozen.items():
+            stored.setdefault(ranked.method, {})[id] = ranked
+
+        def cases(rankings: Mapping[str, ScoredRanking]) -> list[ScoredDecision]:
+            return [
+                self._case(state, rankings[state.id], references[state.id])
+                for state in self._states
+                if state.id in references and state.id in rankings
+            ]
+
+        scored = cases({**stored.get(method_choice(self._project).method, {}), **self._frozen})
+        by_method = {method: cases(stored[method]) for method in sorted(stored)}
+        return scored, Counter(no_ranking=len(references) - len(scored)), by_method
+
+    def current(self, ids: Iterable[str]) -> tuple[str, ...]:
+        """A new release that merged two concepts must not turn right proposals into wrong ones."""
+        return tuple(self._successor.get(id, id) for id in ids)
+
+    def _read(self, query: str) -> Iterable[tuple[str, ScoredRanking]]:
+        for id, method, made, confidence, predicted, proposals in self._project.rows(query):
+            listed = json.loads(proposals)
+            for concept, label, *_ in listed[:3]:
+                self.labels.setdefault(concept, label)
+            proposed = self.current(proposal[0] for proposal in listed)
+            yield (
+                id,
+                ScoredRanking(
+                    method, made, confidence, self.current(ids_from(predicted)), proposed
+                ),
+            )
+
+    def _case(
+        self, state: MentionState, ranked: ScoredRanking, answer: tuple[str, ...]
+    ) -> ScoredDecision:
+        gold = self.current(answer)
+        scored = ScoredMention(
+            state.document,
+            state.text,
+            gold,
+            ranked.predicted,
+            ranked.proposed,
+            ranked.confidence,
+            seen_text=self._text_known.get(surface_form(state.text), "~") < ranked.made,
+            seen_concept=all(self._concept_known.get(id, "~") < ranked.made for id in gold),
+            ontology=self._ontologies.get(state.type),
+        )
+        return ScoredDecision(state, ranked.method, scored)
+
+
+def reference_answers(project: Project) -> dict[str, tuple[str, ...]]:
+    rows = project.rows("SELECT id, reference FROM mentions WHERE present AND reference NOT NULL")
+    return {id: ids_from(answer) for id, answer in rows}
+
+
+def has_reference(project: Project) -> bool:
+    return bool(project.rows("SELECT 1 FROM mentions WHERE reference NOT NULL LIMIT 1"))

@@ -1,0 +1,1 @@
+"""The ranking process, and other slow work beside the window."""

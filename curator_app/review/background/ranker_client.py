@@ -1,0 +1,174 @@
+"""The session's side of ranking: asking the ranker, and keeping what it sends."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from operator import attrgetter
+
+from curator_app.errors import CuratorError
+from curator_app.linking.method import Ranking
+from curator_app.notices import Notice
+from curator_app.project.decisions.log import ActionResult
+from curator_app.project.ontologies.bindings import ontology_of
+from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.rankings import (
+    MethodRanking,
+    frozen_rankings,
+    store_rankings,
+    stored_rankings,
+)
+from curator_app.review.background.ranking_worker import Changed, Failed, Indexed, Ranked, Wanted
+from curator_app.review.background.runners import Idle, Runner, StartRanker
+from curator_app.review.display import Activity, Update
+from curator_app.review.queue_index import QueueIndex, same_shape
+
+SECONDS_PER_POLL = 0.005
+SECONDS_BETWEEN_SAVES = 1.0
+MOST_UNSAVED = 200
+
+_lesson = attrgetter("status", "concepts", "rejected", "how", "audit")
+
+STARTING = Activity("Starting the ranker", 0, 0)
+RESTARTED = "The ranker stopped unexpectedly and was started again. No decision was lost."
+GAVE_UP = (
+    "The ranker stopped again, perhaps for lack of memory. No decision was lost, and you can go "
+    "on with the proposals there are. For new ones, close other programs and restart ranking, "
+    "or choose another method."
+)
+
+
+class RankerClient:
+    def __init__(self, roster: QueueIndex, start: StartRanker) -> None:
+        self.searchable: set[int] = set()
+        """The bindings whose search index is built."""
+        self.failed = False
+        self._just_started = False
+        self._roster = roster
+        self._project = roster.project
+        self._start = start
+        self._runner: Runner | None = None
+        self._activity: Activity | None = None
+        self._wanted = Wanted(())
+        self._unsaved: dict[str, MethodRanking] = {}
+        self._saved_at = time.monotonic()
+        self._told: set[object] = set()
+
+    @property
+    def running(self) -> bool:
+        return self._runner is not None
+
+    def start(self) -> None:
+        self.stop()
+        self.failed, self._just_started = False, True
+        if self._roster.bindings:
+            self._runner, self._activity = self._start(self._project), STARTING
+            self._runner.send(self._wanted)
+
+    def stop(self) -> None:
+        if self._runner:
+            self._runner.stop()
+        self._runner = self._activity = None
+
+    def ranking_of(self, state: MentionState) -> MethodRanking | None:
+        """The latest for an open mention; for a decided one, what its curator saw."""
+        id = state.id
+        frozen = frozen_rankings(self._project, [id]) if state.decided else {}
+        in_hand = frozen.get(id) or self._unsaved.get(id)
+        return in_hand or stored_rankings(self._project, [id], self._roster.method).get(id)
+
+    def want(self, states: Sequence[MentionState]) -> None:
+        self._wanted = Wanted([state for state in states if self._needs_ranking(state)])
+        if self._runner:
+            self._runner.send(self._wanted)
+
+    def apply(self, change: ActionResult, related_groups: int) -> None:
+        """Have the ranker learn, or unlearn, a change that the roster has taken in."""
+        taught = []
+        for id, after in change.after.items():
+            before = change.before[id]
+            reshaped = before.present != after.present or not same_shape(before, after)
+            if reshaped:
+                self._unsaved.pop(id, None)
+            if reshaped or _lesson(before) != _lesson(after):
+                taught.append(after)
+        if taught and self._runner:
+            keys = set(self._roster.keys(taught))
+            lessons = Counter(binding for binding, _ in keys if isinstance(binding, int))
+            related = self._roster.related(taught, related_groups)
+            self._runner.send(Changed(change.documents, lessons, related))
+
+    def poll(self) -> tuple[Update, list[str]]:
+        """What has arrived, and the mentions that have a new ranking."""
+        update, ranked = Update(started=self._just_started), []
+        self._just_started = False
+        for message in self._runner.receive(SECONDS_PER_POLL) if self._runner else ():
+            match message:
+                case Ranked():
+                    ranked += self._keep(message)
+                case Indexed():
+                    self._open_ontology(message, update)
+                case Activity() | Idle():
+                    self._activity = message if isinstance(message, Activity) else None
+                case Notice() if self._is_news(message):
+                    update.notices.append(message)
+                case Failed():
+                    self.failed = True
+                    update.errors.append(message.message)
+        if self._runner and self._runner.ended:
+            self._recover(update)
+        update.activity = self._activity
+        return update, ranked
+
+    @property
+    def save_is_due(self) -> bool:
+        waited = time.monotonic() - self._saved_at
+        return waited >= SECONDS_BETWEEN_SAVES or len(self._unsaved) >= MOST_UNSAVED
+
+    def save(self) -> None:
+        """Write the rankings that have gathered. They can be made again, so this may wait."""
+        unsaved, self._unsaved, self._saved_at = self._unsaved, {}, time.monotonic()
+        by_version: dict[str, dict[str, Ranking]] = defaultdict(dict)
+        for id, shown in unsaved.items():
+            by_version[shown.version][id] = shown.ranking
+        for version, rankings in by_version.items():
+            store_rankings(self._project, rankings, self._roster.method, version)
+
+    def _needs_ranking(self, state: MentionState) -> bool:
+        return not state.decided or self.ranking_of(state) is None
+
+    def _keep(self, message: Ranked) -> list[str]:
+        kept = []
+        for then, ranking in message.rankings:
+            now = self._roster.states.get(then.id)
+            if now and same_shape(then, now) and self._needs_ranking(now):
+                self._unsaved[now.id] = MethodRanking(ranking, message.method, message.version)
+                self._roster.note_prediction(now.id, ranking)
+                kept.append(now.id)
+        return kept
+
+    def _open_ontology(self, message: Indexed, update: Update) -> None:
+        for binding in (each for each in self._roster.bindings if each.id == message.binding):
+            try:
+                ontology = ontology_of(self._project, binding)
+            except CuratorError as error:
+                update.errors.append(str(error))
+                return
+            if message.searchable:
+                ontology.prepare_search()
+                self.searchable.add(binding.id)
+            update.ontologies = True
+
+    def _recover(self, update: Update) -> None:
+        if self._is_news(RESTARTED):
+            update.notices.append(Notice("note", RESTARTED))
+            self.start()
+        else:
+            update.errors.append(GAVE_UP)
+            self.stop()
+
+    def _is_news(self, message: object) -> bool:
+        known = message in self._told
+        self._told.add(message)
+        return not known

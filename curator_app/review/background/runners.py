@@ -1,0 +1,111 @@
+"""Two places for a ranker to run: a process of its own, or the caller's thread."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty
+from typing import Any, NamedTuple, Protocol
+
+from curator_app.linking.method import Method
+from curator_app.progress import Progress, silent
+from curator_app.project.proposals.proposing import method_for
+from curator_app.project.storage.store import Project
+from curator_app.review.background.child import Child, Parent, readable
+from curator_app.review.background.ranking_worker import Failed, RankingWorker
+
+
+class Idle(NamedTuple):
+    """The ranker has nothing left to do."""
+
+
+class Runner(Protocol):
+    ended: bool
+
+    def send(self, message: object) -> None: ...
+
+    def receive(self, seconds: float) -> Iterator[Any]: ...
+
+    def stop(self) -> None: ...
+
+
+StartRanker = Callable[[Project], Runner]
+
+
+def background_ranker(project: Project) -> Runner:
+    return Child(_rank_for_parent, project.path)
+
+
+class InlineRanker:
+    """Does all its work when it is polled, so the outcome never depends on timing.
+
+    With `only_urgent` it ranks just what is asked for, and prepares no search.
+    """
+
+    def __init__(
+        self,
+        project: Project,
+        *,
+        only_urgent: bool = False,
+        progress: Progress = silent,
+        create: Callable[..., Method] = method_for,
+    ) -> None:
+        self.ended = False
+        self._only_urgent = only_urgent
+        self._prepared = False
+        self._requests: deque[Any] = deque()
+        self._replies: deque[object] = deque()
+        self._ranker = RankingWorker(
+            project, lambda: _drained(self._requests), self._replies.append, progress, create
+        )
+
+    def send(self, message: object) -> None:
+        self._requests.append(message)
+
+    def receive(self, seconds: float) -> Iterator[Any]:
+        if not self._prepared:
+            self._prepared = True
+            self._ranker.prepare()
+            if not self._only_urgent:
+                self._ranker.prepare_search()
+        self._ranker.serve()
+        self._ranker.refit_if_due()
+        while not self._only_urgent and self._ranker.sweep():
+            pass
+        yield from _drained(self._replies)
+        yield Idle()
+
+    def stop(self) -> None:
+        self.ended = True
+
+
+def _rank_for_parent(parent: Parent, path: Path) -> None:
+    arrived: deque[Any] = deque()
+
+    def requests() -> Iterator[Any]:
+        while not parent.inbox.empty():
+            arrived.append(parent.inbox.get())
+        return _drained(arrived)
+
+    try:
+        ranker = RankingWorker(Project.read(path, live=True), requests, parent.send, parent.report)
+        ranker.prepare()
+        ranker.prepare_search()
+        while True:
+            ranker.serve()
+            ranker.refit_if_due()
+            if rest := ranker.seconds_to_rest:
+                with suppress(Empty):
+                    arrived.append(parent.inbox.get(timeout=rest))
+            elif not ranker.sweep():
+                parent.send(Idle())
+                arrived.append(parent.inbox.get())
+    except Exception as error:
+        parent.send(Failed(str(readable(error))))
+
+
+def _drained(items: deque[Any]) -> Iterator[Any]:
+    while items:
+        yield items.popleft()

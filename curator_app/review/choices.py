@@ -1,0 +1,70 @@
+"""The numbered list for a group: what is already said about it, then what the method proposes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from curator_app.files.text import counted
+from curator_app.linking.method import Ranking
+from curator_app.project.storage.mentions import MentionState
+from curator_app.review.display import Choice
+from curator_app.review.queue_index import QueueIndex
+
+
+class Suggestion(NamedTuple):
+    """Concepts that a decision, a colleague, a release or the file puts forward together."""
+
+    concepts: tuple[str, ...]
+    source: str
+    reason: str
+
+
+def list_choices(
+    roster: QueueIndex, states: Sequence[MentionState], ranking: Ranking | None
+) -> list[Choice]:
+    """Claims come first: they are known at once, so a late ranking moves nothing."""
+    proposed = {
+        each.id: Choice(each.id, each.label, each.matched, each.score, each.source, each.reason)
+        for each in (ranking.proposals if ranking else ())
+    }
+    claims = list(_claims(roster, states))
+    listed: dict[str, Choice] = {}
+    for concepts, source, reason in claims:
+        for id in concepts:
+            choice = proposed.get(id) or Choice(id, roster.label(id))
+            reasons = "; ".join(filter(None, (reason, choice.reason)))
+            listed.setdefault(id, replace(choice, source=source, reason=reasons))
+    answer = claims[0].concepts if claims else ranking.predicted if ranking else ()
+    choices = [*listed.values(), *(each for each in proposed.values() if each.id not in listed)]
+    return [replace(choice, in_answer=choice.id in answer) for choice in choices]
+
+
+def _claims(roster: QueueIndex, states: Sequence[MentionState]) -> Iterator[Suggestion]:
+    for concepts, times in Counter(each.concepts for each in states if each.concepts).most_common():
+        if any(id in roster.outdated for id in concepts):
+            yield from _successions(roster, concepts)
+        else:
+            yield Suggestion(concepts, "decision", f"accepted for {counted(times, 'mention')}")
+    for opinion in dict.fromkeys(state.dispute for state in states):
+        if opinion and opinion.concepts:
+            yield Suggestion(opinion.concepts, "colleague", f"chosen by {opinion.curator}")
+    for given, _ in Counter(each.given for each in states if not each.decided).most_common():
+        if any(id in roster.outdated for id in given):
+            yield from _successions(roster, given)
+        elif given:
+            yield Suggestion(given, "file", "suggested by the imported file")
+
+
+def _successions(roster: QueueIndex, concepts: tuple[str, ...]) -> Iterator[Suggestion]:
+    """Each outdated concept's best successor, with the live ones; then the other successors."""
+    gone = [roster.outdated[id] for id in concepts if id in roster.outdated]
+    best = [id for concept in gone for id in concept.successors[:1]]
+    live = [id for id in concepts if id not in roster.outdated]
+    reason = "; ".join(f"{each.label or each.id} is {each.fate} in this release" for each in gone)
+    if best:
+        yield Suggestion(tuple(dict.fromkeys((*best, *live))), "successor", reason)
+    for id in (id for concept in gone for id in concept.successors[1:]):
+        yield Suggestion((id,), "successor", reason)

@@ -1,0 +1,220 @@
+"""The group on screen: its contexts, their ticks, and the proposals pinned beside them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+
+from curator_app.corpus.model import Status
+from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.rankings import MethodRanking
+from curator_app.review.choices import list_choices
+from curator_app.review.display import Choice, Occurrence
+from curator_app.review.queue_index import QueueIndex, lead_of
+
+CONTEXT_CHARACTERS = 70
+COMPARED_PROPOSALS = 3
+"""A newer ranking is worth telling the curator about only if it differs this near the top."""
+
+_WHITE_SPACE = re.compile(r"\s+")
+_STATUS_WORDS = {"no-concept": "no concept", "not-an-entity": "not an entity", "open": "open"}
+
+
+class MentionGroup:
+    def __init__(
+        self,
+        roster: QueueIndex,
+        states: Sequence[MentionState],
+        waits: Callable[[MentionState], bool],
+        ranking_of: Callable[[MentionState], MethodRanking | None],
+    ) -> None:
+        self._roster = roster
+        self._ranking_of = ranking_of
+        roster.fetch_predictions(states)
+        active = [state for state in states if waits(state)] or states
+        self._ticked = {state.id for state in active}
+        self._usual_given = Counter(state.given for state in active).most_common(1)[0][0]
+        self._usual_verdict = Counter(state.verdict for state in active).most_common(1)[0][0]
+        self._usual_answer = roster.prediction(lead_of(active) or active[0]).predicted
+        self._reading_order = [state.id for state in states]
+        ordered = sorted(states, key=lambda s: (s.id not in self._ticked, not self._doubt(s)))
+        self.mentions = [state.id for state in ordered]
+        self.focus = 0
+        self.extending: set[str] = set()
+        """Mentions that + has given a concept, which the next accept adds to."""
+        self.shown: MethodRanking | None = None
+        self.choices: list[Choice] = []
+        self.highlight = 0
+        self.has_newer = False
+        self.pin()
+
+    def __len__(self) -> int:
+        return len(self.mentions)
+
+    @property
+    def focused(self) -> MentionState:
+        return self._roster.states[self.mentions[self.focus]]
+
+    @property
+    def lead(self) -> MentionState:
+        """The ticked mention whose proposals stand for the others."""
+        ticked = (self._roster.states[id] for id in self._reading_order if id in self._ticked)
+        return lead_of(ticked) or self.focused
+
+    @property
+    def type(self) -> str:
+        return self.focused.type
+
+    @property
+    def ticked(self) -> list[MentionState]:
+        return self._roster.members(filter(self._ticked.__contains__, self.mentions))
+
+    @property
+    def ticked_count(self) -> int:
+        return len(self._ticked)
+
+    @property
+    def ranked(self) -> bool:
+        """False while proposals are awaited. A type with no ontology awaits none."""
+        return self.shown is not None or self._roster.binding(self.type) is None
+
+    @property
+    def confidence(self) -> float | None:
+        """The chance that the method's first proposal is right."""
+        return self.shown.ranking.confidence if self.shown else None
+
+    @property
+    def method(self) -> str:
+        return self.shown.method if self.shown else ""
+
+    def occurrence(self, number: int) -> Occurrence:
+        state = self._roster.states[self.mentions[number]]
+        before, text, after = excerpt(self._roster.project.text(state.document), state)
+        return Occurrence(
+            mention=state.id,
+            document=state.document,
+            spans=state.spans,
+            type=state.type,
+            before=before,
+            text=text,
+            after=after,
+            ticked=state.id in self._ticked,
+            doubt=self._doubt(state, self._roster.label),
+            status=state.status,
+            concepts=state.concepts,
+            labels=tuple(map(self._roster.label, state.concepts)),
+            how=state.how,
+            flagged=state.flagged,
+            comment=state.comment,
+        )
+
+    def concept_at(self, number: int | None) -> str | None:
+        """The id of the choice at `number`, or else of the highlighted one, if there is one."""
+        position = self.highlight if number is None else number
+        return self.choices[position].id if 0 <= position < len(self.choices) else None
+
+    def tick(self, mentions: Collection[str]) -> None:
+        """Tick these and no others."""
+        self._ticked = set(mentions).intersection(self.mentions)
+        self.mark_choices()
+        self.check_ranking()
+
+    def toggle(self, number: int) -> None:
+        self.tick(self._ticked ^ {self.mentions[number]})
+
+    def pin(self) -> None:
+        """Put the latest proposals on screen. Only the curator, or having none, may cause this."""
+        self.shown = self._ranking_of(self.lead)
+        self.has_newer = False
+        ranking = self.shown.ranking if self.shown else None
+        self.choices = list_choices(self._roster, self.ticked or [self.focused], ranking)
+        self.mark_choices()
+        self.highlight_from(0)
+
+    def check_ranking(self) -> bool:
+        """Take in a first ranking, or note a newer one. True if there is anything to draw."""
+        latest = self._ranking_of(self.lead)
+        if latest is None:
+            return False
+        if self.shown is None:
+            self._append(latest)
+            return True
+        had_newer, self.has_newer = self.has_newer, _top(latest) != _top(self.shown)
+        return had_newer != self.has_newer
+
+    def highlight_from(self, start: int) -> None:
+        """Highlight the first choice from `start` on that is not rejected, wrapping around."""
+        numbers = [*range(start, len(self.choices)), *range(start)]
+        self.highlight = next((n for n in numbers if not self.choices[n].rejected), 0)
+
+    def offer(self, concept: str) -> None:
+        """Highlight a concept, after listing it last if it is not on screen."""
+        if all(choice.id != concept for choice in self.choices):
+            self.choices.append(Choice(concept, self._roster.label(concept), source="search"))
+            self.mark_choices()
+        self.highlight = [choice.id for choice in self.choices].index(concept)
+
+    def mark_choices(self) -> None:
+        """Show which choices the ticked mentions have accepted or rejected."""
+        states = self.ticked
+        accepted = {id for state in states for id in state.concepts}
+        added = {id for state in states if state.id in self.extending for id in state.concepts}
+        rejections = {state.rejected for state in states}
+        self.choices = [
+            replace(
+                choice,
+                accepted=choice.id in accepted,
+                added=choice.id in added,
+                rejected=bool(states) and all(choice.id in each for each in rejections),
+            )
+            for choice in self.choices
+        ]
+
+    def _append(self, shown: MethodRanking) -> None:
+        self.shown = shown
+        latest = list_choices(self._roster, self.ticked or [self.focused], shown.ranking)
+        by_id = {choice.id: choice for choice in (*self.choices, *latest)}
+        was_empty, self.choices = not self.choices, list(by_id.values())
+        self.mark_choices()
+        if was_empty:
+            self.highlight_from(0)
+
+    def _doubt(self, state: MentionState, label: Callable[[str], str] = str) -> str:
+        """Sorting leaves `label` out, since looking up thousands would be slow."""
+
+        def named(concepts: tuple[str, ...], status: Status = "accepted") -> str:
+            return _STATUS_WORDS.get(status) or " + ".join(map(label, concepts))
+
+        if other := state.dispute:
+            return f"{other.curator} chose: {named(other.concepts, other.status)}"
+        if state.decided:
+            for gone in filter(None, map(self._roster.outdated.get, state.concepts)):
+                return f"{gone.label or gone.id} is {gone.fate} in this release"
+            unusual = self._usual_verdict[0] != "open" and state.verdict != self._usual_verdict
+            return "decided otherwise than most" if unusual else ""
+        if state.given and state.given != self._usual_given:
+            return f"the file suggests {named(state.given)} here"
+        own = self._roster.prediction(state).predicted
+        if own and self._usual_answer and own[0] != self._usual_answer[0]:
+            return f"this context suggests {named(own)}"
+        return "a short form that this document does not define" if state.doubtful else ""
+
+
+def excerpt(text: str, state: MentionState) -> tuple[str, str, str]:
+    """The words before a mention, its own and those after it, on one line."""
+    start, end = max(0, state.start - CONTEXT_CHARACTERS), state.end + CONTEXT_CHARACTERS
+    before = _WHITE_SPACE.sub(" ", text[start : state.start])
+    after = _WHITE_SPACE.sub(" ", text[state.end : end])
+    return (
+        f"…{before.split(' ', 1)[-1]}" if start else before,
+        " … ".join(_WHITE_SPACE.sub(" ", text[a:b]) for a, b in state.spans),
+        f"{after.rsplit(' ', 1)[0]}…" if end < len(text) else after,
+    )
+
+
+def _top(shown: MethodRanking) -> tuple[object, ...]:
+    ranking = shown.ranking
+    first = [each.id for each in ranking.proposals[:COMPARED_PROPOSALS]]
+    return ranking.predicted, first, ranking.confidence is None  # a first confidence is news too

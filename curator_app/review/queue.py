@@ -1,0 +1,180 @@
+"""The list of groups that the curator works down."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from curator_app.project.decisions.log import ActionResult
+from curator_app.project.storage.mentions import MentionState
+from curator_app.review.display import QueueRow, View
+from curator_app.review.queue_index import QueueIndex, lead_of, same_shape
+from curator_app.review.selection import Selection
+
+
+@dataclass(eq=False, slots=True)
+class _Row:
+    key: Hashable
+    mentions: list[str] = field(default_factory=list)
+    summary: QueueRow | None = None
+    lead: MentionState | None = None
+
+
+class Queue:
+    """A snapshot: rows keep their place as they are decided, so that nothing moves under the eye.
+
+    A row comes or goes only when a mention is added, reshaped, or brought back by an undo.
+    """
+
+    def __init__(self, roster: QueueIndex, view: View) -> None:
+        self.view = view
+        self.position = -1
+        self._roster = roster
+        self._selection = Selection(roster, view)
+        self.waits = self._selection.waits
+        self._by_key: dict[Hashable, _Row] = {}
+        self._by_mention: dict[str, _Row] = {}
+        listed = self._selection.among(list(roster.states.values()))
+        self._enter(listed if roster.in_reading_order else sorted(listed, key=roster.place))
+        if view.order == "confidence":
+            roster.fetch_predictions(map(self._lead, self._by_key.values()))
+        self._rows = sorted(self._by_key.values(), key=self._sort_key)
+        # One byte a row, so that the next waiting one is found at the speed of C.
+        self._waiting = bytearray(map(self._row_waits, self._rows))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @property
+    def waiting(self) -> int:
+        """How many rows still need the curator."""
+        return self._waiting.count(1)
+
+    def row(self, number: int) -> QueueRow:
+        row = self._rows[number]
+        row.summary = row.summary or self._summarize(row)
+        return row.summary
+
+    def members(self, number: int) -> list[MentionState]:
+        return self._roster.members(self._rows[number].mentions)
+
+    def lead(self, number: int) -> MentionState:
+        return self._lead(self._rows[number])
+
+    def row_of(self, mention: str) -> int | None:
+        row = self._by_mention.get(mention)
+        if row is None:
+            return None
+        is_current = self.position >= 0 and self._rows[self.position] is row
+        return self.position if is_current else self._rows.index(row)
+
+    def row_waits(self, number: int) -> bool:
+        return bool(self._waiting[number])
+
+    def upcoming(self, limit: int) -> list[int]:
+        """The waiting rows after the current one, then those that were passed over."""
+        return list(islice(self._waiting_rows(), limit))
+
+    def prediction_changed(self, mention: str) -> None:
+        row = self._by_mention.get(mention)
+        if row and row.summary and self._lead(row).id == mention:
+            confidence = self._roster.prediction(self._lead(row)).confidence
+            row.summary = replace(row.summary, confidence=confidence)
+
+    def apply(self, change: ActionResult) -> bool:
+        """Follow a change that the roster has taken in. True if rows came or went."""
+        self._selection.in_conflict.cache_clear()
+        touched: dict[_Row, None] = {}
+        outside, left = [], set()
+        for state in change.after.values():
+            row = self._by_mention.get(state.id)
+            if row is not None:
+                touched[row] = None
+                if state.present and same_shape(change.before[state.id], state):
+                    continue
+                left.add(self._by_mention.pop(state.id))
+            outside += [state] if state.present else []
+        for row in left:
+            row.mentions = [id for id in row.mentions if id in self._by_mention]
+        known = len(self._by_key)
+        joining = self._selection.among(outside)
+        self._enter(joining)
+        touched.update((self._by_mention[state.id], None) for state in joining)
+        added = list(islice(reversed(self._by_key.values()), len(self._by_key) - known))[::-1]
+        # Before a row that still waits, so that the curator comes back to it after the new ones.
+        returning = self.position >= 0 and self._row_waits(self._rows[self.position])
+        place = self.position if returning else self.position + 1
+        self._rows[place:place] = added
+        self._waiting[place:place] = bytes(len(added))
+        self.position += len(added) if returning else 0
+        return self._update(touched) or bool(added)
+
+    def _update(self, touched: dict[_Row, None]) -> bool:
+        current = self._rows[self.position] if self.position >= 0 else None
+        if current and list(touched) == [current]:
+            numbered = [(self.position, current)]
+        else:
+            numbered = [(number, row) for number, row in enumerate(self._rows) if row in touched]
+        for number, row in reversed(numbered):
+            row.summary = row.lead = None
+            self._waiting[number] = self._row_waits(row)
+            if not row.mentions:
+                del self._rows[number], self._waiting[number], self._by_key[row.key]
+                self.position -= number <= self.position
+        return not all(row.mentions for row in touched)
+
+    def _enter(self, states: list[MentionState]) -> None:
+        for state, key in zip(states, self._selection.row_keys(states), strict=True):
+            if (row := self._by_key.get(key)) is None:
+                row = self._by_key[key] = _Row(key)
+            self._by_mention[state.id] = row
+            row.mentions.append(state.id)
+
+    def _states(self, row: _Row) -> Iterator[MentionState]:
+        return map(self._roster.states.__getitem__, row.mentions)
+
+    def _row_waits(self, row: _Row) -> bool:
+        return any(map(self.waits, self._states(row)))
+
+    def _lead(self, row: _Row) -> MentionState:
+        if row.lead is None:
+            row.lead = lead_of(filter(self.waits, self._states(row))) or lead_of(self._states(row))
+        assert row.lead is not None
+        return row.lead
+
+    def _sort_key(self, row: _Row) -> tuple[bool, float]:
+        # The sort is stable, so ties stay in reading order.
+        if self.view.order == "confidence":
+            confidence = self._roster.prediction(self._lead(row)).confidence
+            return confidence is None, confidence or 0.0
+        if self.view.order == "work":
+            all_wait = self.view.source == "all" and self.view.status == "open"
+            waiting = len(row.mentions) if all_wait else sum(map(self.waits, self._states(row)))
+            return not waiting, -(waiting or len(row.mentions))
+        return False, 0
+
+    def _waiting_rows(self) -> Iterator[int]:
+        for start, end in ((self.position + 1, len(self)), (0, max(self.position, 0))):
+            while (found := self._waiting.find(1, start, end)) >= 0:
+                yield found
+                start = found + 1
+
+    def _summarize(self, row: _Row) -> QueueRow:
+        states, lead = list(self._states(row)), self._lead(row)
+        ((text, _),) = Counter(state.text for state in states).most_common(1)
+        text = " ".join(text.split())
+        meaning = next(state.meaning_text for state in states if state.text.split() == text.split())
+        verdicts = {state.verdict for state in states}
+        return QueueRow(
+            text=text,
+            meaning="" if meaning == text else meaning,
+            type=lead.type,
+            count=len(states),
+            waiting=sum(map(self.waits, states)),
+            status=lead.status if len(verdicts) == 1 else "mixed",
+            flagged=any(state.flagged for state in states),
+            doubtful=any(state.doubtful for state in states),
+            confidence=self._roster.prediction(lead).confidence,
+        )

@@ -1,0 +1,164 @@
+"""Every mention of the open project, in memory and sorted into groups."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from itertools import islice
+from operator import attrgetter
+
+from curator_app.linking.method import Ranking
+from curator_app.project.decisions.log import ActionResult
+from curator_app.project.ontologies.bindings import binding_for, list_bindings
+from curator_app.project.storage.concepts import known_concepts, labels_of
+from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.rankings import Prediction, stored_predictions
+from curator_app.project.storage.settings import method_choice
+from curator_app.project.storage.store import Project
+
+GroupKey = tuple[int | str, str]
+"""The binding's id, or the type where it has no ontology; and the meaning."""
+
+NO_PREDICTION = Prediction((), None)
+COMMON_WORD_GROUPS = 200
+"""A word in more groups than this says little about any of them."""
+MEMBERS_TRIED = 20
+"""Looking further for an open one would make a key press as slow as the largest group."""
+
+_type = attrgetter("type")
+
+
+class QueueIndex:
+    """Follows the project through `apply`, so that no key press has to search the file."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.bindings = list_bindings(project)
+        self.document_numbers = {id: number for number, id in enumerate(project.document_ids())}
+        states = project.mentions()
+        self.states = {state.id: state for state in states}
+        self.in_reading_order = True
+        """Of `states`: mentions that are added or reshaped go to its end."""
+        self.method = method_choice(project).method
+        self.outdated = {id: c for id, c in known_concepts(project).items() if c.fate != "live"}
+        self.decided = 0
+        self.types: Counter[str] = Counter()
+        self.binding = cache(partial(binding_for, self.bindings))
+        self.groups: dict[GroupKey, list[str]] = {}
+        # By ontology, not by type: a disease is the same disease as a name and as a modifier.
+        self._scope = cache(lambda type: each.id if (each := self.binding(type)) else type)
+        self._by_word: dict[str, list[GroupKey]] = defaultdict(list)
+        self._predictions: dict[str, Prediction] = {}
+        self._uses: dict[str, Counter[str]] = defaultdict(Counter)
+        self._join_groups(states)
+        self._count(states, 1)
+
+    def key(self, state: MentionState) -> GroupKey:
+        return self._scope(state.type), state.meaning
+
+    def keys(self, states: Sequence[MentionState]) -> Iterator[GroupKey]:
+        """`key` for many, without a call of Python for each."""
+        scopes = map(self._scope, map(_type, states))
+        return zip(scopes, map(attrgetter("meaning"), states), strict=True)
+
+    def place(self, state: MentionState) -> tuple[int, object]:
+        """Sorts into reading order."""
+        return self.document_numbers[state.document], state.spans
+
+    def members(self, ids: Iterable[str]) -> list[MentionState]:
+        return list(map(self.states.__getitem__, ids))
+
+    def prediction(self, state: MentionState) -> Prediction:
+        if state.id not in self._predictions:
+            self.fetch_predictions([state])
+        return self._predictions[state.id]
+
+    def fetch_predictions(self, states: Iterable[MentionState]) -> None:
+        """Read in one query what `prediction` would read one by one."""
+        if missing := [state.id for state in states if state.id not in self._predictions]:
+            self._predictions.update(dict.fromkeys(missing, NO_PREDICTION))
+            self._predictions.update(stored_predictions(self.project, self.method, missing))
+
+    def note_prediction(self, mention: str, ranking: Ranking) -> None:
+        self._predictions[mention] = Prediction(ranking.predicted, ranking.confidence)
+
+    def label(self, concept: str) -> str:
+        """From an open ontology, else from the project, else the id itself."""
+        for ontology in (self.project.open_ontologies.get(each.id) for each in self.bindings):
+            if ontology is not None and ontology.resolve(concept) == concept:
+                return ontology.label(concept)
+        return labels_of(self.project, [concept])[0]
+
+    def in_conflict(self, key: GroupKey) -> bool:
+        states = self.members(self.groups[key])
+        return len({state.verdict for state in states if state.decided}) > 1
+
+    def related(self, states: Sequence[MentionState], limit: int) -> list[MentionState]:
+        """The lead of each open group that shares words with `states`, the rarer the earlier."""
+        closeness: dict[GroupKey, float] = defaultdict(float)
+        for meaning in islice(dict.fromkeys(state.meaning for state in states), limit):
+            for word in meaning.split():
+                keys = self._by_word[word]
+                for key in keys if len(keys) <= COMMON_WORD_GROUPS else ():
+                    closeness[key] += 1 / len(keys)
+        nearest = sorted(closeness, key=lambda key: -closeness[key])
+        members = (self.members(islice(self.groups[key], MEMBERS_TRIED)) for key in nearest)
+        leads = (lead_of(state for state in group if not state.decided) for group in members)
+        return list(islice(filter(None, leads), limit))
+
+    def uses(self, concept: str) -> list[tuple[str, int]]:
+        """The texts that were accepted as `concept`, the commonest first."""
+        return (+self._uses[concept]).most_common()
+
+    def apply(self, change: ActionResult) -> None:
+        self._count([self.states[id] for id in change.after if id in self.states], -1)
+        self._count([state for state in change.after.values() if state.present], 1)
+        left, joining = set(), []
+        for state in change.after.values():
+            before = self.states.get(state.id)
+            if before and state.present and same_shape(before, state):
+                self.states[state.id] = state
+                continue
+            if before:
+                left.add(self.key(before))
+                del self.states[state.id]
+                self._predictions.pop(state.id, None)
+            if state.present:
+                joining.append(state)
+                self.in_reading_order = False
+        for key in left:
+            self.groups[key] = [id for id in self.groups[key] if id in self.states]
+        self.states.update((state.id, state) for state in joining)
+        self._join_groups(joining)
+
+    def _count(self, states: list[MentionState], sign: int) -> None:
+        for type, number in Counter(map(_type, states)).items():
+            self.types[type] += sign * number
+        uses = Counter((each.concepts, each.text) for each in states if each.status != "open")
+        for (concepts, text), number in uses.items():
+            self.decided += sign * number
+            for concept in concepts:
+                self._uses[concept][text] += sign * number
+
+    def _join_groups(self, states: Sequence[MentionState]) -> None:
+        for state, key in zip(states, self.keys(states), strict=True):
+            if (group := self.groups.get(key)) is None:
+                group = self.groups[key] = []
+                for word in set(state.meaning.split()):
+                    self._by_word[word].append(key)
+            group.append(state.id)
+
+
+def lead_of(states: Iterable[MentionState]) -> MentionState | None:
+    """The mention whose proposals stand for the rest: the first whose meaning is clear."""
+    first = None
+    for state in states:
+        if not state.doubtful:
+            return state
+        first = first or state
+    return first
+
+
+def same_shape(one: MentionState, other: MentionState) -> bool:
+    return one.spans == other.spans and one.type == other.type and one.meaning == other.meaning

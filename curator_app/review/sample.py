@@ -1,0 +1,42 @@
+"""The project that opens on the first start."""
+
+from __future__ import annotations
+
+import shutil
+from pathlib import Path
+
+from curator_app.files.atomic import atomic_file
+from curator_app.locations import data_folder, shipped_resources
+from curator_app.project.exchange.importing import import_paths
+from curator_app.project.ontologies.releases import add_ontology
+from curator_app.project.storage.store import Project
+
+NAME = "Sample (model-labelled).curator"
+_ONTOLOGIES = (
+    ("vocabulary.obo", "SAMPLE:0100", "Disease"),
+    ("vocabulary.obo", "SAMPLE:0500", "Habitat"),
+    ("taxdump", None, "Species"),
+)
+
+
+def sample_project() -> Path:
+    """The user's own copy, made the first time that it is asked for."""
+    folder = data_folder() / "sample"
+    path = folder / NAME
+    if path.exists():
+        return path
+    # The sources are copied too, since an update or a bundle moves the shipped ones. Their
+    # permissions are not: an installed package may be read-only.
+    shipped = shipped_resources() / "sample"
+    for source in (each for each in shipped.rglob("*") if each.is_file()):
+        copy = folder / source.relative_to(shipped)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, copy)
+    # Built in memory, so that an interrupted first start leaves no half of a sample.
+    with Project.in_memory() as project, atomic_file(path) as temporary:
+        project.path = path
+        for file, root, type in _ONTOLOGIES:
+            add_ontology(project, folder / file, root, [type])
+        import_paths(project, [folder / "texts.pubtator"], "reference")
+        project.rows("VACUUM INTO ?", str(temporary))
+    return path

@@ -1,0 +1,3 @@
+from tests.project.conftest import project
+
+__all__ = ["project"]

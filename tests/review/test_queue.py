@@ -1,0 +1,153 @@
+import pytest
+
+from curator_app.project import Project
+from curator_app.project.decisions import actions
+from curator_app.project.ontologies.bindings import list_bindings, remove_binding
+from curator_app.review import View
+from tests.review.tiny import go, occurrences, rows, texts
+
+
+def test_an_abbreviation_joins_its_long_form_across_types_of_one_ontology(session):
+    go(session, "Wilson disease")
+    assert sorted(each.text for each in occurrences(session)) == ["WD"] * 2 + ["Wilson disease"] * 2
+    assert {each.type for each in occurrences(session)} == {"Disease", "Modifier"}
+
+
+def test_one_abbreviation_in_two_senses_is_two_groups(session):
+    session.show(View(text="AS"))
+    senses = {}
+    for sense in ("Angelman syndrome", "Ankylosing spondylitis"):
+        go(session, sense)
+        senses[sense] = [each.document for each in occurrences(session) if each.text == "AS"]
+    assert senses == {"Angelman syndrome": ["b"], "Ankylosing spondylitis": ["c"]}
+
+
+def test_one_text_under_types_with_different_ontologies_is_two_groups(make_project, sit):
+    session = sit(make_project({"a": "A [cold] in the [cold|Habitat]."}))
+    assert [(row.text, row.type) for row in rows(session)] == [
+        ("cold", "Disease"),
+        ("cold", "Habitat"),
+    ]
+    session.next_group()
+    assert (session.group.ranked, session.group.choices) == (True, [])
+
+
+def test_the_three_orders(session):
+    assert [row.count for row in rows(session)] == [4, 3, 2, 2, 1, 1, 1, 1]
+    session.show(View(order="reading"))
+    assert texts(session)[:4] == ["cold", "Wilson disease", "liver disease", "Angelman syndrome"]
+    session.show(View(order="confidence"))
+    confidences = [row.confidence for row in rows(session)]
+    assert confidences == sorted(confidences)
+    assert texts(session)[:2] == ["PQ", "hepatopathy"]
+
+
+@pytest.mark.parametrize(
+    ("view", "expected"),
+    [
+        (View(type="modifier"), ["Wilson disease"]),
+        (View(document="d"), ["PQ", "hepatopathy"]),
+        (View(text="  LIVER  dis"), ["liver disease"]),
+        (View(text="%"), []),
+        (View(flagged=True), ["PQ"]),
+        (View(status="accepted"), ["cold"]),
+        (View(status="no-concept"), []),
+        (View(status=None, concept="T:virus"), ["cold"]),
+        (View(status=None, concept="Common"), ["cold"]),
+        (View(status=None, concept="T:vir"), []),
+        (View(concept="T:liver"), ["liver disease"]),
+    ],
+)
+def test_filters(session, view, expected):
+    go(session, "cold")
+    session.accept_concept("T:virus")
+    go(session, "PQ")
+    session.flag()
+    session.show(view)
+    assert texts(session) == expected
+
+
+def test_a_text_filter_keeps_the_abbreviations_of_that_text(session):
+    session.show(View(text="wilson"))
+    assert [row.count for row in rows(session)] == [4]
+
+
+def test_a_selection_lists_decided_mentions_too(session):
+    chosen = tuple(session.group.mentions[:2])
+    session.accept()
+    session.show(View("selection", mentions=chosen))
+    assert [(row.count, row.status) for row in rows(session)] == [(2, "accepted")]
+
+
+def test_decided_rows_keep_their_place(session):
+    before = texts(session)
+    change = session.accept()
+    assert (texts(session), change.queue) == (before, False)
+    assert (rows(session)[0].status, session.queue.position) == ("accepted", 1)
+    assert (session.decided, session.total, session.summary()) == (4, 15, "7 groups open")
+
+
+def test_a_skipped_group_comes_round_again_and_then_the_work_is_done(session):
+    session.skip()
+    for _ in range(7):
+        session.no_concept()
+    assert session.queue.position == 0
+    assert session.skip().message == "No other group is waiting"
+    session.no_concept()
+    assert session.group is None
+    assert session.accept().message == "Every mention is decided. Read the report, or export"
+    session.previous_group()
+    assert session.group.focused.meaning_text == "Wilson disease"
+
+
+def test_looking_decides_nothing(session):
+    session.next_group(), session.toggle(0), session.focus(1), session.highlight(3)
+    session.previous_group(), session.previous_group(), session.skip(), session.back()
+    session.close()
+    assert actions.undo(session.project).summary == "Nothing to undo"
+
+
+def test_a_session_opens_where_the_last_one_left_with_enter_ready(make_project, sit):
+    project = make_project()
+    first = sit(project)
+    first.show(View(order="reading", document="b"))
+    go(first, "cold")
+    first.close()
+    project.close()
+    with Project.open(project.path) as again:
+        second = sit(again, poll=False)
+        assert second.queue.view == View(order="reading", document="b")
+        assert second.accept().message == "Accepted 1 as cold exposure (Ctrl+Z undoes)"
+
+
+def test_a_finished_view_gives_way_to_the_open_mentions(session, sit):
+    session.show(View(text="cold"))
+    session.accept()
+    session.close()
+    assert sit(session.project).queue.view == View()
+
+
+def test_going_to_a_hidden_mention_drops_the_filters(session):
+    mention = session.group.mentions[2]
+    session.show(View(text="cold"))
+    assert session.go_to_mention(mention).queue
+    assert session.group.focused.id == mention
+    document, ids = session.document()
+    assert document.mentions[ids.index(mention)].text == session.group.focused.text
+
+
+def test_empty_states_say_what_to_do(make_project, sit, session):
+    assert "no documents" in sit(make_project({}, "empty")).summary()
+    assert "no mentions" in sit(make_project({"a": "Nothing."}, "plain")).summary()
+    assert session.show(View(text="zzz")).message == "No mention matches the filters"
+    assert session.show(View("conflicts")).message == "No text is decided in two ways"
+    remove_binding(session.project, *list_bindings(session.project))
+    session.reload()
+    assert session.restart_ranking().message == "Add an ontology to get proposals"
+
+
+def test_a_context_is_cut_between_words_and_kept_on_one_line(make_project, sit):
+    session = sit(make_project({"a": f"{'before ' * 30}a\r\n[cold]\tand{' afterwards' * 30}"}))
+    (only,) = occurrences(session)
+    assert only.before.startswith("…before ") and only.before.endswith("before a ")
+    assert only.after.startswith(" and ") and only.after.endswith(" afterwards…")

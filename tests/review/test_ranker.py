@@ -1,0 +1,238 @@
+import os
+import signal
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from curator_app.project import Project
+from curator_app.project.storage.rankings import stored_rankings
+from curator_app.project.storage.settings import MethodChoice, set_method_choice
+from curator_app.review import InlineRanker, Session
+from curator_app.review.background.ranking_worker import (
+    Changed,
+    Failed,
+    Ranked,
+    RankingWorker,
+    Wanted,
+)
+from tests.review.tiny import Overlap, go, listed
+from tests.review.waiting import until
+
+
+class Line:
+    """Both directions between a test and a ranker."""
+
+    def __init__(self, project, method=Overlap):
+        self.requests, self.replies, self.on_reply = [], [], lambda: None
+        self.ranker = RankingWorker(project, self._take, self._reply, create=method.create)
+        self.ranker.prepare()
+
+    def ranked(self):
+        replies = (reply for reply in self.replies if isinstance(reply, Ranked))
+        return [state for reply in replies for state, _ in reply.rankings]
+
+    def _take(self):
+        taken, self.requests = self.requests, []
+        return taken
+
+    def _reply(self, message):
+        self.replies.append(message)
+        self.on_reply()
+
+
+def test_the_latest_request_wins_even_in_the_middle_of_another(make_project):
+    project = make_project()
+    states, line = project.mentions(), Line(project)
+    line.requests += [Wanted(states[:3]), Wanted(states[3:6])]
+    line.on_reply = lambda: line.requests.append(Wanted(states[-2:]))
+    line.ranker.serve()
+    assert line.ranked() == [states[3], *states[-2:]]
+
+
+def test_after_a_decision_the_wanted_then_the_related_are_ranked_again(make_project):
+    project = make_project()
+    states, line = project.mentions(), Line(project)
+    line.requests.append(Wanted(states[:1]))
+    line.ranker.serve(), line.ranker.serve()
+    line.requests.append(Changed(["a"], {}, states[5:6]))
+    line.ranker.serve()
+    assert line.ranked() == [states[0], states[0], states[5]]
+
+
+def test_a_request_is_served_in_the_middle_of_a_refit(make_project):
+    project = make_project()
+    wanted, seen = project.mentions()[:1], []
+
+    class Slow(Overlap):
+        def refit(self, progress):
+            line.requests.append(Wanted(wanted))
+            progress("Fitting", 1, 2)
+            seen.extend(line.ranked())
+
+    line = Line(project, Slow)
+    line.ranker.refit_if_due()
+    assert seen == wanted
+
+
+def test_refits_grow_rarer(make_project):
+    lessons, refitted = 0, []
+
+    class Counting(Overlap):
+        def refit(self, progress):
+            refitted.append(lessons)
+
+    line = Line(make_project(), Counting)
+    while lessons < 200:
+        line.ranker.refit_if_due()
+        line.requests.append(Changed([], {1: 1}, []))
+        line.ranker.serve()
+        lessons += 1
+    assert refitted == [0, 15, 30, 45, 67, 100, 150]
+
+
+def test_a_fault_in_one_document_is_told_once_and_spares_the_others(make_project):
+    class Picky(Overlap):
+        def rank(self, document, k=10):
+            if document.id in "ab":
+                raise MemoryError
+            return super().rank(document, k)
+
+    line = Line(make_project(), Picky)
+    while line.ranker.sweep():
+        pass
+    (failure,) = (reply for reply in line.replies if isinstance(reply, Failed))
+    assert "not enough memory" in failure.message
+    assert {state.document for state in line.ranked()} == {"c", "d"}
+
+
+def test_related_groups_are_those_that_share_the_rarest_words(session):
+    decided = go(session, "liver disease").ticked
+    session.accept()
+    assert [state.text for state in session.roster.related(decided, 5)] == ["Wilson disease"]
+
+
+def test_a_ranking_for_an_older_span_is_dropped(make_project, sit):
+    session = sit(make_project({"a": "A common [cold]."}), poll=False)
+    runner, old = session._feed._runner, session.group.focused
+    stale = [message for message in runner.receive(1) if isinstance(message, Ranked)]
+    session.edit_mention(spans=[(2, 13)])
+    runner.receive = lambda seconds: iter(stale)
+    assert stale[0].rankings[0][0] == old
+    assert not session.poll().rows and not session.group.ranked
+
+
+def test_it_learns_from_an_earlier_project_and_survives_a_missing_one(make_project, sit, tmp_path):
+    earlier = make_project({"z": "[hepatopathy||T:liver]"}, "earlier", ids_are="validated")
+    session = sit(make_project())
+    session.learn_from([earlier.path])
+    session.poll()
+    go(session, "hepatopathy")
+    assert listed(session)[0] == "T:liver"
+    session.learn_from([tmp_path / "gone.txt"])
+    (error,) = session.poll().errors
+    assert "Could not learn from the other corpora" in error and "gone.txt" in error
+    go(session, "hepatopathy")
+    assert listed(session)[0] == "T:angelman"
+
+
+def test_without_its_ontology_a_project_goes_on_with_the_stored_proposals(session):
+    session.close()
+    session.project.close()
+    session.project.path.with_suffix(".obo").unlink()
+    with Project.open(session.project.path) as project:
+        later = Session(project, InlineRanker)
+        (error,) = later.poll().errors
+        assert "no longer here" in error and later.ontology_for("Disease") is None
+        assert later.accept().message.startswith("Accepted 4 as Wilson disease")
+
+
+@pytest.fixture
+def live(make_project):
+    """A session with a real ranking process, on a method that learns at once."""
+    made = make_project({"a": "[liver disease] [hepatopathy]", "b": "[Hepatopathies]"})
+    set_method_choice(made, MethodChoice("sieve"))
+    made.close()
+    with Project.open(made.path) as project:
+        session = Session(project)
+        yield session
+        session.close()
+
+
+def settle(session):
+    updates = []
+    until(lambda: updates.append(session.poll()) or updates[-1].activity is None)
+    return updates
+
+
+def test_the_process_indexes_ranks_learns_and_switches_method(live, monkeypatch):
+    assert live.ontology_for("Disease") is None and not live.can_search("Disease")
+    monkeypatch.setattr("curator_app.review.background.ranker_client.SECONDS_BETWEEN_SAVES", 1e9)
+    before = live.project.path.read_bytes()
+    settle(live)
+    assert live.project.path.read_bytes() == before  # only the session writes
+    assert live.can_search("Disease") and live.group.ranked
+    rest = live.group.ticked[1]
+    live.tick_only(0)
+    live.accept_concept("T:liver")
+    until(lambda: live.poll() and live.roster.prediction(rest).predicted == ("T:liver",))
+    live.set_method("bm25")
+    settle(live)
+    go(live, "liver disease")
+    assert (live.group.method, listed(live)[0]) == ("bm25", "T:liver")
+    assert stored_rankings(live.project, [rest.id], "sieve")
+
+
+def test_a_crashed_ranker_is_restarted_once_and_then_reported(live):
+    live.set_method("dictionary")
+    os.kill(live._feed._runner.pid, signal.SIGTERM)
+    notices = [str(notice) for update in settle(live) for notice in update.notices]
+    assert any("started again" in notice for notice in notices) and live.group.ranked
+    os.kill(live._feed._runner.pid, signal.SIGTERM)
+    errors = []
+    until(lambda: errors.extend(live.poll().errors) or errors)
+    assert "No decision was lost" in errors[0] and not live.ranking
+    assert live.no_concept().saved
+    live.restart_ranking()
+    assert live.ranking
+    live.cancel_ranking()
+    assert (live.ranking, live.poll().activity) == (False, None)
+
+
+PARENT = """
+import sys, time
+from curator_app.project import Project
+from curator_app.review import Session
+
+session = Session(Project.open(sys.argv[1]))
+while session.poll().activity:
+    time.sleep(0.01)
+print("ranked", flush=True)
+time.sleep(600)
+"""
+
+
+def test_the_process_dies_with_a_killed_parent(make_project):
+    project = make_project()
+    set_method_choice(project, MethodChoice("dictionary"))
+    project.close()
+    command = [sys.executable, "-c", PARENT, project.path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as parent:
+        ready = parent.stdout.readline()
+        parent.kill()
+        # The ranker has inherited this pipe, which ends only when it too is gone.
+        assert (ready, parent.communicate(timeout=60)[0]) == ("ranked\n", "")
+
+
+def test_the_sweep_holds_back_only_while_the_curator_is_at_work(make_project, monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 1000.0)
+    monkeypatch.setattr("curator_app.review.background.ranking_worker.time", clock)
+    line = Line(make_project())
+    line.ranker.sweep()
+    assert line.ranker.seconds_to_rest == 0
+    line.requests.append(Wanted(()))
+    line.ranker.serve()
+    assert line.ranker.seconds_to_rest == pytest.approx(len(line.ranked()) / 100) != 0
+    clock.monotonic = lambda: 1001.0
+    assert line.ranker.seconds_to_rest == 0

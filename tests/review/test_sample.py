@@ -1,0 +1,60 @@
+import pytest
+
+from curator_app.corpus import read_documents
+from curator_app.locations import shipped_resources
+from curator_app.notices import Notices
+from curator_app.ontology import open_ontology
+from curator_app.project import Project
+from curator_app.project.proposals.finding import find_mentions
+from curator_app.project.storage.checking import check
+from curator_app.review import sample
+from curator_app.review.background.jobs import Job
+from tests.review.tiny import rows
+
+SAMPLE = shipped_resources() / "sample"
+
+
+def test_the_sources_read_cleanly_and_every_answer_is_in_an_ontology():
+    notices = Notices()
+    documents = read_documents(sorted(SAMPLE.glob("*.pubtator")), notices=notices)
+    ontologies = {
+        "Disease": open_ontology(SAMPLE / "vocabulary.obo", "SAMPLE:0100", notices=notices),
+        "Habitat": open_ontology(SAMPLE / "vocabulary.obo", "SAMPLE:0500", notices=notices),
+        "Species": open_ontology(SAMPLE / "taxdump", notices=notices),
+    }
+    mentions = [mention for document in documents for mention in document.mentions]
+    assert (len(documents), len(mentions), notices.items) == (22, 165, [])
+    assert all(id in ontologies[each.type] for each in mentions for id in each.concepts)
+
+
+def test_the_sample_opens_undecided_with_its_answers_hidden(sit):
+    with Project.open(sample.sample_project()) as project:
+        session = sit(project)
+        assert (check(project), session.decided, session.total) == ([], 0, 128)
+        assert not any(state.given for state in project.mentions())
+        senses = {row.meaning or row.text for row in rows(session)}
+        assert {"Escherichia coli", "Entamoeba coli", "Angelman syndrome"} <= senses
+
+
+def test_the_sample_is_made_once_and_keeps_its_decisions(sit):
+    with Project.open(sample.sample_project()) as project:
+        sit(project).accept()
+    with Project.read(sample.sample_project()) as project:
+        assert sum(state.decided for state in project.mentions()) == 9
+
+
+def test_an_interrupted_first_start_leaves_no_half_sample(monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(sample, "import_paths", interrupt)
+        sample.sample_project()
+    with Project.read(sample.sample_project()) as project:
+        assert len(project.mentions()) == 128
+
+
+def test_a_job_can_read_a_copy_of_the_open_project():
+    with Project.open(sample.sample_project()) as project:
+        job = Job.on_copy(project.path, find_mentions, "Habitat", everywhere=True)
+        assert job.result() == find_mentions(project, "Habitat", everywhere=True) != {}
