@@ -10,6 +10,11 @@ Span = tuple[int, int]
 
 Status = Literal["open", "accepted", "no-concept", "not-an-entity"]
 
+Match = Literal["exact", "close", "broad", "narrow", "related"]
+"""How well a concept fits a text, as in SKOS: `broad` says that the concept is the broader."""
+
+SectionKind = Literal["title", "abstract", "body", "caption", "table", "references"]
+
 
 @dataclass(frozen=True)
 class Curation:
@@ -26,6 +31,7 @@ class Curation:
     comment: str = ""
     link: dict[str, Any] = field(default_factory=dict, compare=False)
     """The `given`, `predicted`, `confidence` and `proposals` fields of a JSON line."""
+    match: Match = "exact"
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,29 @@ class Mention:
 
 
 @dataclass(frozen=True)
+class Citation:
+    """What identifies a paper. Anything unknown is empty."""
+
+    title: str = ""
+    year: int | None = None
+    journal: str = ""
+    pmid: str = ""
+    pmcid: str = ""
+    doi: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    """A stretch of a document's text. A document's sections cover it and do not overlap."""
+
+    kind: SectionKind
+    start: int
+    end: int
+    heading: str = ""
+    """The section's text begins with it, if there is one."""
+
+
+@dataclass(frozen=True)
 class Document:
     id: str
     text: str
@@ -67,6 +96,15 @@ class Document:
     """JSON values, by format name: relations, notes, passages, infons."""
     pieced: bool = field(default=False, compare=False)
     """Its file shows only parts of the text, so white space stands for the rest."""
+    citation: Citation = field(default=Citation(), compare=False)
+    sections: tuple[Section, ...] = field(default=(), compare=False)
+    """Empty where the file does not say how the text is divided."""
+    pages: tuple[int, ...] = field(default=(), compare=False)
+    """For a PDF, the offset in the text at which each page begins."""
+    cells: dict[str, str] = field(default_factory=dict, compare=False)
+    """For a sheet's row, every cell under its column's name."""
+    finished: bool = field(default=False, compare=False)
+    """A curator has read it through, so what is not marked in it is no mention."""
 
 
 def text_under(text: str, spans: tuple[Span, ...]) -> str:
