@@ -26,7 +26,8 @@ from curator_app.project.decisions.verdicts import (
 from curator_app.project.storage.concepts import labels_of, remember_concepts
 from curator_app.project.storage.mentions import How, to_json
 from curator_app.project.storage.rankings import freeze
-from curator_app.project.storage.store import AMONG, Project
+from curator_app.project.storage.store import Project
+from curator_app.project.storage.tables import AMONG
 
 __all__ = [
     "accept",

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from curator_app.project.decisions.log import events_in_force
 from curator_app.project.storage.mentions import to_json
-from curator_app.project.storage.store import AMONG, Project
+from curator_app.project.storage.store import Project
+from curator_app.project.storage.tables import AMONG
 
 CONFIDENCE = 0.95
 

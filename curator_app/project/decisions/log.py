@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 from curator_app.project.storage.mentions import STANDING, MentionState, decoded, encoded, to_json
 from curator_app.project.storage.settings import current_curator
-from curator_app.project.storage.store import AMONG, Project
+from curator_app.project.storage.store import Project
+from curator_app.project.storage.tables import AMONG
 
 Edit = tuple[MentionState, MentionState]
 """A mention before and after."""

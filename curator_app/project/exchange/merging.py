@@ -35,7 +35,8 @@ from curator_app.project.storage.mentions import (
     decoded,
     to_json,
 )
-from curator_app.project.storage.store import AMONG, Project
+from curator_app.project.storage.store import Project
+from curator_app.project.storage.tables import AMONG
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from curator_app.project.ontologies.bindings import binding_for, list_bindings
 from curator_app.project.storage.mentions import to_json
-from curator_app.project.storage.store import AMONG, Project
+from curator_app.project.storage.store import Project
+from curator_app.project.storage.tables import AMONG
 
 
 class KnownConcept(NamedTuple):

@@ -10,7 +10,8 @@ from curator_app.linking.method import Proposal, Ranking
 from curator_app.project.decisions.log import now
 from curator_app.project.storage.mentions import ids_from, to_json
 from curator_app.project.storage.settings import method_choice
-from curator_app.project.storage.store import AMONG, Project
+from curator_app.project.storage.store import Project
+from curator_app.project.storage.tables import AMONG
 
 
 class MethodRanking(NamedTuple):

@@ -1,62 +1,51 @@
-"""An open project: its file, its transactions, and reading what it holds."""
+"""An open project: opening its file, bringing it up to date, transactions, and closing."""
 
 from __future__ import annotations
 
-import json
 import os
-import threading
-from collections.abc import Iterable, Iterator, Sequence
+import sqlite3
+from collections.abc import Iterator
 from concurrent.futures import Future, wait
-from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import partial
-from itertools import chain
-from operator import attrgetter
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from sqlite_utils import Database
 
-from curator_app.collector import collector_paused
 from curator_app.errors import CuratorError, InputError
 from curator_app.files.atomic import atomic_file
 from curator_app.project.storage import backups
+from curator_app.project.storage.contents import Contents
 from curator_app.project.storage.database import (
     WriterLock,
     connect,
-    damaged,
     explained,
     require_file,
     require_known_version,
     require_sound,
-    small_cache,
     start_check,
 )
 from curator_app.project.storage.failures import SaveFailed
-from curator_app.project.storage.mentions import PACKED, MentionState, states_from, to_json
+from curator_app.project.storage.grouping import regroup_if_outdated
 from curator_app.project.storage.schema import APPLICATION_ID, migrations
 
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology
 
-AMONG = "IN (SELECT value FROM json_each(?))"
-"""SQL that takes a JSON list of any length, where separate parameters would reach a limit."""
 
-
-class Project:
+class Project(Contents):
     """Made by `create`, `open`, `read` or `in_memory`, and safe to share between threads."""
 
     def __init__(
         self, path: Path, db: Database, lock: WriterLock | None = None, read_only: bool = False
     ) -> None:
-        self.path = path
+        super().__init__(path, db)
         self.read_only = read_only
         self.guest: str | None = None
         """The name to record until the project is closed, in place of its curator's."""
         self.open_ontologies: dict[int, Ontology] = {}
         """By binding id; filled by `bindings.ontology_of`."""
-        self._db = db
         self._lock = lock
-        self._turn = threading.RLock()
         self._check: Future[None] | None = None
 
     @classmethod
@@ -96,10 +85,13 @@ class Project:
             if migrations.pending(db):
                 backups.back_up(path, "migration")
                 migrations.apply(db)
+                with suppress(sqlite3.OperationalError):  # a full disk only leaves the file large
+                    db.vacuum()
+            project = cls(path, db, lock)
+            project.guest = curator
+            project._check = start_check(path) if check_later else None
+            regroup_if_outdated(project)
             on_failure.pop_all()
-        project = cls(path, db, lock)
-        project.guest = curator
-        project._check = start_check(path) if check_later else None
         return project
 
     @classmethod
@@ -120,6 +112,7 @@ class Project:
                     file.conn.backup(db.conn)
                 require_sound(db, path)
                 migrations.apply(db)
+                regroup_if_outdated(cls(path, db))
             db.execute("PRAGMA query_only = ON")
             on_failure.pop_all()
         return cls(path, db, read_only=True)
@@ -161,78 +154,6 @@ class Project:
         self.finish_check()
         with self._turn, explained(self.path, writing=True), self._db.atomic():
             yield
-
-    def rows(self, sql: str, *parameters: object) -> list[Any]:
-        with self._query(sql, parameters) as rows:
-            return list(rows)
-
-    @contextmanager
-    def _query(self, sql: str, parameters: Sequence[object]) -> Iterator[Iterable[Any]]:
-        with (
-            self._turn,
-            explained(self.path, writing=self._db.conn.in_transaction),
-            closing(self._db.conn.execute(sql, parameters)) as cursor,
-        ):
-            yield cursor
-
-    def write(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        """Run one statement for each row of parameters."""
-        with self.transaction():
-            self._db.conn.executemany(sql, rows)
-
-    def mentions(self, ids: Iterable[str] | None = None) -> list[MentionState]:
-        """Every mention in reading order; or those of `ids`, in that order, present or not."""
-        if ids is None:
-            with collector_paused(), self._turn, small_cache(self._db):
-                return self._in_reading_order(self.mentions_where("present"))
-        wanted = list(dict.fromkeys(ids))
-        found = {state.id: state for state in self.mentions_where(f"id {AMONG}", to_json(wanted))}
-        if unknown := [id for id in wanted if id not in found]:
-            raise CuratorError(f"The project has no mention {unknown[0]}.")
-        return [found[id] for id in wanted]
-
-    def mention(self, id: str) -> MentionState:
-        return self.mentions([id])[0]
-
-    def mentions_in(self, document: str) -> list[MentionState]:
-        states = self.mentions_where("document = ? AND present", document)
-        return sorted(states, key=lambda state: state.spans)
-
-    def mentions_where(self, condition: str, *parameters: object) -> list[MentionState]:
-        sql = f"SELECT {PACKED} FROM mentions WHERE {condition} ORDER BY number"
-        try:
-            with self._query(sql, parameters) as rows:
-                return states_from(rows)
-        except (ValueError, TypeError) as error:
-            raise damaged(self.path, "a mention cannot be read") from error
-
-    def _in_reading_order(self, states: list[MentionState]) -> list[MentionState]:
-        by_document: dict[str, list[MentionState]] = {id: [] for id in self.document_ids()}
-        for state in states:
-            by_document[state.document].append(state)
-        by_spans = partial(sorted, key=attrgetter("spans"))
-        return list(chain.from_iterable(map(by_spans, by_document.values())))
-
-    def mention_types(self) -> dict[str, int]:
-        return dict(self.rows("SELECT type, count(*) FROM mentions WHERE present GROUP BY type"))
-
-    def document_ids(self) -> list[str]:
-        """In the order of import, which is the reading order."""
-        return [id for (id,) in self.rows("SELECT id FROM documents ORDER BY number")]
-
-    def text(self, document: str) -> str:
-        for (text,) in self.rows("SELECT text FROM documents WHERE id = ?", document):
-            return str(text)
-        raise CuratorError(f"The project has no document {document}.")
-
-    def setting(self, key: str, default: Any = None) -> Any:
-        rows = self.rows("SELECT value FROM settings WHERE key = ?", key)
-        return json.loads(rows[0][0]) if rows else default
-
-    def set_setting(self, key: str, value: object) -> None:
-        """Keep any JSON value. Settings are not decisions: they are neither logged nor undone."""
-        if self.setting(key) != value:
-            self.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", [(key, json.dumps(value))])
 
 
 def _initialize(db: Database) -> None:
