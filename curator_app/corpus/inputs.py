@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from curator_app.corpus.filler import Filler
+from curator_app.corpus.padding import PaddingBudget
 from curator_app.files.sources import Source, open_sources
 from curator_app.notices import Notices
 
@@ -24,11 +24,13 @@ def name_parts(source: Source) -> tuple[str, str, str]:
 
 
 class Inputs:
+    """Every file under the paths of one import, and which of them have been read."""
+
     def __init__(
         self, paths: Sequence[str | os.PathLike[str]], stack: ExitStack, notices: Notices
     ) -> None:
         self.notices = notices
-        self.filler = Filler()
+        self.padding = PaddingBudget()
         self.sources: list[Source] = []
         self.taken: set[str] = set()
         """The locations of files that were read as part of another."""

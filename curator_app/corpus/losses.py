@@ -12,6 +12,8 @@ from curator_app.notices import Notices
 
 
 class Losses:
+    """Counts what a writer left out or changed, and remembers where it first did."""
+
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
         self._first: dict[str, str] = {}

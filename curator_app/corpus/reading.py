@@ -9,18 +9,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from typing import Protocol
 
-from curator_app.corpus.formats import (
-    bioc_json,
-    bioc_xml,
-    bionlp,
-    brat,
-    jsonl,
-    linnaeus,
-    plain_text,
-    pubtator,
-    s800,
-    sheet,
-)
+from curator_app.corpus.formats import jsonl, plain_text, pubtator, sheet
+from curator_app.corpus.formats.bioc import json_format as bioc_json
+from curator_app.corpus.formats.bioc import xml_format as bioc_xml
+from curator_app.corpus.formats.species import linnaeus, s800
+from curator_app.corpus.formats.standoff import bionlp, brat
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.model import Document
 from curator_app.corpus.repeats import without_repeats
@@ -33,15 +26,17 @@ from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 
 
-class Reader(Protocol):
+class FormatReader(Protocol):
+    """A module that reads one format. `head` is the start of the file, as text."""
+
     def recognises(self, source: Source, head: str, inputs: Inputs) -> bool: ...
 
     def read(self, source: Source, inputs: Inputs) -> Iterable[Document]: ...
 
 
 # Asked in this order. The first two go by the files beside one, and so need no content.
-_PAIRED: Sequence[Reader] = (brat, bionlp)
-_BY_CONTENT: Sequence[Reader] = (
+_PAIRED: Sequence[FormatReader] = (brat, bionlp)
+_BY_CONTENT: Sequence[FormatReader] = (
     bioc_xml,
     jsonl,
     bioc_json,

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from curator_app.corpus.claims import joined
 from curator_app.corpus.losses import UniqueNames
 from curator_app.corpus.model import Document
+from curator_app.corpus.spans.anchoring import joined
 from curator_app.files.sources import Source
 from curator_app.files.text import counted
 from curator_app.notices import Notices

@@ -9,17 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from curator_app.corpus import destinations
-from curator_app.corpus.formats import (
-    bioc,
-    bioc_json,
-    bioc_xml,
-    bionlp,
-    brat,
-    jsonl,
-    pubtator,
-    sheet,
-    standoff,
-)
+from curator_app.corpus.formats import jsonl, pubtator, sheet
+from curator_app.corpus.formats.bioc import json_format as bioc_json
+from curator_app.corpus.formats.bioc import reader as bioc
+from curator_app.corpus.formats.bioc import xml_format as bioc_xml
+from curator_app.corpus.formats.standoff import bionlp, brat
+from curator_app.corpus.formats.standoff import reader as standoff
 from curator_app.corpus.losses import Losses
 from curator_app.corpus.model import Document
 from curator_app.errors import CuratorError, InputError
@@ -29,6 +24,8 @@ from curator_app.notices import Notices
 
 @dataclass(frozen=True)
 class ExportFormat:
+    """A format that documents can be written in, and what it can hold."""
+
     title: str
     suffix: str
     """Empty for a format that is a folder."""

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from curator_app.corpus.quotes import QuoteMatch, agreement
+from curator_app.corpus.spans.quotes import QuoteMatch, quote_match
 from tests.corpus.support import found, load, places
 
 TEXT = "Café 𝛽 one\nµ two\nthree asthma, gout\n"
@@ -102,7 +102,7 @@ def test_accents_that_were_taken_apart_after_annotating(tmp_path):
     ],
 )
 def test_a_quote_may_differ_in_form_but_not_in_words(under, quote, expected):
-    assert agreement(under, quote) is expected
+    assert quote_match(under, quote) is expected
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,17 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from curator_app.corpus.claims import RawMention, offset
 from curator_app.corpus.identifiers import NO_CONCEPT
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.losses import Losses
-from curator_app.corpus.mention_lists import Listed, documents_of, parse_status, status_of
 from curator_app.corpus.model import Curation, Document, Mention, Span
+from curator_app.corpus.spans.mention_lists import (
+    ListedMention,
+    documents_of,
+    parse_status,
+    status_of,
+)
+from curator_app.corpus.spans.raw_mentions import RawMention, offset
 from curator_app.files.json_values import as_text, json_line, read_json_values
 from curator_app.files.sources import Source
 
@@ -46,7 +51,7 @@ def read(source: Source, inputs: Inputs) -> Iterator[Document]:
     return documents_of(listed, source, inputs)
 
 
-def _listed(fields: dict[str, Any], source: Source, line: int) -> Listed | None:
+def _listed(fields: dict[str, Any], source: Source, line: int) -> ListedMention | None:
     document, quote = as_text(fields.get("document")).strip(), as_text(fields.get("text"))
     spans = _spans(fields.get("spans"))
     if not (document and spans and quote):
@@ -58,12 +63,12 @@ def _listed(fields: dict[str, Any], source: Source, line: int) -> Listed | None:
         ids = [NO_CONCEPT]
     elif status in (None, "open") and not ids:
         ids = link["given"] = _ids(fields.get("given"))
-    claim = RawMention(spans, quote, as_text(fields.get("type")), source.name, line, ids)
-    claim.rejected = tuple(_ids(fields.get("rejected")))
+    raw = RawMention(spans, quote, as_text(fields.get("type")), source.name, line, ids)
+    raw.rejected = tuple(_ids(fields.get("rejected")))
     if status:
         flagged, comment = fields.get("flagged") is True, as_text(fields.get("comment"))
-        claim.curation = Curation(status, flagged=flagged, comment=comment, link=link)
-    return Listed(document, claim)
+        raw.curation = Curation(status, flagged=flagged, comment=comment, link=link)
+    return ListedMention(document, raw)
 
 
 def _spans(value: object) -> list[Span]:

@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from curator_app.corpus.claims import Layout, RawMention, anchor, offset
 from curator_app.corpus.identifiers import NO_CONCEPT, respelt, says_the_same, split_ids
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.losses import Losses, UniqueNames
 from curator_app.corpus.model import Document, Mention
+from curator_app.corpus.spans.anchoring import TextLayout, anchor
+from curator_app.corpus.spans.raw_mentions import RawMention, offset
 from curator_app.files.sources import Source
 from curator_app.files.text import counted, decode, excerpt, numbered_lines
 from curator_app.notices import Notices
@@ -102,12 +103,12 @@ def _spaced_fields(match: re.Match[str]) -> list[str]:
     return [name, start, end, rest[:length], *rest[length:].split(maxsplit=2)]
 
 
-def _layouts(text: str, sections: Sequence[str]) -> Iterator[Layout]:
-    yield Layout(text)
+def _layouts(text: str, sections: Sequence[str]) -> Iterator[TextLayout]:
+    yield TextLayout(text)
     if (trimmed := "\n".join(map(str.rstrip, sections))) != text:
-        yield Layout(trimmed, habit="do not count the white space that ends a line")
+        yield TextLayout(trimmed, quirk="do not count the white space that ends a line")
     if len(sections) == 2:
-        yield Layout(text, [len(sections[0]) + 1], "count from the start of the abstract")
+        yield TextLayout(text, [len(sections[0]) + 1], "count from the start of the abstract")
 
 
 def _document(record: _Record, source: Source, notices: Notices) -> Document:
@@ -115,7 +116,7 @@ def _document(record: _Record, source: Source, notices: Notices) -> Document:
     text = "\n".join(sections.values())
     if sections.get("a") == "" and list(sections) == ["t", "a"]:
         text = text[:-1]
-    claims, relations = [], []
+    raw_mentions, relations = [], []
     for number, fields in record.annotations:
         start, end = offset(fields[1]), offset(fields[2])
         quote, kind, ids = (*fields[3:6], "", "", "")[:3]
@@ -124,23 +125,23 @@ def _document(record: _Record, source: Source, notices: Notices) -> Document:
             kept: dict[str, Any] = {"ids": ids}
             if any(fields[6:]):
                 kept |= {"columns": fields[6:], "quote": quote}
-            claim = RawMention(
+            raw = RawMention(
                 [(start, end)], quote, kind, source.name, number, split_ids(ids), {KEY: kept}
             )
-            claims.append(claim)
+            raw_mentions.append(raw)
         elif fields[1][:1].isalpha() and not (end and quote and text.endswith(quote, 0, end)):
             relations.append(fields[1:])
         else:
             problem = f"set aside {excerpt(quote)}: its start and end are not whole numbers"
             notices.set_aside(problem, source, number)
     layouts = list(_layouts(text, list(sections.values())))
-    anchored = anchor(record.id, lambda _: layouts, claims, notices)
+    anchored = anchor(record.id, lambda _: layouts, raw_mentions, notices)
     extras: dict[str, Any] = {
         "relations": relations,
-        "prefixed": any("MESH:" in claim.extras[KEY]["ids"] for claim in claims),
+        "prefixed": any("MESH:" in raw.extras[KEY]["ids"] for raw in raw_mentions),
         "holds": {
             "relations": len(relations),
-            "extra columns of mentions": sum("columns" in claim.extras[KEY] for claim in claims),
+            "extra columns of mentions": sum("columns" in raw.extras[KEY] for raw in raw_mentions),
         },
     }
     if list(sections) != ["t", "a"]:

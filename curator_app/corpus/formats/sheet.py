@@ -7,19 +7,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from curator_app.corpus.claims import RawMention, offset
-from curator_app.corpus.contexts import documents_from_contexts, find_in
 from curator_app.corpus.identifiers import NO_CONCEPT, split_ids
 from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.losses import Losses
-from curator_app.corpus.mention_lists import (
-    Listed,
+from curator_app.corpus.model import Curation, Document, Mention, Span
+from curator_app.corpus.spans.contexts import documents_from_contexts, find_in
+from curator_app.corpus.spans.mention_lists import (
+    ListedMention,
     documents_of,
     on_one_line,
     parse_status,
     status_of,
 )
-from curator_app.corpus.model import Curation, Document, Mention, Span
+from curator_app.corpus.spans.raw_mentions import RawMention, offset
 from curator_app.errors import InputError
 from curator_app.files.sources import Source, is_workbook
 from curator_app.files.tables import Row, header_fields, read_table, write_table
@@ -107,23 +107,23 @@ def read(source: Source, inputs: Inputs) -> Iterable[Document]:
 
 
 def _count_in_documents(
-    listed: Sequence[Listed], has_context_start: bool, source: Source, inputs: Inputs
+    listed: Sequence[ListedMention], has_context_start: bool, source: Source, inputs: Inputs
 ) -> bool:
     """Whether the offsets count from the start of a document, and not of the row's context.
 
     If so, each context is given its place; if they count from an unnamed one, they are dropped.
     """
-    placed = [each for each in listed if each.claim.spans]
-    beyond = sum(each.claim.spans[-1][1] > len(each.context) + 1 for each in placed)
+    placed = [each for each in listed if each.raw.spans]
+    beyond = sum(each.raw.spans[-1][1] > len(each.context) + 1 for each in placed)
     if not placed or not (has_context_start or beyond * 2 > len(placed)):
         return False
     if not _most(bool(each.document) for each in placed):
         for each in placed:
-            each.claim.spans = []
+            each.raw.spans = []
         return False
     for each in placed if not has_context_start else ():
-        found = next(find_in(each.context, each.claim.quote), None)
-        each.context_start = each.claim.spans[0][0] - found[0] if found else -1
+        found = next(find_in(each.context, each.raw.quote), None)
+        each.context_start = each.raw.spans[0][0] - found[0] if found else -1
     return True
 
 
@@ -150,7 +150,7 @@ class _Columns:
         self._has_sides = self._context not in first and "start" not in first
         self._used = _COLUMNS.keys() - unused - (set() if self._has_sides else {"left", "right"})
 
-    def listed(self, row: Row, inputs: Inputs) -> Listed | None:
+    def listed(self, row: Row, inputs: Inputs) -> ListedMention | None:
         context = row.raw(self._context)
         spans = _spans(row, len(row[self._quote]))
         if spans is None:
@@ -168,17 +168,17 @@ class _Columns:
             spans = [(len(before), len(before) + len(row[self._quote]))]
         length = sum(end - start + 1 for start, end in spans) - 1
         quote = row.raw(self._quote) if len(row.raw(self._quote)) == length else row[self._quote]
-        claim = RawMention(
+        raw = RawMention(
             spans, quote, row["type"], row.file, row.line, split_ids(row[self._concepts])
         )
-        claim.rejected = tuple(filter(None, split_ids(row["rejected"])))
-        claim.curation = _curation(row)
-        if claim.curation and claim.curation.status == "no-concept":
-            claim.ids = [NO_CONCEPT]
-        used = self._used if claim.curation else self._used - _CURATION_FIELDS
+        raw.rejected = tuple(filter(None, split_ids(row["rejected"])))
+        raw.curation = _curation(row)
+        if raw.curation and raw.curation.status == "no-concept":
+            raw.ids = [NO_CONCEPT]
+        used = self._used if raw.curation else self._used - _CURATION_FIELDS
         if cells := row.others(used):
-            claim.extras[KEY] = {"cells": cells}
-        return Listed(row[self._document], claim, context, offset(row["context_start"]) or 0)
+            raw.extras[KEY] = {"cells": cells}
+        return ListedMention(row[self._document], raw, context, offset(row["context_start"]) or 0)
 
 
 def _most(answers: Iterable[bool]) -> bool:

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from curator_app.corpus.claims import offset
+from curator_app.corpus.spans.raw_mentions import offset
 from curator_app.files.sources import Source
 from curator_app.files.tables import cells_of
 from curator_app.files.text import decode, excerpt, numbered_lines
@@ -17,6 +17,8 @@ _LINES_TO_TELL = 6
 
 
 class SpeciesRow(NamedTuple):
+    """One mention of a species, with its line in the file."""
+
     line: int
     taxa: list[str]
     document: str

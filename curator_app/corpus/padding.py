@@ -5,7 +5,7 @@ from __future__ import annotations
 from curator_app.files import limits
 
 
-class Filler:
+class PaddingBudget:
     """A small file could ask for any amount of it, so each import has a budget."""
 
     def __init__(self) -> None:

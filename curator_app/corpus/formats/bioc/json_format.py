@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from curator_app.corpus.formats import bioc, bioc_writer
+from curator_app.corpus.formats.bioc import reader, writer
 from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.losses import Losses
 from curator_app.corpus.model import Document
@@ -28,14 +28,14 @@ def read(source: Source, inputs: Inputs) -> Iterator[Document]:
     numbers = itertools.count(1)
     for line, value in read_json_values(source):
         for document, collection in _documents(value, {}, source, line):
-            document.pop(bioc.LINE, None)
+            document.pop(reader.LINE, None)
             fallback_id = f"{name_parts(source)[1]}-{next(numbers)}"
-            yield bioc.DocumentReader(source, inputs, document, fallback_id).read(collection)
+            yield reader.DocumentReader(source, inputs, document, fallback_id).read(collection)
 
 
 def _documents(
-    value: object, collection: bioc.Json, source: Source, line: int
-) -> Iterator[tuple[bioc.Json, bioc.Json]]:
+    value: object, collection: reader.Json, source: Source, line: int
+) -> Iterator[tuple[reader.Json, reader.Json]]:
     if isinstance(value, list):
         for each in value:
             yield from _documents(each, collection, source, line)
@@ -53,9 +53,9 @@ def _documents(
 
 
 def write(documents: Sequence[Document], path: Path, losses: Losses) -> None:
-    opening = json_line(bioc_writer.collection_fields(documents, losses)).removesuffix("}")
+    opening = json_line(writer.collection_fields(documents, losses)).removesuffix("}")
     with path.open("w", encoding="utf-8", newline="") as stream:
         stream.write(f'{opening}, "documents": [')
-        for number, document in enumerate(bioc_writer.document_objects(documents, losses)):
+        for number, document in enumerate(writer.document_objects(documents, losses)):
             stream.write(f"{',' if number else ''}\n{json_line(document)}")
         stream.write("\n]}\n")

@@ -7,19 +7,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from curator_app.corpus.claims import (
-    AFTER_LEADING_SPACE,
-    Anchored,
-    Layout,
-    RawMention,
-    anchor,
-    leading_space,
-    offset,
-)
 from curator_app.corpus.identifiers import split_ids
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.model import Document, Mention
-from curator_app.corpus.offsets import Counting
+from curator_app.corpus.spans.anchoring import (
+    AFTER_LEADING_SPACE,
+    AnchoredText,
+    TextLayout,
+    anchor,
+    leading_space,
+)
+from curator_app.corpus.spans.offsets import OffsetConvention
+from curator_app.corpus.spans.raw_mentions import RawMention, offset
 from curator_app.errors import InputError
 from curator_app.files import limits
 from curator_app.files.json_values import as_text
@@ -98,7 +97,7 @@ class DocumentReader:
         anchored = anchor(self._id, self._layouts, self._claims, self._inputs.notices)
         text = anchored.layout.text
         self._place_pieces(anchored)
-        self._inputs.filler.spend(len(text) - sum(len(p.text) for p in self._pieces), self._source)
+        self._inputs.padding.spend(len(text) - sum(len(p.text) for p in self._pieces), self._source)
         _attach_parts(anchored.mentions, anchored.carried)
         known = self._annotation_ids | {each["id"] for each in self._relations}
         known.discard("")
@@ -202,8 +201,8 @@ class DocumentReader:
             raise InputError(self._file, 'is not BioC: "infons" must be an object.')
         return infons
 
-    def _layouts(self, counting: Counting) -> list[Layout]:
-        text, starts, _ = _lay_out(self._pieces, counting)
+    def _layouts(self, convention: OffsetConvention) -> list[TextLayout]:
+        text, starts, _ = _lay_out(self._pieces, convention)
         declared = (piece.offset for piece in self._pieces)
         shifts = [
             0 if at is None else start - at for start, at in zip(starts, declared, strict=True)
@@ -211,14 +210,14 @@ class DocumentReader:
         indents = [leading_space(piece.text) for piece in self._pieces]  # as an XML formatter adds
         indented = [shift + indent for shift, indent in zip(shifts, indents, strict=True)]
         return [
-            Layout(text, shifts or [0]),
-            *([Layout(text, indented, AFTER_LEADING_SPACE)] if any(indents) else []),
-            Layout(text, starts or [0], "count from the start of their passage"),
-            Layout(text, [0] * (len(starts) or 1), "do not follow those of their passages"),
+            TextLayout(text, shifts or [0]),
+            *([TextLayout(text, indented, AFTER_LEADING_SPACE)] if any(indents) else []),
+            TextLayout(text, starts or [0], "count from the start of their passage"),
+            TextLayout(text, [0] * (len(starts) or 1), "do not follow those of their passages"),
         ]
 
-    def _place_pieces(self, anchored: Anchored) -> None:
-        _, counted_starts, starts = _lay_out(self._pieces, anchored.counting)
+    def _place_pieces(self, anchored: AnchoredText) -> None:
+        _, counted_starts, starts = _lay_out(self._pieces, anchored.convention)
         for piece, start in zip(self._pieces, starts, strict=True):
             piece.kept["span"] = [start, start + len(piece.text)]
         pieces = zip(self._pieces, counted_starts, strict=True)
@@ -231,8 +230,10 @@ class DocumentReader:
             )
 
 
-def _lay_out(pieces: Sequence[_Piece], counting: Counting) -> tuple[str, list[int], list[int]]:
-    """The text, and where each piece starts: in `counting`, and in code points."""
+def _lay_out(
+    pieces: Sequence[_Piece], convention: OffsetConvention
+) -> tuple[str, list[int], list[int]]:
+    """The text, and where each piece starts: in `convention`, and in code points."""
     parts: list[str] = []
     counted_starts, starts = [], []
     counted = length = declared_end = skipped = 0
@@ -242,26 +243,26 @@ def _lay_out(pieces: Sequence[_Piece], counting: Counting) -> tuple[str, list[in
             gap = 1 if length and (piece.separator == "\n" or pieces[number - 1].text) else 0
         skipped += gap
         filler = piece.separator.rjust(gap) if gap else ""
-        counted_starts.append(counted + counting.length(filler))
+        counted_starts.append(counted + convention.length(filler))
         starts.append(length + gap)
-        own = counting.length(piece.text)
+        own = convention.length(piece.text)
         counted, length = counted_starts[-1] + own, starts[-1] + len(piece.text)
         declared_end = counted if piece.offset is None else piece.offset + own
         parts += (filler, piece.text)
     return "".join(parts), counted_starts, starts
 
 
-def _mark_parts(claims: Sequence[RawMention]) -> None:
+def _mark_parts(raw_mentions: Sequence[RawMention]) -> None:
     """BC5CDR repeats a composite's parts right after it; they are not further mentions."""
     whole = None
-    for claim in claims:
-        role = claim.extras[KEY]["infons"].get("CompositeRole")
+    for raw in raw_mentions:
+        role = raw.extras[KEY]["infons"].get("CompositeRole")
         if role == "CompositeMention":
-            whole = claim
-        elif role == "IndividualMention" and whole and _lies_within(claim, whole):
+            whole = raw
+        elif role == "IndividualMention" and whole and _lies_within(raw, whole):
             # Parts are given back as they came, so their quotes need not match.
-            claim.extras[KEY]["text"], claim.quote, claim.is_mention = claim.quote, "", False
-            whole.extras[KEY].setdefault("parts", []).append(claim.extras[KEY])
+            raw.extras[KEY]["text"], raw.quote, raw.is_mention = raw.quote, "", False
+            whole.extras[KEY].setdefault("parts", []).append(raw.extras[KEY])
 
 
 def _lies_within(part: RawMention, whole: RawMention) -> bool:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from curator_app.corpus.formats.standoff import KEY, NO_CONCEPT_MARK, Dialect
+from curator_app.corpus.formats.standoff.reader import KEY, NO_CONCEPT_MARK, StandoffDialect
 from curator_app.corpus.identifiers import spells, verdict
 from curator_app.corpus.losses import Losses, UniqueNames, dangling
 from curator_app.corpus.model import Document, Mention, Span, text_under
@@ -22,7 +22,9 @@ _SPACE = re.compile(r"\s")
 _REFERENCE = re.compile(r"(?<=[ :])[TERAMN][0-9][^\s:]*(?!\S)")
 
 
-def write(dialect: Dialect, documents: Sequence[Document], folder: Path, losses: Losses) -> None:
+def write(
+    dialect: StandoffDialect, documents: Sequence[Document], folder: Path, losses: Losses
+) -> None:
     names = UniqueNames(ignore_case=True)
     for document in documents:
         stem = names.take(_file_stem(document.id))
@@ -46,7 +48,7 @@ def _file_stem(document_id: str) -> str:
 class _Writer:
     """Ids that were read stay, so that the lines that refer to them still hold."""
 
-    def __init__(self, dialect: Dialect, document: Document, losses: Losses) -> None:
+    def __init__(self, dialect: StandoffDialect, document: Document, losses: Losses) -> None:
         self._dialect = dialect
         self._document = document
         self._losses = losses

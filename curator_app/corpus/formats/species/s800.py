@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from curator_app.corpus.claims import RawMention
-from curator_app.corpus.formats.species_rows import SpeciesRow, first_rows, read_rows
+from curator_app.corpus.formats.species.rows import SpeciesRow, first_rows, read_rows
 from curator_app.corpus.inputs import Inputs
-from curator_app.corpus.mention_lists import Listed, documents_of
 from curator_app.corpus.model import Document
+from curator_app.corpus.spans.mention_lists import ListedMention, documents_of
+from curator_app.corpus.spans.raw_mentions import RawMention
 from curator_app.files.sources import Source
 
 _NAME_AND_PMID = re.compile(r"[^\s:]+:[0-9]+")
@@ -31,8 +31,8 @@ def read(source: Source, inputs: Inputs) -> Iterator[Document]:
     return documents_of(listed, source, inputs, expects_texts=True)
 
 
-def _listed(row: SpeciesRow, source: Source) -> Listed:
+def _listed(row: SpeciesRow, source: Source) -> ListedMention:
     is_inclusive = row.end - row.start != len(row.quote)  # some copies have been made exclusive
     spans = [(row.start, row.end + is_inclusive)]
-    claim = RawMention(spans, row.quote, "Species", source.name, row.line, row.taxa)
-    return Listed(row.document.partition(":")[0], claim)
+    raw = RawMention(spans, row.quote, "Species", source.name, row.line, row.taxa)
+    return ListedMention(row.document.partition(":")[0], raw)

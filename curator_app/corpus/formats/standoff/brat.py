@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from curator_app.corpus.formats import standoff, standoff_writer
+from curator_app.corpus.formats.standoff import reader, writer
 from curator_app.corpus.inputs import Inputs
 from curator_app.files.sources import Source
 
@@ -12,17 +12,17 @@ from curator_app.files.sources import Source
 def _spell_link(entity: str, concept: str, label: str, resource: str) -> str:
     if concept.startswith("NCBITaxon:") or (resource == "NCBI_Taxonomy" and ":" not in concept):
         concept = f"Taxonomy:{concept.removeprefix('NCBITaxon:')}"
-    elif ":" not in concept or concept.startswith(f"{standoff.BARE_ID_DATABASE}:"):
-        concept = f"{standoff.BARE_ID_DATABASE}:{concept}"
+    elif ":" not in concept or concept.startswith(f"{reader.BARE_ID_DATABASE}:"):
+        concept = f"{reader.BARE_ID_DATABASE}:{concept}"
     return f"Reference {entity} {concept}\t{label}"
 
 
-DIALECT = standoff.Dialect("brat", ".ann", ".ann", "A", _spell_link)
+DIALECT = reader.StandoffDialect("brat", ".ann", ".ann", "A", _spell_link)
 
 
 def recognises(source: Source, head: str, inputs: Inputs) -> bool:
-    return standoff.belongs_to(DIALECT, source, inputs)
+    return reader.belongs_to(DIALECT, source, inputs)
 
 
-read = partial(standoff.read, DIALECT)
-write = partial(standoff_writer.write, DIALECT)
+read = partial(reader.read, DIALECT)
+write = partial(writer.write, DIALECT)

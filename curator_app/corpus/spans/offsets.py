@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from enum import Enum
 
 
-class Unit(Enum):
+class OffsetUnit(Enum):
+    """What an offset counts. Here and below, a value is the wording of the warning."""
+
     CHARACTER = ""
     BYTE = "count UTF-8 bytes"
     UTF16 = "count UTF-16 units"
@@ -18,13 +20,17 @@ class Unit(Enum):
 
 
 class LineEnds(Enum):
+    """How much a line end counts."""
+
     AS_THEY_ARE = ""
     ONE = "count single line ends where the text has CRLF"
     TWO = "count CRLF where the text has single line ends"
     NONE = "do not count line ends"
 
 
-class Ends(Enum):
+class SpanEnds(Enum):
+    """Where counting starts, and whether a span includes its end."""
+
     EXCLUSIVE = ""
     INCLUSIVE = "include their end"
     FROM_ONE = "count from 1"
@@ -33,30 +39,30 @@ class Ends(Enum):
 
 _LINE_END = r"\r\n|[\r\n]"
 _WIDE = {
-    Unit.BYTE: r"[^\x00-\x7f]",
-    Unit.UTF16: r"[\U00010000-\U0010ffff]",
-    Unit.LETTER: r"[^\r\n][\u0300-\u036f]+",
+    OffsetUnit.BYTE: r"[^\x00-\x7f]",
+    OffsetUnit.UTF16: r"[\U00010000-\U0010ffff]",
+    OffsetUnit.LETTER: r"[^\r\n][\u0300-\u036f]+",
 }
 _LINE_END_WIDTH = {LineEnds.ONE: 1, LineEnds.TWO: 2, LineEnds.NONE: 0}
 _END_SHIFTS = {
-    Ends.EXCLUSIVE: (0, 0),
-    Ends.INCLUSIVE: (0, 1),
-    Ends.FROM_ONE: (-1, -1),
-    Ends.FROM_ONE_INCLUSIVE: (-1, 0),
+    SpanEnds.EXCLUSIVE: (0, 0),
+    SpanEnds.INCLUSIVE: (0, 1),
+    SpanEnds.FROM_ONE: (-1, -1),
+    SpanEnds.FROM_ONE_INCLUSIVE: (-1, 0),
 }
 
 
 @dataclass(frozen=True)
-class Counting:
+class OffsetConvention:
     """One way to count. The default is Curator's own: code points, from 0."""
 
-    unit: Unit = Unit.CHARACTER
+    unit: OffsetUnit = OffsetUnit.CHARACTER
     line_ends: LineEnds = LineEnds.AS_THEY_ARE
     byte_order_mark: bool = False
-    ends: Ends = Ends.EXCLUSIVE
+    ends: SpanEnds = SpanEnds.EXCLUSIVE
 
     @property
-    def habits(self) -> list[str]:
+    def quirks(self) -> list[str]:
         """How it differs from the default, to follow the words "the offsets"."""
         mark = "count the byte order mark" if self.byte_order_mark else ""
         return [
@@ -75,40 +81,42 @@ class Counting:
         for match in re.finditer("|".join(filter(None, patterns)), text):
             if line_end_width is not None and match[0][0] in "\r\n":
                 yield match, line_end_width
-            elif self.unit is Unit.BYTE:
+            elif self.unit is OffsetUnit.BYTE:
                 yield match, len(match[0].encode())
             else:
-                yield match, 2 if self.unit is Unit.UTF16 else 1
+                yield match, 2 if self.unit is OffsetUnit.UTF16 else 1
 
 
-PLAIN = Counting()
+PLAIN = OffsetConvention()
 
 
-def other_countings(text: str, byte_order_mark: bool, any_ends: bool) -> list[Counting]:
-    """The countings that would give other offsets in `text`, the simplest first."""
-    units = [Unit.CHARACTER, *(unit for unit, wide in _WIDE.items() if re.search(wide, text))]
+def other_conventions(text: str, byte_order_mark: bool, any_ends: bool) -> list[OffsetConvention]:
+    """The conventions that would give other offsets in `text`, the simplest first."""
+    units = [OffsetUnit.CHARACTER, *(unit for unit, wide in _WIDE.items() if re.search(wide, text))]
     line_ends = [LineEnds.AS_THEY_ARE]
     if found := set(re.findall(_LINE_END, text)):
         line_ends += [LineEnds.ONE] if "\r\n" in found else []
         line_ends += [LineEnds.TWO] if found != {"\r\n"} else []
         line_ends += [LineEnds.NONE]
-    if byte_order_mark and Unit.BYTE not in units:
-        units.append(Unit.BYTE)
+    if byte_order_mark and OffsetUnit.BYTE not in units:
+        units.append(OffsetUnit.BYTE)
     marks = (False, True) if byte_order_mark else (False,)
-    ends = list(Ends) if any_ends else [Ends.EXCLUSIVE]
-    countings = itertools.starmap(Counting, itertools.product(units, line_ends, marks, ends))
-    return sorted(countings, key=lambda counting: len(counting.habits))[1:]
+    ends = list(SpanEnds) if any_ends else [SpanEnds.EXCLUSIVE]
+    conventions = itertools.starmap(
+        OffsetConvention, itertools.product(units, line_ends, marks, ends)
+    )
+    return sorted(conventions, key=lambda convention: len(convention.quirks))[1:]
 
 
-class Ruler:
+class OffsetConverter:
     """Turns a file's offsets into code points of one text."""
 
-    def __init__(self, text: str, counting: Counting) -> None:
-        mark = (3 if counting.unit is Unit.BYTE else 1) if counting.byte_order_mark else 0
-        self._shifts = _END_SHIFTS[counting.ends]
+    def __init__(self, text: str, convention: OffsetConvention) -> None:
+        mark = (3 if convention.unit is OffsetUnit.BYTE else 1) if convention.byte_order_mark else 0
+        self._shifts = _END_SHIFTS[convention.ends]
         # The runs of text between odd widths, in which both count alike.
         self._counted_starts, self._starts, self._ends = [mark], [0], []
-        for match, width in counting.odd_widths(text):
+        for match, width in convention.odd_widths(text):
             self._counted_starts.append(
                 self._counted_starts[-1] + match.start() - self._starts[-1] + width
             )

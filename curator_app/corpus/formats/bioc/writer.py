@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from curator_app.corpus.formats import pubtator
-from curator_app.corpus.formats.bioc import GENERAL_ID_KEYS, KEY, Json, plain_key
+from curator_app.corpus.formats.bioc.reader import GENERAL_ID_KEYS, KEY, Json, plain_key
 from curator_app.corpus.identifiers import NO_CONCEPT, respelt, says_the_same, split_ids
 from curator_app.corpus.losses import Losses, dangling
 from curator_app.corpus.model import Document, Mention, Span

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from curator_app.corpus.formats import standoff, standoff_writer
+from curator_app.corpus.formats.standoff import reader, writer
 from curator_app.corpus.inputs import Inputs
 from curator_app.files.sources import Source
 
@@ -14,17 +14,17 @@ _RESOURCES = {"OBT": "OntoBiotope", "NCBITaxon": "NCBI_Taxonomy", "Taxonomy": "N
 
 def _spell_link(entity: str, concept: str, label: str, resource: str) -> str:
     if resource in ("", "Reference"):
-        prefix = match[1] if (match := re.match(r"(\w+):", concept)) else standoff.BARE_ID_DATABASE
+        prefix = match[1] if (match := re.match(r"(\w+):", concept)) else reader.BARE_ID_DATABASE
         resource = _RESOURCES.get(prefix, prefix)
     return f"{resource} Annotation:{entity} Referent:{concept.removeprefix('NCBITaxon:')}"
 
 
-DIALECT = standoff.Dialect("BioNLP-ST", ".a1", ".a2", "M", _spell_link)
+DIALECT = reader.StandoffDialect("BioNLP-ST", ".a1", ".a2", "M", _spell_link)
 
 
 def recognises(source: Source, head: str, inputs: Inputs) -> bool:
-    return standoff.belongs_to(DIALECT, source, inputs)
+    return reader.belongs_to(DIALECT, source, inputs)
 
 
-read = partial(standoff.read, DIALECT)
-write = partial(standoff_writer.write, DIALECT)
+read = partial(reader.read, DIALECT)
+write = partial(writer.write, DIALECT)

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from curator_app.corpus.claims import RawMention, anchor
 from curator_app.corpus.identifiers import NO_CONCEPT
 from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.model import Document, Span
+from curator_app.corpus.spans.anchoring import anchor
+from curator_app.corpus.spans.raw_mentions import RawMention
 from curator_app.errors import InputError
 from curator_app.files.sources import Source
 from curator_app.files.text import decode, excerpt, has_byte_order_mark, numbered_lines
@@ -35,7 +36,9 @@ _KINDS = {"R": "relations", "*": "relations", "E": "events", "#": "notes"}
 
 
 @dataclass(frozen=True)
-class Dialect:
+class StandoffDialect:
+    """What differs between brat and BioNLP-ST."""
+
     name: str
     entity_suffix: str
     link_suffix: str
@@ -48,14 +51,15 @@ class Dialect:
         return list(dict.fromkeys([self.entity_suffix, self.link_suffix]))
 
 
-def belongs_to(dialect: Dialect, source: Source, inputs: Inputs) -> bool:
+def belongs_to(dialect: StandoffDialect, source: Source, inputs: Inputs) -> bool:
+    """Whether `source` is one of the dialect's annotation files, or a text beside one."""
     suffix = name_parts(source)[2]
     return suffix in dialect.suffixes or (
         suffix == ".txt" and any(inputs.sibling(source, each) for each in dialect.suffixes)
     )
 
 
-def read(dialect: Dialect, source: Source, inputs: Inputs) -> list[Document]:
+def read(dialect: StandoffDialect, source: Source, inputs: Inputs) -> list[Document]:
     stem = name_parts(source)[1]
     files = {each: file for each in dialect.suffixes if (file := inputs.sibling(source, each))}
     inputs.taken.update(file.location for file in files.values())
@@ -69,8 +73,10 @@ def read(dialect: Dialect, source: Source, inputs: Inputs) -> list[Document]:
     annotations = _Annotations(dialect, inputs)
     annotations.read(files)
     data = text_file.read_bytes()
-    text, claims = decode(data), annotations.claims
-    anchored = anchor(stem, text, claims, inputs.notices, byte_order_mark=has_byte_order_mark(data))
+    text, raw_mentions = decode(data), annotations.raw_mentions
+    anchored = anchor(
+        stem, text, raw_mentions, inputs.notices, byte_order_mark=has_byte_order_mark(data)
+    )
     passages = [
         [each.extras[KEY]["id"], each.type, [list(span) for span in each.spans]]
         for each in anchored.carried
@@ -93,8 +99,8 @@ def _spans(spelt: str) -> list[Span]:
 class _Annotations:
     """The lines of one document's annotation files."""
 
-    def __init__(self, dialect: Dialect, inputs: Inputs) -> None:
-        self.claims: list[RawMention] = []
+    def __init__(self, dialect: StandoffDialect, inputs: Inputs) -> None:
+        self.raw_mentions: list[RawMention] = []
         self.others: list[list[str]] = []
         """The suffix of its file and the line, for each that is carried but not curated."""
         self.highest = 0
@@ -114,7 +120,7 @@ class _Annotations:
         for suffix, file, number, line in sorted(lines, key=lambda each: each[3][:1] != "T"):
             if problem := self._read_line(suffix, file, number, line):
                 self._notices.set_aside(f"set aside {excerpt(line)}: {problem}", file, number)
-        self._mark_passages(self.claims)
+        self._mark_passages(self.raw_mentions)
 
     def _whole_lines(self, file: Source) -> Iterator[tuple[int, str]]:
         """Some tools quote a mention with the line break in it, and so break its line in two."""
@@ -153,9 +159,9 @@ class _Annotations:
         name = match[1]
         kept: dict[str, Any] = {"id": name, "suffix": suffix, "links": []}
         quote = match[4] or match[5] or ""
-        claim = RawMention(_spans(match[3]), quote, match[2], file.name, number, extras={KEY: kept})
-        self.claims.append(claim)
-        if self._by_id.setdefault(name, claim) is not claim:
+        raw = RawMention(_spans(match[3]), quote, match[2], file.name, number, extras={KEY: kept})
+        self.raw_mentions.append(raw)
+        if self._by_id.setdefault(name, raw) is not raw:
             kept["id"] = ""
             problem = f"the id {name} is used twice; what refers to it stays with the first"
             self._notices.repaired(problem, file, number)
@@ -167,14 +173,14 @@ class _Annotations:
         spelt = spelt.strip()
         if match.re is _BRAT_LINK:
             spelt = spelt.removeprefix(f"{BARE_ID_DATABASE}:")
-        claim = self._by_id[target]
-        claim.ids.append(spelt)
-        claim.extras[KEY]["links"].append([name, resource, spelt, label])
+        raw = self._by_id[target]
+        raw.ids.append(spelt)
+        raw.extras[KEY]["links"].append([name, resource, spelt, label])
         return None
 
-    def _mark_passages(self, claims: Sequence[RawMention]) -> None:
-        passages = [each for each in claims if each.type in _PASSAGE_TYPES and not each.ids]
+    def _mark_passages(self, raw_mentions: Sequence[RawMention]) -> None:
+        passages = [each for each in raw_mentions if each.type in _PASSAGE_TYPES and not each.ids]
         # In brat a Title may be a person's; it is a heading only beside paragraphs.
         if self._dialect.name != "brat" or any(each.type == "Paragraph" for each in passages):
-            for claim in passages:
-                claim.is_mention = False
+            for raw in passages:
+                raw.is_mention = False

@@ -10,6 +10,8 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
 class QuoteMatch(IntEnum):
+    """How closely a quote is the text under its span."""
+
     NONE = 0
     ROUGH = 1
     """The same but for letter case, punctuation or a reduction to ASCII."""
@@ -17,7 +19,7 @@ class QuoteMatch(IntEnum):
     """The same but for white space."""
 
 
-def agreement(under: str, quote: str) -> QuoteMatch:
+def quote_match(under: str, quote: str) -> QuoteMatch:
     if under == quote or _visible(under) == _visible(quote):
         return QuoteMatch.EXACT if under.strip() or not quote.strip() else QuoteMatch.NONE
     skeleton = _skeleton(html.unescape(quote))

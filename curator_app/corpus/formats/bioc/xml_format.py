@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from curator_app.corpus.formats import bioc, bioc_writer
-from curator_app.corpus.formats.bioc import Json
+from curator_app.corpus.formats.bioc import reader, writer
+from curator_app.corpus.formats.bioc.reader import Json
 from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.losses import Losses
 from curator_app.corpus.model import Document
@@ -37,7 +37,7 @@ def read(source: Source, inputs: Inputs) -> Iterator[Document]:
         fields = _as_object(element)
         if element.tag == "document":
             fallback_id = f"{name_parts(source)[1]}-{number}"
-            yield bioc.DocumentReader(source, inputs, fields, fallback_id).read(collection)
+            yield reader.DocumentReader(source, inputs, fields, fallback_id).read(collection)
         else:
             collection |= {
                 key: fields[key] for key in (*_COLLECTION_FIELDS, "infons") if key in fields
@@ -46,7 +46,7 @@ def read(source: Source, inputs: Inputs) -> Iterator[Document]:
 
 
 def _as_object(element: Any) -> Json:
-    fields: Json = {bioc.LINE: element.line, **element.attrib, "infons": {}}
+    fields: Json = {reader.LINE: element.line, **element.attrib, "infons": {}}
     for name in _LISTS.values():
         fields.pop(name, None)
     for child in element:
@@ -73,18 +73,18 @@ def _add_infon(infons: Json, key: str, value: str) -> None:
 def write(documents: Sequence[Document], path: Path, losses: Losses) -> None:
     if not documents:
         raise CuratorError("BioC XML needs at least one document, and there is none to export.")
-    collection = bioc_writer.collection_fields(documents, losses)
+    collection = writer.collection_fields(documents, losses)
     opening = [
         *(_element(tag, collection[tag]) for tag in _COLLECTION_FIELDS),
         *_infons(collection),
     ]
-    objects = bioc_writer.document_objects(documents, losses)
+    objects = writer.document_objects(documents, losses)
     with path.open("w", encoding="utf-8", newline="") as stream:
         stream.write('<?xml version="1.0" encoding="UTF-8"?>\n')
         stream.write('<!DOCTYPE collection SYSTEM "BioC.dtd">\n<collection>\n')
         stream.write(ILLEGAL_CHARACTERS.sub(" ", "\n".join(opening)) + "\n")
         for document, fields in zip(documents, objects, strict=True):
-            only_json = len(document.extras.get(bioc.KEY, {}).get("fields", ()))
+            only_json = len(document.extras.get(reader.KEY, {}).get("fields", ()))
             losses.add("left out fields that only BioC JSON has", document, only_json)
             markup = "\n".join(_document(fields))
             stream.write(losses.replace(ILLEGAL_CHARACTERS, " ", markup, "texts", document) + "\n")

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from curator_app.corpus.claims import RawMention, anchor
 from curator_app.corpus.inputs import Inputs, name_parts
-from curator_app.corpus.mention_lists import Listed
 from curator_app.corpus.model import Document, Mention, Span
+from curator_app.corpus.spans.anchoring import anchor
+from curator_app.corpus.spans.mention_lists import ListedMention
+from curator_app.corpus.spans.raw_mentions import RawMention
 from curator_app.files.sources import Source
 from curator_app.files.text import decode, excerpt
 from curator_app.notices import Notices
@@ -18,7 +19,7 @@ _AS_TYPED = str.maketrans("‘’“”‐‑–—\xa0\n\r\t", "''\"\"----    "
 
 
 def documents_from_contexts(
-    listed: Sequence[Listed], source: Source, inputs: Inputs
+    listed: Sequence[ListedMention], source: Source, inputs: Inputs
 ) -> Iterator[Document]:
     """A named document is its contexts, a line each. A row that names none is one by itself."""
     stem = name_parts(source)[1]
@@ -26,9 +27,9 @@ def documents_from_contexts(
     for number, row in enumerate(listed, 1):
         contexts = documents.setdefault(row.document or f"{stem}-{number}", {})
         context = row.context if row.context.strip() else ""
-        claims = contexts.setdefault(context, [])
-        if row.claim.spans or row.claim.quote:
-            claims.append(row.claim)
+        raw_mentions = contexts.setdefault(context, [])
+        if row.raw.spans or row.raw.quote:
+            raw_mentions.append(row.raw)
     for name, contexts in documents.items():
         if "" in contexts and (file := inputs.text_of(name, source)):
             inputs.taken.add(file.location)
@@ -36,8 +37,8 @@ def documents_from_contexts(
         lines: list[str] = []
         mentions: list[Mention] = []
         start = 0
-        for context, claims in contexts.items():
-            for text, placed in _placed(context, claims, inputs.notices):
+        for context, raw_mentions in contexts.items():
+            for text, placed in _placed(context, raw_mentions, inputs.notices):
                 found = anchor(name, text, placed, inputs.notices, any_ends=True).mentions
                 mentions += (_moved(mention, start) for mention in found)
                 lines.append(text)
@@ -79,32 +80,32 @@ def _is_whole(text: str, span: Span) -> bool:
 
 
 def _placed(
-    context: str, claims: Sequence[RawMention], notices: Notices
+    context: str, raw_mentions: Sequence[RawMention], notices: Notices
 ) -> list[tuple[str, list[RawMention]]]:
-    """The context with the claims that lie in it, then each other claim as a text of its own."""
+    """The context with the mentions that lie in it, then each other as a text of its own."""
     inside, alone = [], []
     places: dict[tuple[str, str], list[Span]] = {}
-    for claim in claims:
-        if claim.spans and context:
-            inside.append(claim)
+    for raw in raw_mentions:
+        if raw.spans and context:
+            inside.append(raw)
             continue
-        key = (claim.quote, claim.type)
+        key = (raw.quote, raw.type)
         is_first = key not in places
         if is_first:
-            places[key] = list(find_in(context, claim.quote))[::-1]
+            places[key] = list(find_in(context, raw.quote))[::-1]
         if places[key]:  # rows that repeat a mention take its places in turn
-            claim.spans = [places[key].pop()]
-            claim.quote = context[slice(*claim.spans[0])]
-            inside.append(claim)
+            raw.spans = [places[key].pop()]
+            raw.quote = context[slice(*raw.spans[0])]
+            inside.append(raw)
             if is_first and places[key]:
-                message = f"{excerpt(claim.quote)} is in its context more than once; took the first"
-                notices.note(message, claim.file, claim.line)
+                message = f"{excerpt(raw.quote)} is in its context more than once; took the first"
+                notices.note(message, raw.file, raw.line)
             continue
         if context and is_first:
-            message = f"{excerpt(claim.quote)} is not in its context; put it on a line after it"
-            notices.repaired(message, claim.file, claim.line)
-        claim.spans = [(0, len(claim.quote))]
-        alone.append((claim.quote, [claim]))
+            message = f"{excerpt(raw.quote)} is not in its context; put it on a line after it"
+            notices.repaired(message, raw.file, raw.line)
+        raw.spans = [(0, len(raw.quote))]
+        alone.append((raw.quote, [raw]))
     return [(context, inside), *alone] if context else alone
 
 

@@ -1,0 +1,1 @@
+"""BioC, whose XML and JSON share one reader and one writer."""

@@ -1,0 +1,1 @@
+"""brat and BioNLP-ST: a text file, and annotation files beside it."""
