@@ -8,11 +8,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from curator_app.errors import CuratorError
+from curator_app.telemetry import switch_off_telemetry
 
 if TYPE_CHECKING:
     from curator_app.api import Linker, Ontology, load_ontology, read_project
 
 __all__ = ["CuratorError", "Linker", "Ontology", "load_ontology", "read_project"]
+
+# Here, because this runs before any other module of the package, in every process.
+switch_off_telemetry()
 
 
 def __getattr__(name: str) -> object:

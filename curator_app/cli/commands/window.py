@@ -1,4 +1,4 @@
-"""`curator` and `curator open`: the window."""
+"""`curator` and `curator open`, which show the window, and `curator --version`."""
 
 from __future__ import annotations
 
@@ -12,8 +12,16 @@ from curator_app.cli.launch import show_window
 
 def register(app: typer.Typer) -> None:
     @app.callback(invoke_without_command=True)
-    def window(context: typer.Context) -> None:
+    def window(
+        context: typer.Context,
+        version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    ) -> None:
         """Link the mentions in your documents to an ontology. With no command, open the window."""
+        if version:
+            from importlib import metadata
+
+            print(f"curator {metadata.version('curator-app')}")
+            raise typer.Exit
         if context.invoked_subcommand is None:
             raise typer.Exit(show_window(None))
 
