@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from curator_app.notices import Notice, NoticeKind
 from curator_app.ontology.concept import NameKind
@@ -13,6 +13,18 @@ from curator_app.ontology.concept import NameKind
 EXAMPLES_OF_A_FAULT = 3
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f\u200b\ufeff]")
+_SAYS_OBSOLETE = re.compile(r"^obsolete[ _.:-]+\S|[(\[]obsolete[)\]]", re.IGNORECASE)
+
+
+@dataclass
+class DraftFile:
+    """One of the files of an ontology, and where its facts begin in the draft."""
+
+    name: str
+    first_concept: int
+    first_edge: int
+    identities: tuple[str, ...] = ()
+    """The short names or addresses by which it says which ontology it is, the surest first."""
 
 
 class Draft:
@@ -23,7 +35,7 @@ class Draft:
         self.version = ""
         self.file = ""
         """The file being read, for warnings."""
-        self._files: list[tuple[int, str]] = []
+        self.files: list[DraftFile] = []
         self.numbers: dict[str, int] = {}
         self.defined = array("i")
         self.name_owners = array("i")
@@ -36,19 +48,28 @@ class Draft:
         self.rank_codes = array("B")
         self.rank_names = {"": 0}
         self.definitions: dict[int, str] = {}
+        self.authorities: dict[int, str] = {}
+        """A taxon's names with their authors, a line each."""
         self.aliases: dict[str, list[str]] = {}
         """Alternative and merged ids, each with the ids that claim it, the best first."""
         self.obsolete: dict[str, list[str]] = {}
         """Obsolete ids, each with its suggested successors."""
+        self.labelled_obsolete: dict[str, tuple[str, int | None]] = {}
+        """Ids that only their label calls obsolete, each with its file and line."""
         self._examples: list[tuple[str, Notice]] = []
         self._faults: Counter[str] = Counter()
 
     def begin_file(self, name: str) -> None:
         self.file = name
-        self._files.append((len(self.edge_lines), name))
+        self.files.append(DraftFile(name, len(self.defined), len(self.edge_lines)))
+
+    def identify(self, *identities: str) -> None:
+        """Say which ontology this file is. A later claim, such as a merged import's, is ignored."""
+        self.files[-1].identities = self.files[-1].identities or identities
 
     def place_of_edge(self, edge: int) -> tuple[str, int | None]:
-        file = next(name for first, name in reversed(self._files) if first <= edge)
+        """The file and, if known, the line that gave this link to a parent."""
+        file = next(each.name for each in reversed(self.files) if each.first_edge <= edge)
         return file, self.edge_lines[edge] or None
 
     def describe(self, name: str, version: str) -> None:
@@ -57,9 +78,11 @@ class Draft:
         self.version = self.version or " ".join(version.split())
 
     def number(self, concept_id: str) -> int:
+        """The number of an id, which need not be defined yet."""
         return self.numbers.setdefault(concept_id, len(self.numbers))
 
     def add_concept(self, concept_id: str) -> int:
+        """Define a concept, and give its number."""
         concept = self.number(concept_id)
         self.defined.append(concept)
         return concept
@@ -73,6 +96,11 @@ class Draft:
             self.name_texts.append(text)
             self.name_kinds.append(kind)
 
+    def check_label(self, concept_id: str, label: str, line: int | None = None) -> None:
+        """Exports and import modules drop the obsolete flag, and keep its word in the label."""
+        if _SAYS_OBSOLETE.search(label):
+            self.labelled_obsolete.setdefault(concept_id, (self.file, line))
+
     def add_parent(self, concept: int, parent_id: str, line: int | None = None) -> None:
         self.edge_children.append(concept)
         self.edge_parents.append(self.number(parent_id))
@@ -81,6 +109,10 @@ class Draft:
     def add_definition(self, concept: int, text: str) -> None:
         if text := text.strip():
             self.definitions.setdefault(concept, text)
+
+    def add_authority(self, concept: int, text: str) -> None:
+        known = self.authorities.get(concept)
+        self.authorities[concept] = f"{known}\n{text}" if known else text
 
     def add_rank(self, concept: int, rank: str) -> None:
         if rank not in self.rank_names and len(self.rank_names) > 255:
@@ -103,6 +135,7 @@ class Draft:
             self._examples.append((fault, Notice(kind, message, self.file, line)))
 
     def warnings(self) -> list[Notice]:
+        """The examples of each fault, the last with a count of the rest."""
         last = dict(self._examples)
         notices = []
         for fault, notice in self._examples:

@@ -16,10 +16,12 @@ def group_starts(keys: Integers, groups: int) -> Integers:
 
 
 def grouped(keys: Integers, values: Integers, groups: int) -> tuple[Integers, Integers]:
+    """Where each group begins, and `values` in the order of their keys."""
     return group_starts(keys, groups), values[np.argsort(keys, kind="stable")].astype(np.int32)
 
 
 def group_of_each(starts: Integers) -> Integers:
+    """The group of each position: the reverse of `group_starts`."""
     return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
 
 
@@ -40,6 +42,25 @@ def steps_from(origins: Integers, starts: Integers, targets: Integers) -> Intege
         reached = targets[members(starts, frontier)]
         frontier, step = np.unique(reached[steps[reached] < 0]), step + 1
     return steps
+
+
+def bridged_edges(
+    starts: Integers, targets: Integers, kept: NDArray[np.bool_]
+) -> tuple[Integers, Integers]:
+    """(child, parent) from each kept row to its nearest kept ancestors, past any other rows."""
+    children = parents = np.flatnonzero(kept)
+    found = [np.empty((0, 2), np.intp)]
+    while len(children):
+        children = np.repeat(children, starts[parents + 1] - starts[parents])
+        edges = _distinct(np.column_stack([children, targets[members(starts, parents)]]))
+        found.append(edges[kept[edges[:, 1]]])
+        children, parents = edges[~kept[edges[:, 1]]].T
+    edges = _distinct(np.concatenate(found))
+    return edges[:, 0], edges[:, 1]
+
+
+def _distinct(edges: Integers) -> Integers:
+    return edges[np.sort(np.unique(edges, axis=0, return_index=True)[1])]
 
 
 def cycle_closing_edges(children: Integers, parents: Integers, rows: int) -> list[int]:

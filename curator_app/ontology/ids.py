@@ -8,11 +8,13 @@ from collections.abc import Iterator, Sequence
 TAXON = "NCBITaxon"
 
 _MESH_ID = re.compile(r"[CD](?:\d{6}|\d{9})", re.IGNORECASE)
+_PREFIX_AND_LOCAL = re.compile(r"([A-Za-z]\w*?)[:_] ?(\S+)")
 _ADDRESSES = {
     r"purl\.(?:obolibrary\.org/obo/|org/obo/owl/\w+#)([a-z]\w*?)_([^_/#]+)": r"\1:\2",
     r"(?:identifiers\.org|bioregistry\.io)/(?:[\w.]+/(?=\w+:))?([\w.]+)[:/]([^/]+)": r"\1:\2",
     r"purl\.bioontology\.org/ontology/(mesh|omim|ncbitaxon)/(\w+)": r"\1:\2",
     r"id\.nlm\.nih\.gov/mesh/(?:\d{4}/)?(\w+)": r"MESH:\1",
+    r"(?:cellosaurus\.org|web\.expasy\.org/cellosaurus)/(CVCL_\w+)": r"\1",
     r"omim\.org/entry/(\d+)": r"OMIM:\1",
     r"ncbi\.nlm\.nih\.gov/taxonomy/(?:\S*[?&]id=)?(\d+)(?:[/&]\S*)?": rf"{TAXON}:\1",
 }
@@ -22,6 +24,7 @@ _PREFIXES = {
     r"species:(?:ncbi:)?(\d+)": rf"{TAXON}:\1",
     r"(?:mesh|msh) ?[:_] ?(\w+)": r"MESH:\1",
     r"o?mim[ :_#]*(\d+)": r"OMIM:\1",
+    r"(?:RRID|cellosaurus): ?(CVCL[:_]\w+)": r"\1",
     r"DO:DOID:(\d+)": r"DOID:\1",
 }
 _SPELLINGS = [
@@ -53,8 +56,13 @@ def obo_id(text: str) -> str:
 
 
 def prefixed_spellings(raw: str, prefixes: Sequence[str]) -> Iterator[str]:
-    """What `raw` may stand for among ids with these prefixes: `go:1`, `GO_1` or a bare `1`."""
+    """What `raw` may stand for among ids with these prefixes: `go:1`, `GO_1` or a bare `1`.
+
+    Some ontologies write their ids with an underscore, so `CVCL:0030` also gives `CVCL_0030`.
+    """
     text = as_curie(raw)
+    if parts := _PREFIX_AND_LOCAL.fullmatch(text):
+        yield from (underscored := "_".join(parts.groups()), underscored.upper())
     for prefix in prefixes:
         start, local = text[: len(prefix) + 1].lower(), text[len(prefix) + 1 :].strip()
         if start in (f"{prefix.lower()}:", f"{prefix.lower()}_"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from curator_app.errors import CuratorError
 from curator_app.ontology import graph
 from curator_app.ontology.concept import Concept, Fate, SearchHit
-from curator_app.ontology.ids import TAXON, as_curie, best_curie, prefixed_spellings
+from curator_app.ontology.ids import as_curie, best_curie, prefixed_spellings
 from curator_app.ontology.indexing import part_arrays
 from curator_app.ontology.store import array_json, cached_arrays, load_arrays
 from curator_app.ontology.strings import Arrays, StringLookup, StringTable
@@ -40,13 +41,21 @@ class Ontology:
     """
 
     def __init__(
-        self, arrays: Arrays, folder: Path, source: Path, checksum: str, root: str | None = None
+        self,
+        arrays: Arrays,
+        folder: Path,
+        source: Path,
+        checksum: str,
+        root: str | None = None,
+        own_terms: bool = False,
     ) -> None:
         description = array_json(arrays["description"])
         self.source = source
         self.checksum = checksum
         """SHA-256 of the source's content."""
         self.root = root
+        self.own_terms = own_terms
+        """Whether the terms that it imports from other ontologies were left out."""
         self.key = folder.name
         """Differs between any two ontologies, or parts, whose content differs."""
         self.name: str = description["name"] or source.name.partition(".")[0] or source.name
@@ -65,11 +74,14 @@ class Ontology:
         self.rank_names: tuple[str, ...] = tuple(description["ranks"])
         """What `rank_codes` stand for. Code 0 is the empty string."""
         self.rank_codes = arrays["rank_codes"]
+        self.imported: NDArray[np.bool_] = arrays["imported"]
+        """For each row, whether the file copied that term from another ontology."""
 
         self._arrays = arrays
         self._folder = folder
         self.id_prefixes: list[str] = description["prefixes"]
         self._definitions = StringTable.from_arrays(arrays, "definitions")
+        self._authorities = StringTable.from_arrays(arrays, "authorities")
         self._live_ids = StringLookup.from_arrays(arrays, "ids")
         self._former_ids = StringLookup.from_arrays(arrays, "former")
         self._derived: dict[str, Arrays] = {}
@@ -88,11 +100,21 @@ class Ontology:
     def has_hierarchy(self) -> bool:
         return len(self.parent_targets) > 0
 
-    @property
+    @cached_property
+    def imported_count(self) -> int:
+        """How many of its concepts come from other ontologies."""
+        return int(np.count_nonzero(self.imported))
+
+    @cached_property
     def is_taxonomy(self) -> bool:
-        return self.id_prefixes[:1] == [TAXON] or "species" in self.rank_names
+        """Whether at least half of its own concepts are taxa, by their id or their rank."""
+        taxa = self._arrays["taxa"]
+        if 0 < self.imported_count < len(self):
+            taxa = taxa[~self.imported]
+        return bool(2 * np.count_nonzero(taxa) >= len(taxa))
 
     def row(self, concept_id: str) -> int | None:
+        """The concept's place in the index; None if it is obsolete or unknown."""
         status, rows = self._look_up(concept_id)
         return rows[0] if status in ("live", "merged") else None
 
@@ -153,6 +175,10 @@ class Ontology:
     def names_of(self, row: int) -> list[str]:
         return [self.names[name] for name in range(*self.name_starts[row : row + 2])]
 
+    def authorities_of(self, row: int) -> list[str]:
+        """A taxon's names with their authors, such as "Mus musculus Linnaeus, 1758"."""
+        return self._authorities[row].splitlines()
+
     def rank_of(self, row: int) -> str:
         return self.rank_names[int(self.rank_codes[row])]
 
@@ -199,6 +225,23 @@ class Ontology:
 
         return self._part(f"branch {row}", below, self.ids[row], progress)
 
+    def without_imports(self, progress: Progress = silent) -> Ontology:
+        """Only its own terms, each under its nearest own ancestors."""
+        if self.imported_count == len(self):
+            raise CuratorError(
+                f"All the terms under {self.root} are imported from other ontologies. "
+                "Choose another root, or keep the imported terms."
+            )
+        arrays, folder = self._arrays, self._folder
+        if self.imported_count:
+            folder = self._part_folder("own terms")
+            arrays = cached_arrays(
+                folder / INDEX_FILE,
+                lambda: part_arrays(self._arrays, ~self.imported, bridge=True),
+                progress,
+            )
+        return Ontology(arrays, folder, self.source, self.checksum, self.root, own_terms=True)
+
     def restricted_to(self, ids: Iterable[str]) -> Ontology:
         """Only these concepts, with the links among them. Unknown ids are ignored."""
         rows = sorted({row for row in map(self.row, set(ids)) if row is not None})
@@ -218,7 +261,14 @@ class Ontology:
         return self._derived[key]
 
     def has_derived(self, key: str) -> bool:
+        """Whether `derived` would return at once."""
         return key in self._derived or load_arrays(self._derived_path(key)) is not None
+
+    def discard_derived(self, key: str) -> None:
+        """Delete derived arrays that are no longer needed, such as the parts of a larger index."""
+        self._derived.pop(key, None)
+        with suppress(OSError):  # Windows keeps a file that is still mapped
+            self._derived_path(key).unlink()
 
     def _derived_path(self, key: str) -> Path:
         readable = re.sub(r"[^A-Za-z0-9]+", "-", key)[:24]
@@ -231,11 +281,14 @@ class Ontology:
         root: str | None,
         progress: Progress = silent,
     ) -> Ontology:
-        folder = self._folder.with_name(_short_hash(f"{self.key} {what}"))
+        folder = self._part_folder(what)
         arrays = cached_arrays(
             folder / INDEX_FILE, lambda: part_arrays(self._arrays, kept()), progress
         )
-        return Ontology(arrays, folder, self.source, self.checksum, root)
+        return Ontology(arrays, folder, self.source, self.checksum, root, self.own_terms)
+
+    def _part_folder(self, what: str) -> Path:
+        return self._folder.with_name(_short_hash(f"{self.key} {what}"))
 
     def _known_row(self, concept_id: str) -> int:
         row = self.row(concept_id)
@@ -250,7 +303,7 @@ class Ontology:
         guesses = map(self._as_spelled, dict.fromkeys(prefixed_spellings(raw, self.id_prefixes)))
         matches = [match for match in guesses if match]
         # A bare number that fits two prefixes names neither.
-        return matches[0] if len(matches) == 1 else ("missing", [])
+        return matches[0] if len({tuple(rows) for _, rows in matches}) == 1 else ("missing", [])
 
     def _as_spelled(self, concept_id: str) -> tuple[str, list[int]] | None:
         if len(live := self._live_ids.find(concept_id)):

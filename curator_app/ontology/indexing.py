@@ -14,6 +14,8 @@ from curator_app.ontology import graph
 from curator_app.ontology.concept import NameKind
 from curator_app.ontology.draft import Draft
 from curator_app.ontology.graph import Integers
+from curator_app.ontology.ids import TAXON
+from curator_app.ontology.imported import imported_terms
 from curator_app.ontology.strings import Arrays, StringLookup, StringTable
 from curator_app.progress import Progress
 
@@ -26,6 +28,7 @@ def index_arrays(draft: Draft, progress: Progress) -> tuple[Arrays, dict[str, An
     task = "Indexing the ontology"
     progress(task, 0, 4)
     all_ids = list(draft.numbers)
+    _retire_by_label(draft, all_ids)
     live = _live_numbers(draft)
     row_of = np.full(len(all_ids), -1, np.int32)
     row_of[live] = np.arange(len(live))
@@ -37,11 +40,16 @@ def index_arrays(draft: Draft, progress: Progress) -> tuple[Arrays, dict[str, An
     arrays |= _hierarchy_arrays(*_sound_edges(draft, row_of, all_ids), len(ids))
     progress(task, 3, 4)
     arrays |= _former_id_arrays(draft, row_of)
-    definitions = (draft.definitions.get(number, "") for number in live.tolist())
-    arrays |= StringTable.from_strings(definitions).to_arrays("definitions")
+    for table, texts in (("definitions", draft.definitions), ("authorities", draft.authorities)):
+        by_row = (texts.get(number, "") for number in live.tolist())
+        arrays |= StringTable.from_strings(by_row).to_arrays(table)
     rank_codes = np.zeros(len(all_ids), np.uint8)
     rank_codes[np.asarray(draft.ranked)] = draft.rank_codes
     arrays["rank_codes"] = rank_codes[live]
+    arrays["imported"] = imported_terms(draft)[live]
+    arrays["taxa"] = np.fromiter((each.startswith(f"{TAXON}:") for each in ids), bool, len(ids))
+    if "species" in draft.rank_names:
+        arrays["taxa"] |= arrays["rank_codes"] > 0
     description = {
         "name": draft.name,
         "version": draft.version,
@@ -52,21 +60,26 @@ def index_arrays(draft: Draft, progress: Progress) -> tuple[Arrays, dict[str, An
     return arrays, description
 
 
-def part_arrays(whole: Arrays, kept: NDArray[np.bool_]) -> Arrays:
-    """The index of the `kept` rows. Links to other rows are dropped."""
+def part_arrays(whole: Arrays, kept: NDArray[np.bool_], *, bridge: bool = False) -> Arrays:
+    """The index of the `kept` rows.
+
+    A link to another row is dropped or, with `bridge`, leads on to the nearest kept ancestors.
+    """
     rows = np.flatnonzero(kept)
     new_row = (np.cumsum(kept) - 1).astype(np.int32)
     part = whole | _id_arrays(StringTable.from_arrays(whole, "ids").take(rows))
     names = graph.members(whole["name_starts"], rows)
-    for table, positions in (("names", names), ("definitions", rows)):
+    for table, positions in (("names", names), ("definitions", rows), ("authorities", rows)):
         texts = StringTable.from_arrays(whole, table).take(positions)
         part |= StringTable.from_strings(texts).to_arrays(table)
     part["name_rows"] = new_row[whole["name_rows"][names]]
     part["name_starts"] = graph.group_starts(part["name_rows"], len(rows))
     part["name_kinds"] = whole["name_kinds"][names]
-    part["rank_codes"] = whole["rank_codes"][rows]
+    part |= {name: whole[name][rows] for name in ("rank_codes", "imported", "taxa")}
 
     children, parents = graph.group_of_each(whole["parent_starts"]), whole["parent_targets"]
+    if bridge:
+        children, parents = graph.bridged_edges(whole["parent_starts"], parents, kept)
     inside = kept[children] & kept[parents]
     part |= _hierarchy_arrays(new_row[children[inside]], new_row[parents[inside]], len(rows))
 
@@ -75,6 +88,24 @@ def part_arrays(whole: Arrays, kept: NDArray[np.bool_]) -> Arrays:
     part["successor_starts"] = graph.group_starts(former[inside], len(whole["former_obsolete"]))
     part["successor_rows"] = new_row[successors[inside]]
     return part
+
+
+def _retire_by_label(draft: Draft, all_ids: list[str]) -> None:
+    """An obsolete term is cut from the hierarchy, so "obsolete pesticide" under a parent stays."""
+    suspects = [draft.numbers[each] for each in draft.labelled_obsolete]
+    placed = set()
+    for edge in np.flatnonzero(np.isin(draft.edge_children, suspects)).tolist():
+        parent = all_ids[draft.edge_parents[edge]]
+        if parent not in draft.labelled_obsolete and "ObsoleteClass" not in parent:
+            placed.add(all_ids[draft.edge_children[edge]])
+    current = draft.file
+    for concept_id, (file, line) in draft.labelled_obsolete.items():
+        if concept_id not in placed:
+            draft.file = file
+            message = f"{concept_id} is read as obsolete, because its name says so"
+            draft.warn("repaired", "obsolete by label", message, line)
+            draft.add_obsolete(concept_id, [])
+    draft.file = current
 
 
 def _live_numbers(draft: Draft) -> Integers:

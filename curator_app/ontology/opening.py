@@ -15,7 +15,7 @@ from curator_app.ontology.store import array_json, cached_arrays, json_array
 from curator_app.ontology.strings import Arrays
 from curator_app.progress import Progress, silent
 
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 """Raise it when a reader or the layout changes what an index holds."""
 
 
@@ -23,11 +23,13 @@ def open_ontology(
     path: str | os.PathLike[str],
     root: str | None = None,
     *,
+    own_terms: bool = False,
     notices: Notices | None = None,
     progress: Progress = silent,
 ) -> Ontology:
     """The ontology in a file, folder or archive; with `root`, only that concept's branch.
 
+    `own_terms` leaves out the terms that it imports from other ontologies.
     It is indexed the first time. What was wrong with the file goes to `notices` every time.
     """
     path = Path(path)
@@ -38,8 +40,14 @@ def open_ontology(
         for kind, message, within, line in array_json(arrays["warnings"]):
             notices.items.append(Notice(kind, message, f"{path}{within}", line))
     ontology = Ontology(arrays, folder, path.absolute(), checksum)
-    if not root:
-        return ontology
+    if own_terms and not ontology.imported_count and notices is not None:
+        notices.note("none of its terms is known to be imported, so all are kept", path)
+    if root:
+        ontology = _branch(ontology, path, root, progress)
+    return ontology.without_imports(progress) if own_terms else ontology
+
+
+def _branch(ontology: Ontology, path: Path, root: str, progress: Progress) -> Ontology:
     if root not in ontology:
         fate = ontology.fate(root)
         problem = "is obsolete" if fate.status == "obsolete" else "is not in this ontology"

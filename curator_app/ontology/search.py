@@ -35,6 +35,7 @@ _KIND_COSTS = {
     NameKind.INCLUDES: 30,
 }
 _OTHER_KIND = 6
+_IMPORTED = 24
 _STARTS_OTHERWISE = 20
 _WORD_UNFINISHED = 30
 _LAST_WORD_UNFINISHED = 6
@@ -46,6 +47,8 @@ NameMatch = tuple[int, str]
 
 
 class NameSearch:
+    """The search of one ontology, which lists its own terms before those that it imports."""
+
     def __init__(self, ontology: Ontology, progress: Progress) -> None:
         arrays = ontology.derived("search 1", lambda: _search_arrays(ontology, progress), progress)
         self._ontology = ontology
@@ -56,6 +59,7 @@ class NameSearch:
         self._id_order = arrays["id_order"]
 
     def find(self, query: str, limit: int, allowed: NDArray[np.bool_] | None) -> list[SearchHit]:
+        """The best concepts among the `allowed` rows, each once."""
         ontology = self._ontology
         hits: dict[int, SearchHit] = {}
         for row, matched in self._matches(" ".join(query[:MOST_CHARACTERS].split()), allowed):
@@ -109,7 +113,8 @@ class NameSearch:
         names = self._among(self._index.spellings.find(spelling_key(query, words)), allowed)
         matches = self._matches_of(names[np.argsort(self._costs[names], kind="stable")])
         # "mouse" means the animal before it means a taxon that merely spells it "MOUSE".
-        return sorted(matches, key=lambda match: _difference(match[1], query))
+        imported = self._ontology.imported
+        return sorted(matches, key=lambda match: (_difference(match[1], query), imported[match[0]]))
 
     def _by_words(
         self,
@@ -183,6 +188,7 @@ def _search_arrays(ontology: Ontology, progress: Progress) -> Arrays:
         + np.diff(ontology.names.starts) * _EACH_LETTER
         + np.minimum(fame, 6)[ontology.name_rows] * _FAME
         + kind_costs[ontology.name_kinds]
+        + ontology.imported[ontology.name_rows] * _IMPORTED
     )
     ids = [concept_id.lower() for concept_id in ontology.ids]
     return arrays | {

@@ -1,4 +1,5 @@
 import gzip
+import json
 import shutil
 
 import pytest
@@ -214,3 +215,10 @@ def test_one_slip_does_not_refuse_a_whole_owl_file(tmp_path, slip):
     prefixes = f'xmlns:rdf="{rdflib.RDF}" xmlns:rdfs="{rdflib.RDFS}" xmlns:owl="{rdflib.OWL}"'
     ontology, warnings = read(tmp_path, f"<rdf:RDF {prefixes}>\n{slip}</rdf:RDF>")
     assert (ontology.label("#007"), [line for line, _ in warnings]) == ("cheese", [2])
+
+
+def test_untyped_nodes_that_only_annotate_are_no_concepts(tmp_path):
+    meta = {"synonyms": [{"val": "curd", "synonymType": "X:brand"}], "subsets": ["X:slim"]}
+    others = ["X:brand", "X:slim", "http://purl.obolibrary.org/obo/t#unused"]
+    nodes = [{"id": "T:1", "lbl": "cheese", "meta": meta}, *({"id": i, "lbl": i} for i in others)]
+    assert list(read(tmp_path, json.dumps({"nodes": nodes}))[0].ids) == ["T:1"]

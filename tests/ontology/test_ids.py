@@ -71,3 +71,21 @@ def test_a_users_ids_stay_as_typed(tmp_path):
 def test_a_bare_number_that_fits_two_prefixes_names_neither(tmp_path):
     ontology, _ = read(tmp_path, "id,name\nA:1,a\nB:1,b\nB:2,c\n")
     assert (ontology.resolve("1"), ontology.resolve("2")) == (None, "B:2")
+
+
+@pytest.mark.parametrize("primary", ["CVCL_A030", "CVCL:A030"])
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "CVCL:A030",
+        "CVCL_A030",
+        "cvcl:a030",
+        "RRID:CVCL_A030",
+        "cellosaurus:CVCL_A030",
+        "https://www.cellosaurus.org/CVCL_A030",
+    ],
+)
+def test_a_colon_and_an_underscore_find_each_other(tmp_path, primary, spelling):
+    ontology, _ = read(tmp_path, f"id,name\n{primary},a cell line\n")
+    assert ontology.resolve(spelling) == primary
+    assert [hit.id for hit in ontology.search("CVCL:A0")] == [primary]

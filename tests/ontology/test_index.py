@@ -182,3 +182,17 @@ def test_strings_as_arrays():
     assert lookup.find("é😀").tolist() == [0, 3, 4]
     assert lookup.find("").tolist() == [1]
     assert StringLookup.from_strings([]).find("x").tolist() == []
+
+
+def test_a_taxons_authority_is_kept_apart_from_its_names(taxa):
+    for ontology in (taxa, taxa.branch("561")):
+        assert ontology.authorities_of(ontology.row("562")) == ["Escherichia coli (Migula 1895)"]
+        assert ontology.authorities_of(ontology.row("561")) == []
+        assert not any("Migula" in name for name in ontology.names)
+
+
+def test_derived_arrays_can_be_discarded(foods):
+    foods.derived("part", lambda: {"depths": foods.depths})
+    assert foods.has_derived("part")
+    foods.discard_derived("part")
+    assert not foods.has_derived("part")

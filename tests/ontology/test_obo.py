@@ -1,6 +1,7 @@
 import pytest
 
 from curator_app.ontology import Concept, Fate, NameKind
+from curator_app.ontology.readers import obo_repair
 from tests.ontology.helpers import FOODS, concepts, read
 
 TERM = "format-version: 1.2\n\n[Term]\nid: T:1\n"
@@ -147,3 +148,17 @@ def test_ctd_as_obo_and_the_taxonomy_as_obo(tmp_path):
 def test_a_parents_name_without_its_exclamation_mark_is_no_part_of_the_id(tmp_path):
     text = "[Term] ! top\nid: T:1\nname: food\n[Term] ! next\nid: T:2\nname: milk\nis_a: T:1 food\n"
     assert read(tmp_path, text)[0].concept("T:2").parents == ("T:1",)
+
+
+def test_a_well_formed_file_is_not_repaired_and_reads_as_a_repaired_one(tmp_path, monkeypatch):
+    header = 'date: 03:02:2020 10:05\nsynonymtypedef: acronym ""\nsynonymtypedef: SMILES ""\n'
+    text = header + FOODS.replace("data-version: 2024-01-31\n", "")
+    text += '[Term]\nid: F:6\nname: r\\"e\nsynonym: "R" EXACT acronym []\nis_a: F:3\nis_a: F:2\n'
+    text += 'synonym: "CO" RELATED SMILES []\nproperty_value: has_rank NCBITaxon:genus\n'
+    repaired, _ = read(tmp_path, text + "stray\n", "untidy")
+    monkeypatch.delattr(obo_repair, "read")
+    direct, warnings = read(tmp_path, text)
+    assert (concepts(direct), warnings) == (concepts(repaired), [])
+    assert direct.concept("F:6") == Concept("F:6", 'r"e', ("R",), "", ("F:3", "F:2"), "genus")
+    assert list(direct.name_kinds) == list(repaired.name_kinds)
+    assert direct.version == repaired.version == "03:02:2020 10:05"

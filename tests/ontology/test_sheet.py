@@ -83,3 +83,15 @@ def test_synonyms_under_merged_cells_belong_to_the_row_above(tmp_path):
     ontology, warnings = read(tmp_path, "id,name,synonym\n1,cheese,fromage\n,,Käse\n2,milk,\n")
     assert set(ontology.concept("1").synonyms) == {"fromage", "Käse"}
     assert [line for line, _ in warnings] == [3]
+
+
+@pytest.mark.parametrize("label", ["obsolete pond", "obsolete_pond", "Pond (OBSOLETE)"])
+def test_a_label_alone_can_say_obsolete(tmp_path, label):
+    rows = f"id,name,parent\n1,{label},\n2,waste,\n3,obsolete pesticide,2\n"
+    ontology, warnings = read(tmp_path, rows)
+    assert (list(ontology.ids), ontology.fate("1").status) == (["2", "3"], "obsolete")
+    assert [line for line, _ in warnings] == [2]
+
+
+def test_a_column_of_flags_outweighs_the_label(tmp_path):
+    assert len(read(tmp_path, "id,name,obsolete\n1,obsolete pesticide,no\n")[0]) == 1

@@ -1,129 +1,102 @@
-"""OBO flat files: tidied line by line, then read by pronto."""
+"""OBO flat files. pronto reads a well-formed one; any other is repaired line by line."""
 
 from __future__ import annotations
 
 import io
 import re
-from collections import defaultdict
-from itertools import islice
+import warnings
 from typing import Any
-from urllib.parse import quote, unquote
 
-import fastobo
 from pronto.ontology import Ontology
 from pronto.parsers.obo import OboParser
 
 from curator_app.files.sources import Source
 from curator_app.files.text import decode
-from curator_app.ontology.concept import NameKind
 from curator_app.ontology.draft import Draft
-from curator_app.ontology.readers import obo_stanzas
-from curator_app.ontology.readers.obo_stanzas import ABBREVIATION, Clause, Stanza, TidyTerm
-from curator_app.ontology.readers.vocabulary import SYNONYM_KINDS, note_import, rank_name
-from curator_app.progress import Progress
+from curator_app.ontology.readers import obo_repair
+from curator_app.ontology.readers.obo_terms import OboTerm, id_in
+from curator_app.ontology.readers.vocabulary import note_import
+from curator_app.progress import Progress, tracked
 
-TERMS_AT_ONCE = 1000  # pronto needs kilobytes for a term, and cannot report progress
+MOST_CHARACTERS_FOR_PRONTO = 20_000_000
+"""pronto holds a whole file at many times its size, and cannot be cancelled meanwhile."""
 
-_HEADER = f'format-version: 1.4\nsynonymtypedef: {ABBREVIATION} ""\n'
-_RANK = re.compile(r"(?:\S*[#:])?has_rank\s+(\S+)")
+_PLACED = re.compile(r"^[ \t]*(id|name|is_a):(.*)", re.MULTILINE)
+# pronto takes these without complaint and gets them wrong: \W is a space, an escaped backslash
+# does not escape the quote after it, and a ! or { that touches a word is part of the name.
+_MISREAD = re.compile(r'\\(?:W|\\"|[ \t\r]*$)|^name:.*(?:[^\s\\][!{]|\s\{)', re.MULTILINE)
 
 
 def read(source: Source, draft: Draft, progress: Progress) -> None:
+    progress("Reading the ontology", 0, 0)
     text = decode(source.read_bytes())
-    line_count = text.count("\n") + text.count("\r") * ("\n" not in text)
-    stanzas = obo_stanzas.stanzas(text, draft)
-    _read_header(next(stanzas), draft)
-    seen: set[str] = set()
-    faulty_tags: set[str] = set()
-    while batch := list(islice(stanzas, TERMS_AT_ONCE)):
-        progress("Reading the ontology", min(batch[0].line, line_count), line_count)
-        terms = []
-        for stanza in batch:
-            if stanza.kind == "term" and (term := obo_stanzas.tidy_term(stanza, draft)):
-                if term.id in seen:
-                    message = f"{term.id} is defined again; its stanzas are joined"
-                    draft.warn("repaired", "duplicate", message, stanza.line)
-                seen.add(term.id)
-                terms.append(term)
-            elif stanza.kind not in ("term", "typedef", "instance", "annotation"):
-                message = f"[{stanza.kind}] is no kind of stanza that OBO has"
-                draft.warn("set aside", "stanza", message, stanza.line)
-        _read_terms(terms, draft)
-        unused = [clause for term in terms for clause in term.other]
-        _report_malformed("[Term]\nid: x\n", unused, faulty_tags, draft)
+    if (well_formed := _read_with_pronto(text)) is None:
+        obo_repair.read(text, draft, progress)
+        return
+    header, terms = well_formed
+    date = f"{header.date:%d:%m:%Y %H:%M}" if header.date else ""
+    draft.describe(header.ontology or "", header.data_version or date)
+    draft.identify(header.ontology or "", header.default_namespace or "")
+    for address in sorted(header.imports):
+        note_import(address, draft)
+    for term in tracked(terms, "Reading the ontology", progress):
+        term.add_to(draft)
 
 
-def _read_header(header: Stanza, draft: Draft) -> None:
-    values = {tag: obo_stanzas.without_trailer(value) for _, tag, value in header.clauses}
-    draft.describe(values.get("ontology", ""), values.get("data-version") or values.get("date", ""))
-    for line, tag, value in header.clauses:
-        if tag == "import":
-            note_import(value, draft, line)
-    _report_malformed("", header.clauses, set(), draft)
-
-
-def _read_terms(terms: list[TidyTerm], draft: Draft) -> None:
-    # Terms go by their position, so that a repeated id loses nothing. pronto insists that
-    # every id referred to be defined, so each gets an empty stanza.
-    frames = [f"[Term]\nid: term:{n}\n" + "\n".join(term.lines) for n, term in enumerate(terms)]
-    targets = {target for term in terms for target in term.links}
-    frames += [f"[Term]\nid: {quote(target, safe='')}" for target in targets]
-    tidy = io.BytesIO("\n\n".join([_HEADER, *frames, ""]).encode("utf-8", "replace"))
+def _read_with_pronto(text: str) -> tuple[Any, list[OboTerm]] | None:
+    """The header and the terms; None if pronto refuses the file or would lose part of it."""
+    if len(text) > MOST_CHARACTERS_FOR_PRONTO or _MISREAD.search(text):
+        return None
+    if (parents := _parent_lines(text)) is None:
+        return None
     # Given the file itself, Ontology would guess its encoding afresh.
     parsed = Ontology(import_depth=0)
-    OboParser(parsed).parse_from(tidy, threads=1)  # type: ignore[no-untyped-call]
-    for position, term in enumerate(terms):
-        _add_term(term, parsed.get_term(f"term:{position}"), draft)
-
-
-def _add_term(tidy: TidyTerm, term: Any, draft: Draft) -> None:
-    for alias in sorted(term.alternate_ids):
-        draft.add_alias(unquote(alias), tidy.id)
-    if term.obsolete:
-        successors = [*sorted(term.replaced_by.ids), *sorted(term.consider.ids)]
-        draft.add_obsolete(tidy.id, [unquote(successor) for successor in successors])
-        return
-    concept = draft.add_concept(tidy.id)
-    draft.add_name(concept, term.name or "", NameKind.LABEL)
-    draft.add_definition(concept, str(term.definition or ""))
-    synonyms = [
-        (synonym.description, NameKind.ACRONYM if synonym.type else SYNONYM_KINDS[synonym.scope])
-        for synonym in term.synonyms
-    ]
-    for text, kind in sorted(synonyms):
-        draft.add_name(concept, text, kind)
-    parents = {unquote(parent.id) for parent in term.superclasses(distance=1, with_self=False)}
-    for target, line in tidy.links.items():
-        if target in parents:
-            draft.add_parent(concept, target, line)
-    for _, tag, value in tidy.other:
-        if tag == "property_value" and (rank := _RANK.match(value)):
-            draft.add_rank(concept, rank_name(rank[1]))
-
-
-def _report_malformed(opening: str, clauses: list[Clause], known: set[str], draft: Draft) -> None:
-    """Name the first bad line of each tag that linking has no use for."""
-    by_tag = defaultdict(list)
-    for line, tag, value in clauses:
-        if tag not in known:
-            by_tag[tag].append((line, f"{tag}: {value}\n"))
-    for tag, lines in by_tag.items():
-        if _is_valid(opening + "".join(text for _, text in lines)):
-            continue
-        known.add(tag)
-        for line, text in lines:
-            if not _is_valid(opening + text):
-                message = f"{text.strip()[:60]!r} is not valid OBO; lines like it are ignored"
-                draft.warn("set aside", "unused line", message, line)
-                break
-
-
-def _is_valid(obo: str) -> bool:
     try:
-        fastobo.load(io.BytesIO(obo.encode("utf-8", "replace")), threads=1)
+        with warnings.catch_warnings(action="ignore"):
+            handle = io.BytesIO(text.encode("utf-8", "replace"))
+            OboParser(parsed).parse_from(handle, threads=1)  # type: ignore[no-untyped-call]
+            terms = [_term(term, parents) for term in parsed.terms()]
     except BaseException as error:
-        # fastobo's parser panics on a few impossible values, and a panic is no Exception.
-        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+        if not obo_repair.is_refusal(error):
             raise
-        return False
-    return True
+        return None
+    # Without [Term] lines, or with old Macs' line ends, it takes all for a header.
+    is_whole = terms and len(terms) + len(parsed.relationships()) == len(parents)
+    return (parsed.metadata, terms) if is_whole else None
+
+
+def _parent_lines(text: str) -> dict[str, dict[str, int]] | None:
+    """The lines of each id's parents, which pronto does not keep.
+
+    None if an id or its name is given twice, as pronto would silently keep the last.
+    """
+    lines: dict[str, dict[str, int]] = {}
+    seen = set()
+    current, line, counted = "", 1, 0
+    for clause in _PLACED.finditer(text):
+        tag, value = clause.groups()
+        if tag == "is_a":
+            line += text.count("\n", counted, counted := clause.start())
+            lines.setdefault(current, {}).setdefault(id_in(value), line)
+            continue
+        current = id_in(value) if tag == "id" else current
+        if (tag, current) in seen:
+            return None
+        seen.add((tag, current))
+        lines.setdefault(current, {})
+    return lines
+
+
+def _term(parsed: Any, parent_lines: dict[str, dict[str, int]]) -> OboTerm:
+    term = OboTerm(id_in(parsed.id), parsed.name or "", str(parsed.definition or ""))
+    term.obsolete = parsed.obsolete
+    term.parents = parent_lines[term.id]
+    term.alt_id = set(map(id_in, parsed.alternate_ids))
+    term.replaced_by = set(map(id_in, parsed.replaced_by.ids))
+    term.consider = set(map(id_in, parsed.consider.ids))
+    for synonym in parsed.synonyms:
+        types = [synonym.type.id] if synonym.type else []
+        term.add_synonym(synonym.description, synonym.scope, types)
+    ranks = (each for each in parsed.annotations if each.property.endswith("has_rank"))
+    term.ranks = sorted(getattr(each, "resource", None) or each.literal for each in ranks)
+    return term

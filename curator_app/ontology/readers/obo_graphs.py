@@ -13,7 +13,7 @@ from curator_app.ontology.concept import NameKind
 from curator_app.ontology.draft import Draft
 from curator_app.ontology.ids import obo_id
 from curator_app.ontology.readers import vocabulary
-from curator_app.ontology.readers.vocabulary import OWL, RDFS
+from curator_app.ontology.readers.vocabulary import OBO, OBO_IN_OWL, OWL, RDFS
 from curator_app.progress import Progress, tracked
 
 _IS_A = ("is_a", "subClassOf", "rdfs:subClassOf", f"{RDFS}subClassOf")
@@ -37,7 +37,11 @@ def read(source: Source, draft: Draft, progress: Progress) -> None:
     for graph in _objects(document, "graphs") or [document]:
         version = vocabulary.release_name(_text(graph, "meta", "version"))
         draft.describe(_text(graph, "lbl") or vocabulary.ontology_name(_text(graph, "id")), version)
+        draft.identify(_text(graph, "id"))
+        no_concepts = _annotation_nodes(graph)
         for node in tracked(_objects(graph, "nodes"), "Reading the ontology", progress):
+            if not _text(node, "type") and _text(node, "id") in no_concepts:
+                continue
             if (kind := _text(node, "type").upper()) in ("CLASS", ""):
                 _add_node(node, draft)
             elif kind not in ("PROPERTY", "INDIVIDUAL"):
@@ -47,6 +51,21 @@ def read(source: Source, draft: Draft, progress: Progress) -> None:
             child, parent = obo_id(_text(edge, "sub") or _text(edge, "subj")), _text(edge, "obj")
             if _text(edge, "pred") in _IS_A and child and parent not in _THING:
                 draft.add_parent(draft.number(child), obo_id(parent))
+
+
+def _annotation_nodes(graph: Any) -> set[str]:
+    """Synonym types, subsets and relations, which tools write as nodes without a type."""
+    nodes, edges = _objects(graph, "nodes"), _objects(graph, "edges")
+    found = {_text(edge, "pred") for edge in edges}
+    for node in nodes:
+        found |= {_text(each, "synonymType") for each in _objects(node, "meta", "synonyms")}
+        found |= {_text(each, "pred") for each in _objects(node, "meta", "basicPropertyValues")}
+        found |= set(map(_text, _objects(node, "meta", "subsets")))
+        # One that nothing uses is still known by its address, as a term's has no #.
+        if (address := _text(node, "id")).startswith((OBO, OBO_IN_OWL)) and "#" in address:
+            found.add(address)
+    is_a = (edge for edge in edges if _text(edge, "pred") in _IS_A)
+    return found - {"", *(_text(edge, end) for edge in is_a for end in ("sub", "subj", "obj"))}
 
 
 def _add_node(node: Any, draft: Draft) -> None:
@@ -65,6 +84,7 @@ def _add_node(node: Any, draft: Draft) -> None:
     elif label or synonyms:  # a node without a name only declares an imported term
         concept = draft.add_concept(concept_id)
         draft.add_name(concept, label, NameKind.LABEL)
+        draft.check_label(concept_id, label)
         for synonym in synonyms:
             draft.add_name(concept, _text(synonym, "val"), _kind(synonym))
         draft.add_definition(concept, _text(node, "meta", "definition", "val"))

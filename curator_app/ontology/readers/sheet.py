@@ -31,6 +31,7 @@ def read(source: Source, draft: Draft, progress: Progress) -> None:
     for notice in notices.items:
         draft.warn(notice.kind, "row", notice.message, notice.line)
 
+    flags_obsolete = any(row["obsolete"] for row in rows)
     labels: dict[str, str] = {}
     identified: list[tuple[str, Row]] = []
     for row in tracked(rows, "Reading the ontology", progress):
@@ -52,6 +53,8 @@ def read(source: Source, draft: Draft, progress: Progress) -> None:
             draft.warn("repaired", "duplicate", message, row.line)
         labels[concept_id] = label
         _add_row(concept_id, row, draft)
+        if not flags_obsolete and not row["replaced_by"]:
+            draft.check_label(concept_id, label, row.line)
         identified.append((concept_id, row))
     _add_parents(identified, labels, draft)
 

@@ -22,6 +22,8 @@ _HEADER_TYPES = {f"{OWL}Ontology", f"{SKOS}ConceptScheme"}
 _NO_CONCEPTS = (OWL, RDF, RDFS, SKOS, OBO_IN_OWL, BLANK)
 _OBSOLETE_CLASSES = {f"{OBO_IN_OWL}ObsoleteClass", f"{OWL}DeprecatedClass"}
 
+_ACCESSION = re.compile(r"[/#]([A-Za-z]+_\d+)$")  # as in EFO's addresses
+
 _NAME_KINDS = {
     "preferred": NameKind.LABEL,
     "label": NameKind.LABEL,
@@ -76,10 +78,13 @@ class Statements:
             self._about[subject].append((role, value, language.lower()))
 
     def add_to(self, draft: Draft) -> None:
+        """Add the concepts, once the whole file has been read."""
         for subject in self._about:
             facts = self._facts(subject)
             if not _HEADER_TYPES.isdisjoint(facts["type"]):
                 _describe(subject, facts, draft)
+                if f"{OWL}Ontology" in facts["type"]:
+                    draft.identify(subject)
             elif _is_concept(subject, facts):
                 self._add_concept(subject, facts, draft)
 
@@ -113,6 +118,7 @@ class Statements:
             concept = draft.add_concept(concept_id)
             for text, kind in names or [(_name_in(subject), NameKind.LABEL)]:
                 draft.add_name(concept, text, kind)
+            draft.check_label(concept_id, names[0][0] if names else "")
             for text in facts["definition"] + facts["comment"]:
                 draft.add_definition(concept, text)
             for parent in facts["parent"]:
@@ -128,7 +134,7 @@ class Statements:
                     draft.add_alias(spelling, concept_id)
 
     def _abbreviations(self, address: str) -> list[str]:
-        return [
+        return _ACCESSION.findall(address) + [
             f"{prefix}:{address.removeprefix(start)}"
             for prefix, start in self.prefixes.items()
             if prefix and start and address.startswith(start)

@@ -14,7 +14,6 @@ from curator_app.progress import Progress
 
 FILES = ("nodes.dmp", "names.dmp", "merged.dmp")
 
-_NOT_NAMES = ("authority", "type material")
 _NAME_KINDS = {
     "scientific name": NameKind.LABEL,
     "common name": NameKind.COMMON,
@@ -53,7 +52,9 @@ def read(sources: Sequence[Source], draft: Draft, progress: Progress) -> None:
         concept = draft.numbers.get(f"{TAXON}:{taxon}", taxa)
         if concept == taxa:
             draft.warn("set aside", "no node", f"taxon {taxon} is not in nodes.dmp", line)
-        elif (kind := kind.strip()) not in _NOT_NAMES:
+        elif (kind := kind.strip()) == "authority":
+            draft.add_authority(concept, " ".join(name.split()))
+        elif kind != "type material":
             draft.add_name(concept, name, _NAME_KINDS.get(kind, NameKind.SYNONYM))
     if not draft.name_texts:
         raise InputError(files["names.dmp"], "names no taxon. Download the dump again.")
