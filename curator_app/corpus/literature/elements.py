@@ -1,0 +1,44 @@
+"""What PubMed's XML and JATS share: text with tags inside it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from xml.etree.ElementTree import Element
+
+from curator_app.corpus.literature.paper_text import one_line
+
+_PROLOG = re.compile(r"<!--.*?-->|<\?.*?\?>", re.DOTALL)
+_TAG = re.compile(r"<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)")
+_NOT_TEXT = ("tex-math", "annotation", "annotation-xml", "object-id", "alt-text", "institution-id")
+_SET_OFF = frozenset(
+    "p break title label list-item term def td th disp-formula surname given-names name".split()
+)
+
+
+def opening_tags(head: str) -> list[str]:
+    """The names of the elements that open in the start of a file; none if it is no XML."""
+    return _TAG.findall(_PROLOG.sub("", head)) if head.lstrip().startswith("<") else []
+
+
+def text_of(element: Element | None, without: Collection[str] = ()) -> str:
+    """All the text in an element, on one line, less that of the elements named in `without`."""
+    return "" if element is None else one_line("".join(_pieces(element, without)))
+
+
+def first_text(element: Element, *paths: str) -> str:
+    """The text of the first of `paths` that has any."""
+    return next(filter(None, (text_of(element.find(path)) for path in paths)), "")
+
+
+def _pieces(element: Element, without: Collection[str]) -> Iterator[str]:
+    # A reference may be bare fields, with no punctuation or spaces between them.
+    is_fields = element.tag in ("element-citation", "nlm-citation", "citation", "person-group")
+    yield element.text or ""
+    for child in element:
+        if child.tag not in _NOT_TEXT and child.tag not in without:
+            inner = "".join(_pieces(child, without))
+            if child.tag in _SET_OFF or is_fields:
+                inner = f" {inner}" if (child.tail or " ")[0] in ",.;:)" else f" {inner} "
+            yield inner
+        yield child.tail or ""

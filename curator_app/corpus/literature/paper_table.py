@@ -1,0 +1,97 @@
+"""A table with a row for each paper, and PubMed's CSV, which lacks the abstracts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from curator_app.corpus.inputs import Inputs
+from curator_app.corpus.literature.paper_ids import doi_in, pmcid_in, pmid_in, year_in
+from curator_app.corpus.literature.paper_text import abstract_documents
+from curator_app.corpus.model import Citation, Document
+from curator_app.errors import InputError
+from curator_app.files.sources import Source, is_workbook
+from curator_app.files.tables import Row, header_fields, read_table
+from curator_app.files.text import counted
+from curator_app.notices import Notice, Notices
+
+_COLUMNS = {
+    "title": ("title", "article title", "document title", "paper title", "primary title", "ti"),
+    "abstract": ("abstract", "abstract note", "abstract text", "abstracts", "ab"),
+    "pmid": ("pmid", "pubmed id", "medline pmid", "pubmed", "pmids"),
+    "pmcid": ("pmcid", "pmc id", "pmc"),
+    "doi": ("doi", "di", "dois"),
+    "year": ("year", "publication year", "pub year", "py", "publication date", "date"),
+    "journal": ("journal", "journal/book", "source title", "publication title", "source", "so"),
+    "id": ("id", "document", "document id", "doc id", "article id"),
+    "address": ("url", "link"),
+    # With one of these, the rows are mentions in papers.
+    "mention": (
+        "mention", "mentions", "mention text", "entity", "entities", "entity text", "entity name",
+        "entity mention", "surface form", "span text", "term", "text", "start", "start offset",
+    ),
+}  # fmt: skip
+
+
+class NoAbstracts(InputError):
+    """A list of papers that has no abstracts. Its `pmids` can be fetched instead."""
+
+    pmids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class NoAbstractsNotice(Notice):
+    """The same, for a list that lay in a folder and was set aside."""
+
+    pmids: tuple[str, ...] = ()
+
+
+def recognises(source: Source, head: str, inputs: Inputs) -> bool:
+    if "\0" in head.partition("\n")[0] and not is_workbook(source):
+        return False
+    fields = header_fields(source, _COLUMNS, ["title"])
+    return "mention" not in fields and ("abstract" in fields or fields >= {"pmid", "journal"})
+
+
+def read(source: Source, inputs: Inputs) -> list[Document]:
+    rows = read_table(source, _COLUMNS, ["title"], inputs.notices)
+    pmids = tuple(dict.fromkeys(filter(None, (_citation(row).pmid for row in rows))))
+    if not pmids or any(row["abstract"] for row in rows):
+        records = ((_citation(row), row["abstract"]) for row in rows)
+        return abstract_documents(records, source, inputs.notices, [row["id"] for row in rows])
+    problem = (
+        f"lists {counted(len(pmids), 'paper')} but has no abstracts, as PubMed's CSV never does. "
+        f'Fetch them by their PMIDs, with: curator fetch PROJECT "{source}"'
+    )
+    if inputs.was_named(source):
+        error = NoAbstracts(source, problem)
+        error.pmids = pmids
+        raise error
+    message = f"set aside the file, which {problem}"
+    inputs.notices.items.append(NoAbstractsNotice("set aside", message, source.name, None, pmids))
+    return []
+
+
+def listed_ids(source: Source, notices: Notices) -> list[str] | None:
+    """The best id of each row; None if the file is no table with a column of ids."""
+    fields = header_fields(source, _COLUMNS)
+    if fields.isdisjoint(("pmid", "pmcid", "doi")):
+        return None
+    ids = []
+    for row in read_table(source, _COLUMNS, notices=notices):
+        cited = _citation(row)
+        if id := cited.pmid or cited.pmcid or cited.doi or row["pmid"] or row["doi"]:
+            ids.append(id)
+        else:
+            notices.set_aside("set aside a row with no PMID, PMCID or DOI", row.file, row.line)
+    return ids
+
+
+def _citation(row: Row) -> Citation:
+    return Citation(
+        row["title"],
+        year_in(row["year"]),
+        row["journal"],
+        pmid_in(row["pmid"]) or (pmid_in(row["address"]) if "/" in row["address"] else ""),
+        pmcid_in(row["pmcid"]),
+        doi_in(row["doi"]),
+    )

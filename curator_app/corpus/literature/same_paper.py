@@ -1,0 +1,85 @@
+"""When two documents are one paper, and which of their texts to keep."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import astuple, replace
+
+from curator_app.corpus.literature.paper_ids import PaperId, ids_of
+from curator_app.corpus.model import Citation, Document
+from curator_app.files.sources import Source
+from curator_app.files.text import counted
+from curator_app.notices import Notices
+
+
+def same_paper(first: Citation, second: Citation) -> bool:
+    """Judged by the best kind of id that both have: the PMID, else the DOI, else the PMCID.
+
+    So the abstracts of one meeting, which may share a DOI, are told apart by their PMIDs.
+    """
+    theirs = dict(ids_of(second))
+    return next((theirs[kind] == value for kind, value in ids_of(first) if kind in theirs), False)
+
+
+def fullness(document: Document) -> tuple[bool, bool, bool, int]:
+    """Greater for the better text: a full text before an abstract, and XML before a PDF."""
+    kinds = {section.kind for section in document.sections}
+    is_full = "body" in kinds
+    return is_full, not document.pages, "abstract" in kinds, len(document.text)
+
+
+def merged_citation(first: Citation, second: Citation) -> Citation:
+    """The first, with its gaps filled from the second."""
+    return Citation(*(a or b for a, b in zip(astuple(first), astuple(second), strict=True)))
+
+
+def one_paper(first: Document, second: Document) -> Document:
+    """Two copies as one: the text that has mentions, else the fuller, with all that both cite."""
+    kept = max(first, second, key=lambda each: (bool(each.mentions), fullness(each)))
+    # What a database says of a paper is surer than what was read off its first page.
+    surer, other = sorted((first, second), key=lambda each: bool(each.pages))
+    citation = merged_citation(surer.citation, other.citation)
+    id = kept.id if kept.mentions else citation.pmid or citation.doi or kept.id
+    return replace(kept, id=id, citation=citation)
+
+
+def without_repeated_papers(
+    found: Iterable[tuple[Source, Document]], notices: Notices
+) -> list[tuple[Source, Document]]:
+    """Each paper once, in the place of its first copy. Copies that both have mentions stay."""
+    papers: dict[int, tuple[Source, Document]] = {}
+    places: dict[PaperId, list[int]] = {}
+    repeats: dict[str, list[str]] = {}
+    for number, (source, document) in enumerate(found):
+        place, name = number, source.name
+        # One record with both ids can join two earlier copies that each had one.
+        earlier = {at for id in ids_of(_cited(document)) for at in places.get(id, ())}
+        for at in sorted(earlier):
+            if at in papers and _can_join(papers[at][1], document):
+                other_source, other = papers.pop(at)
+                document, place = one_paper(other, document), min(place, at)
+                source = other_source if document.source == other.source else source
+                repeats.setdefault(name, []).append(document.id)
+        papers[place] = source, document
+        for id in ids_of(_cited(document)):
+            places.setdefault(id, []).append(place)
+    for name, ids in repeats.items():
+        more = f" and {counted(len(ids) - 1, 'other')}" if len(ids) > 1 else ""
+        kept = "kept one copy, the annotated or else the fuller"
+        notices.repaired(f"paper {ids[0]}{more} came before; {kept}", name)
+    return [papers[place] for place in sorted(papers)]
+
+
+def _can_join(first: Document, second: Document) -> bool:
+    return (
+        bool(ids_of(first.citation) or ids_of(second.citation))
+        and not (first.mentions and second.mentions)
+        and same_paper(_cited(first), _cited(second))
+    )
+
+
+def _cited(document: Document) -> Citation:
+    """Annotated corpora give a PMID only as the document's id."""
+    if document.mentions and len(document.id) > 4 and not ids_of(document.citation):
+        return Citation(pmid=document.id)
+    return document.citation
