@@ -50,10 +50,15 @@ class Ontology:
         return [{"id": hit.id, "label": hit.label, "matched": hit.matched} for hit in hits]
 
 
-def load_ontology(path: PathName, *, root: str | None = None) -> Ontology:
-    """Open an ontology in any format that Curator reads, or only the branch under `root`."""
+def load_ontology(path: PathName, *, root: str | None = None, own_terms: bool = False) -> Ontology:
+    """Open an ontology in any format that Curator reads, or only the branch under `root`.
+
+    `own_terms` leaves out the terms that it imports from other ontologies.
+    """
     with _warning() as notices:
-        return Ontology(indexes.open_ontology(Path(path), root, notices=notices))
+        return Ontology(
+            indexes.open_ontology(Path(path), root, own_terms=own_terms, notices=notices)
+        )
 
 
 class Linker:

@@ -1,4 +1,4 @@
-"""What the page says of the corpora themselves, and of the species paper's worked examples."""
+"""What the page says of the corpora themselves, and of the worked examples of Awan et al."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def corpus_facts(data: Path) -> Result:
 
 
 def common_names(run: Run, data: Path, context: Context) -> Result:
-    """The run's answer to each of the four names in the species paper's table 4."""
+    """The run's answer to each of the four names in table 4 of Awan et al. (2023)."""
     ontology = load(data, run.benchmark).ontology
     model, _ = model_for(run, data, Settings(), context)
     method = create_method(run.method, ontology, Settings(model), context)

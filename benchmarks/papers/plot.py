@@ -1,46 +1,45 @@
-"""Acc@k for every method on the four benchmarks."""
+"""Acc@k for every method on the four benchmarks, drawn with the report's own charts."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
 
 from benchmarks.papers.corpora import BENCHMARKS, FOUR
 from benchmarks.papers.plan import main_run
 from benchmarks.papers.runner import stored
 from curator_app.evaluation.summary import RANKS
+from curator_app.report.charts import LIGHT, Chart, Series, chart_svg
 
-# A marker for each, so that no line is told by its colour alone.
-STYLES = {
-    "combined": {"color": "#000000", "marker": "o", "linewidth": 2.4},
-    "biosyn": {"color": "#0072b2", "marker": "s"},
-    "sieve": {"color": "#009e73", "marker": "^"},
-    "c-norm": {"color": "#cc79a7", "marker": "D"},
-    "bm25-bert": {"color": "#d55e00", "marker": "v"},
-    "bm25": {"color": "#e69f00", "marker": "x"},
-    "dictionary": {"color": "#777777", "marker": "+", "linestyle": "--"},
-}
+# A method's place gives its colour, so the one that cannot run everywhere comes last.
+METHODS = ("combined", "biosyn", "sieve", "bm25-bert", "bm25", "dictionary", "c-norm")
+PANEL_WIDTH, PANEL_HEIGHT = 600, 380
 
 
 def draw_plot(path: Path) -> None:
-    figure = Figure(figsize=(11, 4.2), layout="constrained")
-    panels = figure.subplots(1, len(FOUR), sharey=True)
-    for panel, name in zip(panels, FOUR, strict=True):
-        absent = []
-        for method, style in STYLES.items():
-            result = stored(method, main_run(method, name).name)
-            if result and "acc_at" in result:
-                panel.plot(RANKS, [100 * result["acc_at"][str(k)] for k in RANKS], **style)
-            else:
-                absent.append(f"{method}: {'ontology too large' if result else 'not run'}")
-        panel.text(0.04, 0.03, "\n".join(absent), transform=panel.transAxes, fontsize=9)
-        panel.set(title=BENCHMARKS[name].title, xlabel="k", xticks=RANKS, ylim=(0, 102))
-        panel.grid(alpha=0.25)
-        panel.spines[["top", "right"]].set_visible(False)
-    panels[0].set_ylabel("Acc@k (%)")
-    lines = [Line2D([], [], label=method, **style) for method, style in STYLES.items()]
-    figure.legend(handles=lines, loc="outside lower center", ncols=len(lines), frameon=False)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(path, dpi=110, metadata={"Software": None})
+    """A picture of two panels by two."""
+    _application = QGuiApplication.instance() or QGuiApplication(["", "-platform", "offscreen"])
+    image = QImage(2 * PANEL_WIDTH, 2 * PANEL_HEIGHT, QImage.Format.Format_RGB32)
+    image.fill(QColor(LIGHT.background))
+    with QPainter(image) as painter:
+        for number, chart in enumerate(filter(None, map(_chart, FOUR))):
+            row, column = divmod(number, 2)
+            place = QRectF(column * PANEL_WIDTH, row * PANEL_HEIGHT, PANEL_WIDTH, PANEL_HEIGHT)
+            svg = chart_svg(chart, width=PANEL_WIDTH, height=PANEL_HEIGHT)
+            QSvgRenderer(svg.encode()).render(painter, place)
+    if not image.save(str(path)):
+        raise OSError(f"{path} cannot be written")
+
+
+def _chart(benchmark: str) -> Chart | None:
+    results = {method: stored(method, main_run(method, benchmark).name) for method in METHODS}
+    lines = [
+        Series(method, [(k, result["acc_at"][str(k)]) for k in RANKS])
+        for method, result in results.items()
+        if result and "acc_at" in result
+    ]
+    title = f"{BENCHMARKS[benchmark].title}: Acc@k, by the number of proposals looked at (k)"
+    return Chart("lines", title, lines, title, [(k, str(k)) for k in RANKS]) if lines else None

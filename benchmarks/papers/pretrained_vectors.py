@@ -1,6 +1,6 @@
 """Ready-made word vectors to swap in, since PubMed-w2v.bin is not at hand.
 
-Each word of the first paper's corpora and ontologies goes alone through the sentence encoder.
+Each word of Ferré and Langlais's corpora and ontologies goes alone through the sentence encoder.
 """
 
 from __future__ import annotations

@@ -27,6 +27,8 @@ Restriction = Literal["train", "used"]
 
 @dataclass(frozen=True)
 class Experiment:
+    """A method, an ontology, and the documents that it learns from and is scored on."""
+
     method: str
     ontology: Ontology
     scored: Sequence[Document]
@@ -53,6 +55,7 @@ class Outcome:
 
 
 def run_experiment(experiment: Experiment, context: Context) -> Outcome:
+    """Teach and score the method, once or fold by fold."""
     if not examples_in(experiment.scored):
         raise CuratorError(
             "No mention of the documents to score has a concept. Give labelled documents, "
@@ -114,6 +117,7 @@ def searched_ontology(
     training: Sequence[Document],
     scored: Sequence[Document],
 ) -> Ontology:
+    """The ontology, cut down to the labelled concepts if `restriction` asks for that."""
     if restriction is None:
         return ontology
     if restriction == "train" and not examples_in(training):

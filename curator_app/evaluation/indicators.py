@@ -1,4 +1,4 @@
-"""What makes a corpus easy or hard, from its labels alone: the first paper's tables 4 to 6."""
+"""What makes a corpus easy or hard, from its labels alone: Ferré and Langlais's tables 4-6."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def corpus_indicators(
 ) -> dict[str, float | None]:
     """Few-shot counts, then shares as fractions. A figure with nothing to count is None.
 
-    Texts are compared exactly as written, which is what reproduces the paper's counts.
+    Texts are compared exactly as written, which is what reproduces their counts.
     """
     training, scored = _one_spelling(training), _one_spelling(scored)
     both = [*training, *scored]

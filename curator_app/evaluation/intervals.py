@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Sequence
 from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 RESAMPLES = 2000
-CELLS_PER_BLOCK = 2_000_000  # bounds memory, however many documents there are
+CELLS_PER_BATCH = 2_000_000  # bounds memory, however many documents there are
 
 Floats = NDArray[np.float64]
 
@@ -23,6 +24,8 @@ class Estimate(TypedDict):
 
 
 class PairedTest(TypedDict):
+    """The difference between two methods, and how often chance alone gives one as large."""
+
     difference: Estimate
     p_value: float
 
@@ -32,17 +35,8 @@ def estimate_means(documents: Sequence[str], scores: Floats, seed: int = 0) -> l
     counted = ~np.isnan(scores)
     sums = _by_document(documents, np.where(counted, scores, 0.0))
     counts = _by_document(documents, counted.astype(float))
-    random = np.random.default_rng(seed)
-    resampled = []
-    for size in _blocks(len(sums)):
-        drawn = random.integers(len(sums), size=(size, len(sums)))
-        weights = np.stack([np.bincount(row, minlength=len(sums)) for row in drawn]).astype(float)
-        with np.errstate(invalid="ignore"):
-            resampled.append((weights @ sums) / (weights @ counts))
-    return [
-        _estimate(*columns)
-        for columns in zip(sums.T, counts.T, np.vstack(resampled).T, strict=True)
-    ]
+    resampled = _resampled_means(sums, counts, seed) if len(sums) > 1 else sums.T
+    return [_estimate(*columns) for columns in zip(sums.T, counts.T, resampled, strict=True)]
 
 
 def paired_test(
@@ -53,16 +47,50 @@ def paired_test(
     Were the methods alike, swapping their scores within any document would change nothing.
     """
     differences = (np.array(first, dtype=float) - np.array(second, dtype=float))[:, None]
-    totals = _by_document(documents, differences)[:, 0]
-    random = np.random.default_rng(seed)
-    as_extreme = 0
-    for size in _blocks(len(totals)):
-        swapped = random.choice((-1.0, 1.0), size=(size, len(totals))) @ totals
-        as_extreme += int((np.abs(swapped) >= abs(totals.sum()) - 1e-9).sum())
     return {
         "difference": estimate_means(documents, differences, seed)[0],
-        "p_value": (as_extreme + 1) / (RESAMPLES + 1),
+        "p_value": _p_value(_by_document(documents, differences)[:, 0], seed),
     }
+
+
+def _resampled_means(sums: Floats, counts: Floats, seed: int) -> Floats:
+    """A row for each measure, with its mean in each resample of the documents."""
+    from scipy import stats
+
+    def means(drawn: NDArray[np.intp], axis: int) -> Floats:
+        times = np.apply_along_axis(np.bincount, axis, drawn, minlength=len(sums)).astype(float)
+        return np.transpose((times @ sums) / (times @ counts))
+
+    # A resample may hold no mention that a measure applies to; `_estimate` leaves those out.
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        result = stats.bootstrap(
+            (np.arange(len(sums)),),
+            means,
+            n_resamples=RESAMPLES,
+            batch=_batch(len(sums)),
+            method="percentile",
+            rng=seed,
+        )
+    return np.asarray(result.bootstrap_distribution)
+
+
+def _p_value(totals: Floats, seed: int) -> float:
+    """Exact where there are fewer ways to swap than resamples."""
+    from scipy import stats
+
+    totals = totals[totals != 0]  # swapping these changes nothing
+    if len(totals) < 2:
+        return 1.0
+    result = stats.permutation_test(
+        (totals,),
+        lambda swapped, axis: np.abs(swapped.sum(axis)).round(9),
+        permutation_type="samples",
+        alternative="greater",
+        n_resamples=RESAMPLES,
+        batch=_batch(len(totals)),
+        rng=seed,
+    )
+    return float(result.pvalue)
 
 
 def _by_document(documents: Sequence[str], values: Floats) -> Floats:
@@ -72,10 +100,8 @@ def _by_document(documents: Sequence[str], values: Floats) -> Floats:
     return totals
 
 
-def _blocks(documents: int) -> Iterator[int]:
-    size = max(1, CELLS_PER_BLOCK // documents)
-    for start in range(0, RESAMPLES, size):
-        yield min(size, RESAMPLES - start)
+def _batch(documents: int) -> int:
+    return max(1, CELLS_PER_BATCH // documents)
 
 
 def _estimate(sums: Floats, counts: Floats, resampled: Floats) -> Estimate:

@@ -25,6 +25,7 @@ RESTRICTION_WARNINGS = {
 
 
 def record_protocol(experiment: Experiment, outcome: Outcome) -> dict[str, Any]:
+    """All that is needed to repeat the experiment, with checksums of its inputs."""
     ontology, settings = experiment.ontology, experiment.settings
     return {
         "method": experiment.method,
@@ -40,6 +41,7 @@ def record_protocol(experiment: Experiment, outcome: Outcome) -> dict[str, Any]:
             "version": ontology.version,
             "sha256": ontology.checksum,
             "root": ontology.root,
+            "own_terms": ontology.own_terms,
             "ranks": list(settings.ranks),
             "concepts": len(ontology),
             "restricted_to": experiment.restriction,

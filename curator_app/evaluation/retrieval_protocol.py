@@ -1,4 +1,4 @@
-"""The species paper's protocol, which scores only what BM25 has already half solved."""
+"""The protocol of Awan et al. (2023), which scores only what BM25 has already half solved."""
 
 from __future__ import annotations
 

@@ -16,6 +16,8 @@ TrainingMention = tuple[str, frozenset[str]]
 
 @dataclass(frozen=True)
 class ScoredMention:
+    """A mention's right concepts (`gold`) beside those that a method predicted and proposed."""
+
     document: str
     text: str
     gold: tuple[str, ...]
@@ -33,6 +35,7 @@ class ScoredMention:
 
 
 def examples_in(documents: Iterable[Document]) -> list[TrainingMention]:
+    """The text and concepts of each labelled mention."""
     return [
         (mention.text, frozenset(mention.concepts))
         for document in documents

@@ -63,7 +63,7 @@ def evaluate(
 
 
 def ablations(experiment: Experiment) -> dict[str, Experiment]:
-    """Table 7: the experiment with each of its preprocessing steps off in turn, then with none."""
+    """The experiment with each of its preprocessing steps off in turn, then with none."""
     full = experiment.settings.preprocessing or Preprocessing()
     choices = {
         "without case": replace(full, case_and_punctuation=False),
@@ -82,7 +82,7 @@ def ablations(experiment: Experiment) -> dict[str, Experiment]:
 def rival(
     experiment: Experiment, method: str | None, model: Path | None, vectors: Path | None
 ) -> dict[str, Experiment]:
-    """The experiment with another method, model or word vectors (table 9), under its name."""
+    """The experiment with another method, model or word vectors, under its name."""
     method, settings = method or experiment.method, experiment.settings
     if method != experiment.method:
         settings = replace(settings, model=None)  # a model is made for one method

@@ -48,6 +48,8 @@ GROUP_TITLES = {
 
 
 class Breakdown(TypedDict):
+    """The measures for one kind of mention."""
+
     mentions: int
     measures: dict[str, Estimate]
 
@@ -61,6 +63,8 @@ class Confident(TypedDict):
 
 
 class Summary(TypedDict):
+    """The scores of a set of mentions, under the keys of `curator evaluate --json`."""
+
     mentions: int
     documents: int
     accuracy: float | None

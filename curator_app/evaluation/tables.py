@@ -16,6 +16,8 @@ _BREAKDOWN_COLUMNS = {"acc_at_5": "Acc@5", "lenient": "Lenient", "wang": "Wang"}
 
 @dataclass(frozen=True)
 class TextTable:
+    """A titled table whose cells are ready to show."""
+
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -27,12 +29,13 @@ def percent(fraction: float | None) -> str:
 
 
 def interval(estimate: Estimate, pattern: str = ".1%") -> str:
+    """An estimate's 95% interval in words, or a dash where it has none."""
     low, high = estimate["low"], estimate["high"]
     return NOTHING if low is None or high is None else f"{low:{pattern}} to {high:{pattern}}"
 
 
 def summary_tables(summary: Summary) -> list[TextTable]:
-    """The measures, their breakdown, and the species paper's protocol, as far as they apply."""
+    """The measures, their breakdown, and the protocol of Awan et al., as far as they apply."""
     tables = [_measures(summary), _breakdown(summary), _bm25_protocol(summary)]
     return [table for table in tables if table and table.rows]
 
@@ -61,6 +64,7 @@ def result_tables(result: Any) -> list[TextTable]:
 
 
 def as_text(table: TextTable) -> str:
+    """The table in aligned columns, for a terminal."""
     rows = [table.header, *table.rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
@@ -76,7 +80,7 @@ def _measures(summary: Summary) -> TextTable:
         )
     note = (
         f"Mentions: {summary['mentions']:,}. Documents: {summary['documents']:,}. "
-        "The intervals resample documents."
+        "The intervals resample documents. Equations are those of Ferré and Langlais (2023)."
     )
     if sure := summary["confident"]:
         note += (
@@ -122,7 +126,7 @@ def _bm25_protocol(summary: Summary) -> TextTable | None:
         percent(protocol["discarded_distinct"]),
     )
     return TextTable(
-        "The species paper's protocol",
+        "The protocol of Awan et al. (2023)",
         ("Accuracy", "95% interval", "Kept", "Mentions discarded", "Distinct ones discarded"),
         [row],
         "It keeps distinct mentions whose answer is in BM25's top ten, and so hides the hard ones.",

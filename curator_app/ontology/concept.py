@@ -23,6 +23,8 @@ class NameKind(IntEnum):
 
 @dataclass(frozen=True)
 class Concept:
+    """A live concept. `parents` are primary ids."""
+
     id: str
     label: str
     synonyms: tuple[str, ...] = ()
@@ -42,6 +44,8 @@ class Fate:
 
 @dataclass(frozen=True)
 class SearchHit:
+    """A concept that a search found."""
+
     id: str
     label: str
     matched: str

@@ -3,35 +3,29 @@
 from __future__ import annotations
 
 import hashlib
-import http.client
 import json
 import re
-import ssl
-import urllib.error
-import urllib.request
 from collections.abc import Generator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-
-import truststore
 
 from curator_app.errors import CuratorError, InputError
 from curator_app.files import limits
 from curator_app.files.atomic import atomic_file
+from curator_app.files.http import SECONDS_OF_SILENCE, cause_of, http_client
 from curator_app.locations import data_folder, shipped_resources
 from curator_app.ontology.opening import open_ontology
 from curator_app.progress import Progress, silent
 
 OBO_FOUNDRY = "http://purl.obolibrary.org/obo/{}.obo"
-SECONDS_OF_SILENCE = 30
-
-_CHUNK = 1 << 16
 
 
 @dataclass(frozen=True)
 class Download:
+    """An ontology that can be downloaded."""
+
     key: str
     title: str
     description: str
@@ -50,6 +44,7 @@ class Download:
 
     @property
     def by_hand(self) -> str:
+        """What to do when the download fails."""
         return (
             f"To fetch it by hand, open {self.page or self.url} in a browser, save the file, "
             "and give Curator that file as the ontology."
@@ -60,14 +55,19 @@ class DownloadFailed(CuratorError):
     """Its message has the cause, and how to fetch the file by hand."""
 
 
+class _NotPublished(DownloadFailed):
+    """The server has no file at that address."""
+
+
 def catalogue() -> list[Download]:
+    """The ontologies that Curator offers by name."""
     entries = json.loads((shipped_resources() / "downloads.json").read_text("utf-8"))
     return [Download(**entry) for entry in entries]
 
 
 def find_download(key: str) -> Download:
     """The entry of the catalogue, or else the OBO Foundry ontology of that name."""
-    key = key.strip().lower().removesuffix(".obo")
+    key = key.strip().lower().removesuffix(".obo").removesuffix(".owl")
     listed = {entry.key: entry for entry in catalogue()}
     if key in listed:
         return listed[key]
@@ -90,7 +90,23 @@ def download(
 
     Its name holds the date, so the release that a project already uses stays as it is.
     Nothing is left behind on failure, or when `progress` cancels.
+    A third of the OBO Foundry's ontologies have no OBO file, and then their OWL is taken.
     """
+    try:
+        return _fetch(entry, folder, api_key, progress)
+    except _NotPublished:
+        if not entry.url.endswith(".obo"):
+            raise
+    url, file = (f"{each.removesuffix('.obo')}.owl" for each in (entry.url, entry.file))
+    return _fetch(replace(entry, url=url, file=file), folder, api_key, progress)
+
+
+def record_of(downloaded: Path) -> Path:
+    """The file that says where and when an ontology was downloaded."""
+    return downloaded.with_name(f"{downloaded.name}.download.json")
+
+
+def _fetch(entry: Download, folder: Path | None, api_key: str | None, progress: Progress) -> Path:
     now = datetime.now(UTC)
     stem, dot, suffixes = entry.file.partition(".")
     target = (folder or data_folder() / "ontologies") / f"{stem}-{now:%Y-%m-%d}{dot}{suffixes}"
@@ -117,68 +133,55 @@ def download(
     return target
 
 
-def record_of(downloaded: Path) -> Path:
-    return downloaded.with_name(f"{downloaded.name}.download.json")
-
-
 def _chunks(
     entry: Download, api_key: str | None, progress: Progress
 ) -> Generator[bytes, None, None]:
+    import httpx
+
     task = f"Downloading {entry.title}"
     progress(task, 0, 0)
+    # The bytes as published, so that the checksum is that of the publisher's file.
+    headers = {"Accept-Encoding": "identity"} | _authorization(entry, api_key)
+    total = done = 0
     try:
-        with _opener().open(_request(entry, api_key), timeout=SECONDS_OF_SILENCE) as response:
-            total, done = response.length or 0, 0
-            while max(done, total) <= limits.MAX_FILE_BYTES and (chunk := response.read1(_CHUNK)):
-                done += len(chunk)
-                progress(task, done, total)
-                yield chunk
-    except urllib.error.HTTPError as error:
-        error.close()
-        cause = f"the server answered {error.code} ({http.client.responses.get(error.code, '?')})"
-        if entry.needs_key and error.code in (401, 403):
+        with http_client(SECONDS_OF_SILENCE) as client:
+            # The key is for the first address alone, wherever a redirect leads.
+            client.event_hooks["response"] = [
+                lambda answered: answered.request.headers.pop("Authorization", None)
+            ]
+            with client.stream("GET", entry.url, headers=headers) as response:
+                response.raise_for_status()
+                total = int(response.headers.get("Content-Length", 0))
+                _check_size(entry, total)
+                for chunk in response.iter_raw():
+                    _check_size(entry, done := done + len(chunk))
+                    progress(task, done, total)
+                    yield chunk
+    except httpx.HTTPStatusError as error:
+        status, cause = error.response.status_code, cause_of(error)
+        if entry.needs_key and status in (401, 403):
             cause += f"; check your key at {entry.key_page}"
-        raise _failed(entry, cause) from error
-    except urllib.error.URLError as error:
-        raise _failed(entry, f"the server could not be reached ({error.reason})") from error
-    except TimeoutError as error:
-        raise _failed(entry, "the server stopped answering") from error
-    except (ValueError, http.client.InvalidURL) as error:
+        failure = _failed(entry, cause)
+        raise (_NotPublished(str(failure)) if status in (403, 404, 410) else failure) from error
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        how_far = f" after {done:,} of {total:,} bytes" if total else ""
+        raise _failed(entry, cause_of(error) + how_far) from error
+    except ValueError as error:  # such as a host's name with an empty part
         raise _failed(entry, "the address is not valid") from error
-    except (OSError, http.client.HTTPException) as error:
-        raise _failed(entry, "the connection was cut") from error
-    if max(done, total) > limits.MAX_FILE_BYTES:
+
+
+def _check_size(entry: Download, size: int) -> None:
+    if size > limits.MAX_FILE_BYTES:
         raise _failed(entry, f"it is past the limit of {limits.MAX_FILE_BYTES // limits.GIB} GiB")
-    if done < total:
-        raise _failed(entry, f"the connection was cut after {done:,} of {total:,} bytes")
 
 
-def _request(entry: Download, api_key: str | None) -> urllib.request.Request:
-    request = urllib.request.Request(entry.url, headers={"User-Agent": "Curator"})
-    if entry.needs_key:
-        key = (api_key or "").strip()
-        if not re.fullmatch(r"[!-~]+", key):
-            raise _failed(entry, f"it needs your own API key, which you get at {entry.key_page}")
-        # Unredirected, so that the key never follows a redirect to another host.
-        request.add_unredirected_header("Authorization", f"apikey token={key}")
-    return request
-
-
-def _opener() -> urllib.request.OpenerDirector:
-    """Speaks HTTP and HTTPS alone, so that no redirect can lead to another protocol."""
-    opener = urllib.request.OpenerDirector()
-    for handler in (
-        urllib.request.ProxyHandler(),
-        urllib.request.HTTPHandler(),
-        # The system's certificates: Python's own are missing on macOS and in bundles.
-        urllib.request.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)),
-        urllib.request.HTTPRedirectHandler(),
-        urllib.request.HTTPDefaultErrorHandler(),
-        urllib.request.HTTPErrorProcessor(),
-        urllib.request.UnknownHandler(),
-    ):
-        opener.add_handler(handler)
-    return opener
+def _authorization(entry: Download, api_key: str | None) -> dict[str, str]:
+    if not entry.needs_key:
+        return {}
+    key = (api_key or "").strip()
+    if not re.fullmatch(r"[!-~]+", key):
+        raise _failed(entry, f"it needs your own API key, which you get at {entry.key_page}")
+    return {"Authorization": f"apikey token={key}"}
 
 
 def _failed(entry: Download, cause: str) -> DownloadFailed:

@@ -41,6 +41,7 @@ def cached_arrays(
 
 
 def load_arrays(path: Path) -> Arrays | None:
+    """The arrays in `path`; None if it is absent or damaged."""
     try:
         return _load(path)
     except (OSError, ValueError, struct.error):
@@ -48,10 +49,12 @@ def load_arrays(path: Path) -> Arrays | None:
 
 
 def json_array(value: object) -> NDArray[np.uint8]:
+    """A value as an array of JSON's bytes, to be stored among other arrays."""
     return np.frombuffer(json.dumps(value).encode(), np.uint8)
 
 
 def array_json(array: NDArray[np.uint8]) -> Any:
+    """The value that `json_array` stored."""
     return json.loads(array.tobytes())
 
 

@@ -57,6 +57,7 @@ class StringTable:
             yield from [data[a:b].decode() for a, b in pairwise((starts - starts[0]).tolist())]
 
     def take(self, positions: NDArray[Any]) -> list[str]:
+        """The strings at these positions."""
         data, starts = self._data, self._starts
         return [str(data[starts[at] : starts[at + 1]], "utf-8") for at in positions.tolist()]
 

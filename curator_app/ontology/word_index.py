@@ -44,6 +44,7 @@ def spelling_key(text: str, words: list[str]) -> str:
 
 
 def word_arrays(names: StringTable, progress: Progress) -> Arrays:
+    """The arrays of a `WordIndex` over these names."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     occurrences, word_counts = array("i"), array("i")
 
@@ -72,6 +73,8 @@ def word_arrays(names: StringTable, progress: Progress) -> Arrays:
 
 
 class WordIndex:
+    """Finds names by the start of a word, with or without typos."""
+
     def __init__(self, arrays: Arrays) -> None:
         self.words = StringTable.from_arrays(arrays, "words")
         self.spellings = StringLookup.from_arrays(arrays, "spellings")
@@ -82,9 +85,11 @@ class WordIndex:
         self._letters = arrays["letters"]
 
     def starting_with(self, typed: str) -> range:
+        """The numbers of the words that start with `typed`."""
         return range(bisect_left(self.words, typed), bisect_left(self.words, f"{typed}\U0010ffff"))
 
     def names_holding(self, words: range | Integers) -> Integers:
+        """The numbers of the names that have any of these words."""
         if isinstance(words, range):
             return self._holders[self._starts[words.start] : self._starts[words.stop]]
         return self._holders.take(graph.members(self._starts, words))

@@ -17,6 +17,8 @@ _DASHES = ("none", "7,4", "2,4", "10,3,2,3", "4,2", "12,6", "2,2")
 
 @dataclass(frozen=True)
 class Palette:
+    """The colours of a chart in the light or the dark theme."""
+
     background: str
     text: str
     muted: str
@@ -42,6 +44,8 @@ DARK = Palette(
 
 @dataclass(frozen=True)
 class Series:
+    """One line, bar or part of a stack."""
+
     name: str
     points: Sequence[tuple[float, float]]
     """(x, y), y being a fraction. A bar has one point, of which only y counts."""
@@ -49,6 +53,8 @@ class Series:
 
 @dataclass(frozen=True)
 class Chart:
+    """What a chart shows, apart from its size and colours."""
+
     kind: Literal["lines", "bars", "stack"]
     description: str
     """What it shows, for those who cannot see it."""
@@ -67,6 +73,7 @@ class Chart:
 def chart_svg(
     chart: Chart, palette: Palette = LIGHT, *, width: int = 560, height: int | None = None
 ) -> str:
+    """The chart as an SVG element. Its texts are escaped."""
     height = height or chart.height
     draw = {"lines": _lines, "bars": _bars, "stack": _stack}[chart.kind]
     return (

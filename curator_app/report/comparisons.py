@@ -13,6 +13,8 @@ from curator_app.report.scoring import ScoredDecision
 
 @dataclass(frozen=True)
 class Comparison:
+    """The paired test of two methods."""
+
     first: str
     second: str
     mentions: int
@@ -22,6 +24,7 @@ class Comparison:
 
 
 def compare_methods(by_method: Mapping[str, Sequence[ScoredDecision]]) -> list[Comparison]:
+    """Every pair of methods that ranked some of the same mentions."""
     scores = {
         method: {case.state.id: accuracy(case.scored.predicted, case.scored.gold) for case in cases}
         for method, cases in by_method.items()

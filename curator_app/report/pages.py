@@ -27,7 +27,9 @@ _WIDE_SECTIONS = ("progress", "accuracy", "corrections", "no-concept")
 _MOST_COLUMNS_IN_A_NARROW_SECTION = 5
 
 
-class PageContext(NamedTuple):
+class QuotedMention(NamedTuple):
+    """A mention with the words around it."""
+
     document: str
     before: str
     text: str
@@ -35,10 +37,12 @@ class PageContext(NamedTuple):
 
 
 def as_text(report: Report) -> str:
+    """The report for a terminal."""
     return "\n\n".join(map(_section_text, sections(report)))
 
 
 def as_html(project: Project, report: Report) -> str:
+    """The report as one page, with no script and no outside file."""
     from jinja2 import Environment, StrictUndefined
 
     template = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
@@ -89,11 +93,13 @@ def _one_line(cell: str) -> str:
 
 
 def is_wide(section: Section) -> bool:
+    """Whether the section needs the page's whole width."""
     columns = len(section.table.header) if section.table and not section.chart else 0
     return section.key in _WIDE_SECTIONS or columns > _MOST_COLUMNS_IN_A_NARROW_SECTION
 
 
 def numeric_columns(table: ReportTable) -> list[bool]:
+    """For each column, whether it holds numbers and is aligned to the right."""
     return [
         number > 0
         and title != "Documents"
@@ -102,11 +108,11 @@ def numeric_columns(table: ReportTable) -> list[bool]:
     ]
 
 
-def _contexts(project: Project, ids: tuple[str, ...]) -> list[PageContext]:
+def _contexts(project: Project, ids: tuple[str, ...]) -> list[QuotedMention]:
     found = []
     for state in project.mentions(ids):
         text = project.text(state.document)
         before = text[max(0, state.start - CONTEXT_CHARACTERS) : state.start]
         after = text[state.end : state.end + CONTEXT_CHARACTERS]
-        found.append(PageContext(state.document, before, text[state.start : state.end], after))
+        found.append(QuotedMention(state.document, before, text[state.start : state.end], after))
     return found

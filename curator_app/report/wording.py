@@ -44,6 +44,8 @@ _MEASURED = {
 
 @dataclass(frozen=True)
 class ReportTable:
+    """A table in a section of the report."""
+
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     mentions: Sequence[tuple[str, ...]] = ()

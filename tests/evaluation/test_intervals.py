@@ -36,7 +36,7 @@ def test_paired_test_matches_the_exact_sign_test():
     # Winning all of four documents happens by chance in 2 of 16 ways, however many mentions.
     found = paired_test(list("abcd") * 25, [1] * 100, [0] * 100)
     assert found["difference"]["value"] == 1
-    assert found["p_value"] == pytest.approx(2 / 16, abs=0.025)
+    assert found["p_value"] == 2 / 16
 
 
 def test_a_small_steady_gain_is_significant_and_no_gain_is_not():

@@ -12,6 +12,7 @@ from curator_app.errors import Cancelled, CuratorError
 from curator_app.ontology import downloads, open_ontology
 from curator_app.ontology.downloads import DownloadFailed, download, find_download, record_of
 from tests.ontology.helpers import FOODS
+from tests.ontology.test_imported import turtle
 
 BODY = FOODS.encode()
 PACKED = gzip.compress(BODY)
@@ -28,6 +29,10 @@ ANSWERS = {
     "/empty": (200, {"Content-Length": 0}, b""),
     "/huge": (200, {"Content-Length": 1 << 40}, b""),
     "/gone": (404, {}, PAGE),
+    "/elsewhere": (302, {"Location": "ftp://127.0.0.1/go.obo"}, b""),
+    "/hab.obo": (404, {}, PAGE),
+    "/hab.owl": (200, {}, turtle().encode()),
+    "/busy.obo": (503, {}, PAGE),
     "/locked": (401, {}, b""),
 }
 
@@ -90,7 +95,8 @@ def test_a_download_is_usable_and_has_its_date_and_checksum(server, tmp_path, pa
         ("/empty", "is empty"),
         ("/huge", "past the limit"),
         ("/gone", "answered 404"),
-        ("/circle", "answered 302"),
+        ("/circle", "go round in a circle"),
+        ("/elsewhere", "address is not valid"),
         ("/silent", "stopped answering"),
     ],
 )
@@ -104,6 +110,15 @@ def test_a_failure_names_its_cause_and_keeps_the_earlier_file(
         download(served(server, path), tmp_path)
     assert set(tmp_path.iterdir()) == {earlier, record_of(earlier)}
     assert earlier.read_bytes() == BODY
+
+
+def test_an_ontology_with_no_obo_file_comes_as_owl(server, tmp_path):
+    file = download(served(server, "/hab.obo", "hab"), tmp_path)
+    assert (file.suffix, open_ontology(file).label("HAB:1")) == (".owl", "habitat")
+    assert json.loads(record_of(file).read_text())["url"] == f"{server.url}/hab.owl"
+    assert set(tmp_path.iterdir()) == {file, record_of(file)}
+    with pytest.raises(DownloadFailed, match=r"answered 503.*busy\.obo"):
+        download(served(server, "/busy.obo"), tmp_path)
 
 
 def test_cancelling_leaves_nothing(server, tmp_path):

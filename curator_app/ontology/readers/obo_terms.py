@@ -40,6 +40,7 @@ class OboTerm:
             self.synonyms.append((text.strip(" "), kind))
 
     def add_to(self, draft: Draft) -> None:
+        """Add the term as a live concept, or as an obsolete id with its successors."""
         for alias in sorted(self.alt_id):
             draft.add_alias(alias, self.id)
         if self.obsolete:

@@ -59,6 +59,7 @@ def format_of(source: Source) -> str | None:
 
 
 def why_unread(source: Source) -> str:
+    """What a file that is no ontology seems to be, and what to give instead."""
     if len(header_fields(source, COLUMNS, ("id",))) > 1:
         return 'has a column of ids, but none headed "name" or "label". Add or rename one.'
     head = _head(source)

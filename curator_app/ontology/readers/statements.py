@@ -70,6 +70,7 @@ class Statements:
         self._about: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
 
     def add(self, subject: str, predicate: str, value: str, language: str = "") -> None:
+        """Keep an RDF statement, if its predicate matters for linking."""
         role = _ROLES.get(predicate)
         if role == "child":
             self._about[value].append(("parent", subject, ""))

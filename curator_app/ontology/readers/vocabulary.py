@@ -32,6 +32,7 @@ ABBREVIATION_TYPE = re.compile(r"abbrev|acronym|OMO[:_]0003000", re.IGNORECASE)
 
 
 def note_import(address: str, draft: Draft, line: int | None = None) -> None:
+    """Tell the user that an imported file is not fetched."""
     message = f"the import of {address} is not followed; its terms are left out"
     draft.warn("note", "import", message, line)
 
