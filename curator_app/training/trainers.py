@@ -13,7 +13,13 @@ from curator_app.files.atomic import atomic_folder
 from curator_app.training.libraries import load_pretrained, require_train_extra
 from curator_app.training.request import TrainingRequest
 
-_MODULES = {"bm25-bert": "reranker", "combined": "ranker", "biosyn": "biosyn", "c-norm": "c_norm"}
+_MODULES = {
+    "bm25-bert": "reranker",
+    "combined": "ranker",
+    "encoder": "static_encoder",
+    "biosyn": "biosyn",
+    "c-norm": "c_norm",
+}
 
 
 def train_method(name: str, request: TrainingRequest) -> dict[str, Any]:
@@ -23,7 +29,7 @@ def train_method(name: str, request: TrainingRequest) -> dict[str, Any]:
             f"There is nothing to train for {name!r}. Choose from {', '.join(_MODULES)}; "
             "the other methods learn from --train as they start."
         )
-    if name != "combined":
+    if name not in ("combined", "encoder"):
         require_train_extra()
     trainer = import_module(f"curator_app.training.{_MODULES[name]}")
     with _new_folder(request.out) as folder:

@@ -21,6 +21,7 @@ _BRITISH = (
     (re.compile(r"^oe|oe(?=a$|al$|ia|tal|tus)"), "e"),
     (re.compile(r"(?<=\w\w\w)is(?=ed$|ation|ing$)"), "iz"),
 )
+_MAYBE_BRITISH = re.compile("our|ae|oe|is[eai]")
 _PLURAL = re.compile(r"(?<=\w\w[^siu])s$")
 _ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
 _STEMMER = Stemmer.Stemmer("english", 0)
@@ -57,21 +58,23 @@ def singular_key(text: str) -> str:
     Unlike a stem it keeps "organ" from "organic", and "CD4+" from "CD4-".
     """
     words = normalized(text.replace("+", " plus ")).split()
-    return " ".join(map(_singular, words)) or text.strip()
+    return " ".join(map(singular, words)) or text.strip()
 
 
 @lru_cache(maxsize=1 << 16)
 def _loose_word(word: str) -> str:
-    return _ROMAN.get(word) or str(_STEMMER.stemWord(_american(word)))
+    return _ROMAN.get(word) or str(_STEMMER.stemWord(american(word)))
 
 
-def _singular(word: str) -> str:
-    word = _american(word)
+def singular(word: str) -> str:
+    """A lower-case word without its regular plural ending, in American spelling."""
+    word = american(word)
     return f"{word[:-3]}y" if len(word) > 5 and word.endswith("ies") else _PLURAL.sub("", word)
 
 
-def _american(word: str) -> str:
-    if len(word) > 5:
+def american(word: str) -> str:
+    """A lower-case word in American spelling."""
+    if len(word) > 5 and _MAYBE_BRITISH.search(word):
         for british, american in _BRITISH:
             word = british.sub(american, word)
     return word
