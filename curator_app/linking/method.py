@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Proposal:
+    """A concept that a method puts forward for a mention."""
+
     id: str
     label: str
     matched: str
@@ -32,6 +34,8 @@ class Proposal:
 
 @dataclass(frozen=True)
 class Ranking:
+    """A method's proposals for one mention, best first, and its answer."""
+
     proposals: tuple[Proposal, ...] = ()
     predicted: tuple[str, ...] = ()
     """The method's answer: none, one or several ids, which lead the proposals."""

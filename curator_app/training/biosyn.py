@@ -49,6 +49,8 @@ class Task:
 
 @dataclass(frozen=True)
 class Candidates:
+    """The names that each training mention is scored against."""
+
     mention: str
     names: list[str]
     sparse: Floats
@@ -82,6 +84,7 @@ class _Encoder:
 
 
 def train(request: TrainingRequest) -> dict[str, Any]:
+    """Fine-tune an encoder as BioSyn does, and return a summary."""
     progress, seed = request.context.progress, request.settings.seed
     random = np.random.default_rng(seed)
     torch.manual_seed(seed)

@@ -38,6 +38,8 @@ EncodedMention = tuple[list[int], int]
 
 
 class CNormNetwork(torch.nn.Module):  # type: ignore[misc,unused-ignore]
+    """Projects a mention's word vectors into the space of concepts."""
+
     def __init__(self, width: int, concepts: int) -> None:
         super().__init__()
         self.mean = torch.nn.Linear(width, concepts)
@@ -80,6 +82,7 @@ class _Batches:
 
 
 def train(request: TrainingRequest) -> dict[str, Any]:
+    """Train C-Norm, and return a summary."""
     if len(request.sources) != 1:
         raise CuratorError("A c-norm model belongs to one ontology. Train one for each.")
     source = request.sources[0]
@@ -170,6 +173,7 @@ def _descend(network: CNormNetwork, examples: _Batches, request: TrainingRequest
 
 
 def log_cosh(errors: Any) -> Any:
+    """C-Norm's loss."""
     return errors + torch.nn.functional.softplus(-2 * errors) - math.log(2)
 
 

@@ -15,6 +15,8 @@ SECONDS_BETWEEN_SAVES = 120
 
 
 class Checkpoint:
+    """A run's saved state, from which the same command resumes."""
+
     def __init__(self, *recipe: object) -> None:
         """`recipe` is everything that the run depends on."""
         name = hashlib.sha256(repr(recipe).encode()).hexdigest()[:20]

@@ -46,6 +46,7 @@ def export_encoder(
     pooling: Literal["mean", "cls"] = "mean",
     normalize: bool = True,
 ) -> dict[str, float]:
+    """Write an encoder as int8 ONNX, and return how far it is from the original."""
     description = {"kind": "encoder", "pooling": pooling, "normalize": normalize}
     return export_model(model, tokenizer, folder, description, _PROBES)
 

@@ -9,6 +9,7 @@ from curator_app.errors import CuratorError
 
 
 def require_train_extra() -> None:
+    """Say what to install if the training libraries are missing."""
     missing = [name for name in ("torch", "transformers", "onnx") if find_spec(name) is None]
     if missing:
         raise CuratorError(

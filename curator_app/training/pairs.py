@@ -38,6 +38,8 @@ class CandidatePairs:
 
 
 class PairMaker:
+    """Makes right and wrong pairs of a mention and a concept for the cross-encoder."""
+
     def __init__(self, ontology: Ontology, progress: Progress) -> None:
         self._ontology = ontology
         self._progress = progress

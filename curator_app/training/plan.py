@@ -13,6 +13,8 @@ from curator_app.files.text import decode
 
 @dataclass(frozen=True)
 class PlannedSource:
+    """One `[[source]]` of a plan."""
+
     ontology: Path
     root: str | None = None
     prefix: str = ""

@@ -32,6 +32,7 @@ TextPairs = list[tuple[str, str]]
 
 
 def train(request: TrainingRequest) -> dict[str, Any]:
+    """Fine-tune a cross-encoder, and return a summary."""
     base, seed = request.base or DEFAULT_BASE, request.settings.seed
     rate = request.learning_rate or DEFAULT_LEARNING_RATE
     torch.manual_seed(seed)

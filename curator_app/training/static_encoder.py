@@ -57,7 +57,9 @@ class EmbeddingTable:
         sums = features @ rows
         lengths = np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-6)
         vectors = sums / lengths
-        loss, pulls = _contrast(vectors[: len(pairs)], vectors[len(pairs) :][: len(pairs)], concepts)
+        loss, pulls = _contrast(
+            vectors[: len(pairs)], vectors[len(pairs) :][: len(pairs)], concepts
+        )
         pulls = np.concatenate([pulls, -_SHARPNESS / 4 * targets])
         pulls = (pulls - vectors * (pulls * vectors).sum(axis=1, keepdims=True)) / lengths
         gradient = features.T @ pulls
@@ -107,9 +109,13 @@ def train(request: TrainingRequest) -> dict[str, Any]:
     for step, at in enumerate(tracked(order, "Learning synonyms", progress)):
         part = draws.integers(len(taught), size=_COPIES_PER_STEP)
         slowing = min(1.0, 2 * (1 - step / len(order)))
-        losses.append(table.step(next(sources[at], []), taught[part], targets[part], rate * slowing))
+        losses.append(
+            table.step(next(sources[at], []), taught[part], targets[part], rate * slowing)
+        )
     save_encoder(request.out, table.rows, vocabulary)
-    by_tenth = [round(float(each.mean()), 3) for each in np.array_split(losses, min(10, len(losses)))]
+    by_tenth = [
+        round(float(each.mean()), 3) for each in np.array_split(losses, min(10, len(losses)))
+    ]
     return {"texts": len(texts), "steps": len(order), "losses": by_tenth}
 
 

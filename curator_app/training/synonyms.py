@@ -8,8 +8,6 @@ import zlib
 from collections.abc import Iterator
 from itertools import chain
 
-import numpy as np
-
 from curator_app.linking.text.canonical import canonical
 from curator_app.linking.text.preprocessing import Preprocessing
 from curator_app.linking.text.spelling import singular

@@ -29,6 +29,7 @@ METHOD_NAMES = tuple(_CLASSES)
 def create_method(
     name: str, ontology: Ontology, settings: Settings | None = None, context: Context | None = None
 ) -> Method:
+    """The method of this name, ready to learn and to rank."""
     from curator_app.linking.method import Context, Settings
 
     if name not in _CLASSES:

@@ -40,5 +40,6 @@ class Encoder(OnnxModel):
 
 
 def unit(vectors: Floats) -> Floats:
+    """The vectors at length 1; a zero vector stays zero."""
     lengths: Floats = np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
     return vectors / lengths

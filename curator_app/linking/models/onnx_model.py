@@ -28,6 +28,8 @@ Text = str | tuple[str, str]
 
 
 class OnnxModel:
+    """Loads on first use, and runs texts in batches of similar length."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         for name in (WEIGHTS, TOKENIZER):

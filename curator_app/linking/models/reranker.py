@@ -21,6 +21,8 @@ _LONGEST_LABEL = 60
 
 
 class Reranker(OnnxModel):
+    """Scores pairs of a mention and a concept, and remembers the scores."""
+
     def __init__(self, folder: Path | None = None) -> None:
         super().__init__(folder or shipped_models() / "reranker")
         if self.description.get("kind") != "reranker":
@@ -50,10 +52,12 @@ class Reranker(OnnxModel):
 
 
 def fingerprint(text: str) -> str:
+    """A short hash of a document's words."""
     return hashlib.sha256(normalized(text).encode()).hexdigest()[:10]
 
 
 def nearest_name(text: str, names: Sequence[str]) -> str:
+    """The name that is spelt most like the text."""
     plain = normalized(text)
 
     def likeness(name: str) -> float:

@@ -30,6 +30,8 @@ def concept_documents(ontology: Ontology, progress: Progress = silent) -> Iterat
 
 
 class Bm25Index:
+    """Finds the concepts whose names share rare words with a text."""
+
     def __init__(self, ontology: Ontology, progress: Progress = silent) -> None:
         arrays = ontology.derived("bm25-1", lambda: _postings(ontology, progress))
         self._words = StringLookup.from_arrays(arrays, "words")

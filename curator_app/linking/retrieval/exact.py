@@ -14,6 +14,8 @@ _NAMES_BETWEEN_REPORTS = 20_000
 
 
 class ExactNames:
+    """Finds the names that equal a text once both are normalized, or stemmed."""
+
     def __init__(self, ontology: Ontology, progress: Progress = silent, stemmed: bool = True):
         self.key = stem_key if stemmed else normalized
         arrays = ontology.derived(
@@ -32,6 +34,7 @@ class ExactNames:
 
 
 def each_name(ontology: Ontology, task: str, progress: Progress) -> Iterator[str]:
+    """The ontology's names, with progress reported along the way."""
     for number, name in enumerate(ontology.names):
         if number % _NAMES_BETWEEN_REPORTS == 0:
             progress(task, number, len(ontology.names))

@@ -26,6 +26,8 @@ _SYMBOLS[[ord(letter) for letter in " abcdefghijklmnopqrstuvwxyz0123456789"]] = 
 
 
 class NameIndex:
+    """The trigram index and the word index of one ontology."""
+
     def __init__(self, ontology: Ontology, progress: Progress = silent) -> None:
         self.trigrams = Postings(
             ontology.derived("trigrams-1", lambda: _index_trigrams(ontology, progress))
@@ -44,6 +46,7 @@ class NameIndex:
 
 
 def trigram_terms(text: str) -> Ints:
+    """A text's distinct trigrams, as numbers."""
     return np.unique(_trigrams([text])[0])
 
 

@@ -18,6 +18,8 @@ _SKETCH_AXES, _SHORTLIST = 96, 5
 
 
 class NameVectors:
+    """Finds the names that are nearest to a text in meaning."""
+
     def __init__(self, ontology: Ontology, encoder: Encoder, progress: Progress) -> None:
         def build() -> Arrays:
             numbers = _worth_embedding(ontology)

@@ -17,7 +17,7 @@ _WORD = re.compile(r"\w+")
 
 
 def looks_abbreviated(text: str) -> bool:
-    """True of WD, A-T, vWf and mRNAs; false of Wilson and of cheese."""
+    """True of DNA, IL-2, cAMP and mRNAs; false of Wilson and of cheese."""
     return (
         2 <= len(text) <= LONGEST_SHORT_FORM
         and text.count(" ") <= 1

@@ -19,6 +19,8 @@ GENUS_INITIAL = re.compile(r"(?P<initial>[A-Z][a-z]{0,2})(?P<dot>\.\s*|\s+)(?P<e
 
 @dataclass(frozen=True)
 class Meaning:
+    """What one mention stands for, and the key of its group."""
+
     text: str
     """The mention with its abbreviations and genus initial spelt out."""
     key: str
@@ -28,6 +30,7 @@ class Meaning:
 
 
 def meanings(document: Document) -> list[Meaning]:
+    """The meaning of each of the document's mentions."""
     abbreviations = defined_abbreviations(document)
     by_text = {
         text: _meaning(" ".join(text.split()), document, abbreviations)

@@ -14,6 +14,8 @@ from curator_app.linking.text.spelling import normalized
 
 @dataclass(frozen=True)
 class Preprocessing:
+    """Which steps are taken before a mention is looked up."""
+
     case_and_punctuation: bool = True
     abbreviations: bool = True
     composites: bool = True

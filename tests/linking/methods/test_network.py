@@ -3,24 +3,26 @@ import pytest
 
 from curator_app.linking.methods.combined.learning.logistic import probability, refitted
 from curator_app.linking.methods.combined.learning.network import (
-    Lesson,
+    LabelledList,
     Network,
     Schedule,
     chances_of,
 )
 
 
-def lessons(chance, count):
+def labelled_lists(chance, count):
     """The right candidate is the one whose first two features agree best: no line separates it."""
-    slates = chance.uniform(-1, 1, (count, 5, 3)).astype(np.float32)
-    right = (slates[..., 0] * slates[..., 1]).argmax(axis=1)
-    return [Lesson(slate, np.eye(5)[at]) for slate, at in zip(slates, right, strict=True)]
+    lists = chance.uniform(-1, 1, (count, 5, 3)).astype(np.float32)
+    right = (lists[..., 0] * lists[..., 1]).argmax(axis=1)
+    return [
+        LabelledList(candidates, np.eye(5)[at]) for candidates, at in zip(lists, right, strict=True)
+    ]
 
 
 def test_gradients_match_finite_differences():
     chance = np.random.default_rng(0)
     network = Network([each.astype(float) for each in Network.untrained(3, chance).weights])
-    batch = lessons(chance, 4)
+    batch = labelled_lists(chance, 4)
 
     def loss():
         return -np.mean([np.log(chances_of(network.scores(e.features))) @ e.target for e in batch])
@@ -37,9 +39,11 @@ def test_it_learns_an_interaction():
     chance = np.random.default_rng(0)
     schedule = Schedule(epochs=15, rate=1e-2, pull=0)
     network = Network.untrained(3, chance).trained(
-        lessons(chance, 600), schedule, chance, lambda: 0
+        labelled_lists(chance, 600), schedule, chance, lambda: 0
     )
-    hits = [each.target[network.scores(each.features).argmax()] for each in lessons(chance, 200)]
+    hits = [
+        each.target[network.scores(each.features).argmax()] for each in labelled_lists(chance, 200)
+    ]
     assert np.mean(hits) > 0.8
 
 

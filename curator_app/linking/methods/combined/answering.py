@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from curator_app.linking.methods.combined.candidates import CandidateList, Scene
+from curator_app.linking.methods.combined.candidates import CandidateList, DocumentState
 from curator_app.linking.methods.combined.evidence.names import word_set
-from curator_app.linking.methods.combined.knowledge import Knowledge
+from curator_app.linking.methods.combined.generator import CandidateGenerator
 from curator_app.linking.methods.combined.learning.logistic import log_odds, probability
-from curator_app.linking.methods.combined.model import Model
 from curator_app.linking.methods.combined.phrase import phrase
-from curator_app.linking.methods.combined.scoring import Scored, score
+from curator_app.linking.methods.combined.ranker_model import RankerModel
+from curator_app.linking.methods.combined.scoring import ScoredCandidates, score
 from curator_app.linking.models.reranker import Reranker
 from curator_app.linking.text.composites import readings
 
@@ -25,11 +25,13 @@ _COORDINATED = re.compile(r"\b(?:and|or)\b|\w-\w+-\w|/", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Judgement:
-    whole: Scored
-    parts: tuple[Scored, ...]
+class ChosenAnswer:
+    """The answer for a query, with the scored candidates that it was chosen from."""
+
+    whole: ScoredCandidates
+    parts: tuple[ScoredCandidates, ...]
     """The parts of a coordination that name different concepts, whether or not it was split."""
-    picks: tuple[tuple[Scored, int], ...]
+    picks: tuple[tuple[ScoredCandidates, int], ...]
     """The answer: each concept as a ranking and a place in it."""
 
     @property
@@ -38,32 +40,34 @@ class Judgement:
 
 
 @dataclass(frozen=True)
-class Judge:
-    knowledge: Knowledge
-    model: Model
+class AnswerChooser:
+    """Scores candidates, and decides how many of them make the answer."""
+
+    generator: CandidateGenerator
+    model: RankerModel
     reranker: Reranker | None
 
-    def judge(self, scene: Scene, slate: CandidateList, number: int) -> Judgement:
-        whole = self._score(scene, slate)
+    def choose(self, state: DocumentState, candidates: CandidateList, number: int) -> ChosenAnswer:
+        whole = self._score(state, candidates)
         if whole.settled is not None:
-            return Judgement(whole, (), tuple((whole, at) for at in range(len(whole.settled))))
-        single = Judgement(whole, self._parts(scene, slate, number), ((whole, 0),))
+            return ChosenAnswer(whole, (), tuple((whole, at) for at in range(len(whole.settled))))
+        single = ChosenAnswer(whole, self._parts(state, candidates, number), ((whole, 0),))
         if single.parts and probability(self.model.splitting, self.splitting(single)) > 0.5:
             return replace(single, picks=tuple((part, 0) for part in single.parts))
-        for place, features in self.pairings(scene, whole):
+        for place, features in self.pairings(state, whole):
             both = probability(self.model.pairing, features)
             # By equation 4, a second concept pays once this chance outweighs the first one's lead.
             if both > max(_LEAST_PAIR_CHANCE, whole.chance() - whole.chance(place)):
                 return replace(single, picks=((whole, 0), (whole, place)))
         return single
 
-    def confidence(self, judgement: Judgement) -> float | None:
+    def confidence(self, choice: ChosenAnswer) -> float | None:
         if not self.model.calibrated:
             return None
-        return float(probability(self.model.calibration, calibration(judgement)))
+        return float(probability(self.model.calibration, calibration(choice)))
 
-    def splitting(self, judgement: Judgement) -> list[float]:
-        whole, parts = judgement.whole, judgement.parts
+    def splitting(self, choice: ChosenAnswer) -> list[float]:
+        whole, parts = choice.whole, choice.parts
         name = self._best_name(whole, 0)
         return [
             1.0,
@@ -76,15 +80,17 @@ class Judge:
             float(whole.row() in {part.row() for part in parts}),
         ]
 
-    def pairings(self, scene: Scene, whole: Scored) -> Iterator[tuple[int, list[float]]]:
+    def pairings(
+        self, state: DocumentState, whole: ScoredCandidates
+    ) -> Iterator[tuple[int, list[float]]]:
         """The evidence that each runner-up is a second facet, rather than a rival."""
-        said, first = set(phrase(whole.slate.sense.text).words), whole.row()
+        said, first = set(phrase(whole.candidates.query.text).words), whole.row()
         named = word_set(self._best_name(whole, 0)) & said
-        ancestors = self.knowledge.lookup.ancestors
+        ancestors = self.generator.retriever.ancestors
         for place in range(1, min(_PAIRED_PLACES, len(whole.order))):
             row = whole.row(place)
             also = word_set(self._best_name(whole, place)) & said
-            together = scene.recall.votes(("with", str(first))).get(row, 0.0)
+            together = state.decisions.votes(("with", str(first))).get(row, 0.0)
             yield place, [
                 1.0,
                 float(np.log(whole.chance(place) + 1e-4)) / 2,
@@ -98,26 +104,33 @@ class Judge:
                 min(whole.feature("neighbour_vote"), whole.feature("neighbour_vote", place)) * 2,
             ]  # fmt: skip
 
-    def _score(self, scene: Scene, slate: CandidateList) -> Scored:
-        return score(self.knowledge.lookup.ontology, self.model, self.reranker, scene, slate)
+    def _score(self, state: DocumentState, candidates: CandidateList) -> ScoredCandidates:
+        return score(
+            self.generator.retriever.ontology, self.model, self.reranker, state, candidates
+        )
 
-    def _best_name(self, scored: Scored, place: int) -> str:
-        return self.knowledge.lookup.ontology.names[scored.slate.best_names[scored.order[place]]]
+    def _best_name(self, scored: ScoredCandidates, place: int) -> str:
+        return self.generator.retriever.ontology.names[
+            scored.candidates.best_names[scored.order[place]]
+        ]
 
-    def _parts(self, scene: Scene, slate: CandidateList, number: int) -> tuple[Scored, ...]:
+    def _parts(
+        self, state: DocumentState, candidates: CandidateList, number: int
+    ) -> tuple[ScoredCandidates, ...]:
         """The reading whose parts match names best."""
         best: list[CandidateList] = []
-        for texts in readings(slate.sense.text) if self.knowledge.steps.composites else ():
-            senses = (replace(slate.sense, text=text, written=text) for text in texts)
-            slates = [each for s in senses if (each := self.knowledge.slate(scene, s, number))]
-            if len(slates) == len(texts) and _fit(slates) > _fit(best):
-                best = slates
-        parts = {part.row(): part for part in (self._score(scene, each) for each in best)}
+        for texts in readings(candidates.query.text) if self.generator.steps.composites else ():
+            queries = (replace(candidates.query, text=text, written=text) for text in texts)
+            lists = [each for s in queries if (each := self.generator.candidates(state, s, number))]
+            if len(lists) == len(texts) and _fit(lists) > _fit(best):
+                best = lists
+        parts = {part.row(): part for part in (self._score(state, each) for each in best)}
         return tuple(parts.values()) if len(parts) > 1 else ()
 
 
-def calibration(judgement: Judgement) -> list[float]:
-    whole, picks = judgement.whole, judgement.picks
+def calibration(choice: ChosenAnswer) -> list[float]:
+    """The features from which confidence is computed."""
+    whole, picks = choice.whole, choice.picks
     decided = whole.feature("text_decided")
     chance = sum(whole.chance(place) for place in range(len(picks)))
     if picks and picks[0][0] is not whole:
@@ -134,11 +147,11 @@ def calibration(judgement: Judgement) -> list[float]:
     ]
 
 
-def _fit(slates: list[CandidateList]) -> float:
+def _fit(lists: list[CandidateList]) -> float:
     """Longer parts win a near tie: "breast cancer" says more than "breast"."""
     fits = [
-        np.maximum(slate.feature("overall"), slate.feature("text_share") > 0).max()
-        + 0.3 * slate.feature("text_words")[0]
-        for slate in slates
+        np.maximum(candidates.feature("overall"), candidates.feature("text_share") > 0).max()
+        + 0.3 * candidates.feature("text_words")[0]
+        for candidates in lists
     ]
     return float(np.mean(fits)) if fits else 0.0

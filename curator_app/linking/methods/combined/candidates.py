@@ -1,4 +1,4 @@
-"""One sense's pooled candidates, with all the evidence about each."""
+"""One query's pooled candidates, with all the evidence about each."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ import numpy as np
 from curator_app.linking.arrays import Floats, Ints
 from curator_app.linking.methods.combined.evidence.decisions import (
     context_evidence,
-    cues_of,
     decision_evidence,
     neighbour_votes,
     spread,
+    vote_keys_of,
 )
 from curator_app.linking.methods.combined.evidence.document import (
     Anchors,
@@ -26,20 +26,22 @@ from curator_app.linking.methods.combined.evidence.hierarchy import (
     kingdom_share,
 )
 from curator_app.linking.methods.combined.evidence.names import Evidence, name_evidence
-from curator_app.linking.methods.combined.lookup import Lookup
-from curator_app.linking.methods.combined.memory import Recall
-from curator_app.linking.methods.combined.neighbours import Neighbour, Neighbours
-from curator_app.linking.methods.combined.reading import Reading, Sense
+from curator_app.linking.methods.combined.memory import MemoryView
+from curator_app.linking.methods.combined.neighbours import DecidedTexts, SimilarText
+from curator_app.linking.methods.combined.queries import ParsedDocument, Query
+from curator_app.linking.methods.combined.retriever import NameRetriever
 from curator_app.linking.text.abbreviations import looks_abbreviated
 
 
 @dataclass(frozen=True, eq=False)
 class CandidateList:
-    sense: Sense
+    """The concepts pooled for one query, and their features."""
+
+    query: Query
     rows: list[int]
     sources: list[str]
     best_names: Ints
-    neighbours: list[Neighbour]
+    neighbours: list[SimilarText]
     columns: tuple[str, ...]
     features: Floats
     """A row per candidate, and a column per name in `columns`."""
@@ -55,25 +57,27 @@ class CandidateList:
 
 
 @dataclass(frozen=True)
-class Scene:
+class DocumentState:
     """A document, and what may be remembered while reading it."""
 
-    reading: Reading
-    recall: Recall
+    parsed: ParsedDocument
+    decisions: MemoryView
     anchors: Anchors
 
 
-def make_slate(
-    lookup: Lookup, decided: Neighbours, scene: Scene, sense: Sense, number: int
+def pool_candidates(
+    retriever: NameRetriever, decided: DecidedTexts, state: DocumentState, query: Query, number: int
 ) -> CandidateList | None:
-    """None where nothing at all resembles the sense. `number` gives the sentence."""
-    reading, recall = scene.reading, scene.recall
-    found = lookup.find(sense.text)
-    neighbours = decided.of(found.phrase, recall)
+    """None where nothing at all resembles the query. `number` gives the sentence."""
+    parsed, decisions = state.parsed, state.decisions
+    found = retriever.find(query.text)
+    neighbours = decided.of(found.phrase, decisions)
     voted = neighbour_votes(neighbours)
-    support = document_support(scene.anchors, sense)
-    by_written = lookup.rows_of(lookup.exact.find(sense.written))
-    remembered = [row for cue in cues_of(sense).values() for row in _best(recall.votes(cue), 6)]
+    support = document_support(state.anchors, query)
+    by_written = retriever.rows_of(retriever.exact.find(query.written))
+    remembered = [
+        row for key in vote_keys_of(query).values() for row in _best(decisions.votes(key), 6)
+    ]
     nearby = [row for kind in support.values() for row in _best(kind, 3)]
     sources = dict(found.sources)
     for source, offered in (
@@ -82,31 +86,31 @@ def make_slate(
         ("document", nearby + _best(support["share"], 6)),
     ):
         sources = (
-            dict.fromkeys(lookup.permitted(row for row in offered if row >= 0), source) | sources
+            dict.fromkeys(retriever.permitted(row for row in offered if row >= 0), source) | sources
         )
     if not sources:
         return None
     rows = sorted(sources)
     row_array = np.array(rows)
-    evidence, best_names = name_evidence(lookup, found, row_array)
-    names = lookup.ontology.names.take(best_names)
-    evidence |= _text_evidence(lookup, sense, len(found.phrase.words))
+    evidence, best_names = name_evidence(retriever, found, row_array)
+    names = retriever.ontology.names.take(best_names)
+    evidence |= _text_evidence(retriever, query, len(found.phrase.words))
     evidence["exact_as_written"] = np.isin(row_array, by_written)
-    evidence |= decision_evidence(recall, sense, neighbours, rows)
-    evidence |= context_evidence(recall, reading, sense, number, rows)
-    evidence |= document_evidence(support, reading, sense, number, names, rows)
+    evidence |= decision_evidence(decisions, query, neighbours, rows)
+    evidence |= context_evidence(decisions, parsed, query, number, rows)
+    evidence |= document_evidence(support, parsed, query, number, names, rows)
     backing = {
         "vote": spread(voted, rows),
         "head": np.asarray(evidence["head_share"]),
         "document": spread(support["share"], rows),
     }
-    evidence |= hierarchy_evidence(lookup, row_array, np.asarray(evidence["overall"]), backing)
-    evidence["document_kingdom"] = kingdom_share(lookup, rows, support["share"])
+    evidence |= hierarchy_evidence(retriever, row_array, np.asarray(evidence["overall"]), backing)
+    evidence["document_kingdom"] = kingdom_share(retriever, rows, support["share"])
     features = np.empty((len(rows), len(evidence)), np.float32)
     for column, values in enumerate(evidence.values()):
         features[:, column] = values
     listed = [sources[row] for row in rows]
-    return CandidateList(sense, rows, listed, best_names, neighbours, tuple(evidence), features)
+    return CandidateList(query, rows, listed, best_names, neighbours, tuple(evidence), features)
 
 
 def _best(values: Mapping[int, float], count: int) -> list[int]:
@@ -115,12 +119,12 @@ def _best(values: Mapping[int, float], count: int) -> list[int]:
     return [row for row in best if values[row] > 0]
 
 
-def _text_evidence(lookup: Lookup, sense: Sense, word_count: int) -> Evidence:
+def _text_evidence(retriever: NameRetriever, query: Query, word_count: int) -> Evidence:
     return {
-        "has_embeddings": float(lookup.vectors is not None),
+        "has_embeddings": float(retriever.vectors is not None),
         "text_words": float(np.log1p(word_count)) / 2,
-        "text_is_short_form": float(looks_abbreviated(sense.text)),
-        "text_has_digit": float(any(map(str.isdigit, sense.text))),
-        "text_is_capitalized": float(sense.text[:1].isupper()),
-        "text_was_expanded": float(sense.key != sense.written_key),
+        "text_is_short_form": float(looks_abbreviated(query.text)),
+        "text_has_digit": float(any(map(str.isdigit, query.text))),
+        "text_is_capitalized": float(query.text[:1].isupper()),
+        "text_was_expanded": float(query.key != query.written_key),
     }

@@ -1,13 +1,13 @@
-"""A judgement as proposals, each with a reason that a curator can check."""
+"""An answer as proposals, each with a reason that a curator can check."""
 
 from __future__ import annotations
 
 from itertools import chain, islice
 
 from curator_app.linking.method import Proposal
-from curator_app.linking.methods.combined.answering import Judgement
-from curator_app.linking.methods.combined.candidates import Scene
-from curator_app.linking.methods.combined.scoring import Scored
+from curator_app.linking.methods.combined.answering import ChosenAnswer
+from curator_app.linking.methods.combined.candidates import DocumentState
+from curator_app.linking.methods.combined.scoring import ScoredCandidates
 from curator_app.ontology import Ontology
 from curator_app.ontology.concept import NameKind
 
@@ -24,19 +24,21 @@ _CLOSE_SPELLING = 0.85
 _WHOLE = 0.999
 
 
-def proposals_of(ontology: Ontology, scene: Scene, judgement: Judgement, k: int) -> list[Proposal]:
+def proposals_of(
+    ontology: Ontology, state: DocumentState, choice: ChosenAnswer, k: int
+) -> list[Proposal]:
     """The answer, then the other candidates for the whole mention, best first."""
-    whole = judgement.whole
+    whole = choice.whole
     places = [(whole, place) for place in range(len(whole.order))]
-    unsplit = [(part, 0) for part in judgement.parts]
-    listed: dict[int, tuple[Scored, int]] = {}
-    for scored, place in chain(judgement.picks, places[:2], unsplit, places[2:]):
+    unsplit = [(part, 0) for part in choice.parts]
+    listed: dict[int, tuple[ScoredCandidates, int]] = {}
+    for scored, place in chain(choice.picks, places[:2], unsplit, places[2:]):
         listed.setdefault(scored.row(place), (scored, place))
     proposals = []
     for row, (scored, place) in islice(listed.items(), k):
-        name = ontology.names[scored.slate.best_names[scored.order[place]]]
-        source, reason = _why(ontology, scene, scored, place, name)
-        written, text = whole.slate.sense.written, scored.slate.sense.text
+        name = ontology.names[scored.candidates.best_names[scored.order[place]]]
+        source, reason = _why(ontology, state, scored, place, name)
+        written, text = whole.candidates.query.written, scored.candidates.query.text
         if scored is not whole:
             reason = f"for the part “{text}”: {reason}"
         elif whole.feature("text_was_expanded"):
@@ -48,26 +50,26 @@ def proposals_of(ontology: Ontology, scene: Scene, judgement: Judgement, k: int)
 
 
 def _why(
-    ontology: Ontology, scene: Scene, scored: Scored, place: int, name: str
+    ontology: Ontology, state: DocumentState, scored: ScoredCandidates, place: int, name: str
 ) -> tuple[str, str]:
     """The stage to credit, and the plainest of the evidence."""
-    slate, at, row = scored.slate, scored.order[place], scored.row(place)
-    verdicts = scene.recall.verdicts(slate.sense.key)
+    candidates, at, row = scored.candidates, scored.order[place], scored.row(place)
+    verdicts = state.decisions.verdicts(candidates.query.key)
     chosen = sum(row in answer for each in verdicts for answer in each.answers.values())
     rejected = sum(each.rejected[row] for each in verdicts)
     if chosen or rejected:
         counts = (("chose", chosen), ("rejected", rejected))
         said = (f"{verb} this {_times(count)}" for verb, count in counts if count)
-        return "decisions" if chosen else slate.sources[at], f"you {' and '.join(said)}"
+        return "decisions" if chosen else candidates.sources[at], f"you {' and '.join(said)}"
 
     def has(feature: str, least: float = _WHOLE) -> bool:
         return scored.feature(feature, place) >= least
 
     if has("exact") or has("same_unspaced"):
-        return "exact name", _KINDS.get(ontology.name_kinds[slate.best_names[at]], "a synonym")
+        return "exact name", _KINDS.get(ontology.name_kinds[candidates.best_names[at]], "a synonym")
     if has("binomial"):
         return "genus initial", f"may be short for “{name}”"
-    alike = next((each for each in slate.neighbours if row in each.shares), None)
+    alike = next((each for each in candidates.neighbours if row in each.shares), None)
     if alike and alike.likeness > max(0.4, scored.feature("overall", place)):
         return "decisions", f"you chose this for “{alike.phrase.text}”"
     if has("name_said"):
@@ -78,14 +80,14 @@ def _why(
     if has("few_edits", _CLOSE_SPELLING):
         return "spelling", f"spelt like “{name}”"
     if has("words", 0.3):
-        return slate.sources[at], f"shares words with “{name}”"
-    return slate.sources[at], {
+        return candidates.sources[at], f"shares words with “{name}”"
+    return candidates.sources[at], {
         "hierarchy": "a parent of a closer match",
         "decisions": "you chose this for a similar text",
         "document": "another mention in this document may name it",
         "embedding": f"close in meaning to “{name}”",
         "head word's embedding": f"close in meaning to “{name}”",
-    }.get(slate.sources[at], f"somewhat like “{name}”")
+    }.get(candidates.sources[at], f"somewhat like “{name}”")
 
 
 def _times(count: int) -> str:

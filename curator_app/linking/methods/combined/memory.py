@@ -9,27 +9,27 @@ from functools import cached_property
 
 from curator_app.corpus.model import Document
 from curator_app.linking.methods.combined.phrase import phrase
-from curator_app.linking.methods.combined.reading import Reading, Sense
+from curator_app.linking.methods.combined.queries import ParsedDocument, Query
 from curator_app.ontology import Ontology
 
 Answer = tuple[int, ...]
 """Concept rows, sorted. Empty means that no concept fits."""
 
-Cue = tuple[str, str]
+VoteKey = tuple[str, str]
 """A kind of evidence and its value, such as ("head", "cheese")."""
 
-ANY: Cue = ("any", "")
+ANY: VoteKey = ("any", "")
 NO_CONCEPT = -1
 UNKNOWN = -2
 """Stands for a concept that the ontology lacks."""
 
 
 @dataclass(eq=False)
-class Verdicts:
-    """All that was said about one sense in one document."""
+class QueryVerdicts:
+    """All that was said about one query in one document."""
 
-    reading: Reading
-    sense: Sense
+    parsed: ParsedDocument
+    query: Query
     answers: dict[int, Answer]
     """By the mention's position in the document."""
     rejected: Counter[int]
@@ -41,54 +41,56 @@ class Verdicts:
         return {row: count / len(self.answers) for row, count in rows.items()}
 
     @cached_property
-    def cues(self) -> list[Cue]:
-        asked = phrase(self.sense.text)
+    def vote_keys(self) -> list[VoteKey]:
+        asked = phrase(self.query.text)
         return [
             ANY,
-            ("text", self.sense.key),
-            ("written", self.sense.written_key),
+            ("text", self.query.key),
+            ("written", self.query.written_key),
             ("head", asked.head_word),
             *(("word", word) for word in dict.fromkeys(asked.words)),
             *{("with", str(row)) for each in self.answers.values() if each[1:] for row in each},
         ]
 
 
-class Tally:
-    """Votes for concepts, by cue."""
+class VoteCounts:
+    """Votes for concepts, by key."""
 
-    def __init__(self, verdicts: Iterable[Verdicts] = ()) -> None:
-        self.votes: dict[Cue, dict[int, float]] = defaultdict(dict)
+    def __init__(self, verdicts: Iterable[QueryVerdicts] = ()) -> None:
+        self.votes: dict[VoteKey, dict[int, float]] = defaultdict(dict)
         for each in verdicts:
             self.add(each, 1)
 
-    def add(self, verdicts: Verdicts, sign: int) -> None:
-        for cue in verdicts.cues:
-            _add(self.votes[cue], verdicts.shares, sign)
+    def add(self, verdicts: QueryVerdicts, sign: int) -> None:
+        for key in verdicts.vote_keys:
+            _add(self.votes[key], verdicts.shares, sign)
 
 
 class DecisionMemory:
+    """Every verdict, by text and by document, and the votes that they add up to."""
+
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
-        self.tally = Tally()
-        self.by_text: dict[str, list[Verdicts]] = {}
-        self.by_document: dict[object, list[Verdicts]] = {}
+        self.counts = VoteCounts()
+        self.by_text: dict[str, list[QueryVerdicts]] = {}
+        self.by_document: dict[object, list[QueryVerdicts]] = {}
 
-    def replace(self, key: object, document: Document, reading: Reading | None) -> None:
-        """Take a document's verdicts in place of its earlier ones; with no reading, it has none."""
+    def replace(self, key: object, document: Document, parsed: ParsedDocument | None) -> None:
+        """Take a document's verdicts in place of its earlier ones; unparsed, it has none."""
         for old in self.by_document.pop(key, ()):
-            self.tally.add(old, -1)
-            self.by_text[old.sense.key].remove(old)
-            if not self.by_text[old.sense.key]:
-                del self.by_text[old.sense.key]
-        if reading is not None:
-            self.by_document[key] = list(self._verdicts(document, reading))
+            self.counts.add(old, -1)
+            self.by_text[old.query.key].remove(old)
+            if not self.by_text[old.query.key]:
+                del self.by_text[old.query.key]
+        if parsed is not None:
+            self.by_document[key] = list(self._verdicts(document, parsed))
             for new in self.by_document[key]:
-                self.tally.add(new, 1)
-                self.by_text.setdefault(new.sense.key, []).append(new)
+                self.counts.add(new, 1)
+                self.by_text.setdefault(new.query.key, []).append(new)
 
-    def _verdicts(self, document: Document, reading: Reading) -> Iterator[Verdicts]:
-        for sense in reading.senses:
-            mentions = {number: document.mentions[number] for number in sense.numbers}
+    def _verdicts(self, document: Document, parsed: ParsedDocument) -> Iterator[QueryVerdicts]:
+        for query in parsed.queries:
+            mentions = {number: document.mentions[number] for number in query.numbers}
             answers = {
                 number: tuple(sorted(set(map(self._row, mention.concepts))))
                 for number, mention in mentions.items()
@@ -96,33 +98,33 @@ class DecisionMemory:
             }
             rejected = Counter(self._row(c) for each in mentions.values() for c in each.rejected)
             if answers or rejected:
-                yield Verdicts(reading, sense, answers, rejected)
+                yield QueryVerdicts(parsed, query, answers, rejected)
 
     def _row(self, concept: str) -> int:
         row = self._ontology.row(concept)
         return UNKNOWN if row is None else row
 
 
-class Recall:
+class MemoryView:
     """The memory, less some verdicts.
 
     A training example must not see its own document's answers, or the ranker learns only to look
     itself up.
     """
 
-    def __init__(self, memory: DecisionMemory, hidden: Iterable[Verdicts] = ()) -> None:
+    def __init__(self, memory: DecisionMemory, hidden: Iterable[QueryVerdicts] = ()) -> None:
         self.memory = memory
         self._hidden = dict.fromkeys(hidden)
-        self._less = Tally(self._hidden).votes
+        self._less = VoteCounts(self._hidden).votes
 
-    def votes(self, cue: Cue) -> dict[int, float]:
-        votes = self.memory.tally.votes.get(cue, {})
-        if cue in self._less:
+    def votes(self, key: VoteKey) -> dict[int, float]:
+        votes = self.memory.counts.votes.get(key, {})
+        if key in self._less:
             votes = dict(votes)
-            _add(votes, self._less[cue], -1)
+            _add(votes, self._less[key], -1)
         return votes
 
-    def verdicts(self, key: str) -> list[Verdicts]:
+    def verdicts(self, key: str) -> list[QueryVerdicts]:
         return [each for each in self.memory.by_text.get(key, ()) if each not in self._hidden]
 
 

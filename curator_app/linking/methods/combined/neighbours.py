@@ -7,16 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from curator_app.linking.arrays import Floats, best_first, run_starts
-from curator_app.linking.methods.combined.lookup import Lookup
-from curator_app.linking.methods.combined.memory import Recall
+from curator_app.linking.methods.combined.memory import MemoryView
 from curator_app.linking.methods.combined.phrase import Phrase, phrase
+from curator_app.linking.methods.combined.retriever import NameRetriever
 from curator_app.linking.retrieval.name_index import TRIGRAMS
 
 _SCANNED, _KEPT = 40, 16
 
 
 @dataclass(frozen=True)
-class Neighbour:
+class SimilarText:
+    """A decided text, and how like the query it is."""
+
     phrase: Phrase
     spelling: float
     meaning: float
@@ -28,11 +30,11 @@ class Neighbour:
         return (self.spelling + self.meaning) / 2
 
 
-class Neighbours:
+class DecidedTexts:
     """Texts are only ever added; one whose verdicts were taken back has no votes and is skipped."""
 
-    def __init__(self, lookup: Lookup) -> None:
-        self._lookup = lookup
+    def __init__(self, retriever: NameRetriever) -> None:
+        self._retriever = retriever
         self._known: dict[str, Phrase] = {}
         self._keys: list[str] = []
         self._terms = np.zeros(0, np.int64)
@@ -53,29 +55,31 @@ class Neighbours:
         self._starts = np.concatenate([self._starts, len(self._terms) + run_starts(owners)])
         self._terms = np.concatenate([self._terms, *(each.trigrams for each in new.values())])
         self._weights = np.concatenate([self._weights, *map(self._unit_weights, new.values())])
-        if self._lookup.vectors:
-            vectors = np.array([self._lookup.vector(each.text) for each in new.values()])
+        if self._retriever.vectors:
+            vectors = np.array([self._retriever.vector(each.text) for each in new.values()])
             self._vectors = (
                 vectors if self._vectors is None else np.vstack([self._vectors, vectors])
             )
 
-    def of(self, asked: Phrase, recall: Recall) -> list[Neighbour]:
+    def of(self, asked: Phrase, decisions: MemoryView) -> list[SimilarText]:
         if not self._keys:
             return []
         self._query[asked.trigrams] = self._unit_weights(asked)
         spelling = np.add.reduceat(self._query[self._terms] * self._weights, self._starts)
         self._query[asked.trigrams] = 0
-        vector = self._lookup.vector(asked.text)
+        vector = self._retriever.vector(asked.text)
         meaning = spelling if self._vectors is None or vector is None else self._vectors @ vector
         found = []
         for at in best_first(spelling + meaning, _SCANNED).tolist():
-            if (votes := recall.votes(("text", self._keys[at]))) and spelling[at] + meaning[at] > 0:
+            if (votes := decisions.votes(("text", self._keys[at]))) and spelling[at] + meaning[
+                at
+            ] > 0:
                 total = sum(votes.values())
                 shares = {row: vote / total for row, vote in votes.items() if row >= 0}
                 known = self._known[self._keys[at]]
-                found.append(Neighbour(known, float(spelling[at]), float(meaning[at]), shares))
+                found.append(SimilarText(known, float(spelling[at]), float(meaning[at]), shares))
         return found[:_KEPT]
 
     def _unit_weights(self, asked: Phrase) -> Floats:
-        weights = self._lookup.names.trigrams.weights(asked.trigrams)
+        weights = self._retriever.names.trigrams.weights(asked.trigrams)
         return weights / max(float(np.linalg.norm(weights)), 1e-6)

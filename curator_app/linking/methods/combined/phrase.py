@@ -23,6 +23,8 @@ _PARTICIPLE = re.compile(r"\w{2,}[^e]ed|\w{4,}ing")
 
 @dataclass(frozen=True, eq=False)
 class Phrase:
+    """A text's words, stems, head word and trigrams."""
+
     text: str
     plain: tuple[str, ...]
     """The normalized words."""
@@ -43,6 +45,7 @@ class Phrase:
 
 @lru_cache(maxsize=1 << 15)
 def phrase(text: str) -> Phrase:
+    """The text in all its forms."""
     plain = tuple(normalized(text).split()[:MOST_WORDS])
     joined = " ".join(plain)
     return Phrase(text, plain, tuple(loose_words(joined)), _head(plain), trigram_terms(joined))

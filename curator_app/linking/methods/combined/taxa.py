@@ -36,6 +36,8 @@ _MOST_BINOMIALS = 12
 
 
 class Taxa:
+    """Reads short genera, vernacular forms and ranks in a taxonomy."""
+
     def __init__(self, ontology: Ontology, exact: ExactNames, names: NameIndex) -> None:
         self._ontology, self._exact, self._names = ontology, exact, names
         self.kingdom = lru_cache(1 << 16)(self._kingdom)

@@ -14,12 +14,15 @@ _OPTIONS = {"analyzer": "char", "ngram_range": (1, 2), "dtype": np.float32}
 
 
 def fit_characters(names: Sequence[str]) -> Arrays:
+    """Learn the character n-grams of these names, and their weights."""
     fitted = TfidfVectorizer(**_OPTIONS).fit(names)
     grams = StringTable.from_strings(fitted.get_feature_names_out())
     return {"idf": fitted.idf_, **grams.to_arrays("grams")}
 
 
 class Characters:
+    """Texts as TF-IDF vectors of character n-grams."""
+
     def __init__(self, arrays: Arrays) -> None:
         grams = list(StringTable.from_arrays(arrays, "grams"))
         self._vectorizer = TfidfVectorizer(vocabulary=grams, **_OPTIONS)

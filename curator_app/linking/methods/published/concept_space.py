@@ -25,6 +25,7 @@ STOP_WORDS = frozenset(
 
 
 def check_suitable(ontology: Ontology) -> None:
+    """Refuse an ontology that these methods cannot work with."""
     if len(ontology) > MOST_CONCEPTS:
         raise CuratorError(
             f"{ontology.name} is too large for c-norm, which has one output for each concept: "
@@ -56,5 +57,6 @@ def concept_vectors(ontology: Ontology, axes: Sequence[str]) -> Any:
 
 
 def content_words(text: str, vectors: WordVectors) -> list[int]:
+    """The words of a text that get a vector."""
     kept = " ".join(word for word in tokens(text) if word not in STOP_WORDS)
     return vectors.numbers(kept)[:MOST_WORDS]

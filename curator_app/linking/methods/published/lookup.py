@@ -80,6 +80,7 @@ def labelled_texts(
 
 
 def first_for_each_concept(proposals: Iterable[Proposal], k: int) -> tuple[Proposal, ...]:
+    """Keep only the first proposal of each concept."""
     firsts: dict[str, Proposal] = {}
     for proposal in proposals:
         firsts.setdefault(proposal.id, proposal)

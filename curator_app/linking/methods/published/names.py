@@ -50,6 +50,7 @@ class NameScope:
 
 
 def name_proposal(ontology: Ontology, number: int, score: float, source: str) -> Proposal:
+    """The proposal for a matched name of the ontology."""
     row, name = int(ontology.name_rows[number]), ontology.names[number]
     return Proposal(
         ontology.ids[row], ontology.label_of(row), name, score, source, f"named “{name}”"
@@ -59,6 +60,7 @@ def name_proposal(ontology: Ontology, number: int, score: float, source: str) ->
 def example_proposal(
     ontology: Ontology, concept: str, text: str, score: float, source: str
 ) -> Proposal:
+    """The proposal for a matched training mention."""
     return Proposal(concept, ontology.label(concept), text, score, source, f"chosen for “{text}”")
 
 

@@ -21,6 +21,8 @@ RIDGE = 1.0
 
 
 class ProjectedNames:
+    """Ranks concepts by their nearness to a mention's projected vector."""
+
     def __init__(
         self,
         ontology: Ontology,

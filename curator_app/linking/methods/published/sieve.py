@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 
 class Sieve(Dictionary):
+    """Tries ever looser rules, and answers with the first that matches."""
+
     name = "sieve"
 
     def __init__(self, ontology: Ontology, settings: Settings, context: Context) -> None:

@@ -33,6 +33,8 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|\n")
 
 
 class WordVectors:
+    """A vector for each known word."""
+
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
         self.matrix: Floats = arrays["vectors"]
@@ -62,6 +64,7 @@ class WordVectors:
 
 
 def file_checksum(path: Path) -> str:
+    """A hash of the file's content."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -8,46 +8,49 @@ import numpy as np
 
 from curator_app.linking.arrays import Floats
 from curator_app.linking.methods.combined.evidence.names import Evidence
-from curator_app.linking.methods.combined.memory import ANY, Cue, Recall
-from curator_app.linking.methods.combined.neighbours import Neighbour
+from curator_app.linking.methods.combined.memory import ANY, MemoryView, VoteKey
+from curator_app.linking.methods.combined.neighbours import SimilarText
 from curator_app.linking.methods.combined.phrase import phrase
-from curator_app.linking.methods.combined.reading import Reading, Sense
+from curator_app.linking.methods.combined.queries import ParsedDocument, Query
 
 _SHARPNESS = 10.0
 """How much more a near neighbour's vote counts than a far one's."""
 _CONTEXTS_COMPARED = 40
 
 
-def cues_of(sense: Sense) -> dict[str, Cue]:
+def vote_keys_of(query: Query) -> dict[str, VoteKey]:
+    """The keys under which decisions on this query are counted."""
     return {
-        "text": ("text", sense.key),
-        "written": ("written", sense.written_key),
-        "head": ("head", phrase(sense.text).head_word),
+        "text": ("text", query.key),
+        "written": ("written", query.written_key),
+        "head": ("head", phrase(query.text).head_word),
     }
 
 
 def decision_evidence(
-    recall: Recall, sense: Sense, neighbours: Sequence[Neighbour], rows: list[int]
+    decisions: MemoryView, query: Query, neighbours: Sequence[SimilarText], rows: list[int]
 ) -> Evidence:
+    """How often each candidate was chosen for this text, its words and similar texts."""
     evidence: Evidence = {}
-    for name, cue in cues_of(sense).items():
-        votes = recall.votes(cue)
+    for name, key in vote_keys_of(query).items():
+        votes = decisions.votes(key)
         total = sum(votes.values())
         evidence[f"{name}_share"] = spread(votes, rows) / (total + 0.5)
         evidence[f"{name}_decided"] = float(np.log1p(total)) / 3
-    uses = recall.votes(ANY)
+    uses = decisions.votes(ANY)
     evidence["used"] = spread(uses, rows) > 0
     evidence["uses"] = np.log1p(spread(uses, rows)) / 3
     evidence["decided"] = float(np.log1p(len(uses))) / 6
-    asked = phrase(sense.text)
-    by_word = [recall.votes(("word", word)) for word in dict.fromkeys(asked.words)] or [{}]
+    asked = phrase(query.text)
+    by_word = [decisions.votes(("word", word)) for word in dict.fromkeys(asked.words)] or [{}]
     shares = np.array([spread(votes, rows) / (sum(votes.values()) + 1) for votes in by_word])
     evidence["best_word_share"] = shares.max(axis=0)
     evidence["mean_word_share"] = shares.mean(axis=0)
     return evidence | _neighbour_evidence(set(asked.words), asked.head_word, neighbours, rows)
 
 
-def neighbour_votes(neighbours: Sequence[Neighbour]) -> dict[int, float]:
+def neighbour_votes(neighbours: Sequence[SimilarText]) -> dict[int, float]:
+    """Each concept's share of the similar texts' decisions, the nearest counting most."""
     weights = np.exp(_SHARPNESS * np.array([each.likeness for each in neighbours]))
     votes: dict[int, float] = {}
     for neighbour, weight in zip(neighbours, (weights / weights.sum()).tolist(), strict=True):
@@ -57,18 +60,16 @@ def neighbour_votes(neighbours: Sequence[Neighbour]) -> dict[int, float]:
 
 
 def context_evidence(
-    recall: Recall, reading: Reading, sense: Sense, number: int, rows: list[int]
+    decisions: MemoryView, parsed: ParsedDocument, query: Query, number: int, rows: list[int]
 ) -> Evidence:
     """For a text decided in several ways: whose sentences and documents are most like this one."""
     sentences: dict[int, float] = {}
     documents: dict[int, float] = {}
-    if len(recall.votes(("text", sense.key))) > 1:
-        for other in recall.verdicts(sense.key)[-_CONTEXTS_COMPARED:]:
-            document = _likeness(reading.words, other.reading.words)
+    if len(decisions.votes(("text", query.key))) > 1:
+        for other in decisions.verdicts(query.key)[-_CONTEXTS_COMPARED:]:
+            document = _likeness(parsed.words, other.parsed.words)
             for at, answer in list(other.answers.items())[:5]:
-                sentence = _likeness(
-                    reading.sentence_words(number), other.reading.sentence_words(at)
-                )
+                sentence = _likeness(parsed.sentence_words(number), other.parsed.sentence_words(at))
                 for row in answer:
                     sentences[row] = max(sentences.get(row, 0.0), sentence)
                     documents[row] = max(documents.get(row, 0.0), document)
@@ -88,7 +89,7 @@ def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
 
 
 def _neighbour_evidence(
-    words: set[str], head: str, neighbours: Sequence[Neighbour], rows: list[int]
+    words: set[str], head: str, neighbours: Sequence[SimilarText], rows: list[int]
 ) -> Evidence:
     best: dict[str, dict[int, float]] = {
         name: {} for name in ("spelling", "meaning", "in_text", "around_text", "with_head")

@@ -9,42 +9,42 @@ import numpy as np
 
 from curator_app.linking.methods.combined.evidence.decisions import spread
 from curator_app.linking.methods.combined.evidence.names import Evidence, word_set
-from curator_app.linking.methods.combined.lookup import Lookup
-from curator_app.linking.methods.combined.memory import Recall
+from curator_app.linking.methods.combined.memory import MemoryView
 from curator_app.linking.methods.combined.phrase import phrase
-from curator_app.linking.methods.combined.reading import Reading, Sense
+from curator_app.linking.methods.combined.queries import ParsedDocument, Query
+from curator_app.linking.methods.combined.retriever import NameRetriever
 
-Anchors = dict[Sense, dict[int, float]]
-"""For each sense of a document, the concepts that it plainly points to, and how surely."""
+Anchors = dict[Query, dict[int, float]]
+"""For each query of a document, the concepts that it plainly points to, and how surely."""
 
 _KINDS = ("elsewhere", "share", "first", "before", "beside", "inside", "around", "same_head")
 
 
-def anchors_of(lookup: Lookup, recall: Recall, reading: Reading) -> Anchors:
+def anchors_of(retriever: NameRetriever, decisions: MemoryView, parsed: ParsedDocument) -> Anchors:
     """From decisions and exact names alone, so that ranking one mention need not rank them all."""
-    return {sense: _anchor(lookup, recall, sense) for sense in reading.senses}
+    return {query: _anchor(retriever, decisions, query) for query in parsed.queries}
 
 
-def document_support(anchors: Anchors, sense: Sense) -> dict[str, dict[int, float]]:
-    """The concepts of the document's other senses, by how those relate to this one."""
+def document_support(anchors: Anchors, query: Query) -> dict[str, dict[int, float]]:
+    """The concepts of the document's other queries, by how those relate to this one."""
     support: dict[str, dict[int, float]] = {kind: defaultdict(float) for kind in _KINDS}
-    asked = phrase(sense.text)
+    asked = phrase(query.text)
     words = set(asked.words)
-    others = [other for other, rows in anchors.items() if rows and other.key != sense.key]
+    others = [other for other, rows in anchors.items() if rows and other.key != query.key]
     mentions = sum(len(other.numbers) for other in others)
     for other in others:
         theirs = phrase(other.text)
         holds = {
             "elsewhere": True,
             "first": other is others[0],
-            "beside": other in sense.beside,
+            "beside": other in query.beside,
             "inside": words <= set(theirs.words),
             "around": words >= set(theirs.words),
             "same_head": asked.head_word == theirs.head_word,
         }
         for row, sureness in anchors[other].items():
             support["share"][row] += sureness * len(other.numbers) / mentions
-            support["before"][row] += sureness * sense.follows[other] / max(len(sense.numbers), 1)
+            support["before"][row] += sureness * query.follows[other] / max(len(query.numbers), 1)
             for kind in filter(holds.__getitem__, holds):
                 support[kind][row] = max(support[kind][row], sureness)
     return support
@@ -52,33 +52,35 @@ def document_support(anchors: Anchors, sense: Sense) -> dict[str, dict[int, floa
 
 def document_evidence(
     support: dict[str, dict[int, float]],
-    reading: Reading,
-    sense: Sense,
+    parsed: ParsedDocument,
+    query: Query,
     number: int,
     names: Sequence[str],
     rows: list[int],
 ) -> Evidence:
     """`names` holds each candidate's best name, and `number` is the mention that is ranked."""
-    said = set(phrase(sense.text).words)
+    said = set(phrase(query.text).words)
     unsaid = [word_set(name) - said for name in names]
     evidence: Evidence = {f"document_{kind}": spread(support[kind], rows) for kind in _KINDS}
-    for place, words in (("document", reading.words), ("sentence", reading.sentence_words(number))):
+    for place, words in (("document", parsed.words), ("sentence", parsed.sentence_words(number))):
         evidence[f"rest_in_{place}"] = np.array(
             [len(rest & words) / len(rest) if rest else 1.0 for rest in unsaid]
         )
     return evidence
 
 
-def _anchor(lookup: Lookup, recall: Recall, sense: Sense) -> dict[int, float]:
-    if votes := recall.votes(("text", sense.key)):
+def _anchor(retriever: NameRetriever, decisions: MemoryView, query: Query) -> dict[int, float]:
+    if votes := decisions.votes(("text", query.key)):
         return {row: vote / sum(votes.values()) for row, vote in votes.items() if row >= 0}
-    within = lookup.names_within(sense.text)
+    within = retriever.names_within(query.text)
     longest = max((end - start for start, end in within.values()), default=0)
     rows = [row for row, (start, end) in within.items() if end - start == longest]
-    share = longest / max(len(phrase(sense.text).plain), 1)
-    if lookup.taxa and longest < 2 and share < 1:
-        rows, share = lookup.rows_of(lookup.taxa.binomials(sense.text)[:1]) or rows, 0.5
+    share = longest / max(len(phrase(query.text).plain), 1)
+    if retriever.taxa and longest < 2 and share < 1:
+        rows, share = retriever.rows_of(retriever.taxa.binomials(query.text)[:1]) or rows, 0.5
     anchor = dict.fromkeys(rows, share**0.5 / max(len(rows), 1))
-    if lookup.taxa:
-        anchor |= {above: anchor[row] for row in rows for above in lookup.taxa.species_above(row)}
+    if retriever.taxa:
+        anchor |= {
+            above: anchor[row] for row in rows for above in retriever.taxa.species_above(row)
+        }
     return anchor

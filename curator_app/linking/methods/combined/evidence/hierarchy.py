@@ -9,22 +9,22 @@ import numpy as np
 
 from curator_app.linking.arrays import Floats, Ints
 from curator_app.linking.methods.combined.evidence.names import Evidence
-from curator_app.linking.methods.combined.lookup import Lookup
+from curator_app.linking.methods.combined.retriever import NameRetriever
 
 _PER_STEP = 0.65
 _SHARPNESS = 12.0
 
 
 def hierarchy_evidence(
-    lookup: Lookup, rows: Ints, fit: Floats, backing: Mapping[str, Floats]
+    retriever: NameRetriever, rows: Ints, fit: Floats, backing: Mapping[str, Floats]
 ) -> Evidence:
     """`fit` is how well each candidate's names match; `backing` holds other support, by name."""
-    ontology = lookup.ontology
+    ontology = retriever.ontology
     columns = {row: at for at, row in enumerate(rows.tolist())}
     links = [
         (at, columns.setdefault(ancestor, len(columns)), steps)
         for at, row in enumerate(rows.tolist())
-        for ancestor, steps in lookup.ancestors(row).items()
+        for ancestor, steps in retriever.ancestors(row).items()
     ]
     below, above, steps = np.array(links).T
     lineage = np.zeros((len(rows), len(columns)), np.float32)
@@ -47,23 +47,23 @@ def hierarchy_evidence(
         evidence[f"{name}_above"] = np.minimum(under @ support, 1)
         evidence[f"{name}_below"] = np.minimum(under.T @ support, 1)
         evidence[f"{name}_of_kin"] = np.minimum(kinship @ support, 1)
-    return evidence | _rank_evidence(lookup, rows)
+    return evidence | _rank_evidence(retriever, rows)
 
 
-def kingdom_share(lookup: Lookup, rows: list[int], shares: Mapping[int, float]) -> Floats:
+def kingdom_share(retriever: NameRetriever, rows: list[int], shares: Mapping[int, float]) -> Floats:
     """How much of `shares` lies in each candidate's kingdom, which tells two "C. elegans" apart."""
-    if not lookup.taxa:
+    if not retriever.taxa:
         return np.zeros(len(rows), np.float32)
     by_kingdom: defaultdict[int, float] = defaultdict(float)
     for row, share in shares.items():
-        by_kingdom[lookup.taxa.kingdom(row)] += share
-    return np.array([min(by_kingdom[lookup.taxa.kingdom(row)], 1) for row in rows], np.float32)
+        by_kingdom[retriever.taxa.kingdom(row)] += share
+    return np.array([min(by_kingdom[retriever.taxa.kingdom(row)], 1) for row in rows], np.float32)
 
 
-def _rank_evidence(lookup: Lookup, rows: Ints) -> Evidence:
-    ranks = [lookup.ontology.rank_of(row) for row in rows.tolist()] if lookup.taxa else []
+def _rank_evidence(retriever: NameRetriever, rows: Ints) -> Evidence:
+    ranks = [retriever.ontology.rank_of(row) for row in rows.tolist()] if retriever.taxa else []
     within = [
-        any(lookup.ontology.rank_of(above) == "species" for above in lookup.ancestors(row))
+        any(retriever.ontology.rank_of(above) == "species" for above in retriever.ancestors(row))
         for row in rows[: len(ranks)].tolist()
     ]
     species = np.array([rank == "species" for rank in ranks] or [False])

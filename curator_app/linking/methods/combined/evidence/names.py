@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
 from curator_app.linking.arrays import Floats, Ints, gather
-from curator_app.linking.methods.combined.lookup import Lookup, Retrieved
 from curator_app.linking.methods.combined.phrase import is_label
+from curator_app.linking.methods.combined.retriever import NameRetriever, Retrieved
 from curator_app.linking.retrieval.postings import Postings
 from curator_app.linking.text.spelling import loose_words, normalized
 from curator_app.ontology.concept import NameKind
@@ -22,9 +22,9 @@ Evidence = dict[str, NDArray[Any] | float]
 _WHOLE = 0.999
 
 
-def name_evidence(lookup: Lookup, found: Retrieved, rows: Ints) -> tuple[Evidence, Ints]:
+def name_evidence(retriever: NameRetriever, found: Retrieved, rows: Ints) -> tuple[Evidence, Ints]:
     """The features, and the number of each candidate's best name."""
-    ontology, index, asked = lookup.ontology, lookup.names, found.phrase
+    ontology, index, asked = retriever.ontology, retriever.names, found.phrase
     names, begins = gather(ontology.name_starts, rows)
     sizes = np.diff(begins, append=len(names))
 
@@ -37,10 +37,10 @@ def name_evidence(lookup: Lookup, found: Retrieved, rows: Ints) -> tuple[Evidenc
     spelling, words = np.sqrt(text_spelt * name_spelt), np.sqrt(text_said * name_said)
     head = index.word_terms([asked.head_word])[0]
     ends_in_head = index.last_words[names] == head
-    meaning = _cosines(lookup, asked.text, names, spelling)
-    head_meaning = _cosines(lookup, asked.head_as_written, names, ends_in_head * name_said)
+    meaning = _cosines(retriever, asked.text, names, spelling)
+    head_meaning = _cosines(retriever, asked.head_as_written, names, ends_in_head * name_said)
     contained = name_said > _WHOLE
-    exact = np.isin(names, lookup.exact.find(asked.text))
+    exact = np.isin(names, retriever.exact.find(asked.text))
     binomial = np.isin(names, found.binomials)
     overall = (spelling + words + meaning) / 3
     fitness = overall + exact + binomial
@@ -76,12 +76,13 @@ def name_evidence(lookup: Lookup, found: Retrieved, rows: Ints) -> tuple[Evidenc
     evidence["overall_behind"] = 2 * (overall.max() - best(overall))
     evidence["overall_place"] = 1 / (1 + (best(overall)[None] > best(overall)[:, None]).sum(axis=1))
     evidence["exact_hits"] = float(np.log1p(best(exact).sum()))
-    evidence |= _best_name_evidence(lookup, found, names[chosen])
-    return evidence | _run_evidence(lookup, found, rows), names[chosen]
+    evidence |= _best_name_evidence(retriever, found, names[chosen])
+    return evidence | _run_evidence(retriever, found, rows), names[chosen]
 
 
 @lru_cache(maxsize=1 << 16)
 def word_set(name: str) -> frozenset[str]:
+    """A name's distinct stems."""
     return frozenset(loose_words(name))
 
 
@@ -90,12 +91,12 @@ def _unspaced(name: str) -> str:
     return normalized(name).replace(" ", "")
 
 
-def _cosines(lookup: Lookup, text: str, names: Ints, otherwise: Floats) -> Floats:
+def _cosines(retriever: NameRetriever, text: str, names: Ints, otherwise: Floats) -> Floats:
     """The embeddings' likeness, or `otherwise` for a name that has no embedding."""
-    vector = lookup.vector(text)
-    if lookup.vectors is None or vector is None:
+    vector = retriever.vector(text)
+    if retriever.vectors is None or vector is None:
         return otherwise
-    cosines = lookup.vectors.similarities(vector, names)
+    cosines = retriever.vectors.similarities(vector, names)
     return np.where(cosines == 0, otherwise, cosines)
 
 
@@ -107,12 +108,12 @@ def _overlap(postings: Postings, terms: Ints, names: Ints) -> tuple[NDArray[Any]
     return has, shared / max(squares.sum(), 1e-6), shared / postings.norms[names] ** 2
 
 
-def _best_name_evidence(lookup: Lookup, found: Retrieved, names: Ints) -> Evidence:
+def _best_name_evidence(retriever: NameRetriever, found: Retrieved, names: Ints) -> Evidence:
     said = frozenset(found.phrase.words)
-    spelt = lookup.ontology.names.take(names)
+    spelt = retriever.ontology.names.take(names)
     lacking = [said - word_set(name) for name in spelt]
     extra = [word_set(name) - said for name in spelt]
-    kinds = lookup.ontology.name_kinds[names]
+    kinds = retriever.ontology.name_kinds[names]
     text, unspaced = found.phrase.text, "".join(found.phrase.plain)
     edits = np.array([fuzz.ratio(unspaced, _unspaced(name)) / 100 for name in spelt])
     return {
@@ -132,9 +133,9 @@ def _best_name_evidence(lookup: Lookup, found: Retrieved, names: Ints) -> Eviden
     }
 
 
-def _run_evidence(lookup: Lookup, found: Retrieved, rows: Ints) -> Evidence:
+def _run_evidence(retriever: NameRetriever, found: Retrieved, rows: Ints) -> Evidence:
     """Where in the text a candidate's whole name stands."""
-    asked, within = found.phrase, lookup.names_within(found.phrase.text)
+    asked, within = found.phrase, retriever.names_within(found.phrase.text)
     starts, ends = np.array([within.get(row, (-1, -1)) for row in rows.tolist()]).T
     lengths = ends - starts
     return {

@@ -8,11 +8,11 @@ from functools import partial
 
 import numpy as np
 
-from curator_app.linking.methods.combined.answering import Judge, Judgement, calibration
+from curator_app.linking.methods.combined.answering import AnswerChooser, ChosenAnswer, calibration
 from curator_app.linking.methods.combined.learning.logistic import Observation, refitted
-from curator_app.linking.methods.combined.learning.network import Lesson, Schedule, chances_of
+from curator_app.linking.methods.combined.learning.network import LabelledList, Schedule, chances_of
 from curator_app.linking.methods.combined.learning.replay import ReplayedDecision
-from curator_app.linking.methods.combined.model import FOLDS, Model
+from curator_app.linking.methods.combined.ranker_model import FOLDS, RankerModel
 from curator_app.linking.methods.combined.scoring import second_opinion
 from curator_app.linking.models.reranker import Reranker
 from curator_app.progress import Progress, tracked
@@ -26,69 +26,76 @@ _FIRMNESS = 2.0
 
 
 def fit(
-    start: Model,
+    start: RankerModel,
     cases: Sequence[ReplayedDecision],
     reranker: Reranker | None,
     seed: int,
     progress: Progress,
     schedule: Schedule = ADAPTING,
-) -> Model:
+) -> RankerModel:
+    """The starting model, adapted to these decisions."""
     chance = np.random.default_rng(seed)
-    lessons = [_lesson(case, start.columns) for case in cases]
+    labelled_lists = [_labelled(case, start.columns) for case in cases]
     networks = []
     for fold, network in enumerate(start.networks):
-        others = [each for each, case in zip(lessons, cases, strict=True) if case.fold != fold]
+        others = [
+            each for each, case in zip(labelled_lists, cases, strict=True) if case.fold != fold
+        ]
         report = partial(progress, _TASK, fold, FOLDS)
         networks.append(network.trained(others, schedule, chance, report))
-    texts = len({case.slate.sense.key for case in cases})
+    texts = len({case.candidates.query.key for case in cases})
     model = replace(start, networks=tuple(networks), texts=texts)
     if reranker:
         weight = _reranker_weight(model, cases, reranker, progress)
         model = replace(model, reranker_weight=weight)
 
-    def judged(some: Sequence[ReplayedDecision]) -> list[tuple[ReplayedDecision, Judge, Judgement]]:
-        return [_judged(model, case, reranker) for case in tracked(some, _TASK, progress)]
+    def answered(
+        some: Sequence[ReplayedDecision],
+    ) -> list[tuple[ReplayedDecision, AnswerChooser, ChosenAnswer]]:
+        return [_answered(model, case, reranker) for case in tracked(some, _TASK, progress)]
 
-    first = judged(cases)
+    first = answered(cases)
     model = replace(
         model,
         splitting=refitted(start.splitting, _observed(first, _splitting), _FIRMNESS / 2),
         pairing=refitted(start.pairing, _observed(first, _pairing), _FIRMNESS / 2),
     )
-    answers = _observed(judged(cases), _rightness)
+    answers = _observed(answered(cases), _rightness)
     return replace(model, calibration=refitted(start.calibration, answers, _FIRMNESS))
 
 
-def _lesson(case: ReplayedDecision, columns: tuple[str, ...]) -> Lesson:
-    right = np.isin(case.slate.rows, case.answer).astype(np.float32)
-    return Lesson(case.slate.in_order(columns), right / max(right.sum(), 1), case.weight)
+def _labelled(case: ReplayedDecision, columns: tuple[str, ...]) -> LabelledList:
+    right = np.isin(case.candidates.rows, case.answer).astype(np.float32)
+    return LabelledList(case.candidates.in_order(columns), right / max(right.sum(), 1), case.weight)
 
 
-def _blind(model: Model, case: ReplayedDecision) -> Model:
+def _blind(model: RankerModel, case: ReplayedDecision) -> RankerModel:
     return replace(model, networks=(model.networks[case.fold],))
 
 
-def _judged(
-    model: Model, case: ReplayedDecision, reranker: Reranker | None
-) -> tuple[ReplayedDecision, Judge, Judgement]:
-    fair = reranker if reranker and not reranker.has_seen(case.scene.reading.fingerprint) else None
-    judge = Judge(case.knowledge, _blind(model, case), fair)
-    return case, judge, judge.judge(case.scene, case.slate, case.number)
+def _answered(
+    model: RankerModel, case: ReplayedDecision, reranker: Reranker | None
+) -> tuple[ReplayedDecision, AnswerChooser, ChosenAnswer]:
+    fair = reranker if reranker and not reranker.has_seen(case.state.parsed.fingerprint) else None
+    chooser = AnswerChooser(case.generator, _blind(model, case), fair)
+    return case, chooser, chooser.choose(case.state, case.candidates, case.number)
 
 
 def _reranker_weight(
-    model: Model, cases: Sequence[ReplayedDecision], reranker: Reranker, progress: Progress
+    model: RankerModel, cases: Sequence[ReplayedDecision], reranker: Reranker, progress: Progress
 ) -> float:
     """On documents that the cross-encoder was trained on it looks better than it is: skip those."""
     losses = 10 * _FIRMNESS * (_RERANKER_WEIGHTS - model.reranker_weight) ** 2 / 2
-    fair = [case for case in cases if not reranker.has_seen(case.scene.reading.fingerprint)]
+    fair = [case for case in cases if not reranker.has_seen(case.state.parsed.fingerprint)]
     races = 0
     for at in tracked(np.random.default_rng(0).permutation(len(fair)).tolist(), _TASK, progress):
         case = fair[at]
-        right = np.isin(case.slate.rows, case.answer)
+        right = np.isin(case.candidates.rows, case.answer)
         if right.any() and races < _MOST_RACES:
-            scores = _blind(model, case).scores(case.slate)
-            opinion = second_opinion(case.knowledge.lookup.ontology, reranker, case.slate, scores)
+            scores = _blind(model, case).scores(case.candidates)
+            opinion = second_opinion(
+                case.generator.retriever.ontology, reranker, case.candidates, scores
+            )
             if opinion.any():
                 races += 1
                 chances = [chances_of(scores + w * opinion)[right].sum() for w in _RERANKER_WEIGHTS]
@@ -96,17 +103,19 @@ def _reranker_weight(
     return float(_RERANKER_WEIGHTS[losses.argmin()])
 
 
-_Observe = Callable[[ReplayedDecision, Judge, Judgement], Iterator[tuple[list[float], bool]]]
+_Observe = Callable[
+    [ReplayedDecision, AnswerChooser, ChosenAnswer], Iterator[tuple[list[float], bool]]
+]
 
 
 def _observed(
-    judged: list[tuple[ReplayedDecision, Judge, Judgement]], observe: _Observe
+    answered: list[tuple[ReplayedDecision, AnswerChooser, ChosenAnswer]], observe: _Observe
 ) -> list[Observation]:
-    return [(*seen, each[0].weight) for each in judged for seen in observe(*each)]
+    return [(*seen, each[0].weight) for each in answered for seen in observe(*each)]
 
 
 def _splitting(
-    case: ReplayedDecision, judge: Judge, made: Judgement
+    case: ReplayedDecision, chooser: AnswerChooser, made: ChosenAnswer
 ) -> Iterator[tuple[list[float], bool]]:
     if made.parts:
         right = set(case.answer)
@@ -115,18 +124,18 @@ def _splitting(
             for rows in ({part.row() for part in made.parts}, {made.whole.row()})
         )
         if split != whole:
-            yield judge.splitting(made), split > whole
+            yield chooser.splitting(made), split > whole
 
 
 def _pairing(
-    case: ReplayedDecision, judge: Judge, made: Judgement
+    case: ReplayedDecision, chooser: AnswerChooser, made: ChosenAnswer
 ) -> Iterator[tuple[list[float], bool]]:
     if not made.parts and made.whole.settled is None:
-        for place, features in judge.pairings(case.scene, made.whole):
+        for place, features in chooser.pairings(case.state, made.whole):
             yield features, {made.whole.row(), made.whole.row(place)} <= set(case.answer)
 
 
 def _rightness(
-    case: ReplayedDecision, judge: Judge, made: Judgement
+    case: ReplayedDecision, chooser: AnswerChooser, made: ChosenAnswer
 ) -> Iterator[tuple[list[float], bool]]:
     yield calibration(made), set(made.answer) == set(case.answer)

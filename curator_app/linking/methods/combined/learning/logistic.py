@@ -11,30 +11,34 @@ from curator_app.linking.arrays import Floats
 Observation = tuple[Sequence[float], bool, float]
 """Features, outcome and weight."""
 
-_NEWTON_STEPS = 30
-_LONGEST_STEP = 1.0
-
 
 def probability(weights: Floats, features: Sequence[float] | Floats) -> Floats:
+    """The regression's output for one row of features, or for each of several."""
     chances: Floats = 1 / (1 + np.exp(-np.clip(np.asarray(features) @ weights, -30, 30)))
     return chances
 
 
 def log_odds(chance: float) -> float:
+    """The logit, kept finite."""
     chance = min(max(chance, 1e-4), 1 - 1e-4)
     return float(np.log(chance / (1 - chance)))
 
 
 def refitted(start: Floats, observations: Sequence[Observation], firmness: float) -> Floats:
     """The likeliest weights under a normal prior around `start`, whose precision is `firmness`."""
+    from scipy.optimize import minimize
+
     if not observations:
         return start
     features, outcomes, shares = (np.array(part, float) for part in zip(*observations, strict=True))
-    weights = start.astype(float)
-    for _ in range(_NEWTON_STEPS):
-        chances = probability(weights, features)
-        gradient = features.T @ (shares * (chances - outcomes)) + firmness * (weights - start)
-        curvature = features.T * (shares * chances * (1 - chances)) @ features
-        step = np.linalg.solve(curvature + firmness * np.eye(len(start)), gradient)
-        weights = weights - step / max(1.0, np.abs(step).max() / _LONGEST_STEP)
-    return weights
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        scores, moved = features @ weights, weights - start
+        value = (
+            shares @ (np.logaddexp(0, scores) - outcomes * scores) + firmness * moved @ moved / 2
+        )
+        errors = shares * (probability(weights, features) - outcomes)
+        return value, features.T @ errors + firmness * moved
+
+    fitted: Floats = minimize(loss, start.astype(float), jac=True, method="BFGS").x
+    return fitted

@@ -11,12 +11,12 @@ import numpy as np
 from curator_app.linking.arrays import Floats
 
 HIDDEN = (64, 32)
-_SLATES_PER_STEP = 16
+_LISTS_PER_STEP = 16
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """A slate's features with the answer: a share of 1 among the right candidates, if any."""
+class LabelledList:
+    """A list's features with the answer: a share of 1 among the right candidates, if any."""
 
     features: Floats
     target: Floats
@@ -25,6 +25,8 @@ class Lesson:
 
 @dataclass(frozen=True)
 class Schedule:
+    """How long and how fast a network is trained."""
+
     epochs: int
     rate: float
     pull: float
@@ -33,7 +35,7 @@ class Schedule:
 
 
 class Network:
-    """Scores are log-odds against "none of these", so a weak slate gets low chances throughout."""
+    """Scores are log-odds against "none of these", so a weak list gets low chances throughout."""
 
     def __init__(self, weights: Sequence[Floats]) -> None:
         self.weights = list(weights)
@@ -52,22 +54,22 @@ class Network:
 
     def trained(
         self,
-        lessons: Sequence[Lesson],
+        labelled_lists: Sequence[LabelledList],
         schedule: Schedule,
         chance: np.random.Generator,
         on_epoch: Callable[[], None],
     ) -> Network:
-        """A copy, taught by Adam to lower the cross-entropy of each slate's softmax."""
+        """A copy, taught by Adam to lower the cross-entropy of each list's softmax."""
         network = Network([each.copy() for each in self.weights])
         means = [np.zeros_like(each) for each in self.weights]
         squares = [np.zeros_like(each) for each in self.weights]
-        firsts = range(0, len(lessons), _SLATES_PER_STEP)
+        firsts = range(0, len(labelled_lists), _LISTS_PER_STEP)
         step, steps = 0, schedule.epochs * len(firsts)
         for _ in range(schedule.epochs):
             on_epoch()
-            order = chance.permutation(len(lessons))
+            order = chance.permutation(len(labelled_lists))
             for first in firsts:
-                batch = [lessons[at] for at in order[first : first + _SLATES_PER_STEP]]
+                batch = [labelled_lists[at] for at in order[first : first + _LISTS_PER_STEP]]
                 rate = schedule.rate * (1 - step / steps)
                 step += 1
                 gradients = network._gradients(batch, schedule.dropout, chance)
@@ -90,18 +92,18 @@ class Network:
         return layers
 
     def _gradients(
-        self, batch: Sequence[Lesson], dropout: float, chance: np.random.Generator
+        self, batch: Sequence[LabelledList], dropout: float, chance: np.random.Generator
     ) -> list[Floats]:
-        sizes = np.array([len(lesson.target) for lesson in batch])
+        sizes = np.array([len(labelled.target) for labelled in batch])
         begins = np.cumsum(sizes) - sizes
-        # A slate's candidates lose the same units, so that they stay comparable.
+        # A list's candidates lose the same units, so that they stay comparable.
         kept = (chance.random((len(batch), HIDDEN[0])) >= dropout) / np.float32(1 - dropout)
         kept = np.repeat(kept, sizes, axis=0)
-        layers = self._layers(np.concatenate([lesson.features for lesson in batch]), kept)
+        layers = self._layers(np.concatenate([labelled.features for labelled in batch]), kept)
         odds = np.exp(np.clip(layers[-1][:, 0], -40, 40))
         chances = odds / np.repeat(1 + np.add.reduceat(odds, begins), sizes)
-        weights = np.repeat([lesson.weight / len(batch) for lesson in batch], sizes)
-        targets = np.concatenate([lesson.target for lesson in batch])
+        weights = np.repeat([labelled.weight / len(batch) for labelled in batch], sizes)
+        targets = np.concatenate([labelled.target for labelled in batch])
         error = (weights * (chances - targets)).astype(np.float32)[:, None]
         gradients: list[Floats] = []
         for depth in reversed(range(len(layers) - 1)):

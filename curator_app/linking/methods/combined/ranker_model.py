@@ -24,7 +24,9 @@ _ARRAYS_PER_NETWORK = 2 * (len(HIDDEN) + 1)
 
 
 @dataclass(frozen=True)
-class Model:
+class RankerModel:
+    """The networks that score candidates, and the regressions that choose the answer."""
+
     columns: tuple[str, ...]
     """The evidence that the networks read, by name."""
     networks: tuple[Network, ...]
@@ -43,14 +45,16 @@ class Model:
     def calibrated(self) -> bool:
         return self.texts >= LEAST_TEXTS_TO_CALIBRATE
 
-    def scores(self, slate: CandidateList) -> Floats:
-        features = slate.in_order(self.columns)
+    def scores(self, candidates: CandidateList) -> Floats:
+        features = candidates.in_order(self.columns)
         mean: Floats = np.mean([network.scores(features) for network in self.networks], axis=0)
-        if slate.feature("is_taxon")[0] or slate.feature("text_decided")[0]:
+        if candidates.feature("is_taxon")[0] or candidates.feature("text_decided")[0]:
             return mean
         # What the networks know of other fields may not hold here, so plain likeness weighs in
         # until decisions have taught them this one. It says little about Latin names.
-        likeness = np.sum([w * slate.feature(name) for name, w in _PLAIN_LIKENESS.items()], axis=0)
+        likeness = np.sum(
+            [w * candidates.feature(name) for name, w in _PLAIN_LIKENESS.items()], axis=0
+        )
         caution = _TEXTS_TO_HALVE_CAUTION / (_TEXTS_TO_HALVE_CAUTION + self.texts)
         mean += caution * (likeness - likeness[mean.argmax()])
         return mean
@@ -72,7 +76,7 @@ class Model:
         )
 
     @classmethod
-    def load(cls, folder: Path) -> Model:
+    def load(cls, folder: Path) -> RankerModel:
         try:
             with (folder / FILE).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
                 networks = (

@@ -1,4 +1,4 @@
-"""A document as the ranker reads it: one sense for all mentions of a text with one meaning."""
+"""A document as the ranker reads it: one query for all mentions of a text with one meaning."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from curator_app.corpus.model import Document, Mention
-from curator_app.linking.methods.combined.lookup import Lookup
+from curator_app.linking.methods.combined.retriever import NameRetriever
 from curator_app.linking.models.reranker import fingerprint
 from curator_app.linking.text.abbreviations import looks_abbreviated
 from curator_app.linking.text.preprocessing import Preprocessing
@@ -21,15 +21,17 @@ _BESIDE = 16
 
 
 @dataclass(eq=False)
-class Sense:
+class Query:
+    """The mentions of one document that have the same text and meaning."""
+
     text: str
     """What is looked up: the mention, spelt out."""
     written: str
     numbers: list[int] = field(default_factory=list)
     """The positions of its mentions in the document."""
-    follows: Counter[Sense] = field(default_factory=Counter)
-    """How often each other sense is the last one mentioned before it."""
-    beside: set[Sense] = field(default_factory=set)
+    follows: Counter[Query] = field(default_factory=Counter)
+    """How often each other query is the last one mentioned before it."""
+    beside: set[Query] = field(default_factory=set)
 
     @cached_property
     def key(self) -> str:
@@ -40,26 +42,26 @@ class Sense:
         return singular_key(self.written)
 
 
-class Reading:
+class ParsedDocument:
     """Holds no answers, so it lasts while they change."""
 
-    def __init__(self, document: Document, steps: Preprocessing, lookup: Lookup) -> None:
+    def __init__(self, document: Document, steps: Preprocessing, retriever: NameRetriever) -> None:
         self.text = document.text
         self._starts = [mention.start for mention in document.mentions]
-        self.sense_of: list[Sense] = []
-        senses: dict[tuple[object, ...], Sense] = {}
+        self.query_of: list[Query] = []
+        queries: dict[tuple[object, ...], Query] = {}
         texts = steps.spelt_out(document)
-        if (taxa := lookup.taxa) and steps.abbreviations:
+        if (taxa := retriever.taxa) and steps.abbreviations:
             spelt = {text: taxa.spelt_out(text, document.text) for text in set(texts)}
             texts = [spelt[text] for text in texts]
         for number, (mention, text) in enumerate(zip(document.mentions, texts, strict=True)):
-            own = Sense(text, mention.text)
-            sense = senses.setdefault((own.key, looks_abbreviated(mention.text)), own)
-            if lookup.tells_apart(text, sense.text):
-                sense = senses.setdefault((text.lower(),), own)
-            sense.numbers.append(number)
-            self.sense_of.append(sense)
-        self.senses = sorted(senses.values(), key=lambda each: self._starts[each.numbers[0]])
+            own = Query(text, mention.text)
+            query = queries.setdefault((own.key, looks_abbreviated(mention.text)), own)
+            if retriever.tells_apart(text, query.text):
+                query = queries.setdefault((text.lower(),), own)
+            query.numbers.append(number)
+            self.query_of.append(query)
+        self.queries = sorted(queries.values(), key=lambda each: self._starts[each.numbers[0]])
         self._note_neighbours(document.mentions)
         self._sentence_words: dict[int, frozenset[str]] = {}
 
@@ -84,15 +86,15 @@ class Reading:
         return [0, *(found.end() for found in _SENTENCE_END.finditer(self.text))]
 
     def _note_neighbours(self, mentions: tuple[Mention, ...]) -> None:
-        last: int | None = None  # the latest mention of another sense than the current one
+        last: int | None = None  # the latest mention of another query than the current one
         previous: int | None = None
         for number in sorted(range(len(mentions)), key=self._starts.__getitem__):
-            sense = self.sense_of[number]
-            if previous is not None and self.sense_of[previous] is not sense:
+            query = self.query_of[number]
+            if previous is not None and self.query_of[previous] is not query:
                 last = previous
             if last is not None:
-                sense.follows[self.sense_of[last]] += 1
+                query.follows[self.query_of[last]] += 1
                 between = self.text[mentions[last].end : mentions[number].start]
                 if len(between) <= _BESIDE and not re.search(r"[,;]|\b(?:and|or)\b", between):
-                    sense.beside.add(self.sense_of[last])
+                    query.beside.add(self.query_of[last])
             previous = number

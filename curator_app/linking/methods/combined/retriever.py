@@ -30,6 +30,8 @@ _WITH_PARENTS = 3
 
 @dataclass(frozen=True, eq=False)
 class Retrieved:
+    """What the ontology's indexes return for one text."""
+
     phrase: Phrase
     sources: dict[int, str]
     """Each candidate's row, with the stage that found it first."""
@@ -38,7 +40,9 @@ class Retrieved:
     binomials: Ints
 
 
-class Lookup:
+class NameRetriever:
+    """An ontology's indexes, with recent results cached."""
+
     def __init__(self, ontology: Ontology, allowed: Flags | None, progress: Progress) -> None:
         self.ontology = ontology
         self.allowed = allowed
