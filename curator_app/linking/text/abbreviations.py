@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.linking.text.spelling import tokens
@@ -13,6 +13,13 @@ LONGEST_SHORT_FORM = 12
 _LOOK_BACK = 200
 _BRACKET = re.compile(r"[(\[]\s*([^()\[\];,]{2,80}?)\s*(?=[)\];]|,\s)")
 _CLAUSE_END = re.compile(r"[.;:!?]\s|[\n()\[\]]")
+_GLOSSARY_ENTRY = re.compile(
+    r"(?:^|[;:.] )(\w[\w/+-]{1,11})(?:[,:] | ?= ?| [-–—] |\t)"
+    r"([^\W_][^;.:=\n()]{3,80}?)(?=[;.(]| \(|, |$)",
+    re.MULTILINE,
+)
+"""As in "Abbreviations: CI, confidence interval; OR, odds ratio"."""
+_PIECE_START = re.compile(r"(?<![^\W_])\S")
 _WORD = re.compile(r"\w+")
 
 
@@ -38,12 +45,16 @@ def defined_abbreviations(document: Document) -> dict[str, str]:
         lead = document.text[max(0, bracket.start() - _LOOK_BACK) : bracket.start()]
         end = bracket.start() - (len(lead) - len(lead.rstrip()))
         before = _CLAUSE_END.split(lead.rstrip())[-1]
-        adjacent = by_end[bisect_right(ends, end - 1) : bisect_right(ends, end)]
-        marked = any(mention.text == inside for mention in by_end[bisect_right(ends, end) :][:3])
+        after = bisect_right(ends, end)
+        adjacent = by_end[bisect_right(ends, end - 1) : after]
+        marked = any(mention.text == inside for mention in by_end[after : after + 3])
         for short, long in _definitions(inside, before, adjacent, marked):
             found.setdefault(short, long)
             if short.endswith("s") and looks_abbreviated(short[:-1]):
                 found.setdefault(short[:-1], long)
+    for short, long in _GLOSSARY_ENTRY.findall(document.text):
+        if looks_abbreviated(short) and _long_form(short, long) == long and short not in long:
+            found.setdefault(short, long)
     return found
 
 
@@ -51,9 +62,7 @@ def expand(text: str, abbreviations: Mapping[str, str]) -> str:
     """Spell out the short forms in `text`, and those in their long forms."""
     used: set[str] = set()
     for _ in range(2):
-        for short in sorted(
-            (each for each in abbreviations if each in text), key=len, reverse=True
-        ):
+        for short in _short_forms_in(text, abbreviations):
             if short in used:
                 continue
             used.add(short)
@@ -63,16 +72,23 @@ def expand(text: str, abbreviations: Mapping[str, str]) -> str:
     return text
 
 
-def spelt_by_initials(short: str, mentions: Sequence[Mention]) -> str | None:
-    """The one mention whose initials are `short`, for an abbreviation that is never defined."""
-    letters = "".join(tokens(short))
-    longs = {
-        " ".join(words): mention.text
-        for mention in mentions
-        if len(words := tokens(mention.text)) > 1 and "".join(w[0] for w in words) == letters
-        if not looks_abbreviated(mention.text)
-    }
-    return next(iter(longs.values())) if len(longs) == 1 else None
+def texts_by_initials(texts: Iterable[str]) -> dict[str, str]:
+    """Initials to the one text that has them, for abbreviations that are never defined."""
+    longs: dict[str, dict[str, str]] = {}
+    for text in texts:
+        if len(words := tokens(text)) > 1 and not looks_abbreviated(text):
+            longs.setdefault("".join(word[0] for word in words), {})[" ".join(words)] = text
+    return {initials: each.popitem()[1] for initials, each in longs.items() if len(each) == 1}
+
+
+def _short_forms_in(text: str, abbreviations: Mapping[str, str]) -> list[str]:
+    """The longest first. The text's pieces are looked up, as a paper may define thousands."""
+    pieces = (
+        text[start.start() : start.start() + length]
+        for length in range(LONGEST_SHORT_FORM, 1, -1)
+        for start in _PIECE_START.finditer(text, 0, len(text) - length + 1)
+    )
+    return [piece for piece in pieces if piece in abbreviations] if abbreviations else []
 
 
 def _definitions(

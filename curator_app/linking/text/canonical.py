@@ -52,9 +52,7 @@ del _RESPELT["one"]  # far more often a ketone's ending
 
 def canonical(text: str) -> str:
     """The normalized text, so spelt that "CD16- type II" equals "CD16-negative type 2"."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text.translate(_MARKS)).translate(_MARKS)
-        text = _SHARP_S_FOR_BETA.sub("β", text).replace("ß", "ss")
+    text = plain_marks(text)
     if _SIGNED.search(text):
         for sign, word in _SIGNS:
             text = sign.sub(word, text)
@@ -63,6 +61,14 @@ def canonical(text: str) -> str:
         text = _NEGATION.sub("non", text)
     text = _LONE_NUMERAL.sub(lambda numeral: ROMAN[numeral[0]], _ORDINAL_ENDING.sub("", text))
     return " ".join(map(_respelt, text.split()))
+
+
+def plain_marks(text: str) -> str:
+    """The text with plain hyphens, primes and digits, and with β where a PDF has put ß for it."""
+    if text.isascii():
+        return text
+    text = unicodedata.normalize("NFKC", text.translate(_MARKS)).translate(_MARKS)
+    return _SHARP_S_FOR_BETA.sub("β", text).replace("ß", "ss")
 
 
 @lru_cache(maxsize=1 << 18)

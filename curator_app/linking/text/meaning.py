@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from curator_app.corpus.model import Document
 from curator_app.linking.text.abbreviations import (
     defined_abbreviations,
     expand,
     looks_abbreviated,
-    spelt_by_initials,
+    texts_by_initials,
 )
-from curator_app.linking.text.spelling import singular_key
+from curator_app.linking.text.group_keys import group_key
+from curator_app.linking.text.spelling import tokens
+
+KEY_VERSION = 2
+"""Raise it when a mention's key may change, so that old projects regroup their open mentions."""
 
 GENUS_INITIAL = re.compile(r"(?P<initial>[A-Z][a-z]{0,2})(?P<dot>\.\s*|\s+)(?P<epithet>[a-z]{3,})")
+_BINOMIAL = re.compile(r"\b([A-Z][a-z]{3,})\s+([a-z]{3,})\b")
 
 
 @dataclass(frozen=True)
@@ -31,37 +38,56 @@ class Meaning:
 
 def meanings(document: Document) -> list[Meaning]:
     """The meaning of each of the document's mentions."""
-    abbreviations = defined_abbreviations(document)
-    by_text = {
-        text: _meaning(" ".join(text.split()), document, abbreviations)
-        for text in {mention.text for mention in document.mentions}
-    }
+    reader = _MeaningReader(document)
+    by_text = {text: reader.meaning(" ".join(text.split())) for text in reader.texts}
     return [by_text[mention.text] for mention in document.mentions]
 
 
-def _meaning(text: str, document: Document, abbreviations: dict[str, str]) -> Meaning:
-    text = expand(text, abbreviations)
-    doubtful = looks_abbreviated(text)
-    if doubtful:
-        text = spelt_by_initials(text, document.mentions) or text
-    if short := GENUS_INITIAL.match(text):
-        genera = _genera(short, document)
-        if len(genera) == 1:
-            text = f"{genera.pop()} {text[short.start('epithet') :]}"
-        else:
-            doubtful = doubtful or "." in short["dot"]
-    # An abbreviation keeps its case: CAT is no cat.
-    key = "".join(filter(_significant, text)) if looks_abbreviated(text) else singular_key(text)
-    return Meaning(text, key, doubtful)
+class _MeaningReader:
+    """Indexes a document once, so that each mention costs the same however many there are."""
+
+    def __init__(self, document: Document) -> None:
+        self.texts = list(dict.fromkeys(mention.text for mention in document.mentions))
+        self._document = document
+        self._abbreviations = defined_abbreviations(document)
+        self._in_prose = not document.cells and len(document.text) > sum(map(len, self.texts))
+
+    def meaning(self, text: str) -> Meaning:
+        text = expand(text, self._abbreviations)
+        doubtful = looks_abbreviated(text) and not group_key(text, self._in_prose).islower()
+        if looks_abbreviated(text):
+            text = self._by_initials.get("".join(tokens(text)), text)
+        if short := GENUS_INITIAL.match(text):
+            genera = self._genera(short)
+            if len(genera) == 1:
+                text = f"{genera.pop()} {text[short.start('epithet') :]}"
+            else:
+                doubtful = doubtful or "." in short["dot"]
+        return Meaning(text, group_key(text, self._in_prose), doubtful)
+
+    def _genera(self, short: re.Match[str]) -> set[str]:
+        """The genera that the document writes out before this epithet."""
+        key = short["initial"], short["epithet"]
+        marked = self._marked_genera.get(key, set())
+        # Without the dot, "T cell" would become "These cell".
+        return set(marked if marked or "." not in short["dot"] else self._all_genera.get(key, ()))
+
+    @cached_property
+    def _by_initials(self) -> dict[str, str]:
+        return texts_by_initials(self.texts)
+
+    @cached_property
+    def _marked_genera(self) -> dict[tuple[str, str], set[str]]:
+        return _by_short_form(filter(None, map(_BINOMIAL.match, self.texts)))
+
+    @cached_property
+    def _all_genera(self) -> dict[tuple[str, str], set[str]]:
+        return _by_short_form(_BINOMIAL.finditer(self._document.text))
 
 
-def _significant(character: str) -> bool:
-    return character.isalnum() or character == "+"
-
-
-def _genera(short: re.Match[str], document: Document) -> set[str]:
-    """The genera that the document writes out before this epithet."""
-    binomial = re.compile(rf"\b({short['initial']}[a-z]{{3,}})\s+{short['epithet']}\b")
-    marked = {found[1] for each in document.mentions if (found := binomial.match(each.text))}
-    # Without the dot, "T cell" would become "These cell".
-    return marked if marked or "." not in short["dot"] else set(binomial.findall(document.text))
+def _by_short_form(binomials: Iterable[re.Match[str]]) -> dict[tuple[str, str], set[str]]:
+    genera: dict[tuple[str, str], set[str]] = {}
+    for genus, epithet in {binomial.groups() for binomial in binomials}:
+        for letters in range(1, min(3, len(genus) - 3) + 1):
+            genera.setdefault((genus[:letters], epithet), set()).add(genus)
+    return genera

@@ -176,3 +176,13 @@ def test_without_a_network_it_says_so_once_and_goes_on(ontology):
 def test_a_folder_without_a_model_is_refused(ontology, tmp_path):
     with pytest.raises(InputError, match="curator train"):
         create_method("combined", ontology, Settings(model=tmp_path))
+
+
+@pytest.mark.parametrize("name", ["combined", "dictionary", "sieve"])
+def test_the_ontologys_own_term_is_preferred_to_an_imported_one(tmp_path, name):
+    terms = [("CHEBI:1", "water"), ("CHEBI:2", "salt"), ("HAB:3", "water"), ("HAB:4", "salt marsh")]
+    stanzas = "".join(f"\n[Term]\nid: {concept}\nname: {label}\n" for concept, label in terms)
+    (tmp_path / "hab.obo").write_text(f"format-version: 1.2\nontology: hab\n{stanzas}")
+    method = create_method(name, open_ontology(tmp_path / "hab.obo"))
+    assert last(method, "[water]").predicted == ("HAB:3",)
+    assert last(method, "[salt]").predicted == ("CHEBI:2",)

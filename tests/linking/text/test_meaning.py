@@ -22,6 +22,9 @@ from tests.linking.texts import marked
         ("[Entamoeba coli] is an amoeba. [E. coli]", "Entamoeba coli"),
         ("[Plasmodium falciparum] and [P falciparum]", "Plasmodium falciparum"),
         ("These cells and [T cells]", "T cells"),
+        ("Abbreviations: CI, confidence interval; PD, Pompe disease. [PD]", "Pompe disease"),
+        ("Glossary\nMS = mitral stenosis\nWe saw [MS]", "mitral stenosis"),
+        ("In AD, amyloid deposits. [AD]", "AD"),
         ("A rise (OR 2.5) in [OR]", "OR"),
     ],
 )

@@ -17,9 +17,8 @@ from curator_app.linking.methods.combined.evidence.decisions import (
     vote_keys_of,
 )
 from curator_app.linking.methods.combined.evidence.document import (
-    Anchors,
+    PlainLinks,
     document_evidence,
-    document_support,
 )
 from curator_app.linking.methods.combined.evidence.hierarchy import (
     hierarchy_evidence,
@@ -62,7 +61,7 @@ class DocumentState:
 
     parsed: ParsedDocument
     decisions: MemoryView
-    anchors: Anchors
+    links: PlainLinks
 
 
 def pool_candidates(
@@ -73,7 +72,7 @@ def pool_candidates(
     found = retriever.find(query.text)
     neighbours = decided.of(found.phrase, decisions)
     voted = neighbour_votes(neighbours)
-    support = document_support(state.anchors, query)
+    support = state.links.support(query)
     by_written = retriever.rows_of(retriever.exact.find(query.written))
     remembered = [
         row for key in vote_keys_of(query).values() for row in _best(decisions.votes(key), 6)

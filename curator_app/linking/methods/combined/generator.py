@@ -11,7 +11,7 @@ from curator_app.linking.methods.combined.candidates import (
     DocumentState,
     pool_candidates,
 )
-from curator_app.linking.methods.combined.evidence.document import anchors_of
+from curator_app.linking.methods.combined.evidence.document import PlainLinks
 from curator_app.linking.methods.combined.memory import DecisionMemory, MemoryView, QueryVerdicts
 from curator_app.linking.methods.combined.neighbours import DecidedTexts
 from curator_app.linking.methods.combined.queries import ParsedDocument, Query
@@ -55,7 +55,7 @@ class CandidateGenerator:
 
     def state(self, parsed: ParsedDocument, hidden: Iterable[QueryVerdicts] = ()) -> DocumentState:
         decisions = MemoryView(self.memory, hidden)
-        return DocumentState(parsed, decisions, anchors_of(self.retriever, decisions, parsed))
+        return DocumentState(parsed, decisions, PlainLinks(self.retriever, decisions, parsed))
 
     def candidates(self, state: DocumentState, query: Query, number: int) -> CandidateList | None:
         self._decided.add(self._unindexed)

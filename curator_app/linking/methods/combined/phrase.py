@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from curator_app.linking.arrays import Ints
 from curator_app.linking.retrieval.name_index import trigram_terms
@@ -34,7 +34,11 @@ class Phrase:
     """The position of the word that says what kind of thing this is; -1 if there are no words."""
     trigrams: Ints
 
-    @property
+    @cached_property
+    def word_set(self) -> frozenset[str]:
+        return frozenset(self.words)
+
+    @cached_property
     def head_word(self) -> str:
         return self.words[self.head] if self.words else ""
 

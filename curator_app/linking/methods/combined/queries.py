@@ -10,10 +10,12 @@ from functools import cached_property
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.linking.methods.combined.retriever import NameRetriever
+from curator_app.linking.methods.combined.taxa import CapitalizedWords
 from curator_app.linking.models.reranker import fingerprint
 from curator_app.linking.text.abbreviations import looks_abbreviated
+from curator_app.linking.text.group_keys import group_key
 from curator_app.linking.text.preprocessing import Preprocessing
-from curator_app.linking.text.spelling import loose_words, singular_key
+from curator_app.linking.text.spelling import loose_words
 
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)\]]{2}[.!?])\s+(?=[A-Z])|\n")
 _BESIDE = 16
@@ -29,17 +31,19 @@ class Query:
     written: str
     numbers: list[int] = field(default_factory=list)
     """The positions of its mentions in the document."""
+    place: int = 0
+    """Its position among the document's queries, by first mention."""
     follows: Counter[Query] = field(default_factory=Counter)
     """How often each other query is the last one mentioned before it."""
     beside: set[Query] = field(default_factory=set)
 
     @cached_property
     def key(self) -> str:
-        return singular_key(self.text)
+        return group_key(self.text, in_prose=False)
 
     @cached_property
     def written_key(self) -> str:
-        return singular_key(self.written)
+        return group_key(self.written, in_prose=False)
 
 
 class ParsedDocument:
@@ -52,7 +56,8 @@ class ParsedDocument:
         queries: dict[tuple[object, ...], Query] = {}
         texts = steps.spelt_out(document)
         if (taxa := retriever.taxa) and steps.abbreviations:
-            spelt = {text: taxa.spelt_out(text, document.text) for text in set(texts)}
+            capitalized = CapitalizedWords(document.text)
+            spelt = {text: taxa.spelt_out(text, capitalized) for text in set(texts)}
             texts = [spelt[text] for text in texts]
         for number, (mention, text) in enumerate(zip(document.mentions, texts, strict=True)):
             own = Query(text, mention.text)
@@ -62,6 +67,9 @@ class ParsedDocument:
             query.numbers.append(number)
             self.query_of.append(query)
         self.queries = sorted(queries.values(), key=lambda each: self._starts[each.numbers[0]])
+        for place, query in enumerate(self.queries):
+            query.place = place
+        self.most_frequent = sorted(self.queries, key=lambda each: -len(each.numbers))
         self._note_neighbours(document.mentions)
         self._sentence_words: dict[int, frozenset[str]] = {}
 
@@ -77,13 +85,17 @@ class ParsedDocument:
         """The words of the sentence around a mention."""
         sentence = bisect_right(self._sentence_starts, self._starts[number])
         if sentence not in self._sentence_words:
-            start, end = [*self._sentence_starts, len(self.text)][sentence - 1 : sentence + 1]
+            start, end = self._sentence_starts[sentence - 1 : sentence + 1]
             self._sentence_words[sentence] = frozenset(loose_words(self.text[start:end]))
         return self._sentence_words[sentence]
 
     @cached_property
     def _sentence_starts(self) -> list[int]:
-        return [0, *(found.end() for found in _SENTENCE_END.finditer(self.text))]
+        return [
+            0,
+            *(found.end() for found in _SENTENCE_END.finditer(self.text)),
+            len(self.text) + 1,
+        ]
 
     def _note_neighbours(self, mentions: tuple[Mention, ...]) -> None:
         last: int | None = None  # the latest mention of another query than the current one
@@ -94,7 +106,8 @@ class ParsedDocument:
                 last = previous
             if last is not None:
                 query.follows[self.query_of[last]] += 1
-                between = self.text[mentions[last].end : mentions[number].start]
+                start = mentions[last].end
+                between = self.text[start : min(mentions[number].start, start + _BESIDE + 1)]
                 if len(between) <= _BESIDE and not re.search(r"[,;]|\b(?:and|or)\b", between):
                     query.beside.add(self.query_of[last])
             previous = number

@@ -24,6 +24,8 @@ _PER_REJECTION = 4.0
 _FOR_THE_LIKEST_SENTENCE = 2.0
 """Fixed, as texts with several meanings are too few in a project for the networks to learn this."""
 _SETTLED_LEAD = 2.0
+_FOR_BEING_IMPORTED = 1.5
+"""Enough for the ontology's own term to win among equal names, and too little for a worse one."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ def score(
     accepts = spread(state.decisions.votes(("text", candidates.query.key)), candidates.rows)
     scores = scores - _PER_REJECTION * np.log2(1 + rejections / (1 + accepts))
     scores += _FOR_THE_LIKEST_SENTENCE * candidates.feature("like_decided_sentence")
+    scores -= _FOR_BEING_IMPORTED * ontology.imported[candidates.rows]
     settled = _settled(state, candidates, verdicts)
     chosen = np.isin(candidates.rows, settled or ())
     if chosen.any() and not chosen.all():

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
@@ -33,6 +34,25 @@ _IRREGULAR_PLURALS = {"mice": "mouse", "lice": "louse", "geese": "goose", "oxen"
 _KINGDOMS = ("kingdom", "superkingdom", "domain", "realm")
 _MOST_EPITHET_NAMES = 3000
 _MOST_BINOMIALS = 12
+_MOST_GENERA = 200
+
+
+class CapitalizedWords:
+    """The words of a document that may be genera."""
+
+    def __init__(self, text: str) -> None:
+        counts = Counter(re.findall(r"\b[A-Z][a-z]{2,}\b", text))
+        self._by_initial: dict[str, list[str]] = {}
+        for word, _ in counts.most_common():
+            self._by_initial.setdefault(word[0], []).append(word)
+        self._found: dict[str, list[str]] = {}
+
+    def like(self, pattern: str) -> list[str]:
+        """The most frequent words that match a pattern, which begins with their initial."""
+        if pattern not in self._found:
+            words = filter(re.compile(pattern).fullmatch, self._by_initial.get(pattern[0], ()))
+            self._found[pattern] = list(islice(words, _MOST_GENERA))
+        return self._found[pattern]
 
 
 class Taxa:
@@ -42,13 +62,12 @@ class Taxa:
         self._ontology, self._exact, self._names = ontology, exact, names
         self.kingdom = lru_cache(1 << 16)(self._kingdom)
 
-    def spelt_out(self, text: str, document_text: str) -> str:
+    def spelt_out(self, text: str, capitalized: CapitalizedWords) -> str:
         """As the taxonomy would write it, with the genus that the document offers an initial."""
         words = _REMARKS.sub(" ", text).split() or [text]
         text = " ".join(_IRREGULAR_PLURALS.get(word.lower(), word) for word in words)
         if short := _SHORT_GENUS.match(text):
-            genera = Counter(re.findall(rf"\b{_genus_pattern(short)}\b", document_text))
-            for genus, _ in genera.most_common():
+            for genus in capitalized.like(_genus_pattern(short)):
                 if self._is_name(f"{genus} {short['epithet']}"):
                     return f"{genus} {text[short.start('epithet') :]}"
         elif (vernacular := _VERNACULAR.fullmatch(text)) and not self._is_name(text):

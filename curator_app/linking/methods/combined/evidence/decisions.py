@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -84,6 +85,7 @@ def spread(values: Mapping[int, float], rows: list[int]) -> Floats:
     return np.array([values.get(row, 0.0) for row in rows]) if values else np.zeros(len(rows))
 
 
+@lru_cache(maxsize=1024)
 def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
     return len(one & other) / max(len(one | other), 1)
 
