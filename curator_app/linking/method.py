@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from curator_app.linking.text.preprocessing import Preprocessing
 from curator_app.notices import Notices
@@ -15,6 +15,8 @@ from curator_app.progress import Progress, silent, tracked
 if TYPE_CHECKING:
     from curator_app.corpus.model import Document
     from curator_app.ontology import Ontology
+
+Calibration = Literal["general", "project"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Ranking:
     """The method's answer: none, one or several ids, which lead the proposals."""
     confidence: float | None = None
     """The chance that `predicted` is exactly right; None where the method is not calibrated."""
+    calibration: Calibration | None = None
+    """What the confidence was calibrated on: other corpora, or the project's own decisions."""
 
     @classmethod
     def first_of(cls, proposals: Iterable[Proposal]) -> Ranking:
@@ -52,6 +56,7 @@ class Ranking:
         return {
             "predicted": list(self.predicted),
             "confidence": self.confidence,
+            "calibration": self.calibration,
             "proposals": [asdict(proposal) for proposal in self.proposals],
         }
 

@@ -22,6 +22,7 @@ class PlannedSource:
     train: tuple[Path, ...] = ()
     types: tuple[str, ...] = ()
     synonyms: int = 0
+    own_terms: bool = False
 
 
 _KINDS = {
@@ -31,6 +32,7 @@ _KINDS = {
     "train": list,
     "types": list,
     "synonyms": int,
+    "own_terms": bool,
 }
 
 

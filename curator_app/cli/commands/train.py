@@ -81,7 +81,13 @@ def _load(planned: PlannedSource, context: Context) -> TrainingSource:
     from curator_app.training.request import TrainingSource
 
     progress, notices = context.progress, context.notices
-    ontology = open_ontology(planned.ontology, planned.root, notices=notices, progress=progress)
+    ontology = open_ontology(
+        planned.ontology,
+        planned.root,
+        own_terms=planned.own_terms,
+        notices=notices,
+        progress=progress,
+    )
     if planned.prefix:
         ontology = ontology.restricted_to([c for c in ontology.ids if c.startswith(planned.prefix)])
     documents = read_inputs(planned.train, planned.types, ontology, progress, notices)

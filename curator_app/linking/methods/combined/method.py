@@ -91,6 +91,7 @@ class Combined(Method):
             tuple(proposals_of(self.ontology, state, choice, k)),
             tuple(self.ontology.ids[row] for row in choice.answer),
             None if confidence is None else round(confidence, 4),
+            None if confidence is None else "project",
         )
 
     def _add_embeddings(self, progress: Progress) -> None:

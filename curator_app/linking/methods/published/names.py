@@ -67,12 +67,13 @@ def example_proposal(
 def exact_proposals(
     ontology: Ontology, numbers: Iterable[int], text: str, allowed: Flags | None
 ) -> list[Proposal]:
-    """Names equal to the text by some key: the closest spelling first, then labels."""
+    """Names equal to the text by some key: the closest spelling first, own terms, labels."""
     plain = normalized(text)
 
-    def order(number: int) -> tuple[bool, int, bool, int]:
-        name = ontology.names[number]
-        return normalized(name) != plain, int(ontology.name_kinds[number]), name != text, number
+    def order(number: int) -> tuple[bool, bool, int, bool, int]:
+        name, kind = ontology.names[number], int(ontology.name_kinds[number])
+        imported = bool(ontology.imported[ontology.name_rows[number]])
+        return normalized(name) != plain, imported, kind, name != text, number
 
     usable = (int(each) for each in numbers if allowed is None or allowed[ontology.name_rows[each]])
     return [name_proposal(ontology, each, 1.0, "exact name") for each in sorted(usable, key=order)]
