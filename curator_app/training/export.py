@@ -65,12 +65,12 @@ def export_model(
             tokenizer.backend_tokenizer.save(str(each / TOKENIZER), pretty=False)
         _trace(graph, exact / WEIGHTS)
         float_error = _error(graph, exact, probes)
-        _require_within("float", float_error, LARGEST_FLOAT_ERROR)
-        _quantize(exact / WEIGHTS, rounded / WEIGHTS)
+        require_within("float", float_error, LARGEST_FLOAT_ERROR)
+        quantize(exact / WEIGHTS, rounded / WEIGHTS)
         if (int8_error := _error(graph, rounded, probes)) > GOOD_INT8_ERROR:
-            _quantize(exact / WEIGHTS, rounded / WEIGHTS, _feed_forward_outputs(exact / WEIGHTS))
+            quantize(exact / WEIGHTS, rounded / WEIGHTS, feed_forward_outputs(exact / WEIGHTS))
             int8_error = _error(graph, rounded, probes)
-        _require_within("int8", int8_error, LARGEST_INT8_ERROR)
+        require_within("int8", int8_error, LARGEST_INT8_ERROR)
         errors = {"float_error": float_error, "int8_error": int8_error}
         folder.mkdir(parents=True, exist_ok=True)
         for name in (WEIGHTS, TOKENIZER):
@@ -96,13 +96,13 @@ def _trace(graph: _FirstOutput, path: Path) -> None:
         )
 
 
-def _feed_forward_outputs(path: Path) -> list[str]:
+def feed_forward_outputs(path: Path) -> list[str]:
     return [
         node.name for node in onnx.load(path).graph.node if _FEED_FORWARD_OUTPUT.search(node.name)
     ]
 
 
-def _quantize(source: Path, target: Path, spared: Sequence[str] = ()) -> None:
+def quantize(source: Path, target: Path, spared: Sequence[str] = ()) -> None:
     from onnxruntime.quantization import QuantType, quantize_dynamic
 
     logging.disable(logging.WARNING)
@@ -134,7 +134,7 @@ def _error(graph: _FirstOutput, folder: Path, probes: Sequence[Text]) -> float:
     return float(np.sqrt(np.mean(np.concatenate(differences) ** 2))) / size
 
 
-def _require_within(kind: str, error: float, limit: float) -> None:
+def require_within(kind: str, error: float, limit: float) -> None:
     if not error <= limit:
         raise CuratorError(
             f"The {kind} ONNX export differs from torch by {error:.1%}, so it was not "

@@ -48,6 +48,16 @@ class OnnxModel:
         with (self.folder / WEIGHTS).open("rb") as weights:
             return hashlib.file_digest(weights, "sha256").hexdigest()
 
+    @property
+    def session(self) -> Any:
+        """The onnxruntime session."""
+        return self._loaded[0]
+
+    @property
+    def tokenizer(self) -> Any:
+        """The tokenizer, which truncates to `MOST_TOKENS` and does not pad."""
+        return self._loaded[1]
+
     def batches(
         self, texts: Sequence[Text], task: str = "", progress: Progress = silent
     ) -> Iterator[tuple[Ints, Floats, dict[str, Ints]]]:

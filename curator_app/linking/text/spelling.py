@@ -43,7 +43,7 @@ def normalized(text: str) -> str:
 
 
 def stem_key(text: str) -> str:
-    """The normalized text with each word stemmed, as the first paper's exact match has it."""
+    """The normalized text with each word stemmed, as Ferré and Langlais's exact match has it."""
     return " ".join(_STEMMER.stemWords(normalized(text).split()))
 
 

@@ -1,4 +1,4 @@
-"""The second paper's candidate generator, alone."""
+"""Awan et al.'s candidate generator, alone."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The second paper's pipeline: BM25's top ten, reordered by a BERT cross-encoder."""
+"""Awan et al.'s pipeline: BM25's top ten, reordered by a BERT cross-encoder."""
 
 from __future__ import annotations
 
