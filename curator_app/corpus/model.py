@@ -36,6 +36,8 @@ class Curation:
 
 @dataclass(frozen=True)
 class Mention:
+    """Words of a document that name an entity, and the concepts that they are linked to."""
+
     spans: tuple[Span, ...]
     text: str
     """The text under the spans, joined by one space."""
@@ -51,7 +53,13 @@ class Mention:
 
     @property
     def labelled(self) -> bool:
+        """Whether it has an answer: concepts, or that none fits."""
         return bool(self.concepts) or self.no_concept
+
+    @property
+    def match(self) -> Match:
+        """How well its concepts fit it."""
+        return self.curation.match if self.curation and self.concepts else "exact"
 
     @property
     def start(self) -> int:
@@ -87,6 +95,8 @@ class Section:
 
 @dataclass(frozen=True)
 class Document:
+    """A text with its mentions."""
+
     id: str
     text: str
     mentions: tuple[Mention, ...] = ()
@@ -105,7 +115,10 @@ class Document:
     """For a sheet's row, every cell under its column's name."""
     finished: bool = field(default=False, compare=False)
     """A curator has read it through, so what is not marked in it is no mention."""
+    withheld: tuple[Mention, ...] = field(default=(), compare=False)
+    """In an export, the mentions that are left out. A relation's id depends on them too."""
 
 
 def text_under(text: str, spans: tuple[Span, ...]) -> str:
+    """The text of each span, joined by one space."""
     return " ".join(text[start:end] for start, end in spans)

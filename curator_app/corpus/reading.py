@@ -9,9 +9,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from typing import Protocol
 
-from curator_app.corpus.formats import jsonl, plain_text, pubtator, sheet
+from curator_app.corpus.formats import jsonl, plain_text, sheet
 from curator_app.corpus.formats.bioc import json_format as bioc_json
 from curator_app.corpus.formats.bioc import xml_format as bioc_xml
+from curator_app.corpus.formats.pubtator import reader as pubtator
 from curator_app.corpus.formats.species import linnaeus, s800
 from curator_app.corpus.formats.standoff import bionlp, brat
 from curator_app.corpus.inputs import Inputs
@@ -52,7 +53,8 @@ _KNOWN_FORMATS = (
 )
 _HEAD_BYTES = 1 << 15
 _ABOUT_THE_CORPUS = re.compile(
-    r"(read_?me|licen[cs]e|copying|notice|changelog|changes|citation|authors)([-_.].*)?"
+    r"(read_?me|licen[cs]e|copying|notice|changelog|changes|citation|authors)"
+    r"([-_][^.]*|[-_.][\w.-]*[0-9])?((\.\w\w)?\.(txt|rst|html|pdf|docx?|rtf|cff|bib|lesser))?"
     r"|.*\.(conf|dtd|key|md)",
     re.IGNORECASE,
 )
@@ -105,11 +107,14 @@ def _read(source: Source, inputs: Inputs) -> Iterable[Document]:
         if reader.recognises(source, "", inputs):
             return reader.read(source, inputs)
     is_named = inputs.was_named(source)
-    if not is_named and _ABOUT_THE_CORPUS.fullmatch(source.location.rpartition("/")[2]):
-        return ()
     data = source.head(_HEAD_BYTES)
     other_kind = next((say for magic, say in _OTHER_KINDS.items() if data.startswith(magic)), None)
     head = "\0" if other_kind else decode_head(data)
+    if not is_named and _ABOUT_THE_CORPUS.fullmatch(source.location.rpartition("/")[2]):
+        if line := plain_text.first_annotation(head):
+            problem = "looks like a mention, but the file was passed over for its name"
+            inputs.notices.note(f"this line {problem}. To read it, give it by name.", source, line)
+        return ()
     if not is_named and s800.is_index(head):
         return ()
     for reader in _BY_CONTENT:

@@ -9,10 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from curator_app.corpus import destinations
-from curator_app.corpus.formats import jsonl, pubtator, sheet
+from curator_app.corpus.formats import jsonl, sheet
 from curator_app.corpus.formats.bioc import json_format as bioc_json
 from curator_app.corpus.formats.bioc import reader as bioc
 from curator_app.corpus.formats.bioc import xml_format as bioc_xml
+from curator_app.corpus.formats.pubtator import reader as pubtator
+from curator_app.corpus.formats.pubtator import writer as pubtator_writer
 from curator_app.corpus.formats.standoff import bionlp, brat
 from curator_app.corpus.formats.standoff import reader as standoff
 from curator_app.corpus.losses import Losses
@@ -34,6 +36,9 @@ class ExportFormat:
     lists_mentions: bool = False
     """It has a row for each mention, with its status, and does not hold whole texts."""
     holds_comments: bool = True
+    holds_matches: bool = True
+    holds_papers: bool = False
+    """It keeps a paper's sections and bibliographic ids."""
 
     @property
     def is_folder(self) -> bool:
@@ -47,12 +52,17 @@ def _table(title: str, name: str) -> ExportFormat:
 
 EXPORT_FORMATS = {
     "pubtator": ExportFormat(
-        "PubTator", ".txt", pubtator.write, pubtator.KEY, holds_comments=False
+        "PubTator",
+        ".txt",
+        pubtator_writer.write,
+        pubtator.KEY,
+        holds_comments=False,
+        holds_matches=False,
     ),
     "brat": ExportFormat("brat", "", brat.write, standoff.KEY),
     "bionlp": ExportFormat("BioNLP-ST", "", bionlp.write, standoff.KEY),
-    "bioc-xml": ExportFormat("BioC XML", ".xml", bioc_xml.write, bioc.KEY),
-    "bioc-json": ExportFormat("BioC JSON", ".json", bioc_json.write, bioc.KEY),
+    "bioc-xml": ExportFormat("BioC XML", ".xml", bioc_xml.write, bioc.KEY, holds_papers=True),
+    "bioc-json": ExportFormat("BioC JSON", ".json", bioc_json.write, bioc.KEY, holds_papers=True),
     "tsv": _table("TSV", "tsv"),
     "csv": _table("CSV", "csv"),
     "xlsx": _table("Excel workbook", "xlsx"),
@@ -134,4 +144,10 @@ def _fitted(document: Document, chosen: ExportFormat, losses: Losses) -> Documen
     left_out("flags", sum(each.flagged for each in curations))
     if not chosen.holds_comments:
         left_out("comments", sum(bool(each.comment) for each in curations))
+    if not chosen.holds_matches:
+        left_out("marks of matches that are not exact", sum(m.match != "exact" for m in mentions))
+    if not chosen.holds_papers and chosen.extras_key not in document.extras:
+        cited = document.citation
+        left_out("the sections of papers", len(document.sections) > 2)
+        left_out("bibliographic ids", len({cited.pmid, cited.pmcid, cited.doi} - {"", document.id}))
     return replace(document, mentions=mentions)

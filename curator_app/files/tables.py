@@ -91,7 +91,7 @@ def read_table(
     A row with more cells than its header is set aside in `notices`; without them it is an error.
     """
     required = tuple(required)
-    sheets = _sheets(source, columns, required)
+    sheets = _sheets(source, columns, required, notices)
     if not sheets:
         wanted = " and ".join(f'"{_spellings(columns, field)[0]}"' for field in required)
         wanted = wanted or ", ".join(f'"{field}"' for field in columns)
@@ -105,7 +105,12 @@ def header_fields(source: Source, columns: Columns, required: Sequence[str] = ()
         tops = read_workbook(source, _ROWS_BEFORE_HEADER).values()
         headers = filter(None, (_header(top, columns, required) for top in tops))
         return {field for header in headers for field in header.positions}
-    found = _separated_header(decode_head(source.head(_HEAD_CHARACTERS)), columns, required)
+    return fields_in(decode_head(source.head(_HEAD_CHARACTERS)), columns, required)
+
+
+def fields_in(head: str, columns: Columns, required: Sequence[str] = ()) -> set[str]:
+    """The fields that a header names in the first lines of separated text."""
+    found = _separated_header(head, columns, required)
     return set(found[1].positions) if found else set()
 
 
@@ -143,12 +148,17 @@ def _unguarded(cell: str) -> str:
 
 
 def _sheets(
-    source: Source, columns: Columns, required: Sequence[str]
+    source: Source, columns: Columns, required: Sequence[str], notices: Notices | None
 ) -> list[tuple[str, _Header, Grid, bool]]:
     """Each sheet that has a header: its name, header, rows, and whether separators made them."""
     if is_workbook(source):
         grids = read_workbook(source)
         headers = {name: _header(grid, columns, required) for name, grid in grids.items()}
+        widths = {len(header.cells) for header in headers.values() if header}
+        for name, grid in grids.items():
+            # As wide as the table, so perhaps its continuation.
+            if notices and not headers[name] and any(len(cells) in widths for _, cells in grid):
+                notices.set_aside(f"set aside the sheet {name}, which has no header row", source)
         return [
             (
                 f"{source}, sheet {name}" if len(grids) > 1 else source.name,

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import datetime
+import io
 import re
+import tempfile
 import warnings
+import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -75,6 +79,7 @@ def _as_shown(cell: Any) -> str:
 
 
 def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:
+    """Write one sheet, in which no text can run as a formula. Not atomic."""
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
 
@@ -94,10 +99,40 @@ def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[st
         made.quotePrefix = True  # and so would Excel, once the cell is edited
         return made
 
-    with path.open("wb") as stream:
+    packed = io.BytesIO()  # so that only the temporary folder can fail inside openpyxl
+    try:
         for row in table:
             sheet.append([cell(value) for value in row])
-        workbook.save(stream)
+        sheet.close()
+        workbook.save(packed)
+        _check_whole(packed)
+    except Exception as error:
+        # Through lxml, openpyxl reports a failed write as lxml's own error.
+        if not isinstance(error, OSError) and type(error).__name__ != "SerialisationError":
+            raise
+        _abandon(sheet)
+        raise CuratorError(
+            f"The workbook could not be made in the temporary folder {tempfile.tempdir or ''}. "
+            "Make room there, or choose CSV or TSV."
+        ) from error
+    path.write_bytes(packed.getbuffer())
+
+
+def _check_whole(packed: io.BytesIO) -> None:
+    """lxml does not report a write that fails as it closes its file."""
+    with zipfile.ZipFile(packed) as archive:
+        if not archive.read("xl/worksheets/sheet1.xml").endswith(b"</worksheet>"):
+            raise OSError("the sheet is cut short")
+
+
+def _abandon(sheet: Any) -> None:
+    """Close openpyxl's writers, each of which would print a traceback once it is collected."""
+    with suppress(Exception):
+        sheet._rows.close()
+    with suppress(Exception):
+        sheet._writer.close()
+    with suppress(Exception):
+        sheet._writer.cleanup()
 
 
 def _escape(value: str | int) -> str | int:

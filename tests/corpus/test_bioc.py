@@ -164,7 +164,7 @@ def test_infons_about_the_old_concept_do_not_stay_on_a_new_one(tmp_path):
     changed = replace(read, mentions=(replace(read.mentions[0], concepts=("NCBITaxon:1",)),))
     (message,) = export([changed], tmp_path / "out", "bioc-json")
     (passage,) = json.loads((tmp_path / "out").read_text())["documents"][0]["passages"]
-    assert passage["annotations"][0]["infons"] == {"identifier": "NCBITaxon:1", "type": "Species"}
+    assert passage["annotations"][0]["infons"] == {"identifier": "1", "type": "Species"}
     assert "concept that was changed" in message
 
 
@@ -186,5 +186,5 @@ def test_exports_are_valid_against_the_dtd(tmp_path, corpora):
 def test_text_that_a_formatter_indented_keeps_its_mentions(tmp_path):
     markup = collection(piece(0, "\n    Mild gout\n  ", annotation(1, 5, "gout", TaxID="9")))
     documents, notices = load(tmp_path, {"in.xml": markup})
-    assert found(documents) == [("gout", ("9",))]
+    assert found(documents) == [("gout", ("NCBITaxon:9",))]
     assert [notice.kind for notice in notices] == ["repaired"]

@@ -102,7 +102,8 @@ def test_a_users_own_columns_come_back_in_a_table_and_are_reported_elsewhere(tmp
     documents, _ = load(tmp_path, {"in.csv": "ID,Mention,Lab,Status\n12,gout,B,later\n"})
     export(documents, tmp_path / "out.xlsx", "xlsx")
     header, row = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
-    assert (header[-3:], row[-3:]) == (("ID", "Lab", "Status (imported)"), ("12", "B", "later"))
+    assert header[19:] == ("ID", "Lab", "Status (imported)", "match")
+    assert row[19:22] == ("12", "B", "later")
     assert "other columns" in export(documents, tmp_path / "out.txt", "pubtator")[0]
 
 

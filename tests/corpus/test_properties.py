@@ -33,6 +33,22 @@ def documents(draw, id, pieces):
     return Document(id, text, tuple(mentions[spans] for spans in sorted(mentions)))
 
 
+def marked_characters(documents):
+    """The ids on each set of positions that a mention covers, line breaks aside."""
+    return {
+        (
+            document.id,
+            tuple(
+                at for span in each.spans for at in range(*span) if document.text[at] not in "\r\n"
+            ),
+            id,
+        )
+        for document in documents
+        for each in document.mentions
+        for id in each.concepts
+    }
+
+
 @pytest.mark.parametrize("format", EXPORT_FORMATS)
 @settings(derandomize=True, deadline=None, max_examples=25, database=None, phases=[Phase.generate])
 @given(data=st.data())
@@ -42,7 +58,11 @@ def test_any_text_and_spans_make_the_round_trip(tmp_path_factory, format, data):
     out = tmp_path_factory.mktemp("trip") / "out"
     losses = export(written, out, format)
     read = read_documents([out])
-    assert facts(read) == facts(written)
+    if "split mentions at line breaks" in "".join(losses):
+        assert format == "brat"
+        assert marked_characters(read) == marked_characters(written)
+    else:
+        assert facts(read) == facts(written)
     if EXPORT_FORMATS[format].lists_mentions:
         assert [m.text for d in read for m in d.mentions] == [
             m.text for d in written for m in d.mentions

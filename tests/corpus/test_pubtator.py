@@ -85,10 +85,11 @@ def test_a_file_comes_back_as_it_was_even_with_ids_made_curies(tmp_path):
 def test_a_changed_composite_loses_its_parts_and_says_so(tmp_path):
     (read,), _ = load(tmp_path, {"in.txt": FILE})
     changed = replace(read.mentions[0], concepts=("MESH:D07", "NCBITaxon:9606"))
-    (message,) = export([replace(read, mentions=(changed,))], tmp_path / "out", "pubtator")
+    message, doubt = export([replace(read, mentions=(changed,))], tmp_path / "out", "pubtator")
     lines = (tmp_path / "out").read_text().splitlines()
     assert lines[2:4] == ["1\t0\t21\tLiver and skin cancer\tDisease\tD07|9606", "1\tCID\tD09\tD01"]
     assert "parts of composite mentions" in message
+    assert "check those relations" in doubt
 
 
 def test_a_file_that_prefixes_mesh_ids_gets_new_ones_prefixed(tmp_path):

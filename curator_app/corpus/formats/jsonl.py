@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from curator_app.corpus.identifiers import NO_CONCEPT
+from curator_app.corpus.identifiers import NO_CONCEPT, parse_match
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.losses import Losses
 from curator_app.corpus.model import Curation, Document, Mention, Span
@@ -65,6 +65,7 @@ def _listed(fields: dict[str, Any], source: Source, line: int) -> ListedMention 
         ids = link["given"] = _ids(fields.get("given"))
     raw = RawMention(spans, quote, as_text(fields.get("type")), source.name, line, ids)
     raw.rejected = tuple(_ids(fields.get("rejected")))
+    raw.match = parse_match(fields.get("match"))
     if status:
         flagged, comment = fields.get("flagged") is True, as_text(fields.get("comment"))
         raw.curation = Curation(status, flagged=flagged, comment=comment, link=link)
@@ -97,6 +98,7 @@ def write(documents: Sequence[Document], path: Path, losses: Losses) -> None:
 def _line(document: Document, mention: Mention) -> dict[str, Any]:
     curation = mention.curation or Curation(status_of(mention))
     remarks = {
+        "match": "" if mention.match == "exact" else mention.match,
         "rejected": mention.rejected,
         "flagged": curation.flagged,
         "comment": curation.comment,

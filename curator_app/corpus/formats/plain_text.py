@@ -12,7 +12,9 @@ from curator_app.files.text import decode, numbered_lines
 _SUFFIXES = (".txt", ".text")
 _MEANT_AS_DATA = (".csv", ".tsv", ".json", ".jsonl", ".xml", ".bioc", ".pubtator", ".obo", ".owl")
 _MARKUP = re.compile(r"\s*(<[?!]|<html|\{\\rtf|format-version:|\[Term\]|@prefix )", re.IGNORECASE)
-_ANNOTATION = re.compile(r"[^\t]+\t[0-9]+\t[0-9]+\t|T[0-9]+\t\S+ [0-9]+ [0-9]+")
+_ANNOTATION = re.compile(
+    r"(?:[^\t]+\t){1,3}[0-9]+\t[0-9]+\t|T[0-9]+\t\S+ [0-9]+ [0-9]+|\S+[\t ][BI]-[A-Z]\w+\s*\Z"
+)
 
 
 def recognises(source: Source, head: str, inputs: Inputs) -> bool:
@@ -21,10 +23,14 @@ def recognises(source: Source, head: str, inputs: Inputs) -> bool:
     return wanted and bool(head.strip()) and "\0" not in head and not _MARKUP.match(head)
 
 
+def first_annotation(text: str) -> int | None:
+    """The number of the first line that looks like a mention in some format."""
+    return next((number for number, line in numbered_lines(text) if _ANNOTATION.match(line)), None)
+
+
 def read(source: Source, inputs: Inputs) -> list[Document]:
     text = decode(source.read_bytes())
-    lines = (number for number, line in numbered_lines(text) if _ANNOTATION.match(line))
-    if number := next(lines, None):
+    if number := first_annotation(text):
         inputs.notices.note(
             "this line looks like an annotation, but the file is in no known format "
             "(PubTator needs its ID|t|title lines); read it as plain text, with no mentions",

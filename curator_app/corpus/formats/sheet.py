@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from curator_app.corpus.identifiers import NO_CONCEPT, split_ids
+from curator_app.corpus.identifiers import NO_CONCEPT, parse_match, split_ids
 from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.losses import Losses
 from curator_app.corpus.model import Curation, Document, Mention, Span
@@ -22,17 +22,19 @@ from curator_app.corpus.spans.mention_lists import (
 from curator_app.corpus.spans.raw_mentions import RawMention, offset
 from curator_app.errors import InputError
 from curator_app.files.sources import Source, is_workbook
-from curator_app.files.tables import Row, header_fields, read_table, write_table
+from curator_app.files.tables import Row, fields_in, header_fields, read_table, write_table
 from curator_app.files.text import excerpt
 
 KEY = "sheet"
 
 _CURATION_COLUMNS = ("ontology", "ontology_version", "curator", "time", "how")
 _CURATION_FIELDS = {"status", "labels", *_CURATION_COLUMNS, "flagged", "comment"}
-HEADER = (
+_FIRST_COLUMNS = (
     "document", "start", "end", "spans", "text", "type", "status", "concepts", "labels",
     "rejected", *_CURATION_COLUMNS, "flagged", "comment", "context", "context_start",
 )  # fmt: skip
+HEADER = (*_FIRST_COLUMNS, "match")
+"""An export's own columns. Those of an imported sheet stand before `match`."""
 _COLUMNS = {name: (name,) for name in HEADER} | {
     "mention": (
         "mention", "mentions", "mention text", "entity mention", "entity text", "entity name",
@@ -73,9 +75,12 @@ def recognises(source: Source, head: str, inputs: Inputs) -> bool:
         return source.size > 0
     if not is_table and "\0" in head.partition("\n")[0]:
         return False
-    fields = header_fields(source, _COLUMNS)
-    if is_table:
-        return _lists_anything(fields)
+    return _lists_anything(header_fields(source, _COLUMNS)) if is_table else is_header(head)
+
+
+def is_header(head: str) -> bool:
+    """Whether these first lines of a file hold the header of a sheet of mentions."""
+    fields = fields_in(head, _COLUMNS)
     # Prose may have a line that is the one word "Name", but hardly a row of headers.
     first_line = head.lstrip().partition("\n")[0].strip().lower()
     return first_line in ("mention", "mentions") or (
@@ -176,6 +181,8 @@ class _Columns:
         if raw.curation and raw.curation.status == "no-concept":
             raw.ids = [NO_CONCEPT]
         used = self._used if raw.curation else self._used - _CURATION_FIELDS
+        raw.match = parse_match(row["match"])
+        used = used if raw.match else used - {"match"}
         if cells := row.others(used):
             raw.extras[KEY] = {"cells": cells}
         return ListedMention(row[self._document], raw, context, offset(row["context_start"]) or 0)
@@ -228,14 +235,19 @@ def write(format: str, documents: Sequence[Document], path: Path, losses: Losses
     others = list(dict.fromkeys(name for _, mention in pairs for name in _other_cells(mention)))
     # A user's column keeps its cells even if it has the name of one of ours.
     header = [
-        *HEADER,
+        *_FIRST_COLUMNS,
         *(f"{name} (imported)" if name.lower() in HEADER else name for name in others),
+        "match",
     ]
     for document, mention in pairs:
         if mention.concepts and tuple(split_ids("|".join(mention.concepts))) != mention.concepts:
             losses.add("wrote concept ids that hold a separator and will read as several", document)
     rows = (
-        [*_cells(document, mention), *(_other_cells(mention).get(name, "") for name in others)]
+        [
+            *_cells(document, mention),
+            *(_other_cells(mention).get(name, "") for name in others),
+            mention.match if mention.concepts else "",
+        ]
         for document, mention in pairs
     )
     write_table(path, header, rows, format)

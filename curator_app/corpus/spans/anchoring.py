@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from curator_app.corpus.identifiers import verdict
-from curator_app.corpus.model import Mention, Span, text_under
+from curator_app.corpus.model import Curation, Mention, Span, text_under
 from curator_app.corpus.spans.offsets import (
     PLAIN,
     OffsetConvention,
@@ -123,10 +123,12 @@ def joined(first: Mention, second: Mention) -> Mention:
         if twin := second.extras.get(key, {}).get("id"):  # relations may name either
             kept.setdefault("twins", []).append(twin)
     no_concept = not concepts and (first.no_concept or second.no_concept)
-    return replace(first, concepts=concepts, no_concept=no_concept)
+    curation = first.curation or (None if first.concepts else second.curation)
+    return replace(first, concepts=concepts, no_concept=no_concept, curation=curation)
 
 
 def leading_space(text: str) -> int:
+    """How many characters of white space open `text`."""
     return len(text) - len(text.lstrip())
 
 
@@ -241,7 +243,10 @@ def _mention(
         notices.repaired(message, raw.file, raw.line)
     concepts, no_concept = verdict(raw.ids)
     kind = raw.type.strip() or DEFAULT_TYPE
-    return Mention(spans, under, kind, concepts, no_concept, raw.rejected, raw.curation, raw.extras)
+    curation = raw.curation
+    if concepts and raw.match and raw.match != "exact":
+        curation = replace(curation or Curation("accepted"), match=raw.match)
+    return Mention(spans, under, kind, concepts, no_concept, raw.rejected, curation, raw.extras)
 
 
 def _fault(text: str, raw: RawMention, spans: tuple[Span, ...] | None) -> str:

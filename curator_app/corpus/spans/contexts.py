@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.model import Document, Mention, Span
@@ -16,6 +18,8 @@ from curator_app.notices import Notices
 
 # Undoes a word processor's punctuation one character for one, so that offsets hold.
 _AS_TYPED = str.maketrans("‘’“”‐‑–—\xa0\n\r\t", "''\"\"----    ")
+_WORD = re.compile(r"[^\W_]+")
+_WORTH_AN_INDEX = 20_000
 
 
 def documents_from_contexts(
@@ -45,26 +49,44 @@ def documents_from_contexts(
                 start += len(text) + 1
         if lines:
             yield Document(name, "\n".join(lines), tuple(mentions), source.location)
+    _word_starts.cache_clear()
 
 
 def find_in(context: str, quote: str) -> Iterator[Span]:
     """Where `quote` stands: as whole words if it ever does, and in its own letter case if so."""
     if not quote.strip() or len(quote) > len(context):
         return
-    lowered = context.translate(_AS_TYPED).lower()
     views = [(context, quote)]
-    if len(lowered) == len(context):
+    if len(lowered := _lowered(context)) == len(context):
         views.append((lowered, quote.translate(_AS_TYPED).lower()))
-    for whole_words in (True, False):
+    for occurrences in (_as_whole_words, _occurrences):
         for text, wanted in views:
-            spans = [
-                span
-                for span in _occurrences(text, wanted)
-                if not whole_words or _is_whole(text, span)
-            ]
-            if spans:
+            if spans := list(occurrences(text, wanted)):
                 yield from spans
                 return
+
+
+@lru_cache(maxsize=1)
+def _lowered(context: str) -> str:
+    return context.translate(_AS_TYPED).lower()
+
+
+def _as_whole_words(text: str, wanted: str) -> Iterator[Span]:
+    word = _WORD.search(wanted)
+    if len(text) < _WORTH_AN_INDEX or word is None:
+        spans = _occurrences(text, wanted)
+    else:  # reading a long text through for each of its mentions would take quadratic time
+        starts = (at - word.start() for at in _word_starts(text).get(word[0], ()))
+        spans = ((at, at + len(wanted)) for at in starts if at >= 0 and text.startswith(wanted, at))
+    return (span for span in spans if _is_whole(text, span))
+
+
+@lru_cache(maxsize=2)
+def _word_starts(text: str) -> dict[str, list[int]]:
+    starts: dict[str, list[int]] = {}
+    for word in _WORD.finditer(text):
+        starts.setdefault(word[0], []).append(word.start())
+    return starts
 
 
 def _occurrences(text: str, wanted: str) -> Iterator[Span]:

@@ -4,9 +4,15 @@ from __future__ import annotations
 
 import html
 import unicodedata
+from contextlib import suppress
 from enum import IntEnum
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_WINDOWS_BYTES = {
+    ord(letter): byte
+    for byte in range(0x80, 0xA0)
+    for letter in bytes([byte]).decode("cp1252", "ignore")
+}
 
 
 class QuoteMatch(IntEnum):
@@ -14,12 +20,13 @@ class QuoteMatch(IntEnum):
 
     NONE = 0
     ROUGH = 1
-    """The same but for letter case, punctuation or a reduction to ASCII."""
+    """The same but for letter case, punctuation, a reduction to ASCII or a wrong encoding."""
     EXACT = 2
     """The same but for white space."""
 
 
 def quote_match(under: str, quote: str) -> QuoteMatch:
+    """How closely `quote` is the text `under` its span."""
     if under == quote or _visible(under) == _visible(quote):
         return QuoteMatch.EXACT if under.strip() or not quote.strip() else QuoteMatch.NONE
     skeleton = _skeleton(html.unescape(quote))
@@ -27,7 +34,18 @@ def quote_match(under: str, quote: str) -> QuoteMatch:
         under, quote
     ):
         return QuoteMatch.ROUGH
-    return QuoteMatch.NONE
+    is_garbled = not (under.isascii() and quote.isascii()) and (
+        _visible(_ungarbled(under)) == _visible(_ungarbled(quote)) != ""
+    )
+    return QuoteMatch.ROUGH if is_garbled else QuoteMatch.NONE
+
+
+def _ungarbled(text: str) -> str:
+    """Undoes UTF-8 that was taken for Windows-1252 or Latin-1 and encoded again, however often."""
+    with suppress(UnicodeError):
+        while not text.isascii():
+            text = text.translate(_WINDOWS_BYTES).encode("latin-1").decode()
+    return text
 
 
 def _visible(text: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from curator_app.corpus.model import Curation, Span
+from curator_app.corpus.model import Curation, Match, Span
 
 # As a spreadsheet may show one: 1200, 1200.0, 1,200 or 1 200.
 _OFFSET = re.compile(r"\s*(-?)(?:(\d{1,3}(?:[,.\s]\d{3}){1,4})|(\d{1,15})(?:[.,]0+)?)\s*")
@@ -27,6 +27,7 @@ class RawMention:
     extras: dict[str, Any] = field(default_factory=dict)
     rejected: tuple[str, ...] = ()
     curation: Curation | None = None
+    match: Match | None = None
     piece: int = 0
     """Which of its layout's shifts applies."""
     is_mention: bool = True

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from curator_app.corpus.identifiers import split_ids
+from curator_app.corpus.formats.bioc.infons import concept_ids, id_and_type_keys
+from curator_app.corpus.formats.bioc.papers import read_citation, read_sections
+from curator_app.corpus.formats.passages import title_of
+from curator_app.corpus.identifiers import parse_match
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.model import Document, Mention
 from curator_app.corpus.spans.anchoring import (
@@ -31,35 +33,7 @@ LINE = "#line"
 
 Json = dict[str, Any]
 
-# Infon keys, without case or punctuation, best first. The last ones name a vocabulary.
-GENERAL_ID_KEYS = (
-    "identifier",
-    "identifiers",
-    "conceptid",
-    "conceptids",
-    "ontologyid",
-    "concept",
-    "normalizedid",
-    "curie",
-    "cui",
-)
-_ID_KEYS = (
-    *GENERAL_ID_KEYS,
-    "mesh",
-    "meshid",
-    "omim",
-    "ncbitaxonomy",
-    "ncbitaxon",
-    "taxonomy",
-    "taxid",
-    "ncbigene",
-)
-_TYPE_KEYS = ("type", "entitytype")
 _DOCUMENT_FIELDS = ("id", "infons", "passages", "annotations", "relations", LINE)
-
-
-def plain_key(key: str) -> str:
-    return re.sub("[^a-z]", "", key.lower())
 
 
 @dataclass
@@ -90,6 +64,7 @@ class DocumentReader:
         self._infons = 0
 
     def read(self, collection: Json) -> Document:
+        """The document, which keeps its `collection`'s header for export."""
         passages = [self._passage(each) for each in self._objects(self._document, "passages")]
         kept = self._level(self._document, passages=passages, collection=collection)
         kept["fields"] = {k: v for k, v in self._document.items() if k not in _DOCUMENT_FIELDS}
@@ -111,7 +86,17 @@ class DocumentReader:
             "infons": self._infons,
             "parts of composite mentions": len(anchored.carried),
         }
-        return Document(self._id, text, anchored.mentions, self._source.location, {KEY: kept})
+        sections = read_sections(kept, text)
+        citation = read_citation(self._id, kept, title_of(text, sections))
+        return Document(
+            self._id,
+            text,
+            anchored.mentions,
+            self._source.location,
+            {KEY: kept},
+            citation=citation,
+            sections=sections,
+        )
 
     def _passage(self, passage: Json) -> Json:
         sentences = self._objects(passage, "sentences")
@@ -167,15 +152,16 @@ class DocumentReader:
                 return
             spans.append((start, start + length))
         infons = self._infons_of(annotation)
-        filled = {plain_key(key): key for key, value in infons.items() if as_text(value).strip()}
-        id_key = next((filled[key] for key in _ID_KEYS if key in filled), "")
-        type_key = next((filled[key] for key in _TYPE_KEYS if key in filled), "")
-        self._infons += len(infons.keys() - {id_key, type_key})
+        id_key, type_key = id_and_type_keys(infons)
+        match = parse_match(infons.get("match"))
+        self._infons += len(infons.keys() - {id_key, type_key}) - bool(match)
         kept = {"id": name, "infons": infons, "id_key": id_key, "type_key": type_key}
-        ids = split_ids(as_text(infons[id_key])) if id_key else []
+        ids = concept_ids(infons, id_key)
         kind = as_text(infons[type_key]) if type_key else ""
         self._claims.append(
-            RawMention(spans, quote, kind, self._file, line, ids, {KEY: kept}, piece=piece)
+            RawMention(
+                spans, quote, kind, self._file, line, ids, {KEY: kept}, match=match, piece=piece
+            )
         )
 
     def _relation(self, relation: Json) -> Json:

@@ -6,9 +6,13 @@ import itertools
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from curator_app.corpus.formats import pubtator
-from curator_app.corpus.formats.bioc.reader import GENERAL_ID_KEYS, KEY, Json, plain_key
-from curator_app.corpus.identifiers import NO_CONCEPT, respelt, says_the_same, split_ids
+from curator_app.corpus.formats.bioc.infons import GENERAL_ID_KEYS, VOCABULARY_KEYS, plain_key
+from curator_app.corpus.formats.bioc.papers import citation_infons, passages_for
+from curator_app.corpus.formats.bioc.reader import KEY, Json
+from curator_app.corpus.formats.pubtator import reader as pubtator
+from curator_app.corpus.formats.relations import IdChanges
+from curator_app.corpus.formats.spellings import IdSpellings
+from curator_app.corpus.identifiers import NO_CONCEPT, parse_match, says_the_same, split_ids
 from curator_app.corpus.losses import Losses, dangling
 from curator_app.corpus.model import Document, Mention, Span
 from curator_app.files.json_values import as_text
@@ -17,6 +21,7 @@ from curator_app.files.json_values import as_text
 _ABOUT_THE_CONCEPT = (
     "valid", "normalized", "normalized_id", "database", "name", "accession", "ncbi_homologene",
 )  # fmt: skip
+_NO_ID_IN_RELATION = ("type", "relation", "score", "confidence", "novel")
 
 
 def collection_fields(documents: Sequence[Document], losses: Losses) -> Json:
@@ -30,11 +35,29 @@ def collection_fields(documents: Sequence[Document], losses: Losses) -> Json:
 
 
 def document_objects(documents: Sequence[Document], losses: Losses) -> Iterator[Json]:
-    return (_Writer(document, losses).document() for document in documents)
+    """Each document as an object of BioC JSON."""
+    spellings = IdSpellings(documents, _read_ids)
+    # A new mention's ids go under the key that its file uses for that type.
+    id_keys = {
+        (document.source, mention.type): key
+        for document in documents
+        for mention in (*document.withheld, *document.mentions)
+        if (key := mention.extras.get(KEY, {}).get("id_key"))
+    }
+    return (_Writer(document, spellings, id_keys, losses).document() for document in documents)
 
 
 class _Writer:
-    def __init__(self, document: Document, losses: Losses) -> None:
+    def __init__(
+        self,
+        document: Document,
+        spellings: IdSpellings,
+        id_keys: dict[tuple[str, str], str],
+        losses: Losses,
+    ) -> None:
+        self._spellings = spellings
+        self._id_keys = id_keys
+        self._changes = IdChanges(document, losses)
         self._document = document
         self._losses = losses
         self._kept = document.extras.get(KEY, {})
@@ -46,9 +69,13 @@ class _Writer:
         passages = self._kept.get("passages") or _default_passages(self._document)
         result = {"id": self._document.id, **self._level(self._kept)}
         result["passages"] = [self._piece(each) for each in passages]
+        front = result["passages"][0]
+        front["infons"] = front["infons"] | citation_infons(self._document, self._kept)
         self._add_annotations()
-        self._add_relations()
-        return {**result, **self._kept.get("fields", {})}
+        fields = dict(self._kept.get("fields", {}))
+        if self._add_relations():
+            fields.pop("relations_display", None)  # PubTator3's summary, by the old concepts' names
+        return result | fields
 
     def _level(self, kept: Json) -> Json:
         unplaced = [{**each, "locations": []} for each in kept.get("unplaced", ())]
@@ -87,6 +114,11 @@ class _Writer:
         infons = dict(kept.get("infons", {}))
         infons[kept.get("type_key") or "type"] = mention.type
         unchanged = self._set_ids(infons, mention, kept.get("id_key", ""))
+        is_suggestion = unchanged and mention.curation and mention.curation.status == "open"
+        if mention.match != "exact":
+            infons["match"] = mention.match
+        elif parse_match(infons.get("match")) not in (None, "exact") and not is_suggestion:
+            del infons["match"]
         if mention.curation and mention.curation.comment:
             earlier = as_text(infons.get("comment"))
             infons["comment"] = "\n".join(
@@ -110,8 +142,7 @@ class _Writer:
 
     def _set_ids(self, infons: Json, mention: Mention, key: str) -> bool:
         """Put the mention's concepts among its infons; True if they were there already."""
-        read = split_ids(as_text(infons[key])) if key else []
-        if says_the_same(read, mention.concepts, mention.no_concept):
+        if says_the_same(_read_ids(mention), mention.concepts, mention.no_concept):
             return True
         stale = [each for each in _ABOUT_THE_CONCEPT if each in infons and each != key]
         if "normalized_id" in infons and stale:
@@ -120,12 +151,8 @@ class _Writer:
             )
             for each in stale:
                 del infons[each]
-        spelt = [respelt(each, read, str) for each in mention.concepts]
-        if plain_key(key) == "mesh" and all(each.startswith("MESH:") for each in mention.concepts):
-            spelt = [each.removeprefix("MESH:") for each in spelt]
-        elif plain_key(key) not in GENERAL_ID_KEYS:
-            infons.pop(key, None)
-            key = "identifier"
+        infons.pop(key, None)
+        key, spelt = self._key_and_ids(mention)
         infons[key] = "|".join(spelt) or (NO_CONCEPT if mention.no_concept else "")
         if spelt and split_ids(infons[key]) != spelt:
             self._losses.add(
@@ -133,10 +160,27 @@ class _Writer:
             )
         return False
 
-    def _add_relations(self) -> None:
+    def _key_and_ids(self, mention: Mention) -> tuple[str, list[str]]:
+        """The infon for a mention's concepts, and their ids as its file would spell them."""
+        key = mention.extras.get(KEY, {}).get("id_key")
+        key = key or self._id_keys.get((self._document.source, mention.type), "identifier")
+        spelt = [self._spellings.spell(each, mention, self._document) for each in mention.concepts]
+        pairs = list(zip(spelt, mention.concepts, strict=True))
+        if plain_key(key) in GENERAL_ID_KEYS:
+            return key, [own or concept for own, concept in pairs]
+        prefix = f"{VOCABULARY_KEYS[plain_key(key)]}:"
+        if all(each.startswith(prefix) or ":" not in each for each in mention.concepts):
+            return key, [own or concept.removeprefix(prefix) for own, concept in pairs]
+        return "identifier", list(mention.concepts)
+
+    def _add_relations(self) -> bool:
+        """True if the ids in any of them changed."""
         relations = [
             (level, each) for level, kept in self._levels for each in kept.get("relations", ())
         ]
+        for mention in (*self._document.mentions, *self._document.withheld) if relations else ():
+            self._changes.add(mention, _read_ids(mention), self._key_and_ids(mention)[1])
+        changed = False
         needs = [(relation["id"], relation["needs"]) for _, relation in relations]
         dropped = dangling(needs, self._written)
         self._losses.add(
@@ -149,9 +193,32 @@ class _Writer:
                     node | {"refid": renamed.get(node["refid"], node["refid"])}
                     for node in relation["nodes"]
                 ]
-                level["relations"].append(
-                    {"id": relation["id"], "infons": relation["infons"], "nodes": nodes}
-                )
+                infons = {
+                    key: value if plain_key(key) in _NO_ID_IN_RELATION else self._followed(value)
+                    for key, value in relation["infons"].items()
+                }
+                changed |= infons != relation["infons"]
+                level["relations"].append({"id": relation["id"], "infons": infons, "nodes": nodes})
+        return changed
+
+    def _followed(self, value: object) -> object:
+        """A relation's infon: an id, or PubTator3's `Type|id` or object with an `identifier`."""
+        if isinstance(value, str):
+            kind, bar, old = value.partition("|")
+            if bar and kind.isalpha() and len(kind) > 1:
+                return f"{kind}|{self._changes.follow(old)}"
+            return self._changes.follow(value)
+        if isinstance(value, dict) and (old := as_text(value.get("identifier"))):
+            new = self._changes.follow(old)
+            if new != old:
+                lasting = {k: v for k, v in value.items() if k not in _ABOUT_THE_CONCEPT}
+                return lasting | {"identifier": new}
+        return value
+
+
+def _read_ids(mention: Mention) -> list[str]:
+    kept = mention.extras.get(KEY, {})
+    return split_ids(as_text(kept["infons"][kept["id_key"]])) if kept.get("id_key") else []
 
 
 def _annotation(name: str, infons: Json, spans: Sequence[Span], text: str) -> Json:
@@ -164,6 +231,8 @@ def _annotation(name: str, infons: Json, spans: Sequence[Span], text: str) -> Js
 
 
 def _default_passages(document: Document) -> list[Json]:
+    if document.sections:
+        return list(passages_for(document))
     length, title = len(document.text), document.text.find("\n")
     if pubtator.KEY not in document.extras or title < 0:
         return [{"span": [0, length]}]

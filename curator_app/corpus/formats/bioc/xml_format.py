@@ -39,6 +39,9 @@ def read(source: Source, inputs: Inputs) -> Iterator[Document]:
             fallback_id = f"{name_parts(source)[1]}-{number}"
             yield reader.DocumentReader(source, inputs, fields, fallback_id).read(collection)
         else:
+            for stray in element.iter("annotation"):
+                problem = "set aside an annotation that lies in no document"
+                inputs.notices.set_aside(problem, source, _as_object(stray)[reader.LINE])
             collection |= {
                 key: fields[key] for key in (*_COLLECTION_FIELDS, "infons") if key in fields
             }
@@ -57,6 +60,9 @@ def _as_object(element: Any) -> Json:
             fields.setdefault(_LISTS[child.tag], []).append(_as_object(child))
         elif child.tag in _FIELDS:
             fields[child.tag] = "".join(child.itertext())
+        elif child.tag != "document":  # some programs wrap annotations in an element of their own
+            for nested in child.iter("annotation"):
+                fields.setdefault("annotations", []).append(_as_object(nested))
     return fields
 
 

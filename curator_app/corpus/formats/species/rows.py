@@ -33,10 +33,13 @@ def first_rows(head: str) -> list[SpeciesRow]:
 
 
 def read_rows(source: Source, notices: Notices) -> Iterator[SpeciesRow]:
+    """The rows of a file. Any other line but a header or a comment is set aside."""
+    is_past_header = False
     for number, line in numbered_lines(decode(source.read_bytes())):
         if row := _row(number, line):
+            is_past_header = True
             yield row
-        elif any(map(str.isdigit, line)) and not line.startswith("#"):  # not a header or a gap
+        elif any(map(str.isalnum if is_past_header else str.isdigit, line)) and line[0] != "#":
             problem = f"set aside {excerpt(line)}: it is not taxon, document, start, end and text"
             notices.set_aside(problem, source, number)
 

@@ -16,10 +16,10 @@ def _spell_link(entity: str, concept: str, label: str, resource: str) -> str:
     if resource in ("", "Reference"):
         prefix = match[1] if (match := re.match(r"(\w+):", concept)) else reader.BARE_ID_DATABASE
         resource = _RESOURCES.get(prefix, prefix)
-    return f"{resource} Annotation:{entity} Referent:{concept.removeprefix('NCBITaxon:')}"
+    return f"{resource} Annotation:{entity} Referent:{concept}"
 
 
-DIALECT = reader.StandoffDialect("BioNLP-ST", ".a1", ".a2", "M", _spell_link)
+DIALECT = reader.StandoffDialect("BioNLP-ST", ".a1", ".a2", "M", _spell_link, "")
 
 
 def recognises(source: Source, head: str, inputs: Inputs) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from curator_app.corpus.identifiers import NO_CONCEPT
+from curator_app.corpus.identifiers import NO_CONCEPT, parse_match
 from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.model import Document, Span
 from curator_app.corpus.spans.anchoring import anchor
@@ -30,6 +30,8 @@ _ENTITY = re.compile(
 _BIONLP_LINK = re.compile(r"(N\S*)\s+(\S+) +Annotation:(\S+) +Referent:([^\t]+)(?:\t(.*))?", re.S)
 _BRAT_LINK = re.compile(r"(N\S*)\s+(\S+) +(T\S*) +([^\t]+)(?:\t(.*))?", re.S)
 _NO_CONCEPT = re.compile(rf"[AM]\S*\s+{NO_CONCEPT_MARK} +(T\S*)\s*")
+_MATCH = re.compile(r"[AM]\S*\s+((?:Close|Broad|Narrow|Related)Match) +(T\S*)\s*")
+_LIKE_AN_ENTITY = re.compile(rf"\S+\s+[^\s:]+ {_SPAN}(?:[;\s]|\Z)")
 _OTHER = re.compile(r"(?:[REAMN#][^\s:]*\t|[REAMN#][0-9]+ +|\*\s+)\S.*", re.S)
 _STARTS_A_LINE = re.compile(r"\s*(?:[TREAMN#][^\s:]*\t|[TREAMN#][0-9]+ |\*\s)")
 _KINDS = {"R": "relations", "*": "relations", "E": "events", "#": "notes"}
@@ -45,6 +47,9 @@ class StandoffDialect:
     attribute_letter: str
     spell_link: Callable[[str, str, str, str], str]
     """From an entity's id, a concept, its label and the resource that it was read under."""
+    taxon_prefix: str
+    """What stands before a taxon's number, unless the file that was read shows otherwise."""
+    splits_at_line_breaks: bool = False
 
     @property
     def suffixes(self) -> list[str]:
@@ -149,6 +154,11 @@ class _Annotations:
             return self._add_link(match)
         elif (match := _NO_CONCEPT.fullmatch(line)) and match[1] in self._by_id:
             self._by_id[match[1]].ids.append(NO_CONCEPT)
+        elif (match := _MATCH.fullmatch(line)) and match[2] in self._by_id:
+            raw = self._by_id[match[2]]
+            raw.match = raw.extras[KEY]["match"] = parse_match(match[1])
+        elif _LIKE_AN_ENTITY.match(line) and line[0] != "T":
+            return "it has offsets like a mention, but a mention's id begins with T"
         elif _OTHER.fullmatch(line) and (line[0] != "N" or re.search(r"[ :]E[0-9]", line)):
             self.others.append([suffix, line])
         else:

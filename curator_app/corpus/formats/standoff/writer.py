@@ -9,8 +9,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from curator_app.corpus.formats.spellings import IdSpellings
 from curator_app.corpus.formats.standoff.reader import KEY, NO_CONCEPT_MARK, StandoffDialect
-from curator_app.corpus.identifiers import spells, verdict
+from curator_app.corpus.identifiers import TAXON, spells, verdict
 from curator_app.corpus.losses import Losses, UniqueNames, dangling
 from curator_app.corpus.model import Document, Mention, Span, text_under
 
@@ -18,6 +19,8 @@ _NOT_IN_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^[.~\s]|[.\s]\Z')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _FILE_NAME_BYTES = 200
 _NOT_IN_LINE = re.compile(r"[\t\r\n]")
+_LINE = re.compile(r"[^\r\n]+")
+_LINE_BREAK = re.compile(r"[\r\n]")
 _SPACE = re.compile(r"\s")
 _REFERENCE = re.compile(r"(?<=[ :])[TERAMN][0-9][^\s:]*(?!\S)")
 
@@ -26,6 +29,7 @@ def write(
     dialect: StandoffDialect, documents: Sequence[Document], folder: Path, losses: Losses
 ) -> None:
     names = UniqueNames(ignore_case=True)
+    spellings = IdSpellings((each for each in documents if _is_in(dialect, each)), _read_ids)
     for document in documents:
         stem = names.take(_file_stem(document.id))
         if stem != document.id:
@@ -33,10 +37,24 @@ def write(
         # A reader drops one byte order mark, so a text that starts with one needs another.
         mark = "\ufeff" if document.text.startswith("\ufeff") else ""
         (folder / f"{stem}.txt").write_bytes((mark + document.text).encode())
-        for suffix, lines in _Writer(dialect, document, losses).lines().items():
+        for suffix, lines in _Writer(dialect, document, spellings, losses).lines().items():
             (folder / f"{stem}{suffix}").write_bytes(
                 "".join(f"{each}\n" for each in lines).encode()
             )
+
+
+def split_at_line_breaks(text: str, spans: Sequence[Span]) -> tuple[Span, ...]:
+    """The spans as brat needs them: a fragment for each line that a mention lies on."""
+    lines = (line.span() for start, end in spans for line in _LINE.finditer(text, start, end))
+    return tuple(lines) or tuple(spans)
+
+
+def _is_in(dialect: StandoffDialect, document: Document) -> bool:
+    return bool(document.extras.get(KEY, {}).get("dialect") == dialect.name)
+
+
+def _read_ids(mention: Mention) -> list[str]:
+    return [spelt for _, _, spelt, _ in mention.extras.get(KEY, {}).get("links", ())]
 
 
 def _file_stem(document_id: str) -> str:
@@ -48,12 +66,15 @@ def _file_stem(document_id: str) -> str:
 class _Writer:
     """Ids that were read stay, so that the lines that refer to them still hold."""
 
-    def __init__(self, dialect: StandoffDialect, document: Document, losses: Losses) -> None:
+    def __init__(
+        self, dialect: StandoffDialect, document: Document, spellings: IdSpellings, losses: Losses
+    ) -> None:
+        self._spellings = spellings
         self._dialect = dialect
         self._document = document
         self._losses = losses
         self._kept = document.extras.get(KEY, {})
-        self._is_native = self._kept.get("dialect") == dialect.name
+        self._is_native = _is_in(dialect, document)
         self._lines: dict[str, list[str]] = {suffix: [] for suffix in dialect.suffixes}
         self._written: dict[str, str] = {}
         first = self._kept.get("highest", 0) + 1
@@ -84,8 +105,14 @@ class _Writer:
         return read_from if read_from in self._lines else usual
 
     def _entity(self, name: str, kind: str, spans: Sequence[Span], suffix: str) -> None:
+        if self._dialect.splits_at_line_breaks:
+            whole, spans = (
+                tuple(map(tuple, spans)),
+                split_at_line_breaks(self._document.text, spans),
+            )
+            self._losses.add("split mentions at line breaks", self._document, spans != whole)
         where = ";".join(f"{start} {end}" for start, end in spans)
-        quote = _NOT_IN_LINE.sub(" ", text_under(self._document.text, tuple(spans)))
+        quote = _LINE_BREAK.sub(" ", text_under(self._document.text, tuple(spans)))
         self._lines[suffix].append(f"{name}\t{kind} {where}\t{quote}")
 
     def _mention(self, mention: Mention) -> None:
@@ -97,6 +124,11 @@ class _Writer:
         suffix = self._suffix(kept.get("suffix"), self._dialect.entity_suffix)
         self._entity(name, kind, mention.spans, suffix)
         self._links(mention, name, kept.get("links", ()))
+        is_suggestion = mention.concepts and mention.curation and mention.curation.status == "open"
+        match = kept.get("match", mention.match) if is_suggestion else mention.match
+        if match != "exact":
+            mark = f"{self._name(self._dialect.attribute_letter)}\t{match.title()}Match {name}"
+            self._lines[self._dialect.link_suffix].append(mark)
         if mention.curation and mention.curation.comment:
             self._note(name, mention.curation.comment)
 
@@ -110,17 +142,24 @@ class _Writer:
                 lines.append(f"{mark}\t{NO_CONCEPT_MARK} {entity}")
         labels = mention.curation.labels if mention.curation else ()
         for concept, label in zip(concepts, itertools.chain(labels, itertools.repeat(""))):  # noqa: B905
-            name, resource, spelt, old_label = next(
+            name, resource, _, old_label = next(
                 (link for link in read if spells(link[2], concept)), ("", "", "", "")
             )
-            if spelt and self._is_native:
-                concept = spelt
+            if concept.startswith(f"{TAXON}:"):
+                resource = resource or "NCBI_Taxonomy"
+            concept = self._spelt(concept, mention)
             concept = self._losses.replace(
                 _NOT_IN_LINE, " ", concept, "concept ids", self._document
             )
             label = _NOT_IN_LINE.sub(" ", old_label or label)
             link = self._dialect.spell_link(entity, concept, label, resource)
             lines.append(f"{self._name('N', name)}\t{link}")
+
+    def _spelt(self, concept: str, mention: Mention) -> str:
+        if self._is_native and (own := self._spellings.spell(concept, mention, self._document)):
+            return own
+        number = concept.removeprefix(f"{TAXON}:")
+        return concept if number == concept else self._dialect.taxon_prefix + number
 
     def _note(self, entity: str, comment: str) -> None:
         note = self._losses.replace(_NOT_IN_LINE, " ", comment, "comments", self._document)

@@ -1,17 +1,18 @@
-"""PubTator: a title line, an abstract line, then a line for each mention and relation."""
+"""Reading PubTator, with the FBK variant's columns and with sections that have names."""
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
-from curator_app.corpus.identifiers import NO_CONCEPT, respelt, says_the_same, split_ids
+from curator_app.corpus.formats import sheet
+from curator_app.corpus.formats.passages import Passage, citation_from_id, sections_of, title_of
+from curator_app.corpus.identifiers import split_ids
 from curator_app.corpus.inputs import Inputs
-from curator_app.corpus.losses import Losses, UniqueNames
-from curator_app.corpus.model import Document, Mention
+from curator_app.corpus.model import Document
 from curator_app.corpus.spans.anchoring import TextLayout, anchor
 from curator_app.corpus.spans.raw_mentions import RawMention, offset
 from curator_app.files.sources import Source
@@ -24,9 +25,15 @@ _TEXT_LINE = re.compile(r"\ufeff?([^|\t]+)\|([A-Za-z][\w-]{0,30})\|(.*)", re.DOT
 _FIRST_LINE = re.compile(r"(?:^|[\r\n])[^|\t\r\n]{1,500}\|[taTA]\|")
 _SPACED_MENTION = re.compile(r" *(\S+) +([0-9]{1,15}) +([0-9]{1,15}) +(\S.*)")
 _QUOTED_BY_A_SPREADSHEET = re.compile(r'"([^"]*(?:""[^"]*)*)"\t*')
-_LINE_ENDS = re.compile(r"[\r\n]")
-_NOT_IN_FIELD = re.compile(r"[\t\r\n]")
-_NOT_IN_ID = re.compile(r"[|\t\r\n\ufeff]|^\s|\s\Z")
+# A named section counts only if another line is about the same document.
+_NAMED_SECTION = re.compile(
+    r"(?:^|[\r\n])([^|\t\r\n]{1,500})\|(?:title|front|abstract|paragraph|body|text)\|[^\r\n]*+"
+    r"[\r\n]+\1(?:\t|\|[A-Za-z][\w-]{0,30}\|)",
+    re.IGNORECASE,
+)
+_FBK_NAME = re.compile("T[0-9]+")
+_LIKE_AN_ID = re.compile(r"[0-9:|]|^-\Z")
+_NOVELTY = ("Novel", "No")
 
 
 @dataclass
@@ -35,9 +42,16 @@ class _Record:
     sections: dict[str, str] = field(default_factory=dict)
     annotations: list[tuple[int, list[str]]] = field(default_factory=list)
 
+    def begins_again(self, section: str) -> bool:
+        if section in ("t", "a"):
+            return section in self.sections
+        return bool(self.annotations) and section == next(iter(self.sections))
+
 
 def recognises(source: Source, head: str, inputs: Inputs) -> bool:
-    return bool(_FIRST_LINE.search(head))
+    found = _FIRST_LINE.search(head) or _NAMED_SECTION.search(head)
+    # Under a table's header, such a line is a row whose first cell has bars in it.
+    return found is not None and not sheet.is_header(head[: found.start()])
 
 
 def read(source: Source, inputs: Inputs) -> Iterator[Document]:
@@ -54,10 +68,12 @@ def _records(source: Source, notices: Notices) -> list[_Record]:
     spaced: list[int] = []
     for number, line in numbered_lines(decode(source.read_bytes())):
         line = _unquoted(line)
-        if match := _TEXT_LINE.fullmatch(line):
+        typed = _SPACED_MENTION.fullmatch(line.expandtabs()) if line.count("\t") < 2 else None
+        # A mention typed with spaces may have bars between its ids, as a line of text has.
+        if not (typed and typed[1] in latest) and (match := _TEXT_LINE.fullmatch(line)):
             name, section = match[1].strip(), match[2].lower()
             record = latest.get(name)
-            if record is None or (section in "ta" and section in record.sections):
+            if record is None or record.begins_again(section):
                 record = latest[name] = _Record(name)
                 records.append(record)
             # Only the title and the abstract are single; other sections may come again.
@@ -65,8 +81,8 @@ def _records(source: Source, notices: Notices) -> list[_Record]:
             record.sections[label] = match[3]
             continue
         fields = line.split("\t")
-        if len(fields) < 3 and (match := _SPACED_MENTION.fullmatch(line.expandtabs())):
-            fields = _spaced_fields(match)
+        if typed:
+            fields = _spaced_fields(typed)
             spaced.append(number)
         if len(fields) < 3:
             notices.set_aside(
@@ -118,6 +134,8 @@ def _document(record: _Record, source: Source, notices: Notices) -> Document:
         text = text[:-1]
     raw_mentions, relations = [], []
     for number, fields in record.annotations:
+        if len(fields) > 4 and _FBK_NAME.fullmatch(fields[1].strip()):
+            fields = [fields[0], *fields[3:5], "".join(fields[5:6]), fields[2], *fields[6:]]
         start, end = offset(fields[1]), offset(fields[2])
         quote, kind, ids = (*fields[3:6], "", "", "")[:3]
         if start is not None and end is not None:
@@ -129,8 +147,14 @@ def _document(record: _Record, source: Source, notices: Notices) -> Document:
                 [(start, end)], quote, kind, source.name, number, split_ids(ids), {KEY: kept}
             )
             raw_mentions.append(raw)
+        elif misplaced := _quote_among(fields[1:], text):
+            problem = "its columns are not document, start, end, text, type and concept"
+            notices.set_aside(f"set aside {excerpt(misplaced)}: {problem}", source, number)
         elif fields[1][:1].isalpha() and not (end and quote and text.endswith(quote, 0, end)):
             relations.append(fields[1:])
+            if sum(bool(_LIKE_AN_ID.search(each)) for each in fields[2:4]) < 2:
+                problem = "has no offsets, so it is kept for export as a relation but not curated"
+                notices.note(f"{excerpt(' '.join(fields[1:]))} {problem}", source, number)
         else:
             problem = f"set aside {excerpt(quote)}: its start and end are not whole numbers"
             notices.set_aside(problem, source, number)
@@ -144,63 +168,28 @@ def _document(record: _Record, source: Source, notices: Notices) -> Document:
             "extra columns of mentions": sum("columns" in raw.extras[KEY] for raw in raw_mentions),
         },
     }
-    if list(sections) != ["t", "a"]:
-        extras["sections"] = [label.partition("|")[0] for label in sections]
+    labels = [label.partition("|")[0] for label in sections]
+    if labels != ["t", "a"]:
+        extras["sections"] = labels
+    text = anchored.layout.text
+    lines = text.split("\n")
+    starts = itertools.accumulate((len(line) + 1 for line in lines), initial=0)
+    parts = sections_of(map(Passage, starts, lines, labels), len(text))
+    citation = citation_from_id(record.id, title_of(text, parts))
     return Document(
-        record.id, anchored.layout.text, anchored.mentions, source.location, {KEY: extras}
+        record.id,
+        text,
+        anchored.mentions,
+        source.location,
+        {KEY: extras},
+        citation=citation,
+        sections=parts,
     )
 
 
-def write(documents: Sequence[Document], path: Path, losses: Losses) -> None:
-    names = UniqueNames()
-    written: dict[tuple[str, str], str] = {}
-    with path.open("w", encoding="utf-8", newline="") as stream:
-        for document in documents:
-            key = (document.id, document.text)
-            if key not in written:
-                name = losses.replace(_NOT_IN_ID, "_", document.id, "document ids", document)
-                written[key] = names.take(name or "_")
-            stream.writelines(f"{line}\n" for line in _lines(document, written[key], losses))
-            stream.write("\n")
-
-
-def _lines(document: Document, name: str, losses: Losses) -> Iterator[str]:
-    kept = document.extras.get(KEY, {})
-    labels = kept.get("sections", ["t", "a"])
-    sections = document.text.split("\n", len(labels) - 1)
-    if "sections" not in kept and not any(sections[1:]):
-        sections = [document.text, ""]
-    for label, section in zip(labels, sections, strict=False):
-        yield f"{name}|{label}|{losses.replace(_LINE_ENDS, ' ', section, 'texts', document)}"
-    for mention in document.mentions:
-        yield "\t".join([name, *_fields(mention, document, losses)])
-    for relation in kept.get("relations", ()):
-        yield "\t".join([name, *relation])
-
-
-def _fields(mention: Mention, document: Document, losses: Losses) -> list[str]:
-    if len(mention.spans) > 1:
-        losses.add("wrote discontinuous mentions as one span from start to end", document)
-    quote = _NOT_IN_FIELD.sub(" ", document.text[mention.start : mention.end])
-    kept = mention.extras.get(KEY, {})
-    ids, columns = kept.get("ids", "").strip(), kept.get("columns", [])
-    read = split_ids(ids)
-    unchanged = says_the_same(read, mention.concepts, mention.no_concept)
-    if not unchanged:
-        prefixed = document.extras.get(KEY, {}).get("prefixed", False)
-        spelt = [respelt(each, read, lambda id: _spell(id, prefixed)) for each in mention.concepts]
-        ids = "|".join(spelt) or (NO_CONCEPT if mention.no_concept else "")
-        ids = losses.replace(_NOT_IN_FIELD, " ", ids, "concept ids", document)
-        if spelt and split_ids(ids) != spelt:
-            losses.add("wrote concept ids that hold a separator and will read as several", document)
-    # A composite's parts stand in the order of its ids, so they hold only for those ids.
-    if columns and "|" in columns[0] and not (unchanged and kept["quote"] == quote):
-        losses.add("left out the parts of composite mentions that were changed", document)
-        columns = []
-    kind = losses.replace(_NOT_IN_FIELD, " ", mention.type, "types", document)
-    return [str(mention.start), str(mention.end), quote, kind, ids, *columns]
-
-
-def _spell(concept: str, prefixed: bool) -> str:
-    concept = concept.removeprefix("NCBITaxon:")
-    return concept if prefixed else concept.removeprefix("MESH:")
+def _quote_among(fields: Sequence[str], text: str) -> str:
+    """A field that is in the text, and as long as two neighbouring numbers lie apart."""
+    pairs = itertools.pairwise(map(offset, fields))
+    lengths = {end - start for start, end in pairs if start is not None and end}
+    quotes = (each for each in fields if len(each) in lengths and each not in _NOVELTY)
+    return next((each for each in quotes if not each.isdigit() and each in text), "")

@@ -1,0 +1,1 @@
+"""PubTator: a title line, an abstract line, then a line for each mention and relation."""
