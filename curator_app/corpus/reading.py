@@ -16,6 +16,8 @@ from curator_app.corpus.formats.pubtator import reader as pubtator
 from curator_app.corpus.formats.species import linnaeus, s800
 from curator_app.corpus.formats.standoff import bionlp, brat
 from curator_app.corpus.inputs import Inputs
+from curator_app.corpus.literature.readers import READERS as PAPER_READERS
+from curator_app.corpus.literature.same_paper import without_repeated_papers
 from curator_app.corpus.model import Document
 from curator_app.corpus.repeats import without_repeats
 from curator_app.errors import InputError
@@ -38,6 +40,7 @@ class FormatReader(Protocol):
 # Asked in this order. The first two go by the files beside one, and so need no content.
 _PAIRED: Sequence[FormatReader] = (brat, bionlp)
 _BY_CONTENT: Sequence[FormatReader] = (
+    *PAPER_READERS,
     bioc_xml,
     jsonl,
     bioc_json,
@@ -49,7 +52,8 @@ _BY_CONTENT: Sequence[FormatReader] = (
 )
 
 _KNOWN_FORMATS = (
-    "PubTator, brat, BioNLP-ST, BioC, JSON Lines, plain text, or a sheet with a Mention column"
+    "papers (PubMed, RIS, JATS, PDF, plain text), marked texts (such as PubTator, brat or BioC), "
+    "or a sheet with a Mention column"
 )
 _HEAD_BYTES = 1 << 15
 _ABOUT_THE_CORPUS = re.compile(
@@ -99,7 +103,7 @@ def read_documents(
             if not any(source.location in inputs.taken for source in sources):
                 raise InputError(path, f"holds no documents. Give {_KNOWN_FORMATS}.")
     found = (each for number in sorted(documents) for each in documents[number])
-    return without_repeats(found, notices, keep_repeats)
+    return without_repeats(without_repeated_papers(found, notices), notices, keep_repeats)
 
 
 def _read(source: Source, inputs: Inputs) -> Iterable[Document]:

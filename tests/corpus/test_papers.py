@@ -71,8 +71,8 @@ def test_no_mention_of_a_paper_moves(tmp_path, format):
 
 def test_pubtator_gives_a_title_an_id_and_sections(tmp_path):
     named = "PMC5|front|Flu\nPMC5|title_1|Methods\nPMC5|paragraph|We\nPMC5|ref|One\n"
-    (short, full), _ = load(tmp_path, {"in.txt": f"77|t|Gout\n77|a|It hurts.\n\n{named}"})
-    assert short.citation == Citation("Gout", pmid="77")
+    (short, full), _ = load(tmp_path, {"in.txt": f"77001|t|Gout\n77001|a|It hurts.\n\n{named}"})
+    assert short.citation == Citation("Gout", pmid="77001")
     assert short.sections == (Section("title", 0, 5), Section("abstract", 5, 14))
     assert full.citation == Citation("Flu", pmcid="PMC5")
     assert outline(full)[1:] == [("body", "Methods", "Methods\nWe"), ("references", "", "One")]

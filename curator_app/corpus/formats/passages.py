@@ -61,10 +61,13 @@ def title_of(text: str, sections: Iterable[Section]) -> str:
 
 
 def citation_from_id(document_id: str, title: str) -> Citation:
-    """PubTator and PubMed's BioC name a paper by its PMID, or by its PMCID."""
+    """PubTator and PubMed's BioC name a paper by its PMID, or by its PMCID.
+
+    A short number is more likely to count the documents.
+    """
     return Citation(
         title,
-        pmid=document_id if re.fullmatch("[1-9][0-9]{0,8}", document_id) else "",
+        pmid=document_id if re.fullmatch("[1-9][0-9]{4,8}", document_id) else "",
         pmcid=document_id if re.fullmatch("PMC[0-9]+", document_id) else "",
     )
 
