@@ -19,6 +19,7 @@ class WouldOverwrite(CuratorError):
 
 
 def check_file(out: Path, sources: Iterable[str], overwrite: bool) -> None:
+    """Refuse to replace a database or, without `overwrite`, one of the `sources`."""
     if not out.is_file():
         return
     with suppress(OSError), out.open("rb") as stream:
@@ -55,6 +56,7 @@ def must_merge(out: Path, sources: Iterable[str], overwrite: bool) -> bool:
 
 
 def is_empty(out: Path) -> bool:
+    """Whether folder `out` holds nothing, or does not exist."""
     return not out.is_dir() or _fingerprint(out) is None
 
 

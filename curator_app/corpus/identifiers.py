@@ -31,6 +31,7 @@ _UNDERSCORED = re.compile(r"([A-Za-z]+)_([A-Z]*[0-9][0-9A-Z]*)")
 # Remarks of NCBI's taggers: the star of an inferred taxon, and a gene's or a cell line's species.
 _REMARK = re.compile(r"(?<![^|,;:\s])\*(?=[0-9])|(?<=[0-9])\(Tax:[0-9]+\)")
 _CELL_LINE = re.compile(r"(CVCL[_:]\w+) *[;|] *NCBITaxID:[0-9]+")
+_ID = re.compile(r"https?://\S+|[A-Za-z][\w.:]*:[A-Za-z_]*[0-9]\w*|[A-Z]+_[0-9]{4,}|[CDQ][0-9]{5,}")
 _VARIANT = re.compile(r"tmVar:|[cgmpr]?\|(SUB|DEL|INS|INDEL|DUP|FS)\|")
 
 
@@ -70,6 +71,11 @@ def says_the_same(ids: Sequence[str], concepts: Sequence[str], no_concept: bool)
         and all(any(spells(each, concept) for each in read) for concept in concepts)
         and all(any(spells(each, concept) for concept in concepts) for each in read)
     )
+
+
+def looks_like_an_id(text: str) -> bool:
+    """Whether a label is a concept's id or address, and not a word such as `Disease`."""
+    return bool(_ID.fullmatch(text))
 
 
 def parse_match(spelt: object) -> Match | None:

@@ -35,6 +35,7 @@ class Losses:
         return changed
 
     def report(self, notices: Notices, file: object) -> None:
+        """Give one note for each kind of loss."""
         for what, count in self._counts.items():
             first = excerpt(self._first[what])
             notices.note(f"{what} ({count:,}, first in document {first})", file)
@@ -64,6 +65,7 @@ class UniqueNames:
         self._uses: Counter[str] = Counter()
 
     def take(self, name: str) -> str:
+        """`name`, or `name~2` and so on if it is taken."""
         key = name.casefold() if self._ignore_case else name
         self._uses[key] += 1
         return name if self._uses[key] == 1 else self.take(f"{name}~{self._uses[key]}")

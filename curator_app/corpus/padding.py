@@ -12,6 +12,7 @@ class PaddingBudget:
         self._used = 0
 
     def spend(self, characters: int, file: object) -> None:
+        """Count spaces that are about to be made, and refuse `file` if they are too many."""
         self._used += max(characters, 0)
         if self._used > limits.MAX_FILLER_CHARACTERS:
             most = f"{limits.MAX_FILLER_CHARACTERS:,}"

@@ -15,6 +15,9 @@ from curator_app.corpus.formats.bioc import xml_format as bioc_xml
 from curator_app.corpus.formats.pubtator import reader as pubtator
 from curator_app.corpus.formats.species import linnaeus, s800
 from curator_app.corpus.formats.standoff import bionlp, brat
+from curator_app.corpus.formats.tasks import json_format as tasks_json
+from curator_app.corpus.formats.tasks import table_format as tasks_table
+from curator_app.corpus.formats.tokens import conll, webanno
 from curator_app.corpus.inputs import Inputs
 from curator_app.corpus.literature.readers import READERS as PAPER_READERS
 from curator_app.corpus.literature.same_paper import without_repeated_papers
@@ -40,13 +43,17 @@ class FormatReader(Protocol):
 # Asked in this order. The first two go by the files beside one, and so need no content.
 _PAIRED: Sequence[FormatReader] = (brat, bionlp)
 _BY_CONTENT: Sequence[FormatReader] = (
+    webanno,
+    tasks_table,
     *PAPER_READERS,
     bioc_xml,
     jsonl,
     bioc_json,
+    tasks_json,
     pubtator,
     s800,
     linnaeus,
+    conll,
     sheet,
     plain_text,
 )

@@ -30,11 +30,13 @@ def past_limit(file: object, what: str, line: int | None = None) -> InputError:
 
 
 def check_file_size(file: object, size: int) -> None:
+    """Refuse a file that is too large."""
     if size > MAX_FILE_BYTES:
         raise past_limit(file, f"is larger than {MAX_FILE_BYTES // GIB} GiB")
 
 
 def check_expansion(file: object, packed: int, unpacked: int) -> None:
+    """Refuse an archive that grows too much as it is unpacked."""
     if unpacked > max(EXPANSION_IS_FREE_UP_TO, packed * MAX_EXPANSION):
         raise InputError(
             file,

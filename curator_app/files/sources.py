@@ -19,7 +19,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, BinaryIO
 
@@ -52,6 +52,8 @@ class Source:
     """The absolute path, continued into archives, less any `.gz`. It tells who lies beside whom."""
     size: int
     content: Path | bytes
+    peeks: dict[str, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """What was costly to find out about it, for the next reader that asks."""
 
     def __str__(self) -> str:
         return self.name
@@ -73,6 +75,7 @@ class Source:
             return stream.read()
 
     def head(self, size: int) -> bytes:
+        """Its first `size` bytes."""
         with self.open() as stream:
             return stream.read(size)
 
@@ -92,6 +95,7 @@ def open_sources(path: str | os.PathLike[str]) -> Iterator[list[Source]]:
 
 
 def is_workbook(source: Source) -> bool:
+    """Whether it is an .xlsx file, whatever its name."""
     if source.head(4) != b"PK\x03\x04":
         return False
     with source.open() as stream, zipfile.ZipFile(stream) as archive:

@@ -14,7 +14,13 @@ from curator_app.errors import InputError
 from curator_app.files import limits
 from curator_app.files.sources import Source, is_workbook
 from curator_app.files.text import decode, decode_head
-from curator_app.files.workbooks import Grid, read_workbook, write_workbook
+from curator_app.files.workbooks import (
+    ROWS_BEFORE_HEADER,
+    Grid,
+    first_rows,
+    read_workbook,
+    write_workbook,
+)
 from curator_app.notices import Notices
 
 Columns = Mapping[str, Sequence[str]]
@@ -24,7 +30,6 @@ TABLE_FORMATS = ("tsv", "csv", "xlsx")
 
 _SEPARATORS = "\t,;|"
 _REMARK = re.compile(r"[(\[][^()\[\]]{0,80}[)\]]\s*\Z")
-_ROWS_BEFORE_HEADER = 50
 _HEAD_CHARACTERS = 1 << 15
 # What a spreadsheet would run. Apostrophes count too, so that guarding can be undone exactly.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
@@ -49,6 +54,7 @@ class Row:
         return field in self.positions
 
     def raw(self, field: str) -> str:
+        """The cell as it is, untrimmed."""
         return self._cell(self.positions[field][0]) if field in self.positions else ""
 
     def every(self, field: str) -> list[str]:
@@ -102,7 +108,7 @@ def read_table(
 def header_fields(source: Source, columns: Columns, required: Sequence[str] = ()) -> set[str]:
     """The fields that the table's header names; none if it is no such table."""
     if is_workbook(source):
-        tops = read_workbook(source, _ROWS_BEFORE_HEADER).values()
+        tops = first_rows(source).values()
         headers = filter(None, (_header(top, columns, required) for top in tops))
         return {field for header in headers for field in header.positions}
     return fields_in(decode_head(source.head(_HEAD_CHARACTERS)), columns, required)
@@ -184,7 +190,7 @@ def _sheets(
 def _separated_header(
     head: str, columns: Columns, required: Sequence[str]
 ) -> tuple[str, _Header] | None:
-    lines = list(itertools.islice(io.StringIO(head, newline=""), _ROWS_BEFORE_HEADER))
+    lines = list(itertools.islice(io.StringIO(head, newline=""), ROWS_BEFORE_HEADER))
     found = []
     for separator in _SEPARATORS:
         # Line by line, so that a stray quote in a title cannot swallow the header.
@@ -202,7 +208,7 @@ def _header(grid: Grid, columns: Columns, required: Sequence[str]) -> _Header | 
         for preference, spelling in enumerate(_spellings(columns, field)):
             meanings.setdefault(_plain(spelling), (field, preference))
     headers = []
-    for line, cells in grid[:_ROWS_BEFORE_HEADER]:
+    for line, cells in grid[:ROWS_BEFORE_HEADER]:
         named = [
             (name not in meanings, meanings[known], position)
             for position, (cell, name) in enumerate(zip(cells, map(_plain, cells), strict=True))

@@ -47,4 +47,5 @@ def excerpt(text: str, length: int = 60) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """As in "1 mention" and "2,000 mentions"."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -22,6 +22,8 @@ from curator_app.files.xml import ILLEGAL_CHARACTERS
 Grid = list[tuple[int, list[str]]]
 """Rows that are not empty, each with its line."""
 
+ROWS_BEFORE_HEADER = 50
+
 _EXCEL_ROWS = 1_048_576
 _EXCEL_CELL_CHARACTERS = 32_767
 _ZEROS = re.compile(r"0+(?:\.(0+))?")
@@ -29,8 +31,16 @@ _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 _NEEDS_ESCAPE = re.compile(f"{ILLEGAL_CHARACTERS.pattern}|\r|_(?=x[0-9A-Fa-f]{{4}})")
 
 
-def read_workbook(source: Source, first_rows: int | None = None) -> dict[str, Grid]:
-    """The visible sheets, by name: whole, or as far as their `first_rows` that are not empty."""
+def first_rows(source: Source) -> dict[str, Grid]:
+    """The top of each visible sheet. Even that loads all the workbook's text, so it is kept."""
+    if "first rows" not in source.peeks:
+        source.peeks["first rows"] = read_workbook(source, ROWS_BEFORE_HEADER)
+    tops: dict[str, Grid] = source.peeks["first rows"]
+    return tops
+
+
+def read_workbook(source: Source, most_rows: int | None = None) -> dict[str, Grid]:
+    """The visible sheets, by name: whole, or as far as `most_rows` rows that are not empty."""
     import openpyxl
 
     with source.open() as stream, warnings.catch_warnings():
@@ -38,7 +48,7 @@ def read_workbook(source: Source, first_rows: int | None = None) -> dict[str, Gr
         try:
             workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
             shown = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
-            return {each.title: list(islice(_rows(source, each), first_rows)) for each in shown}
+            return {each.title: list(islice(_rows(source, each), most_rows)) for each in shown}
         except CuratorError:
             raise
         except Exception as error:  # openpyxl lets through whatever its parts raise

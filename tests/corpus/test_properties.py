@@ -12,7 +12,14 @@ from curator_app.corpus import EXPORT_FORMATS, Document, read_documents, write_d
 from curator_app.corpus.model import text_under
 from curator_app.errors import CuratorError
 from curator_app.notices import Notices
-from tests.corpus import test_bioc, test_mention_lists, test_pubtator, test_standoff
+from tests.corpus import (
+    test_bioc,
+    test_mention_lists,
+    test_pubtator,
+    test_standoff,
+    test_tasks,
+    test_tokens,
+)
 from tests.corpus.support import export, facts, mention, save
 from tests.files.test_sources import tarred, zipped
 
@@ -80,6 +87,11 @@ SAMPLES = {
     "s800": test_mention_lists.S800 | {"s1.txt": "In mice."},
     "linnaeus": test_mention_lists.LINNAEUS | {"s1.txt": "In mice."},
     "sheet": {"in.csv": 'doc,mention,start,end,context,x\n1,gout,2,6,"A gout, B",y\n,flu,,,flu,\n'},
+    "conll": {"in": test_tokens.CONLL},
+    "webanno": {"in": test_tokens.WEBANNO},
+    "tasks": {
+        tool: test_tasks.SAMPLES[tool] for tool in ("Prodigy", "Label Studio", "CSV", "tracks")
+    },
     "zip": {"in.zip": zipped(test_standoff.BRAT)},
     "tar": {"in.tar": tarred({"a.txt.gz": gzip.compress(b"1|t|x", mtime=0)})[:1536]},
 }

@@ -23,6 +23,7 @@ from curator_app.files.sources import Source
 
 _START = re.compile(r'[\s\[]*\{\s*"')
 _FIELD = re.compile(r'"(spans|document)"\s*:')
+_SPAN_OBJECTS = re.compile(r'"spans"\s*:\s*\[\s*\{')  # as Prodigy writes them
 
 
 def mention_line(document: Document, mention: Mention) -> dict[str, Any]:
@@ -36,7 +37,8 @@ def mention_line(document: Document, mention: Mention) -> dict[str, Any]:
 
 
 def recognises(source: Source, head: str, inputs: Inputs) -> bool:
-    return bool(_START.match(head)) and len(set(_FIELD.findall(head))) == 2
+    has_fields = _START.match(head) and len(set(_FIELD.findall(head))) == 2
+    return bool(has_fields) and not _SPAN_OBJECTS.search(head)
 
 
 def read(source: Source, inputs: Inputs) -> Iterator[Document]:

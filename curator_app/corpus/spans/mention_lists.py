@@ -32,6 +32,7 @@ class ListedMention:
 
 
 def parse_status(spelt: object) -> Status | None:
+    """A status however it is typed; None for anything else."""
     name = re.sub(r"[\s_]+", "-", str(spelt).strip().lower())
     return next((status for status in get_args(Status) if status == name), None)
 

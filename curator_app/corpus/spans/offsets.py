@@ -70,6 +70,7 @@ class OffsetConvention:
         ]
 
     def length(self, text: str) -> int:
+        """How long `text` is, counted this way."""
         return len(text) + sum(width - len(match[0]) for match, width in self.odd_widths(text))
 
     def odd_widths(self, text: str) -> Iterator[tuple[re.Match[str], int]]:

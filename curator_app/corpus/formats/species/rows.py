@@ -28,6 +28,7 @@ class SpeciesRow(NamedTuple):
 
 
 def first_rows(head: str) -> list[SpeciesRow]:
+    """The rows among the first lines, by which the format is told."""
     lines = itertools.islice(numbered_lines(head), _LINES_TO_TELL)
     return [row for number, line in lines if (row := _row(number, line))]
 

@@ -1,0 +1,1 @@
+"""Labelling tools that give each text as a record, or task, with the spans marked in it."""
