@@ -162,17 +162,17 @@ def key_times(path: Path, *, spread: bool) -> tuple[list[float], int]:
     for view in views:
         view.viewport().installEventFilter(watch)
     for press in range(PRESSES):
-        row = press * len(session.queue) // PRESSES if spread else press
-        if row != session.queue.position:
-            driver.do(partial(type(session).go_to, row=row))
-        start, before = pause_until(lambda: session.group.ranked), session.decided
+        row = press * len(session.navigator.queue) // PRESSES if spread else press
+        if row != session.navigator.queue.position:
+            driver.do(partial(session.navigator.go_to, row))
+        start, before = pause_until(lambda: session.navigator.group.ranked), session.index.decided
         painted.clear()
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
         for _ in range(3):  # a new layout asks for a further painting
             QApplication.sendPostedEvents()
         times.append((time.perf_counter() - start) * 1000)
-        assert session.decided > before and len(painted) == len(views)
-    decided = session.decided
+        assert session.index.decided > before and len(painted) == len(views)
+    decided = session.index.decided
     window.close()
     return times, decided
 

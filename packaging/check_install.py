@@ -25,7 +25,7 @@ application, window = QApplication([]), MainWindow()
 window.show()
 window.start(None)
 deadline = time.monotonic() + 120
-while not (window.workspace and window.workspace.driver.session.group.choices):
+while not (window.workspace and window.workspace.driver.session.navigator.group.choices):
     assert time.monotonic() < deadline, "the sample showed no proposal"
     application.processEvents()
     time.sleep(0.02)

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
-from curator_app.gui.actions import Actions
+from curator_app.gui.keyboard.actions import Actions
 from curator_app.gui.preferences import Preferences
 from curator_app.gui.theme import ZOOM_STEPS, apply_theme
 

@@ -12,8 +12,8 @@ from PySide6.QtCore import QEvent, QLibraryInfo, Qt, QtMsgType, Signal, qInstall
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
-from curator_app.gui.dialogs.messages import present
 from curator_app.gui.display import why_no_platform
+from curator_app.gui.prompts.dialog import present
 from curator_app.gui.theme import icon_file
 from curator_app.gui.window import MainWindow
 

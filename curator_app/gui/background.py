@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from curator_app.gui.dialogs.messages import present
+from curator_app.gui.prompts.dialog import present
 
 Result = TypeVar("Result")
 

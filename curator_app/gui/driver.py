@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -10,19 +11,22 @@ from PySide6.QtWidgets import QWidget
 
 from curator_app.collector import renew_exemption
 from curator_app.errors import CuratorError
-from curator_app.gui.dialogs.messages import ask, present
-from curator_app.gui.dialogs.working import watch
+from curator_app.gui.prompts.dialog import present
+from curator_app.gui.prompts.messages import ask
+from curator_app.gui.prompts.working import watch
 from curator_app.notices import Notices
 from curator_app.project import ProjectDamaged, SaveFailed
 from curator_app.review import Session
 from curator_app.review.background.jobs import Job
-from curator_app.review.display import Redraw
+from curator_app.review.redraw import Redraw
 
 Result = TypeVar("Result")
 MS_BETWEEN_POLLS = 50
 
 
 class Driver(QObject):
+    """Runs the actions of a session, and polls it for work done in the background."""
+
     changed = Signal(Redraw)
     updated = Signal(object)
     """Carries the Update of each poll."""
@@ -33,24 +37,26 @@ class Driver(QObject):
         self.session = session
         self.project = session.project
         self.owner = owner
-        self._roster = session.roster
+        self._loaded = session.index.states
         self._timer = QTimer(self, interval=MS_BETWEEN_POLLS)
         self._timer.timeout.connect(self._poll)
         self._timer.start()
 
-    def do(self, action: Callable[[Session], Redraw]) -> None:
+    def do(self, action: Callable[[], Redraw]) -> None:
         """The session returns once a decision is on disk; only then does the screen show it."""
         try:
-            change = action(self.session)
+            redraw = action()
         except CuratorError as error:
             self.fail(error)
             return
-        if change.question:
-            ask(self.owner, "Already decided", change.question, "Change it", self._confirm)
+        if redraw.on_yes:
+            confirm = partial(self.do, redraw.on_yes)
+            ask(self.owner, "Already decided", redraw.question, "Change it", confirm)
         else:
-            self.changed.emit(change)
+            self.changed.emit(redraw)
 
     def say(self, message: str) -> None:
+        """Put a sentence in the status line."""
         self.changed.emit(Redraw(message))
 
     def write(
@@ -60,7 +66,7 @@ class Driver(QObject):
 
         def succeeded(result: Result, notices: Notices) -> None:
             self._timer.start()
-            self.do(Session.reload)
+            self.do(self.session.reload)
             self.changed.emit(Redraw(saved=True))
             then(result, notices)
 
@@ -81,12 +87,9 @@ class Driver(QObject):
     def stop(self) -> None:
         self._timer.stop()
 
-    def _confirm(self) -> None:
-        self.do(Session.confirm)
-
     def _poll(self) -> None:
-        if self._roster is not self.session.roster:
-            self._roster = self.session.roster
+        if self._loaded is not self.session.index.states:
+            self._loaded = self.session.index.states
             renew_exemption()
         try:
             self.updated.emit(self.session.poll())

@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from curator_app.files.text import counted
-from curator_app.gui.dialogs.working import show_progress
+from curator_app.gui.prompts.working import show_progress
 from curator_app.gui.widgets.layout import holder, row
 from curator_app.gui.widgets.plain import Label, OneLine, button, named, restyle, shortened
-from curator_app.review.display import Activity
+from curator_app.review.redraw import Activity
 
 BAR_WIDTH = 72
 LONGEST_TASK = 36

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
-from curator_app.gui.actions import Actions
+from curator_app.gui.keyboard.actions import Actions
 from curator_app.gui.widgets.layout import column, empty, holder, row
 from curator_app.gui.widgets.plain import Label, button, tip
 

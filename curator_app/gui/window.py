@@ -13,15 +13,16 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QTabBar
 
 from curator_app.collector import collector_paused, exempting, renew_exemption
-from curator_app.gui import keys
-from curator_app.gui.actions import Actions
 from curator_app.gui.appearance import Appearance
 from curator_app.gui.background import Background
-from curator_app.gui.dialogs import pickers
-from curator_app.gui.dialogs.key_sheet import KeySheet
-from curator_app.gui.dialogs.messages import ask, present, presenting_errors, tell
-from curator_app.gui.held_keys import HeldKeyGuard
+from curator_app.gui.keyboard import keys
+from curator_app.gui.keyboard.actions import Actions
+from curator_app.gui.keyboard.held_keys import HeldKeyGuard
+from curator_app.gui.keyboard.key_sheet import KeySheet
 from curator_app.gui.preferences import Preferences
+from curator_app.gui.prompts import pickers
+from curator_app.gui.prompts.dialog import present, presenting_errors
+from curator_app.gui.prompts.messages import ask, tell
 from curator_app.gui.welcome import Welcome
 from curator_app.gui.widgets.plain import named, without_mnemonics
 
@@ -114,7 +115,7 @@ class MainWindow(QMainWindow):
         self._open("the sample project", sample)
 
     def new_project(self, documents: Sequence[Path] = ()) -> None:
-        from curator_app.gui.dialogs.new_project import NewProjectDialog
+        from curator_app.gui.dialogs.files.new_project import NewProjectDialog
 
         NewProjectDialog(self, documents, self.open_project).open()
 
@@ -123,7 +124,7 @@ class MainWindow(QMainWindow):
         self.welcome.show_ways(self.preferences.recent_projects())
 
     def offer_backups(self, path: Path, *, damaged: bool = False) -> None:
-        from curator_app.gui.dialogs.backups import BackupDialog
+        from curator_app.gui.dialogs.files.backups import BackupDialog
         from curator_app.project.storage.backups import restore
 
         def restored(backup: Path) -> Path:

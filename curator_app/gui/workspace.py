@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
-from curator_app.gui import keys
-from curator_app.gui.actions import Actions
 from curator_app.gui.background import Background
-from curator_app.gui.dialogs.notices import NoticeReport
+from curator_app.gui.commands.files import FileCommands
+from curator_app.gui.commands.project import ProjectCommands
 from curator_app.gui.driver import Driver
-from curator_app.gui.file_commands import FileCommands
+from curator_app.gui.keyboard import keys
+from curator_app.gui.keyboard.actions import Actions
 from curator_app.gui.preferences import Preferences
-from curator_app.gui.project_commands import ProjectCommands
+from curator_app.gui.prompts.notices import NoticeReport
 from curator_app.gui.review.page import ReviewPage
 from curator_app.gui.status_line import StatusLine
 from curator_app.gui.widgets.layout import GAP, column, holder, row
@@ -25,7 +25,8 @@ from curator_app.notices import Notices
 from curator_app.ontology import Ontology
 from curator_app.project.storage.backups import back_up_if_due
 from curator_app.review import Session
-from curator_app.review.display import Redraw, Update, View
+from curator_app.review.queue_filter import QueueFilter
+from curator_app.review.redraw import Redraw, Update
 
 if TYPE_CHECKING:
     from curator_app.gui.ontology.page import OntologyPage
@@ -36,6 +37,8 @@ REVIEW, REPORT, ONTOLOGY = range(3)
 
 
 class Workspace(QWidget):
+    """What the window shows of a `Session`."""
+
     def __init__(
         self, session: Session, actions: Actions, tabs: QTabBar, preferences: Preferences
     ) -> None:
@@ -52,7 +55,7 @@ class Workspace(QWidget):
         self._pages = QStackedWidget()
         self._made: list[ReviewPage | ReportPage | OntologyPage] = []
         self._add(self.review)
-        stop = partial(driver.do, Session.cancel_ranking)
+        stop = partial(driver.do, session.ranking.cancel)
         self.status = StatusLine(stop, self._show_warnings, actions["keys"].trigger)
         self.alarm_text = Label(wrap=True)
         dismiss = button("Dismiss", lambda: self.alarm.hide())
@@ -106,8 +109,8 @@ class Workspace(QWidget):
             self._actions[command.name].setEnabled(number == REVIEW)
         page.take_keys()
 
-    def show_queue(self, view: View) -> None:
-        self.driver.do(lambda session: session.show(view))
+    def show_queue(self, wanted: QueueFilter) -> None:
+        self.driver.do(lambda: self.driver.session.navigator.show(wanted))
         self.show_tab(REVIEW)
 
     def restyle(self) -> None:
@@ -157,14 +160,14 @@ class Workspace(QWidget):
             return run
 
         on_the_queue: dict[str, Callable[[], object]] = {
-            "undo": partial(self.driver.do, Session.undo),
-            "redo": partial(self.driver.do, Session.redo),
+            "undo": partial(self.driver.do, self.driver.session.reviser.undo),
+            "redo": partial(self.driver.do, self.driver.session.reviser.redo),
             "filter": queue.start_filter,
             "more_filters": queue.start_more_filters,
             "choose_queue": queue.which.showPopup,
             "choose_order": queue.order.showPopup,
             "choose_method": self.review.choices.choose_method,
-            "reload_queue": lambda: self.show_queue(self.driver.session.queue.view),
+            "reload_queue": lambda: self.show_queue(self.driver.session.navigator.queue.filter),
             "reopen_rows": queue.reopen_selected,
             **ProjectCommands(self.driver, self.review, self.show_queue).handlers(),
         }
@@ -177,12 +180,13 @@ class Workspace(QWidget):
             "warnings": self._show_warnings,
         }
 
-    def _show_change(self, change: Redraw) -> None:
+    def _show_change(self, redraw: Redraw) -> None:
         session = self.driver.session
-        self.status.show_counts(session.decided, session.total)
-        if change.message:
-            self.status.message.setText(change.message)
-        if change.saved and self._unsaved:
+        self.status.show_counts(session.index.decided, session.index.total)
+        if redraw.message:
+            undo = " (Ctrl+Z undoes)" if redraw.undoable else ""
+            self.status.message.setText(redraw.message + undo)
+        if redraw.saved and self._unsaved:
             self._unsaved = False
             self.status.show_saved(True)
             self.alarm.hide()

@@ -1,27 +1,7 @@
-"""Reviewing a project: the queue, the group on screen, and the ranker behind them."""
+"""The window's state without Qt: the queue, the group on screen, and the ranker behind them."""
 
 from curator_app.review.background.runners import InlineRanker
-from curator_app.review.display import (
-    Activity,
-    Choice,
-    Occurrence,
-    QueueRow,
-    Redraw,
-    Update,
-    View,
-)
-from curator_app.review.group import MentionGroup
+from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.session import Session
 
-__all__ = [
-    "Activity",
-    "Choice",
-    "InlineRanker",
-    "MentionGroup",
-    "Occurrence",
-    "QueueRow",
-    "Redraw",
-    "Session",
-    "Update",
-    "View",
-]
+__all__ = ["InlineRanker", "QueueFilter", "Session"]

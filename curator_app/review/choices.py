@@ -4,14 +4,33 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from curator_app.files.text import counted
 from curator_app.linking.method import Ranking
 from curator_app.project.storage.mentions import MentionState
-from curator_app.review.display import Choice
 from curator_app.review.queue_index import QueueIndex
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A numbered proposal on screen."""
+
+    id: str
+    label: str
+    matched: str = ""
+    score: float | None = None
+    """None for what no method proposed: the file's suggestion, a successor, a search result."""
+    source: str = ""
+    reason: str = ""
+    in_answer: bool = False
+    """One of the concepts that `accept_answer` takes together."""
+    rejected: bool = False
+    added: bool = False
+    """Set aside with + to be accepted with the next concept."""
+    accepted: bool = False
+    """Part of the decision that the mention already has."""
 
 
 class Suggestion(NamedTuple):
@@ -23,46 +42,46 @@ class Suggestion(NamedTuple):
 
 
 def list_choices(
-    roster: QueueIndex, states: Sequence[MentionState], ranking: Ranking | None
+    index: QueueIndex, states: Sequence[MentionState], ranking: Ranking | None
 ) -> list[Choice]:
-    """Claims come first: they are known at once, so a late ranking moves nothing."""
+    """Suggestions come first: they are known at once, so a late ranking moves nothing."""
     proposed = {
         each.id: Choice(each.id, each.label, each.matched, each.score, each.source, each.reason)
         for each in (ranking.proposals if ranking else ())
     }
-    claims = list(_claims(roster, states))
+    suggestions = list(_suggestions(index, states))
     listed: dict[str, Choice] = {}
-    for concepts, source, reason in claims:
+    for concepts, source, reason in suggestions:
         for id in concepts:
-            choice = proposed.get(id) or Choice(id, roster.label(id))
+            choice = proposed.get(id) or Choice(id, index.label(id))
             reasons = "; ".join(filter(None, (reason, choice.reason)))
             listed.setdefault(id, replace(choice, source=source, reason=reasons))
-    answer = claims[0].concepts if claims else ranking.predicted if ranking else ()
+    answer = suggestions[0].concepts if suggestions else ranking.predicted if ranking else ()
     choices = [*listed.values(), *(each for each in proposed.values() if each.id not in listed)]
     return [replace(choice, in_answer=choice.id in answer) for choice in choices]
 
 
-def _claims(roster: QueueIndex, states: Sequence[MentionState]) -> Iterator[Suggestion]:
+def _suggestions(index: QueueIndex, states: Sequence[MentionState]) -> Iterator[Suggestion]:
     for concepts, times in Counter(each.concepts for each in states if each.concepts).most_common():
-        if any(id in roster.outdated for id in concepts):
-            yield from _successions(roster, concepts)
+        if any(id in index.outdated for id in concepts):
+            yield from _successions(index, concepts)
         else:
             yield Suggestion(concepts, "decision", f"accepted for {counted(times, 'mention')}")
     for opinion in dict.fromkeys(state.dispute for state in states):
         if opinion and opinion.concepts:
             yield Suggestion(opinion.concepts, "colleague", f"chosen by {opinion.curator}")
     for given, _ in Counter(each.given for each in states if not each.decided).most_common():
-        if any(id in roster.outdated for id in given):
-            yield from _successions(roster, given)
+        if any(id in index.outdated for id in given):
+            yield from _successions(index, given)
         elif given:
             yield Suggestion(given, "file", "suggested by the imported file")
 
 
-def _successions(roster: QueueIndex, concepts: tuple[str, ...]) -> Iterator[Suggestion]:
+def _successions(index: QueueIndex, concepts: tuple[str, ...]) -> Iterator[Suggestion]:
     """Each outdated concept's best successor, with the live ones; then the other successors."""
-    gone = [roster.outdated[id] for id in concepts if id in roster.outdated]
+    gone = [index.outdated[id] for id in concepts if id in index.outdated]
     best = [id for concept in gone for id in concept.successors[:1]]
-    live = [id for id in concepts if id not in roster.outdated]
+    live = [id for id in concepts if id not in index.outdated]
     reason = "; ".join(f"{each.label or each.id} is {each.fate} in this release" for each in gone)
     if best:
         yield Suggestion(tuple(dict.fromkeys((*best, *live))), "successor", reason)

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from curator_app.corpus.model import Status
+from curator_app.corpus.model import Span, Status
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import MethodRanking
-from curator_app.review.choices import list_choices
-from curator_app.review.display import Choice, Occurrence
+from curator_app.review.choices import Choice, list_choices
 from curator_app.review.queue_index import QueueIndex, lead_of
 
 CONTEXT_CHARACTERS = 70
@@ -22,22 +21,46 @@ _WHITE_SPACE = re.compile(r"\s+")
 _STATUS_WORDS = {"no-concept": "no concept", "not-an-entity": "not an entity", "open": "open"}
 
 
+@dataclass(frozen=True)
+class Occurrence:
+    """One mention of the group on screen, in its context."""
+
+    mention: str
+    document: str
+    spans: tuple[Span, ...]
+    type: str
+    before: str
+    text: str
+    after: str
+    ticked: bool
+    doubt: str
+    """Why it may not mean what the others mean; empty when nothing says so."""
+    status: Status
+    concepts: tuple[str, ...]
+    labels: tuple[str, ...]
+    how: str
+    flagged: bool
+    comment: str
+
+
 class MentionGroup:
+    """Mentions that one key decides together, and the numbered choices for them."""
+
     def __init__(
         self,
-        roster: QueueIndex,
+        index: QueueIndex,
         states: Sequence[MentionState],
         waits: Callable[[MentionState], bool],
         ranking_of: Callable[[MentionState], MethodRanking | None],
     ) -> None:
-        self._roster = roster
+        self._index = index
         self._ranking_of = ranking_of
-        roster.fetch_predictions(states)
+        index.fetch_predictions(states)
         active = [state for state in states if waits(state)] or states
         self._ticked = {state.id for state in active}
         self._usual_given = Counter(state.given for state in active).most_common(1)[0][0]
         self._usual_verdict = Counter(state.verdict for state in active).most_common(1)[0][0]
-        self._usual_answer = roster.prediction(lead_of(active) or active[0]).predicted
+        self._usual_answer = index.prediction(lead_of(active) or active[0]).predicted
         self._reading_order = [state.id for state in states]
         ordered = sorted(states, key=lambda s: (s.id not in self._ticked, not self._doubt(s)))
         self.mentions = [state.id for state in ordered]
@@ -55,12 +78,12 @@ class MentionGroup:
 
     @property
     def focused(self) -> MentionState:
-        return self._roster.states[self.mentions[self.focus]]
+        return self._index.states[self.mentions[self.focus]]
 
     @property
     def lead(self) -> MentionState:
         """The ticked mention whose proposals stand for the others."""
-        ticked = (self._roster.states[id] for id in self._reading_order if id in self._ticked)
+        ticked = (self._index.states[id] for id in self._reading_order if id in self._ticked)
         return lead_of(ticked) or self.focused
 
     @property
@@ -69,7 +92,7 @@ class MentionGroup:
 
     @property
     def ticked(self) -> list[MentionState]:
-        return self._roster.members(filter(self._ticked.__contains__, self.mentions))
+        return self._index.members(filter(self._ticked.__contains__, self.mentions))
 
     @property
     def ticked_count(self) -> int:
@@ -78,7 +101,7 @@ class MentionGroup:
     @property
     def ranked(self) -> bool:
         """False while proposals are awaited. A type with no ontology awaits none."""
-        return self.shown is not None or self._roster.binding(self.type) is None
+        return self.shown is not None or self._index.binding(self.type) is None
 
     @property
     def confidence(self) -> float | None:
@@ -90,8 +113,9 @@ class MentionGroup:
         return self.shown.method if self.shown else ""
 
     def occurrence(self, number: int) -> Occurrence:
-        state = self._roster.states[self.mentions[number]]
-        before, text, after = excerpt(self._roster.project.text(state.document), state)
+        """The mention at `number`, ready to be shown."""
+        state = self._index.states[self.mentions[number]]
+        before, text, after = excerpt(self._index.text(state.document), state)
         return Occurrence(
             mention=state.id,
             document=state.document,
@@ -101,10 +125,10 @@ class MentionGroup:
             text=text,
             after=after,
             ticked=state.id in self._ticked,
-            doubt=self._doubt(state, self._roster.label),
+            doubt=self._doubt(state, self._index.label),
             status=state.status,
             concepts=state.concepts,
-            labels=tuple(map(self._roster.label, state.concepts)),
+            labels=tuple(map(self._index.label, state.concepts)),
             how=state.how,
             flagged=state.flagged,
             comment=state.comment,
@@ -129,7 +153,7 @@ class MentionGroup:
         self.shown = self._ranking_of(self.lead)
         self.has_newer = False
         ranking = self.shown.ranking if self.shown else None
-        self.choices = list_choices(self._roster, self.ticked or [self.focused], ranking)
+        self.choices = list_choices(self._index, self.ticked or [self.focused], ranking)
         self.mark_choices()
         self.highlight_from(0)
 
@@ -152,7 +176,7 @@ class MentionGroup:
     def offer(self, concept: str) -> None:
         """Highlight a concept, after listing it last if it is not on screen."""
         if all(choice.id != concept for choice in self.choices):
-            self.choices.append(Choice(concept, self._roster.label(concept), source="search"))
+            self.choices.append(Choice(concept, self._index.label(concept), source="search"))
             self.mark_choices()
         self.highlight = [choice.id for choice in self.choices].index(concept)
 
@@ -174,7 +198,7 @@ class MentionGroup:
 
     def _append(self, shown: MethodRanking) -> None:
         self.shown = shown
-        latest = list_choices(self._roster, self.ticked or [self.focused], shown.ranking)
+        latest = list_choices(self._index, self.ticked or [self.focused], shown.ranking)
         by_id = {choice.id: choice for choice in (*self.choices, *latest)}
         was_empty, self.choices = not self.choices, list(by_id.values())
         self.mark_choices()
@@ -190,13 +214,13 @@ class MentionGroup:
         if other := state.dispute:
             return f"{other.curator} chose: {named(other.concepts, other.status)}"
         if state.decided:
-            for gone in filter(None, map(self._roster.outdated.get, state.concepts)):
+            for gone in filter(None, map(self._index.outdated.get, state.concepts)):
                 return f"{gone.label or gone.id} is {gone.fate} in this release"
             unusual = self._usual_verdict[0] != "open" and state.verdict != self._usual_verdict
             return "decided otherwise than most" if unusual else ""
         if state.given and state.given != self._usual_given:
             return f"the file suggests {named(state.given)} here"
-        own = self._roster.prediction(state).predicted
+        own = self._index.prediction(state).predicted
         if own and self._usual_answer and own[0] != self._usual_answer[0]:
             return f"this context suggests {named(own)}"
         return "a short form that this document does not define" if state.doubtful else ""

@@ -6,12 +6,30 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Literal
 
+from curator_app.corpus.model import Status
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.storage.mentions import MentionState
-from curator_app.review.display import QueueRow, View
+from curator_app.review.queue_filter import QueueFilter, QueueMembership
 from curator_app.review.queue_index import QueueIndex, lead_of, same_shape
-from curator_app.review.selection import Selection
+
+
+@dataclass(frozen=True)
+class QueueRow:
+    """What the list shows of one group."""
+
+    text: str
+    meaning: str
+    """The text spelt out, where that differs from it."""
+    type: str
+    count: int
+    waiting: int
+    """How many of its mentions still need the curator in this queue."""
+    status: Status | Literal["mixed"]
+    flagged: bool
+    doubtful: bool
+    confidence: float | None
 
 
 @dataclass(eq=False, slots=True)
@@ -28,18 +46,20 @@ class Queue:
     A row comes or goes only when a mention is added, reshaped, or brought back by an undo.
     """
 
-    def __init__(self, roster: QueueIndex, view: View) -> None:
-        self.view = view
+    def __init__(self, index: QueueIndex, wanted: QueueFilter) -> None:
+        self.filter = wanted
+        self.revision = 0
+        """Goes up whenever rows come or go."""
         self.position = -1
-        self._roster = roster
-        self._selection = Selection(roster, view)
-        self.waits = self._selection.waits
+        self._index = index
+        self._membership = QueueMembership(index, wanted)
+        self.waits = self._membership.waits
         self._by_key: dict[Hashable, _Row] = {}
         self._by_mention: dict[str, _Row] = {}
-        listed = self._selection.among(list(roster.states.values()))
-        self._enter(listed if roster.in_reading_order else sorted(listed, key=roster.place))
-        if view.order == "confidence":
-            roster.fetch_predictions(map(self._lead, self._by_key.values()))
+        listed = self._membership.among(list(index.states.values()))
+        self._enter(listed if index.in_reading_order else sorted(listed, key=index.place))
+        if wanted.order == "confidence":
+            index.fetch_predictions(map(self._lead, self._by_key.values()))
         self._rows = sorted(self._by_key.values(), key=self._sort_key)
         # One byte a row, so that the next waiting one is found at the speed of C.
         self._waiting = bytearray(map(self._row_waits, self._rows))
@@ -58,12 +78,15 @@ class Queue:
         return row.summary
 
     def members(self, number: int) -> list[MentionState]:
-        return self._roster.members(self._rows[number].mentions)
+        """The mentions of a row."""
+        return self._index.members(self._rows[number].mentions)
 
     def lead(self, number: int) -> MentionState:
+        """The mention whose proposals stand for a row's others."""
         return self._lead(self._rows[number])
 
     def row_of(self, mention: str) -> int | None:
+        """The number of the row that lists a mention, if any does."""
         row = self._by_mention.get(mention)
         if row is None:
             return None
@@ -80,12 +103,12 @@ class Queue:
     def prediction_changed(self, mention: str) -> None:
         row = self._by_mention.get(mention)
         if row and row.summary and self._lead(row).id == mention:
-            confidence = self._roster.prediction(self._lead(row)).confidence
+            confidence = self._index.prediction(self._lead(row)).confidence
             row.summary = replace(row.summary, confidence=confidence)
 
-    def apply(self, change: ActionResult) -> bool:
-        """Follow a change that the roster has taken in. True if rows came or went."""
-        self._selection.in_conflict.cache_clear()
+    def apply(self, change: ActionResult) -> None:
+        """Follow a change that the index has taken in."""
+        self._membership.in_conflict.cache_clear()
         touched: dict[_Row, None] = {}
         outside, left = [], set()
         for state in change.after.values():
@@ -99,7 +122,7 @@ class Queue:
         for row in left:
             row.mentions = [id for id in row.mentions if id in self._by_mention]
         known = len(self._by_key)
-        joining = self._selection.among(outside)
+        joining = self._membership.among(outside)
         self._enter(joining)
         touched.update((self._by_mention[state.id], None) for state in joining)
         added = list(islice(reversed(self._by_key.values()), len(self._by_key) - known))[::-1]
@@ -109,7 +132,8 @@ class Queue:
         self._rows[place:place] = added
         self._waiting[place:place] = bytes(len(added))
         self.position += len(added) if returning else 0
-        return self._update(touched) or bool(added)
+        if self._update(touched) or added:
+            self.revision += 1
 
     def _update(self, touched: dict[_Row, None]) -> bool:
         current = self._rows[self.position] if self.position >= 0 else None
@@ -126,14 +150,15 @@ class Queue:
         return not all(row.mentions for row in touched)
 
     def _enter(self, states: list[MentionState]) -> None:
-        for state, key in zip(states, self._selection.row_keys(states), strict=True):
+        for state in states:
+            key = self._membership.row_key(state)
             if (row := self._by_key.get(key)) is None:
                 row = self._by_key[key] = _Row(key)
             self._by_mention[state.id] = row
             row.mentions.append(state.id)
 
     def _states(self, row: _Row) -> Iterator[MentionState]:
-        return map(self._roster.states.__getitem__, row.mentions)
+        return map(self._index.states.__getitem__, row.mentions)
 
     def _row_waits(self, row: _Row) -> bool:
         return any(map(self.waits, self._states(row)))
@@ -146,11 +171,11 @@ class Queue:
 
     def _sort_key(self, row: _Row) -> tuple[bool, float]:
         # The sort is stable, so ties stay in reading order.
-        if self.view.order == "confidence":
-            confidence = self._roster.prediction(self._lead(row)).confidence
+        if self.filter.order == "confidence":
+            confidence = self._index.prediction(self._lead(row)).confidence
             return confidence is None, confidence or 0.0
-        if self.view.order == "work":
-            all_wait = self.view.source == "all" and self.view.status == "open"
+        if self.filter.order == "work":
+            all_wait = self.filter.source == "all" and self.filter.status == "open"
             waiting = len(row.mentions) if all_wait else sum(map(self.waits, self._states(row)))
             return not waiting, -(waiting or len(row.mentions))
         return False, 0
@@ -176,5 +201,5 @@ class Queue:
             status=lead.status if len(verdicts) == 1 else "mixed",
             flagged=any(state.flagged for state in states),
             doubtful=any(state.doubtful for state in states),
-            confidence=self._roster.prediction(lead).confidence,
+            confidence=self._index.prediction(lead).confidence,
         )

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache, partial
 from itertools import islice
-from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from curator_app.linking.method import Ranking
 from curator_app.project.decisions.log import ActionResult
@@ -16,6 +16,10 @@ from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import Prediction, stored_predictions
 from curator_app.project.storage.settings import method_choice
 from curator_app.project.storage.store import Project
+from curator_app.review.marked_text import MarkedText
+
+if TYPE_CHECKING:
+    from curator_app.ontology import Ontology
 
 GroupKey = tuple[int | str, str]
 """The binding's id, or the type where it has no ontology; and the meaning."""
@@ -25,8 +29,7 @@ COMMON_WORD_GROUPS = 200
 """A word in more groups than this says little about any of them."""
 MEMBERS_TRIED = 20
 """Looking further for an open one would make a key press as slow as the largest group."""
-
-_type = attrgetter("type")
+TEXTS_KEPT = 32
 
 
 class QueueIndex:
@@ -34,6 +37,16 @@ class QueueIndex:
 
     def __init__(self, project: Project) -> None:
         self.project = project
+        self.followers: list[Callable[[ActionResult], None]] = []
+        """Each is told of every change, once the index has taken it in."""
+        self.revision = 0
+        """Goes up with every change."""
+        self.load()
+
+    def load(self) -> None:
+        """Read the whole project again."""
+        project = self.project
+        self.revision += 1
         self.bindings = list_bindings(project)
         self.document_numbers = {id: number for number, id in enumerate(project.document_ids())}
         states = project.mentions()
@@ -43,33 +56,50 @@ class QueueIndex:
         self.method = method_choice(project).method
         self.outdated = {id: c for id, c in known_concepts(project).items() if c.fate != "live"}
         self.decided = 0
-        self.types: Counter[str] = Counter()
+        self.type_counts: Counter[str] = Counter()
         self.binding = cache(partial(binding_for, self.bindings))
         self.groups: dict[GroupKey, list[str]] = {}
+        self.text = lru_cache(TEXTS_KEPT)(project.text)
+        self.marked_text = lru_cache(TEXTS_KEPT)(self._marked_text)
         # By ontology, not by type: a disease is the same disease as a name and as a modifier.
         self._scope = cache(lambda type: each.id if (each := self.binding(type)) else type)
+        self._by_document: dict[str, list[str]] = defaultdict(list)
         self._by_word: dict[str, list[GroupKey]] = defaultdict(list)
         self._predictions: dict[str, Prediction] = {}
         self._uses: dict[str, Counter[str]] = defaultdict(Counter)
-        self._join_groups(states)
+        self._enter(states)
         self._count(states, 1)
 
-    def key(self, state: MentionState) -> GroupKey:
-        return self._scope(state.type), state.meaning
+    @property
+    def total(self) -> int:
+        """How many mentions the project has."""
+        return len(self.states)
 
-    def keys(self, states: Sequence[MentionState]) -> Iterator[GroupKey]:
-        """`key` for many, without a call of Python for each."""
-        scopes = map(self._scope, map(_type, states))
-        return zip(scopes, map(attrgetter("meaning"), states), strict=True)
+    def types(self) -> list[str]:
+        """The types of the mentions, and those that an ontology waits for."""
+        bound = (type for binding in self.bindings for type in binding.types)
+        present = set(+self.type_counts)
+        spelt = {type.casefold() for type in present}
+        return sorted(present.union(type for type in bound if type.casefold() not in spelt))
+
+    def ontology_for(self, type: str) -> Ontology | None:
+        """The ontology that serves a type, or None until it is indexed."""
+        binding = self.binding(type)
+        return self.project.open_ontologies.get(binding.id) if binding else None
+
+    def key(self, state: MentionState) -> GroupKey:
+        """What the mentions of one group have in common."""
+        return self._scope(state.type), state.meaning
 
     def place(self, state: MentionState) -> tuple[int, object]:
         """Sorts into reading order."""
         return self.document_numbers[state.document], state.spans
 
     def members(self, ids: Iterable[str]) -> list[MentionState]:
-        return list(map(self.states.__getitem__, ids))
+        return [self.states[id] for id in ids]
 
     def prediction(self, state: MentionState) -> Prediction:
+        """The method's answer for a mention, and its confidence."""
         if state.id not in self._predictions:
             self.fetch_predictions([state])
         return self._predictions[state.id]
@@ -91,6 +121,7 @@ class QueueIndex:
         return labels_of(self.project, [concept])[0]
 
     def in_conflict(self, key: GroupKey) -> bool:
+        """Whether a group's mentions are decided in more than one way."""
         states = self.members(self.groups[key])
         return len({state.verdict for state in states if state.decided}) > 1
 
@@ -112,37 +143,51 @@ class QueueIndex:
         return (+self._uses[concept]).most_common()
 
     def apply(self, change: ActionResult) -> None:
+        """Take in what one of the project's operations did, and tell the followers."""
         self._count([self.states[id] for id in change.after if id in self.states], -1)
         self._count([state for state in change.after.values() if state.present], 1)
-        left, joining = set(), []
+        left, joining = [], []
         for state in change.after.values():
             before = self.states.get(state.id)
             if before and state.present and same_shape(before, state):
                 self.states[state.id] = state
                 continue
             if before:
-                left.add(self.key(before))
+                left.append(before)
                 del self.states[state.id]
                 self._predictions.pop(state.id, None)
             if state.present:
                 joining.append(state)
                 self.in_reading_order = False
-        for key in left:
+        for key in {self.key(state) for state in left}:
             self.groups[key] = [id for id in self.groups[key] if id in self.states]
+        for document in {state.document for state in left}:
+            ids = self._by_document[document]
+            self._by_document[document] = [id for id in ids if id in self.states]
         self.states.update((state.id, state) for state in joining)
-        self._join_groups(joining)
+        self._enter(joining)
+        if left or joining:
+            self.marked_text.cache_clear()
+        self.revision += 1
+        for follower in self.followers:
+            follower(change)
+
+    def _marked_text(self, document: str) -> MarkedText:
+        return MarkedText(self.text(document), self._by_document[document], self.states)
 
     def _count(self, states: list[MentionState], sign: int) -> None:
-        for type, number in Counter(map(_type, states)).items():
-            self.types[type] += sign * number
+        for type, number in Counter(state.type for state in states).items():
+            self.type_counts[type] += sign * number
         uses = Counter((each.concepts, each.text) for each in states if each.status != "open")
         for (concepts, text), number in uses.items():
             self.decided += sign * number
             for concept in concepts:
                 self._uses[concept][text] += sign * number
 
-    def _join_groups(self, states: Sequence[MentionState]) -> None:
-        for state, key in zip(states, self.keys(states), strict=True):
+    def _enter(self, states: Sequence[MentionState]) -> None:
+        for state in states:
+            self._by_document[state.document].append(state.id)
+            key = self.key(state)
             if (group := self.groups.get(key)) is None:
                 group = self.groups[key] = []
                 for word in set(state.meaning.split()):
@@ -161,4 +206,5 @@ def lead_of(states: Iterable[MentionState]) -> MentionState | None:
 
 
 def same_shape(one: MentionState, other: MentionState) -> bool:
+    """Whether two states of a mention belong to the same group, at the same place."""
     return one.spans == other.spans and one.type == other.type and one.meaning == other.meaning

@@ -58,8 +58,8 @@ def simulate(simulation: Simulation, context: Context) -> dict[str, Any]:
         # The next group appears before the last decision is learned, as it does in the window.
         session = Session(project, ranker, groups_ahead=1, related_groups=0)
         steps = []
-        while session.group is not None:
-            context.progress("Deciding", session.decided, session.total)
+        while session.navigator.group is not None:
+            context.progress("Deciding", session.index.decided, session.index.total)
             if errors := session.poll().errors:
                 raise CuratorError(errors[0])
             steps.append(_step(session, answers))
@@ -97,21 +97,21 @@ def _labelled(documents: Sequence[Document], context: Context) -> tuple[list[Doc
 
 def _step(session: Session, answers: Answers) -> dict[str, Any]:
     """Decide the ticked mentions that share the commonest answer, and untick the others."""
-    group = session.group
+    group = session.navigator.group
     assert group is not None
     offered, shown = group.ticked, [choice.id for choice in group.choices[:NUMBERED]]
     ((commonest, _),) = Counter(frozenset(answers[state.id]) for state in offered).most_common(1)
     decided = [state for state in offered if frozenset(answers[state.id]) == commonest]
     for state in offered:
         if frozenset(answers[state.id]) != commonest:
-            session.toggle(group.mentions.index(state.id))
+            session.navigator.toggle(group.mentions.index(state.id))
     concepts = answers[decided[0].id]
     for concept in concepts[:-1]:
-        session.add_concept(concept)
+        session.decider.add_concept(concept)
     if concepts:
-        session.accept_concept(concepts[-1])
+        session.decider.accept_concept(concepts[-1])
     else:
-        session.no_concept()
+        session.decider.no_concept()
     return {
         "group": _located(offered),
         "decided": _located(decided),

@@ -17,7 +17,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from curator_app.gui.application import dress
-from curator_app.gui.dialogs.working import Working
+from curator_app.gui.prompts.working import Working
 from curator_app.gui.window import MainWindow
 from curator_app.locations import shipped_resources
 
@@ -66,8 +66,8 @@ class Tour:
         self.top.grab().save(str(HERE / f"{name}.png"), quality=0)
 
     def await_best_proposals(self) -> None:
-        wait(lambda: self.session.group.ranked and self.workspace.status.work.isHidden())
-        if self.session.group.has_newer:
+        wait(lambda: self.session.navigator.group.ranked and self.workspace.status.work.isHidden())
+        if self.session.navigator.group.has_newer:
             self.press("U")
 
     def review(self) -> None:
@@ -86,7 +86,7 @@ class Tour:
 
     def report(self) -> None:
         for _ in range(30):
-            wait(lambda: self.session.group.ranked)
+            wait(lambda: self.session.navigator.group.ranked)
             self.press("A")
         self.window.appearance.choose("dark", 100)
         self.press("Ctrl+2")

@@ -38,7 +38,7 @@ def foreseeable_session(path):
 def start(qtbot, qapp, monkeypatch):
     """Starts windows as `curator` does. Closing them must leave no thread, process or widget."""
     dress(qapp)
-    monkeypatch.setattr("curator_app.gui.dialogs.downloads.catalogue", list)
+    monkeypatch.setattr("curator_app.gui.dialogs.ontologies.downloads.catalogue", list)
     threads, processes = set(threading.enumerate()), set(multiprocessing.active_children())
     widgets, users = len(QApplication.allWidgets()), []
 

@@ -1,16 +1,19 @@
+from itertools import pairwise
+from types import SimpleNamespace
+
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 
-from curator_app.corpus import Document, Mention
-from curator_app.gui.review.document_view import REACH, DocumentView
-from curator_app.gui.review.span_editor import SpanEditor
+from curator_app.gui.deciding.marked_text import MarkedTextView
+from curator_app.review.deciding.span_editor import SpanEditor
+from curator_app.review.marked_text import MarkedText
 
 
 @pytest.fixture
 def view(qtbot):
-    view = DocumentView()
+    view = MarkedTextView()
     qtbot.addWidget(view)
     view.resize(400, 200)
     view.show()
@@ -38,24 +41,53 @@ def select(view, words):
 def test_marks_and_selections_hold_whatever_comes_before(view, before):
     text = f"{before * 3}breast and 🦠 ovarian cancer."
     spans = [(text.index(word), text.index(word) + len(word)) for word in ("breast", "cancer")]
-    view.show_document(Document("d", text), spans)
+    view.show_text(MarkedText(text), spans)
     assert marked(view) == ["breast", "cancer"]
     select(view, " ovarian ")
     ((start, end),) = view.selected_spans()
     assert text[start:end] == "ovarian"
 
 
-def test_a_long_text_shows_the_part_around_the_mention_and_scrolls_to_it(view):
-    text = "🧬 filler words " * 2000 + "the liver here " + "more words " * 2000
-    span = (text.index("liver"), text.index("liver") + 5)
-    view.show_document(Document("d", text, (Mention(((2, 8),), "filler", "T"),)), [span])
-    for length, marks in ((2 * REACH + 100, ["liver"]), (len(text), ["filler", "liver"])):
-        assert len(view.toPlainText()) <= length
-        assert marked(view) == marks
-        assert view.viewport().rect().contains(view.cursorRect(view.extraSelections()[-1].cursor))
-        view.show_whole_text()
-    select(view, "liver")
-    assert view.selected_spans() == (span,)
+def long_text(separator):
+    """3 MB, with 20,000 mentions of the form "liver7"."""
+    text, states = [], {}
+    for number in range(20_000):
+        text.append(f"liver{number:05} 🧬 {'filler words ' * 10}and more{separator}")
+        start = number * len(text[0])
+        spans = ((start, start + 10),)
+        states[str(number)] = SimpleNamespace(
+            id=str(number), spans=spans, start=start, end=start + 10, status="open"
+        )
+    return MarkedText("".join(text), states, states), states
+
+
+def in_view(view):
+    corner = view.viewport().rect().bottomRight()
+    return view.source[view.offset_at(QPoint(0, 0)) : view.offset_at(corner)]
+
+
+@pytest.mark.parametrize("separator", [".\n\n", ". "])
+def test_all_of_a_long_text_can_be_read_though_little_of_it_is_laid_out(view, separator):
+    text, states = long_text(separator)
+    view.show_text(text, states["9000"].spans)
+    assert "liver09000" in in_view(view) and marked(view)[-1] == "liver09000"
+    select(view, "liver09000")
+    assert view.selected_spans() == states["9000"].spans
+
+    for key, last in ((Qt.Key.Key_Down, 9040), (Qt.Key.Key_Up, 8960)):
+        tops = []
+        while f"liver{last:05}" not in in_view(view):
+            QTest.keyClick(view, key)
+            tops.append(view.offset_at(QPoint(0, 0)))
+            assert len(tops) < 2000 and len(view.toPlainText()) < 7000
+        assert max(abs(one - other) for one, other in pairwise(tops)) < 200  # it never jumps
+        assert f"liver{last:05}" in marked(view)
+
+    view.whole_bar.setValue(states["15000"].start)
+    assert "liver15000" in in_view(view) and "liver15000" in marked(view)
+    for key, mention in ((Qt.Key.Key_End, "liver19999"), (Qt.Key.Key_Home, "liver00000")):
+        QTest.keyClick(view, key)
+        assert mention in in_view(view) and len(marked(view)) < 50
 
 
 def test_a_span_cannot_turn_inside_out_or_leave_the_text():
@@ -89,10 +121,10 @@ def test_after_an_edited_mention_comes_the_rest_of_its_group(user):
 
 def test_the_mention_is_in_view_when_the_text_first_appears(qtbot):
     text = "Some words come first. " * 100 + "asthma"
-    view = DocumentView()
+    view = MarkedTextView()
     qtbot.addWidget(view)
     view.resize(400, 200)
-    view.show_document(Document("1", text), [(len(text) - 6, len(text))])
+    view.show_text(MarkedText(text), [(len(text) - 6, len(text))])
     view.show()
     qtbot.waitExposed(view)
     assert view.viewport().rect().contains(view.cursorRect(view.document().find("asthma")))

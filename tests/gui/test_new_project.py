@@ -5,8 +5,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from curator_app.corpus import read_documents
-from curator_app.gui.dialogs import downloads
-from curator_app.gui.dialogs.working import watch
+from curator_app.gui.dialogs.ontologies import downloads
+from curator_app.gui.prompts.working import watch
 from curator_app.ontology.downloads import Download
 from curator_app.project.ontologies.bindings import list_bindings
 from curator_app.review.background.jobs import Job
@@ -120,7 +120,7 @@ def test_a_download_waits_until_its_terms_are_accepted(user, served, sample, mon
 
 
 def test_escape_cancels_long_work_and_enter_does_not(user):
-    def endless(progress):
+    def endless(progress, notices):
         while not threading.Event().wait(0.005):
             progress("Counting", 3 << 32, 4 << 32)
 

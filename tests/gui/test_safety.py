@@ -7,7 +7,7 @@ from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QLabel
 
 from curator_app.corpus import Document, Mention
-from curator_app.gui.dialogs.messages import present
+from curator_app.gui.prompts.dialog import present
 from curator_app.gui.widgets.plain import tip
 from curator_app.gui.window import open_session
 from curator_app.project import Project, ProjectDamaged

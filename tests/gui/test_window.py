@@ -16,8 +16,9 @@ from PySide6.QtWidgets import (
     QTextEdit,
 )
 
-from curator_app.gui import keys, theme
+from curator_app.gui import theme
 from curator_app.gui.display import missing_library
+from curator_app.gui.keyboard import keys
 from curator_app.gui.window import open_session
 from curator_app.project import Project
 from curator_app.project.storage.settings import MethodChoice, set_method_choice

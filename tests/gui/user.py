@@ -5,9 +5,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from curator_app.gui.dialogs.working import Working
+from curator_app.gui.prompts.working import Working
 from curator_app.project import Project
-from curator_app.review import View
+from curator_app.review import QueueFilter
 
 PATIENCE_MS = 60_000
 
@@ -52,7 +52,9 @@ class User:
         """Wait until projects are open, jobs are over and the proposals are in."""
         self.until(lambda: not self.window.opening and not isinstance(self.dialog, Working))
         if self.workspace is not None:
-            self.until(lambda: self.session.group is None or self.session.group.ranked)
+            self.until(
+                lambda: self.session.navigator.group is None or self.session.navigator.group.ranked
+            )
 
     def focused(self):
         QApplication.processEvents()
@@ -79,7 +81,7 @@ class User:
 
     def search(self, text):
         search = self.review.choices.search
-        self.until(lambda: self.session.can_search(self.session.group.type))
+        self.until(lambda: self.session.ranker.can_search(self.session.navigator.group.type))
         self.press("/")
         self.type(text)
         self.until(lambda: not search.searching)
@@ -105,11 +107,13 @@ class User:
     def go(self, text):
         """Put the first mention with this text on screen."""
         (state, *_) = [each for each in self.session.project.mentions() if each.text == text]
-        self.workspace.driver.do(lambda session: session.go_to_mention(state.id))
+        self.workspace.driver.do(
+            lambda: self.workspace.driver.session.navigator.go_to_mention(state.id)
+        )
         self.settle()
 
     def show(self, **view):
-        self.workspace.show_queue(View(**view))
+        self.workspace.show_queue(QueueFilter(**view))
         self.settle()
 
     def saved(self, text=None):

@@ -7,23 +7,23 @@ import pytest
 
 from curator_app.errors import Cancelled, CuratorError, InputError
 from curator_app.review.background import jobs
-from curator_app.review.background.jobs import Job
+from curator_app.review.background.jobs import Job, progress_only, unreported
 from tests.review.waiting import until
 
 both_ways = pytest.mark.parametrize("start", [Job.in_process, Job.in_thread])
 
 
-def shout(text, *, times, notices):
+def shout(text, *, times, progress, notices):
     notices.note("It was loud.")
     return text.upper() * times
 
 
-def refuse(notices):
+def refuse(progress, notices):
     notices.set_aside("One row was bad.")
     raise InputError("a.txt", "it has no title", 3)
 
 
-def count_for_ever(marker, progress):
+def count_for_ever(marker, progress, notices):
     try:
         while True:
             progress("Counting", 1, 2)
@@ -69,7 +69,7 @@ def test_a_cancelled_job_cleans_up(start, tmp_path):
 
 def test_a_process_that_hangs_can_be_cancelled_and_leaves_no_temporary_files(monkeypatch):
     monkeypatch.setattr(jobs, "SECONDS_TO_CLEAN_UP", 0.01)
-    job = Job.in_process(hang)
+    job = Job.in_process(progress_only(hang))
     until(lambda: job.poll() or job.activity)
     folder = Path(job.activity.task)
     assert folder.exists()
@@ -81,15 +81,15 @@ def test_a_process_that_hangs_can_be_cancelled_and_leaves_no_temporary_files(mon
 
 def test_a_process_that_dies_gives_a_message():
     with pytest.raises(CuratorError, match="stopped before it was done"):
-        Job.in_process(die).result()
+        Job.in_process(unreported(die)).result()
 
 
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(CuratorError, match=r"gone\.txt: No such file"):
-        Job.in_thread((tmp_path / "gone.txt").read_text).result()
+        Job.in_thread(unreported((tmp_path / "gone.txt").read_text)).result()
 
 
 def test_a_bug_is_reported_with_its_traceback(capsys):
     with pytest.raises(CuratorError, match="fault of its own: ZeroDivisionError"):
-        Job.in_thread(lambda: 1 / 0).result()
+        Job.in_thread(lambda **_: 1 / 0).result()
     assert "Traceback" in capsys.readouterr().err

@@ -3,7 +3,7 @@ import pytest
 from curator_app.project import Project
 from curator_app.project.decisions import actions
 from curator_app.project.ontologies.bindings import list_bindings, remove_binding
-from curator_app.review import View
+from curator_app.review import QueueFilter
 from tests.review.tiny import go, occurrences, rows, texts
 
 
@@ -14,7 +14,7 @@ def test_an_abbreviation_joins_its_long_form_across_types_of_one_ontology(sessio
 
 
 def test_one_abbreviation_in_two_senses_is_two_groups(session):
-    session.show(View(text="AS"))
+    session.navigator.show(QueueFilter(text="AS"))
     senses = {}
     for sense in ("Angelman syndrome", "Ankylosing spondylitis"):
         go(session, sense)
@@ -28,15 +28,15 @@ def test_one_text_under_types_with_different_ontologies_is_two_groups(make_proje
         ("cold", "Disease"),
         ("cold", "Habitat"),
     ]
-    session.next_group()
-    assert (session.group.ranked, session.group.choices) == (True, [])
+    session.navigator.next_group()
+    assert (session.navigator.group.ranked, session.navigator.group.choices) == (True, [])
 
 
 def test_the_three_orders(session):
     assert [row.count for row in rows(session)] == [4, 3, 2, 2, 1, 1, 1, 1]
-    session.show(View(order="reading"))
+    session.navigator.show(QueueFilter(order="reading"))
     assert texts(session)[:4] == ["cold", "Wilson disease", "liver disease", "Angelman syndrome"]
-    session.show(View(order="confidence"))
+    session.navigator.show(QueueFilter(order="confidence"))
     confidences = [row.confidence for row in rows(session)]
     assert confidences == sorted(confidences)
     assert texts(session)[:2] == ["PQ", "hepatopathy"]
@@ -45,64 +45,80 @@ def test_the_three_orders(session):
 @pytest.mark.parametrize(
     ("view", "expected"),
     [
-        (View(type="modifier"), ["Wilson disease"]),
-        (View(document="d"), ["PQ", "hepatopathy"]),
-        (View(text="  LIVER  dis"), ["liver disease"]),
-        (View(text="%"), []),
-        (View(flagged=True), ["PQ"]),
-        (View(status="accepted"), ["cold"]),
-        (View(status="no-concept"), []),
-        (View(status=None, concept="T:virus"), ["cold"]),
-        (View(status=None, concept="Common"), ["cold"]),
-        (View(status=None, concept="T:vir"), []),
-        (View(concept="T:liver"), ["liver disease"]),
+        (QueueFilter(type="modifier"), ["Wilson disease"]),
+        (QueueFilter(document="d"), ["PQ", "hepatopathy"]),
+        (QueueFilter(text="  LIVER  dis"), ["liver disease"]),
+        (QueueFilter(text="%"), []),
+        (QueueFilter(flagged=True), ["PQ"]),
+        (QueueFilter(status="accepted"), ["cold"]),
+        (QueueFilter(status="no-concept"), []),
+        (QueueFilter(status=None, concept="T:virus"), ["cold"]),
+        (QueueFilter(status=None, concept="Common"), ["cold"]),
+        (QueueFilter(status=None, concept="T:vir"), []),
+        (QueueFilter(concept="T:liver"), ["liver disease"]),
     ],
 )
 def test_filters(session, view, expected):
     go(session, "cold")
-    session.accept_concept("T:virus")
+    session.decider.accept_concept("T:virus")
     go(session, "PQ")
-    session.flag()
-    session.show(view)
+    session.decider.flag()
+    session.navigator.show(view)
     assert texts(session) == expected
 
 
 def test_a_text_filter_keeps_the_abbreviations_of_that_text(session):
-    session.show(View(text="wilson"))
+    session.navigator.show(QueueFilter(text="wilson"))
     assert [row.count for row in rows(session)] == [4]
 
 
 def test_a_selection_lists_decided_mentions_too(session):
-    chosen = tuple(session.group.mentions[:2])
-    session.accept()
-    session.show(View("selection", mentions=chosen))
+    chosen = tuple(session.navigator.group.mentions[:2])
+    session.decider.accept()
+    session.navigator.show(QueueFilter("selection", mentions=chosen))
     assert [(row.count, row.status) for row in rows(session)] == [(2, "accepted")]
 
 
 def test_decided_rows_keep_their_place(session):
     before = texts(session)
-    change = session.accept()
+    change = session.decider.accept()
     assert (texts(session), change.queue) == (before, False)
-    assert (rows(session)[0].status, session.queue.position) == ("accepted", 1)
-    assert (session.decided, session.total, session.summary()) == (4, 15, "7 groups open")
+    assert (rows(session)[0].status, session.navigator.queue.position) == ("accepted", 1)
+    assert (session.index.decided, session.index.total, session.navigator.summary()) == (
+        4,
+        15,
+        "7 groups open",
+    )
 
 
 def test_a_skipped_group_comes_round_again_and_then_the_work_is_done(session):
-    session.skip()
+    session.navigator.skip()
     for _ in range(7):
-        session.no_concept()
-    assert session.queue.position == 0
-    assert session.skip().message == "No other group is waiting"
-    session.no_concept()
-    assert session.group is None
-    assert session.accept().message == "Every mention is decided. Read the report, or export"
-    session.previous_group()
-    assert session.group.focused.meaning_text == "Wilson disease"
+        session.decider.no_concept()
+    assert session.navigator.queue.position == 0
+    assert session.navigator.skip().message == "No other group is waiting"
+    session.decider.no_concept()
+    assert session.navigator.group is None
+    assert (
+        session.decider.accept().message == "Every mention is decided. Read the report, or export"
+    )
+    session.navigator.previous_group()
+    assert session.navigator.group.focused.meaning_text == "Wilson disease"
 
 
 def test_looking_decides_nothing(session):
-    session.next_group(), session.toggle(0), session.focus(1), session.highlight(3)
-    session.previous_group(), session.previous_group(), session.skip(), session.back()
+    (
+        session.navigator.next_group(),
+        session.navigator.toggle(0),
+        session.navigator.focus(1),
+        session.navigator.highlight(3),
+    )
+    (
+        session.navigator.previous_group(),
+        session.navigator.previous_group(),
+        session.navigator.skip(),
+        session.navigator.back(),
+    )
     session.close()
     assert actions.undo(session.project).summary == "Nothing to undo"
 
@@ -110,40 +126,44 @@ def test_looking_decides_nothing(session):
 def test_a_session_opens_where_the_last_one_left_with_enter_ready(make_project, sit):
     project = make_project()
     first = sit(project)
-    first.show(View(order="reading", document="b"))
+    first.navigator.show(QueueFilter(order="reading", document="b"))
     go(first, "cold")
     first.close()
     project.close()
     with Project.open(project.path) as again:
         second = sit(again, poll=False)
-        assert second.queue.view == View(order="reading", document="b")
-        assert second.accept().message == "Accepted 1 as cold exposure (Ctrl+Z undoes)"
+        assert second.navigator.queue.filter == QueueFilter(order="reading", document="b")
+        assert second.decider.accept().message == "Accepted 1 as cold exposure"
 
 
 def test_a_finished_view_gives_way_to_the_open_mentions(session, sit):
-    session.show(View(text="cold"))
-    session.accept()
+    session.navigator.show(QueueFilter(text="cold"))
+    session.decider.accept()
     session.close()
-    assert sit(session.project).queue.view == View()
+    assert sit(session.project).navigator.queue.filter == QueueFilter()
 
 
 def test_going_to_a_hidden_mention_drops_the_filters(session):
-    mention = session.group.mentions[2]
-    session.show(View(text="cold"))
-    assert session.go_to_mention(mention).queue
-    assert session.group.focused.id == mention
-    document, ids = session.document()
-    assert document.mentions[ids.index(mention)].text == session.group.focused.text
+    mention = session.navigator.group.mentions[2]
+    session.navigator.show(QueueFilter(text="cold"))
+    assert session.navigator.go_to_mention(mention).queue
+    assert session.navigator.group.focused.id == mention
+    focused = session.navigator.group.focused
+    assert session.index.marked_text(focused.document).mention_at(focused.start) == focused
 
 
 def test_empty_states_say_what_to_do(make_project, sit, session):
-    assert "no documents" in sit(make_project({}, "empty")).summary()
-    assert "no mentions" in sit(make_project({"a": "Nothing."}, "plain")).summary()
-    assert session.show(View(text="zzz")).message == "No mention matches the filters"
-    assert session.show(View("conflicts")).message == "No text is decided in two ways"
+    assert "no documents" in sit(make_project({}, "empty")).navigator.summary()
+    assert "no mentions" in sit(make_project({"a": "Nothing."}, "plain")).navigator.summary()
+    assert (
+        session.navigator.show(QueueFilter(text="zzz")).message == "No mention matches the filters"
+    )
+    assert (
+        session.navigator.show(QueueFilter("conflicts")).message == "No text is decided in two ways"
+    )
     remove_binding(session.project, *list_bindings(session.project))
     session.reload()
-    assert session.restart_ranking().message == "Add an ontology to get proposals"
+    assert session.ranking.restart().message == "Add an ontology to get proposals"
 
 
 def test_a_context_is_cut_between_words_and_kept_on_one_line(make_project, sit):

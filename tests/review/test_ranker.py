@@ -109,28 +109,28 @@ def test_a_fault_in_one_document_is_told_once_and_spares_the_others(make_project
 
 def test_related_groups_are_those_that_share_the_rarest_words(session):
     decided = go(session, "liver disease").ticked
-    session.accept()
-    assert [state.text for state in session.roster.related(decided, 5)] == ["Wilson disease"]
+    session.decider.accept()
+    assert [state.text for state in session.index.related(decided, 5)] == ["Wilson disease"]
 
 
 def test_a_ranking_for_an_older_span_is_dropped(make_project, sit):
     session = sit(make_project({"a": "A common [cold]."}), poll=False)
-    runner, old = session._feed._runner, session.group.focused
+    runner, old = session.ranker._runner, session.navigator.group.focused
     stale = [message for message in runner.receive(1) if isinstance(message, Ranked)]
-    session.edit_mention(spans=[(2, 13)])
+    session.editor.edit_mention(spans=[(2, 13)])
     runner.receive = lambda seconds: iter(stale)
     assert stale[0].rankings[0][0] == old
-    assert not session.poll().rows and not session.group.ranked
+    assert not session.poll().rows and not session.navigator.group.ranked
 
 
 def test_it_learns_from_an_earlier_project_and_survives_a_missing_one(make_project, sit, tmp_path):
     earlier = make_project({"z": "[hepatopathy||T:liver]"}, "earlier", ids_are="validated")
     session = sit(make_project())
-    session.learn_from([earlier.path])
+    session.ranking.learn_from([earlier.path])
     session.poll()
     go(session, "hepatopathy")
     assert listed(session)[0] == "T:liver"
-    session.learn_from([tmp_path / "gone.txt"])
+    session.ranking.learn_from([tmp_path / "gone.txt"])
     (error,) = session.poll().errors
     assert "Could not learn from the other corpora" in error and "gone.txt" in error
     go(session, "hepatopathy")
@@ -144,8 +144,8 @@ def test_without_its_ontology_a_project_goes_on_with_the_stored_proposals(sessio
     with Project.open(session.project.path) as project:
         later = Session(project, InlineRanker)
         (error,) = later.poll().errors
-        assert "no longer here" in error and later.ontology_for("Disease") is None
-        assert later.accept().message.startswith("Accepted 4 as Wilson disease")
+        assert "no longer here" in error and later.index.ontology_for("Disease") is None
+        assert later.decider.accept().message.startswith("Accepted 4 as Wilson disease")
 
 
 @pytest.fixture
@@ -167,37 +167,37 @@ def settle(session):
 
 
 def test_the_process_indexes_ranks_learns_and_switches_method(live, monkeypatch):
-    assert live.ontology_for("Disease") is None and not live.can_search("Disease")
+    assert live.index.ontology_for("Disease") is None and not live.ranker.can_search("Disease")
     monkeypatch.setattr("curator_app.review.background.ranker_client.SECONDS_BETWEEN_SAVES", 1e9)
     before = live.project.path.read_bytes()
     settle(live)
     assert live.project.path.read_bytes() == before  # only the session writes
-    assert live.can_search("Disease") and live.group.ranked
-    rest = live.group.ticked[1]
-    live.tick_only(0)
-    live.accept_concept("T:liver")
-    until(lambda: live.poll() and live.roster.prediction(rest).predicted == ("T:liver",))
-    live.set_method("bm25")
+    assert live.ranker.can_search("Disease") and live.navigator.group.ranked
+    rest = live.navigator.group.ticked[1]
+    live.navigator.tick_only(0)
+    live.decider.accept_concept("T:liver")
+    until(lambda: live.poll() and live.index.prediction(rest).predicted == ("T:liver",))
+    live.ranking.set_method("bm25")
     settle(live)
     go(live, "liver disease")
-    assert (live.group.method, listed(live)[0]) == ("bm25", "T:liver")
+    assert (live.navigator.group.method, listed(live)[0]) == ("bm25", "T:liver")
     assert stored_rankings(live.project, [rest.id], "sieve")
 
 
 def test_a_crashed_ranker_is_restarted_once_and_then_reported(live):
-    live.set_method("dictionary")
-    os.kill(live._feed._runner.pid, signal.SIGTERM)
+    live.ranking.set_method("dictionary")
+    os.kill(live.ranker._runner.pid, signal.SIGTERM)
     notices = [str(notice) for update in settle(live) for notice in update.notices]
-    assert any("started again" in notice for notice in notices) and live.group.ranked
-    os.kill(live._feed._runner.pid, signal.SIGTERM)
+    assert any("started again" in notice for notice in notices) and live.navigator.group.ranked
+    os.kill(live.ranker._runner.pid, signal.SIGTERM)
     errors = []
     until(lambda: errors.extend(live.poll().errors) or errors)
-    assert "No decision was lost" in errors[0] and not live.ranking
-    assert live.no_concept().saved
-    live.restart_ranking()
-    assert live.ranking
-    live.cancel_ranking()
-    assert (live.ranking, live.poll().activity) == (False, None)
+    assert "No decision was lost" in errors[0] and not live.ranker.running
+    assert live.decider.no_concept().saved
+    live.ranking.restart()
+    assert live.ranker.running
+    live.ranking.cancel()
+    assert (live.ranker.running, live.poll().activity) == (False, None)
 
 
 PARENT = """

@@ -8,7 +8,7 @@ from curator_app.project import Project
 from curator_app.project.proposals.finding import find_mentions
 from curator_app.project.storage.checking import check
 from curator_app.review import sample
-from curator_app.review.background.jobs import Job
+from curator_app.review.background.jobs import Job, progress_only
 from tests.review.tiny import rows
 
 SAMPLE = shipped_resources() / "sample"
@@ -30,7 +30,7 @@ def test_the_sources_read_cleanly_and_every_answer_is_in_an_ontology():
 def test_the_sample_opens_undecided_with_its_answers_hidden(sit):
     with Project.open(sample.sample_project()) as project:
         session = sit(project)
-        assert (check(project), session.decided, session.total) == ([], 0, 128)
+        assert (check(project), session.index.decided, session.index.total) == ([], 0, 128)
         assert not any(state.given for state in project.mentions())
         senses = {row.meaning or row.text for row in rows(session)}
         assert {"Escherichia coli", "Entamoeba coli", "Angelman syndrome"} <= senses
@@ -38,7 +38,7 @@ def test_the_sample_opens_undecided_with_its_answers_hidden(sit):
 
 def test_the_sample_is_made_once_and_keeps_its_decisions(sit):
     with Project.open(sample.sample_project()) as project:
-        sit(project).accept()
+        sit(project).decider.accept()
     with Project.read(sample.sample_project()) as project:
         assert sum(state.decided for state in project.mentions()) == 9
 
@@ -56,5 +56,5 @@ def test_an_interrupted_first_start_leaves_no_half_sample(monkeypatch):
 
 def test_a_job_can_read_a_copy_of_the_open_project():
     with Project.open(sample.sample_project()) as project:
-        job = Job.on_copy(project.path, find_mentions, "Habitat", everywhere=True)
+        job = Job.on_copy(project.path, progress_only(find_mentions), "Habitat", everywhere=True)
         assert job.result() == find_mentions(project, "Habitat", everywhere=True) != {}

@@ -90,7 +90,7 @@ class Overlap(Method):
 
 
 def rows(session):
-    return [session.queue.row(number) for number in range(len(session.queue))]
+    return [session.navigator.queue.row(number) for number in range(len(session.navigator.queue))]
 
 
 def texts(session):
@@ -98,16 +98,18 @@ def texts(session):
 
 
 def go(session, text):
-    session.go_to(texts(session).index(text))
-    return session.group
+    session.navigator.go_to(texts(session).index(text))
+    return session.navigator.group
 
 
 def listed(session):
-    return [choice.id for choice in session.group.choices]
+    return [choice.id for choice in session.navigator.group.choices]
 
 
 def occurrences(session):
-    return [session.group.occurrence(number) for number in range(len(session.group))]
+    return [
+        session.navigator.group.occurrence(number) for number in range(len(session.navigator.group))
+    ]
 
 
 def on_disk(session, text):

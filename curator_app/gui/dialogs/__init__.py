@@ -1,1 +1,1 @@
-"""One module for each dialog."""
+"""The dialogs of the menus, a folder for each job."""

@@ -14,7 +14,7 @@ from curator_app.gui.ontology.search import OntologySearch
 from curator_app.gui.ontology.tree import ConceptTree
 from curator_app.gui.widgets.layout import column, panel, split
 from curator_app.ontology import Ontology
-from curator_app.review.display import Choice
+from curator_app.review.choices import Choice
 
 Uses = Callable[[str], Sequence[tuple[str, int]]]
 

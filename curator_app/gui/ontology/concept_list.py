@@ -9,7 +9,7 @@ from curator_app.gui.theme import colours
 from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.row_list import RowList
 from curator_app.ontology import Ontology
-from curator_app.review.display import Choice
+from curator_app.review.choices import Choice
 
 NUMBERED = 9
 NO_CONFIDENCE = (

@@ -7,19 +7,20 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from curator_app.files.text import counted
-from curator_app.gui.actions import Actions
 from curator_app.gui.driver import Driver
+from curator_app.gui.keyboard.actions import Actions
 from curator_app.gui.ontology.browser import OntologyBrowser
 from curator_app.gui.widgets.empty_state import EmptyState
 from curator_app.gui.widgets.layout import column, holder, row
 from curator_app.gui.widgets.plain import ENTER_KEYS, OneLine, button, chooser
 from curator_app.ontology import Ontology
 from curator_app.project.ontologies.bindings import list_bindings
-from curator_app.review.display import Update, View
+from curator_app.review.queue_filter import QueueFilter
+from curator_app.review.redraw import Update
 
 
 class OntologyPage(QWidget):
-    queue_wanted = Signal(View)
+    queue_wanted = Signal(QueueFilter)
     concept_wanted = Signal(str)
     """The curator wants this concept for the mention under review."""
 
@@ -31,7 +32,7 @@ class OntologyPage(QWidget):
         self.which = chooser("Ontology", [])
         self.which.setMinimumContentsLength(34)
         self.facts = OneLine(look="muted")
-        self.browser = OntologyBrowser("ontology", driver.session.uses)
+        self.browser = OntologyBrowser("ontology", driver.session.index.uses)
         self.empty = EmptyState()
         uses = button("Show its mentions", self._show_mentions)
         change = button("Ontologies…", actions["edit_ontologies"].trigger)
@@ -73,7 +74,11 @@ class OntologyPage(QWidget):
 
     def _under_review(self) -> Ontology | None:
         session = self._driver.session
-        return session.ontology_for(session.group.type) if session.group else None
+        return (
+            session.index.ontology_for(session.navigator.group.type)
+            if session.navigator.group
+            else None
+        )
 
     def _use(self) -> None:
         if self.browser.concept and self.browser.tree.ontology is self._under_review():
@@ -87,7 +92,7 @@ class OntologyPage(QWidget):
         bindings = list_bindings(self._driver.project)
         titles: dict[Ontology, str] = {}
         for binding in bindings:
-            ontology = self._driver.session.ontology_for(next(iter(binding.types), ""))
+            ontology = self._driver.session.index.ontology_for(next(iter(binding.types), ""))
             if ontology is not None:
                 titles[ontology] = f"{binding.name}, for {', '.join(binding.types) or 'every type'}"
         chosen = self.which.currentText()
@@ -117,4 +122,4 @@ class OntologyPage(QWidget):
         self.use.setEnabled(ontology is self._under_review())
 
     def _show_mentions(self) -> None:
-        self.queue_wanted.emit(View(status=None, concept=self.browser.concept))
+        self.queue_wanted.emit(QueueFilter(status=None, concept=self.browser.concept))

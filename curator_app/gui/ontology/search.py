@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from curator_app.gui.background import Background
 from curator_app.gui.widgets.search_box import SearchBox
 from curator_app.ontology import Ontology
-from curator_app.review.display import Choice
+from curator_app.review.choices import Choice
 
 MOST_HITS = 40
 

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 
 from curator_app.errors import Cancelled, CuratorError
 from curator_app.gui.background import Background
-from curator_app.gui.dialogs.pickers import folder_for_results, pick_new_file
-from curator_app.gui.dialogs.working import watch
 from curator_app.gui.driver import Driver
+from curator_app.gui.prompts.pickers import folder_for_results, pick_new_file
+from curator_app.gui.prompts.working import watch
 from curator_app.gui.report.cards import TableView, card
 from curator_app.gui.widgets.layout import column, holder, row
 from curator_app.gui.widgets.plain import OneLine, button, chooser, named
@@ -21,8 +21,9 @@ from curator_app.progress import Progress, silent
 from curator_app.project import Project
 from curator_app.report import Against, Section, build_report, sections, write_html
 from curator_app.report.pages import is_wide
-from curator_app.review.background.jobs import Job
-from curator_app.review.display import Redraw, View
+from curator_app.review.background.jobs import Job, progress_only
+from curator_app.review.queue_filter import QueueFilter
+from curator_app.review.redraw import Redraw
 
 AGAINST: dict[str, Against] = {
     "Against your decisions": "decisions",
@@ -31,7 +32,7 @@ AGAINST: dict[str, Against] = {
 
 
 class ReportPage(QWidget):
-    queue_wanted = Signal(View)
+    queue_wanted = Signal(QueueFilter)
 
     def __init__(self, driver: Driver) -> None:
         super().__init__()
@@ -62,7 +63,9 @@ class ReportPage(QWidget):
         project = self._driver.project.path
         suggested = folder_for_results(project) / f"{project.stem}-report.html"
         if out := pick_new_file(self, "Save the report", suggested, confirm=True):
-            job = Job.in_thread(_save, project, AGAINST[self.against.currentText()], out)
+            job = Job.in_thread(
+                progress_only(_save), project, AGAINST[self.against.currentText()], out
+            )
             watch(self, "Saving the report", job, lambda *_: self._driver.say(f"Wrote {out}"))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -73,8 +76,8 @@ class ReportPage(QWidget):
         self._in_view = False
         self._background.forget()
 
-    def _show_change(self, change: Redraw) -> None:
-        if change.saved and self._in_view:
+    def _show_change(self, redraw: Redraw) -> None:
+        if redraw.saved and self._in_view:
             self._rebuild()
 
     def _start_afresh(self) -> None:
@@ -122,7 +125,7 @@ class ReportPage(QWidget):
             QWidget.setTabOrder(first, second)
 
     def _show_mentions(self, mentions: tuple[str, ...]) -> None:
-        self.queue_wanted.emit(View("selection", mentions=mentions))
+        self.queue_wanted.emit(QueueFilter("selection", mentions=mentions))
 
 
 def _two_columns(cards: list[QFrame]) -> QLayout:

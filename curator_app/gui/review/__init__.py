@@ -1,1 +1,1 @@
-"""The Review tab: the queue, the context and the proposals."""
+"""The Review tab: the queue, and the group on screen."""

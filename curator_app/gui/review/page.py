@@ -10,43 +10,35 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from curator_app.corpus.model import Span
-from curator_app.gui import keys
-from curator_app.gui.actions import Actions
-from curator_app.gui.dialogs.messages import ask_text, ask_type
+from curator_app.gui.deciding.choices import ChoicesView
+from curator_app.gui.deciding.commands import DecidingCommands
+from curator_app.gui.deciding.key_bar import KeyBar
 from curator_app.gui.driver import Driver
-from curator_app.gui.review.choice_panel import ChoicePanel
-from curator_app.gui.review.context_panel import ContextPanel
-from curator_app.gui.review.key_bar import KeyBar
-from curator_app.gui.review.queue_panel import QueuePanel
+from curator_app.gui.keyboard import keys
+from curator_app.gui.keyboard.actions import Actions
+from curator_app.gui.review.group import MentionGroupView
+from curator_app.gui.review.queue import QueueView
 from curator_app.gui.widgets.empty_state import EmptyState
 from curator_app.gui.widgets.layout import column, holder, split
 from curator_app.ontology import Ontology
-from curator_app.review import Session
-from curator_app.review.display import Redraw, Update, View
-
-SESSION_ACTIONS = (
-    "accept_answer",
-    "no_concept",
-    "not_an_entity",
-    "skip",
-    "flag",
-    "reopen",
-    "next_group",
-    "previous_group",
-)
+from curator_app.review.queue_filter import QueueFilter
+from curator_app.review.redraw import Redraw, Update
 
 
 class ReviewPage(QWidget):
+    """The queue, the group on screen and its choices, side by side."""
+
     tree_wanted = Signal(Ontology, str)
 
     def __init__(self, driver: Driver, actions: Actions) -> None:
         super().__init__()
         self._driver = driver
         self._actions = actions
-        self.queue = QueuePanel(driver)
-        self.contexts = ContextPanel(driver)
-        self.choices = ChoicePanel(driver)
+        self._navigator = navigator = driver.session.navigator
+        self.queue = QueueView(driver)
+        self.contexts = MentionGroupView(driver, navigator)
+        self.choices = ChoicesView(driver, navigator, driver.session.decider)
+        self._deciding = DecidingCommands(driver, navigator, self.choices, self.contexts.text)
         self.empty = EmptyState()
         across = Qt.Orientation.Horizontal
         desk = split("desk", across, (self.contexts, 56), (self.choices, 44))
@@ -64,43 +56,29 @@ class ReviewPage(QWidget):
         self.show_change(Redraw(queue=True, group=True, choices=True))
 
     def take_keys(self) -> None:
-        (self.empty if self._driver.session.group is None else self.choices.list).setFocus()
+        (self.empty if self._navigator.group is None else self.choices.list).setFocus()
 
     def handlers(self) -> dict[str, Callable[[], object]]:
-        choices, contexts = self.choices, self.contexts
-        on_a_group: dict[str, Callable[[], object]] = {
-            "accept": choices.accept,
-            **{each.name: partial(choices.accept, n) for n, each in enumerate(keys.NUMBERED)},
-            "add": choices.add,
-            "reject": choices.reject,
-            "comment": self._comment,
-            "next_choice": partial(choices.list.step, 1),
-            "previous_choice": partial(choices.list.step, -1),
-            "refresh": choices.show_newer,
+        """What each of the review keys does in this tab."""
+        contexts, navigator = self.contexts, self._navigator
+        return {
+            **self._deciding.handlers(),
+            "skip": partial(self._driver.do, navigator.skip),
+            "next_group": partial(self._driver.do, navigator.next_group),
+            "previous_group": partial(self._driver.do, navigator.previous_group),
             "next_context": partial(contexts.list.step, 1),
             "previous_context": partial(contexts.list.step, -1),
             "tick": contexts.tick,
             "tick_only": contexts.tick_only,
-            "search": choices.start_search,
-            "parents": partial(choices.walk, up=True),
-            "children": partial(choices.walk, up=False),
             "show_in_tree": self._show_in_tree,
-            "back": choices.back,
-            "edit_span": self._edit_span,
-            "retype": self._retype,
-            "mark": self._mark,
-        }
-        return {
-            **{name: partial(self._driver.do, getattr(Session, name)) for name in SESSION_ACTIONS},
-            **{name: partial(self._if_group, handler) for name, handler in on_a_group.items()},
         }
 
-    def show_change(self, change: Redraw) -> None:
-        self.queue.refresh(new_rows=change.queue)
-        if change.group or change.queue or change.saved:
+    def show_change(self, redraw: Redraw) -> None:
+        self.queue.refresh(new_rows=redraw.queue)
+        if redraw.group or redraw.queue or redraw.saved:
             self.contexts.refresh()
         self.choices.refresh()
-        wanted = self.empty if self._driver.session.group is None else self._desk
+        wanted = self.empty if self._navigator.group is None else self._desk
         if wanted is self.empty:
             self._explain_emptiness()
         if wanted is not self._stack.currentWidget():
@@ -111,7 +89,7 @@ class ReviewPage(QWidget):
                 self.take_keys()
 
     def restyle(self) -> None:
-        self.contexts.text.mark()
+        self.contexts.text.decorate()
         self.contexts.text.reveal_mention()
         self.choices.describe(afresh=True)
 
@@ -132,10 +110,6 @@ class ReviewPage(QWidget):
         self.queue.list.addActions([each for each in every if each not in vertical + extending])
         self.empty.addActions([self._actions["next_group"], self._actions["previous_group"]])
 
-    def _if_group(self, handler: Callable[[], object]) -> None:
-        if self._driver.session.group is not None:
-            handler()
-
     def _show_update(self, update: Update) -> None:
         if update.choices or update.ontologies or update.errors or update.started:
             self.choices.refresh()
@@ -143,75 +117,41 @@ class ReviewPage(QWidget):
             self.queue.list.update_changed()
 
     def _explain_emptiness(self) -> None:
-        session, actions = self._driver.session, self._actions
-        if not session.total and not session.document_ids():
+        index, actions = self._navigator.index, self._actions
+        if not index.total and not index.document_numbers:
             text = "Drop files on the window, or import them."
             ways = {"Import documents…": actions["import_documents"].trigger}
             self.empty.say("This project has no documents yet", text, ways)
-        elif not session.total:
+        elif not index.total:
             text = "Curator can find the ontology’s names in them, for you to check."
             ways = {
                 "Find mentions…": actions["find_mentions"].trigger,
                 "Mark them by hand…": actions["read"].trigger,
             }
             self.empty.say("The texts have no mentions yet", text, ways)
-        elif session.decided == session.total and session.queue.view.source == "all":
+        elif index.decided == index.total and self._navigator.queue.filter.source == "all":
             text = "Before you export, the Conflicts queue shows any text decided in two ways."
             ways = {
                 "Read the report": actions["report_tab"].trigger,
-                "Check conflicts": partial(self._show, View("conflicts")),
+                "Check conflicts": partial(self._show, QueueFilter("conflicts")),
                 "Export…": actions["export"].trigger,
             }
             self.empty.say("Every mention is decided", text, ways)
         else:
-            view = session.queue.view
-            title = "This queue is done" if len(session.queue) else "This queue is empty"
-            ways = {"Show what is open": partial(self._show, View(order=view.order))}
-            if view.is_filtered and view.source == "all" and view.status:
-                ways["Filter all mentions"] = partial(self._show, replace(view, status=None))
-            self.empty.say(title, session.summary(), ways)
+            wanted = self._navigator.queue.filter
+            title = "This queue is done" if len(self._navigator.queue) else "This queue is empty"
+            ways = {"Show what is open": partial(self._show, QueueFilter(order=wanted.order))}
+            if wanted.is_filtered and wanted.source == "all" and wanted.status:
+                ways["Filter all mentions"] = partial(self._show, replace(wanted, status=None))
+            self.empty.say(title, self._navigator.summary(), ways)
 
-    def _show(self, view: View) -> None:
-        self._driver.do(lambda session: session.show(view))
+    def _show(self, wanted: QueueFilter) -> None:
+        self._driver.do(lambda: self._navigator.show(wanted))
         self.take_keys()
 
     def _show_in_tree(self) -> None:
         if self.choices.ontology is not None and (choice := self.choices.list.highlighted):
             self.tree_wanted.emit(self.choices.ontology, choice.id)
-
-    def _comment(self) -> None:
-        def save(text: str) -> None:
-            self._driver.do(lambda session: session.comment(text))
-
-        hint = "It is kept with the ticked mentions. An empty comment removes it."
-        ask_text(self, "Comment", hint, self.contexts.here.comment, save)
-
-    def _edit_span(self) -> None:
-        def save(spans: tuple[Span, ...]) -> None:
-            self._driver.do(lambda session: session.edit_mention(spans=spans))
-
-        text = self.contexts.text
-        text.edit_span(text.selected_spans() or self.contexts.here.spans, save)
-
-    def _retype(self) -> None:
-        def save(chosen: str) -> None:
-            self._driver.do(lambda session: session.edit_mention(type=chosen))
-
-        types = self._driver.session.types()
-        ask_type(self, "Change the mention’s type", types, self.contexts.here.type, save)
-
-    def _mark(self) -> None:
-        here, text = self.contexts.here, self.contexts.text
-
-        def add(spans: tuple[Span, ...], chosen: str) -> None:
-            self._driver.do(lambda session: session.add_mention(here.document, spans, chosen))
-            self.take_keys()
-
-        def choose_type(spans: tuple[Span, ...]) -> None:
-            types = self._driver.session.types()
-            ask_type(self, text.type_question(spans), types, here.type, partial(add, spans))
-
-        text.mark_new(here.spans, choose_type)
 
     def _span_editing_changed(self, editing: bool) -> None:
         if not editing and self.contexts.text.hasFocus():

@@ -18,7 +18,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from curator_app.errors import CuratorError
-from curator_app.review.display import Activity
+from curator_app.review.redraw import Activity
 
 SECONDS_BETWEEN_REPORTS = 0.1
 NICENESS = 5

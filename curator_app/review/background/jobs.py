@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -17,7 +16,7 @@ from curator_app.notices import Notices
 from curator_app.progress import Progress
 from curator_app.project.storage.store import Project
 from curator_app.review.background.child import Child, Parent, readable
-from curator_app.review.display import Activity
+from curator_app.review.redraw import Activity
 
 Result = TypeVar("Result")
 
@@ -34,7 +33,7 @@ class _Outcome:
 
 
 class Job(ABC, Generic[Result]):
-    """One call of a function, which is given `progress` and `notices` if it names them."""
+    """One call of a function, which also gets the keyword arguments `progress` and `notices`."""
 
     def __init__(self) -> None:
         self.activity: Activity | None = None
@@ -77,6 +76,16 @@ class Job(ABC, Generic[Result]):
         if self._outcome.error:
             raise self._outcome.error
         return cast(Result, self._outcome.value)
+
+
+def progress_only(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Fit a function that takes `progress`, but no `notices`, to be a job."""
+    return partial(_leaving_out, ("notices",), function)
+
+
+def unreported(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Fit a function that takes neither `progress` nor `notices` to be a job."""
+    return partial(_leaving_out, ("progress", "notices"), function)
 
 
 class _ThreadJob(Job[Result]):
@@ -146,19 +155,19 @@ def _with_copy(
     path: Path, call: partial[Result], args: tuple[Any, ...], progress: Progress, notices: Notices
 ) -> Result:
     with Project.read(path) as project:
-        return _offering(partial(call, project, *args), progress, notices)
+        return call(project, *args, progress=progress, notices=notices)
 
 
 def _attempt(call: partial[Any], progress: Progress) -> _Outcome:
     outcome = _Outcome()
     try:
-        outcome.value = _offering(call, progress, outcome.notices)
+        outcome.value = call(progress=progress, notices=outcome.notices)
     except Exception as error:
         outcome.error = readable(error)
     return outcome
 
 
-def _offering(call: partial[Result], progress: Progress, notices: Notices) -> Result:
-    offered = {"progress": progress, "notices": notices}
-    named = inspect.signature(call).parameters
-    return call(**{name: offered[name] for name in offered if name in named})
+def _leaving_out(
+    names: tuple[str, ...], function: Callable[..., Result], /, *args: Any, **kwargs: Any
+) -> Result:
+    return function(*args, **{name: value for name, value in kwargs.items() if name not in names})

@@ -21,8 +21,8 @@ from curator_app.project.storage.rankings import (
 )
 from curator_app.review.background.ranking_worker import Changed, Failed, Indexed, Ranked, Wanted
 from curator_app.review.background.runners import Idle, Runner, StartRanker
-from curator_app.review.display import Activity, Update
 from curator_app.review.queue_index import QueueIndex, same_shape
+from curator_app.review.redraw import Activity, Update
 
 SECONDS_PER_POLL = 0.005
 SECONDS_BETWEEN_SAVES = 1.0
@@ -40,13 +40,17 @@ GAVE_UP = (
 
 
 class RankerClient:
-    def __init__(self, roster: QueueIndex, start: StartRanker) -> None:
-        self.searchable: set[int] = set()
+    """Starts and stops the ranker. After a decision, `related_groups` are ranked again at once."""
+
+    def __init__(self, index: QueueIndex, start: StartRanker, related_groups: int) -> None:
+        self._searchable: set[int] = set()
         """The bindings whose search index is built."""
         self.failed = False
+        """The ranker has reported a fault, so some proposals may never come."""
+        self._related_groups = related_groups
         self._just_started = False
-        self._roster = roster
-        self._project = roster.project
+        self._index = index
+        self._project = index.project
         self._start = start
         self._runner: Runner | None = None
         self._activity: Activity | None = None
@@ -54,15 +58,18 @@ class RankerClient:
         self._unsaved: dict[str, MethodRanking] = {}
         self._saved_at = time.monotonic()
         self._told: set[object] = set()
+        index.followers.append(self._teach)
 
     @property
     def running(self) -> bool:
+        """False once ranking was cancelled or has crashed, and with no ontology."""
         return self._runner is not None
 
     def start(self) -> None:
+        """Start the ranker afresh."""
         self.stop()
         self.failed, self._just_started = False, True
-        if self._roster.bindings:
+        if self._index.bindings:
             self._runner, self._activity = self._start(self._project), STARTING
             self._runner.send(self._wanted)
 
@@ -71,33 +78,31 @@ class RankerClient:
             self._runner.stop()
         self._runner = self._activity = None
 
+    def forget(self) -> None:
+        """Stop, and drop what was ranked for a project that has since been changed."""
+        self.stop()
+        self._searchable.clear()
+        self._unsaved.clear()
+        self._told.clear()
+        self._wanted = Wanted(())
+
+    def can_search(self, type: str) -> bool:
+        """Whether the type's ontology can be searched without first building an index."""
+        binding = self._index.binding(type)
+        return binding is not None and binding.id in self._searchable
+
     def ranking_of(self, state: MentionState) -> MethodRanking | None:
         """The latest for an open mention; for a decided one, what its curator saw."""
         id = state.id
         frozen = frozen_rankings(self._project, [id]) if state.decided else {}
         in_hand = frozen.get(id) or self._unsaved.get(id)
-        return in_hand or stored_rankings(self._project, [id], self._roster.method).get(id)
+        return in_hand or stored_rankings(self._project, [id], self._index.method).get(id)
 
     def want(self, states: Sequence[MentionState]) -> None:
+        """Have these mentions ranked before any others."""
         self._wanted = Wanted([state for state in states if self._needs_ranking(state)])
         if self._runner:
             self._runner.send(self._wanted)
-
-    def apply(self, change: ActionResult, related_groups: int) -> None:
-        """Have the ranker learn, or unlearn, a change that the roster has taken in."""
-        taught = []
-        for id, after in change.after.items():
-            before = change.before[id]
-            reshaped = before.present != after.present or not same_shape(before, after)
-            if reshaped:
-                self._unsaved.pop(id, None)
-            if reshaped or _lesson(before) != _lesson(after):
-                taught.append(after)
-        if taught and self._runner:
-            keys = set(self._roster.keys(taught))
-            lessons = Counter(binding for binding, _ in keys if isinstance(binding, int))
-            related = self._roster.related(taught, related_groups)
-            self._runner.send(Changed(change.documents, lessons, related))
 
     def poll(self) -> tuple[Update, list[str]]:
         """What has arrived, and the mentions that have a new ranking."""
@@ -133,7 +138,23 @@ class RankerClient:
         for id, shown in unsaved.items():
             by_version[shown.version][id] = shown.ranking
         for version, rankings in by_version.items():
-            store_rankings(self._project, rankings, self._roster.method, version)
+            store_rankings(self._project, rankings, self._index.method, version)
+
+    def _teach(self, change: ActionResult) -> None:
+        """Have the ranker learn, or unlearn, a change that the index has taken in."""
+        taught = []
+        for id, after in change.after.items():
+            before = change.before[id]
+            reshaped = before.present != after.present or not same_shape(before, after)
+            if reshaped:
+                self._unsaved.pop(id, None)
+            if reshaped or _lesson(before) != _lesson(after):
+                taught.append(after)
+        if taught and self._runner:
+            keys = {self._index.key(state) for state in taught}
+            lessons = Counter(binding for binding, _ in keys if isinstance(binding, int))
+            related = self._index.related(taught, self._related_groups)
+            self._runner.send(Changed(change.documents, lessons, related))
 
     def _needs_ranking(self, state: MentionState) -> bool:
         return not state.decided or self.ranking_of(state) is None
@@ -141,15 +162,15 @@ class RankerClient:
     def _keep(self, message: Ranked) -> list[str]:
         kept = []
         for then, ranking in message.rankings:
-            now = self._roster.states.get(then.id)
+            now = self._index.states.get(then.id)
             if now and same_shape(then, now) and self._needs_ranking(now):
                 self._unsaved[now.id] = MethodRanking(ranking, message.method, message.version)
-                self._roster.note_prediction(now.id, ranking)
+                self._index.note_prediction(now.id, ranking)
                 kept.append(now.id)
         return kept
 
     def _open_ontology(self, message: Indexed, update: Update) -> None:
-        for binding in (each for each in self._roster.bindings if each.id == message.binding):
+        for binding in (each for each in self._index.bindings if each.id == message.binding):
             try:
                 ontology = ontology_of(self._project, binding)
             except CuratorError as error:
@@ -157,7 +178,7 @@ class RankerClient:
                 return
             if message.searchable:
                 ontology.prepare_search()
-                self.searchable.add(binding.id)
+                self._searchable.add(binding.id)
             update.ontologies = True
 
     def _recover(self, update: Update) -> None:

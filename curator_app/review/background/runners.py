@@ -22,6 +22,8 @@ class Idle(NamedTuple):
 
 
 class Runner(Protocol):
+    """The line to a `RankingWorker`, wherever it runs."""
+
     ended: bool
 
     def send(self, message: object) -> None: ...
@@ -35,6 +37,7 @@ StartRanker = Callable[[Project], Runner]
 
 
 def background_ranker(project: Project) -> Runner:
+    """Start the worker in a process of its own."""
     return Child(_rank_for_parent, project.path)
 
 
@@ -57,7 +60,7 @@ class InlineRanker:
         self._prepared = False
         self._requests: deque[Any] = deque()
         self._replies: deque[object] = deque()
-        self._ranker = RankingWorker(
+        self._worker = RankingWorker(
             project, lambda: _drained(self._requests), self._replies.append, progress, create
         )
 
@@ -67,12 +70,12 @@ class InlineRanker:
     def receive(self, seconds: float) -> Iterator[Any]:
         if not self._prepared:
             self._prepared = True
-            self._ranker.prepare()
+            self._worker.prepare()
             if not self._only_urgent:
-                self._ranker.prepare_search()
-        self._ranker.serve()
-        self._ranker.refit_if_due()
-        while not self._only_urgent and self._ranker.sweep():
+                self._worker.prepare_search()
+        self._worker.serve()
+        self._worker.refit_if_due()
+        while not self._only_urgent and self._worker.sweep():
             pass
         yield from _drained(self._replies)
         yield Idle()
@@ -90,16 +93,16 @@ def _rank_for_parent(parent: Parent, path: Path) -> None:
         return _drained(arrived)
 
     try:
-        ranker = RankingWorker(Project.read(path, live=True), requests, parent.send, parent.report)
-        ranker.prepare()
-        ranker.prepare_search()
+        worker = RankingWorker(Project.read(path, live=True), requests, parent.send, parent.report)
+        worker.prepare()
+        worker.prepare_search()
         while True:
-            ranker.serve()
-            ranker.refit_if_due()
-            if rest := ranker.seconds_to_rest:
+            worker.serve()
+            worker.refit_if_due()
+            if rest := worker.seconds_to_rest:
                 with suppress(Empty):
                     arrived.append(parent.inbox.get(timeout=rest))
-            elif not ranker.sweep():
+            elif not worker.sweep():
                 parent.send(Idle())
                 arrived.append(parent.inbox.get())
     except Exception as error:

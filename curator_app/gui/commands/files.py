@@ -1,0 +1,79 @@
+"""The File menu's work on an open project: import, export, merge and check."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from curator_app.files.text import counted
+from curator_app.gui.dialogs.files.documents import ImportDialog
+from curator_app.gui.dialogs.files.export import ExportDialog
+from curator_app.gui.driver import Driver
+from curator_app.gui.prompts import pickers
+from curator_app.gui.prompts.messages import tell
+from curator_app.gui.prompts.notices import NoticeReport
+from curator_app.gui.prompts.working import watch
+from curator_app.gui.widgets.plain import button
+from curator_app.notices import Notices
+from curator_app.project.exchange.importing import IdsAre, Imported, import_paths
+from curator_app.project.exchange.merging import Merged, merge
+from curator_app.project.storage.checking import check
+from curator_app.review.background.jobs import Job, unreported
+from curator_app.review.queue_filter import QueueFilter
+
+
+class FileCommands:
+    def __init__(self, driver: Driver, show_queue: Callable[[QueueFilter], object]) -> None:
+        self._driver = driver
+        self._show_queue = show_queue
+
+    def handlers(self) -> dict[str, Callable[[], object]]:
+        return {
+            "import_documents": self.import_documents,
+            "export": lambda: ExportDialog(self._driver).open(),
+            "merge": self._merge,
+            "check": self._check,
+        }
+
+    def import_documents(self, paths: Sequence[Path] = ()) -> None:
+        ImportDialog(self._driver.owner, paths, self._import).open()
+
+    def _import(self, paths: list[Path], ids_are: IdsAre, *, keep_both: bool = False) -> None:
+        def report(imported: Imported, notices: Notices) -> None:
+            dialog = NoticeReport(self._driver.owner, "Imported", str(imported), notices.items)
+            if imported.changed_documents and not keep_both:
+                again = partial(self._import, paths, ids_are, keep_both=True)
+                changed = counted(len(imported.changed_documents), "changed text")
+                keep = button(f"Add {changed} as new", lambda: dialog.leave(again))
+                dialog.buttons.insertWidget(0, keep)
+            dialog.open()
+
+        job = Job.in_thread(import_paths, self._driver.project, paths, ids_are, keep_both=keep_both)
+        self._driver.write("Importing", job, report)
+
+    def _merge(self) -> None:
+        def report(merged: Merged, notices: Notices) -> None:
+            if merged.disagreements:
+                self._show_queue(QueueFilter("disagreements"))
+            NoticeReport(self._driver.owner, "Merged", str(merged), notices.items).open()
+
+        owner = self._driver.owner
+        if other := pickers.pick_file(owner, "Choose your colleague’s copy", pickers.PROJECTS):
+            self._driver.write("Merging", Job.in_thread(merge, self._driver.project, other), report)
+
+    def _check(self) -> None:
+        def report(faults: list[str], notices: Notices) -> None:
+            if faults:
+                text = "File > Restore a backup goes back to an earlier copy."
+                tell(owner, "The project file has faults", text, "\n".join(faults))
+            else:
+                tell(owner, "The project file is sound", "Every decision follows from its log.")
+
+        owner = self._driver.owner
+        watch(
+            owner,
+            "Checking the project",
+            Job.in_thread(unreported(check), self._driver.project),
+            report,
+        )

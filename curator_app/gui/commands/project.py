@@ -1,0 +1,153 @@
+"""Commands that reach over the whole project: its ontologies, its learning, its mentions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from curator_app.errors import CuratorError
+from curator_app.gui.dialogs.files.documents import PathChooser
+from curator_app.gui.dialogs.mentions.bulk import BulkDialog
+from curator_app.gui.dialogs.mentions.finding import FindDialog
+from curator_app.gui.dialogs.mentions.reader import DocumentDialog
+from curator_app.gui.dialogs.mentions.replace import ReplaceDialog
+from curator_app.gui.dialogs.ontologies.type_table import TypeTable
+from curator_app.gui.driver import Driver
+from curator_app.gui.prompts.dialog import Dialog
+from curator_app.gui.prompts.messages import ask, ask_text
+from curator_app.gui.prompts.notices import NoticeReport
+from curator_app.gui.prompts.pickers import pick_folder
+from curator_app.gui.prompts.working import watch
+from curator_app.gui.review.page import ReviewPage
+from curator_app.gui.widgets.plain import Label
+from curator_app.notices import Notice, Notices
+from curator_app.project.decisions.log import ActionResult
+from curator_app.project.exchange.project_setup import (
+    OntologyChoices,
+    assign,
+    assignments_of,
+    index_ontology,
+)
+from curator_app.project.ontologies.releases import OntologyAdded, follow_successors
+from curator_app.project.storage.settings import current_curator, method_choice, set_curator_name
+from curator_app.review.background.jobs import Job, unreported
+from curator_app.review.queue_filter import QueueFilter
+
+LEARNING = (
+    "The proposals also learn from the decisions in these projects and the answers in these "
+    "corpora. Their documents do not join this project."
+)
+
+
+class ProjectCommands:
+    def __init__(
+        self, driver: Driver, review: ReviewPage, show_queue: Callable[[QueueFilter], object]
+    ) -> None:
+        self._driver = driver
+        self._owner = driver.owner
+        self._review = review
+        self._show_queue = show_queue
+
+    def handlers(self) -> dict[str, Callable[[], object]]:
+        return {
+            "bulk": lambda: BulkDialog(self._driver).open(),
+            "replace": self._replace,
+            "find_mentions": lambda: FindDialog(self._driver).open(),
+            "read": lambda: DocumentDialog(self._driver).open(),
+            "rename_curator": self._rename_curator,
+            "use_model": self._use_model,
+            "learn": self._learn,
+            "restart_ranking": lambda: self._driver.do(self._driver.session.ranking.restart),
+            "edit_ontologies": self._edit_ontologies,
+            "new_release": self._new_release,
+            "follow_successors": self._follow_successors,
+        }
+
+    def _replace(self) -> None:
+        choice = self._review.choices.list.highlighted
+        ReplaceDialog(self._driver, choice.id if choice else "").open()
+
+    def _rename_curator(self) -> None:
+        project = self._driver.project
+
+        def rename(name: str) -> None:
+            set_curator_name(project, name)
+            self._driver.say(
+                f"Your decisions are signed {current_curator(project).name} from now on."
+            )
+
+        hint = "It is recorded with each decision that you make in this project."
+        ask_text(self._owner, "Your name", hint, current_curator(project).name, rename)
+
+    def _use_model(self) -> None:
+        title = f"Choose the folder of a model for {self._driver.session.ranking.method}"
+        if folder := pick_folder(self._owner, title):
+            self._driver.do(lambda: self._driver.session.ranking.use_model(folder))
+
+    def _learn(self) -> None:
+        dialog = Dialog(self._owner, "Learn from other work")
+        empty = "Drop an earlier project or a labelled corpus here."
+        sources = PathChooser("Learn from", empty, method_choice(self._driver.project).train)
+        dialog.compose(Label(LEARNING, "muted", wrap=True), sources, grow=sources, size=(40, 22))
+        dialog.offer_and_close(
+            "Learn",
+            lambda: self._driver.do(lambda: self._driver.session.ranking.learn_from(sources.paths)),
+        )
+        sources.take_keys()
+        dialog.open()
+
+    def _edit_ontologies(self) -> None:
+        project = self._driver.project
+        dialog = Dialog(self._owner, "Ontologies")
+        table = TypeTable(project.mention_types(), assignments_of(project), {})
+        dialog.compose(table, grow=table, size=(60, 26))
+        dialog.offer_and_close("Apply", lambda: self._assign(table.chosen, table.notices.items))
+        table.buttons[0].setFocus()
+        dialog.open()
+
+    def _new_release(self) -> None:
+        from curator_app.gui.dialogs.ontologies.release import (
+            ReleaseDialog,
+        )  # it loads an HTTP client
+
+        current = assignments_of(self._driver.project)
+        files = list(dict.fromkeys(each.path for each in current.values() if each))
+        if not files:
+            raise CuratorError("This project has no ontology yet. The Ontology menu adds one.")
+
+        def load(old: Path, new: Path) -> None:
+            wanted = {
+                type: replace(each, path=new) if each and each.path == old else each
+                for type, each in current.items()
+            }
+            job = Job.in_process(index_ontology, new)
+            watch(
+                self._owner, f"Reading {new.name}", job, lambda _, n: self._assign(wanted, n.items)
+            )
+
+        ReleaseDialog(self._owner, files, load).open()
+
+    def _assign(self, wanted: OntologyChoices, earlier: list[Notice]) -> None:
+        def report(added: list[OntologyAdded], notices: Notices) -> None:
+            if any(each.outdated for each in added):
+                self._show_queue(QueueFilter("release"))
+            text = "\n".join(map(str, added)) or "The project has no ontology now."
+            NoticeReport(self._owner, "Ontologies", text, [*earlier, *notices.items]).open()
+
+        job = Job.in_thread(assign, self._driver.project, wanted)
+        self._driver.write("Updating the project", job, report)
+
+    def _follow_successors(self) -> None:
+        def follow() -> None:
+            job = Job.in_thread(unreported(follow_successors), self._driver.project)
+            self._driver.write("Updating the decisions", job, done)
+
+        def done(change: ActionResult, notices: Notices) -> None:
+            self._driver.say(change.summary if change else "No decision has such a concept.")
+
+        text = (
+            "Every decision on an obsolete or merged concept that has exactly one successor moves "
+            "to it, as one step that Ctrl+Z undoes. The others stay in the Release review queue."
+        )
+        ask(self._owner, "Follow the successors?", text, "Move them", follow)

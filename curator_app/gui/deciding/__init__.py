@@ -1,0 +1,1 @@
+"""What every tab needs to decide a mention: its text, its choices and their keys."""

@@ -1,0 +1,265 @@
+"""The numbered list that Enter accepts from: proposals, search results or relatives."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from curator_app.gui.driver import Driver
+from curator_app.gui.ontology.concept_list import NO_CONFIDENCE, ConceptList, by_label
+from curator_app.gui.ontology.details import ConceptDetails
+from curator_app.gui.ontology.search import OntologySearch
+from curator_app.gui.widgets.layout import column, panel, row, split
+from curator_app.gui.widgets.lazy_rows import LazyRows, Rows
+from curator_app.gui.widgets.plain import Label, OneLine, button, chooser, tip
+from curator_app.linking.methods import METHOD_NAMES
+from curator_app.ontology import Ontology
+from curator_app.review.choices import Choice
+from curator_app.review.deciding.decider import Decider
+from curator_app.review.navigator import Navigator
+
+STOPPED = "Ranking is stopped.\nReview > Rank again starts it."
+FAILED = "No proposals so far; the warnings say why.\nCtrl+P chooses another method."
+NOTHING_TO_PROPOSE = "Nothing to propose.\n/ searches the ontology; N says that no concept fits."
+
+
+class ChoicesView(QWidget):
+    """The choices for the group at `navigator`, with the search box and the concept's details."""
+
+    def __init__(self, driver: Driver, navigator: Navigator, decider: Decider) -> None:
+        super().__init__()
+        self._navigator = navigator
+        self.decider = decider
+        self._driver = driver
+        self.browsing = False
+        """The list holds concepts that the curator looked up, in place of the proposals."""
+        self._trail: list[tuple[str, Rows[Choice], int]] = []
+        """The lists that were left for their children; the proposals have no title."""
+        self._described: object = None
+        self._group: object = None
+        self.title = OneLine("Proposals", "heading")
+        self.note = Label(look="muted")
+        self.newer = button("U  Newer proposals", self.show_newer, "link")
+        self.newer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.method = chooser("Method", METHOD_NAMES)
+        self.method.setMinimumContentsLength(9)
+        self.method.setToolTip("The method that makes the proposals")
+        self.search = OntologySearch("/  Search the ontology")
+        self.list = ConceptList("Proposals")
+        self.list.numbered = True
+        self.details = ConceptDetails()
+        header = row(self.title, self.note, self.newer, self.method, grow=self.title)
+        above = panel(header, self.search, self.list, grow=self.list)
+        below = panel(self.details)
+        self.setLayout(column(split("choices", Qt.Orientation.Vertical, (above, 75), (below, 25))))
+
+        self.method.textActivated.connect(self._switch_method)
+        self.search.found.connect(self._show_hits)
+        self.search.stepped.connect(self.list.step)
+        self.search.submitted.connect(self.accept)
+        self.search.submitted_with_shift.connect(self.add)
+        self.search.escaped.connect(self.back)
+        self.list.moved.connect(self._highlight)
+        self.list.doubleClicked.connect(lambda: self.accept())
+        self.details.concept_clicked.connect(self.visit)
+
+    @property
+    def ontology(self) -> Ontology | None:
+        return self.list.ontology
+
+    def refresh(self) -> None:
+        session = self._driver.session
+        group = self._navigator.group
+        if group is not self._group:
+            self._group = group
+            self._stop_browsing()
+        self.method.setCurrentText(session.ranking.method)
+        if group is None:
+            self.list.show_rows([])
+            return
+        self.list.ontology = session.index.ontology_for(group.type)
+        searched = None if self._why_no_search() else self.ontology
+        binding = session.index.binding(group.type)
+        self.search.look_in(searched, binding.ranks if binding else ())
+        self.newer.setVisible(group.has_newer and not self.browsing)
+        if not self.browsing:
+            added = [choice.label for choice in group.choices if choice.added]
+            self.title.setText(f"{' + '.join(added)} + …" if added else "Proposals")
+            scored = any(choice.score is not None for choice in group.choices)
+            self.method.show()
+            self.list.calibrated = group.confidence is not None
+            uncalibrated = scored and not self.list.calibrated and not group.has_newer
+            self.note.setText("not calibrated yet" if uncalibrated else "")
+            self.note.setToolTip(tip(NO_CONFIDENCE))
+            self.list.empty_text = self._why_no_proposals(ranked=group.ranked)
+            self.list.show_rows(_as_shown(group.choices, group.confidence), group.highlight)
+        self.describe()
+
+    def describe(self, *, afresh: bool = False) -> None:
+        choice = self.list.highlighted
+        uses = self._driver.session.index.uses(choice.id) if choice else []
+        wanted = (self.ontology, choice and choice.id, uses)
+        if afresh or wanted != self._described:
+            self._described = wanted
+            if choice is None:
+                self.details.clear()
+            else:
+                self.details.show_concept(self.ontology, choice.id, uses)
+
+    def accept(self, number: int | None = None) -> None:
+        if self._still_searching():
+            return
+        if not self.browsing:
+            self._driver.do(lambda: self.decider.accept(number))
+        elif choice := self._looked_up(number):
+            self._driver.do(lambda: self.decider.accept_concept(choice.id))
+
+    def add(self) -> None:
+        if self._still_searching():
+            return
+        if not self.browsing:
+            self._driver.do(self.decider.add)
+        elif choice := self._looked_up(None):
+            self._stop_browsing()
+            self._driver.do(lambda: self.decider.add_concept(choice.id))
+
+    def reject(self) -> None:
+        if self.browsing:
+            self._driver.say("Only a proposal can be rejected. Esc goes back to them.")
+        else:
+            self._driver.do(self.decider.reject)
+
+    def show_newer(self) -> None:
+        self._stop_browsing()
+        self._driver.do(self._navigator.refresh_choices)
+
+    def choose_method(self) -> None:
+        self._stop_browsing()
+        self.refresh()
+        self.method.showPopup()
+
+    def start_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def walk(self, *, up: bool) -> None:
+        """List the parents or the children. Going up from children retraces that step."""
+        if up and self._trail:
+            self._retrace()
+            return
+        ontology, choice = self.ontology, self.list.highlighted
+        if ontology is None or choice is None or (start := ontology.row(choice.id)) is None:
+            return
+        kin = "Parents" if up else "Children"
+        rows = (ontology.parent_rows if up else ontology.child_rows)(start)
+        if not len(rows):
+            self._driver.say(f"{choice.label} has no {kin.lower()}.")
+            return
+        named = by_label(ontology, rows.tolist())
+        relatives = LazyRows(len(named), lambda n: Choice(ontology.ids[named[n][1]], named[n][0]))
+        if not up:
+            title = self.title.text() if self.browsing else ""
+            self._trail.append((title, self.list.rows, self.list.position))
+        self._browse(f"{kin} of {choice.label}", relatives)
+
+    def visit(self, concept_id: str) -> None:
+        """List just this concept, ready for Enter."""
+        if self.ontology is not None:
+            self._trail.clear()
+            self._browse("From the ontology", [Choice(concept_id, self.ontology.label(concept_id))])
+            self.list.setFocus()
+
+    def back(self) -> None:
+        if self.browsing or self.search.hasFocus():
+            self._stop_browsing()
+            self.refresh()
+        else:
+            self._driver.do(self._navigator.back)
+        self.list.setFocus()
+
+    def _retrace(self) -> None:
+        title, rows, position = self._trail.pop()
+        if title:
+            self._browse(title, rows, position)
+        else:
+            self.back()
+
+    def _browse(self, title: str, choices: Rows[Choice], highlight: int = 0) -> None:
+        self.browsing = True
+        self.list.calibrated = False
+        self.title.setText(title)
+        self.note.setText("Esc goes back")
+        self.note.setToolTip("")
+        self.newer.hide()
+        self.method.hide()
+        self.list.show_rows(choices, highlight)
+        self.describe()
+
+    def _stop_browsing(self) -> None:
+        self.browsing = False
+        self._trail.clear()
+        self.search.reset()
+        if self.search.hasFocus():
+            self.list.setFocus()
+
+    def _show_hits(self, hits: list[Choice]) -> None:
+        self._trail.clear()
+        if self.search.query:
+            self.list.empty_text = self._why_no_search() or "Nothing is called that."
+            self._browse("Search results", hits)
+        else:
+            self.browsing = False
+            self.refresh()
+
+    def _still_searching(self) -> bool:
+        """The list still answers an earlier keystroke, so Enter would take the wrong concept."""
+        if self.search.searching:
+            self._driver.say("Still searching. Press the key again when the list is up to date.")
+        return self.search.searching
+
+    def _looked_up(self, number: int | None) -> Choice | None:
+        number = self.list.position if number is None else number
+        return self.list.rows[number] if 0 <= number < len(self.list.rows) else None
+
+    def _highlight(self, number: int) -> None:
+        if not self.browsing:
+            self._navigator.highlight(number)
+        self.describe()
+
+    def _switch_method(self, name: str) -> None:
+        self._stop_browsing()
+        self._driver.do(lambda: self._driver.session.ranking.set_method(name))
+        self.list.setFocus()
+
+    def _why_no_search(self) -> str:
+        session = self._driver.session
+        type = self._navigator.group.type if self._navigator.group else ""
+        if session.index.binding(type) is None:
+            return f"The type {type} has no ontology.\nThe Ontology menu gives it one."
+        if self.ontology is None and not session.ranker.running:
+            return STOPPED
+        if self.ontology is None or (
+            session.ranker.running and not session.ranker.can_search(type)
+        ):
+            return "The ontology is being indexed…"
+        return ""
+
+    def _why_no_proposals(self, *, ranked: bool) -> str:
+        if ranked:
+            return self._why_no_search() or NOTHING_TO_PROPOSE
+        session = self._driver.session
+        if session.ranker.failed:
+            return FAILED
+        return "The proposals are on their way…" if session.ranker.running else STOPPED
+
+
+def _as_shown(choices: list[Choice], confidence: float | None) -> list[Choice]:
+    """The confidence belongs to the method's first choice; "together" takes two or more."""
+    several = sum(choice.in_answer for choice in choices) > 1
+    shown = [replace(choice, in_answer=several and choice.in_answer) for choice in choices]
+    first = next((n for n, choice in enumerate(shown) if choice.score is not None), None)
+    if first is not None and confidence is not None:
+        shown[first] = replace(shown[first], score=confidence)
+    return shown

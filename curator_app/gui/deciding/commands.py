@@ -1,0 +1,102 @@
+"""The keys that decide or edit a mention, which are the same in every tab."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from curator_app.corpus.model import Span
+from curator_app.gui.deciding.choices import ChoicesView
+from curator_app.gui.deciding.marked_text import MarkedTextView
+from curator_app.gui.driver import Driver
+from curator_app.gui.keyboard import keys
+from curator_app.gui.prompts.messages import ask_text, ask_type
+from curator_app.project.storage.mentions import MentionState
+from curator_app.review.deciding.editor import MentionEditor
+from curator_app.review.deciding.reviser import Reviser
+from curator_app.review.navigator import Navigator
+
+
+class DecidingCommands:
+    """Joins the commands of `keys` to one navigator, its choices and its text."""
+
+    def __init__(
+        self, driver: Driver, navigator: Navigator, choices: ChoicesView, text: MarkedTextView
+    ) -> None:
+        self._driver = driver
+        self._navigator = navigator
+        self._decider = choices.decider
+        self._editor = MentionEditor(navigator)
+        self._choices = choices
+        self._text = text
+
+    def handlers(self) -> dict[str, Callable[[], object]]:
+        """By the name of the command."""
+        choices, decider, do = self._choices, self._decider, self._driver.do
+        on_a_group: dict[str, Callable[[], object]] = {
+            "accept": choices.accept,
+            **{each.name: partial(choices.accept, n) for n, each in enumerate(keys.NUMBERED)},
+            "add": choices.add,
+            "reject": choices.reject,
+            "comment": self._comment,
+            "next_choice": partial(choices.list.step, 1),
+            "previous_choice": partial(choices.list.step, -1),
+            "refresh": choices.show_newer,
+            "search": choices.start_search,
+            "parents": partial(choices.walk, up=True),
+            "children": partial(choices.walk, up=False),
+            "back": choices.back,
+            "edit_span": self._edit_span,
+            "retype": self._retype,
+            "mark": self._mark,
+        }
+        return {
+            "accept_answer": partial(do, decider.accept_answer),
+            "no_concept": partial(do, decider.no_concept),
+            "not_an_entity": partial(do, decider.not_an_entity),
+            "flag": partial(do, decider.flag),
+            "reopen": partial(do, Reviser(self._navigator).reopen),
+            **{name: partial(self._if_group, handler) for name, handler in on_a_group.items()},
+        }
+
+    @property
+    def _focused(self) -> MentionState:
+        assert self._navigator.group is not None
+        return self._navigator.group.focused
+
+    def _if_group(self, handler: Callable[[], object]) -> None:
+        if self._navigator.group is not None:
+            handler()
+
+    def _comment(self) -> None:
+        def save(text: str) -> None:
+            self._driver.do(lambda: self._decider.comment(text))
+
+        hint = "It is kept with the ticked mentions. An empty comment removes it."
+        ask_text(self._choices, "Comment", hint, self._focused.comment, save)
+
+    def _edit_span(self) -> None:
+        def save(spans: tuple[Span, ...]) -> None:
+            self._driver.do(lambda: self._editor.edit_mention(spans=spans))
+
+        self._text.edit_span(self._text.selected_spans() or self._focused.spans, save)
+
+    def _retype(self) -> None:
+        def save(chosen: str) -> None:
+            self._driver.do(lambda: self._editor.edit_mention(type=chosen))
+
+        types = self._navigator.index.types()
+        ask_type(self._choices, "Change the mention’s type", types, self._focused.type, save)
+
+    def _mark(self) -> None:
+        here = self._focused
+
+        def add(spans: tuple[Span, ...], chosen: str) -> None:
+            self._driver.do(lambda: self._editor.add_mention(here.document, spans, chosen))
+            self._choices.list.setFocus()
+
+        def choose_type(spans: tuple[Span, ...]) -> None:
+            question, types = self._text.type_question(spans), self._navigator.index.types()
+            ask_type(self._choices, question, types, here.type, partial(add, spans))
+
+        self._text.mark_new(here.spans, choose_type)

@@ -1,0 +1,69 @@
+"""The commonest keys, as a reminder and as buttons for the mouse."""
+
+from __future__ import annotations
+
+from itertools import accumulate
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QRegion, QResizeEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+
+from curator_app.gui.keyboard import keys
+from curator_app.gui.keyboard.actions import Actions
+from curator_app.gui.widgets.layout import row
+from curator_app.gui.widgets.plain import Label
+
+WORDS = {
+    "accept": "Accept",
+    "add": "Add",
+    "reject": "Reject",
+    "no_concept": "No concept",
+    "not_an_entity": "Not an entity",
+    "skip": "Skip",
+    "flag": "Flag",
+    "comment": "Comment",
+    "edit_span": "Span",
+    "parents": "Parents",
+    "children": "Children",
+}
+
+
+class KeyButton(QPushButton):
+    def __init__(self, key: str, word: str, action: QAction) -> None:
+        super().__init__()
+        self.setAccessibleName(action.text())
+        self.setToolTip(action.text())
+        self.setProperty("look", "quiet")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._parts = row(Label(key, "key"), Label(word, "muted"), gap=5)
+        self._parts.setContentsMargins(5, 2, 6, 2)
+        self.setLayout(self._parts)
+        self.clicked.connect(action.trigger)
+
+    def sizeHint(self) -> QSize:
+        return self._parts.sizeHint()
+
+
+class KeyBar(QWidget):
+    """Keys that do not fit are left out, so that large text never widens the window."""
+
+    def __init__(self, actions: Actions) -> None:
+        super().__init__()
+        first_keys = {each.name: keys.spelt(each)[0] for each in keys.REVIEW_KEYS}
+        buttons = (
+            KeyButton(keys.key_cap(first_keys[name]), word, actions[name])
+            for name, word in WORDS.items()
+        )
+        self._buttons = row(*buttons, gap=0)
+        self._strip = QWidget(self)
+        self._strip.setLayout(self._buttons)
+        self._buttons.setSizeConstraint(self._buttons.SizeConstraint.SetFixedSize)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return self._buttons.sizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        edges = accumulate(each.sizeHint().width() for each in self.findChildren(KeyButton))
+        fitting = max((edge for edge in edges if edge <= self.width()), default=1)
+        self._strip.setMask(QRegion(0, 0, fitting, self.height()))

@@ -1,0 +1,1 @@
+"""Dialogs that make a project, and move work into and out of it."""

@@ -1,0 +1,1 @@
+"""Dialogs that find, accept or change many mentions at once."""

@@ -1,0 +1,78 @@
+"""Replacing one concept by another in every decision."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple
+
+from curator_app.errors import CuratorError
+from curator_app.files.text import counted
+from curator_app.gui.dialogs.ontologies.concepts import ConceptPicker
+from curator_app.gui.driver import Driver
+from curator_app.gui.prompts.dialog import Dialog
+from curator_app.gui.theme import colours
+from curator_app.gui.widgets.line import Line
+from curator_app.gui.widgets.row_list import RowList
+from curator_app.gui.widgets.search_box import SearchBox
+
+
+class Used(NamedTuple):
+    id: str
+    label: str
+    type: str
+    mentions: int
+
+
+class UsedList(RowList[Used]):
+    def paint_row(self, row: Used, number: int, lines: list[Line]) -> None:
+        lines[0].chip(f"×{row.mentions:,}", at_end=True)
+        lines[0].text(row.label, bold=True)
+        lines[0].text(row.id, colours().muted, small=True)
+
+    def describe(self, row: Used) -> str:
+        return f"{row.label}, {row.id}, {counted(row.mentions, 'mention')}"
+
+
+class ReplaceDialog(Dialog):
+    def __init__(self, driver: Driver, first: str) -> None:
+        super().__init__(driver.owner, "Replace which concept?")
+        self._driver = driver
+        accepted = [state for state in driver.session.index.states.values() if state.concepts]
+        types = {id: state.type for state in accepted for id in state.concepts}
+        counts = Counter(id for state in accepted for id in state.concepts)
+        label = driver.session.index.label
+        used = (Used(id, label(id), types[id], n) for id, n in counts.most_common())
+        self._used = sorted(used, key=lambda each: each.id != first)
+        self.filter = SearchBox("Filter the concepts", "Filter by label or id")
+        self.list = UsedList("Concepts in use")
+        self.list.empty_text = "No decision has such a concept."
+        self.filter.textChanged.connect(self._show)
+        self.filter.stepped.connect(self.list.step)
+        self.filter.submitted.connect(self.primary.click)
+        self.filter.escaped.connect(self.reject)
+        self.list.doubleClicked.connect(self.primary.click)
+        self.offer("Next", self._choose_successor)
+        self.compose(self.filter, self.list, grow=self.list, size=(36, 26))
+        self._show("")
+        self.filter.setFocus()
+
+    def _show(self, typed: str) -> None:
+        wanted = typed.strip().casefold()
+        self.list.show_rows([u for u in self._used if wanted in f"{u.label} {u.id}".casefold()])
+        self.primary.setEnabled(bool(self.list.rows))
+
+    def _choose_successor(self) -> None:
+        driver, old = self._driver, self.list.rows[self.list.position]
+        ontology = driver.session.index.ontology_for(old.type)
+        if ontology is None:
+            raise CuratorError(f"No ontology is loaded for the type {old.type}.")
+
+        def replace(new: str) -> None:
+            driver.do(lambda: driver.session.reviser.replace_concept(old.id, new))
+
+        title = f"Replace {old.label} by…"
+        hint = f"This changes {counted(old.mentions, 'mention')}, as one step that Ctrl+Z undoes."
+        picker = ConceptPicker(driver.owner, title, hint, ontology, replace)
+        picker.primary.setText("Replace")
+        picker.browser.tree.reveal(old.id)
+        self.leave(picker.open)

@@ -1,0 +1,1 @@
+"""Dialogs that choose, download and update ontologies."""

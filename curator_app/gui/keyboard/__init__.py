@@ -1,0 +1,1 @@
+"""The table of commands, and how keys and menus reach them."""

@@ -1,0 +1,226 @@
+"""The queue of groups, with its order and filters."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QCheckBox, QFrame
+
+from curator_app.gui.driver import Driver
+from curator_app.gui.ontology.concept_list import percent
+from curator_app.gui.theme import colours
+from curator_app.gui.widgets.layout import GAP, column, form, holder, row
+from curator_app.gui.widgets.lazy_rows import LazyRows
+from curator_app.gui.widgets.line import Line
+from curator_app.gui.widgets.plain import Label, button, chooser
+from curator_app.gui.widgets.row_list import RowList
+from curator_app.gui.widgets.search_box import SearchBox
+from curator_app.review.queue import QueueRow
+from curator_app.review.queue_filter import Order, QueueFilter
+
+MS_AFTER_TYPING = 200
+
+QUEUES: dict[str, dict[str, Any]] = {
+    "Open": {"source": "all", "status": "open"},
+    "Accepted": {"source": "all", "status": "accepted"},
+    "No concept": {"source": "all", "status": "no-concept"},
+    "Not an entity": {"source": "all", "status": "not-an-entity"},
+    "Everything": {"source": "all", "status": None},
+    "Conflicts": {"source": "conflicts"},
+    "Disagreements": {"source": "disagreements"},
+    "Release review": {"source": "release"},
+    "Audit": {"source": "audit"},
+}
+ORDERS: dict[str, Order] = {
+    "Most repeated": "work",
+    "Least sure": "confidence",
+    "Reading order": "reading",
+}
+EVERY_TYPE = "Every type"
+STATUS_MARKS = {"open": "", "accepted": "✓", "no-concept": "∅", "not-an-entity": "✕", "mixed": "◐"}
+STATUS_WORDS = {
+    "open": "open",
+    "accepted": "accepted",
+    "no-concept": "no concept",
+    "not-an-entity": "not an entity",
+    "mixed": "not all decided alike",
+}
+
+
+def _awaits_a_second_look(row: QueueRow) -> bool:
+    return row.waiting > 0 and row.status not in ("open", "mixed")
+
+
+class QueueList(RowList[QueueRow]):
+    def paint_row(self, row: QueueRow, number: int, lines: list[Line]) -> None:
+        scheme, line = colours(), lines[0]
+        if _awaits_a_second_look(row):
+            line.symbol("?", scheme.warning)
+        elif mark := STATUS_MARKS[row.status]:
+            line.symbol(mark, scheme.accent if row.status == "accepted" else scheme.muted)
+        else:
+            line.symbol("!" if row.doubtful else "", scheme.warning)
+        if row.confidence is not None and row.status == "open":
+            line.text(percent(row.confidence), scheme.muted, small=True, at_end=True)
+        if row.flagged:
+            line.text("⚑", scheme.danger, at_end=True)
+        if row.count > 1:
+            line.chip(f"×{row.count:,}", at_end=True)
+        done = not row.waiting and row.status != "open"
+        line.text(row.text, scheme.muted if done else "", bold=number == self.position)
+        line.text(row.meaning, scheme.muted, small=True)
+
+    def describe(self, row: QueueRow) -> str:
+        facts = (
+            f"{row.text} ({row.meaning})" if row.meaning else row.text,
+            f"{row.type} ×{row.count:,}",
+            STATUS_WORDS[row.status],
+            "to be checked" if _awaits_a_second_look(row) else "",
+            "flagged" if row.flagged else "",
+            "some contexts are doubtful" if row.doubtful else "",
+        )
+        return ", ".join(filter(None, facts))
+
+
+class QueueView(QFrame):
+    """The list of groups, under the controls that choose and filter it."""
+
+    finished = Signal()
+    """The curator is done with the controls, and wants the keys back."""
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__()
+        self._navigator = driver.session.navigator
+        self.setProperty("look", "panel")
+        self._driver = driver
+        self._named: dict[int, tuple[QueueRow, QueueRow]] = {}
+        self.list = QueueList("Queue")
+        self.list.setSelectionMode(QueueList.SelectionMode.ExtendedSelection)
+        self.which = chooser("Queue to show", QUEUES)
+        self.which.setPlaceholderText("Selection")
+        self.order = chooser("Order", ORDERS)
+        self.text = SearchBox("Filter by text", "Filter by text")
+        self.type = chooser("Filter by type", [EVERY_TYPE])
+        self.document = SearchBox("Filter by document", "Its id")
+        self.concept = SearchBox("Filter by concept", "Id or label")
+        self.flagged = QCheckBox("Flagged only")
+        self.more = button("More", self._toggle_more, "quiet")
+        self.more.setAccessibleName("More filters")
+        fields = (("Type", self.type), ("Document", self.document), ("Concept", self.concept))
+        self._more_filters = holder(column(form(*fields), self.flagged))
+        self._more_filters.hide()
+        self.summary = Label(look="muted", wrap=True)
+        controls = (row(self.which, self.order, gap=6), row(self.text, self.more, gap=2))
+        parts = (*controls, self._more_filters, self.summary, self.list)
+        self.setLayout(column(*parts, grow=self.list, margin=GAP, gap=6))
+
+        self._typing = QTimer(self, singleShot=True, interval=MS_AFTER_TYPING)
+        self._typing.timeout.connect(self._apply)
+        for box in (self.text, self.document, self.concept):
+            box.textEdited.connect(self._typing.start)
+            box.submitted.connect(self._finish)
+            box.escaped.connect(self._clear_and_finish)
+            box.stepped.connect(self.list.step)
+        for choice in (self.which, self.order, self.type):
+            choice.activated.connect(self._finish)
+        self.flagged.clicked.connect(self._apply)
+        self.list.moved.connect(self._go_to)
+
+    def refresh(self, *, new_rows: bool) -> None:
+        queue = self._navigator.queue
+        if new_rows:
+            self._show_filter(queue.filter)
+        self.summary.setText(self._navigator.summary())
+        self.summary.setVisible(len(queue) > 0)
+        self.list.empty_text = "Nothing in this queue."
+        if new_rows or len(self.list.rows) != len(queue):
+            self.list.show_rows(LazyRows(len(queue), self._row), queue.position)
+        elif self.list.position != queue.position:  # or a selection of several rows would go
+            self.list.show_highlight(queue.position)
+        self.list.update_changed()
+
+    def start_filter(self) -> None:
+        self.text.setFocus()
+        self.text.selectAll()
+
+    def start_more_filters(self) -> None:
+        self._show_more(True)
+        self.type.setFocus()
+
+    def reopen_selected(self) -> None:
+        rows = [index.row() for index in self.list.selectedIndexes()]
+        self._driver.do(lambda: self._driver.session.reviser.reopen(rows))
+
+    def _row(self, number: int) -> QueueRow:
+        """An accepted row names its concepts, so that a slip can be seen at a glance."""
+        shown = self._navigator.queue.row(number)
+        if shown.status != "accepted":
+            return shown
+        # The queue makes a new row only after a change, and every key compares the rows in view.
+        if self._named.get(number, (None,))[0] is not shown:
+            labels = map(self._navigator.index.label, self._navigator.queue.lead(number).concepts)
+            self._named[number] = shown, replace(shown, meaning=f"→ {' + '.join(labels)}")
+        return self._named[number][1]
+
+    def _go_to(self, number: int) -> None:
+        self._driver.do(lambda: self._navigator.go_to(number))
+
+    def _show_filter(self, wanted: QueueFilter) -> None:
+        if self._typing.isActive():
+            return
+        shown = (title for title, fields in QUEUES.items() if replace(wanted, **fields) == wanted)
+        self.which.setCurrentIndex(self.which.findText(next(shown, "")))
+        self.order.setCurrentIndex(list(ORDERS.values()).index(wanted.order))
+        self.type.clear()
+        self.type.addItems([EVERY_TYPE, *self._driver.session.index.types()])
+        self.type.setCurrentIndex(max(self.type.findText(wanted.type), 0))
+        boxes = {
+            self.text: wanted.text,
+            self.document: wanted.document,
+            self.concept: wanted.concept,
+        }
+        for box, text in boxes.items():
+            if box.text().strip() != text:
+                box.setText(text)
+        self.flagged.setChecked(wanted.flagged)
+        if wanted.type or wanted.document or wanted.concept or wanted.flagged:
+            self._show_more(True)
+
+    def _apply(self) -> None:
+        self._typing.stop()
+        wanted = replace(
+            self._navigator.queue.filter,
+            **QUEUES.get(self.which.currentText(), {}),
+            order=ORDERS[self.order.currentText()],
+            text=self.text.text().strip(),
+            type=self.type.currentText() if self.type.currentIndex() > 0 else "",
+            document=self.document.text().strip(),
+            concept=self.concept.text().strip(),
+            flagged=self.flagged.isChecked(),
+        )
+        self._driver.do(lambda: self._navigator.show(wanted))
+
+    def _finish(self) -> None:
+        self._apply()
+        self.finished.emit()
+
+    def _clear_and_finish(self) -> None:
+        if isinstance(box := self.sender(), SearchBox) and box.text():
+            box.clear()
+            self._apply()
+        self.finished.emit()
+
+    def _toggle_more(self) -> None:
+        self._show_more(self._more_filters.isHidden())
+        if self._more_filters.isHidden():  # a filter that cannot be seen must not apply
+            self.type.setCurrentIndex(0)
+            self.document.clear()
+            self.concept.clear()
+            self.flagged.setChecked(False)
+            self._finish()
+
+    def _show_more(self, shown: bool) -> None:
+        self._more_filters.setVisible(shown)
+        self.more.setText("Fewer" if shown else "More")

@@ -1,0 +1,101 @@
+"""Accepting everything above a confidence, and drawing the sample that checks it."""
+
+from __future__ import annotations
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from curator_app.files.text import counted
+from curator_app.project.decisions import actions
+from curator_app.review.deciding.aftermath import keep_place
+from curator_app.review.deciding.reviser import joined
+from curator_app.review.navigator import Navigator
+from curator_app.review.queue_filter import QueueFilter, QueueMembership
+from curator_app.review.queue_index import GroupKey
+from curator_app.review.redraw import Redraw
+
+AUDIT_SIZE = 59
+"""The fewest checks that, with no error found, bound the error rate below 5% at 95% confidence."""
+
+
+@dataclass(frozen=True)
+class BulkRow:
+    """The open mentions of one group that would get the same concepts."""
+
+    text: str
+    concepts: tuple[str, ...]
+    labels: tuple[str, ...]
+    confidence: float
+    """The lowest among its mentions."""
+    mentions: tuple[str, ...]
+    doubtful: bool
+    """It should start unticked: an undefined short form, or the file suggests something else."""
+
+
+def preview(navigator: Navigator, threshold: float) -> list[BulkRow]:
+    """The open mentions that pass the queue's filters and reach `threshold`, least sure first.
+
+    A flagged mention, or one whose answer the curator rejected, is never among them.
+    """
+    index = navigator.index
+    listed = QueueMembership(index, replace(navigator.queue.filter, source="all", status="open"))
+    found: dict[tuple[GroupKey, tuple[str, ...], bool], dict[str, float]] = defaultdict(dict)
+    states = listed.among(list(index.states.values()))
+    index.fetch_predictions(states)
+    for state in states:
+        concepts, confidence = index.prediction(state)
+        held_back = state.flagged or any(id in concepts for id in state.rejected)
+        if concepts and confidence is not None and confidence >= threshold and not held_back:
+            doubtful = state.doubtful or bool(state.given and set(state.given) != set(concepts))
+            found[index.key(state), concepts, doubtful][state.id] = confidence
+    label = cache(index.label)
+    rows = [
+        BulkRow(
+            index.states[next(iter(confidences))].meaning_text,
+            concepts,
+            tuple(map(label, concepts)),
+            min(confidences.values()),
+            tuple(confidences),
+            doubtful,
+        )
+        for (_, concepts, doubtful), confidences in found.items()
+    ]
+    return sorted(rows, key=lambda row: row.confidence)
+
+
+def accept_rows(navigator: Navigator, rows: Sequence[BulkRow]) -> Redraw:
+    """Accept the concepts that the preview named, and show a random sample of them to check."""
+    states = navigator.index.states
+    answers = {
+        id: row.concepts
+        for row in rows
+        for id in row.mentions
+        if id in states and not states[id].decided
+    }
+    if not answers:
+        return Redraw("Nothing is ticked")
+    labels = {
+        id: label
+        for row in rows
+        for id, label in zip(row.concepts, row.labels, strict=True)
+        if label != id
+    }
+    unaudited = [id for id in answers if not states[id].audit]
+    sample = random.sample(unaudited, min(AUDIT_SIZE, len(unaudited)))
+    navigator.ranker.save()  # the rankings that the accept is about to freeze
+    with navigator.index.project.transaction():
+        change = actions.accept_each(navigator.index.project, answers, how="bulk", labels=labels)
+        change = joined(change, actions.start_audit(navigator.index.project, sample, len(answers)))
+    keep_place(navigator, change)
+    message = (
+        f"Accepted {counted(len(answers), 'mention')} in bulk. Now check {len(sample)} of them: "
+        "Enter confirms, and any other decision corrects"
+    )
+    return replace(
+        navigator.show(QueueFilter("audit", navigator.queue.filter.order)),
+        message=message,
+        saved=True,
+    )

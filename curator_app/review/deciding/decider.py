@@ -1,0 +1,219 @@
+"""The keys that decide the ticked mentions of the group on screen."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial, wraps
+from typing import Concatenate, NamedTuple, ParamSpec
+
+from curator_app.corpus.model import Status
+from curator_app.files.text import counted
+from curator_app.project.decisions import actions, log
+from curator_app.project.storage.mentions import MentionState
+from curator_app.review.deciding.aftermath import move_on, stay
+from curator_app.review.group import MentionGroup
+from curator_app.review.navigator import Navigator
+from curator_app.review.redraw import Redraw
+
+Arguments = ParamSpec("Arguments")
+
+
+class _Question(NamedTuple):
+    group: MentionGroup | None
+    revision: int
+    write: Callable[[], Redraw]
+
+
+def _on_ticked(
+    key: Callable[Concatenate[Decider, MentionGroup, Arguments], Redraw],
+) -> Callable[Concatenate[Decider, Arguments], Redraw]:
+    """Hands a key the group on screen, or says why the key does nothing."""
+
+    @wraps(key)
+    def guarded(decider: Decider, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Redraw:
+        navigator = decider._navigator
+        if navigator.group is None:
+            return Redraw(navigator.summary())
+        if not navigator.group.ticked_count:
+            return Redraw("Tick at least one mention first")
+        return key(decider, navigator.group, *args, **kwargs)
+
+    return guarded
+
+
+class Decider:
+    """Each key saves one undo step before the screen changes. If saving fails, nothing changes."""
+
+    def __init__(self, navigator: Navigator) -> None:
+        self._navigator = navigator
+        self._index = navigator.index
+        self._project = navigator.index.project
+        self._asked: _Question | None = None
+
+    @_on_ticked
+    def accept(self, group: MentionGroup, number: int | None = None) -> Redraw:
+        """Accept the choice at `number`, counted from 0, or else the highlighted one."""
+        if (concept := group.concept_at(number)) is None:
+            return self._no_such_choice(group)
+        standing = Counter(each.concepts for each in group.ticked if concept in each.concepts)
+        if standing and number is None and not group.extending:
+            # Enter on a standing decision confirms all of it, however many concepts it has.
+            return self._accept(group, standing.most_common(1)[0][0])
+        return self._accept(group, [concept])
+
+    @_on_ticked
+    def accept_answer(self, group: MentionGroup) -> Redraw:
+        """Accept together the concepts that the method, or the file, gives as one answer."""
+        concepts = [each.id for each in group.choices if each.in_answer and not each.rejected]
+        return self._accept(group, concepts) if concepts else Redraw("No answer is proposed")
+
+    @_on_ticked
+    def accept_concept(self, group: MentionGroup, concept: str) -> Redraw:
+        """Accept a concept that was searched for, or reached in the hierarchy."""
+        return self._accept(group, [concept])
+
+    @_on_ticked
+    def add(self, group: MentionGroup, number: int | None = None) -> Redraw:
+        """`add_concept` for the choice at `number`, or else the highlighted one."""
+        if (concept := group.concept_at(number)) is None:
+            return self._no_such_choice(group)
+        return self.add_concept(concept)
+
+    @_on_ticked
+    def add_concept(self, group: MentionGroup, concept: str) -> Redraw:
+        """Accept `concept` beside those that the mentions have, and stay."""
+        states = group.ticked
+        answers = {state.id: [*self._live(state), concept] for state in states}
+
+        def write() -> Redraw:
+            change = self._write_accept(group, answers)
+            group.extending.update(answers)
+            group.offer(concept)
+            return stay(self._navigator, change)
+
+        return self._unless_overwriting([s for s in states if s.status != "accepted"], write)
+
+    @_on_ticked
+    def reject(self, group: MentionGroup, number: int | None = None) -> Redraw:
+        """Strike out the choice at `number`, or else the highlighted one, and stay."""
+        if (concept := group.concept_at(number)) is None:
+            return self._no_such_choice(group)
+        # A rejection says nothing more about a mention that is decided otherwise.
+        states = [each for each in group.ticked if not each.decided or concept in each.concepts]
+
+        def write() -> Redraw:
+            change = actions.reject(
+                self._project,
+                _ids(states),
+                concept,
+                shown=group.shown,
+                labels=_labels(group),
+                overwrite=True,
+            )
+            result = stay(self._navigator, change)
+            group.highlight_from(group.highlight if number is None else number)
+            return result
+
+        return self._unless_overwriting([s for s in states if s.id not in group.extending], write)
+
+    @_on_ticked
+    def no_concept(self, group: MentionGroup) -> Redraw:
+        return self._decide_without_concept(group, "no-concept", actions.no_concept)
+
+    @_on_ticked
+    def not_an_entity(self, group: MentionGroup) -> Redraw:
+        return self._decide_without_concept(group, "not-an-entity", actions.not_an_entity)
+
+    @_on_ticked
+    def flag(self, group: MentionGroup) -> Redraw:
+        """Flag the ticked mentions, or unflag them if they all are."""
+        flagged = not all(state.flagged for state in group.ticked)
+        return stay(self._navigator, actions.flag(self._project, _ids(group.ticked), flagged))
+
+    @_on_ticked
+    def comment(self, group: MentionGroup, text: str) -> Redraw:
+        """Keep a comment with the ticked mentions. An empty one removes it."""
+        return stay(
+            self._navigator, actions.comment(self._project, _ids(group.ticked), text.strip())
+        )
+
+    def confirm(self) -> Redraw:
+        """Do what the last key asked about, unless anything has changed since."""
+        asked, self._asked = self._asked, None
+        unchanged = (self._navigator.group, self._index.revision)
+        return asked.write() if asked and (asked.group, asked.revision) == unchanged else Redraw()
+
+    def _accept(self, group: MentionGroup, concepts: Sequence[str]) -> Redraw:
+        # After + or a new release, what the mention already has stays.
+        adding = self._navigator.queue.filter.source == "release"
+        answers, overwritten = {}, []
+        for state in group.ticked:
+            keeps = state.id in group.extending or (adding and self._navigator.queue.waits(state))
+            answer = [*(self._live(state) if keeps else ()), *concepts]
+            if state.verdict != ("accepted", frozenset(answer)):
+                answers[state.id] = answer
+                overwritten += [] if keeps else [state]
+            elif _unconfirmed(state):
+                answers[state.id] = answer
+        return self._unless_overwriting(
+            overwritten, lambda: move_on(self._navigator, self._write_accept(group, answers))
+        )
+
+    def _write_accept(
+        self, group: MentionGroup, answers: Mapping[str, Sequence[str]]
+    ) -> log.ActionResult:
+        shown, labels = group.shown, _labels(group)
+        return actions.accept_each(
+            self._project, answers, how="", shown=shown, labels=labels, overwrite=True
+        )
+
+    def _decide_without_concept(
+        self, group: MentionGroup, status: Status, action: Callable[..., log.ActionResult]
+    ) -> Redraw:
+        states = [each for each in group.ticked if each.status != status or _unconfirmed(each)]
+        write = partial(action, self._project, _ids(states), shown=group.shown, overwrite=True)
+        return self._unless_overwriting(states, lambda: move_on(self._navigator, write()))
+
+    def _unless_overwriting(
+        self, states: Sequence[MentionState], write: Callable[[], Redraw]
+    ) -> Redraw:
+        """`states` are about to get another verdict. A queue for reviewing them is leave enough."""
+        reviewing = self._navigator.queue.filter.source in ("audit", "disagreements", "release")
+        settled = [
+            s for s in states if s.decided and not (reviewing and self._navigator.queue.waits(s))
+        ]
+        if not settled:
+            return write()
+        self._asked = _Question(self._navigator.group, self._index.revision, write)
+        first = settled[0]
+        verdict = " + ".join(map(self._index.label, first.concepts)) or first.status.replace(
+            "-", " "
+        )
+        return Redraw(
+            question=f"Replace the decision on {counted(len(settled), 'mention')}? "
+            f"“{first.text}” in {first.document} is decided as: {verdict}.",
+            on_yes=self.confirm,
+        )
+
+    def _no_such_choice(self, group: MentionGroup) -> Redraw:
+        ranker = self._navigator.ranker
+        if group.ranked or ranker.failed:
+            return Redraw("There is no such proposal. Search the ontology instead")
+        return Redraw("The proposals are not here yet" if ranker.running else "Ranking is stopped")
+
+    def _live(self, state: MentionState) -> list[str]:
+        return [id for id in state.concepts if id not in self._index.outdated]
+
+
+def _unconfirmed(state: MentionState) -> bool:
+    """Giving such a mention its own verdict again is news: somebody has now looked."""
+    return state.dispute is not None or (state.how == "bulk" and state.audit != "right")
+
+
+def _labels(group: MentionGroup) -> dict[str, str]:
+    return {choice.id: choice.label for choice in group.choices if choice.label != choice.id}
+
+
+def _ids(states: Iterable[MentionState]) -> list[str]:
+    return [state.id for state in states]

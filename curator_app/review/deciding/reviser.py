@@ -1,0 +1,66 @@
+"""Going back on what was done: undo, redo, reopening, and replacing a concept."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from curator_app.project.decisions import actions, log
+from curator_app.review.deciding.aftermath import follow, keep_place
+from curator_app.review.navigator import Navigator
+from curator_app.review.queue_filter import QueueFilter
+from curator_app.review.redraw import Redraw
+
+
+class Reviser:
+    """Changes earlier decisions, wherever they are, and shows the result at one navigator."""
+
+    def __init__(self, navigator: Navigator) -> None:
+        self._navigator = navigator
+        self._project = navigator.index.project
+
+    def undo(self) -> Redraw:
+        with self._project.transaction():
+            step = log.next_undo(self._project)
+            change = actions.undo(self._project)
+            # A sample goes with its bulk accept, so that a bad one cannot be drawn again.
+            if was_bulk := step is not None and step.action == "audit":
+                change = joined(change, actions.undo(self._project))
+        redraw, wanted = follow(self._navigator, change), self._navigator.queue.filter
+        if was_bulk and wanted.source == "audit":
+            redraw = replace(self._navigator.show(QueueFilter(order=wanted.order)), saved=True)
+        return replace(redraw, message=change.summary, undoable=False)
+
+    def redo(self) -> Redraw:
+        with self._project.transaction():
+            change = actions.redo(self._project)
+            step = log.next_redo(self._project)
+            if change and step and step.action == "audit":
+                change = replace(
+                    joined(change, actions.redo(self._project)), summary=change.summary
+                )
+        return replace(follow(self._navigator, change), undoable=False)
+
+    def reopen(self, rows: Iterable[int] | None = None) -> Redraw:
+        """Take back the verdicts on these rows of the queue, or on the ticked mentions."""
+        navigator = self._navigator
+        if rows is not None:
+            states = [state for row in rows for state in navigator.queue.members(row)]
+        else:
+            states = navigator.group.ticked if navigator.group else []
+        change = actions.reopen(self._project, [state.id for state in states])
+        return follow(navigator, change) if change else Redraw("There is no verdict to take back")
+
+    def replace_concept(self, old: str, new: str) -> Redraw:
+        """Put `new` wherever `old` was accepted."""
+        label = self._navigator.index.label
+        change = actions.replace_concept(self._project, old, new, labels={new: label(new)})
+        if not change:
+            return Redraw(f"No mention has {label(old)}")
+        return keep_place(self._navigator, change)
+
+
+def joined(first: log.ActionResult, second: log.ActionResult) -> log.ActionResult:
+    """Two changes as one, under the second's summary."""
+    before, after = {**second.before, **first.before}, {**first.after, **second.after}
+    return log.ActionResult(second.summary, before, after)

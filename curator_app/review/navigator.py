@@ -1,0 +1,179 @@
+"""Moving through a queue and within a group. Nothing here decides anything."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from curator_app.project.decisions.log import ActionResult
+from curator_app.review.background.ranker_client import RankerClient
+from curator_app.review.group import MentionGroup
+from curator_app.review.queue import Queue
+from curator_app.review.queue_filter import QueueFilter
+from curator_app.review.queue_index import QueueIndex, same_shape
+from curator_app.review.queue_summary import queue_summary
+from curator_app.review.redraw import Redraw
+
+
+class Navigator:
+    """One place in the project: a queue, and the group of it that is on screen.
+
+    Each tab that decides has its own. The next `groups_ahead` are ranked before they are reached.
+    """
+
+    def __init__(self, index: QueueIndex, ranker: RankerClient, groups_ahead: int) -> None:
+        self.index = index
+        self.ranker = ranker
+        self.queue: Queue
+        self.group: MentionGroup | None = None
+        self.whole_project = False
+        """The group on screen also holds the repeats that the queue's filters leave out."""
+        self._groups_ahead = groups_ahead
+        index.followers.append(self._take_in)
+
+    def summary(self) -> str:
+        """A sentence on what the queue holds, or on why it is empty."""
+        return queue_summary(self.index, self.queue)
+
+    def show(self, wanted: QueueFilter, mention: str | None = None) -> Redraw:
+        """Make the queue afresh. Open `mention` if it is listed, or else the first that waits."""
+        self.queue = Queue(self.index, wanted)
+        if mention is not None and self.queue.row_of(mention) is not None:
+            self.reveal(mention)
+        else:
+            rows = self.queue.upcoming(1) or range(len(self.queue))
+            self.open(rows[0] if rows else None)
+        return Redraw(self.summary(), queue=True, group=True, choices=True)
+
+    def cover_whole_project(self, whole: bool) -> Redraw:
+        """Let keys reach the group's repeats everywhere, or only those that pass the filters."""
+        self.whole_project = whole
+        if self.group:
+            focused = self.group.focused.id
+            if self.queue.row_of(focused) is None:
+                self.open(self.queue.position)
+            else:
+                self.reveal(focused)
+        return Redraw(group=True, choices=True)
+
+    def go_to(self, row: int) -> Redraw:
+        """Open a row of the queue, if there is such a row."""
+        if not 0 <= row < len(self.queue):
+            return Redraw()
+        self.open(row)
+        return Redraw(group=True, choices=True)
+
+    def next_group(self) -> Redraw:
+        return self.go_to(self.queue.position + 1)
+
+    def previous_group(self) -> Redraw:
+        # With nothing on screen, the group just finished is the one to come back to.
+        return self.go_to(self.queue.position - (self.group is not None))
+
+    def skip(self) -> Redraw:
+        """Leave the group as it is; it comes round again after the others."""
+        following = self.queue.upcoming(1)
+        if not following:
+            return Redraw("No other group is waiting")
+        return replace(self.go_to(following[0]), message="Skipped")
+
+    def go_to_mention(self, mention: str) -> Redraw:
+        """Show a mention, dropping the filters if they hide it."""
+        if mention not in self.index.states:
+            return Redraw("That mention is no longer in the project")
+        if self.queue.row_of(mention) is None:
+            everything = QueueFilter(order=self.queue.filter.order, status=None)
+            return replace(self.show(everything, mention), message="Showing all mentions")
+        self.reveal(mention)
+        return Redraw(group=True, choices=True)
+
+    def focus(self, number: int) -> Redraw:
+        """Show the document of another of the group's mentions."""
+        if self.group and 0 <= number < len(self.group):
+            self.group.focus = number
+        return Redraw(group=True)
+
+    def toggle(self, number: int) -> Redraw:
+        """Tick or untick one of the group's mentions."""
+        if self.group and 0 <= number < len(self.group):
+            self.group.toggle(number)
+        return self._ticks_changed()
+
+    def tick_all(self, ticked: bool) -> Redraw:
+        if self.group:
+            self.group.tick(self.group.mentions if ticked else ())
+        return self._ticks_changed()
+
+    def tick_only(self, number: int) -> Redraw:
+        if self.group and 0 <= number < len(self.group):
+            self.group.tick([self.group.mentions[number]])
+        return self._ticks_changed()
+
+    def highlight(self, number: int) -> Redraw:
+        """Point Enter at another choice."""
+        if self.group and self.group.choices:
+            self.group.highlight = min(max(number, 0), len(self.group.choices) - 1)
+        return Redraw(choices=True)
+
+    def back(self) -> Redraw:
+        """Return to the first proposal, as on arriving."""
+        if self.group:
+            self.group.highlight_from(0)
+        return Redraw(choices=True)
+
+    def refresh_choices(self) -> Redraw:
+        """Show the newer proposals that have arrived, if any have."""
+        if not (self.group and self.group.has_newer):
+            return Redraw("These are the latest proposals")
+        self.group.pin()
+        return Redraw("Showing the latest proposals", choices=True)
+
+    def open(self, row: int | None) -> None:
+        """Put a row's group on screen, or with None no group."""
+        self.group = None
+        if row is not None:
+            self.queue.position = row
+            members = self.queue.members(row)
+            if self.whole_project:
+                repeats = self.index.members(self.index.groups[self.index.key(members[0])])
+                members = list({state.id: state for state in (*members, *repeats)}.values())
+            self.group = MentionGroup(self.index, members, self.queue.waits, self.ranker.ranking_of)
+        self._ask_for_rankings()
+
+    def open_again(self) -> None:
+        """Make the group at the queue's position afresh, after changes made elsewhere."""
+        self.open(max(self.queue.position, 0) if len(self.queue) else None)
+
+    def reveal(self, mention: str) -> None:
+        """Open the group of a listed mention, with the focus on it."""
+        self.open(self.queue.row_of(mention))
+        if self.group:
+            self.group.focus = self.group.mentions.index(mention)
+
+    def take_in_rankings(self, mentions: list[str]) -> bool:
+        """Note that these mentions have new rankings. True if the choices must be drawn again."""
+        for mention in mentions:
+            self.queue.prediction_changed(mention)
+        if not mentions or self.group is None or set(mentions).isdisjoint(self.group.mentions):
+            return False
+        return self.group.check_ranking()
+
+    def _take_in(self, change: ActionResult) -> None:
+        self.queue.apply(change)
+        gone = {
+            id
+            for id, after in change.after.items()
+            if not (after.present and same_shape(change.before[id], after))
+        }
+        if gone and self.group and not gone.isdisjoint(self.group.mentions):
+            self.open_again()
+
+    def _ticks_changed(self) -> Redraw:
+        if self.group is None:
+            return Redraw()
+        self._ask_for_rankings()
+        message = f"{self.group.ticked_count:,} of {len(self.group):,} ticked"
+        return Redraw(message, group=True, choices=True)
+
+    def _ask_for_rankings(self) -> None:
+        ahead = [self.queue.lead(row) for row in self.queue.upcoming(self._groups_ahead)]
+        self.ranker.want([self.group.lead, *ahead] if self.group else ahead)

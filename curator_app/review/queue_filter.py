@@ -1,0 +1,133 @@
+"""Which mentions a queue lists, which of them share a row, and which still wait."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from curator_app.corpus.model import Status
+from curator_app.project.storage.mentions import MentionState
+from curator_app.review.queue_index import QueueIndex
+
+Order = Literal["work", "confidence", "reading"]
+QueueKind = Literal["all", "conflicts", "disagreements", "release", "audit", "selection"]
+
+
+@dataclass(frozen=True)
+class QueueFilter:
+    """Which mentions the queue holds, and in what order. An empty field filters nothing."""
+
+    source: QueueKind = "all"
+    order: Order = "work"
+    status: Status | None = "open"
+    """Applies to the source "all" alone; the other sources choose their own mentions."""
+    type: str = ""
+    document: str = ""
+    flagged: bool = False
+    concept: str = ""
+    """An id or part of a label, among the concepts decided or, while open, predicted."""
+    text: str = ""
+    mentions: tuple[str, ...] = ()
+    """The mention ids of the source "selection"."""
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.type or self.document or self.flagged or self.concept or self.text)
+
+
+Test = Callable[[MentionState], object]
+
+
+class QueueMembership:
+    """A `QueueFilter` applied to the mentions of a project."""
+
+    def __init__(self, index: QueueIndex, wanted: QueueFilter) -> None:
+        self._index = index
+        self._wanted = wanted
+        self.in_conflict = cache(index.in_conflict)
+        """Its cache must be cleared when decisions change."""
+        self._tests = [*self._source_tests(), *self._filter_tests()]
+
+    def among(self, states: list[MentionState]) -> list[MentionState]:
+        """Those of `states` that the queue lists."""
+        for test in self._tests:
+            states = list(filter(test, states))
+        if self._wanted.concept:
+            self._index.fetch_predictions(states)
+            states = list(filter(self._concept_test(), states))
+        return states
+
+    def row_key(self, state: MentionState) -> Hashable:
+        """Mentions share a row only where one answer can be right for all of them."""
+        match self._wanted.source:
+            case "all" | "selection" | "conflicts":
+                return self._index.key(state)
+            case "audit":
+                return state.id  # each is a separate piece of evidence
+            case "disagreements":
+                other = state.dispute
+                theirs = other and (other.status, frozenset(other.concepts))
+                return self._index.key(state), state.verdict, theirs
+            case "release":
+                return self._index.key(state), state.verdict
+
+    def waits(self, state: MentionState) -> bool:
+        """Whether the mention still needs the curator in this queue."""
+        return state.status == "open" or self._under_review(state)
+
+    def _under_review(self, state: MentionState) -> bool:
+        match self._wanted.source:
+            case "conflicts":
+                return state.decided and self.in_conflict(self._index.key(state))
+            case "disagreements":
+                return state.dispute is not None
+            case "release":
+                return any(id in self._index.outdated for id in state.concepts)
+            case "audit":
+                return state.audit == "drawn"
+            case _:
+                return False
+
+    def _source_tests(self) -> list[Test]:
+        wanted = self._wanted
+        if wanted.source == "all":
+            return [lambda state: state.status == wanted.status] if wanted.status else []
+        if wanted.source == "selection":
+            chosen = set(wanted.mentions)
+            return [lambda state: state.id in chosen]
+        return [self._under_review]
+
+    def _filter_tests(self) -> list[Test]:
+        wanted = self._wanted
+        text_matches = cache(lambda text: _plain(wanted.text) in _plain(text))
+        filters: list[tuple[object, Test]] = [
+            (wanted.type, lambda state: state.type.casefold() == wanted.type.casefold()),
+            (wanted.document, lambda state: state.document == wanted.document),
+            (wanted.flagged, lambda state: state.flagged),
+            (
+                wanted.text,
+                lambda state: text_matches(state.text) or text_matches(state.meaning_text),
+            ),
+        ]
+        return [test for asked, test in filters if asked]
+
+    def _concept_test(self) -> Test:
+        index, query = self._index, _plain(self._wanted.concept)
+
+        @cache
+        def matches(id: str) -> bool:
+            # An id must be whole, or taxon 562 would bring in 5620 too.
+            whole = query in (id.casefold(), id.casefold().rpartition(":")[2])
+            return whole or (index.label(id) != id and query in _plain(index.label(id)))
+
+        def test(state: MentionState) -> bool:
+            proposed = (*state.given, *index.prediction(state).predicted)
+            return any(map(matches, state.concepts if state.decided else proposed))
+
+        return test
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())

@@ -1,0 +1,59 @@
+"""One or two sentences on what a queue holds, or why it is empty."""
+
+from __future__ import annotations
+
+from curator_app.files.text import counted
+from curator_app.project.decisions.audits import audits
+from curator_app.project.storage.store import Project
+from curator_app.review.queue import Queue
+from curator_app.review.queue_index import QueueIndex
+
+_WAITING = {
+    "all": "{} open",
+    "selection": "{} of the selection open",
+    "conflicts": "{} decided in more than one way",
+    "disagreements": "{} that a colleague decided otherwise",
+    "release": "{} on obsolete, merged or missing concepts",
+}
+_DONE = {
+    "all": "Everything listed is decided",
+    "selection": "Everything selected is decided",
+    "conflicts": "No text is decided in two ways",
+    "disagreements": "No disagreement with a colleague is left",
+    "release": "No decision rests on an obsolete, merged or missing concept",
+}
+
+
+def queue_summary(index: QueueIndex, queue: Queue) -> str:
+    """The sentence above the queue."""
+    wanted = queue.filter
+    if not index.states:
+        if index.document_numbers:
+            return "The documents have no mentions yet. Find some, or select text to add one"
+        return "The project has no documents yet. Import some"
+    browsing = wanted.source == "all" and wanted.status != "open"
+    if not len(queue) and (wanted.is_filtered or browsing):
+        return "No mention matches the filters"
+    if wanted.source == "audit":
+        return _audit_summary(index.project)
+    if queue.waiting:
+        return _WAITING[wanted.source].format(counted(queue.waiting, "group"))
+    if browsing:
+        return f"{counted(len(queue), 'group')}, all decided"
+    if wanted.source == "all" and index.decided == len(index.states):
+        return "Every mention is decided. Read the report, or export"
+    return _DONE[wanted.source]
+
+
+def _audit_summary(project: Project) -> str:
+    drawn = audits(project)
+    if not drawn:
+        return "Nothing to audit. A bulk accept draws a sample to check"
+    audit = next((each for each in drawn if each.checked < each.drawn), drawn[-1])
+    sample = f"{audit.drawn:,} drawn from {counted(audit.population, 'bulk accept')}"
+    if audit.checked < audit.drawn:
+        return f"Audit: {audit.checked:,} checked of {sample}; {audit.wrong:,} wrong so far"
+    return (
+        f"Audit: {audit.wrong:,} wrong of {sample}. The error rate is {audit.error_rate:.1%}, "
+        f"and at most {audit.upper_bound:.1%} with 95% confidence"
+    )

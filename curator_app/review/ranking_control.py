@@ -1,0 +1,61 @@
+"""The curator's say over the ranker: its method, what it learns from, and whether it runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from curator_app.project.storage.settings import MethodChoice, method_choice, set_method_choice
+from curator_app.review.background.ranker_client import RankerClient
+from curator_app.review.queue_index import QueueIndex
+from curator_app.review.redraw import Redraw
+
+
+class RankingControl:
+    """Saves each setting in the project, and starts the ranker again with it."""
+
+    def __init__(
+        self, index: QueueIndex, ranker: RankerClient, reload: Callable[[], Redraw]
+    ) -> None:
+        self._index = index
+        self._project = index.project
+        self._ranker = ranker
+        self._reload = reload
+
+    @property
+    def method(self) -> str:
+        """The name of the method that makes the proposals."""
+        return self._index.method
+
+    def set_method(self, name: str) -> Redraw:
+        """Have another method make the proposals."""
+        self._ranker.save()
+        if name != self.method:  # one method's model is of no use to another
+            train = method_choice(self._project).train
+            set_method_choice(self._project, MethodChoice(name, train=train))
+        return replace(self._reload(), message=f"Proposals now come from {name}", saved=True)
+
+    def use_model(self, folder: Path) -> Redraw:
+        """Use what `curator train` made for the method. Choosing another method drops it."""
+        set_method_choice(self._project, replace(method_choice(self._project), model=folder))
+        self._ranker.start()
+        return Redraw(f"{self.method} now uses the model in {folder.name}", saved=True)
+
+    def learn_from(self, paths: Sequence[Path]) -> Redraw:
+        """Learn from labelled corpora or earlier projects, in place of those given before."""
+        set_method_choice(self._project, replace(method_choice(self._project), train=tuple(paths)))
+        self._ranker.start()
+        names = ", ".join(path.name for path in paths) or "this project alone"
+        return Redraw(f"Learning from {names}", saved=True)
+
+    def cancel(self) -> Redraw:
+        """Stop the ranker until `restart`."""
+        self._ranker.stop()
+        return Redraw("Ranking is stopped. The proposals made so far stay")
+
+    def restart(self) -> Redraw:
+        """Start the ranker afresh."""
+        self._ranker.start()
+        running = self._ranker.running
+        return Redraw("Ranking again" if running else "Add an ontology to get proposals")
