@@ -291,9 +291,8 @@ def main():
     parser.add_argument("--mentions", type=int, default=20_000, help="in the longer document")
     parser.add_argument("--runs", type=int, default=2, help="the fastest counts")
     options = parser.parse_args()
-    print(
-        "| Input | Size | A tenth, s | All, s | Ratio | Peer | A tenth, s | All, s | Ratio | Writing |"
-    )
+    times = "A tenth, s | All, s | Ratio"
+    print(f"| Input | Size | {times} | Peer | {times} | Writing, ratio |")
     print("|---" * 10 + "|")
     sizes = dict.fromkeys(ONTOLOGIES, options.concepts) | dict.fromkeys(
         LONG_PEERS, options.mentions

@@ -35,7 +35,15 @@ def marked(document):
     ids=["IOB1", "IOB2", "BIOES", "BILOU"],
 )
 @pytest.mark.parametrize(
-    "line", ["{word}\t{tag}", "{word} NN I-NP {tag}", "{tag}\t{word}", "{n}\t{word}\t{tag}"]
+    "line",
+    [
+        "{word}\t{tag}",
+        "{word} NN I-NP {tag}",
+        "{tag}\t{word}",
+        "Sentence 1,{word},{tag}",
+        '"{word}"\t"{tag}"',
+        "{n}\t{word}\t{tag}",
+    ],
 )
 def test_every_scheme_and_order_of_columns_gives_the_same_mentions(tmp_path, tags, line):
     rows = enumerate(zip(WORDS, tags.split(), strict=True), 1)

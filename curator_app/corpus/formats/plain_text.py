@@ -14,6 +14,7 @@ _MEANT_AS_DATA = (".csv", ".tsv", ".json", ".jsonl", ".xml", ".bioc", ".pubtator
 _MARKUP = re.compile(r"\s*(<[?!]|<html|\{\\rtf|format-version:|\[Term\]|@prefix )", re.IGNORECASE)
 _ANNOTATION = re.compile(
     r"(?:[^\t]+\t){1,3}[0-9]+\t[0-9]+\t|T[0-9]+\t\S+ [0-9]+ [0-9]+|\S+[\t ][BI]-[A-Z]\w+\s*\Z"
+    r"|[0-9]+-[0-9]+\t[0-9]+-[0-9]+\t"
 )
 
 

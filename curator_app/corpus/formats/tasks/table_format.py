@@ -27,7 +27,7 @@ def recognises(source: Source, head: str, inputs: Inputs) -> bool:
     if is_workbook(source):
         grids = first_rows(source).values()
         head = "\n".join(cell for grid in grids for _, cells in grid for cell in cells)
-    elif "\0" in head or head.lstrip().startswith(("[", "{", "<")):
+    elif "\0" in head.partition("\n")[0] or head.lstrip().startswith(("[", "{", "<")):
         return False
     has_regions = bool(_SPANS.search(head))
     if not has_regions and "lead_time" not in head:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import itertools
 import re
 from collections import Counter
@@ -27,6 +28,8 @@ _NEW_DOCUMENT = re.compile(
 _PHRASE_TYPES = {"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
 _NO_ID = ("_", "O")
 _MOST = 0.8
+_HEAD_CHARACTERS = 1 << 15
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 
 
 class _Token(NamedTuple):
@@ -45,16 +48,29 @@ class _TokenColumns:
 
 
 def recognises(source: Source, head: str, inputs: Inputs) -> bool:
-    rows = [token.cells for _, tokens in _documents(head) for token in tokens]
-    columns = None if "\0" in head else _columns(rows[:200])
-    if columns is None or sheet.is_header(head.lstrip().partition("\n")[0]):
-        return False
-    # A list such as "B-cell lymphoma", "L-dopa therapy" has no O.
-    return any(row[at : at + 1] == ["O"] for row in rows for at in columns.tags)
+    return _separator(head) is not None and not sheet.is_header(head.lstrip().partition("\n")[0])
+
+
+def _separator(text: str) -> str | None:
+    """The one under which the first lines are tokens with tags; a tab stands for spaces too."""
+    head = text[:_HEAD_CHARACTERS]
+    for separator in "\t,;" if "\0" not in head else "":
+        rows = [token.cells for _, tokens in _documents(head, separator) for token in tokens]
+        columns = _columns(rows[:200])
+        tags = (
+            {tag for row in rows for at in columns.tags for tag in row[at : at + 1]}
+            if columns
+            else set()
+        )
+        # A list such as "B-cell lymphoma" has no O, and a sheet's blood groups have no types.
+        if "O" in tags and (separator == "\t" or any(tag[1:2] == "-" for tag in tags)):
+            return separator
+    return None
 
 
 def read(source: Source, inputs: Inputs) -> Iterator[Document]:
-    documents = list(_documents(decode(source.read_bytes())))
+    content = decode(source.read_bytes())
+    documents = list(_documents(content, _separator(content) or "\t"))
     rows = [token.cells for _, tokens in documents for token in tokens]
     columns = _columns(rows) or _columns(rows[:200])
     if columns is None:
@@ -75,12 +91,14 @@ def read(source: Source, inputs: Inputs) -> Iterator[Document]:
             yield Document(name, text, found, source.location, pieced=columns.start is not None)
 
 
-def _documents(text: str) -> Iterator[tuple[str, list[_Token]]]:
+def _documents(text: str, separator: str) -> Iterator[tuple[str, list[_Token]]]:
     name, previous = "", 0
     tokens: list[_Token] = []
     for number, line in numbered_lines(text):
         line = line.strip(" \t\ufeff")
-        cells = [cell.strip(" ") for cell in re.split("\t" if "\t" in line else " +", line)]
+        cells = _cells(line, separator)
+        if not any(cells):  # a spreadsheet's empty row
+            continue
         if match := _NEW_DOCUMENT.fullmatch(line):
             yield from [(name, tokens)] if tokens else []
             name, tokens = (match[1] or match[2] or "").strip(), []
@@ -88,6 +106,17 @@ def _documents(text: str) -> Iterator[tuple[str, list[_Token]]]:
             tokens.append(_Token(number, cells, number > previous + 1))
             previous = number
     yield from [(name, tokens)] if tokens else []
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    if separator != "\t":
+        return [
+            cell.strip()
+            for cell in next(csv.reader([line[:_HEAD_CHARACTERS]], delimiter=separator))
+        ]
+    # A lone quote is a token, so only a cell that a spreadsheet has wrapped in them is unwrapped.
+    cells = (cell.strip(" ") for cell in re.split("\t" if "\t" in line else " +", line))
+    return [m[1].replace('""', '"') if (m := _QUOTED.fullmatch(cell)) else cell for cell in cells]
 
 
 def _columns(rows: Sequence[list[str]]) -> _TokenColumns | None:
@@ -104,7 +133,8 @@ def _columns(rows: Sequence[list[str]]) -> _TokenColumns | None:
 
     tagged = [at for at in range(width) if mostly(lambda row, at: _TAG.fullmatch(row[at]), at)]
     numbers = [at for at in range(width) if mostly(lambda row, at: row[at].isdigit(), at)]
-    word = next((at for at in range(width) if at not in tagged and at not in numbers), None)
+    texts = (at for at in range(width) if at not in tagged and at not in numbers)
+    word = max(texts, key=lambda at: len({row[at] for row in whole}), default=None)
     # CoNLL-2003 tags noun and verb phrases in the column before its entities.
     tags = [at for at in tagged if not any(row[at][2:] in _PHRASE_TYPES for row in whole)]
     tags = tags if tags[-1:] == tagged[-1:] else [*tags, tagged[-1]]

@@ -122,7 +122,7 @@ def _body(source: Source, inputs: Inputs) -> _Body:
         elif token := _TOKEN.fullmatch(line):
             start, end = int(token[1]), int(token[2])
             if sentence:
-                body.sentences.append((start, "\n".join(sentence)))
+                body.sentences.append((start, "\n".join(sentence).rstrip(" ")))
                 sentence = []
             cells = [cell.strip() for cell in token[4].split("\t")]
             body.add_token(number, start, end, _unescaped(token[3]), cells)
