@@ -20,6 +20,8 @@ from functools import partial
 from pathlib import Path
 
 SIZES = (1_000, 100_000)
+LONG_DOCUMENTS = (1_500, 20_000)
+PARTS = ("start", "open", "spread", "largest", "document")
 MENTIONS_PER_DOCUMENT = 10
 CONCEPTS = 12_000
 PRESSES = 200
@@ -72,13 +74,17 @@ def seconds_until_line(script: str, *arguments: object) -> float:
         return time.perf_counter() - start
 
 
-def make_project(folder: Path, mentions: int) -> Path:
+def make_project(folder: Path, mentions: int, *, one_document: bool = False) -> Path:
     """Abstracts whose mentions repeat as real ones do: a few very often, most seldom."""
     from curator_app.corpus import Document, Mention
     from curator_app.project import Project
     from curator_app.project.exchange.project_setup import OntologyChoice, create_project
     from curator_app.project.storage.settings import MethodChoice, set_method_choice
 
+    path = folder / f"{mentions}{'-in-one' if one_document else ''}.curator"
+    if path.exists():
+        return path
+    per_document = mentions if one_document else MENTIONS_PER_DOCUMENT
     chance = random.Random(0)
     words = ["".join(chance.choices(string.ascii_lowercase, k=7)) for _ in range(3000)]
     names = [" ".join(chance.sample(words, 2)) for _ in range(CONCEPTS)]
@@ -90,14 +96,13 @@ def make_project(folder: Path, mentions: int) -> Path:
     ontology.write_text("format-version: 1.2\n\n" + "\n".join(terms), encoding="utf-8")
     drawn = iter(chance.choices(names, [1 / (n + 10) for n in range(CONCEPTS)], k=mentions))
     documents = []
-    for number in range(mentions // MENTIONS_PER_DOCUMENT):
+    for number in range(mentions // per_document):
         text, found = "", []
-        for name in (next(drawn) for _ in range(MENTIONS_PER_DOCUMENT)):
+        for name in (next(drawn) for _ in range(per_document)):
             text += " ".join(chance.choices(words, k=15)) + " "
             found.append(Mention(((len(text), len(text) + len(name)),), name, "Thing"))
             text += f"{name}. "
         documents.append(Document(str(number), text, tuple(found)))
-    path = folder / f"{mentions}.curator"
     create_project(path, documents, [], "suggested", {"Thing": OntologyChoice(ontology)})
     with Project.open(path) as project:
         set_method_choice(project, MethodChoice("bm25"))
@@ -113,7 +118,10 @@ def half_done(path: Path) -> Path:
 
     name, reason = "abcdefg hijklmn", "shares words with a name"
     proposals = (Proposal(f"B:{n}", name, name, 1 / (n + 3), "bm25", reason) for n in range(10))
-    copy = Path(shutil.copy(path, path.with_stem(f"{path.stem}-half")))
+    copy = path.with_stem(f"{path.stem}-half")
+    if copy.exists():
+        return copy
+    shutil.copy(path, copy)
     with Project.open(copy) as project:
         ids = [state.id for state in project.mentions()]
         store_rankings(project, dict.fromkeys(ids, Ranking(tuple(proposals), ("B:0",))), "bm25", "")
@@ -177,36 +185,94 @@ def key_times(path: Path, *, spread: bool) -> tuple[list[float], int]:
     return times, decided
 
 
+def time_start(runs: int) -> None:
+    pairs = [(seconds_until_line(BARE), seconds_until_line(APPEARS)) for _ in range(runs)]
+    bare, ours = (statistics.median(times) for times in zip(*pairs, strict=True))
+    print(f"First paint: bare {bare:.3f} s, Curator {ours:.3f} s, {ours / bare:.2f} times")
+
+
+def time_opening(path: Path, size: int) -> None:
+    for state, project in (("new", path), ("half done", half_done(path))):
+        copy = shutil.copy(project, project.with_stem("opened"))
+        opening = statistics.median(seconds_until_line(OPENS, copy) for _ in range(5))
+        print(f"{size:,} mentions, {state}: the first mention after {opening:.2f} s", flush=True)
+
+
+def report_keys(title: str, path: Path, *, spread: bool) -> None:
+    times, decided = key_times(path, spread=spread)
+    print(f"{title}: {spelt(times)} ({PRESSES} presses decided {decided:,})", flush=True)
+
+
+def time_document(path: Path, mentions: int) -> None:
+    """Showing one long document in a view of its own, paging through it, and deciding in it."""
+    from PySide6.QtCore import Qt
+    from PySide6.QtTest import QTest
+
+    from curator_app.gui.deciding.marked_text import MarkedTextView
+    from curator_app.project import Project
+    from curator_app.review.queue_index import QueueIndex
+
+    def painted_after(step: Callable[[], object]) -> float:
+        start = time.perf_counter()
+        step()
+        view.repaint()
+        return (time.perf_counter() - start) * 1000
+
+    view = MarkedTextView()
+    view.resize(900, 800)
+    view.show()
+    QTest.qWaitForWindowExposed(view)
+    with Project.read(path) as project:
+        index = QueueIndex(project)
+        shown = painted_after(lambda: view.show_text(index.marked_text("0")))
+        page_down = partial(QTest.keyClick, view, Qt.Key.Key_PageDown)
+        pages = [painted_after(page_down) for _ in range(20)]
+    view.close()
+    title = f"One document of {len(view.source):,} characters and {mentions:,} mentions"
+    print(f"{title}: shown after {shown:.0f} ms; Page Down: {spelt(pages)}", flush=True)
+    report_keys(f"{title}, Enter", path, spread=True)
+
+
+def spelt(times: list[float]) -> str:
+    p95 = statistics.quantiles(times, n=20, method="exclusive" if len(times) > 20 else "inclusive")
+    return (
+        f"median {statistics.median(times):.1f} ms, 95th percentile {p95[-1]:.1f} ms, "
+        f"worst {max(times):.0f} ms"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=9, help="starts of each window")
-    runs = parser.parse_args().runs
+    parser.add_argument("--keep", type=Path, help="a folder in which made projects are kept")
+    parser.add_argument("--sizes", type=int, nargs="+", default=SIZES, help="mentions")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    options = parser.parse_args()
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ.update(CURATOR_DATA=f"{scratch}/data", CURATOR_CACHE=f"{scratch}/cache")
-        pairs = [(seconds_until_line(BARE), seconds_until_line(APPEARS)) for _ in range(runs)]
-        bare, ours = (statistics.median(times) for times in zip(*pairs, strict=True))
-        print(f"First paint: bare {bare:.3f} s, Curator {ours:.3f} s, {ours / bare:.2f} times")
+        folder = options.keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        os.environ.update(CURATOR_DATA=f"{scratch}/data", CURATOR_CACHE=f"{folder}/cache")
+        if "start" in options.parts:
+            time_start(options.runs)
 
         from PySide6.QtWidgets import QApplication
 
         from curator_app.gui.application import dress
 
         dress(QApplication([]))
-        for size in SIZES:
-            path = make_project(Path(scratch), size)
-            for state, project in (("new", path), ("half done", half_done(path))):
-                opening = statistics.median(seconds_until_line(OPENS, project) for _ in range(5))
-                print(f"{size:,} mentions, {state}: the first mention after {opening:.2f} s")
-            for spread, where in ((True, "all over the queue"), (False, "on the largest groups")):
-                times, decided = key_times(path, spread=spread)
-                print(
-                    f"{size:,} mentions, Enter {where}: median {statistics.median(times):.1f} ms, "
-                    f"95th percentile {statistics.quantiles(times, n=20)[-1]:.1f} ms, worst "
-                    f"{max(times):.0f} ms ({PRESSES} presses decided {decided:,})",
-                    flush=True,
-                )
+        for size in options.sizes:
+            path = make_project(folder, size)
+            if "open" in options.parts:
+                time_opening(path, size)
+            if "spread" in options.parts:
+                report_keys(f"{size:,} mentions, Enter all over the queue", path, spread=True)
+            if "largest" in options.parts:
+                report_keys(f"{size:,} mentions, Enter on the largest groups", path, spread=False)
+        if "document" in options.parts:
+            for mentions in LONG_DOCUMENTS:
+                time_document(make_project(folder, mentions, one_document=True), mentions)
 
 
 if __name__ == "__main__":

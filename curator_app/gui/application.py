@@ -23,7 +23,7 @@ class Application(QApplication):
     """macOS hands over a double-clicked project this way, and not as an argument."""
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QFileOpenEvent) and event.file().endswith(".curator"):
+        if isinstance(event, QFileOpenEvent) and event.file().lower().endswith(".curator"):
             self.file_opened.emit(Path(event.file()))
         return super().event(event)
 

@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
 
 from curator_app.collector import collector_paused, exempting, renew_exemption
 from curator_app.gui.appearance import Appearance
 from curator_app.gui.background import Background
 from curator_app.gui.keyboard import keys
 from curator_app.gui.keyboard.actions import Actions
-from curator_app.gui.keyboard.held_keys import HeldKeyGuard
 from curator_app.gui.keyboard.key_sheet import KeySheet
 from curator_app.gui.preferences import Preferences
 from curator_app.gui.prompts import pickers
@@ -59,13 +58,13 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._start_session = start_session
         self.workspace: Workspace | None = None
+        self._has_begun_to_open = False
         self.preferences = Preferences()
         self.appearance = Appearance(self, self.preferences)
         self.commands = Actions(self)
         self.tabs = named(QTabBar(drawBase=False, usesScrollButtons=False), "Pages")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._files = Background(self)
-        HeldKeyGuard(self)
         self.welcome = Welcome(self.commands, self.open_project)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
@@ -96,6 +95,8 @@ class MainWindow(QMainWindow):
         recent = self.preferences.recent_projects()
         if path is not None:
             self.open_project(path)
+        elif self._has_begun_to_open:
+            return  # macOS has handed over a double-clicked project already
         elif not recent:
             self.open_sample()
         elif recent[0].exists():
@@ -168,6 +169,7 @@ class MainWindow(QMainWindow):
         self, name: str, find: Callable[[], Path], then: Callable[[], object] | None = None
     ) -> None:
         """The project that is open stays so until the next has proved to be sound."""
+        self._has_begun_to_open = True
         self._files.finish()
         current = self.workspace and self.workspace.path.resolve()
 
@@ -235,7 +237,7 @@ class MainWindow(QMainWindow):
 
     def _add_tabs(self) -> None:
         for command in keys.TABS:
-            self.tabs.setTabToolTip(self.tabs.addTab(command.title), command.keys[0])
+            self.tabs.setTabToolTip(self.tabs.addTab(command.title), keys.hint(command.name))
         if self.menuBar().isNativeMenuBar():  # the system's menu bar has no corner to put them in
             bar = self.addToolBar("Pages")
             bar.setMovable(False)
@@ -246,9 +248,8 @@ class MainWindow(QMainWindow):
         self.tabs.hide()
 
     def _add_recent_menu(self) -> None:
-        self.recent_menu = QMenu("Open recent", self)
+        self.recent_menu = self.commands.recent_menu
         self.recent_menu.aboutToShow.connect(self._list_recent)
-        self.commands.menus["&File"].insertMenu(self.commands["open_sample"], self.recent_menu)
 
     def _list_recent(self) -> None:
         self.recent_menu.clear()

@@ -184,7 +184,7 @@ class Workspace(QWidget):
         session = self.driver.session
         self.status.show_counts(session.index.decided, session.index.total)
         if redraw.message:
-            undo = " (Ctrl+Z undoes)" if redraw.undoable else ""
+            undo = f" ({keys.hint('undo')} undoes)" if redraw.undoable else ""
             self.status.message.setText(redraw.message + undo)
         if redraw.saved and self._unsaved:
             self._unsaved = False

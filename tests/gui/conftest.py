@@ -42,10 +42,11 @@ def start(qtbot, qapp, monkeypatch):
     threads, processes = set(threading.enumerate()), set(multiprocessing.active_children())
     widgets, users = len(QApplication.allWidgets()), []
 
-    def start(path=None, start_session=foreseeable_session):
+    def start(path=None, start_session=foreseeable_session, before=lambda window: None):
         user = User(qtbot, MainWindow(start_session))
         users.append(user)
         user.window.show()
+        before(user.window)
         user.window.start(path)
         user.settle()
         return user

@@ -55,6 +55,13 @@ def test_the_first_start_opens_the_sample_and_the_next_where_the_curator_left(st
     assert len(user.saved()) > 9
 
 
+def test_a_project_that_macos_hands_over_early_is_not_replaced_by_the_last_one(start, tmp_path):
+    start().window.close()
+    Project.create(tmp_path / "clicked.curator").close()
+    user = start(before=lambda window: window.open_project(tmp_path / "clicked.curator"))
+    assert user.workspace.path.name == "clicked.curator"
+
+
 def test_proposals_arrive_from_the_ranking_process(start):
     with Project.open(sample_project()) as project:
         set_method_choice(project, MethodChoice("bm25"))

@@ -14,6 +14,7 @@ from curator_app.gui.dialogs.mentions.reader import DocumentDialog
 from curator_app.gui.dialogs.mentions.replace import ReplaceDialog
 from curator_app.gui.dialogs.ontologies.type_table import TypeTable
 from curator_app.gui.driver import Driver
+from curator_app.gui.keyboard import keys
 from curator_app.gui.prompts.dialog import Dialog
 from curator_app.gui.prompts.messages import ask, ask_text
 from curator_app.gui.prompts.notices import NoticeReport
@@ -148,6 +149,7 @@ class ProjectCommands:
 
         text = (
             "Every decision on an obsolete or merged concept that has exactly one successor moves "
-            "to it, as one step that Ctrl+Z undoes. The others stay in the Release review queue."
+            f"to it, as one step that {keys.hint('undo')} undoes. The others stay in the Release "
+            "review queue."
         )
         ask(self._owner, "Follow the successors?", text, "Move them", follow)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from curator_app.gui.driver import Driver
+from curator_app.gui.keyboard import keys
 from curator_app.gui.ontology.concept_list import NO_CONFIDENCE, ConceptList, by_label
 from curator_app.gui.ontology.details import ConceptDetails
 from curator_app.gui.ontology.search import OntologySearch
@@ -21,7 +22,7 @@ from curator_app.review.deciding.decider import Decider
 from curator_app.review.navigator import Navigator
 
 STOPPED = "Ranking is stopped.\nReview > Rank again starts it."
-FAILED = "No proposals so far; the warnings say why.\nCtrl+P chooses another method."
+FAILED = "No proposals so far; the warnings say why.\n{} chooses another method."
 NOTHING_TO_PROPOSE = "Nothing to propose.\n/ searches the ontology; N says that no concept fits."
 
 
@@ -251,7 +252,7 @@ class ChoicesView(QWidget):
             return self._why_no_search() or NOTHING_TO_PROPOSE
         session = self._driver.session
         if session.ranker.failed:
-            return FAILED
+            return FAILED.format(keys.hint("choose_method"))
         return "The proposals are on their way…" if session.ranker.running else STOPPED
 
 

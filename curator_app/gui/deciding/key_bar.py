@@ -29,10 +29,12 @@ WORDS = {
 
 
 class KeyButton(QPushButton):
+    """A key cap and a word, which a click presses."""
+
     def __init__(self, key: str, word: str, action: QAction) -> None:
         super().__init__()
-        self.setAccessibleName(action.text())
-        self.setToolTip(action.text())
+        self.setAccessibleName(action.toolTip())
+        self.setToolTip(action.toolTip())
         self.setProperty("look", "quiet")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._parts = row(Label(key, "key"), Label(word, "muted"), gap=5)

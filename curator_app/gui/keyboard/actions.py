@@ -9,7 +9,10 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from curator_app.gui.keyboard import keys
+from curator_app.gui.keyboard.held_keys import HeldKeyGuard
 from curator_app.gui.keyboard.keys import Command
+from curator_app.gui.keyboard.layouts import LayoutAdapter
+from curator_app.gui.keyboard.menus import PopupGuard, with_mnemonics
 from curator_app.gui.prompts.dialog import presenting_errors
 
 
@@ -19,6 +22,10 @@ class Actions:
     def __init__(self, window: QMainWindow) -> None:
         self._window = window
         self._handlers: dict[str, Callable[[], object]] = {}
+        self._popup_guard = PopupGuard(window)
+        self._layout_adapter = LayoutAdapter(window)
+        HeldKeyGuard(window)  # made last, so that it sees each key first
+        window.menuBar().installEventFilter(self._popup_guard)
         self._actions = {command.name: self._create(command) for command in keys.COMMANDS}
         for command in keys.REVIEW_KEYS:
             self[command.name].setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
@@ -27,17 +34,21 @@ class Actions:
         themes = QActionGroup(window)
         for command in keys.THEMES:
             themes.addAction(self[command.name])
+        self.recent_menu = QMenu("Open recent", window)
+        self._give_keys_to(self.recent_menu)
         self.menus = {title: self._menu(title) for title in keys.MENUS}
 
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name]
 
     def bind(self, **handlers: Callable[[], object]) -> None:
+        """Say what these commands do, and enable them."""
         self._handlers.update(handlers)
         for name in handlers:
             self[name].setEnabled(True)
 
     def unbind(self, names: Iterable[str]) -> None:
+        """Grey these commands out again."""
         for name in names:
             self._handlers.pop(name, None)
             self[name].setEnabled(False)
@@ -49,6 +60,7 @@ class Actions:
         action.setCheckable(command.checkable)
         action.setMenuRole(QAction.MenuRole.NoRole)
         action.setEnabled(False)
+        action.installEventFilter(self._popup_guard)
         action.triggered.connect(lambda: self._run(command.name))
         return action
 
@@ -61,4 +73,15 @@ class Actions:
         for group in keys.MENUS[title]:
             menu.addSeparator()
             menu.addActions([self[command.name] for command in group])
+        if title == "&File":
+            menu.insertMenu(self["open_sample"], self.recent_menu)
+        self._give_keys_to(menu)
+        entries = [each for each in menu.actions() if not each.isSeparator()]
+        marked = with_mnemonics([entry.text() for entry in entries])
+        for entry, text in zip(entries, marked, strict=True):
+            entry.setText(text)
         return menu
+
+    def _give_keys_to(self, menu: QMenu) -> None:
+        menu.installEventFilter(self._popup_guard)
+        menu.installEventFilter(self._layout_adapter)

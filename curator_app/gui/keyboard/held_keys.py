@@ -17,6 +17,8 @@ SHORTEST_LIFT_MS = 5
 
 
 class HeldKeyGuard(QObject):
+    """Watches each window that gets the focus."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._released: tuple[int, int] | None = None

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Command:
+    """Something that a menu offers, with its keys as Qt spells them."""
+
     name: str
     title: str
     keys: tuple[str, ...] = ()
@@ -92,8 +95,8 @@ CORRECTING = (
     _command("reopen_rows", "Reopen the selected queue rows"),
     _command("rename_curator", "Change your name…"),
 )
+BULK = (_command("bulk", "Bulk accept…", "Ctrl+B"),)
 QUEUE = (
-    _command("bulk", "Bulk accept…", "Ctrl+B"),
     _command("filter", "Filter the queue", "Ctrl+F"),
     _command("more_filters", "More filters", "Ctrl+Shift+F"),
     _command("choose_queue", "Choose a queue", "Ctrl+L"),
@@ -134,9 +137,10 @@ HELP = (
 MENUS: dict[str, tuple[tuple[Command, ...], ...]] = {
     "&File": (PROJECTS, FILES, SAFETY, LEAVING),
     "&Edit": (HISTORY, MENTIONS, CORRECTING),
-    "&Review": (DECIDING, CONTEXTS, QUEUE, RANKING),
+    "&Review": (DECIDING, BULK, RANKING),
+    "&Queue": (QUEUE, MOVING, CONTEXTS),
     "&Ontology": (LOOKING_UP, ONTOLOGIES),
-    "&View": (TABS, MOVING, THEMES, ZOOM),
+    "&View": (TABS, THEMES, ZOOM),
     "&Help": (HELP,),
 }
 COMMANDS = (
@@ -153,7 +157,15 @@ def spelt(command: Command) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_SPELLINGS.get(key, key) for key in command.keys))
 
 
+def hint(name: str) -> str:
+    """The first key of a command, for a sentence that names it."""
+    return key_cap(next(spelt(each)[0] for each in COMMANDS if each.name == name))
+
+
 def key_cap(key: str) -> str:
+    """A key as this computer's keyboard calls it. Qt gives Ctrl's part to Cmd on a Mac."""
+    if sys.platform == "darwin":
+        key = key.replace("Ctrl", "Cmd").replace("Alt", "Option")
     held, plus, last = key.rpartition("+")
     return f"{held}{plus}{_ARROWS.get(last, last)}"
 
@@ -184,6 +196,6 @@ HELP_SHEET: dict[str, list[tuple[tuple[str, ...], str]]] = {
         (("+",), "In a span: keep this part, start another"),
         (("Backspace",), "In a span: drop its last part"),
     ],
-    "The project": _help(*QUEUE, *RANKING, *CORRECTING, *PROJECTS, *FILES, *LEAVING),
+    "The project": _help(*BULK, *QUEUE, *RANKING, *CORRECTING, *PROJECTS, *FILES, *LEAVING),
     "The window": _help(*TABS, *ZOOM, *HELP),
 }

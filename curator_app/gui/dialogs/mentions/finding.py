@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from curator_app.files.text import counted
 from curator_app.gui.driver import Driver
+from curator_app.gui.keyboard import keys
 from curator_app.gui.prompts.messages import TypeDialog, ask
 from curator_app.gui.prompts.working import watch
 from curator_app.gui.widgets.plain import Label
@@ -43,7 +44,7 @@ class FindDialog(TypeDialog):
         text = (
             f"Found {counted(sum(map(len, found.values())), 'mention')} in "
             f"{counted(len(found), 'document')}. They join the queue as open mentions; "
-            "D marks one that is not an entity, and Ctrl+Z takes them all back."
+            f"D marks one that is not an entity, and {keys.hint('undo')} takes them all back."
         )
 
         def add() -> None:

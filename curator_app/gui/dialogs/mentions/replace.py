@@ -9,6 +9,7 @@ from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.gui.dialogs.ontologies.concepts import ConceptPicker
 from curator_app.gui.driver import Driver
+from curator_app.gui.keyboard import keys
 from curator_app.gui.prompts.dialog import Dialog
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.line import Line
@@ -71,7 +72,8 @@ class ReplaceDialog(Dialog):
             driver.do(lambda: driver.session.reviser.replace_concept(old.id, new))
 
         title = f"Replace {old.label} by…"
-        hint = f"This changes {counted(old.mentions, 'mention')}, as one step that Ctrl+Z undoes."
+        changed = counted(old.mentions, "mention")
+        hint = f"This changes {changed}, as one step that {keys.hint('undo')} undoes."
         picker = ConceptPicker(driver.owner, title, hint, ontology, replace)
         picker.primary.setText("Replace")
         picker.browser.tree.reveal(old.id)
