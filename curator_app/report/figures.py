@@ -17,15 +17,16 @@ from curator_app.evaluation.summary import Summary, summarize
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.decisions.audits import AuditResult, audits
-from curator_app.project.decisions.log import now
 from curator_app.project.exchange.agreement import Agreement, agreement
 from curator_app.project.ontologies.bindings import list_bindings
 from curator_app.project.ontologies.releases import outdated
 from curator_app.project.ontologies.resolving import Resolver
+from curator_app.project.storage.events import deciding_steps, now
+from curator_app.project.storage.mention_rows import reference_answers
 from curator_app.project.storage.mentions import How, MentionState
 from curator_app.project.storage.store import Project
 from curator_app.report.comparisons import Comparison, compare_methods
-from curator_app.report.scoring import LEFT_OUT, Against, ScoredDecision, Scoring, reference_answers
+from curator_app.report.scoring import LEFT_OUT, Against, ScoredDecision, Scoring
 
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology
@@ -152,9 +153,6 @@ def build_report(
     corrections = _corrections(cases)
     named = {id for each in corrections for id in (*each.proposed, *each.answer)}
     labelled = [(s.text, frozenset(s.concepts)) for s in decided if s.status != "not-an-entity"]
-    ((actions,),) = project.rows(
-        "SELECT count(*) FROM steps JOIN events ON number = event WHERE decided AND NOT undone"
-    )
     return Report(
         project=project.path.stem,
         time=now(),
@@ -163,7 +161,7 @@ def build_report(
         total=len(states),
         total_documents=len(project.document_ids()),
         decided=len(decided),
-        actions=actions,
+        actions=deciding_steps(project),
         statuses={status: statuses[status] for status in get_args(Status)},
         waiting={
             "flagged": sum(state.flagged for state in states),

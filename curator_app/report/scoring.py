@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from curator_app.evaluation.scored import ScoredMention, surface_form
 from curator_app.project.storage.concepts import known_concepts
-from curator_app.project.storage.mentions import MentionState, ids_from
+from curator_app.project.storage.mention_rows import has_reference as has_reference
+from curator_app.project.storage.mention_rows import reference_answers
+from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.rankings import (
+    DatedRanking,
+    all_frozen_rankings,
+    first_verdict_times,
+    rankings_before_verdict,
+)
 from curator_app.project.storage.settings import method_choice
 from curator_app.project.storage.store import Project
 
@@ -18,8 +25,6 @@ if TYPE_CHECKING:
 
 Against = Literal["decisions", "reference"]
 LEFT_OUT = ("imported", "unaudited_bulk", "not_an_entity", "no_ranking")
-
-_RANKING = "mention, method, made, confidence, predicted, proposals"
 
 
 class ScoredRanking(NamedTuple):
@@ -47,10 +52,8 @@ class Scoring:
         concepts = known_concepts(project).values()
         self.labels = {concept.id: concept.label for concept in concepts if concept.label}
         self._successor = {c.id: c.successors[0] for c in concepts if len(c.successors) == 1}
-        self._first_verdict = dict(project.rows("SELECT mention, frozen FROM frozen_rankings"))
-        self._frozen = dict(
-            self._read(f"SELECT {_RANKING} FROM frozen_rankings WHERE made NOT NULL")
-        )
+        self._first_verdict = first_verdict_times(project)
+        self._frozen = dict(self._read(all_frozen_rankings(project)))
         # In the order of first verdicts; "~" sorts after any time.
         self._states = sorted(states, key=lambda state: self._first_verdict.get(state.id, "~"))
         self._text_known: dict[str, str] = {}
@@ -73,7 +76,7 @@ class Scoring:
                 left_out["not_an_entity"] += 1
             elif state.how == "imported":
                 left_out["imported"] += 1
-            elif state.how == "bulk" and state.audit in ("", "drawn"):
+            elif state.unchecked:
                 left_out["unaudited_bulk"] += 1
             elif state.id not in self._frozen:
                 left_out["no_ranking"] += 1
@@ -87,7 +90,7 @@ class Scoring:
         """The cases, the number with no ranking, and every method's own cases."""
         references = reference_answers(self._project)
         stored: dict[str, dict[str, ScoredRanking]] = {}
-        for id, ranked in self._read(f"SELECT {_RANKING} FROM rankings WHERE NOT after_verdict"):
+        for id, ranked in self._read(rankings_before_verdict(self._project)):
             stored.setdefault(ranked.method, {})[id] = ranked
         for id, ranked in self._frozen.items():
             stored.setdefault(ranked.method, {})[id] = ranked
@@ -107,18 +110,13 @@ class Scoring:
         """A new release that merged two concepts must not turn right proposals into wrong ones."""
         return tuple(self._successor.get(id, id) for id in ids)
 
-    def _read(self, query: str) -> Iterable[tuple[str, ScoredRanking]]:
-        for id, method, made, confidence, predicted, proposals in self._project.rows(query):
-            listed = json.loads(proposals)
-            for concept, label, *_ in listed[:3]:
-                self.labels.setdefault(concept, label)
-            proposed = self.current(proposal[0] for proposal in listed)
-            yield (
-                id,
-                ScoredRanking(
-                    method, made, confidence, self.current(ids_from(predicted)), proposed
-                ),
-            )
+    def _read(self, rankings: Iterable[DatedRanking]) -> Iterable[tuple[str, ScoredRanking]]:
+        for id, method, _, made, ranking in rankings:
+            for proposal in ranking.proposals[:3]:
+                self.labels.setdefault(proposal.id, proposal.label)
+            predicted = self.current(ranking.predicted)
+            proposed = self.current(proposal.id for proposal in ranking.proposals)
+            yield id, ScoredRanking(method, made, ranking.confidence, predicted, proposed)
 
     def _case(
         self, state: MentionState, ranked: ScoredRanking, answer: tuple[str, ...]
@@ -136,12 +134,3 @@ class Scoring:
             ontology=self._ontologies.get(state.type),
         )
         return ScoredDecision(state, ranked.method, scored)
-
-
-def reference_answers(project: Project) -> dict[str, tuple[str, ...]]:
-    rows = project.rows("SELECT id, reference FROM mentions WHERE present AND reference NOT NULL")
-    return {id: ids_from(answer) for id, answer in rows}
-
-
-def has_reference(project: Project) -> bool:
-    return bool(project.rows("SELECT 1 FROM mentions WHERE reference NOT NULL LIMIT 1"))

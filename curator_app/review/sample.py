@@ -37,6 +37,6 @@ def sample_project() -> Path:
         project.path = path
         for file, root, type in _ONTOLOGIES:
             add_ontology(project, folder / file, root, [type])
-        import_paths(project, [folder / "texts.pubtator"], "reference")
+        import_paths(project, [folder / "texts.pubtator"], "reference", undoable=False)
         project.rows("VACUUM INTO ?", str(temporary))
     return path

@@ -42,7 +42,7 @@ def make_project(folder, ids_are="reference", name="clinic.curator"):
     (folder / "clinic.obo").write_text(vocabulary())
     project = Project.create(folder / name)
     add_ontology(project, folder / "clinic.obo")
-    import_documents(project, TEXTS, ids_are)
+    import_documents(project, TEXTS, ids_are, undoable=False)
     return project
 
 

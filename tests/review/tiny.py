@@ -51,7 +51,7 @@ def write_vocabulary(path, labels=LABELS, more=""):
 def new_project(folder, texts, ids_are="suggested"):
     project = Project.create(folder / "tiny.curator")
     add_ontology(project, write_vocabulary(folder / "tiny.obo"), types=["Disease", "Modifier"])
-    import_documents(project, [document(*each) for each in texts.items()], ids_are)
+    import_documents(project, [document(*each) for each in texts.items()], ids_are, undoable=False)
     return project
 
 

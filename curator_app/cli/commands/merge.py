@@ -12,6 +12,8 @@ import typer
 from curator_app.cli import options
 from curator_app.cli.console import reporting
 
+_ANSWER_FIELDS = ("curator", "status", "concepts")
+
 
 def register(app: typer.Typer) -> None:
     app.command()(merge)
@@ -30,7 +32,7 @@ def merge(
     with reporting() as (progress, notices), Project.open(path) as project:
         merged = merging.merge(project, other, notices=notices, progress=progress)
         disputes = [
-            (state, state.dispute) for state in merging.disagreements(project) if state.dispute
+            (state, theirs) for state in merging.disagreements(project) for theirs in state.disputes
         ]
     if as_json:
         counts = {name: getattr(merged, name) for name in ("documents", "mentions", "decisions")}
@@ -39,12 +41,8 @@ def merge(
                 "document": state.document,
                 "spans": state.spans,
                 "text": state.text,
-                "ours": {
-                    "curator": state.curator,
-                    "status": state.status,
-                    "concepts": state.concepts,
-                },
-                "theirs": theirs._asdict(),
+                "ours": {name: getattr(state, name) for name in _ANSWER_FIELDS},
+                "theirs": {name: getattr(theirs, name) for name in _ANSWER_FIELDS},
             }
             for state, theirs in disputes
         ]

@@ -1,6 +1,7 @@
 """What a curator does to mentions. Each function is one transaction and one undo step.
 
-`mentions` are ids. A verdict on a decided mention raises `AlreadyDecided` unless `overwrite` is
+`mentions` are ids, and concepts are ids or links.
+A verdict on a decided mention raises `AlreadyDecided` unless `overwrite` is
 given, or the mention waits for an audit or a disagreement. `shown` is the ranking on screen,
 for all the mentions or for each; without it, the stored one is frozen. `labels` names concepts
 that neither a ranking nor an open ontology can.
@@ -8,30 +9,35 @@ that neither a ranking nor an open ontology can.
 
 from __future__ import annotations
 
+import random
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from curator_app.corpus.model import Status
+from curator_app.corpus.model import Match, Status
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
+from curator_app.project.decisions.links import Answer, LinkMaker, keep_labels
 from curator_app.project.decisions.log import ActionResult, new_stamp, record, redo, undo
 from curator_app.project.decisions.verdicts import (
     OnScreen,
     Verdict,
     by_mention,
     give_verdicts,
-    keep_labels,
+    held_back,
     require_undecided,
     with_verdict,
 )
-from curator_app.project.storage.concepts import labels_of, remember_concepts
-from curator_app.project.storage.mentions import How, to_json
+from curator_app.project.storage.concepts import concepts_by_key, labels_of
+from curator_app.project.storage.mention_rows import accepted_mentions
+from curator_app.project.storage.mentions import How, Link
 from curator_app.project.storage.rankings import freeze
 from curator_app.project.storage.store import Project
-from curator_app.project.storage.tables import AMONG
 
 __all__ = [
+    "AUDIT_SIZE",
     "accept",
     "accept_each",
+    "accept_in_bulk",
     "add_concept",
     "comment",
     "flag",
@@ -42,15 +48,19 @@ __all__ = [
     "reopen",
     "replace_concept",
     "replace_concepts",
+    "set_match",
     "start_audit",
     "undo",
 ]
+
+AUDIT_SIZE = 59
+"""The fewest checks that, with no error found, bound the error rate below 5% at 95% confidence."""
 
 
 def accept(
     project: Project,
     mentions: Sequence[str],
-    concepts: Sequence[str],
+    concepts: Answer,
     *,
     how: How = "",
     shown: OnScreen = None,
@@ -64,7 +74,7 @@ def accept(
 
 def accept_each(
     project: Project,
-    answers: Mapping[str, Sequence[str]],
+    answers: Mapping[str, Answer],
     *,
     how: How = "bulk",
     shown: OnScreen = None,
@@ -74,40 +84,86 @@ def accept_each(
     """Accept each mention's own concepts."""
     if not all(answers.values()):
         raise CuratorError("Choose a concept to accept.")
-    verdicts = {id: Verdict("accepted", tuple(concepts)) for id, concepts in answers.items()}
-    return give_verdicts(project, verdicts, "accept", how, shown, labels, overwrite)
+    return give_verdicts(project, "accepted", answers, "accept", how, shown, labels, overwrite)
+
+
+def accept_in_bulk(
+    project: Project, answers: Mapping[str, Answer], *, labels: Mapping[str, str] | None = None
+) -> ActionResult:
+    """Accept the answers of mentions that are open and not held back, and draw a sample to check.
+
+    One undo takes back both.
+    """
+    with project.transaction():
+        states = [
+            state
+            for state in project.mentions(answers)
+            if not state.decided and not held_back(state, list(map(_id_of, answers[state.id])))
+        ]
+        accepted = accept_each(project, {s.id: answers[s.id] for s in states}, labels=labels)
+        undrawn = [state.id for state in states if not state.audit]
+        sample = random.sample(undrawn, min(AUDIT_SIZE, len(undrawn)))
+        if not sample:
+            return accepted
+        audited = accepted.then(start_audit(project, sample, len(states)))
+        return replace(audited, summary=accepted.summary)
 
 
 def add_concept(
     project: Project,
     mentions: Sequence[str],
-    concept: str,
+    concept: str | Link,
     *,
     shown: OnScreen = None,
     labels: Mapping[str, str] | None = None,
     overwrite: bool = False,
 ) -> ActionResult:
-    """Accept `concept` beside those that the mentions have."""
+    """Accept `concept` beside those that the mentions have. An outdated one gives way to it."""
     with project.transaction():
         states = project.mentions(mentions)
         if not overwrite:
             require_undecided([state for state in states if state.status != "accepted"])
-        answers = {state.id: (*state.concepts, concept) for state in states}
+        known = concepts_by_key(project, {id for state in states for id in state.concepts})
+        outdated = {key for key, each in known.items() if each.fate != "live"}
+        answers = {
+            state.id: (*(k for k in state.links if (k.ontology, k.id) not in outdated), concept)
+            for state in states
+        }
         return accept_each(project, answers, how="", shown=shown, labels=labels, overwrite=True)
+
+
+def set_match(
+    project: Project, mentions: Sequence[str], match: Match, concept: str | None = None
+) -> ActionResult:
+    """Say how well the accepted concepts fit, or only `concept`. Other mentions are left alone."""
+    with project.transaction():
+        answers = {
+            state.id: [
+                link._replace(match=match) if concept in (None, link.id) else link
+                for link in state.links
+            ]
+            for state in project.mentions(mentions)
+            if state.links and concept in (None, *state.concepts)
+        }
+        return accept_each(project, answers, how="", overwrite=True)
 
 
 def no_concept(
     project: Project, mentions: Sequence[str], *, shown: OnScreen = None, overwrite: bool = False
 ) -> ActionResult:
-    verdicts = dict.fromkeys(mentions, Verdict("no-concept"))
-    return give_verdicts(project, verdicts, "no-concept", "", shown, None, overwrite)
+    """Say that the ontology has no concept for these mentions."""
+    answers = dict.fromkeys(mentions, ())
+    return give_verdicts(project, "no-concept", answers, "no-concept", "", shown, None, overwrite)
 
 
 def not_an_entity(
     project: Project, mentions: Sequence[str], *, shown: OnScreen = None, overwrite: bool = False
 ) -> ActionResult:
-    verdicts = dict.fromkeys(mentions, Verdict("not-an-entity"))
-    return give_verdicts(project, verdicts, "not-an-entity", "", shown, None, overwrite)
+    """Say that these should not have been marked as mentions."""
+    answers = dict.fromkeys(mentions, ())
+    return give_verdicts(
+        project, "not-an-entity", answers, "not-an-entity", "", shown, None, overwrite
+    )
 
 
 def reject(
@@ -119,27 +175,34 @@ def reject(
     labels: Mapping[str, str] | None = None,
     overwrite: bool = False,
 ) -> ActionResult:
-    """Say that `concept` is wrong. A mention left without an accepted concept is open again."""
+    """Say that `concept` is wrong. A mention left without an accepted concept is open again.
+
+    A mention that is decided otherwise is left alone, since this says nothing more about it.
+    """
     with project.transaction():
-        states, stamp = project.mentions(mentions), new_stamp(project)
+        states = [s for s in project.mentions(mentions) if not s.decided or concept in s.concepts]
+        if not states:
+            return ActionResult()
+        stamp, maker = new_stamp(project), LinkMaker(project)
         if not overwrite:
             require_undecided([state for state in states if concept in state.concepts])
         edits = []
         for state in states:
             after = state._replace(rejected=tuple(dict.fromkeys((*state.rejected, concept))))
             if concept in state.concepts:
-                left = tuple(id for id in state.concepts if id != concept)
+                left = tuple(link for link in state.links if link.id != concept)
                 status: Status = "accepted" if left else "open"
                 how: How = "single" if len(states) == 1 else "group"
                 after = with_verdict(after, Verdict(status, left), how, stamp)
                 after = after._replace(audit="wrong") if state.audit else after
             edits.append((state, after))
         on_screen = by_mention(shown, mentions)
-        keep_labels(project, [(state, (concept,)) for state in states], on_screen, labels)
-        freeze(project, list(mentions), stamp.time, on_screen)
-        summary = (
-            f"Rejected {labels_of(project, [concept])[0]} for {counted(len(edits), 'mention')}"
-        )
+        of_each_type = {state.type: state for state in states}.values()
+        uses = [(state, maker.links(state.type, [concept])) for state in of_each_type]
+        keep_labels(project, uses, on_screen, labels)
+        freeze(project, [state.id for state in states], stamp.time, on_screen)
+        (label,) = labels_of(project, [concept], type=states[0].type)
+        summary = f"Rejected {label} for {counted(len(edits), 'mention')}"
         return record(project, stamp, "reject", summary, edits)
 
 
@@ -156,6 +219,7 @@ def reopen(project: Project, mentions: Sequence[str]) -> ActionResult:
 
 
 def flag(project: Project, mentions: Sequence[str], flagged: bool = True) -> ActionResult:
+    """Mark mentions for a second look, or take the mark away."""
     with project.transaction():
         edits = [(state, state._replace(flagged=flagged)) for state in project.mentions(mentions)]
         summary = f"{'Flagged' if flagged else 'Unflagged'} {counted(len(edits), 'mention')}"
@@ -173,44 +237,41 @@ def comment(project: Project, mentions: Sequence[str], text: str) -> ActionResul
 
 def replace_concept(
     project: Project,
-    old: str,
-    new: str,
+    old: str | Link,
+    new: str | Link,
     *,
     mentions: Sequence[str] | None = None,
     labels: Mapping[str, str] | None = None,
 ) -> ActionResult:
-    """Put `new` wherever `old` was accepted, or only in `mentions`."""
+    """Put `new` wherever `old` was accepted, or only in `mentions`. The match stays."""
     return replace_concepts(project, {old: new}, mentions=mentions, labels=labels)
 
 
 def replace_concepts(
     project: Project,
-    replacements: Mapping[str, str],
+    replacements: Mapping[str | Link, str | Link],
     *,
     mentions: Sequence[str] | None = None,
     labels: Mapping[str, str] | None = None,
 ) -> ActionResult:
+    """Several replacements as one step. A bare id is replaced in every ontology that has it."""
     with project.transaction():
-        stamp, edits, types = new_stamp(project), [], {}
+        stamp, maker, edits = new_stamp(project), LinkMaker(project), []
         if mentions is None:
-            states = project.mentions_where(
-                "present AND status = 'accepted' AND EXISTS (SELECT 1 FROM json_each(concepts) "
-                f"WHERE value {AMONG})",
-                to_json(list(replacements)),
-            )
+            states = accepted_mentions(project, map(_id_of, replacements))
         else:
             states = project.mentions(mentions)
         for state in states:
-            concepts = tuple(replacements.get(id, id) for id in state.concepts)
-            if concepts != state.concepts:
+            answer = [_replaced(link, replacements) for link in state.links]
+            if (links := maker.links(state.type, answer)) != state.links:
                 # `how` stays: nobody looked at the mention, so a bulk accept is still unaudited.
-                after = with_verdict(state, Verdict("accepted", concepts), state.how, stamp)
-                edits.append((state, after._replace(audit=state.audit, dispute=state.dispute)))
-                types.update(dict.fromkeys(concepts, state.type))
-        remember_concepts(project, types, labels)
+                after = with_verdict(state, Verdict("accepted", links), state.how, stamp)
+                edits.append((state, after._replace(audit=state.audit, disputes=state.disputes)))
+        keep_labels(project, [(after, after.links) for _, after in edits], {}, labels)
         what = counted(len(replacements), "concept")
-        if len(replacements) == 1:
-            what = " by ".join(labels_of(project, next(iter(replacements.items()))))
+        if len(replacements) == 1 and edits:
+            ids = map(_id_of, next(iter(replacements.items())))
+            what = " by ".join(labels_of(project, ids, type=edits[0][0].type))
         summary = f"Replaced {what} in {counted(len(edits), 'mention')}"
         return record(project, stamp, "replace", summary, edits)
 
@@ -225,3 +286,12 @@ def start_audit(project: Project, sample: Sequence[str], population: int) -> Act
         summary = f"Drew {len(edits):,} of {counted(population, 'bulk accept')} to check"
         details = {"sample": list(sample), "population": population}
         return record(project, new_stamp(project), "audit", summary, edits, details)
+
+
+def _id_of(concept: str | Link) -> str:
+    return concept.id if isinstance(concept, Link) else concept
+
+
+def _replaced(link: Link, replacements: Mapping[str | Link, str | Link]) -> Link:
+    new = replacements.get(Link(link.ontology, link.id)) or replacements.get(link.id) or link
+    return Link(new.ontology if isinstance(new, Link) else "", _id_of(new), link.match)

@@ -2,53 +2,77 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import count, pairwise
-from typing import Any
+from typing import NamedTuple
 
 from curator_app.corpus.model import Document, Mention, Span, text_under
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
-from curator_app.project.decisions.log import ActionResult, new_stamp, record
+from curator_app.project.decisions.documents import present_documents
+from curator_app.project.decisions.log import ActionResult, Edit, new_stamp, record
+from curator_app.project.storage.documents import stored_documents
+from curator_app.project.storage.grouping import meanings_in
+from curator_app.project.storage.mention_rows import (
+    NewMention,
+    insert_mentions,
+    mentions_of_documents,
+)
 from curator_app.project.storage.mentions import (
-    COLUMNS,
     SHAPE_FIELDS,
     MentionState,
-    encoded,
+    Origin,
+    fields_of,
     mention_id,
-    to_json,
 )
 from curator_app.project.storage.store import Project
 
-NewMention = tuple[MentionState, str | None, Mapping[str, Any]]
-"""A state, its reference answer as JSON, and what its file format keeps beside it."""
+
+class MarkedText(NamedTuple):
+    """Where a mention is to be, and of which type."""
+
+    spans: Sequence[Span]
+    type: str
+    score: float | None = None
+    """How sure the finder is, if one found it."""
+
+
+Marking = tuple[Sequence[Span], str] | tuple[Sequence[Span], str, float | None]
+"""A `MarkedText`, or a plain tuple of its fields."""
 
 
 def add_mention(project: Project, document: str, spans: Sequence[Span], type: str) -> ActionResult:
-    return add_mentions(project, {document: [(spans, type)]})
+    """Mark a mention that the file or the finder missed."""
+    return add_mentions(project, {document: [(spans, type)]}, origin="curator")
 
 
 def add_mentions(
-    project: Project, wanted: Mapping[str, Sequence[tuple[Sequence[Span], str]]]
+    project: Project, wanted: Mapping[str, Sequence[Marking]], *, origin: Origin = "finder"
 ) -> ActionResult:
-    """Add (spans, type) pairs, given by document."""
+    """Add mentions, given by document."""
     with project.transaction():
-        added: list[MentionState] = []
-        for document, shapes in wanted.items():
-            stored = {each.id: each for each in project.mentions_where("document = ?", document)}
+        present_documents(project, wanted)
+        by_document = mentions_of_documents(project, wanted)
+        edits: list[Edit] = []
+        new = []
+        for document in stored_documents(project, wanted):
+            stored = {state.id: state for state in by_document[document.id]}
             others = [state for state in stored.values() if state.present]
-            for state in _shaped(project, document, others, shapes):
+            for state in shaped(document, others, wanted[document.id]):
                 # An edited mention keeps the id of its first spans, which are then free again.
-                ids = (mention_id(document, state.spans, state.type, n) for n in count())
+                ids = (mention_id(document.id, state.spans, state.type, n) for n in count())
                 id = next(id for id in ids if id not in stored or _same(stored[id], state))
                 if id not in stored:
-                    stored[id] = state._replace(id=id, present=False)
-                    insert_mentions(project, [(stored[id], None, {})])
-                added.append(stored[id])
-        what = (
-            f"the mention “{added[0].text}”" if len(added) == 1 else counted(len(added), "mention")
-        )
-        edits = [(state, state._replace(present=True)) for state in added]
+                    stored[id] = state._replace(id=id, present=False, origin=origin)
+                    new.append(NewMention(stored[id]))
+                after = stored[id]._replace(present=True, origin=origin, score=state.score)
+                edits.append((stored[id], after))
+        insert_mentions(project, new)
+        what = counted(len(edits), "mention")
+        if len(edits) == 1:
+            what = f"the mention “{edits[0][1].text}”"
         return record(project, new_stamp(project), "add", f"Added {what}", edits)
 
 
@@ -60,50 +84,36 @@ def edit_mention(
         state = project.mention(mention)
         others = [each for each in project.mentions_in(state.document) if each.id != mention]
         shape = (state.spans if spans is None else spans, state.type if type is None else type)
-        (shaped,) = _shaped(project, state.document, others, [shape])
-        after = state._replace(**{name: getattr(shaped, name) for name in SHAPE_FIELDS})
+        (reshaped,) = shaped(project.document(state.document), others, [shape])
+        if (reshaped.spans, reshaped.type) == (state.spans, state.type):
+            return ActionResult()
+        after = state._replace(**fields_of(reshaped, SHAPE_FIELDS))
         summary = f"Changed “{state.text}” to “{after.text}” ({after.type})"
         return record(project, new_stamp(project), "edit", summary, [(state, after)])
 
 
 def fresh_states(document: Document) -> list[MentionState]:
     """An open state, with its id and meaning, for each of the document's mentions."""
-    from curator_app.linking.text.meaning import meanings
-
-    occurrences: dict[tuple[object, str], int] = {}
+    earlier: Counter[tuple[tuple[Span, ...], str]] = Counter()
     states = []
-    for mention, meaning in zip(document.mentions, meanings(document), strict=True):
+    for mention, meaning in zip(document.mentions, meanings_in(document), strict=True):
         shape = (mention.spans, mention.type)
-        occurrences[shape] = occurrences.get(shape, -1) + 1
-        id = mention_id(document.id, *shape, occurrences[shape])
+        id = mention_id(document.id, *shape, earlier[shape])
+        earlier[shape] += 1
         described = (mention.text, mention.type, meaning.key, meaning.text, meaning.doubtful)
         states.append(MentionState(id, document.id, mention.spans, *described))
     return states
 
 
-def insert_mentions(project: Project, mentions: Iterable[NewMention]) -> None:
-    """A group's rows are put side by side, so that deciding it rewrites few pages of the file."""
-    mentions = sorted(mentions, key=lambda mention: mention[0].meaning)
-    marks = ", ".join("?" * (len(MentionState._fields) + 2))
-    project.write(
-        f"INSERT INTO mentions ({COLUMNS}, reference, extras) VALUES ({marks})",
-        [
-            (*encoded(state._asdict()).values(), reference, to_json(extras))
-            for state, reference, extras in mentions
-        ],
-    )
-
-
-def _shaped(
-    project: Project,
-    document: str,
-    others: Sequence[MentionState],
-    shapes: Sequence[tuple[Sequence[Span], str]],
+def shaped(
+    document: Document, others: Sequence[MentionState], markings: Sequence[Marking]
 ) -> list[MentionState]:
-    text = project.text(document)
+    """An open state for each marking. Raises `CuratorError` for one that cannot be a mention."""
+    text = document.text
     mentions = [Mention(state.spans, state.text, state.type) for state in others]
     taken = {(mention.spans, mention.type) for mention in mentions}
-    for given, type in shapes:
+    marked = [MarkedText(*each) for each in markings]
+    for given, type, _ in marked:
         spans = tuple(sorted((start, end) for start, end in given))
         inside = all(0 <= start < end <= len(text) for start, end in spans)
         if not inside or not text_under(text, spans).strip():
@@ -116,7 +126,11 @@ def _shaped(
             raise CuratorError(f"“{text_under(text, spans)}” is already a mention of type {type}.")
         taken.add((spans, type.strip()))
         mentions.append(Mention(spans, text_under(text, spans), type.strip()))
-    return fresh_states(Document(document, text, tuple(mentions)))[len(others) :]
+    states = fresh_states(replace(document, mentions=tuple(mentions)))[len(others) :]
+    return [
+        state._replace(score=None if each.score is None else float(each.score))
+        for state, each in zip(states, marked, strict=True)
+    ]
 
 
 def _same(stored: MentionState, new: MentionState) -> bool:

@@ -1,42 +1,70 @@
-"""The append-only log of events, from which every mention's state follows; undo and redo."""
+"""Recording an action in the append-only log, from which every state follows; undo and redo."""
 
 from __future__ import annotations
 
-import json
 import uuid
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from curator_app.project.storage.mentions import STANDING, MentionState, decoded, encoded, to_json
+from curator_app.project.storage import events
+from curator_app.project.storage.documents import DocumentState, document_states
+from curator_app.project.storage.events import Difference, Event, Subject, now
+from curator_app.project.storage.grouping import with_meanings
+from curator_app.project.storage.mention_rows import mentions_of_documents, save_references
+from curator_app.project.storage.mentions import SHAPE_FIELDS, STANDING_FIELDS, MentionState
+from curator_app.project.storage.rankings import forget_rankings
 from curator_app.project.storage.settings import current_curator
 from curator_app.project.storage.store import Project
-from curator_app.project.storage.tables import AMONG
 
 Edit = tuple[MentionState, MentionState]
 """A mention before and after."""
+DocumentEdit = tuple[DocumentState, DocumentState]
+"""A document before and after."""
+
+standing_of = attrgetter(*STANDING_FIELDS)
+_nature_of = attrgetter(*SHAPE_FIELDS, "given", "present", "origin", "score")
+_shape_of = attrgetter("spans", "type")
 
 
 @dataclass(frozen=True)
 class ActionResult:
-    """What an action, an undo or a redo did. It is false when nothing changed."""
+    """What an action, an undo or a redo did. It is false when nothing changed.
+
+    The mentions of a document that was removed or brought back are listed as having gone or come.
+    """
 
     summary: str = "Nothing changed"
     before: Mapping[str, MentionState] = field(default_factory=dict)
     after: Mapping[str, MentionState] = field(default_factory=dict)
+    document_states: Mapping[str, DocumentState] = field(default_factory=dict)
+    """The documents that were added, removed, assigned or finished, as they are now."""
+    action: str = ""
+    """What was done, or for an undo or a redo, what that step had done."""
 
     def __bool__(self) -> bool:
-        return bool(self.after)
+        return bool(self.after or self.action)
 
     @property
     def mentions(self) -> list[str]:
+        """The ids of the mentions that changed."""
         return list(self.after)
 
     @property
     def documents(self) -> list[str]:
-        return list(dict.fromkeys(state.document for state in self.after.values()))
+        """The ids of the documents that changed, or whose mentions did."""
+        of_mentions = (state.document for state in self.after.values())
+        return list(dict.fromkeys((*of_mentions, *self.document_states)))
+
+    def then(self, later: ActionResult) -> ActionResult:
+        """This and a later result as one, under the later one's summary and action."""
+        return replace(
+            later,
+            before={**later.before, **self.before},
+            after={**self.after, **later.after},
+            document_states={**self.document_states, **later.document_states},
+        )
 
 
 class Stamp(NamedTuple):
@@ -48,26 +76,8 @@ class Stamp(NamedTuple):
     curator: str
 
 
-class Event(NamedTuple):
-    number: int
-    """Its place in this copy's log; `id` is the same in every copy."""
-    id: str
-    time: str
-    curator_id: str
-    curator: str
-    action: str
-    summary: str
-    decided: int
-    merged: bool
-    """History brought from another copy, whose effect here came with the merge."""
-    details: dict[str, Any]
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
-
-
 def new_stamp(project: Project) -> Stamp:
+    """For an event that the current curator is about to cause."""
     return Stamp(str(uuid.uuid4()), now(), *current_curator(project))
 
 
@@ -76,135 +86,199 @@ def record(
     stamp: Stamp,
     action: str,
     summary: str,
-    edits: Iterable[Edit],
+    edits: Iterable[Edit] = (),
     details: Mapping[str, Any] | None = None,
     *,
+    documents: Iterable[DocumentEdit] = (),
+    undoable: bool = True,
     even_if_empty: bool = False,
 ) -> ActionResult:
-    """Apply `edits` as one event and one undo step. Without any, what can be redone stays."""
+    """Apply the edits as one event and one undo step. Without any, what can be redone stays.
+
+    `details["references"]` gives the hidden answers that the step changed, before and after.
+    """
     edits = [(before, after) for before, after in edits if before != after]
-    if not edits and not even_if_empty:
+    documents = [(before, after) for before, after in documents if before != after]
+    details = dict(details or {})
+    changes_something = bool(edits or documents or details.get("references"))
+    if not changes_something and not even_if_empty:
         return ActionResult()
     decided = sum(after.decided and after.event != before.event for before, after in edits)
+    undoable = undoable and changes_something
+    event = Event(0, *stamp, action, summary, decided, False, undoable, details)
     with project.transaction():
-        number = _append(project, stamp, action, summary, decided, edits, details or {})
-        if edits:
-            project.write("DELETE FROM steps WHERE undone = 1", [()])
-            project.write("INSERT INTO steps VALUES (?, 0)", [(number,)])
-    return _change(summary, edits)
+        number = _append(project, event, edits, documents)
+        if undoable:
+            events.push_step(project, number)
+    return _result(summary, action if changes_something else "", edits, documents)
 
 
 def undo(project: Project) -> ActionResult:
+    """Take back the last step. An audit's sample goes together with its bulk accept.
+
+    Otherwise a sample that showed errors could be undone and drawn again.
+    """
     with project.transaction():
-        step = next_undo(project)
-        return _retrace(project, step, "undo") if step else ActionResult("Nothing to undo")
+        if (step := next_undo(project)) is None:
+            return ActionResult("Nothing to undo")
+        result = _retrace(project, step, "undo")
+        if (earlier := next_undo(project)) and _is_audit_of(step, earlier):
+            result = replace(result.then(_retrace(project, earlier, "undo")), action=step.action)
+        return result
 
 
 def redo(project: Project) -> ActionResult:
+    """Do again what was last undone."""
     with project.transaction():
-        step = next_redo(project)
-        return _retrace(project, step, "redo") if step else ActionResult("Nothing to redo")
+        if (step := next_redo(project)) is None:
+            return ActionResult("Nothing to redo")
+        result = _retrace(project, step, "redo")
+        if (later := next_redo(project)) and _is_audit_of(later, step):
+            result = replace(result.then(_retrace(project, later, "redo")), summary=result.summary)
+        return result
 
 
 def next_undo(project: Project) -> Event | None:
-    steps = events(project, "number = (SELECT max(event) FROM steps WHERE undone = 0)")
-    return steps[0] if steps else None
+    """The step that `undo` would take back."""
+    return events.top_step(project, undone=False)
 
 
 def next_redo(project: Project) -> Event | None:
-    steps = events(project, "number = (SELECT min(event) FROM steps WHERE undone = 1)")
-    return steps[0] if steps else None
+    """The step that `redo` would do again."""
+    return events.top_step(project, undone=True)
 
 
 def history(project: Project, mention: str) -> list[Event]:
     """Every event that touched a mention, here or in a merged copy, oldest first."""
-    found = events(project, "number IN (SELECT event FROM changes WHERE mention = ?)", mention)
-    return sorted(found, key=lambda event: event.time)
+    return sorted(events.events_touching(project, "mention", mention), key=attrgetter("time"))
+
+
+def document_history(project: Project, document: str) -> list[Event]:
+    """When a document was added, removed, assigned or finished, oldest first."""
+    return sorted(events.events_touching(project, "document", document), key=attrgetter("time"))
 
 
 def events_in_force(project: Project, action: str) -> list[Event]:
     """The events of one kind, here or in a merged copy, that have not been undone."""
-    retraced = events(project, "action IN ('undo', 'redo')")
+    retraced = events.events_of_kind(project, "undo", "redo")
     last = {event.details["step"]: event.action for event in retraced}
-    return [each for each in events(project, "action = ?", action) if last.get(each.id) != "undo"]
+    return [each for each in events.events_of_kind(project, action) if last.get(each.id) != "undo"]
 
 
-def events(project: Project, condition: str = "1", *parameters: object) -> list[Event]:
-    rows = project.rows(
-        f"SELECT {', '.join(Event._fields)} FROM events WHERE {condition} ORDER BY number",
-        *parameters,
-    )
-    return [Event._make((*row[:-2], bool(row[-2]), json.loads(row[-1]))) for row in rows]
+def undone_additions(project: Project, documents: Iterable[str], *actions: str) -> set[str]:
+    """Those of the absent `documents` that went because one of these actions was undone."""
+    steps = {event.id for event in events.events_of_kind(project, *actions)}
+    undos = {
+        event.number
+        for event in events.events_of_kind(project, "undo")
+        if event.details["step"] in steps
+    }
+    changes = events.changes_to(project, "document", documents)
+    last = {change.id: change.event for change in changes if "present" in change.after}
+    return {id for id, event in last.items() if event in undos}
 
 
-def append_event(project: Project, event: Event) -> int:
-    """Add `event` under the next number, which is returned."""
-    project.write(
-        f"INSERT INTO events ({', '.join(Event._fields[1:])}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [(*event[1:-1], to_json(event.details))],
-    )
-    return int(project.rows("SELECT max(number) FROM events")[0][0])
+def with_their_mentions(
+    project: Project, result: ActionResult, documents: Sequence[DocumentEdit]
+) -> ActionResult:
+    """Add to `result` the mentions that came or went with their documents."""
+    moved = {new.id: new.present for old, new in documents if old.present != new.present}
+    before, after = dict(result.before), dict(result.after)
+    for id, states in mentions_of_documents(project, moved).items():
+        for state in states:
+            earlier = before.get(state.id, state)
+            before[state.id] = earlier._replace(present=earlier.present and not moved[id])
+            after[state.id] = state._replace(present=state.present and moved[id])
+    return replace(result, before=before, after=after)
+
+
+def _is_audit_of(audit: Event, accept: Event) -> bool:
+    return (audit.action, accept.action, audit.number) == ("audit", "accept", accept.number + 1)
 
 
 def _retrace(project: Project, step: Event, action: str) -> ActionResult:
-    side, word = ("before", "Undone") if action == "undo" else ("after", "Redone")
-    values = dict(project.rows(f"SELECT mention, {side} FROM changes WHERE event = ?", step.number))
-    edits = [
-        (state, state._replace(**decoded(json.loads(values[state.id]))))
-        for state in project.mentions(values)
-    ]
-    summary = f"{word}: {step.summary}"
-    _append(project, new_stamp(project), action, summary, 0, edits, {"step": step.id})
-    project.write("UPDATE steps SET undone = ? WHERE event = ?", [(action == "undo", step.number)])
-    return _change(summary, edits)
+    undoing = action == "undo"
+
+    def restored(subject: Subject) -> dict[str, Mapping[str, Any]]:
+        changes = events.changes_by(project, subject, [step.number])
+        return {each.id: each.before if undoing else each.after for each in changes}
+
+    fields = restored("mention")
+    edits = [(each, each._replace(**fields[each.id])) for each in project.mentions(fields)]
+    edits = _with_fresh_meanings(project, edits)
+    fields = restored("document")
+    states = document_states(project, fields).values()
+    documents = [(each, each._replace(**fields[each.id])) for each in states]
+    references = step.details.get("references", {})
+    save_references(project, {id: old if undoing else new for id, (old, new) in references.items()})
+    summary = f"{'Undone' if undoing else 'Redone'}: {step.summary}"
+    event = Event(0, *new_stamp(project), action, summary, 0, False, False, {"step": step.id})
+    _append(project, event, edits, documents)
+    events.mark_step(project, step.number, undone=undoing)
+    return with_their_mentions(project, _result(summary, step.action, edits, documents), documents)
+
+
+def _with_fresh_meanings(project: Project, edits: list[Edit]) -> list[Edit]:
+    """The log holds no group keys, so a mention whose text changes back gets today's."""
+    reworded = {new.id: new for old, new in edits if old.text != new.text}
+    documents = {state.document for state in reworded.values()}
+    for document, states in mentions_of_documents(project, documents).items():
+        around = [reworded.get(s.id, s) for s in states if s.present or s.id in reworded]
+        fresh = with_meanings(project.document(document), around)
+        reworded.update((state.id, state) for state in fresh if state.id in reworded)
+    return [(old, reworded.get(new.id, new)) for old, new in edits]
 
 
 def _append(
-    project: Project,
-    stamp: Stamp,
-    action: str,
-    summary: str,
-    decided: int,
-    edits: list[Edit],
-    details: Mapping[str, Any],
+    project: Project, event: Event, edits: Sequence[Edit], documents: Sequence[DocumentEdit]
 ) -> int:
-    number = append_event(project, Event(0, *stamp, action, summary, decided, False, dict(details)))
-    changes = []
-    updates: dict[tuple[str, ...], list[tuple[object, ...]]] = defaultdict(list)
-    for first, ids in _alike(edits):
-        old, new, columns = _spelt(*first)
-        changes.append((number, old, new, listed := to_json(ids)))
-        updates[tuple(columns)].append((*columns.values(), listed))
-    project.write("INSERT INTO changes SELECT ?, value, ?, ? FROM json_each(?)", changes)
-    for names, rows in updates.items():
-        assignments = ", ".join(f"{name} = ?" for name in names)
-        project.write(f"UPDATE mentions SET {assignments} WHERE id {AMONG}", rows)
+    number = events.append_event(project, event)
+    changed: dict[Subject, list[Difference]] = {
+        "mention": _mention_differences(edits),
+        "document": _document_differences(documents),
+    }
+    for subject, differences in changed.items():
+        events.log_differences(project, number, subject, differences)
+        events.apply_differences(project, subject, differences)
     # Proposals for another span or type no longer speak of this mention.
-    reshaped = [(new.id,) for old, new in edits if (old.spans, old.type) != (new.spans, new.type)]
-    project.write("DELETE FROM rankings WHERE mention = ?", reshaped)
+    forget_rankings(project, (new.id for old, new in edits if _shape_of(old) != _shape_of(new)))
     return number
 
 
-def _alike(edits: list[Edit]) -> Iterable[tuple[Edit, list[str]]]:
-    """Each different edit once, with the mentions that it is made to. A group has just one."""
-    found: dict[object, tuple[Edit, list[str]]] = {}
+def _mention_differences(edits: Sequence[Edit]) -> list[Difference]:
+    """Mentions that stood alike and fared alike share one difference, so a group has just one."""
+    alike: dict[object, list[Edit]] = {}
     for edit in edits:
-        before, after = edit
-        same_mention = before[:STANDING] == after[:STANDING]
-        key = (before[STANDING:], after[STANDING:]) if same_mention else after.id
-        found.setdefault(key, (edit, []))[1].append(after.id)
-    return found.values()
+        old, new = edit
+        if _nature_of(old) == _nature_of(new):
+            alike.setdefault((standing_of(old), standing_of(new)), []).append(edit)
+        else:
+            before, after = _differing(old, new)
+            alike.setdefault((*before.items(), *after.items()), []).append(edit)
+    return _differences(alike.values())
 
 
-def _spelt(before: MentionState, after: MentionState) -> tuple[str, str, dict[str, Any]]:
-    """The fields that differ: as the log's `before` and `after`, and as columns to set."""
-    fields = zip(MentionState._fields, before, after, strict=True)
-    differences = [(name, old, new) for name, old, new in fields if old != new]
-    columns = encoded({name: new for name, _, new in differences})
-    return to_json(encoded({name: old for name, old, _ in differences})), to_json(columns), columns
+def _document_differences(edits: Sequence[DocumentEdit]) -> list[Difference]:
+    alike: dict[object, list[DocumentEdit]] = {}
+    for old, new in edits:
+        alike.setdefault((old._replace(id=""), new._replace(id="")), []).append((old, new))
+    return _differences(alike.values())
 
 
-def _change(summary: str, edits: list[Edit]) -> ActionResult:
-    return ActionResult(
-        summary, {old.id: old for old, _ in edits}, {new.id: new for _, new in edits}
-    )
+def _differences(groups: Iterable[Sequence[Edit | DocumentEdit]]) -> list[Difference]:
+    found = (Difference(*_differing(*each[0]), [new.id for _, new in each]) for each in groups)
+    return [difference for difference in found if difference.after]
+
+
+def _differing(
+    old: MentionState | DocumentState, new: MentionState | DocumentState
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    names = [name for name, was, now in zip(old._fields, old, new, strict=True) if was != now]
+    return {n: getattr(old, n) for n in names}, {n: getattr(new, n) for n in names}
+
+
+def _result(
+    summary: str, action: str, edits: Sequence[Edit], documents: Sequence[DocumentEdit]
+) -> ActionResult:
+    before, after = {old.id: old for old, _ in edits}, {new.id: new for _, new in edits}
+    return ActionResult(summary, before, after, {new.id: new for _, new in documents}, action)

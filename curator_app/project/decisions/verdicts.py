@@ -2,75 +2,108 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from curator_app.corpus.model import Status
 from curator_app.files.text import counted
-from curator_app.project.decisions.log import ActionResult, Edit, Stamp, new_stamp, record
-from curator_app.project.storage.concepts import known_concepts, labels_of, remember_concepts
+from curator_app.project.decisions.links import Answer, LinkMaker, keep_labels
+from curator_app.project.decisions.log import (
+    ActionResult,
+    Edit,
+    Stamp,
+    new_stamp,
+    record,
+    standing_of,
+)
+from curator_app.project.storage.concepts import link_labels
 from curator_app.project.storage.failures import AlreadyDecided
-from curator_app.project.storage.mentions import STANDING, How, MentionState
-from curator_app.project.storage.rankings import MethodRanking, freeze, stored_rankings
+from curator_app.project.storage.mentions import (
+    STANDING_FIELDS,
+    How,
+    Link,
+    MentionState,
+    fields_of,
+)
+from curator_app.project.storage.rankings import MethodRanking, freeze
 from curator_app.project.storage.store import Project
 
 OnScreen = MethodRanking | Mapping[str, MethodRanking] | None
+"""The ranking that the curator sees, for all the mentions or for each."""
 
 
 class Verdict(NamedTuple):
+    """A status and, if that is `accepted`, its links."""
+
     status: Status
-    concepts: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
+
+    def stands_on(self, state: MentionState) -> bool:
+        """Whether the mention has this verdict already."""
+        return state.status == self.status and set(state.links) == set(self.links)
 
 
 def give_verdicts(
     project: Project,
-    verdicts: Mapping[str, Verdict],
+    status: Status,
+    answers: Mapping[str, Answer],
     action: str,
     how: How,
     shown: OnScreen,
     labels: Mapping[str, str] | None,
     overwrite: bool,
 ) -> ActionResult:
+    """Decide each mention of `answers`, as one step.
+
+    One that has this verdict already is left alone, unless it is news that somebody has looked.
+    """
     with project.transaction():
-        states, stamp = project.mentions(verdicts), new_stamp(project)
+        states, stamp = project.mentions(answers), new_stamp(project)
         if not overwrite:
             require_undecided(states)
-        how = how or ("single" if len(states) == 1 else "group")
-        edits = list(_edits(states, verdicts, how, stamp))
-        on_screen = by_mention(shown, verdicts)
-        keep_labels(project, [(new, new.concepts) for _, new in edits], on_screen, labels)
-        freeze(project, list(verdicts), stamp.time, on_screen)
-        return record(project, stamp, action, _summary(project, edits), edits)
-
-
-def _edits(
-    states: Iterable[MentionState], verdicts: Mapping[str, Verdict], how: How, stamp: Stamp
-) -> Iterator[Edit]:
-    """Mentions that stand alike fare alike, so a group's outcome is worked out once."""
-    outcomes: dict[object, tuple[object, ...]] = {}
-    for state in states:
-        case = verdicts[state.id], state[STANDING:]
-        if (outcome := outcomes.get(case)) is None:
-            outcome = outcomes[case] = with_verdict(state, case[0], how, stamp)[STANDING:]
-        yield state, MentionState._make(state[:STANDING] + outcome)
+        maker = LinkMaker(project)
+        # Mentions that stand alike fare alike, so a group's outcome is worked out once.
+        alike: dict[object, list[MentionState]] = {}
+        for state in states:
+            case = (state.type, tuple(answers[state.id]), standing_of(state))
+            alike.setdefault(case, []).append(state)
+        cases = []
+        for members in alike.values():
+            first = members[0]
+            verdict = Verdict(status, maker.links(first.type, answers[first.id], first.links))
+            if not verdict.stands_on(first) or first.disputes or first.unchecked:
+                cases.append((verdict, members))
+        how = how or ("single" if sum(len(members) for _, members in cases) == 1 else "group")
+        outcomes: dict[str, dict[str, Any]] = {}
+        for verdict, members in cases:
+            outcome = fields_of(with_verdict(members[0], verdict, how, stamp), STANDING_FIELDS)
+            outcomes.update((state.id, outcome) for state in members)
+        edits = [(s, s._replace(**outcomes[s.id])) for s in states if s.id in outcomes]
+        on_screen = by_mention(shown, outcomes)
+        uses = [(members[0], verdict.links) for verdict, members in cases]
+        keep_labels(project, uses, on_screen, labels)
+        freeze(project, list(outcomes), stamp.time, on_screen)
+        summary = _summary(project, {verdict for verdict, _ in cases}, edits)
+        return record(project, stamp, action, summary, edits)
 
 
 def with_verdict(state: MentionState, verdict: Verdict, how: How, stamp: Stamp) -> MentionState:
     """The state after a verdict, which also settles a disagreement and answers an audit."""
-    concepts = tuple(dict.fromkeys(verdict.concepts))
+    links = tuple(dict.fromkeys(verdict.links))
+    concepts = {link.id for link in links}
     audit = state.audit
-    if verdict.status == "open":
-        how = ""
-    elif audit and how in ("single", "group"):
-        audit = "right" if set(concepts) == set(state.audited) else "wrong"
+    if audit and verdict.status != "open" and how in ("single", "group"):
+        audit = "right" if concepts == set(state.audited) else "wrong"
         how = "bulk" if audit == "right" else how
+    elif audit == "right" and not verdict.stands_on(state):
+        audit = "drawn"  # what was confirmed is gone, and nobody has checked what comes next
     after = state._replace(
         status=verdict.status,
-        concepts=concepts,
-        how=how,
+        links=links,
+        how="" if verdict.status == "open" else how,
         rejected=tuple(id for id in state.rejected if id not in concepts),
         audit=audit,
-        dispute=None,
+        disputes=(),
     )
     if after == state:
         return state
@@ -78,8 +111,9 @@ def with_verdict(state: MentionState, verdict: Verdict, how: How, stamp: Stamp) 
 
 
 def require_undecided(states: Iterable[MentionState]) -> None:
+    """Raises `AlreadyDecided`, unless a decision waits for an audit or is disputed."""
     settled = [
-        each for each in states if each.decided and each.audit != "drawn" and not each.dispute
+        each for each in states if each.decided and each.audit != "drawn" and not each.disputes
     ]
     if settled:
         raise AlreadyDecided(
@@ -88,34 +122,26 @@ def require_undecided(states: Iterable[MentionState]) -> None:
         )
 
 
+def held_back(state: MentionState, concepts: Sequence[str]) -> bool:
+    """A flagged mention, or one whose answer the curator rejected, is never accepted in bulk."""
+    return state.flagged or any(id in concepts for id in state.rejected)
+
+
 def by_mention(shown: OnScreen, mentions: Iterable[str]) -> Mapping[str, MethodRanking]:
+    """The ranking on screen for each mention."""
     return dict.fromkeys(mentions, shown) if isinstance(shown, MethodRanking) else shown or {}
 
 
-def keep_labels(
-    project: Project,
-    uses: Sequence[tuple[MentionState, tuple[str, ...]]],
-    shown: Mapping[str, MethodRanking],
-    labels: Mapping[str, str] | None,
-) -> None:
-    """Remember the concepts that mentions are about to use, with labels from wherever they came."""
-    users = {id: state for state, concepts in uses for id in concepts}
-    known = known_concepts(project, users)
-    users = {id: state for id, state in users.items() if id not in known or not known[id].label}
-    ids = {state.id for state in users.values()}
-    rankings = [*stored_rankings(project, ids).values(), *(shown[id] for id in ids & shown.keys())]
-    proposed = {each.id: each.label for ranking, *_ in rankings for each in ranking.proposals}
-    types = {id: state.type for id, state in users.items()}
-    remember_concepts(project, types, {**proposed, **(labels or {})})
-
-
-def _summary(project: Project, edits: list[Edit]) -> str:
-    answers = {(after.status, after.concepts) for _, after in edits}
-    if len(answers) != 1:
+def _summary(project: Project, verdicts: set[Verdict], edits: list[Edit]) -> str:
+    if len(verdicts) != 1:
         return f"Accepted {counted(len(edits), 'mention')}"
-    ((status, concepts),) = answers
+    ((status, links),) = verdicts
     if status == "accepted":
-        return f"Accepted {len(edits):,} as {' + '.join(labels_of(project, concepts))}"
+        named = (
+            label if link.match == "exact" else f"{label} ({link.match} match)"
+            for link, label in zip(links, link_labels(project, links), strict=True)
+        )
+        return f"Accepted {len(edits):,} as {' + '.join(named)}"
     if status == "no-concept":
         return f"No concept fits {counted(len(edits), 'mention')}"
     return f"Marked {len(edits):,} as not an entity"

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from curator_app.project.decisions.log import events_in_force
-from curator_app.project.storage.mentions import MentionState, to_json
+from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.store import Project
+from curator_app.project.storage.values import to_json
 
 
 class Pair(NamedTuple):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from curator_app.corpus.formats.sheet import HEADER
 from curator_app.corpus.identifiers import split_ids, verdict
@@ -16,13 +16,21 @@ from curator_app.files.tables import Row, read_table
 from curator_app.files.text import counted, excerpt
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
+from curator_app.project.decisions.links import LinkMaker, keep_labels
 from curator_app.project.decisions.log import ActionResult, Edit, Stamp, new_stamp, record
-from curator_app.project.decisions.verdicts import Verdict, keep_labels, with_verdict
-from curator_app.project.exchange.destinations import note_inputs
-from curator_app.project.exchange.table_rows import COLUMNS, MentionIndex, flag_in, status_in
+from curator_app.project.decisions.verdicts import Verdict, with_verdict
+from curator_app.project.exchange.old_rows import TableHistory
+from curator_app.project.exchange.table_rows import (
+    COLUMNS,
+    MentionIndex,
+    flag_in,
+    match_in,
+    status_in,
+)
 from curator_app.project.ontologies.resolving import Resolver
-from curator_app.project.storage.mentions import MentionState, decoded
+from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.rankings import freeze
+from curator_app.project.storage.settings import note_inputs
 from curator_app.project.storage.store import Project
 
 _DECIDING = {"start", "spans", "concepts"}
@@ -31,6 +39,8 @@ _MOST_DIGITS = 15
 
 @dataclass(frozen=True)
 class Decided:
+    """What a table changed. As text, it is a sentence for the user."""
+
     rows: int
     change: ActionResult
 
@@ -51,6 +61,7 @@ class Decided:
 def decide_from_table(
     project: Project, path: Path, *, notices: Notices | None = None, progress: Progress = silent
 ) -> Decided:
+    """Apply a table's rows. One that would undo later work is skipped, and named in `notices`."""
     with open_sources(path) as sources:
         rows = [row for source in sources for row in read_table(source, COLUMNS, ["document"])]
     # A workbook may have a sheet of notes that names documents too.
@@ -58,12 +69,13 @@ def decide_from_table(
     if not rows:
         raise InputError(path, "has no rows under its header, so there is nothing to decide.")
     stamp = new_stamp(project)
-    reader = _RowReader(project, stamp, notices or Notices(), progress)
     index = MentionIndex(project)
+    states = [index.find(row) for row in rows]
+    history = TableHistory(project, path.name, rows, states)
+    reader = _RowReader(project, stamp, history, notices or Notices(), progress)
     edits: dict[str, Edit] = {}
     said: dict[str, tuple[int, Verdict]] = {}
-    for row in rows:
-        state = index.find(row)
+    for row, state in zip(rows, states, strict=True):
         if wanted := reader.verdict(row, state):
             line, earlier = said.setdefault(state.id, (row.line, wanted))
             if _key(earlier) != _key(wanted):
@@ -75,12 +87,13 @@ def decide_from_table(
             edits[state.id] = state, after
     decided = [after for _, after in edits.values() if after.decided and after.event == stamp.event]
     with project.transaction():
-        keep_labels(project, [(state, state.concepts) for state in decided], {}, None)
+        keep_labels(project, [(state, state.links) for state in decided], {}, None)
         freeze(project, [state.id for state in decided], stamp.time, {})
         if not all(map(_is_only_an_export, rows)):
             note_inputs(project, [path])
         summary = f"Changed {counted(len(edits), 'mention')} from {path.name}"
-        return Decided(len(rows), record(project, stamp, "decide", summary, edits.values()))
+        change = record(project, stamp, "decide", summary, edits.values(), {"table": path.name})
+        return Decided(len(rows), change)
 
 
 def _is_only_an_export(row: Row) -> bool:
@@ -88,43 +101,59 @@ def _is_only_an_export(row: Row) -> bool:
     return "time" in row and set(row.header) <= set(HEADER)
 
 
-def _key(verdict: Verdict) -> tuple[Status, frozenset[str]]:
-    return verdict.status, frozenset(verdict.concepts)
+def _key(verdict: Verdict) -> tuple[Status, frozenset[Link]]:
+    return verdict.status, frozenset(verdict.links)
 
 
 class _RowReader:
-    """An exported table says when each row was decided, which tells an edit from an old row."""
+    """Says what a row asks for, and what its mention is like afterwards."""
 
     def __init__(
-        self, project: Project, stamp: Stamp, notices: Notices, progress: Progress
+        self,
+        project: Project,
+        stamp: Stamp,
+        history: TableHistory,
+        notices: Notices,
+        progress: Progress,
     ) -> None:
-        self.project = project
         self.stamp = stamp
+        self.history = history
         self.notices = notices
         self.resolver = Resolver(project, notices, progress)
+        self.maker = LinkMaker(project)
 
     def applied(self, row: Row, state: MentionState, wanted: Verdict | None) -> MentionState:
         after = state
         if wanted:
-            same = _key(wanted) == state.verdict
-            confirms = "time" not in row and (state.dispute or state.audit == "drawn")
-            if not same and self._is_stale(row, state, wanted):
-                self.notices.set_aside(
-                    f"{excerpt(state.text)} has changed in the project since this row was "
-                    "exported, so the row was skipped.",
-                    row.file,
-                    row.line,
-                )
+            same = wanted.stands_on(state)
+            confirms = "time" not in row and (state.disputes or state.audit == "drawn")
+            if not same and self.history.verdict_is_old(row, state.id, wanted):
+                self._skip(row, f"{excerpt(state.text)} has changed", "the row")
                 return state
             if not same or confirms:
-                self._require_known(row, state, wanted.concepts)
+                self._require_known(row, state, [link.id for link in wanted.links])
                 after = with_verdict(state, wanted, "single", self.stamp)
-        if row["flagged"]:
-            after = after._replace(flagged=flag_in(row))
+        remarks: dict[str, Any] = {}
+        if row["flagged"] and flag_in(row) != state.flagged:
+            remarks["flagged"] = flag_in(row)
         # An empty cell may only be older than the comment, so it removes nothing.
         if row["comment"] and row["comment"].split() != state.comment.split():
-            after = after._replace(comment=row["comment"])
+            remarks["comment"] = row["comment"]
+        for name, value in remarks.items():
+            if self.history.remark_is_old(row, state.id, name, value):
+                what = "flag" if name == "flagged" else name
+                self._skip(row, f"the {what} on {excerpt(state.text)} has changed", f"its {what}")
+            else:
+                after = after._replace(**{name: value})
         return after
+
+    def _skip(self, row: Row, changed: str, skipped: str) -> None:
+        self.notices.set_aside(
+            f"{changed} in the project since this row was written, so {skipped} was skipped. "
+            "To change it, export the table again and edit that.",
+            row.file,
+            row.line,
+        )
 
     def verdict(self, row: Row, state: MentionState) -> Verdict | None:
         """None where the row says nothing."""
@@ -146,7 +175,19 @@ class _RowReader:
             raise InputError(row.file, f"{problem}. Give one, or change the status.", row.line)
         elif status != "accepted" and concepts:
             self._require_left_over(row, state, status, concepts)
-        return status and Verdict(status, concepts if status == "accepted" else ())
+        if status != "accepted":
+            return status and Verdict(status)
+        return Verdict(status, self._links(row, state, concepts))
+
+    def _links(self, row: Row, state: MentionState, concepts: Sequence[str]) -> tuple[Link, ...]:
+        """A link that the mention has stays as it is, unless the row gives another match."""
+        held = {link.id: link for link in state.links}
+        links = self.maker.links(state.type, [held.get(id, id) for id in concepts])
+        match = match_in(row)
+        # An export shows the first link's match alone.
+        if match is None or (set(links) == set(state.links) and match == state.links[0].match):
+            return links
+        return tuple(link._replace(match=match) for link in links)
 
     def _concepts(self, row: Row, state: MentionState) -> tuple[tuple[str, ...], bool]:
         cells = row.every("concepts")
@@ -158,23 +199,23 @@ class _RowReader:
 
     def _ids(self, cell: str, state: MentionState) -> Iterator[str]:
         """A user's own ids may hold a comma, or leading zeros that a spreadsheet has dropped."""
-        ontology = self.resolver.ontology(state.type)
-        if ontology is None:
+        ontologies = self.resolver.ontologies(state.type)
+        if not ontologies:
             yield from split_ids(cell)
             return
         for part in map(str.strip, cell.split("|")):
-            if part in (*state.concepts, *state.given) or part in ontology:
+            if part in (*state.concepts, *state.given) or any(part in each for each in ontologies):
                 yield part
                 continue
             lengths = range(len(part) + 1, _MOST_DIGITS + 1) if part.isdigit() else ()
-            padded = [id for id in map(part.zfill, lengths) if id in ontology]
+            padded = [id for id in map(part.zfill, lengths) if any(id in o for o in ontologies)]
             yield from padded if len(padded) == 1 else split_ids(part)
 
     def _require_left_over(
         self, row: Row, state: MentionState, status: Status, concepts: tuple[str, ...]
     ) -> None:
         """Concepts beside another status are those of an earlier decision, or a contradiction."""
-        if not any(set(past.concepts) == set(concepts) for past in self._past(state)):
+        if not any(set(past.concepts) == set(concepts) for past in self.history.states(state.id)):
             raise InputError(
                 row.file,
                 f"the status is {status}, but concepts are given. "
@@ -182,9 +223,9 @@ class _RowReader:
                 row.line,
             )
 
-    def _require_known(self, row: Row, state: MentionState, concepts: tuple[str, ...]) -> None:
-        ontology = self.resolver.ontology(state.type) if concepts else None
+    def _require_known(self, row: Row, state: MentionState, concepts: Sequence[str]) -> None:
         for id in concepts:
+            ontology = self.resolver.ontology(state.type, id)
             if (
                 ontology is not None
                 and id not in ontology
@@ -199,23 +240,3 @@ class _RowReader:
                     f"{excerpt(id)} {problem} {ontology.name}{branch}. Give {remedy}.",
                     row.line,
                 )
-
-    def _is_stale(self, row: Row, state: MentionState, wanted: Verdict) -> bool:
-        if "time" not in row:
-            return False
-        if not row["time"]:
-            return wanted.status == "open"
-        return any(
-            (past.time, past.verdict) == (row["time"], _key(wanted)) for past in self._past(state)
-        )
-
-    def _past(self, state: MentionState) -> list[MentionState]:
-        """Every state that the mention has had, the present one first."""
-        states = [state]
-        for (before,) in self.project.rows(
-            "SELECT before FROM changes JOIN events ON number = event "
-            "WHERE mention = ? AND NOT merged ORDER BY event DESC",
-            state.id,
-        ):
-            states.append(states[-1]._replace(**decoded(json.loads(before))))
-        return states

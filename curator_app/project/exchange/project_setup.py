@@ -14,6 +14,7 @@ from curator_app.project.exchange.importing import IdsAre, import_documents
 from curator_app.project.ontologies.bindings import (
     Binding,
     binding_for,
+    bindings_for,
     list_bindings,
     remove_binding,
 )
@@ -27,21 +28,25 @@ EVERY_TYPE = ""
 
 @dataclass(frozen=True)
 class OntologyChoice:
+    """An ontology's file, and which part of it to use."""
+
     path: Path
     root: str | None = None
     ranks: tuple[str, ...] = ()
+    own_terms: bool = False
 
 
 OntologyChoices = Mapping[str, OntologyChoice | None]
 
 
 def assignments_of(project: Project) -> dict[str, OntologyChoice | None]:
+    """The preferred ontology of each type, as `assign` takes them."""
     bindings = list_bindings(project)
     named = [*(type for each in bindings for type in each.types), *project.mention_types()]
     types = {type.casefold(): type for type in named}.values() or [EVERY_TYPE]
     served = {type: binding_for(bindings, type) for type in sorted(types)}
     return {
-        type: OntologyChoice(each.path, each.root, each.ranks) if each else None
+        type: OntologyChoice(each.path, each.root, each.ranks, each.own_terms) if each else None
         for type, each in served.items()
     }
 
@@ -74,20 +79,37 @@ def assign(
     notices: Notices | None = None,
     progress: Progress = silent,
 ) -> list[OntologyAdded]:
-    """Make these the project's only ontologies. Types with the same choice learn together."""
+    """Make these the project's preferred ontologies. Types with the same choice learn together.
+
+    Any other is removed, unless it is a fallback for a type that still has an ontology.
+    """
     types_of: dict[OntologyChoice, list[str]] = {}
     for type, choice in wanted.items():
         if choice is not None:
             types_of.setdefault(choice, []).extend([] if type == EVERY_TYPE else [type])
     for choice in types_of:  # the slow part comes before the transaction
-        open_ontology(choice.path, choice.root, notices=notices, progress=progress)
+        open_ontology(
+            choice.path, choice.root, own_terms=choice.own_terms, notices=notices, progress=progress
+        )
     with project.transaction():
         added = [
-            add_ontology(project, choice.path, choice.root, types, choice.ranks, notices=notices)
+            add_ontology(
+                project,
+                choice.path,
+                choice.root,
+                types,
+                choice.ranks,
+                own_terms=choice.own_terms,
+                notices=notices,
+            )
             for choice, types in types_of.items()
         ]
-        for binding in list_bindings(project):
-            if all(binding != each.binding for each in added):
+        bindings = list_bindings(project)
+        kept = {each.binding.id for each in added}
+        for type in (type for type, choice in wanted.items() if choice is not None):
+            kept.update(each.id for each in bindings_for(bindings, type))
+        for binding in bindings:
+            if binding.id not in kept:
                 remove_binding(project, binding)
     return added
 
@@ -108,7 +130,13 @@ def create_project(
         with project:
             added = assign(project, ontologies, notices=notices, progress=progress)
             imported = import_documents(
-                project, documents, ids_are, inputs=inputs, notices=notices, progress=progress
+                project,
+                documents,
+                ids_are,
+                inputs=inputs,
+                undoable=False,
+                notices=notices,
+                progress=progress,
             )
     except BaseException:
         path.unlink()
@@ -123,7 +151,13 @@ def _served(binding: Binding) -> str:
 
 
 def index_ontology(
-    path: Path, root: str | None = None, *, notices: Notices, progress: Progress = silent
+    path: Path,
+    root: str | None = None,
+    *,
+    own_terms: bool = False,
+    notices: Notices,
+    progress: Progress = silent,
 ) -> None:
     """Fill the cache from another process, so that the window's own opening takes no time."""
-    open_ontology(path, root, notices=notices, progress=progress).prepare_search(progress)
+    ontology = open_ontology(path, root, own_terms=own_terms, notices=notices, progress=progress)
+    ontology.prepare_search(progress)

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
+from typing import get_args
 
-from curator_app.corpus.model import Span, Status
+from curator_app.corpus.identifiers import parse_match
+from curator_app.corpus.model import Match, Span, Status
 from curator_app.errors import InputError
 from curator_app.files.tables import Row
 from curator_app.files.text import excerpt
@@ -21,6 +23,7 @@ COLUMNS = {
     "type": ("type", "mention type", "entity type"),
     "concepts": ("concepts", "concept", "concept id", "concept ids"),
     "status": ("status",),
+    "match": ("match", "predicate", "predicate id"),
     "time": ("time",),
     "flagged": ("flagged", "flag"),
     "comment": ("comment", "comments"),
@@ -41,6 +44,7 @@ _EXPONENT = re.compile(r"[0-9](?:[.,][0-9]+)?e\+?[01]?[0-9]")
 
 
 def status_in(row: Row) -> Status | None:
+    """None for an empty cell."""
     word = "".join(filter(str.isalpha, _folded(row["status"])))
     if row["status"] and word not in _STATUSES:
         remedy = "Use open, accepted, no-concept or not-an-entity."
@@ -48,7 +52,17 @@ def status_in(row: Row) -> Status | None:
     return _STATUSES.get(word)
 
 
+def match_in(row: Row) -> Match | None:
+    """None for an empty cell."""
+    match = parse_match(row["match"])
+    if row["match"] and match is None:
+        remedy = f"Use {', '.join(get_args(Match))}."
+        raise InputError(row.file, f"{excerpt(row['match'])} is no match. {remedy}", row.line)
+    return match
+
+
 def flag_in(row: Row) -> bool:
+    """For a cell that is not empty."""
     word = _folded(row["flagged"]).removesuffix(".")
     if word not in _FLAGS:
         problem = f"{excerpt(row['flagged'])} does not say whether the mention is flagged"
@@ -70,6 +84,7 @@ class MentionIndex:
         self._rows_found: Counter[str] = Counter()
 
     def find(self, row: Row) -> MentionState:
+        """Raises `InputError`, with a hint, where the row fits no mention or several."""
         document, spans = self._document(row), _spans(row)
         start, end = (spans[0][0], spans[-1][1]) if spans else _bounds(row)
         place = f"from {start} to {end} in document {document}"

@@ -1,60 +1,42 @@
-"""Which ontology, or branch of one, serves which mention types."""
+"""Opening a project's ontologies, and giving them to mention types in order of preference."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from curator_app.errors import CuratorError
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
+from curator_app.project.storage.bindings import (
+    OTHER_TYPES,
+    Binding,
+    binding_for,
+    bindings_for,
+    bindings_naming,
+    insert_binding,
+    list_bindings,
+    set_places,
+)
+from curator_app.project.storage.concepts import concepts_by_key
 from curator_app.project.storage.failures import OntologyMissing
-from curator_app.project.storage.mentions import ids_from, to_json
-from curator_app.project.storage.settings import locate, location_of
 from curator_app.project.storage.store import Project
+from curator_app.project.storage.values import unused_name
 
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology
 
-
-@dataclass(frozen=True)
-class Binding:
-    id: int
-    name: str
-    version: str
-    checksum: str
-    path: Path
-    root: str | None
-    types: tuple[str, ...]
-    """Empty for every type that no other binding names."""
-    ranks: tuple[str, ...]
-
-
-def list_bindings(project: Project) -> list[Binding]:
-    rows = project.rows(
-        "SELECT id, name, version, checksum, location, root, types, ranks FROM ontologies"
-    )
-    return [
-        Binding(
-            id,
-            name,
-            version,
-            checksum,
-            locate(project, json.loads(location)),
-            root,
-            ids_from(types),
-            ids_from(ranks),
-        )
-        for id, name, version, checksum, location, root, types, ranks in rows
-    ]
-
-
-def binding_for(bindings: Sequence[Binding], type: str) -> Binding | None:
-    """Types match in any letter case."""
-    named = (each for each in bindings if type.casefold() in map(str.casefold, each.types))
-    return next(named, None) or next((each for each in bindings if not each.types), None)
+__all__ = [
+    "Binding",
+    "bind",
+    "binding_for",
+    "bindings_for",
+    "list_bindings",
+    "ontology_of",
+    "prefer",
+    "remove_binding",
+]
 
 
 def ontology_of(
@@ -74,7 +56,13 @@ def ontology_of(
                 f"the ontology {binding.name} is no longer here. Put it beside the project, "
                 "or add it again from where it is now.",
             )
-        ontology = open_ontology(binding.path, binding.root, notices=notices, progress=progress)
+        ontology = open_ontology(
+            binding.path,
+            binding.root,
+            own_terms=binding.own_terms,
+            notices=notices,
+            progress=progress,
+        )
         if ontology.checksum != binding.checksum and notices is not None:
             notices.note(
                 "this file has changed since it was added. Add it again to list the decisions "
@@ -91,29 +79,72 @@ def bind(
     path: Path,
     types: Sequence[str] = (),
     ranks: Sequence[str] = (),
+    *,
+    fallback: bool = False,
 ) -> Binding:
-    """Give `types` to `ontology`, taking them from whichever had them. See `add_ontology`."""
-    taken = {type.casefold() for type in types}
+    """Give `types` to `ontology`. See `add_ontology`, which also sees to their decisions."""
     with project.transaction():
-        for earlier in list_bindings(project):
-            left = [type for type in earlier.types if type.casefold() not in taken]
-            if left:
-                project.write(
-                    "UPDATE ontologies SET types = ? WHERE id = ?", [(to_json(left), earlier.id)]
-                )
-            elif earlier.types or not types:
-                remove_binding(project, earlier)
+        earlier, places = list_bindings(project), {}
+        left = {each: dict(each.places) for each in earlier}
+        for type in {type.casefold(): type for type in types or [OTHER_TYPES]}.values():
+            listed = bindings_naming(earlier, type)
+            if replaced := _replaced(listed, ontology, fallback):
+                places[type] = replaced.place_for(type) or 0
+                left[replaced] = _without(left[replaced], type)
+            elif listed:
+                places[type] = (listed[-1].place_for(type) or 0) + 1
+            else:
+                # A fallback comes after the ontologies that have served this among other types.
+                inherited = bindings_for(earlier, type) if fallback else []
+                for place, each in enumerate(inherited):
+                    left[each] |= {type: place}
+                places[type] = len(inherited)
+        for each in earlier:
+            set_places(project, each, left[each])
+        key = _key_for(project, ontology, earlier, [each for each in earlier if left[each]])
         described = (ontology.name, ontology.version, ontology.checksum)
-        location = to_json(location_of(project, path))
-        project.write(
-            "INSERT INTO ontologies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-            [(*described, location, ontology.root, to_json(list(types)), to_json(list(ranks)))],
+        part = (ontology.root, ontology.own_terms, tuple(ranks))
+        binding = insert_binding(
+            project, Binding(0, key, *described, path, *part, tuple(places.items()))
         )
-        binding = list_bindings(project)[-1]
     project.open_ontologies[binding.id] = ontology
     return binding
 
 
+def prefer(project: Project, type: str, order: Sequence[Binding]) -> None:
+    """Put the ontologies that name `type` in this order. One that is left out loses the type."""
+    with project.transaction():
+        listed = {each.id: each for each in bindings_naming(list_bindings(project), type)}
+        places = {each.id: place for place, each in enumerate(order)}
+        if not places.keys() <= listed.keys():
+            raise CuratorError(f"Add an ontology for the type {type} before you put it in order.")
+        for id, each in listed.items():
+            placed = {type: places[id]} if id in places else {}
+            set_places(project, each, _without(dict(each.places), type) | placed)
+
+
 def remove_binding(project: Project, binding: Binding) -> None:
     """Its mentions keep their decisions, and get no more proposals."""
-    project.write("DELETE FROM ontologies WHERE id = ?", [(binding.id,)])
+    set_places(project, binding, {})
+
+
+def _replaced(listed: Sequence[Binding], ontology: Ontology, fallback: bool) -> Binding | None:
+    """Of a type's ontologies, the one whose place `ontology` takes."""
+    same = [b for b in listed if (b.checksum, b.root) == (ontology.checksum, ontology.root)]
+    namesakes = [each for each in listed if each.name == ontology.name]
+    return next(iter(same if fallback else (*same, *namesakes, *listed)), None)
+
+
+def _key_for(
+    project: Project, ontology: Ontology, earlier: Sequence[Binding], staying: Sequence[Binding]
+) -> str:
+    """The same file keeps its key, and so does a new release. Anything else gets its own."""
+    in_use = {each.key for each in staying}
+    same = [each.key for each in earlier if each.checksum == ontology.checksum]
+    succeeded = [b.key for b in earlier if b.name == ontology.name and b.key not in in_use]
+    taken = {each.key for each in earlier} | {key for key, _ in concepts_by_key(project)}
+    return next(iter((*same, *succeeded)), unused_name(ontology.name, taken))
+
+
+def _without(places: dict[str, int], type: str) -> dict[str, int]:
+    return {each: place for each, place in places.items() if each.casefold() != type.casefold()}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from curator_app.files.text import counted
 from curator_app.notices import Notices
 from curator_app.progress import Progress
-from curator_app.project.ontologies.bindings import binding_for, list_bindings, ontology_of
+from curator_app.project.ontologies.bindings import bindings_for, list_bindings, ontology_of
 from curator_app.project.storage.failures import OntologyMissing
 from curator_app.project.storage.store import Project
 
@@ -26,33 +26,39 @@ class Resolver:
         self._notices = notices
         self._progress = progress
         self._bindings = list_bindings(project)
-        self._ontologies: dict[str, Ontology | None] = {}
+        self._ontologies: dict[str, list[Ontology]] = {}
         self._primary: dict[tuple[str, str], str] = {}
         self._unknown: dict[str, dict[str, str]] = {}
 
-    def ontology(self, type: str) -> Ontology | None:
+    def ontologies(self, type: str) -> list[Ontology]:
+        """Those that serve `type`, in order of preference."""
         if type not in self._ontologies:
-            self._ontologies[type] = None
-            if binding := binding_for(self._bindings, type):
+            opened = self._ontologies[type] = []
+            for binding in bindings_for(self._bindings, type):
                 try:
-                    self._ontologies[type] = ontology_of(
-                        self._project, binding, progress=self._progress
-                    )
+                    opened.append(ontology_of(self._project, binding, progress=self._progress))
                 except OntologyMissing as error:
                     self._notices.note(error.problem, error.file)
         return self._ontologies[type]
+
+    def ontology(self, type: str, holding: str = "") -> Ontology | None:
+        """The first of the type's ontologies that has the id `holding`, or else its first."""
+        ontologies = self.ontologies(type)
+        holders = (each for each in ontologies if holding and holding in each)
+        return next(holders, ontologies[0]) if ontologies else None
 
     def primary(self, ids: Sequence[str], type: str, source: str = "") -> tuple[str, ...]:
         """Ids that no ontology knows are kept."""
         for id in ids:
             if (id, type) not in self._primary:
-                ontology = self.ontology(type)
+                ontology = self.ontology(type, id)
                 self._primary[id, type] = id if ontology is None else ontology.curie(id)
                 if ontology is not None and id not in ontology:
                     self._unknown.setdefault(ontology.name, {})[id] = source
         return tuple(dict.fromkeys(self._primary[id, type] for id in ids))
 
     def report_unknown(self) -> None:
+        """Name, for each ontology, some of the ids that `primary` kept as they were."""
         for name, sources in self._unknown.items():
             listed = ", ".join(list(sources)[:UNKNOWN_IDS_NAMED])
             more = ", ..." if len(sources) > UNKNOWN_IDS_NAMED else ""

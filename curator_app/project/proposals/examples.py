@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,11 +13,15 @@ from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.ontologies.bindings import Binding, binding_for, list_bindings
 from curator_app.project.storage.database import is_project
+from curator_app.project.storage.documents import stored_documents
+from curator_app.project.storage.mention_rows import present_mentions
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.store import Project
 
 
 class ProjectDocument(NamedTuple):
+    """A document as a method sees it, with the states that its mentions were made from."""
+
     document: Document
     states: tuple[MentionState, ...]
     """One for each of the document's mentions."""
@@ -29,12 +34,11 @@ def examples(
 
     What was marked as not an entity is left out.
     """
+    texts = stored_documents(project, documents)
     if documents is None:
-        texts = project.rows("SELECT id, text FROM documents ORDER BY number")
-        states = project.mentions_where("present")
+        states = present_mentions(project)
     else:
-        texts = [(id, project.text(id)) for id in dict.fromkeys(documents)]
-        states = [state for id, _ in texts for state in project.mentions_in(id)]
+        states = [state for each in texts for state in project.mentions_in(each.id)]
     types = {state.type for state in states}
     if binding is not None:
         bindings = list_bindings(project)
@@ -46,16 +50,16 @@ def examples(
             by_document[state.document].append(state)
     return [
         ProjectDocument(
-            Document(id, text, tuple(map(as_example, by_document[id]))), tuple(by_document[id])
+            replace(each, mentions=tuple(map(as_example, by_document[each.id]))),
+            tuple(by_document[each.id]),
         )
-        for id, text in texts
+        for each in texts
     ]
 
 
 def as_example(state: MentionState) -> Mention:
     """An unchecked bulk accept is the method's own guess; learning it would inflate confidence."""
-    unchecked = state.how == "bulk" and state.audit != "right"
-    concepts = () if unchecked else state.concepts
+    concepts = () if state.unchecked else state.concepts
     nothing_fits = state.status == "no-concept"
     return Mention(state.spans, state.text, state.type, concepts, nothing_fits, state.rejected)
 

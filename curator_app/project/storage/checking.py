@@ -2,106 +2,123 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from curator_app.corpus.model import text_under
-from curator_app.project.decisions.log import events
-from curator_app.project.storage.concepts import known_concepts
-from curator_app.project.storage.database import damaged
-from curator_app.project.storage.mentions import MentionState, decoded
+from curator_app.project.storage.bindings import list_bindings
+from curator_app.project.storage.concepts import concepts_by_key
+from curator_app.project.storage.documents import (
+    DocumentState,
+    document_states,
+    document_texts,
+    stored_documents,
+)
+from curator_app.project.storage.events import Subject, all_events, own_changes, undo_stack
+from curator_app.project.storage.mention_rows import (
+    all_mentions,
+    mention_extras,
+    reference_answers,
+)
+from curator_app.project.storage.mentions import STANDING_FIELDS, MentionState
+from curator_app.project.storage.rankings import first_verdict_times, unreadable_rankings
 from curator_app.project.storage.store import Project
 
 # The other fields start as they were imported, which only the log's first "before" records.
-_FIRST_VALUES = {
-    name: value
-    for name, value in MentionState._field_defaults.items()
-    if name not in ("given", "present")
+_FIRST_VALUES: dict[Subject, dict[str, Any]] = {
+    "mention": {name: MentionState._field_defaults[name] for name in STANDING_FIELDS},
+    "document": {"finished": False, "assigned": ()},
 }
 
 
 def check(project: Project) -> list[str]:
-    """One sentence for each fault; none for a sound project."""
+    """One sentence for each fault; none for a sound project.
+
+    Raises `ProjectDamaged` where a stored value cannot be read at all.
+    """
     faults = [fault for (fault,) in project.rows("PRAGMA integrity_check") if fault != "ok"]
     if faults:
         return faults
-    states = project.mentions_where("1")
-    try:
+    states = {state.id: state for state in all_mentions(project)}
+    documents = document_states(project)
+    for read_whole in (list_bindings, stored_documents, mention_extras, reference_answers):
+        read_whole(project)
+    with project.decoding("a stored value"):
         return [
             *(
                 f"Row {row} of {table} refers to a missing row of {parent}."
                 for table, row, parent, _ in project.rows("PRAGMA foreign_key_check")
             ),
             *_mention_faults(project, states),
-            *_log_faults(project, states),
+            *_log_faults(project, "mention", states),
+            *_log_faults(project, "document", documents),
             *_step_faults(project),
-            *_ranking_faults(project, states),
+            *(
+                f"The proposals for {_named(states[id])} cannot be read."
+                for id in dict.fromkeys(unreadable_rankings(project))
+            ),
         ]
-    except (ValueError, TypeError, KeyError) as error:
-        raise damaged(project.path, "a stored value cannot be read") from error
 
 
-def _mention_faults(project: Project, states: list[MentionState]) -> Iterator[str]:
-    texts = dict(project.rows("SELECT id, text FROM documents"))
-    concepts = known_concepts(project)
-    for state in states:
+def _mention_faults(project: Project, states: Mapping[str, MentionState]) -> Iterator[str]:
+    texts, concepts = document_texts(project), concepts_by_key(project)
+    frozen = first_verdict_times(project)
+    for state in states.values():
+        faults = [
+            f"uses {link.id}, which the project does not list"
+            for link in state.links
+            if (link.ontology, link.id) not in concepts
+        ]
         if text_under(texts.get(state.document, ""), state.spans) != state.text:
-            yield f"{_named(state)} differs from the text under its spans."
-        if (state.status == "accepted") != bool(state.concepts):
-            yield f"{_named(state)} is {state.status} with {len(state.concepts)} concepts."
-        for id in state.concepts:
-            if id not in concepts:
-                yield f"{_named(state)} uses {id}, which the project does not list."
+            faults.append("differs from the text under its spans")
+        if (state.status == "accepted") != bool(state.links):
+            faults.append(f"is {state.status} with {len(state.links)} concepts")
+        if state.decided and state.id not in frozen:
+            faults.append("is decided, but what was proposed for it was not recorded")
+        yield from (_sentence(state, fault) for fault in faults)
 
 
-def _log_faults(project: Project, states: list[MentionState]) -> Iterator[str]:
+def _log_faults(
+    project: Project, subject: Subject, states: Mapping[str, MentionState | DocumentState]
+) -> Iterator[str]:
+    first = _FIRST_VALUES[subject]
     replayed: dict[str, dict[str, Any]] = {}
     broken = set()
-    for id, before, after in project.rows(
-        "SELECT mention, before, after FROM changes JOIN events ON number = event "
-        "WHERE NOT merged ORDER BY event"
-    ):
-        fields = replayed.setdefault(id, dict(_FIRST_VALUES))
-        if any(fields.get(name, old) != old for name, old in decoded(json.loads(before)).items()):
+    for _, id, before, after in own_changes(project, subject):
+        fields = replayed.setdefault(id, dict(first))
+        if any(fields.get(name, old) != old for name, old in before.items()):
             broken.add(id)
-        fields.update(decoded(json.loads(after)))
-    for state in states:
-        if state.id in broken:
-            yield f"{_named(state)} has a gap in its history."
-        elif state != state._replace(**replayed.get(state.id, _FIRST_VALUES)):
-            yield f"{_named(state)} is not as its history leaves it."
+        fields.update(after)
+    for id, state in states.items():
+        if id in broken:
+            yield _sentence(state, "has a gap in its history")
+        elif state != state._replace(**replayed.get(id, first)):
+            yield _sentence(state, "is not as its history leaves it")
 
 
 def _step_faults(project: Project) -> Iterator[str]:
-    changing = {number for (number,) in project.rows("SELECT DISTINCT event FROM changes")}
     done: list[int] = []
     undone: list[int] = []
-    for event in events(project, "NOT merged"):
+    for event in all_events(project):
+        if event.merged:
+            continue
         if event.action == "undo" and done:
             undone.append(done.pop())
         elif event.action == "redo" and undone:
             done.append(undone.pop())
-        elif event.number in changing:
+        elif event.undoable:
             done.append(event.number)
             undone.clear()
-    expected = [(number, 0) for number in done] + [(number, 1) for number in reversed(undone)]
-    if project.rows("SELECT event, undone FROM steps ORDER BY event") != expected:
+    expected = [(each, False) for each in done] + [(each, True) for each in reversed(undone)]
+    if undo_stack(project) != expected:
         yield "The undo steps do not follow from the log."
 
 
-def _ranking_faults(project: Project, states: list[MentionState]) -> Iterator[str]:
-    frozen = {id for (id,) in project.rows("SELECT mention FROM frozen_rankings")}
-    for state in states:
-        if state.decided and state.id not in frozen:
-            yield f"{_named(state)} is decided, but what was proposed for it was not recorded."
-    for table in ("rankings", "frozen_rankings"):
-        for (id,) in project.rows(
-            f"SELECT mention FROM {table} WHERE method NOT NULL "
-            "AND NOT (json_valid(predicted) AND json_valid(proposals))"
-        ):
-            yield f"The proposals for mention {id} cannot be read."
+def _named(state: MentionState | DocumentState) -> str:
+    if isinstance(state, DocumentState):
+        return f"the document {state.id}"
+    return f"the mention at {state.start} in {state.document}"
 
 
-def _named(state: MentionState) -> str:
-    return f"The mention at {state.start} in {state.document}"
+def _sentence(state: MentionState | DocumentState, fault: str) -> str:
+    return f"The {_named(state).removeprefix('the ')} {fault}."

@@ -2,73 +2,118 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from curator_app.project.ontologies.bindings import binding_for, list_bindings
-from curator_app.project.storage.mentions import to_json
+from curator_app.project.storage.bindings import bindings_for, list_bindings
+from curator_app.project.storage.mentions import Link
 from curator_app.project.storage.store import Project
 from curator_app.project.storage.tables import AMONG
+from curator_app.project.storage.values import ids_from, to_json
+
+ConceptKey = tuple[str, str]
+"""An ontology's key and an id. Two ontologies may use the same id."""
 
 
 class KnownConcept(NamedTuple):
-    id: str
-    label: str
-    """Empty if no ontology of the project ever had it."""
+    """What the project remembers of a concept."""
+
     ontology: str
-    version: str
+    """The key of its ontology, as in a link."""
+    id: str
+    label: str = ""
+    """Empty if its ontology never had it, or was not at hand."""
+    ontology_name: str = ""
+    version: str = ""
     """The last release in which it was live."""
     fate: str = "live"
     """In the current release: live, merged, obsolete or missing."""
     successors: tuple[str, ...] = ()
 
 
-def known_concepts(project: Project, ids: Iterable[str] | None = None) -> dict[str, KnownConcept]:
-    query = f"SELECT {', '.join(KnownConcept._fields)} FROM concepts"
-    if ids is None:
-        rows = project.rows(query)
-    else:
-        rows = project.rows(f"{query} WHERE id {AMONG}", to_json(list(ids)))
-    return {row[0]: KnownConcept._make((*row[:-1], tuple(json.loads(row[-1])))) for row in rows}
+def concepts_by_key(
+    project: Project, ids: Iterable[str] | None = None
+) -> dict[ConceptKey, KnownConcept]:
+    """All that the project remembers, or those of any ontology that have one of `ids`."""
+    chosen = (None, None) if ids is None else (f"id {AMONG}", [to_json(list(ids))])
+    with project.reading() as db, project.decoding("a concept"):
+        concepts = [
+            KnownConcept(**row)._replace(successors=ids_from(row["successors"]))
+            for row in db.table("concepts").rows_where(*chosen)
+        ]
+    return {(each.ontology, each.id): each for each in concepts}
 
 
-def labels_of(project: Project, ids: Iterable[str]) -> list[str]:
-    """An id stands in for a label that is not known."""
+def known_concepts(
+    project: Project, ids: Iterable[str] | None = None, *, type: str | None = None
+) -> dict[str, KnownConcept]:
+    """By id alone. Where ontologies share an id, the one that `type` prefers has it.
+
+    Without a type, or outside its ontologies, a concept of an ontology in use comes first.
+    """
+    bindings = list_bindings(project)
+    preferred = [] if type is None else bindings_for(bindings, type)
+    keys = [binding.key for binding in (*preferred, *bindings)]
+
+    def preference(concept: KnownConcept) -> tuple[int, bool]:
+        place = keys.index(concept.ontology) if concept.ontology in keys else len(keys)
+        return place, not concept.label
+
+    concepts = sorted(concepts_by_key(project, ids).values(), key=preference, reverse=True)
+    return {concept.id: concept for concept in concepts}
+
+
+def labels_of(project: Project, ids: Iterable[str], *, type: str | None = None) -> list[str]:
+    """An id stands in for a label that is not known. See `known_concepts` for `type`."""
     ids = list(ids)
-    known = known_concepts(project, ids)
+    known = known_concepts(project, ids, type=type)
     return [(known[id].label if id in known else "") or id for id in ids]
 
 
+def link_labels(project: Project, links: Iterable[Link]) -> list[str]:
+    """An id stands in for a label that is not known."""
+    keys = [(link.ontology, link.id) for link in links]
+    known = concepts_by_key(project, (id for _, id in keys))
+    return [(known[key].label if key in known else "") or key[1] for key in keys]
+
+
 def save_concepts(project: Project, concepts: Iterable[KnownConcept]) -> None:
-    project.write(
-        "INSERT OR REPLACE INTO concepts VALUES (?, ?, ?, ?, ?, ?)",
-        [(*concept[:-1], to_json(concept.successors)) for concept in concepts],
-    )
+    """Add them, or replace what was remembered."""
+    if rows := [each._asdict() | {"successors": to_json(each.successors)} for each in concepts]:
+        with project.writing() as db:
+            db.table("concepts").insert_all(rows, replace=True)
+
+
+def unlabelled(project: Project, links: Iterable[Link]) -> set[ConceptKey]:
+    """The concepts of `links` whose label the project lacks."""
+    keys = {(link.ontology, link.id) for link in links}
+    known = concepts_by_key(project, {id for _, id in keys})
+    return {key for key in keys if key not in known or not known[key].label}
 
 
 def remember_concepts(
-    project: Project, types: Mapping[str, str], labels: Mapping[str, str] | None = None
+    project: Project, links: Iterable[Link], labels: Mapping[ConceptKey, str] | None = None
 ) -> None:
-    """Keep the concepts in `types`, which gives for each the type of a mention that uses it.
+    """Keep the concepts of `links`, with their labels.
 
     An ontology that is not open yet is not waited for: `labels` stands in for it.
     """
-    known = known_concepts(project, types)
-    unlabelled = [id for id in types if id not in known or not known[id].label]
-    bindings = list_bindings(project) if unlabelled else []
+    if not (wanted := unlabelled(project, links)):
+        return
+    known = concepts_by_key(project, {id for _, id in wanted})
+    bindings = list_bindings(project)
     found = []
-    for id in unlabelled:
-        binding = binding_for(bindings, types[id])
-        ontology = project.open_ontologies.get(binding.id) if binding else None
-        label = (labels or {}).get(id, "")
-        if ontology is not None and id in ontology:
-            found.append(KnownConcept(id, ontology.label(id), ontology.name, ontology.version))
-        elif ontology is not None and not label:
-            fate = ontology.fate(id)
-            found.append(KnownConcept(id, "", "", "", fate.status, fate.successors))
-        elif binding is not None and label:
-            found.append(KnownConcept(id, label, binding.name, binding.version))
-        elif id not in known:
-            found.append(KnownConcept(id, label, "", ""))
+    for key, id in sorted(wanted):
+        own = [each for each in bindings if each.key == key]
+        opened = [project.open_ontologies[b.id] for b in own if b.id in project.open_ontologies]
+        label = (labels or {}).get((key, id), "")
+        if holder := next((ontology for ontology in opened if id in ontology), None):
+            found.append(KnownConcept(key, id, holder.label(id), holder.name, holder.version))
+        elif opened and not label:
+            fate = opened[0].fate(id)
+            found.append(KnownConcept(key, id, fate=fate.status, successors=fate.successors))
+        elif own and label:
+            found.append(KnownConcept(key, id, label, own[0].name, own[0].version))
+        elif (key, id) not in known:
+            found.append(KnownConcept(key, id, label))
     save_concepts(project, found)

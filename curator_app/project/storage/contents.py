@@ -4,68 +4,72 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from functools import partial
-from itertools import chain
 from operator import attrgetter
 from typing import Any
 
 from curator_app.collector import collector_paused
+from curator_app.corpus.model import Document
 from curator_app.errors import CuratorError
-from curator_app.project.storage.database import damaged, small_cache
-from curator_app.project.storage.mentions import PACKED, MentionState, states_from, to_json
-from curator_app.project.storage.tables import AMONG, Tables
+from curator_app.project.storage import documents, mention_rows
+from curator_app.project.storage.database import small_cache
+from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.tables import Tables
 
 
 class Contents(Tables):
+    """What a project holds now. Removed documents and their mentions are left out."""
+
     def mentions(self, ids: Iterable[str] | None = None) -> list[MentionState]:
         """Every mention in reading order; or those of `ids`, in that order, present or not."""
-        if ids is None:
-            with collector_paused(), self._turn, small_cache(self._db):
-                return self._in_reading_order(self.mentions_where("present"))
-        wanted = list(dict.fromkeys(ids))
-        found = {state.id: state for state in self.mentions_where(f"id {AMONG}", to_json(wanted))}
-        if unknown := [id for id in wanted if id not in found]:
-            raise CuratorError(f"The project has no mention {unknown[0]}.")
-        return [found[id] for id in wanted]
+        if ids is not None:
+            return mention_rows.named_mentions(self, ids)
+        with collector_paused(), self.reading() as db, small_cache(db), self.decoding("a mention"):
+            by_document: dict[str, list[MentionState]] = {id: [] for id in self.document_ids()}
+            for state in mention_rows.present_mentions(self):
+                by_document[state.document].append(state)
+            spans = attrgetter("spans")
+            return [state for each in by_document.values() for state in sorted(each, key=spans)]
 
     def mention(self, id: str) -> MentionState:
+        """One mention, present or not."""
         return self.mentions([id])[0]
 
     def mentions_in(self, document: str) -> list[MentionState]:
-        states = self.mentions_where("document = ? AND present", document)
-        return sorted(states, key=lambda state: state.spans)
+        """In reading order."""
+        return sorted(
+            self.mentions_where(f"document = ? AND {mention_rows.PRESENT}", document),
+            key=attrgetter("spans"),
+        )
 
     def mentions_where(self, condition: str, *parameters: object) -> list[MentionState]:
-        sql = f"SELECT {PACKED} FROM mentions WHERE {condition} ORDER BY number"
-        try:
-            return states_from(self.rows(sql, *parameters))
-        except (ValueError, TypeError) as error:
-            raise damaged(self.path, "a mention cannot be read") from error
-
-    def _in_reading_order(self, states: list[MentionState]) -> list[MentionState]:
-        by_document: dict[str, list[MentionState]] = {id: [] for id in self.document_ids()}
-        for state in states:
-            by_document[state.document].append(state)
-        by_spans = partial(sorted, key=attrgetter("spans"))
-        return list(chain.from_iterable(map(by_spans, by_document.values())))
+        return mention_rows.mentions_where(self, condition, *parameters)
 
     def mention_types(self) -> dict[str, int]:
-        return dict(self.rows("SELECT type, count(*) FROM mentions WHERE present GROUP BY type"))
+        """How many mentions each type has."""
+        return mention_rows.count_by_type(self)
 
     def document_ids(self) -> list[str]:
         """In the order of import, which is the reading order."""
-        return [id for (id,) in self.rows("SELECT id FROM documents ORDER BY number")]
+        return documents.document_ids(self)
+
+    def document(self, id: str) -> Document:
+        """With its citation, sections and cells, but without its mentions."""
+        for document in documents.stored_documents(self, [id]):
+            return document
+        raise CuratorError(f"The project has no document {id}.")
 
     def text(self, document: str) -> str:
-        for (text,) in self.rows("SELECT text FROM documents WHERE id = ?", document):
-            return str(text)
-        raise CuratorError(f"The project has no document {document}.")
+        """A document's text, as it was read."""
+        return documents.document_text(self, document)
 
     def setting(self, key: str, default: Any = None) -> Any:
-        rows = self.rows("SELECT value FROM settings WHERE key = ?", key)
-        return json.loads(rows[0][0]) if rows else default
+        """What `set_setting` kept under `key`."""
+        with self.reading() as db, self.decoding("a setting"):
+            rows = list(db.query("SELECT value FROM settings WHERE key = ?", [key]))
+            return json.loads(rows[0]["value"]) if rows else default
 
     def set_setting(self, key: str, value: object) -> None:
         """Keep any JSON value. Settings are not decisions: they are neither logged nor undone."""
         if self.setting(key) != value:
-            self.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", [(key, json.dumps(value))])
+            with self.writing() as db:
+                db.table("settings").insert({"key": key, "value": json.dumps(value)}, replace=True)

@@ -1,9 +1,56 @@
-"""Keeping the mentions' group keys in step with the rule that derives them."""
+"""The keys that put mentions into groups. They are derived, so a better rule can redo them."""
 
 from __future__ import annotations
 
-from curator_app.project.storage.tables import Tables
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from curator_app.corpus.model import Document, Mention
+from curator_app.linking.text.meaning import KEY_VERSION, Meaning, meanings
+from curator_app.project.storage.contents import Contents
+from curator_app.project.storage.documents import document_states, stored_documents
+from curator_app.project.storage.mention_rows import mentions_of_documents, save_unlogged
+from curator_app.project.storage.mentions import MEANING_FIELDS, MentionState
+
+_SETTING = "group keys"
+_FIRST_FORMATS_VERSION = 1
 
 
-def regroup_if_outdated(project: Tables) -> None:
-    """The first format keeps the keys that its mentions were imported with."""
+def meanings_in(document: Document) -> list[Meaning]:
+    """One for each mention. A sheet's value means the same in every row."""
+    if document.cells:
+        return [_meaning_alone(mention.text) for mention in document.mentions]
+    return meanings(document)
+
+
+def with_meanings(document: Document, states: Sequence[MentionState]) -> list[MentionState]:
+    """The states of all a document's mentions, with the meanings that they have among them."""
+    mentions = tuple(Mention(state.spans, state.text, state.type) for state in states)
+    return [
+        state._replace(meaning=each.key, meaning_text=each.text, doubtful=each.doubtful)
+        for state, each in zip(
+            states, meanings_in(replace(document, mentions=mentions)), strict=True
+        )
+    ]
+
+
+def regroup_if_outdated(project: Contents) -> None:
+    """Give every mention today's key. Decided ones too, since any of them may be reopened."""
+    if project.setting(_SETTING, _FIRST_FORMATS_VERSION) != KEY_VERSION:
+        with project.transaction():
+            save_unlogged(project, _regrouped(project), MEANING_FIELDS)
+            project.set_setting(_SETTING, KEY_VERSION)
+
+
+def _regrouped(project: Contents) -> Iterable[MentionState]:
+    by_document = mentions_of_documents(project, document_states(project))
+    for document in stored_documents(project, by_document):
+        states = by_document[document.id]
+        yield from set(with_meanings(document, states)).difference(states)
+
+
+@lru_cache(maxsize=1 << 16)
+def _meaning_alone(text: str) -> Meaning:
+    mention = Mention(((0, len(text)),), text, "")
+    return meanings(Document("", text, (mention,), cells={"value": text}))[0]

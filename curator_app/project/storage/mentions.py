@@ -5,13 +5,27 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from curator_app.corpus.model import Span, Status
+from curator_app.corpus.model import Match, Span, Status
+from curator_app.project.storage.values import ids_from, to_json
 
-How = Literal["", "single", "group", "bulk", "imported"]
+How = Literal["", "single", "group", "bulk", "imported", "reused", "exact"]
+"""`reused` repeats an earlier decision on the same text; `exact` takes a concept's exact name."""
+UNSEEN: tuple[How, ...] = ("bulk", "reused", "exact")
+"""The ways of deciding in which nobody looks at the mention."""
 AuditMark = Literal["", "drawn", "right", "wrong"]
+Origin = Literal["file", "finder", "curator"]
+
+
+class Link(NamedTuple):
+    """A concept that a mention stands for, and how well it fits."""
+
+    ontology: str
+    """A binding's key; empty while the mention's type has no ontology."""
+    id: str
+    match: Match = "exact"
 
 
 class Opinion(NamedTuple):
@@ -19,7 +33,12 @@ class Opinion(NamedTuple):
 
     curator: str
     status: Status
-    concepts: tuple[str, ...]
+    links: tuple[Link, ...]
+
+    @property
+    def concepts(self) -> tuple[str, ...]:
+        """The ids of its links."""
+        return _ids_of(self.links)
 
 
 class MentionState(NamedTuple):
@@ -31,15 +50,16 @@ class MentionState(NamedTuple):
     text: str
     type: str
     meaning: str
-    """Equal for mentions of the same text with the same meaning."""
+    """The key of its group: equal for mentions of the same text with the same meaning."""
     meaning_text: str
     doubtful: bool
     given: tuple[str, ...] = ()
     """The ids that the imported file suggested or validated."""
     present: bool = True
     """False once adding the mention has been undone."""
+    origin: Origin = "file"
     status: Status = "open"
-    concepts: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
     how: How = ""
     curator: str = ""
     time: str = ""
@@ -51,11 +71,29 @@ class MentionState(NamedTuple):
     audit: AuditMark = ""
     audited: tuple[str, ...] = ()
     """The bulk answer that the audit checks."""
-    dispute: Opinion | None = None
+    disputes: tuple[Opinion, ...] = ()
+    """One for each colleague who decided otherwise."""
+    score: float | None = None
+    """How sure the finder was that this is a mention."""
+
+    @property
+    def concepts(self) -> tuple[str, ...]:
+        """The ids of its links."""
+        return _ids_of(self.links)
 
     @property
     def decided(self) -> bool:
         return self.status != "open"
+
+    @property
+    def unchecked(self) -> bool:
+        """It was decided among many, and nobody has looked at it since."""
+        return self.how in UNSEEN and self.audit != "right"
+
+    @property
+    def dispute(self) -> Opinion | None:
+        """The first of its disputes."""
+        return self.disputes[0] if self.disputes else None
 
     @property
     def start(self) -> int:
@@ -67,18 +105,18 @@ class MentionState(NamedTuple):
 
     @property
     def verdict(self) -> tuple[Status, frozenset[str]]:
-        """What two decisions must share to agree."""
+        """Its status and concepts, in whatever order and however well they match."""
         return self.status, frozenset(self.concepts)
 
 
-COLUMNS = ", ".join(MentionState._fields)
-STANDING = MentionState._fields.index("status")
-"""A state's fields from here on say how the mention stands, and those before say what it is."""
-_NATURE, _REST = MentionState._fields[3:STANDING], MentionState._fields[STANDING:]
-PACKED = f"id, document, spans, json_array({', '.join(_NATURE)}), json_array({', '.join(_REST)})"
-"""What a group's mentions share comes as two values, which are then decoded and kept once."""
-SHAPE_FIELDS = ("spans", "text", "type", "meaning", "meaning_text", "doubtful")
-DECISION_FIELDS = ("status", "concepts", "how", "curator", "time", "event")
+MEANING_FIELDS = ("meaning", "meaning_text", "doubtful")
+"""These follow from the text, so the log does not record them."""
+SHAPE_FIELDS = ("spans", "text", "type", *MEANING_FIELDS)
+DECISION_FIELDS = ("status", "links", "how", "curator", "time", "event")
+STANDING_FIELDS = (
+    *DECISION_FIELDS, "rejected", "flagged", "comment", "audit", "audited", "disputes",
+)  # fmt: skip
+"""All that curators have said about a mention. The mentions of a group mostly share it."""
 
 
 def mention_id(document: str, spans: Sequence[Span], type: str, occurrence: int = 0) -> str:
@@ -87,51 +125,13 @@ def mention_id(document: str, spans: Sequence[Span], type: str, occurrence: int 
     return hashlib.sha256(identity.encode()).hexdigest()[:20]
 
 
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-
-
-# The same few values fill most rows, and parsing each anew would dominate opening a project.
-@lru_cache(maxsize=1 << 16)
-def ids_from(text: str) -> tuple[str, ...]:
-    return tuple(json.loads(text))
-
-
-@lru_cache(maxsize=1 << 16)
-def _ids_text(ids: tuple[str, ...]) -> str:
-    return to_json(ids)
-
-
-@lru_cache(maxsize=1 << 16)
-def _spans_from(text: str) -> tuple[Span, ...]:
-    if ";" in text:
-        return tuple(_spans_from(span)[0] for span in text.split(";"))
-    start, end = text.split()
-    return ((int(start), int(end)),)
-
-
-def _spans_text(spans: tuple[Span, ...]) -> str:
-    return ";".join(f"{start} {end}" for start, end in spans)
-
-
-@lru_cache(maxsize=1 << 8)
-def _opinion_from(text: str) -> Opinion | None:
-    if not text:
-        return None
-    curator, status, concepts = json.loads(text)
-    return Opinion(curator, status, tuple(concepts))
-
-
-_Codec = tuple[Callable[[Any], Any], Callable[[Any], Any]]
-_CODECS: dict[str, _Codec] = {
-    "spans": (_spans_text, _spans_from),
-    "dispute": (lambda opinion: to_json(opinion) if opinion else "", _opinion_from),
-    **dict.fromkeys(("given", "concepts", "rejected", "audited"), (_ids_text, ids_from)),
-    **dict.fromkeys(("doubtful", "present", "flagged"), (int, bool)),
-}
+def fields_of(state: MentionState, names: Iterable[str]) -> dict[str, Any]:
+    """Some of a state's fields, as `_replace` takes them."""
+    return {name: getattr(state, name) for name in names}
 
 
 def encoded(fields: Mapping[str, Any]) -> dict[str, Any]:
-    """Fields of a state as their columns hold them."""
+    """Fields of a mention or a document as their columns hold them."""
     return {
         name: _CODECS[name][0](value) if name in _CODECS else value
         for name, value in fields.items()
@@ -139,25 +139,51 @@ def encoded(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def decoded(columns: Mapping[str, Any]) -> dict[str, Any]:
+    """The reverse of `encoded`."""
     return {
         name: _CODECS[name][1](value) if name in _CODECS else value
         for name, value in columns.items()
     }
 
 
-def states_from(rows: Iterable[Sequence[str]]) -> list[MentionState]:
-    """Rows of `PACKED`. This is most of the time that opening a project takes."""
-    nature, standing = _unpacker(_NATURE), _unpacker(_REST)
-    new = tuple.__new__
-    return [
-        new(MentionState, (id, document, _spans_from(spans), *nature(what), *standing(how)))
-        for id, document, spans, what, how in rows
-    ]
+# The same few values fill most rows, so each is converted once.
+_once = lru_cache(maxsize=1 << 16)
 
 
-def _unpacker(names: Sequence[str]) -> Callable[[str], tuple[Any, ...]]:
-    @cache
-    def unpack(packed: str) -> tuple[Any, ...]:
-        return tuple(decoded(dict(zip(names, json.loads(packed), strict=True))).values())
+@_once
+def spans_from(text: str) -> tuple[Span, ...]:
+    """Spans are written `0 5;9 12`."""
+    pairs = (span.split() for span in text.split(";"))
+    return tuple((int(start), int(end)) for start, end in pairs)
 
-    return unpack
+
+def _spans_text(spans: tuple[Span, ...]) -> str:
+    return ";".join(f"{start} {end}" for start, end in spans)
+
+
+@_once
+def _ids_of(links: tuple[Link, ...]) -> tuple[str, ...]:
+    return tuple(link.id for link in links)
+
+
+@_once
+def _links_from(text: str) -> tuple[Link, ...]:
+    return tuple(map(Link._make, json.loads(text)))
+
+
+@_once
+def _opinions_from(text: str) -> tuple[Opinion, ...]:
+    return tuple(
+        Opinion(curator, status, tuple(map(Link._make, links)))
+        for curator, status, links in json.loads(text)
+    )
+
+
+_list_text = _once(to_json)
+_CODECS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
+    "spans": (_spans_text, spans_from),
+    "links": (_list_text, _links_from),
+    "disputes": (_list_text, _opinions_from),
+    **dict.fromkeys(("given", "rejected", "audited", "assigned"), (_list_text, ids_from)),
+    **dict.fromkeys(("doubtful", "present", "flagged", "finished"), (int, bool)),
+}

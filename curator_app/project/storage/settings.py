@@ -6,6 +6,7 @@ import getpass
 import os
 import platform
 import uuid
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -18,12 +19,16 @@ _CURATOR_NAMESPACE = uuid.UUID("5d0c1f0e-7b53-4a5e-9d38-6f1c2a8e4b17")
 
 
 class Curator(NamedTuple):
+    """Someone who decides. The id differs between two people of one name."""
+
     id: str
     name: str
 
 
 @dataclass(frozen=True)
 class MethodChoice:
+    """The method that proposes concepts, and the files that it needs."""
+
     method: str = DEFAULT_METHOD
     model: Path | None = None
     vectors: Path | None = None
@@ -33,17 +38,19 @@ class MethodChoice:
 
 
 def current_curator(project: Project) -> Curator:
+    """Whose name the next action will carry."""
     login = _login()
     name = project.guest or project.setting(f"curator {login}") or login
     return Curator(str(uuid.uuid5(_CURATOR_NAMESPACE, f"{login} {platform.node()} {name}")), name)
 
 
 def set_curator_name(project: Project, name: str) -> None:
-    # Kept by login, or a colleague's decisions in a mailed copy would carry the sender's name.
+    """Kept by login, or a colleague's decisions in a mailed copy would carry the sender's."""
     project.set_setting(f"curator {_login()}", name.strip())
 
 
 def method_choice(project: Project) -> MethodChoice:
+    """The project's method, or else the default one."""
     saved = project.setting("method")
     if saved is None:
         return MethodChoice()
@@ -55,6 +62,7 @@ def method_choice(project: Project) -> MethodChoice:
 
 
 def set_method_choice(project: Project, choice: MethodChoice) -> None:
+    """Make this the project's method."""
     if choice.method not in METHOD_NAMES:
         raise CuratorError(
             f"There is no method {choice.method!r}. Choose from {', '.join(METHOD_NAMES)}."
@@ -63,6 +71,13 @@ def set_method_choice(project: Project, choice: MethodChoice) -> None:
     saved = {name: path and location_of(project, path) for name, path in files.items()}
     train = [location_of(project, path) for path in choice.train]
     project.set_setting("method", {"method": choice.method, "train": train, **saved})
+
+
+def note_inputs(project: Project, paths: Iterable[Path]) -> None:
+    """Remember files that were read, so that an export does not replace them unasked."""
+    known = project.setting("inputs", [])
+    locations = (location_of(project, path) for path in paths)
+    project.set_setting("inputs", known + [each for each in locations if each not in known])
 
 
 def location_of(project: Project, path: Path) -> list[str]:

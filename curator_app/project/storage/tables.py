@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -11,10 +12,21 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from curator_app.project.storage.database import explained
+from curator_app.project.storage.database import damaged, explained
+from curator_app.project.storage.values import to_json
 
 AMONG = "IN (SELECT value FROM json_each(?))"
 """SQL that takes a JSON list of any length, where separate parameters would reach a limit."""
+AMONG_TEXTS = (
+    "IN (SELECT replace(replace(value, char(1, 3), char(0)), char(1, 2), char(1)) "
+    "FROM json_each(?))"
+)
+"""The same for a user's texts, given by `text_list`. SQLite ends a JSON string at a NUL."""
+
+
+def text_list(texts: Iterable[str]) -> str:
+    """The parameter of `AMONG_TEXTS`."""
+    return to_json([text.replace("\1", "\1\2").replace("\0", "\1\3") for text in texts])
 
 
 class Tables(ABC):
@@ -40,6 +52,14 @@ class Tables(ABC):
         """The database, inside a transaction."""
         with self.transaction():
             yield self._db
+
+    @contextmanager
+    def decoding(self, what: str) -> Iterator[None]:
+        """A stored value that cannot be decoded in this block means that the file is damaged."""
+        try:
+            yield
+        except (ValueError, TypeError, LookupError, AttributeError, zlib.error) as error:
+            raise damaged(self.path, f"{what} cannot be read") from error
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         """The rows of one query, as tuples."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,15 +9,12 @@ from functools import cache
 
 from curator_app.files.text import counted
 from curator_app.project.decisions import actions
+from curator_app.project.decisions.verdicts import held_back
 from curator_app.review.deciding.aftermath import keep_place
-from curator_app.review.deciding.reviser import joined
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_filter import QueueFilter, QueueMembership
 from curator_app.review.queue_index import GroupKey
 from curator_app.review.redraw import Redraw
-
-AUDIT_SIZE = 59
-"""The fewest checks that, with no error found, bound the error rate below 5% at 95% confidence."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +43,9 @@ def preview(navigator: Navigator, threshold: float) -> list[BulkRow]:
     index.fetch_predictions(states)
     for state in states:
         concepts, confidence = index.prediction(state)
-        held_back = state.flagged or any(id in concepts for id in state.rejected)
-        if concepts and confidence is not None and confidence >= threshold and not held_back:
+        if not concepts or held_back(state, concepts):
+            continue
+        if confidence is not None and confidence >= threshold:
             doubtful = state.doubtful or bool(state.given and set(state.given) != set(concepts))
             found[index.key(state), concepts, doubtful][state.id] = confidence
     label = cache(index.label)
@@ -68,30 +65,23 @@ def preview(navigator: Navigator, threshold: float) -> list[BulkRow]:
 
 def accept_rows(navigator: Navigator, rows: Sequence[BulkRow]) -> Redraw:
     """Accept the concepts that the preview named, and show a random sample of them to check."""
-    states = navigator.index.states
     answers = {
-        id: row.concepts
-        for row in rows
-        for id in row.mentions
-        if id in states and not states[id].decided
+        id: row.concepts for row in rows for id in row.mentions if id in navigator.index.states
     }
-    if not answers:
-        return Redraw("Nothing is ticked")
     labels = {
         id: label
         for row in rows
         for id, label in zip(row.concepts, row.labels, strict=True)
         if label != id
     }
-    unaudited = [id for id in answers if not states[id].audit]
-    sample = random.sample(unaudited, min(AUDIT_SIZE, len(unaudited)))
     navigator.ranker.save()  # the rankings that the accept is about to freeze
-    with navigator.index.project.transaction():
-        change = actions.accept_each(navigator.index.project, answers, how="bulk", labels=labels)
-        change = joined(change, actions.start_audit(navigator.index.project, sample, len(answers)))
+    change = actions.accept_in_bulk(navigator.index.project, answers, labels=labels)
+    if not change:
+        return Redraw("Nothing is ticked")
+    drawn = sum(state.audit == "drawn" for state in change.after.values())
     keep_place(navigator, change)
     message = (
-        f"Accepted {counted(len(answers), 'mention')} in bulk. Now check {len(sample)} of them: "
+        f"Accepted {counted(len(change.after), 'mention')} in bulk. Now check {drawn} of them: "
         "Enter confirms, and any other decision corrects"
     )
     return replace(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from curator_app.project.decisions import actions, log
+from curator_app.project.decisions import actions
 from curator_app.review.deciding.aftermath import follow, keep_place
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_filter import QueueFilter
@@ -20,25 +20,16 @@ class Reviser:
         self._project = navigator.index.project
 
     def undo(self) -> Redraw:
-        with self._project.transaction():
-            step = log.next_undo(self._project)
-            change = actions.undo(self._project)
-            # A sample goes with its bulk accept, so that a bad one cannot be drawn again.
-            if was_bulk := step is not None and step.action == "audit":
-                change = joined(change, actions.undo(self._project))
+        """Take back the last step, and show the mentions that it changed."""
+        change = actions.undo(self._project)
         redraw, wanted = follow(self._navigator, change), self._navigator.queue.filter
-        if was_bulk and wanted.source == "audit":
+        if change.action == "audit" and wanted.source == "audit":
             redraw = replace(self._navigator.show(QueueFilter(order=wanted.order)), saved=True)
         return replace(redraw, message=change.summary, undoable=False)
 
     def redo(self) -> Redraw:
-        with self._project.transaction():
-            change = actions.redo(self._project)
-            step = log.next_redo(self._project)
-            if change and step and step.action == "audit":
-                change = replace(
-                    joined(change, actions.redo(self._project)), summary=change.summary
-                )
+        """Do again what was last undone."""
+        change = actions.redo(self._project)
         return replace(follow(self._navigator, change), undoable=False)
 
     def reopen(self, rows: Iterable[int] | None = None) -> Redraw:
@@ -58,9 +49,3 @@ class Reviser:
         if not change:
             return Redraw(f"No mention has {label(old)}")
         return keep_place(self._navigator, change)
-
-
-def joined(first: log.ActionResult, second: log.ActionResult) -> log.ActionResult:
-    """Two changes as one, under the second's summary."""
-    before, after = {**second.before, **first.before}, {**first.after, **second.after}
-    return log.ActionResult(second.summary, before, after)

@@ -181,7 +181,9 @@ def test_a_mailed_copy_does_not_take_the_senders_name(project, monkeypatch):
     assert sender.id != current_curator(project).id
 
 
-@pytest.mark.parametrize("statement", ["DELETE FROM events", "UPDATE changes SET after = '{}'"])
+@pytest.mark.parametrize(
+    "statement", ["DELETE FROM events", "UPDATE edits SET after = '{}'", "DELETE FROM changes"]
+)
 def test_the_log_is_append_only(project, statement):
     actions.flag(project, ids(project))
     with pytest.raises(sqlite3.IntegrityError, match="append-only"):

@@ -27,14 +27,24 @@ def seen(project):
     return {s.id: {name: getattr(s, name) for name in FIELDS} for s in project.mentions()}
 
 
+def is_news(name, mention, concept):
+    return {
+        "accept": mention["concepts"] != (concept,),
+        "add_concept": concept not in mention["concepts"],
+        "reject": mention["status"] == "open" or concept in mention["concepts"],
+    }.get(name, mention["status"] != name.replace("_", "-"))
+
+
 def expect_verdict(name, mentions, concept, overwrite):
-    how = "single" if len(mentions) == 1 else "group"
     for each in mentions:
         harmless = (name == "add_concept" and each["status"] == "accepted") or (
             name == "reject" and concept not in each["concepts"]
         )
         if each["status"] != "open" and not overwrite and not harmless:
             raise Refused
+    mentions = [each for each in mentions if is_news(name, each, concept)]
+    how = "single" if len(mentions) == 1 else "group"
+    for each in mentions:
         others = tuple(id for id in each["concepts"] if id != concept)
         if name == "reject":
             if concept in each["concepts"]:
@@ -133,7 +143,7 @@ def run(project, seed, steps, restart=lambda project: project):
 @pytest.mark.parametrize("seed", range(20))
 def test_any_sequence_matches_the_model(seed):
     project = Project.in_memory()
-    import_documents(project, TEXTS)
+    import_documents(project, TEXTS, undoable=False)
     run(project, seed, steps=200)
 
 

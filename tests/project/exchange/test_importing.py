@@ -6,13 +6,14 @@ from curator_app.corpus import Mention
 from curator_app.errors import Cancelled
 from curator_app.notices import Notices
 from curator_app.project import Project
-from curator_app.project.decisions import actions, log
+from curator_app.project.decisions import actions
 from curator_app.project.decisions.editing import edit_mention
 from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import import_documents, import_paths
 from curator_app.project.ontologies.releases import outdated
 from curator_app.project.storage.checking import check
-from curator_app.report.scoring import reference_answers
+from curator_app.project.storage.events import all_events
+from curator_app.project.storage.mention_rows import reference_answers
 from tests.project.clinic import ASTHMA, FEVER, GOUT, TEXTS, answers, document, ids, make_project
 
 
@@ -82,7 +83,7 @@ def test_a_cancelled_import_leaves_nothing():
     project = Project.in_memory()
     with pytest.raises(Cancelled):
         import_documents(project, TEXTS, progress=cancel)
-    assert (project.document_ids(), log.events(project)) == ([], [])
+    assert (project.document_ids(), all_events(project)) == ([], [])
 
 
 @pytest.mark.parametrize("format", ["tsv", "xlsx", "jsonl"])

@@ -38,7 +38,7 @@ def test_a_merge_takes_what_is_open_and_queues_what_differs(project):
     assert (merged.decisions, merged.agreement.compared, merged.agreement.agreed) == (1, 3, 2)
     assert merged.agreement.kappa == pytest.approx((2 / 3 - 2 / 9) / (1 - 2 / 9))
     (disputed,) = disagreements(project)
-    assert disputed.dispute == ("colleague", "accepted", (FEVER,))
+    assert disputed.disputes == (("colleague", "accepted", (("clinic", FEVER, "exact"),)),)
     taken = project.mentions()[4]
     assert (taken.curator, frozen_rankings(project, [taken.id])) == (
         "colleague",

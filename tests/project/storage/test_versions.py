@@ -1,6 +1,7 @@
-"""Every version's file must open whole for ever, so nothing in versions/ is changed or removed.
+"""Every released format's file must open whole for ever, so nothing in versions/ is changed or removed.
 
-After adding a migration, save its file with `python -m tests.project.storage.test_versions`.
+When a format is released, save its file with `python -m tests.project.storage.test_versions`, and
+add its name to RELEASED.
 """
 
 import json
@@ -24,11 +25,12 @@ from curator_app.project.ontologies.releases import add_ontology
 from curator_app.project.storage.checking import check
 from curator_app.project.storage.concepts import known_concepts
 from curator_app.project.storage.database import connect
+from curator_app.project.storage.events import all_events
+from curator_app.project.storage.mention_rows import all_mentions, reference_answers
 from curator_app.project.storage.rankings import frozen_rankings, stored_rankings
 from curator_app.project.storage.schema import migrations
 from curator_app.project.storage.settings import MethodChoice, method_choice, set_method_choice
 from curator_app.report import build_report
-from curator_app.report.scoring import reference_answers
 from tests.project.clinic import (
     ANEMIA,
     ASTHMA,
@@ -42,6 +44,7 @@ from tests.project.clinic import (
 from tests.project.ontologies.test_releases import SECOND_RELEASE
 
 VERSIONS = Path(__file__).with_name("versions")
+RELEASED = ("first_version",)
 WITH_A_RELATION = (
     "4|t|Sjögren's 🦠 case\n4|a|Gout, then a fever.\n"
     "4\t17\t21\tGout\tDisease\tT:1\n4\t30\t35\tfever\tDisease\tT:4\n4\tCID\tT:1\tT:4\n"
@@ -59,17 +62,24 @@ def contents(project, scratch):
     def rankings(found):
         return {id: [each.ranking.as_json(), *each[1:]] for id, each in found.items()}
 
+    def described(state):
+        dispute = state.dispute and [*state.dispute[:2], state.dispute.concepts]
+        return state._asdict() | {"concepts": state.concepts, "dispute": dispute}
+
+    def named(concept):
+        return concept._asdict() | {"ontology": concept.ontology_name}
+
     export_project(project, scratch / "out.txt", "pubtator", everything=True)
     report = build_report(project, with_ontologies=False)
     held = {
         "texts": {id: project.text(id) for id in project.document_ids()},
-        "mentions": {state.id: state._asdict() for state in project.mentions_where("1")},
-        "events": {event.id: event._asdict() for event in log.events(project)},
+        "mentions": {state.id: described(state) for state in all_mentions(project)},
+        "events": {event.id: event._asdict() for event in all_events(project)},
         "history": {id: [event.id for event in log.history(project, id)] for id in ids(project)},
         "stored": rankings(stored_rankings(project, ids(project))),
         "frozen": rankings(frozen_rankings(project, ids(project))),
         "references": reference_answers(project),
-        "concepts": {id: each._asdict() for id, each in known_concepts(project).items()},
+        "concepts": {id: named(each) for id, each in known_concepts(project).items()},
         "ontologies": [[b.name, b.version, b.path.name, b.types] for b in list_bindings(project)],
         "method": method_choice(project).method,
         "audits": [[each.population, each.checked, each.wrong] for each in audits(project)],
@@ -84,10 +94,12 @@ def as_known_then(now, then):
     """Later versions may add fields."""
     if isinstance(then, dict):
         return {key: as_known_then(now[key], value) for key, value in then.items()}
+    if isinstance(then, list) and len(now) == len(then):
+        return list(map(as_known_then, now, then))
     return now
 
 
-@pytest.mark.parametrize("version", version_names())
+@pytest.mark.parametrize("version", RELEASED)
 def test_a_file_of_every_version_opens_whole(version, tmp_path):
     expected = json.loads((VERSIONS / f"{version}.json").read_text(encoding="utf-8"))
     with Project.open(shutil.copy(VERSIONS / f"{version}.curator", tmp_path)) as project:

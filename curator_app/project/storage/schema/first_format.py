@@ -1,24 +1,6 @@
-"""The tables of a project file, as migrations from the first version.
+"""The tables of the first format, which is released and therefore never edited."""
 
-A released migration is never edited: add another, and a file of that version under tests/.
-"""
-
-from __future__ import annotations
-
-from sqlite_utils import Database, Migrations
-
-APPLICATION_ID = int.from_bytes(b"CURA")
-
-migrations = Migrations("curator")
-
-
-@migrations()
-def first_version(db: Database) -> None:
-    for statement in _FIRST_VERSION.split(";\n\n"):
-        db.execute(statement)
-
-
-_FIRST_VERSION = """
+TABLES = """
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 CREATE TABLE ontologies (

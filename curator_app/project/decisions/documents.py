@@ -1,0 +1,56 @@
+"""What a curator does to whole documents. Each function is one transaction and one undo step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from curator_app.errors import CuratorError
+from curator_app.files.text import counted
+from curator_app.project.decisions.log import ActionResult, new_stamp, record, with_their_mentions
+from curator_app.project.storage.documents import DocumentState, document_states
+from curator_app.project.storage.store import Project
+
+
+def remove_documents(project: Project, documents: Sequence[str]) -> ActionResult:
+    """Their mentions and decisions go with them, and come back with an undo or a new import."""
+    with project.transaction():
+        states = present_documents(project, documents)
+        edits = [(state, state._replace(present=False)) for state in states]
+        summary = f"Removed {_named(states)}"
+        result = record(project, new_stamp(project), "remove", summary, documents=edits)
+        return with_their_mentions(project, result, edits)
+
+
+def finish_documents(
+    project: Project, documents: Sequence[str], finished: bool = True
+) -> ActionResult:
+    """Say that they have been read through, so that what is not marked in them is no mention."""
+    with project.transaction():
+        states = [s for s in present_documents(project, documents) if s.finished != finished]
+        edits = [(state, state._replace(finished=finished)) for state in states]
+        named = _named(states)
+        summary = f"Finished {named}" if finished else f"Marked {named} as unfinished"
+        return record(project, new_stamp(project), "finish", summary, documents=edits)
+
+
+def assign_documents(project: Project, curators: Mapping[str, Sequence[str]]) -> ActionResult:
+    """Give each document to the curators named for it, in place of those who had it."""
+    with project.transaction():
+        states = present_documents(project, curators)
+        edits = [(s, s._replace(assigned=tuple(dict.fromkeys(curators[s.id])))) for s in states]
+        summary = f"Assigned {_named(states)}"
+        return record(project, new_stamp(project), "assign", summary, documents=edits)
+
+
+def present_documents(project: Project, ids: Iterable[str]) -> list[DocumentState]:
+    """Raises `CuratorError` for an id that is unknown or removed."""
+    wanted = list(dict.fromkeys(ids))
+    states = document_states(project, wanted)
+    for id in wanted:
+        if id not in states or not states[id].present:
+            raise CuratorError(f"The project has no document {id}.")
+    return [states[id] for id in wanted]
+
+
+def _named(states: Sequence[DocumentState]) -> str:
+    return f"the document {states[0].id}" if len(states) == 1 else counted(len(states), "document")

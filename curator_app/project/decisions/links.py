@@ -1,0 +1,77 @@
+"""Turning the concept ids that a curator or a file gives into links, and keeping their labels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
+from typing import get_args
+
+from curator_app.corpus.model import Match
+from curator_app.errors import CuratorError
+from curator_app.project.storage.bindings import bindings_for, list_bindings
+from curator_app.project.storage.concepts import concepts_by_key, remember_concepts, unlabelled
+from curator_app.project.storage.mentions import Link, MentionState
+from curator_app.project.storage.rankings import MethodRanking, stored_rankings
+from curator_app.project.storage.store import Project
+
+Answer = Sequence[str | Link]
+"""Concepts by their ids, or as links. A link with an empty ontology has it filled in."""
+
+
+class LinkMaker:
+    """Knows which ontologies serve each type, for the length of one action."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._serving = cache(partial(bindings_for, list_bindings(project)))
+
+    def links(self, type: str, answer: Answer, held: Sequence[Link] = ()) -> tuple[Link, ...]:
+        """One link for each concept. A bare id keeps the match that it has in `held`."""
+        matches = {link.id: link.match for link in held}
+        keys = self.keys(type)
+        ontologies = {link.id: link.ontology for link in held if link.ontology in keys}
+        found = {}
+        for each in answer:
+            link = each if isinstance(each, Link) else Link("", each, matches.get(each, "exact"))
+            if link.match not in get_args(Match):
+                raise CuratorError(f"A match is {', '.join(get_args(Match))}; not {link.match}.")
+            key = link.ontology or ontologies.get(link.id) or self._ontology_of(link.id, type)
+            found[key, link.id] = link._replace(ontology=key)
+        return tuple(found.values())
+
+    def keys(self, type: str) -> list[str]:
+        """Of the ontologies that serve `type`, in order of preference."""
+        return [binding.key for binding in self._serving(type)]
+
+    def _ontology_of(self, id: str, type: str) -> str:
+        """The first of the type's ontologies that is known to have the id, or else its first."""
+        bindings = self._serving(type)
+        if len(bindings) > 1:
+            known = concepts_by_key(self._project, [id])
+            for binding in bindings:
+                opened = self._project.open_ontologies.get(binding.id)
+                remembered = known.get((binding.key, id))
+                if (remembered and remembered.label) if opened is None else id in opened:
+                    return binding.key
+        return bindings[0].key if bindings else ""
+
+
+def keep_labels(
+    project: Project,
+    uses: Iterable[tuple[MentionState, Sequence[Link]]],
+    shown: Mapping[str, MethodRanking],
+    labels: Mapping[str, str] | None,
+) -> None:
+    """Remember the concepts that mentions are about to use, with labels from wherever they came."""
+    users = {link: state.id for state, links in uses for link in links}
+    wanted = unlabelled(project, users)
+    users = {link: id for link, id in users.items() if (link.ontology, link.id) in wanted}
+    if not users:
+        return
+    stored = stored_rankings(project, {id for id in users.values() if id not in shown})
+    found = {}
+    for link, mention in users.items():
+        ranked = shown.get(mention) or stored.get(mention)
+        proposed = {each.id: each.label for each in ranked.ranking.proposals} if ranked else {}
+        found[link.ontology, link.id] = proposed.get(link.id) or (labels or {}).get(link.id, "")
+    remember_concepts(project, users, found)

@@ -1,0 +1,122 @@
+"""Telling an edit in a table of decisions from a row that later work has overtaken."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from curator_app.files.tables import Row
+from curator_app.project.decisions.log import events_in_force
+from curator_app.project.decisions.verdicts import Verdict
+from curator_app.project.storage.events import Event, LoggedChange, all_events, changes_to
+from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.store import Project
+
+
+class _Moment(NamedTuple):
+    """A mention as an event left it. Its first moment has no event."""
+
+    state: MentionState
+    event: Event | None = None
+    changed: frozenset[str] = frozenset()
+
+
+class TableHistory:
+    """What has happened to a table's mentions, in the project and through this or other tables.
+
+    An exported table has a `time` column, which says when each decided row was decided.
+    """
+
+    def __init__(
+        self, project: Project, name: str, rows: Sequence[Row], states: Sequence[MentionState]
+    ) -> None:
+        self._name = name
+        self._states = {state.id: state for state in states}
+        self._events = {each.number: each for each in all_events(project) if not each.merged}
+        self._standing_tables = {event.id for event in events_in_force(project, "decide")}
+        self._changes: dict[str, list[LoggedChange]] = {}
+        for change in changes_to(project, "mention", self._states):
+            self._changes.setdefault(change.id, []).append(change)
+        # An export is no older than the latest decision that it shows.
+        times = {row["time"] for row in rows}
+        shown = (each.number for each in self._events.values() if each.time in times)
+        self._exported_after = max(shown, default=0)
+
+    def states(self, mention: str) -> list[MentionState]:
+        """Every state that the mention has had."""
+        return [moment.state for moment in self._moments(mention)]
+
+    def verdict_is_old(self, row: Row, mention: str, wanted: Verdict) -> bool:
+        """For a row that differs from its mention: whether taking it would undo later work."""
+        moments = self._moments(mention)
+        verdicts = [each for each in moments if each.changed & {"status", "links"}]
+        taken = [each for each in verdicts if wanted.stands_on(each.state)]
+        if "time" not in row:
+            return self._overtaken(taken, verdicts)
+        state, time = moments[-1].state, row["time"]
+        if not time and wanted.status == "open":
+            return True
+        as_exported = [each.state for each in moments if time and each.state.time == time]
+        if any(_shows(wanted, each) for each in as_exported):
+            return True
+        if time and (time == state.time or not as_exported):  # current, or from another project
+            return False
+        if any(map(self._is_from_a_table_since, taken)):
+            return True
+        # Both the row and the mention have changed. Only a table's decision gives way to a table.
+        return state.decided and state.event not in self._standing_tables
+
+    def remark_is_old(self, row: Row, mention: str, name: str, value: object) -> bool:
+        """The same for a row's flag or comment; `name` is that field of the mention's state."""
+        moments = self._moments(mention)
+        changes = [each for each in moments if name in each.changed]
+        taken = [each for each in changes if _same_remark(getattr(each.state, name), value)]
+        if "time" not in row:
+            return self._overtaken(taken, changes)
+        if value is False:  # an export never says "no", so somebody typed it
+            return any(map(self._is_from_a_table_since, taken))
+        earlier = [each for each in changes if not self._is_since_export(each)]
+        possibly_shown = [*earlier[-1:], *filter(self._is_since_export, changes)]
+        return any(each in taken and not self._is_undone_table(each) for each in possibly_shown)
+
+    def _moments(self, mention: str) -> list[_Moment]:
+        """Oldest first."""
+        state, moments = self._states[mention], []
+        for change in reversed(self._changes.get(mention, [])):
+            moments.append(_Moment(state, self._events[change.event], frozenset(change.after)))
+            state = state._replace(**change.before)
+        return [_Moment(state), *reversed(moments)]
+
+    def _overtaken(self, taken: Sequence[_Moment], changes: Sequence[_Moment]) -> bool:
+        """A table with no times is known by its name. It said this, and something else came."""
+        return any(map(self._is_from_this_table, taken)) and not self._is_from_this_table(
+            changes[-1]
+        )
+
+    def _is_from_this_table(self, moment: _Moment) -> bool:
+        event = moment.event
+        standing = event is not None and event.id in self._standing_tables
+        return standing and event is not None and event.details.get("table") == self._name
+
+    def _is_from_a_table_since(self, moment: _Moment) -> bool:
+        standing = moment.event is not None and moment.event.id in self._standing_tables
+        return standing and self._is_since_export(moment)
+
+    def _is_undone_table(self, moment: _Moment) -> bool:
+        event = moment.event
+        return bool(event and event.action == "decide" and event.id not in self._standing_tables)
+
+    def _is_since_export(self, moment: _Moment) -> bool:
+        return moment.event is not None and moment.event.number > self._exported_after
+
+
+def _shows(wanted: Verdict, state: MentionState) -> bool:
+    """Whether an export of `state` reads as `wanted`. It has room for one match, the first."""
+    concepts = frozenset(link.id for link in wanted.links)
+    matches = {link.match for link in wanted.links}
+    same_match = not state.links or state.links[0].match in matches
+    return state.verdict == (wanted.status, concepts) and same_match
+
+
+def _same_remark(stored: object, typed: object) -> bool:
+    return str(stored).split() == str(typed).split()

@@ -1,0 +1,117 @@
+"""Bringing mentions' links and ids in line with an ontology that has just begun to serve them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from curator_app.project.decisions.links import LinkMaker
+from curator_app.project.decisions.log import new_stamp, record
+from curator_app.project.storage.bindings import Binding, list_bindings
+from curator_app.project.storage.concepts import KnownConcept, concepts_by_key, save_concepts
+from curator_app.project.storage.mention_rows import reference_answers, save_references
+from curator_app.project.storage.mentions import Link, MentionState
+from curator_app.project.storage.store import Project
+
+if TYPE_CHECKING:
+    from curator_app.ontology import Ontology
+
+
+def adopt_mentions(
+    project: Project, binding: Binding, ontology: Ontology, states: Sequence[MentionState]
+) -> None:
+    """No decision comes to mean another concept. One whose concept is gone becomes outdated."""
+    adoption = _Adoption(project, binding, ontology)
+    ids = [state.id for state in states]
+    adoption.move_links(states)
+    adoption.respell_decisions(project.mentions(ids))
+    adoption.respell_references(states)
+    adoption.record_fates(project.mentions(ids))
+
+
+class _Adoption:
+    def __init__(self, project: Project, binding: Binding, ontology: Ontology) -> None:
+        self._project = project
+        self._key = binding.key
+        self._ontology = ontology
+        self._maker = LinkMaker(project)
+        self._known = concepts_by_key(project)
+        self._keys_in_use = {each.key for each in list_bindings(project)}
+        self._changed: dict[tuple[str, str], KnownConcept] = {}
+
+    def move_links(self, states: Sequence[MentionState]) -> None:
+        """Links to no ontology, or to the one that this replaces, become links to this one."""
+        edits = []
+        for state in states:
+            links = tuple(dict.fromkeys(self._moved(link, state.type) for link in state.links))
+            given = self._respelt(state.given, state.type)
+            edits.append((state, state._replace(links=links, given=given)))
+        save_concepts(self._project, self._changed.values())
+        self._known |= self._changed
+        summary, stamp = f"Linked to {self._ontology.name}", new_stamp(self._project)
+        record(self._project, stamp, "relink", summary, edits, undoable=False)
+
+    def respell_decisions(self, states: Sequence[MentionState]) -> None:
+        """For ids that were imported before their ontology was at hand."""
+
+        def respelt(link: Link) -> Link:
+            known = self._known.get((link.ontology, link.id))
+            # A concept that was live once and is merged now is for the curator to review.
+            if link.ontology != self._key or (known and known.label):
+                return link
+            return link._replace(id=self._ontology.curie(link.id))
+
+        edits = [(s, s._replace(links=tuple(dict.fromkeys(map(respelt, s.links))))) for s in states]
+        summary = f"Spelt imported ids as {self._ontology.name} does"
+        record(self._project, new_stamp(self._project), "resolve", summary, edits)
+
+    def respell_references(self, states: Sequence[MentionState]) -> None:
+        answers = reference_answers(self._project)
+        respelt = {s.id: self._respelt(answers[s.id], s.type) for s in states if s.id in answers}
+        save_references(self._project, respelt)
+
+    def record_fates(self, states: Sequence[MentionState]) -> None:
+        """Remember what this release says of each concept in use, and of its successors."""
+        ontology, key = self._ontology, self._key
+        answers = reference_answers(self._project)
+        offered = {(id, s.type) for s in states for id in (*s.given, *answers.get(s.id, ()))}
+        used = {link.id for state in states for link in state.links if link.ontology == key}
+        used.update(id for id, type in offered if self._is_ours(id, type))
+        fates = {id: ontology.fate(id) for id in used}
+        live = {id for id in used if fates[id].status == "live"}
+        gone = [
+            self._known.get((key, id), KnownConcept(key, id))._replace(
+                fate=fates[id].status, successors=fates[id].successors
+            )
+            for id in used - live
+        ]
+        live.update(id for concept in gone for id in concept.successors)
+        release = (ontology.name, ontology.version)
+        current = [KnownConcept(key, id, ontology.label(id), *release) for id in live]
+        save_concepts(self._project, [*gone, *current])
+
+    def _moved(self, link: Link, type: str) -> Link:
+        if link.ontology in self._maker.keys(type) or not self._is_ours(link.id, type):
+            return link
+        concept = self._known.get((link.ontology, link.id), KnownConcept(link.ontology, link.id))
+        if self._means_another(concept):
+            if link.ontology not in self._keys_in_use:
+                self._changed[link.ontology, link.id] = concept._replace(fate="missing")
+            return link
+        if (self._key, link.id) not in self._known:
+            self._changed[self._key, link.id] = concept._replace(ontology=self._key)
+        return link._replace(ontology=self._key)
+
+    def _means_another(self, concept: KnownConcept) -> bool:
+        """Two vocabularies may use an id with no prefix, such as 1, for different things."""
+        if ":" in concept.id or not concept.label or concept.id not in self._ontology:
+            return False
+        ours = self._ontology.concept(concept.id)
+        return concept.label.casefold() not in map(str.casefold, (ours.label, *ours.synonyms))
+
+    def _respelt(self, ids: Iterable[str], type: str) -> tuple[str, ...]:
+        spelt = (self._ontology.curie(id) if self._is_ours(id, type) else id for id in ids)
+        return tuple(dict.fromkeys(spelt))
+
+    def _is_ours(self, id: str, type: str) -> bool:
+        return self._maker.links(type, [id])[0].ontology == self._key

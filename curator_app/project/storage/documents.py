@@ -1,0 +1,155 @@
+"""The table of documents. Whether one is present, finished or assigned changes through the log."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, fields
+from typing import Any, NamedTuple
+
+from curator_app.corpus.model import Citation, Document, Section
+from curator_app.errors import CuratorError
+from curator_app.project.storage.tables import AMONG_TEXTS, Tables, text_list
+from curator_app.project.storage.values import ids_from, to_json
+
+_CITATION = tuple(field.name for field in fields(Citation))
+_DESCRIPTION = (*_CITATION, "header", "cells", "sections", "pages", "extras")
+
+
+class DocumentState(NamedTuple):
+    """All that the log can change about a document."""
+
+    id: str
+    present: bool = True
+    """False once it has been removed, or its import undone."""
+    finished: bool = False
+    assigned: tuple[str, ...] = ()
+    """The names of the curators whose share it is."""
+
+
+def document_ids(project: Tables) -> list[str]:
+    """Of the present documents, in the order of import."""
+    rows = project.rows("SELECT id FROM documents WHERE present = 1 ORDER BY number")
+    return [id for (id,) in rows]
+
+
+def document_states(project: Tables, ids: Iterable[str] | None = None) -> dict[str, DocumentState]:
+    """Of all documents or of those named, removed ones included, in the order of import."""
+    rows = _select(project, "id, present, finished, assigned", ids, "1")
+    with project.decoding("a document"):
+        return {
+            id: DocumentState(id, bool(present), bool(finished), ids_from(assigned))
+            for id, present, finished, assigned in rows
+        }
+
+
+def citations(project: Tables) -> dict[str, Citation]:
+    """Of the present documents, without reading their texts."""
+    rows = _select(project, f"id, {', '.join(_CITATION)}", None, "present")
+    return {id: Citation(*cited) for id, *cited in rows}
+
+
+def document_texts(project: Tables, ids: Iterable[str] | None = None) -> dict[str, str]:
+    """Of all documents or of those named, removed ones included."""
+    return dict(_select(project, "id, text", ids, "1"))
+
+
+def document_text(project: Tables, id: str) -> str:
+    """Raises `CuratorError` for an id that the project has never had."""
+    for (text,) in project.rows("SELECT text FROM documents WHERE id = ?", id):
+        return str(text)
+    raise CuratorError(f"The project has no document {id}.")
+
+
+def document_sources(project: Tables) -> list[str]:
+    """The files that documents were read from."""
+    return [source for (source,) in project.rows("SELECT DISTINCT source FROM documents")]
+
+
+def stored_documents(project: Tables, ids: Iterable[str] | None = None) -> list[Document]:
+    """The present documents or those named, in the order of import, without their mentions."""
+    headers = dict(project.rows("SELECT number, columns FROM headers"))
+    columns = f"id, text, source, finished, {', '.join(_DESCRIPTION)}"
+    rows = _select(project, columns, ids, "present")
+    with project.decoding("a document"):
+        return [
+            Document(
+                id,
+                text,
+                source=source,
+                extras=json.loads(extras),
+                citation=Citation(*cited),
+                sections=tuple(Section(*each) for each in json.loads(sections)),
+                pages=tuple(json.loads(pages)),
+                cells=dict(zip(ids_from(headers[header]), json.loads(cells), strict=True))
+                if header
+                else {},
+                finished=bool(finished),
+            )
+            for id, text, source, finished, *cited, header, cells, sections, pages, extras in rows
+        ]
+
+
+def insert_documents(project: Tables, documents: Sequence[Document]) -> None:
+    """They start as not present, and the event that adds them makes them so."""
+    columns = ("id", "source", "text", *_DESCRIPTION)
+    with project.transaction():
+        headers = _header_numbers(project, documents)
+        project.write(
+            f"INSERT INTO documents (present, {', '.join(columns)}) "
+            f"VALUES (0, {', '.join('?' * len(columns))})",
+            ((d.id, d.source, d.text, *_description(d, headers)) for d in documents),
+        )
+
+
+def describe_documents(project: Tables, documents: Sequence[Document]) -> None:
+    """Replace the citation, cells, sections, pages and extras of documents that are stored."""
+    with project.writing() as db:
+        headers = _header_numbers(project, documents)
+        numbers = dict(_select(project, "id, number", (each.id for each in documents), "1"))
+        for each in documents:
+            described = dict(zip(_DESCRIPTION, _description(each, headers), strict=True))
+            db.table("documents").update(numbers[each.id], described)
+
+
+def give_up_ids(project: Tables, renamed: Mapping[str, str]) -> None:
+    """Move removed documents and their mentions to other ids, so that new ones can have theirs."""
+    with project.transaction():
+        project.write("UPDATE documents SET id = ?2 WHERE id = ?1", renamed.items())
+        rows = project.rows(
+            f"SELECT number, id, document FROM mentions WHERE document {AMONG_TEXTS}",
+            text_list(renamed.values()),
+        )
+        project.write(
+            "UPDATE mentions SET id = ? WHERE number = ?",
+            (
+                (hashlib.sha256(f"{id} {document}".encode()).hexdigest()[:20], number)
+                for number, id, document in rows
+            ),
+        )
+
+
+def _select(project: Tables, columns: str, ids: Iterable[str] | None, otherwise: str) -> list[Any]:
+    query = f"SELECT {columns} FROM documents WHERE"
+    if ids is None:
+        return project.rows(f"{query} {otherwise} ORDER BY number")
+    return project.rows(f"{query} id {AMONG_TEXTS} ORDER BY number", text_list(ids))
+
+
+def _header_numbers(project: Tables, documents: Iterable[Document]) -> dict[tuple[str, ...], int]:
+    """A sheet's column names are stored once, and not with each of its rows."""
+    headers = dict.fromkeys(tuple(each.cells) for each in documents if each.cells)
+    with project.writing() as db:
+        return {each: db.table("headers").lookup({"columns": to_json(each)}) for each in headers}
+
+
+def _description(document: Document, headers: Mapping[tuple[str, ...], int]) -> tuple[Any, ...]:
+    return (
+        *(getattr(document.citation, name) for name in _CITATION),
+        headers.get(tuple(document.cells)),
+        to_json(list(document.cells.values())),
+        to_json([astuple(section) for section in document.sections]),
+        to_json(document.pages),
+        to_json(document.extras),
+    )

@@ -1,0 +1,189 @@
+"""The tables of the log: events, what each changed, and the undo stack."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any, Literal, NamedTuple
+
+from curator_app.project.storage.mentions import MEANING_FIELDS, decoded, encoded
+from curator_app.project.storage.tables import AMONG, AMONG_TEXTS, Tables, text_list
+from curator_app.project.storage.values import to_json
+
+Subject = Literal["mention", "document"]
+
+_CHANGES: dict[Subject, str] = {"mention": "changes", "document": "document_changes"}
+
+
+class Event(NamedTuple):
+    """One action in the log."""
+
+    number: int
+    """Its place in this copy's log; `id` is the same in every copy."""
+    id: str
+    time: str
+    curator_id: str
+    curator: str
+    action: str
+    summary: str
+    decided: int
+    merged: bool
+    """History brought from another copy, whose effect here came with the merge."""
+    undoable: bool
+    """It became a step on the undo stack of the copy in which it happened."""
+    details: dict[str, Any]
+
+
+class Difference(NamedTuple):
+    """The fields that an event changed in the same way in several mentions or documents."""
+
+    before: Mapping[str, Any]
+    after: Mapping[str, Any]
+    ids: Sequence[str]
+
+
+class LoggedChange(NamedTuple):
+    """The fields that one event changed in one mention or document."""
+
+    event: int
+    id: str
+    before: Mapping[str, Any]
+    after: Mapping[str, Any]
+
+
+def now() -> str:
+    """The time as the project writes it, which sorts as text."""
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def all_events(project: Tables) -> list[Event]:
+    """In the order of this copy's log."""
+    return _events(project, "1")
+
+
+def events_of_kind(project: Tables, *actions: str) -> list[Event]:
+    """Those that did one of these actions."""
+    return _events(project, f"action {AMONG}", to_json(actions))
+
+
+def events_touching(project: Tables, subject: Subject, id: str) -> list[Event]:
+    """Those that changed one mention or document, here or in a merged copy."""
+    changing = (
+        f"SELECT event FROM {_CHANGES[subject]} "
+        f"WHERE {subject} = (SELECT number FROM {subject}s WHERE id = ?)"
+    )
+    return _events(project, f"number IN ({changing})", id)
+
+
+def append_event(project: Tables, event: Event) -> int:
+    """Add `event` under the next number, which is returned."""
+    row = event._asdict() | {"number": None, "details": to_json(event.details)}
+    with project.writing() as db:
+        inserted = db.execute(f"INSERT INTO events VALUES (:{', :'.join(row)})", row)
+        return inserted.lastrowid or 0
+
+
+def log_differences(
+    project: Tables, event: int, subject: Subject, differences: Iterable[Difference]
+) -> None:
+    """Record what `event` changed. Each difference is stored once, however many ids it has."""
+    with project.writing() as db:
+        for before, after, ids in differences:
+            sides = [
+                to_json(encoded({name: side[name] for name in side if name not in MEANING_FIELDS}))
+                for side in (before, after)
+            ]
+            edit = db.execute("INSERT INTO edits VALUES (NULL, ?, ?)", sides).lastrowid
+            db.execute(
+                f"INSERT INTO {_CHANGES[subject]} "
+                f"SELECT ?, number, ? FROM {subject}s WHERE id {AMONG_TEXTS} ORDER BY number",
+                (event, edit, text_list(ids)),
+            )
+
+
+def apply_differences(project: Tables, subject: Subject, differences: Iterable[Difference]) -> None:
+    """Give the mentions or documents their fields as they are afterwards."""
+    with project.writing() as db:
+        for _, after, ids in differences:
+            assignments = ", ".join(f"{name} = ?" for name in after)
+            db.execute(
+                f"UPDATE {subject}s SET {assignments} WHERE id {AMONG_TEXTS}",
+                (*encoded(after).values(), text_list(ids)),
+            )
+
+
+def changes_by(project: Tables, subject: Subject, events: Iterable[int]) -> list[LoggedChange]:
+    """What these events changed, oldest first."""
+    return list(_changes(project, subject, f"changed.event {AMONG}", to_json(list(events))))
+
+
+def changes_to(project: Tables, subject: Subject, ids: Iterable[str]) -> list[LoggedChange]:
+    """What changed these mentions or documents in this copy, oldest first."""
+    condition = f"{subject}s.id {AMONG_TEXTS} AND NOT merged"
+    return list(_changes(project, subject, condition, text_list(ids)))
+
+
+def own_changes(project: Tables, subject: Subject) -> Iterator[LoggedChange]:
+    """All that changed in this copy, oldest first."""
+    return _changes(project, subject, "NOT merged")
+
+
+def push_step(project: Tables, event: int) -> None:
+    """Put an event on the undo stack. What could be redone no longer can."""
+    with project.writing() as db:
+        db.execute("DELETE FROM steps WHERE undone = 1")
+        db.execute("INSERT INTO steps VALUES (?, 0)", [event])
+
+
+def mark_step(project: Tables, event: int, *, undone: bool) -> None:
+    """Note that a step was undone or redone."""
+    with project.writing() as db:
+        db.table("steps").update(event, {"undone": undone})
+
+
+def top_step(project: Tables, *, undone: bool) -> Event | None:
+    """The latest step that stands, or the earliest that was undone."""
+    end = "min" if undone else "max"
+    steps = _events(project, f"number = (SELECT {end}(event) FROM steps WHERE undone = ?)", undone)
+    return steps[0] if steps else None
+
+
+def undo_stack(project: Tables) -> list[tuple[int, bool]]:
+    """Each step's event number, and whether it is undone."""
+    with project.reading() as db:
+        rows = db["steps"].rows_where(order_by="event")
+        return [(row["event"], bool(row["undone"])) for row in rows]
+
+
+def deciding_steps(project: Tables) -> int:
+    """How many of the steps that stand decided a mention."""
+    with project.reading() as db:
+        standing = "SELECT event FROM steps WHERE NOT undone"
+        return db["events"].count_where(f"decided AND number IN ({standing})")
+
+
+def _events(project: Tables, condition: str, *parameters: object) -> list[Event]:
+    query = f"SELECT {', '.join(Event._fields)} FROM events WHERE {condition} ORDER BY number"
+    with project.decoding("the log"):
+        return [
+            Event._make((*row, bool(merged), bool(undoable), json.loads(details)))
+            for *row, merged, undoable, details in project.rows(query, *parameters)
+        ]
+
+
+def _changes(
+    project: Tables, subject: Subject, condition: str, *parameters: object
+) -> Iterator[LoggedChange]:
+    rows = project.rows(
+        f"SELECT changed.event, {subject}s.id, before, after FROM {_CHANGES[subject]} AS changed "
+        f"JOIN {subject}s ON {subject}s.number = changed.{subject} "
+        "JOIN edits ON edits.number = edit JOIN events ON events.number = changed.event "
+        f"WHERE {condition} ORDER BY changed.event, changed.{subject}",
+        *parameters,
+    )
+    fields = cache(lambda side: decoded(json.loads(side)))
+    with project.decoding("the log"):
+        for event, id, before, after in rows:
+            yield LoggedChange(event, id, fields(before), fields(after))

@@ -1,0 +1,193 @@
+"""The table of mentions. What curators decide changes it only through the log, in `events`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from curator_app.collector import collector_paused
+from curator_app.errors import CuratorError
+from curator_app.project.storage.mentions import (
+    MEANING_FIELDS,
+    STANDING_FIELDS,
+    MentionState,
+    decoded,
+    encoded,
+    fields_of,
+    spans_from,
+)
+from curator_app.project.storage.tables import AMONG, AMONG_TEXTS, Tables, text_list
+from curator_app.project.storage.values import ids_from, to_json
+
+PRESENT = "present AND document NOT IN (SELECT id FROM documents WHERE present = 0)"
+"""SQL for the mentions that the project has now: a removed document takes its mentions along."""
+
+_WORDING_FIELDS = ("text", "type", *MEANING_FIELDS, "given", "present", "origin")
+
+
+class NewMention(NamedTuple):
+    """A state, with what its row holds besides."""
+
+    state: MentionState
+    reference: tuple[str, ...] | None = None
+    extras: Mapping[str, Any] | None = None
+    """What its file format keeps beside it."""
+
+
+@collector_paused()
+def mentions_where(project: Tables, condition: str, *parameters: object) -> list[MentionState]:
+    """In no useful order. This is most of the time that opening a project takes.
+
+    The columns that a group's mentions share come as two JSON lists, each decoded only once.
+    """
+    wording, standing = _decoder(_WORDING_FIELDS), _decoder(STANDING_FIELDS)
+    rows = project.rows(
+        f"SELECT id, document, spans, json_array({', '.join(_WORDING_FIELDS)}), "
+        f"json_array({', '.join(STANDING_FIELDS)}), score FROM mentions WHERE {condition} "
+        "ORDER BY number",
+        *parameters,
+    )
+    with project.decoding("a mention"):
+        return [
+            MentionState._make(
+                (id, document, spans_from(spans), *wording(worded), *standing(stands), score)
+            )
+            for id, document, spans, worded, stands, score in rows
+        ]
+
+
+def _decoder(names: tuple[str, ...]) -> Callable[[str], tuple[Any, ...]]:
+    @cache
+    def decode(listed: str) -> tuple[Any, ...]:
+        return tuple(decoded(dict(zip(names, json.loads(listed), strict=True))).values())
+
+    return decode
+
+
+def present_mentions(project: Tables) -> list[MentionState]:
+    """The mentions that the project has now."""
+    return mentions_where(project, PRESENT)
+
+
+def all_mentions(project: Tables) -> list[MentionState]:
+    """Also those that were taken back, and those of removed documents."""
+    return mentions_where(project, "1")
+
+
+def mentions_by_id(project: Tables, ids: Iterable[str]) -> dict[str, MentionState]:
+    """Those of `ids` that the project has or has had."""
+    return {each.id: each for each in mentions_where(project, f"id {AMONG}", to_json(list(ids)))}
+
+
+def named_mentions(project: Tables, ids: Iterable[str]) -> list[MentionState]:
+    """In the order of `ids`, all of which must be known."""
+    wanted = list(dict.fromkeys(ids))
+    found = mentions_by_id(project, wanted)
+    if unknown := [id for id in wanted if id not in found]:
+        raise CuratorError(f"The project has no mention {unknown[0]}.")
+    return [found[id] for id in wanted]
+
+
+def mentions_of_documents(
+    project: Tables, documents: Iterable[str]
+) -> dict[str, list[MentionState]]:
+    """Each document's mentions in reading order, with those that were taken back."""
+    found: dict[str, list[MentionState]] = {id: [] for id in documents}
+    for state in mentions_where(project, f"document {AMONG_TEXTS}", text_list(found)):
+        found[state.document].append(state)
+    return {id: sorted(states, key=attrgetter("spans")) for id, states in found.items()}
+
+
+def accepted_mentions(project: Tables, concepts: Iterable[str] | None = None) -> list[MentionState]:
+    """All, or those that are linked to one of these ids."""
+    accepted = f"status = 'accepted' AND {PRESENT}"
+    if concepts is None:
+        return mentions_where(project, accepted)
+    linked = f"EXISTS (SELECT 1 FROM json_each(links) WHERE json_extract(value, '$[1]') {AMONG})"
+    return mentions_where(project, f"{accepted} AND {linked}", to_json(list(concepts)))
+
+
+def disputed_mentions(project: Tables) -> list[MentionState]:
+    """Those that a colleague decided otherwise."""
+    return mentions_where(project, f"disputes != '[]' AND {PRESENT}")
+
+
+def untouched_found(project: Tables, documents: Iterable[str]) -> set[str]:
+    """The ids of the found mentions in these documents that have no history."""
+    rows = project.rows(
+        f"SELECT id FROM mentions WHERE document {AMONG_TEXTS} AND origin = 'finder' AND present "
+        "AND NOT EXISTS (SELECT 1 FROM changes WHERE mention = number) "
+        "AND NOT EXISTS (SELECT 1 FROM frozen_rankings WHERE mention = number)",
+        text_list(documents),
+    )
+    return {id for (id,) in rows}
+
+
+def count_by_type(project: Tables) -> dict[str, int]:
+    """How many mentions each type has."""
+    return dict(project.rows(f"SELECT type, count(*) FROM mentions WHERE {PRESENT} GROUP BY type"))
+
+
+def insert_mentions(project: Tables, mentions: Iterable[NewMention]) -> None:
+    """A group's rows are put side by side, so that deciding it rewrites few pages of the file."""
+    columns = (*MentionState._fields, "reference", "extras")
+    project.write(
+        f"INSERT INTO mentions ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
+        (
+            (
+                *encoded(state._asdict()).values(),
+                None if reference is None else to_json(reference),
+                to_json(extras) if extras else "{}",
+            )
+            for state, reference, extras in sorted(mentions, key=attrgetter("state.meaning"))
+        ),
+    )
+
+
+def delete_mentions(project: Tables, ids: Iterable[str]) -> None:
+    """Only for mentions that have no history; the file refuses to lose any other."""
+    with project.writing() as db:
+        db.table("mentions").delete_where(f"id {AMONG}", [to_json(list(ids))])
+
+
+def save_unlogged(project: Tables, states: Iterable[MentionState], names: Iterable[str]) -> None:
+    """Write fields that the log does not record: the meaning, or the finder's score."""
+    names = tuple(names)
+    project.write(
+        f"UPDATE mentions SET {', '.join(f'{name} = ?' for name in names)} WHERE id = ?",
+        [(*fields_of(state, names).values(), state.id) for state in states],
+    )
+
+
+def mention_extras(project: Tables) -> dict[str, dict[str, Any]]:
+    """What file formats keep beside a mention, for the mentions that have any."""
+    rows = project.rows("SELECT id, extras FROM mentions WHERE extras != '{}'")
+    with project.decoding("a mention"):
+        return {id: json.loads(extras) for id, extras in rows}
+
+
+def reference_answers(project: Tables) -> dict[str, tuple[str, ...]]:
+    """The hidden answers, by mention. An empty one says that no concept fits."""
+    rows = project.rows(
+        f"SELECT id, reference FROM mentions WHERE reference NOT NULL AND {PRESENT}"
+    )
+    with project.decoding("a reference answer"):
+        return {id: ids_from(answer) for id, answer in rows}
+
+
+def has_reference(project: Tables) -> bool:
+    """Whether any mention has a hidden answer."""
+    return bool(
+        project.rows(f"SELECT 1 FROM mentions WHERE reference NOT NULL AND {PRESENT} LIMIT 1")
+    )
+
+
+def save_references(project: Tables, answers: Mapping[str, Iterable[str] | None]) -> None:
+    """None takes a mention's hidden answer away."""
+    project.write(
+        "UPDATE mentions SET reference = ? WHERE id = ?",
+        [(None if ids is None else to_json(list(ids)), id) for id, ids in answers.items()],
+    )

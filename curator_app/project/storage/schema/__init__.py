@@ -1,0 +1,53 @@
+"""The tables of a project file, as migrations from the first format.
+
+A released migration is never edited: add another, and a file of that format under tests/.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+
+from sqlite_utils import Database, Migrations
+
+from curator_app.project.storage.schema import first_format, second_format
+from curator_app.project.storage.schema.conversion import convert_first_format
+
+APPLICATION_ID = int.from_bytes(b"CURA")
+
+migrations = Migrations("curator")
+
+# Each table comes before those that it refers to, which is the order in which they can be dropped.
+_REPLACED_TABLES = (
+    "steps", "changes", "events", "frozen_rankings", "rankings", "mentions", "documents",
+    "concepts", "ontologies",
+)  # fmt: skip
+
+
+@migrations()
+def first_version(db: Database) -> None:
+    _create(db, first_format.TABLES)
+
+
+@migrations()
+def second_version(db: Database) -> None:
+    """Fill new tables from the old ones. It is one transaction, so a kill leaves the old format."""
+    for kind, name in db.execute(
+        "SELECT type, name FROM sqlite_master WHERE type IN ('index', 'trigger') AND sql NOT NULL"
+    ).fetchall():
+        db.execute(f'DROP {kind} "{name}"')
+    for table in _REPLACED_TABLES:
+        db.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
+    _create(db, second_format.TABLES)
+    try:
+        convert_first_format(db)
+    except (ValueError, TypeError, LookupError, sqlite3.IntegrityError) as error:
+        damage = sqlite3.DatabaseError("a stored value cannot be read")
+        damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+        raise damage from error
+    for table in _REPLACED_TABLES:
+        db.execute(f"DROP TABLE old_{table}")
+
+
+def _create(db: Database, statements: str) -> None:
+    for statement in statements.split(";\n\n"):
+        db.execute(statement)
