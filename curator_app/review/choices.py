@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from curator_app.files.text import counted
 from curator_app.linking.method import Ranking
+from curator_app.project.storage.concepts import KnownConcept
 from curator_app.project.storage.mentions import MentionState
 from curator_app.review.queue_index import QueueIndex
 
@@ -50,10 +51,11 @@ def list_choices(
         for each in (ranking.proposals if ranking else ())
     }
     suggestions = list(_suggestions(index, states))
+    type = states[0].type
     listed: dict[str, Choice] = {}
     for concepts, source, reason in suggestions:
         for id in concepts:
-            choice = proposed.get(id) or Choice(id, index.label(id))
+            choice = proposed.get(id) or Choice(id, index.label(id, type))
             reasons = "; ".join(filter(None, (reason, choice.reason)))
             listed.setdefault(id, replace(choice, source=source, reason=reasons))
     answer = suggestions[0].concepts if suggestions else ranking.predicted if ranking else ()
@@ -62,26 +64,29 @@ def list_choices(
 
 
 def _suggestions(index: QueueIndex, states: Sequence[MentionState]) -> Iterator[Suggestion]:
-    for concepts, times in Counter(each.concepts for each in states if each.concepts).most_common():
-        if any(id in index.outdated for id in concepts):
-            yield from _successions(index, concepts)
+    outdated = index.outdated(states[0].type)
+    for concepts, times in Counter(each.concepts for each in states if each.links).most_common():
+        if any(id in outdated for id in concepts):
+            yield from _successions(outdated, concepts)
         else:
             yield Suggestion(concepts, "decision", f"accepted for {counted(times, 'mention')}")
-    for opinion in dict.fromkeys(state.dispute for state in states):
-        if opinion and opinion.concepts:
+    for opinion in dict.fromkeys(each for state in states for each in state.disputes):
+        if opinion.concepts:
             yield Suggestion(opinion.concepts, "colleague", f"chosen by {opinion.curator}")
     for given, _ in Counter(each.given for each in states if not each.decided).most_common():
-        if any(id in index.outdated for id in given):
-            yield from _successions(index, given)
+        if any(id in outdated for id in given):
+            yield from _successions(outdated, given)
         elif given:
             yield Suggestion(given, "file", "suggested by the imported file")
 
 
-def _successions(index: QueueIndex, concepts: tuple[str, ...]) -> Iterator[Suggestion]:
+def _successions(
+    outdated: Mapping[str, KnownConcept], concepts: tuple[str, ...]
+) -> Iterator[Suggestion]:
     """Each outdated concept's best successor, with the live ones; then the other successors."""
-    gone = [index.outdated[id] for id in concepts if id in index.outdated]
+    gone = [outdated[id] for id in concepts if id in outdated]
     best = [id for concept in gone for id in concept.successors[:1]]
-    live = [id for id in concepts if id not in index.outdated]
+    live = [id for id in concepts if id not in outdated]
     reason = "; ".join(f"{each.label or each.id} is {each.fate} in this release" for each in gone)
     if best:
         yield Suggestion(tuple(dict.fromkeys((*best, *live))), "successor", reason)

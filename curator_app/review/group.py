@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from curator_app.corpus.model import Span, Status
 from curator_app.project.storage.mentions import MentionState
@@ -125,10 +126,10 @@ class MentionGroup:
             text=text,
             after=after,
             ticked=state.id in self._ticked,
-            doubt=self._doubt(state, self._index.label),
+            doubt=self._doubt(state, partial(self._index.label, type=state.type)),
             status=state.status,
             concepts=state.concepts,
-            labels=tuple(map(self._index.label, state.concepts)),
+            labels=self._index.labels(state.concepts, state.type),
             how=state.how,
             flagged=state.flagged,
             comment=state.comment,
@@ -176,7 +177,9 @@ class MentionGroup:
     def offer(self, concept: str) -> None:
         """Highlight a concept, after listing it last if it is not on screen."""
         if all(choice.id != concept for choice in self.choices):
-            self.choices.append(Choice(concept, self._index.label(concept), source="search"))
+            self.choices.append(
+                Choice(concept, self._index.label(concept, self.type), source="search")
+            )
             self.mark_choices()
         self.highlight = [choice.id for choice in self.choices].index(concept)
 
@@ -211,10 +214,10 @@ class MentionGroup:
         def named(concepts: tuple[str, ...], status: Status = "accepted") -> str:
             return _STATUS_WORDS.get(status) or " + ".join(map(label, concepts))
 
-        if other := state.dispute:
-            return f"{other.curator} chose: {named(other.concepts, other.status)}"
+        if others := state.disputes:
+            return "; ".join(f"{o.curator} chose: {named(o.concepts, o.status)}" for o in others)
         if state.decided:
-            for gone in filter(None, map(self._index.outdated.get, state.concepts)):
+            for gone in filter(None, map(self._index.outdated(state.type).get, state.concepts)):
                 return f"{gone.label or gone.id} is {gone.fate} in this release"
             unusual = self._usual_verdict[0] != "open" and state.verdict != self._usual_verdict
             return "decided otherwise than most" if unusual else ""
@@ -241,4 +244,5 @@ def excerpt(text: str, state: MentionState) -> tuple[str, str, str]:
 def _top(shown: MethodRanking) -> tuple[object, ...]:
     ranking = shown.ranking
     first = [each.id for each in ranking.proposals[:COMPARED_PROPOSALS]]
-    return ranking.predicted, first, ranking.confidence is None  # a first confidence is news too
+    # A first confidence, or one of another kind, is news too.
+    return ranking.predicted, first, ranking.confidence is None, ranking.calibration

@@ -29,6 +29,12 @@ class Navigator:
         """The group on screen also holds the repeats that the queue's filters leave out."""
         self._groups_ahead = groups_ahead
         index.followers.append(self._take_in)
+        index.load_followers.append(self._start_over)
+
+    @property
+    def focused_id(self) -> str | None:
+        """The id of the mention whose document is on screen."""
+        return self.group.mentions[self.group.focus] if self.group else None
 
     def summary(self) -> str:
         """A sentence on what the queue holds, or on why it is empty."""
@@ -156,6 +162,9 @@ class Navigator:
         if not mentions or self.group is None or set(mentions).isdisjoint(self.group.mentions):
             return False
         return self.group.check_ranking()
+
+    def _start_over(self) -> None:
+        self.show(self.queue.filter, self.focused_id)
 
     def _take_in(self, change: ActionResult) -> None:
         self.queue.apply(change)

@@ -67,8 +67,7 @@ class QueueMembership:
             case "audit":
                 return state.id  # each is a separate piece of evidence
             case "disagreements":
-                other = state.dispute
-                theirs = other and (other.status, frozenset(other.concepts))
+                theirs = frozenset((o.status, frozenset(o.concepts)) for o in state.disputes)
                 return self._index.key(state), state.verdict, theirs
             case "release":
                 return self._index.key(state), state.verdict
@@ -82,9 +81,9 @@ class QueueMembership:
             case "conflicts":
                 return state.decided and self.in_conflict(self._index.key(state))
             case "disagreements":
-                return state.dispute is not None
+                return bool(state.disputes)
             case "release":
-                return any(id in self._index.outdated for id in state.concepts)
+                return any(id in self._index.outdated(state.type) for id in state.concepts)
             case "audit":
                 return state.audit == "drawn"
             case _:
@@ -117,14 +116,16 @@ class QueueMembership:
         index, query = self._index, _plain(self._wanted.concept)
 
         @cache
-        def matches(id: str) -> bool:
+        def matches(id: str, type: str) -> bool:
             # An id must be whole, or taxon 562 would bring in 5620 too.
             whole = query in (id.casefold(), id.casefold().rpartition(":")[2])
-            return whole or (index.label(id) != id and query in _plain(index.label(id)))
+            label = index.label(id, type)
+            return whole or (label != id and query in _plain(label))
 
         def test(state: MentionState) -> bool:
             proposed = (*state.given, *index.prediction(state).predicted)
-            return any(map(matches, state.concepts if state.decided else proposed))
+            concepts = state.concepts if state.decided else proposed
+            return any(matches(id, state.type) for id in concepts)
 
         return test
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from curator_app.linking.method import Ranking
 from curator_app.project.decisions.log import ActionResult
-from curator_app.project.ontologies.bindings import binding_for, list_bindings
-from curator_app.project.storage.concepts import known_concepts, labels_of
+from curator_app.project.ontologies.bindings import binding_for, bindings_for, list_bindings
+from curator_app.project.storage.concepts import ConceptKey, KnownConcept, known_concepts
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import Prediction, stored_predictions
 from curator_app.project.storage.settings import method_choice
@@ -39,6 +39,8 @@ class QueueIndex:
         self.project = project
         self.followers: list[Callable[[ActionResult], None]] = []
         """Each is told of every change, once the index has taken it in."""
+        self.load_followers: list[Callable[[], None]] = []
+        """Each is told when the whole project has been read again."""
         self.revision = 0
         """Goes up with every change."""
         self.load()
@@ -54,7 +56,8 @@ class QueueIndex:
         self.in_reading_order = True
         """Of `states`: mentions that are added or reshaped go to its end."""
         self.method = method_choice(project).method
-        self.outdated = {id: c for id, c in known_concepts(project).items() if c.fate != "live"}
+        self.outdated = cache(self._outdated)
+        """For a type: by id, the concepts that the present releases no longer have."""
         self.decided = 0
         self.type_counts: Counter[str] = Counter()
         self.binding = cache(partial(binding_for, self.bindings))
@@ -66,9 +69,11 @@ class QueueIndex:
         self._by_document: dict[str, list[str]] = defaultdict(list)
         self._by_word: dict[str, list[GroupKey]] = defaultdict(list)
         self._predictions: dict[str, Prediction] = {}
-        self._uses: dict[str, Counter[str]] = defaultdict(Counter)
+        self._uses: dict[ConceptKey, Counter[str]] = defaultdict(Counter)
         self._enter(states)
         self._count(states, 1)
+        for follower in self.load_followers:
+            follower()
 
     @property
     def total(self) -> int:
@@ -113,12 +118,21 @@ class QueueIndex:
     def note_prediction(self, mention: str, ranking: Ranking) -> None:
         self._predictions[mention] = Prediction(ranking.predicted, ranking.confidence)
 
-    def label(self, concept: str) -> str:
-        """From an open ontology, else from the project, else the id itself."""
-        for ontology in (self.project.open_ontologies.get(each.id) for each in self.bindings):
+    def label(self, concept: str, type: str) -> str:
+        """From an open ontology of the type, else from the project, else the id itself.
+
+        The type is needed because two ontologies may use the same id.
+        """
+        for binding in bindings_for(self.bindings, type):
+            ontology = self.project.open_ontologies.get(binding.id)
             if ontology is not None and ontology.resolve(concept) == concept:
                 return ontology.label(concept)
-        return labels_of(self.project, [concept])[0]
+        known = self._known(type, [concept]).get(concept)
+        return (known and known.label) or concept
+
+    def labels(self, concepts: Iterable[str], type: str) -> tuple[str, ...]:
+        """`label` for several."""
+        return tuple(self.label(concept, type) for concept in concepts)
 
     def in_conflict(self, key: GroupKey) -> bool:
         """Whether a group's mentions are decided in more than one way."""
@@ -138,12 +152,17 @@ class QueueIndex:
         leads = (lead_of(state for state in group if not state.decided) for group in members)
         return list(islice(filter(None, leads), limit))
 
-    def uses(self, concept: str) -> list[tuple[str, int]]:
-        """The texts that were accepted as `concept`, the commonest first."""
-        return (+self._uses[concept]).most_common()
+    def uses(self, concept: str, type: str) -> list[tuple[str, int]]:
+        """The texts that were accepted as a concept of the type's ontology, the commonest first."""
+        keys = {"", *(binding.key for binding in bindings_for(self.bindings, type))}
+        return sum((self._uses[key, concept] for key in keys), Counter[str]()).most_common()
 
     def apply(self, change: ActionResult) -> None:
         """Take in what one of the project's operations did, and tell the followers."""
+        documents = change.document_states.values()
+        if any(each.present != (each.id in self.document_numbers) for each in documents):
+            self.load()
+            return
         self._count([self.states[id] for id in change.after if id in self.states], -1)
         self._count([state for state in change.after.values() if state.present], 1)
         left, joining = [], []
@@ -172,17 +191,26 @@ class QueueIndex:
         for follower in self.followers:
             follower(change)
 
+    def _known(self, type: str, ids: Iterable[str] | None = None) -> dict[str, KnownConcept]:
+        own = {binding.key for binding in bindings_for(self.bindings, type)}
+        foreign = {binding.key for binding in self.bindings} - own if own else set()
+        known = known_concepts(self.project, ids, type=type)
+        return {id: concept for id, concept in known.items() if concept.ontology not in foreign}
+
+    def _outdated(self, type: str) -> dict[str, KnownConcept]:
+        return {id: concept for id, concept in self._known(type).items() if concept.fate != "live"}
+
     def _marked_text(self, document: str) -> MarkedText:
         return MarkedText(self.text(document), self._by_document[document], self.states)
 
     def _count(self, states: list[MentionState], sign: int) -> None:
         for type, number in Counter(state.type for state in states).items():
             self.type_counts[type] += sign * number
-        uses = Counter((each.concepts, each.text) for each in states if each.status != "open")
-        for (concepts, text), number in uses.items():
+        uses = Counter((each.links, each.text) for each in states if each.status != "open")
+        for (links, text), number in uses.items():
             self.decided += sign * number
-            for concept in concepts:
-                self._uses[concept][text] += sign * number
+            for link in links:
+                self._uses[link.ontology, link.id][text] += sign * number
 
     def _enter(self, states: Sequence[MentionState]) -> None:
         for state in states:

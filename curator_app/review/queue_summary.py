@@ -53,6 +53,9 @@ def _audit_summary(project: Project) -> str:
     sample = f"{audit.drawn:,} drawn from {counted(audit.population, 'bulk accept')}"
     if audit.checked < audit.drawn:
         return f"Audit: {audit.checked:,} checked of {sample}; {audit.wrong:,} wrong so far"
+    if audit.complete:
+        wrong = f"{audit.wrong:,} wrong of all {counted(audit.population, 'bulk accept')}"
+        return f"Audit: {wrong}. The error rate is {audit.error_rate:.1%}"
     return (
         f"Audit: {audit.wrong:,} wrong of {sample}. The error rate is {audit.error_rate:.1%}, "
         f"and at most {audit.upper_bound:.1%} with 95% confidence"

@@ -52,7 +52,8 @@ class Session:
         self._save_failed = False
         place = project.setting(PLACE, {})
         wanted = QueueFilter(**place.get("view", {}))
-        self._resume(replace(wanted, mentions=tuple(wanted.mentions)), place.get("mention"))
+        self.navigator.show(replace(wanted, mentions=tuple(wanted.mentions)), place.get("mention"))
+        self._leave_finished_queue()
         self.ranker.start()
 
     def add_navigator(self, wanted: QueueFilter) -> Navigator:
@@ -78,13 +79,8 @@ class Session:
 
     def reload(self) -> Redraw:
         """Start afresh after the project was changed by other means: an import, a merge."""
-        first, *others = [(each.queue.filter, _focused(each)) for each in self._navigators]
-        self.ranker.forget()
         self.index.load()
-        for navigator, place in zip(self._navigators[1:], others, strict=True):
-            navigator.show(*place)
-        self._resume(*first)
-        self.ranker.start()
+        self._leave_finished_queue()
         return Redraw(queue=True, group=True, choices=True)
 
     def add_found(self, found: Mapping[str, Sequence[tuple[Sequence[Span], str]]]) -> Redraw:
@@ -100,7 +96,7 @@ class Session:
         view = {**asdict(replace(wanted, mentions=())), "mentions": list(wanted.mentions)}
         with self.project.transaction():
             self.ranker.save()
-            self.project.set_setting(PLACE, {"view": view, "mention": _focused(self.navigator)})
+            self.project.set_setting(PLACE, {"view": view, "mention": self.navigator.focused_id})
 
     def close(self) -> None:
         """Stop the ranker and keep the place. The project stays open."""
@@ -108,11 +104,6 @@ class Session:
         with suppress(CuratorError):
             self.save()
 
-    def _resume(self, wanted: QueueFilter, mention: str | None) -> None:
-        self.navigator.show(wanted, mention)
-        if self.navigator.group is None:  # what the curator had in view is done
-            self.navigator.show(QueueFilter(order=wanted.order))
-
-
-def _focused(navigator: Navigator) -> str | None:
-    return navigator.group.focused.id if navigator.group else None
+    def _leave_finished_queue(self) -> None:
+        if self.navigator.group is None:
+            self.navigator.show(QueueFilter(order=self.navigator.queue.filter.order))

@@ -239,11 +239,11 @@ def test_undo_after_a_restart_brings_the_group_back(session, sit):
 
 def test_replacing_a_concept_and_listing_its_uses(session):
     session.decider.accept()
-    session.reviser.replace_concept("T:wilson", "T:liver")
-    assert dict(session.index.uses("T:liver")) == {"Wilson disease": 2, "WD": 2}
-    assert session.index.uses("T:wilson") == []
+    session.reviser.replace_concept("T:wilson", "T:liver", "Disease")
+    assert dict(session.index.uses("T:liver", "Disease")) == {"Wilson disease": 2, "WD": 2}
+    assert session.index.uses("T:wilson", "Disease") == []
     assert (
-        session.reviser.replace_concept("T:wilson", "T:liver").message
+        session.reviser.replace_concept("T:wilson", "T:liver", "Disease").message
         == "No mention has Wilson disease"
     )
 
@@ -330,7 +330,7 @@ def test_any_run_of_keys_keeps_the_session_true_to_the_file(session, seed):
         lambda: session.decider.accept(dice.randrange(9)),
         lambda: session.navigator.toggle(dice.randrange(3)),
         lambda: session.navigator.show(dice.choice(views)),
-        lambda: session.reviser.replace_concept("T:wilson", "T:liver"),
+        lambda: session.reviser.replace_concept("T:wilson", "T:liver", "Disease"),
         lambda: session.editor.edit_mention(type=dice.choice(["Disease", "Other"])),
         lambda: session.editor.add_mention("d", [(0, dice.randrange(1, 30))], "Disease"),
     ]
@@ -341,7 +341,9 @@ def test_any_run_of_keys_keeps_the_session_true_to_the_file(session, seed):
             assert "already a mention" in str(error)
         fresh = QueueIndex(session.project)
         assert (session.index.states, session.index.decided) == (fresh.states, fresh.decided)
-        assert dict(session.index.uses("T:liver")) == dict(fresh.uses("T:liver"))
+        assert dict(session.index.uses("T:liver", "Disease")) == dict(
+            fresh.uses("T:liver", "Disease")
+        )
         assert +session.index.type_counts == fresh.type_counts
         assert session.navigator.queue.waiting == sum(row.waiting > 0 for row in rows(session))
         if session.navigator.group:

@@ -100,7 +100,8 @@ class ChoicesView(QWidget):
 
     def describe(self, *, afresh: bool = False) -> None:
         choice = self.list.highlighted
-        uses = self._driver.session.index.uses(choice.id) if choice else []
+        group = self._navigator.group
+        uses = self._navigator.index.uses(choice.id, group.type) if choice and group else []
         wanted = (self.ontology, choice and choice.id, uses)
         if afresh or wanted != self._described:
             self._described = wanted

@@ -29,10 +29,11 @@ class OntologyPage(QWidget):
         self._driver = driver
         self._actions = actions
         self._ontologies: list[Ontology] = []
+        self._types: dict[Ontology, str] = {}
         self.which = chooser("Ontology", [])
         self.which.setMinimumContentsLength(34)
         self.facts = OneLine(look="muted")
-        self.browser = OntologyBrowser("ontology", driver.session.index.uses)
+        self.browser = OntologyBrowser("ontology", self._uses)
         self.empty = EmptyState()
         uses = button("Show its mentions", self._show_mentions)
         change = button("Ontologies…", actions["edit_ontologies"].trigger)
@@ -80,6 +81,10 @@ class OntologyPage(QWidget):
             else None
         )
 
+    def _uses(self, concept: str) -> list[tuple[str, int]]:
+        ontology = self.browser.tree.ontology
+        return self._driver.session.index.uses(concept, self._types[ontology]) if ontology else []
+
     def _use(self) -> None:
         if self.browser.concept and self.browser.tree.ontology is self._under_review():
             self.concept_wanted.emit(self.browser.concept)
@@ -92,8 +97,9 @@ class OntologyPage(QWidget):
         bindings = list_bindings(self._driver.project)
         titles: dict[Ontology, str] = {}
         for binding in bindings:
-            ontology = self._driver.session.index.ontology_for(next(iter(binding.types), ""))
+            ontology = self._driver.project.open_ontologies.get(binding.id)
             if ontology is not None:
+                self._types[ontology] = next(iter(binding.types), "")
                 titles[ontology] = f"{binding.name}, for {', '.join(binding.types) or 'every type'}"
         chosen = self.which.currentText()
         self._ontologies = list(titles)

@@ -160,7 +160,8 @@ class QueueView(QFrame):
             return shown
         # The queue makes a new row only after a change, and every key compares the rows in view.
         if self._named.get(number, (None,))[0] is not shown:
-            labels = map(self._navigator.index.label, self._navigator.queue.lead(number).concepts)
+            lead = self._navigator.queue.lead(number)
+            labels = self._navigator.index.labels(lead.concepts, lead.type)
             self._named[number] = shown, replace(shown, meaning=f"→ {' + '.join(labels)}")
         return self._named[number][1]
 

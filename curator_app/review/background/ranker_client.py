@@ -28,7 +28,7 @@ SECONDS_PER_POLL = 0.005
 SECONDS_BETWEEN_SAVES = 1.0
 MOST_UNSAVED = 200
 
-_lesson = attrgetter("status", "concepts", "rejected", "how", "audit")
+_lesson = attrgetter("status", "links", "rejected", "how", "audit")
 
 STARTING = Activity("Starting the ranker", 0, 0)
 RESTARTED = "The ranker stopped unexpectedly and was started again. No decision was lost."
@@ -59,6 +59,7 @@ class RankerClient:
         self._saved_at = time.monotonic()
         self._told: set[object] = set()
         index.followers.append(self._teach)
+        index.load_followers.append(self._start_over)
 
     @property
     def running(self) -> bool:
@@ -77,14 +78,6 @@ class RankerClient:
         if self._runner:
             self._runner.stop()
         self._runner = self._activity = None
-
-    def forget(self) -> None:
-        """Stop, and drop what was ranked for a project that has since been changed."""
-        self.stop()
-        self._searchable.clear()
-        self._unsaved.clear()
-        self._told.clear()
-        self._wanted = Wanted(())
 
     def can_search(self, type: str) -> bool:
         """Whether the type's ontology can be searched without first building an index."""
@@ -139,6 +132,14 @@ class RankerClient:
             by_version[shown.version][id] = shown.ranking
         for version, rankings in by_version.items():
             store_rankings(self._project, rankings, self._index.method, version)
+
+    def _start_over(self) -> None:
+        """Drop what was ranked for the project as it was."""
+        self._searchable.clear()
+        self._unsaved.clear()
+        self._told.clear()
+        self._wanted = Wanted(())
+        self.start()
 
     def _teach(self, change: ActionResult) -> None:
         """Have the ranker learn, or unlearn, a change that the index has taken in."""

@@ -7,9 +7,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from curator_app.corpus.model import Document
 from curator_app.linking.examples import resolve_concepts, without_answers
 from curator_app.linking.method import Context, Method, Ranking, document_key
 from curator_app.notices import Notices
@@ -25,6 +27,7 @@ from curator_app.review.background.child import readable
 
 DOCUMENTS_PER_READ = 50
 """Reading holds up the writer, so no read may be long."""
+DOCUMENTS_KEPT = 4
 MENTIONS_PER_STEP = 8
 """Urgent requests wait for at most this many background rankings."""
 MENTIONS_PER_SECOND_AT_WORK, SECONDS_AT_WORK = 100, 10
@@ -38,6 +41,8 @@ class Wanted(NamedTuple):
 
 
 class Changed(NamedTuple):
+    """Mentions of these documents were decided, added or edited."""
+
     documents: Sequence[str]
     lessons: Mapping[int, int]
     """By binding, how many distinct meanings were decided or undecided."""
@@ -46,17 +51,23 @@ class Changed(NamedTuple):
 
 
 class Ranked(NamedTuple):
+    """New rankings, each with the state of the mention that it was made for."""
+
     rankings: list[tuple[MentionState, Ranking]]
     method: str
     version: str
 
 
 class Indexed(NamedTuple):
+    """An ontology can now be opened at once, and perhaps searched too."""
+
     binding: int
     searchable: bool
 
 
 class Failed(NamedTuple):
+    """A fault, in words for the curator."""
+
     message: str
 
 
@@ -107,6 +118,8 @@ class RankingWorker:
         """The mentions ranked since anything was last learned."""
         self._changed_meanwhile: set[str] = set()
         self._sweep: dict[str, None] = {}
+        self._read = lru_cache(DOCUMENTS_KEPT)(self._read_blind)
+        """A long document is ranked a few mentions at a time, and must not be read for each."""
         self._serving = False
         self._asked_at = self._next_sweep = 0.0
         self._faults: set[tuple[str, type]] = set()
@@ -142,6 +155,7 @@ class RankingWorker:
         self._pass_on_notices()
 
     def refit_if_due(self) -> None:
+        """Fit each method again that has been taught enough since its last fit."""
         for learner in [each for each in self._learners.values() if each.refit_is_due]:
             if learner.fitted_at is not None:
                 self._plan_sweep(self._documents)
@@ -234,6 +248,7 @@ class RankingWorker:
                         self._learners[binding].lessons += lessons
         if documents:
             self._fresh.clear()
+            self._read.cache_clear()
             self._changed_meanwhile.update(documents)
             for learner in self._learners.values():
                 self._remember(learner, list(documents))
@@ -251,13 +266,22 @@ class RankingWorker:
         for learner in self._learners.values():
             if not any(self._learner(state) is learner for state in states):
                 continue
-            (example,) = examples(self._project, learner.binding, [document])
-            found = {n: state for n, state in enumerate(example.states) if state.id in ids}
-            (blind,) = without_answers([example.document])
+            blind, served = self._read(learner.binding, document)
+            found = {n: state for n, state in enumerate(served) if state.id in ids}
+            if not found:
+                continue
             with self._surviving(f"rank a mention against {learner.binding.name}"):
                 rankings = learner.method.rank_some(blind, list(found))
                 ranked = list(zip(found.values(), rankings, strict=True))
                 self._send(Ranked(ranked, learner.method.name, learner.method.version))
+
+    def _read_blind(
+        self, binding: Binding, document: str
+    ) -> tuple[Document, Sequence[MentionState]]:
+        """A document without its answers, and the states of the mentions that `binding` serves."""
+        for example in examples(self._project, binding, [document]):
+            return without_answers([example.document])[0], example.states
+        return Document(document, ""), ()
 
     def _learner(self, state: MentionState) -> _Learner | None:
         binding = binding_for(self._bindings, state.type)

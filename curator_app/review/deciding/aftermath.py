@@ -44,9 +44,9 @@ def follow(navigator: Navigator, change: ActionResult) -> Redraw:
     """Bring the changed mentions on screen, if the queue lists them, ticked as they were."""
     if not change:
         return Redraw(change.summary)
-    queue = navigator.queue
     stays = navigator.group is not None and _leaves_in_place(change, navigator.group)
     redraw = _take_in(navigator, change)
+    queue = navigator.queue
     first = next((id for id in change.mentions if queue.row_of(id) is not None), None)
     if first is None:
         navigator.open_again()
@@ -69,13 +69,13 @@ def show_reshaped(navigator: Navigator, change: ActionResult) -> Redraw:
 
 
 def _take_in(navigator: Navigator, change: ActionResult) -> Redraw:
-    revision = navigator.queue.revision
+    queue, revision = navigator.queue, navigator.queue.revision
     navigator.index.apply(change)
     return Redraw(
         change.summary,
         saved=bool(change),
         undoable=bool(change),
-        queue=navigator.queue.revision != revision,
+        queue=navigator.queue is not queue or queue.revision != revision,
         group=True,
         choices=True,
     )
@@ -84,7 +84,7 @@ def _take_in(navigator: Navigator, change: ActionResult) -> Redraw:
 def _leaves_in_place(change: ActionResult, group: MentionGroup) -> bool:
     """Whether the proposals on screen still hold: a rejection, a flag or a + was undone."""
     members = set(group.mentions)
-    return all(
+    return bool(change.after) and all(
         id in members
         and after.present
         and same_shape(change.before[id], after)

@@ -48,12 +48,12 @@ def preview(navigator: Navigator, threshold: float) -> list[BulkRow]:
         if confidence is not None and confidence >= threshold:
             doubtful = state.doubtful or bool(state.given and set(state.given) != set(concepts))
             found[index.key(state), concepts, doubtful][state.id] = confidence
-    label = cache(index.label)
+    labels = cache(index.labels)
     rows = [
         BulkRow(
             index.states[next(iter(confidences))].meaning_text,
             concepts,
-            tuple(map(label, concepts)),
+            labels(concepts, index.states[next(iter(confidences))].type),
             min(confidences.values()),
             tuple(confidences),
             doubtful,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial, wraps
 from typing import Concatenate, NamedTuple, ParamSpec
 
@@ -84,11 +84,17 @@ class Decider:
     def add_concept(self, group: MentionGroup, concept: str) -> Redraw:
         """Accept `concept` beside those that the mentions have, and stay."""
         states = group.ticked
-        answers = {state.id: [*self._live(state), concept] for state in states}
 
         def write() -> Redraw:
-            change = self._write_accept(group, answers)
-            group.extending.update(answers)
+            change = actions.add_concept(
+                self._project,
+                _ids(states),
+                concept,
+                shown=group.shown,
+                labels=_labels(group),
+                overwrite=True,
+            )
+            group.extending.update(_ids(states))
             group.offer(concept)
             return stay(self._navigator, change)
 
@@ -99,8 +105,7 @@ class Decider:
         """Strike out the choice at `number`, or else the highlighted one, and stay."""
         if (concept := group.concept_at(number)) is None:
             return self._no_such_choice(group)
-        # A rejection says nothing more about a mention that is decided otherwise.
-        states = [each for each in group.ticked if not each.decided or concept in each.concepts]
+        states = group.ticked
 
         def write() -> Redraw:
             change = actions.reject(
@@ -115,7 +120,8 @@ class Decider:
             group.highlight_from(group.highlight if number is None else number)
             return result
 
-        return self._unless_overwriting([s for s in states if s.id not in group.extending], write)
+        losing = [s for s in states if concept in s.concepts and s.id not in group.extending]
+        return self._unless_overwriting(losing, write)
 
     @_on_ticked
     def no_concept(self, group: MentionGroup) -> Redraw:
@@ -150,30 +156,26 @@ class Decider:
         answers, overwritten = {}, []
         for state in group.ticked:
             keeps = state.id in group.extending or (adding and self._navigator.queue.waits(state))
-            answer = [*(self._live(state) if keeps else ()), *concepts]
-            if state.verdict != ("accepted", frozenset(answer)):
-                answers[state.id] = answer
-                overwritten += [] if keeps else [state]
-            elif _unconfirmed(state):
-                answers[state.id] = answer
-        return self._unless_overwriting(
-            overwritten, lambda: move_on(self._navigator, self._write_accept(group, answers))
-        )
+            answers[state.id] = [*self._live(state), *concepts] if keeps else concepts
+            if state.decided and not keeps and state.verdict != ("accepted", frozenset(concepts)):
+                overwritten.append(state)
 
-    def _write_accept(
-        self, group: MentionGroup, answers: Mapping[str, Sequence[str]]
-    ) -> log.ActionResult:
-        shown, labels = group.shown, _labels(group)
-        return actions.accept_each(
-            self._project, answers, how="", shown=shown, labels=labels, overwrite=True
-        )
+        def write() -> Redraw:
+            shown, labels = group.shown, _labels(group)
+            change = actions.accept_each(
+                self._project, answers, how="", shown=shown, labels=labels, overwrite=True
+            )
+            return move_on(self._navigator, change)
+
+        return self._unless_overwriting(overwritten, write)
 
     def _decide_without_concept(
         self, group: MentionGroup, status: Status, action: Callable[..., log.ActionResult]
     ) -> Redraw:
-        states = [each for each in group.ticked if each.status != status or _unconfirmed(each)]
+        states = group.ticked
         write = partial(action, self._project, _ids(states), shown=group.shown, overwrite=True)
-        return self._unless_overwriting(states, lambda: move_on(self._navigator, write()))
+        changed = [state for state in states if state.status != status]
+        return self._unless_overwriting(changed, lambda: move_on(self._navigator, write()))
 
     def _unless_overwriting(
         self, states: Sequence[MentionState], write: Callable[[], Redraw]
@@ -187,9 +189,8 @@ class Decider:
             return write()
         self._asked = _Question(self._navigator.group, self._index.revision, write)
         first = settled[0]
-        verdict = " + ".join(map(self._index.label, first.concepts)) or first.status.replace(
-            "-", " "
-        )
+        labels = self._index.labels(first.concepts, first.type)
+        verdict = " + ".join(labels) or first.status.replace("-", " ")
         return Redraw(
             question=f"Replace the decision on {counted(len(settled), 'mention')}? "
             f"“{first.text}” in {first.document} is decided as: {verdict}.",
@@ -203,12 +204,7 @@ class Decider:
         return Redraw("The proposals are not here yet" if ranker.running else "Ranking is stopped")
 
     def _live(self, state: MentionState) -> list[str]:
-        return [id for id in state.concepts if id not in self._index.outdated]
-
-
-def _unconfirmed(state: MentionState) -> bool:
-    """Giving such a mention its own verdict again is news: somebody has now looked."""
-    return state.dispute is not None or (state.how == "bulk" and state.audit != "right")
+        return [id for id in state.concepts if id not in self._index.outdated(state.type)]
 
 
 def _labels(group: MentionGroup) -> dict[str, str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from curator_app.project.decisions import actions
+from curator_app.project.storage.mentions import Link
 from curator_app.review.deciding.aftermath import follow, keep_place
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_filter import QueueFilter
@@ -42,10 +43,13 @@ class Reviser:
         change = actions.reopen(self._project, [state.id for state in states])
         return follow(navigator, change) if change else Redraw("There is no verdict to take back")
 
-    def replace_concept(self, old: str, new: str) -> Redraw:
-        """Put `new` wherever `old` was accepted."""
-        label = self._navigator.index.label
-        change = actions.replace_concept(self._project, old, new, labels={new: label(new)})
+    def replace_concept(self, old: str, new: str, type: str) -> Redraw:
+        """Put `new` wherever `old`, of the ontology that serves `type`, was accepted."""
+        index = self._navigator.index
+        binding = index.binding(type)
+        link = Link(binding.key if binding else "", old)
+        labels = {new: index.label(new, type)}
+        change = actions.replace_concept(self._project, link, new, labels=labels)
         if not change:
-            return Redraw(f"No mention has {label(old)}")
+            return Redraw(f"No mention has {index.label(old, type)}")
         return keep_place(self._navigator, change)

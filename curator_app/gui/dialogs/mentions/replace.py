@@ -17,32 +17,41 @@ from curator_app.gui.widgets.row_list import RowList
 from curator_app.gui.widgets.search_box import SearchBox
 
 
-class Used(NamedTuple):
+class UsedConcept(NamedTuple):
+    """A concept that some mentions are accepted as."""
+
     id: str
     label: str
     type: str
     mentions: int
 
 
-class UsedList(RowList[Used]):
-    def paint_row(self, row: Used, number: int, lines: list[Line]) -> None:
+class UsedList(RowList[UsedConcept]):
+    """The concepts in use, each with its number of mentions."""
+
+    def paint_row(self, row: UsedConcept, number: int, lines: list[Line]) -> None:
         lines[0].chip(f"×{row.mentions:,}", at_end=True)
         lines[0].text(row.label, bold=True)
         lines[0].text(row.id, colours().muted, small=True)
 
-    def describe(self, row: Used) -> str:
+    def describe(self, row: UsedConcept) -> str:
         return f"{row.label}, {row.id}, {counted(row.mentions, 'mention')}"
 
 
 class ReplaceDialog(Dialog):
+    """Asks which concept is to go, and then opens the picker for its successor."""
+
     def __init__(self, driver: Driver, first: str) -> None:
         super().__init__(driver.owner, "Replace which concept?")
         self._driver = driver
-        accepted = [state for state in driver.session.index.states.values() if state.concepts]
-        types = {id: state.type for state in accepted for id in state.concepts}
-        counts = Counter(id for state in accepted for id in state.concepts)
-        label = driver.session.index.label
-        used = (Used(id, label(id), types[id], n) for id, n in counts.most_common())
+        index = driver.session.index
+        links = [(link, state.type) for state in index.states.values() for link in state.links]
+        types = {(link.ontology, link.id): type for link, type in links}
+        counts = Counter((link.ontology, link.id) for link, _ in links)
+        used = (
+            UsedConcept(id, index.label(id, types[ontology, id]), types[ontology, id], number)
+            for (ontology, id), number in counts.most_common()
+        )
         self._used = sorted(used, key=lambda each: each.id != first)
         self.filter = SearchBox("Filter the concepts", "Filter by label or id")
         self.list = UsedList("Concepts in use")
@@ -69,7 +78,7 @@ class ReplaceDialog(Dialog):
             raise CuratorError(f"No ontology is loaded for the type {old.type}.")
 
         def replace(new: str) -> None:
-            driver.do(lambda: driver.session.reviser.replace_concept(old.id, new))
+            driver.do(lambda: driver.session.reviser.replace_concept(old.id, new, old.type))
 
         title = f"Replace {old.label} by…"
         changed = counted(old.mentions, "mention")
