@@ -70,7 +70,6 @@ _ABOUT_THE_CORPUS = re.compile(
     re.IGNORECASE,
 )
 _OTHER_KINDS = {
-    b"%PDF": "is a PDF. Save its text as a .txt file.",
     b"PK\x03\x04": "is an office document. Save it as plain text, CSV or .xlsx.",
     b"\xd0\xcf\x11\xe0": "is an old or locked office file. Save it as plain text, CSV or .xlsx.",
     b"SQLite format 3": "is a database, perhaps a project. Export its documents and give those.",

@@ -42,7 +42,7 @@ def test_a_folder_may_mix_formats_and_what_is_not_documents_is_reported(tmp_path
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"%PDF-1.7\n", "is a PDF"),
+        (b"%PDF-1.7\n", "is a PDF that is damaged"),
         (b"", "is empty"),
         (b"\x89PNG\0\0", "in no format"),
         (b"<!DOCTYPE html><p>Not found", "in no format"),

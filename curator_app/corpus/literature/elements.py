@@ -12,7 +12,8 @@ _PROLOG = re.compile(r"<!--.*?-->|<\?.*?\?>", re.DOTALL)
 _TAG = re.compile(r"<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)")
 _NOT_TEXT = ("tex-math", "annotation", "annotation-xml", "object-id", "alt-text", "institution-id")
 _SET_OFF = frozenset(
-    "p break title label list-item term def td th disp-formula surname given-names name".split()
+    {"p", "break", "title", "label", "list-item", "term", "def", "td", "th", "disp-formula"}
+    | {"surname", "given-names", "name"}
 )
 
 

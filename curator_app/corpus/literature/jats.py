@@ -9,6 +9,7 @@ from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.literature.elements import first_text, opening_tags, text_of
 from curator_app.corpus.literature.paper_ids import doi_in, pmcid_in, pmid_in, year_in
 from curator_app.corpus.literature.paper_text import PaperText
+from curator_app.corpus.literature.same_paper import has_full_text
 from curator_app.corpus.model import Citation, Document, SectionKind
 from curator_app.errors import InputError
 from curator_app.files.sources import Source
@@ -31,7 +32,7 @@ def read(source: Source, inputs: Inputs) -> list[Document]:
     if not documents:
         raise InputError(source, "holds no article with any text. Download it again.")
     for each in documents:
-        if not any(section.kind == "body" for section in each.sections):
+        if not has_full_text(each):
             inputs.notices.note(f"article {each.id} comes without its full text", source)
     return documents
 

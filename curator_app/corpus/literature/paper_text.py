@@ -70,6 +70,16 @@ def without_markup(text: str) -> str:
     return one_line(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
 
 
+def abstract_document(citation: Citation, abstract: str, fallback_id: str, source: str) -> Document:
+    """The title, a line break and the abstract, which is also how PubTator lays them out."""
+    title = without_markup(citation.title)
+    text = PaperText()
+    text.add("title", title)
+    text.add("abstract", "" if _PLACEHOLDER.fullmatch(abstract) else without_markup(abstract))
+    citation = replace(citation, title=title, journal=one_line(citation.journal))
+    return text.document(citation, fallback_id, source)
+
+
 def abstract_documents(
     records: Iterable[tuple[Citation, str]],
     source: Source,
@@ -84,15 +94,9 @@ def abstract_documents(
     stem = name_parts(source)[1]
     documents = []
     for number, (citation, abstract) in enumerate(listed, 1):
-        citation = replace(
-            citation, title=without_markup(citation.title), journal=one_line(citation.journal)
-        )
-        text = PaperText()
-        text.add("title", citation.title)
-        text.add("abstract", "" if _PLACEHOLDER.fullmatch(abstract) else without_markup(abstract))
         fallback_id = f"{stem}-{number}" if len(listed) > 1 else stem
         own_id = own_ids[number - 1] if own_ids else ""
-        document = text.document(citation, own_id or fallback_id, source.location)
+        document = abstract_document(citation, abstract, own_id or fallback_id, source.location)
         if document.text:
             documents.append(document)
         else:

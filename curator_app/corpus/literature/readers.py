@@ -1,5 +1,6 @@
 """The readers of papers, in the order in which to ask them."""
 
 from curator_app.corpus.literature import abstract_text, jats, medline, paper_table, pubmed_xml, ris
+from curator_app.corpus.literature.pdf import reader as pdf
 
-READERS = (pubmed_xml, jats, ris, medline, abstract_text, paper_table)
+READERS = (pdf, pubmed_xml, jats, ris, medline, abstract_text, paper_table)

@@ -14,8 +14,9 @@ from curator_app.files.text import decode, numbered_lines
 _START = re.compile(r"(?:^|\r)TY  - ?\w+\s+^[A-Z][A-Z0-9]  -", re.MULTILINE)
 _LINES_BEFORE_FIRST_RECORD = 10
 _TAGS = (
-    "TY TI T1 CT BT AB N2 PY Y1 DA T2 JF JO JA J2 DO UR L2 L3 M3 AN C2 C5 PM DB DP N1 U2 M2 UK"
-).split()
+    "TY", "TI", "T1", "CT", "BT", "AB", "N2", "PY", "Y1", "DA", "T2", "JF", "JO", "JA", "J2",
+    "DO", "UR", "L2", "L3", "M3", "AN", "C2", "C5", "PM", "DB", "DP", "N1", "U2", "M2", "UK",
+)  # fmt: skip
 _NOTED_PMID = re.compile(r"\b(?:PMID|PubMed ID):? *([0-9]+)", re.IGNORECASE)
 _FROM_PUBMED = re.compile("pubmed|medline|nlm", re.IGNORECASE)
 

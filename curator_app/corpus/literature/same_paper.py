@@ -21,11 +21,15 @@ def same_paper(first: Citation, second: Citation) -> bool:
     return next((theirs[kind] == value for kind, value in ids_of(first) if kind in theirs), False)
 
 
+def has_full_text(document: Document) -> bool:
+    """Whether it has more than a title and an abstract."""
+    return any(section.kind == "body" for section in document.sections)
+
+
 def fullness(document: Document) -> tuple[bool, bool, bool, int]:
     """Greater for the better text: a full text before an abstract, and XML before a PDF."""
     kinds = {section.kind for section in document.sections}
-    is_full = "body" in kinds
-    return is_full, not document.pages, "abstract" in kinds, len(document.text)
+    return "body" in kinds, not document.pages, "abstract" in kinds, len(document.text)
 
 
 def merged_citation(first: Citation, second: Citation) -> Citation:

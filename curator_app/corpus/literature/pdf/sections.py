@@ -1,0 +1,219 @@
+"""Which paragraphs are the abstract, the tables, a figure's labels and the reference list."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from curator_app.corpus.literature.paper_ids import year_in
+from curator_app.corpus.literature.pdf.blocks import same_size
+from curator_app.corpus.literature.pdf.paragraphs import (
+    CAPTION,
+    BodyType,
+    Paragraph,
+    is_references_heading,
+)
+
+_ABSTRACT = re.compile(
+    r"(A ?(?i:b ?s ?t ?r ?a ?c ?t)|S ?(?i:u ?m ?m ?a ?r ?y))($|\s*[.:—–]|\s+[A-Z])"
+)
+_KEYWORDS = re.compile(r"k ?e ?y[ -]?w ?o ?r ?d ?s?\b|index terms", re.IGNORECASE)
+_OPENING = re.compile(r"[\d.|\sI]*(introduction|background)\W*", re.IGNORECASE)
+_ABSTRACT_PART = re.compile(
+    r"(objective|aim|purpose|method|material|design|setting|participant|patient|result|finding"
+    r"|principal|main|conclusion|interpretation|significance|discussion|case|trial|funding)",
+    re.IGNORECASE,
+)
+_AFTER_REFERENCES = re.compile(
+    r"appendi|supp(orting|lementa)|acknowledg|figure legends|(online |materials and )?methods$"
+    r"|publisher.s note|author contributions",
+    re.IGNORECASE,
+)
+_ENTRY_NUMBER = re.compile(r"\[?([0-9]{1,3})[.\])]?\s+\D")
+_PAGES_WITH_ABSTRACT = 2
+_SHORTEST_ABSTRACT = 350
+_SHORTEST_REFERENCE_LIST = 5
+
+
+def in_sections(paragraphs: list[Paragraph], body: BodyType) -> list[Paragraph]:
+    """With their kinds set, and with the parts of each table, figure and abstract together."""
+    parts = _mark_floats(paragraphs, body)
+    moved = {part for each in parts.values() for part in each}
+    paragraphs = [e for p in paragraphs if p not in moved for e in (p, *parts.get(p, ()))]
+    _mark_references([each for each in paragraphs if each.kind == "body"], body)
+    front = [each for each in paragraphs if each.page < _PAGES_WITH_ABSTRACT]
+    abstract = _abstract([each for each in front if each.kind == "body"], body)
+    if not abstract:
+        return paragraphs
+    for paragraph in abstract:
+        paragraph.kind = "abstract"
+    end = paragraphs.index(abstract[-1]) + 1
+    before = [each for each in paragraphs[:end] if each.kind != "abstract"]
+    for paragraph in before:  # authors and banners
+        paragraph.is_heading = paragraph.is_heading and bool(_OPENING.fullmatch(paragraph.text))
+    return [*before, *abstract, *paragraphs[end:]]
+
+
+def _is_prose(paragraph: Paragraph, body: BodyType) -> bool:
+    widest = max(line.right - line.left for line in paragraph.lines)
+    tabbed = sum("\t" in line.text for line in paragraph.lines)
+    return widest > 0.7 * body.width and tabbed * 2 <= len(paragraph.lines) - 1
+
+
+def _mark_floats(
+    paragraphs: Sequence[Paragraph], body: BodyType
+) -> dict[Paragraph, list[Paragraph]]:
+    """What lies under a table's caption, or over a figure's, as far as the next running text."""
+    parts: dict[Paragraph, list[Paragraph]] = {}
+    flow = [
+        each
+        for each in paragraphs
+        if each.kind != "body"
+        or is_references_heading(each.text)
+        or (each.size > 0.96 * body.size and not each.is_heading and _is_prose(each, body))
+    ]
+    in_flow = set(flow)
+    for at, caption in enumerate(paragraphs):
+        match = CAPTION.match(caption.lines[0].text) if caption.kind == "caption" else None
+        if match is None:
+            continue
+        is_table = match["what"][0] in "Tt"
+        top = caption.lines[0].y
+        page = [
+            each for each in paragraphs[max(at - 500, 0) : at + 500] if each.page == caption.page
+        ]
+        side = 1 if is_table else -1
+        left, right = _extent(caption)
+        bounds = (
+            (each.lines[0].y - top) * side
+            for each in page
+            if each in in_flow and _extent(each)[0] < right and _extent(each)[1] > left
+        )
+        reach = min((bound for bound in bounds if bound > 0), default=1e9)
+        inside = [
+            each
+            for each in page
+            if each not in in_flow
+            and each.kind == "body"
+            and 0 < (each.lines[0].y - top) * side < reach
+        ]
+        for each in sorted(inside, key=lambda each: each.lines[0].y * side):
+            start, end = _extent(each)
+            beside = (other for other in page if other in in_flow and other.kind == "body")
+            if not (start < right and end > left) and any(_in_column(each, e) for e in beside):
+                continue
+            if _belongs_to_flow(each, body, is_table, caption.page):
+                if start < right and end > left:
+                    break
+                continue
+            each.kind, each.is_heading = "table" if is_table else "caption", False
+            parts.setdefault(caption, []).append(each)
+            if "\t" in each.text:
+                left, right = min(left, start), max(right, end)
+    return {caption: sorted(found, key=lambda e: e.lines[0].y) for caption, found in parts.items()}
+
+
+def _belongs_to_flow(paragraph: Paragraph, body: BodyType, is_table: bool, page: int) -> bool:
+    if paragraph.size > 0.96 * body.size:
+        is_last_line = paragraph.lines[0].font == body.font and paragraph.ends_sentence
+        return "\t" not in paragraph.text[6:] and (
+            is_last_line or (paragraph.is_heading and paragraph.begins_block)
+        )
+    return not is_table and (not page or _is_prose(paragraph, body))
+
+
+def _extent(paragraph: Paragraph) -> tuple[float, float]:
+    return min(e.left for e in paragraph.lines), max(e.right for e in paragraph.lines)
+
+
+def _in_column(paragraph: Paragraph, prose: Paragraph) -> bool:
+    """Whether it stands close above or below running text, in the same column."""
+    (start, end), (left, right) = _extent(paragraph), _extent(prose)
+    gap = max(prose.lines[0].y - paragraph.lines[-1].y, paragraph.lines[0].y - prose.lines[-1].y)
+    return start < right and end > left and gap < 2.2 * prose.size
+
+
+def _mark_references(paragraphs: Sequence[Paragraph], body: BodyType) -> None:
+    starts = [
+        at
+        for at, each in enumerate(paragraphs)
+        if each.is_heading
+        and is_references_heading(each.text)
+        and any(year_in(entry.text) for entry in paragraphs[at + 1 : at + 6])
+    ]
+    if not starts:
+        _mark_numbered_list(paragraphs)
+    for start in starts:
+        heading = paragraphs[start]
+        heading.kind = "references"
+        for each in paragraphs[start + 1 :]:
+            is_like = (each.size, each.lines[0].font) == (heading.size, heading.lines[0].font)
+            is_named = len(each.text) < 60 and _AFTER_REFERENCES.match(each.text)
+            if (each.is_heading and is_like and not year_in(each.text)) or (
+                is_named and (each.is_heading or not each.ends_sentence)
+            ):
+                break
+            is_larger = each.size > 1.05 * paragraphs[start + 1].size
+            # The other column's running text may end lower than the list begins.
+            if each.page == heading.page and is_larger and same_size(each.size, body.size):
+                continue
+            each.kind, each.is_heading = "references", False
+
+
+def _mark_numbered_list(paragraphs: Sequence[Paragraph]) -> None:
+    """Some journals print the list with no heading: it counts up from 1, and is full of years."""
+    runs: list[list[int]] = []
+    for at, paragraph in enumerate(paragraphs):
+        for line in paragraph.lines:
+            number = int(match[1]) if (match := _ENTRY_NUMBER.match(line.text)) else 0
+            if number == 1:
+                runs.append([at])
+            elif runs and number == len(runs[-1]) + 1 and at - runs[-1][-1] < 12:
+                runs[-1].append(at)
+    for run in (each for each in runs if len(each) >= _SHORTEST_REFERENCE_LIST):
+        size = paragraphs[run[0]].size
+        entries = [e for e in paragraphs[run[0] : run[-1] + 1] if same_size(e.size, size)]
+        if sum(bool(year_in(line.text)) for e in entries for line in e.lines) > 0.7 * len(run):
+            for each in entries:
+                each.kind, each.is_heading = "references", False
+
+
+def _abstract(front: Sequence[Paragraph], body: BodyType) -> list[Paragraph]:
+    start = next((at for at, each in enumerate(front) if _ABSTRACT.match(each.text)), None)
+    if start is None:
+        return _unlabelled_abstract(front, body)
+    label = front[start]
+    label.is_heading = len(label.text) < 20
+    found, prose = [label], None if label.is_heading else label
+    for each in front[start + 1 :]:
+        is_beside = prose is not None and each.size < 0.96 * prose.size and not each.is_heading
+        if prose and (_KEYWORDS.match(each.text) or _OPENING.fullmatch(each.text)):
+            break
+        if is_beside:
+            continue
+        if prose and each.is_heading and not _ABSTRACT_PART.match(each.text):
+            break
+        if prose and not each.is_heading and not same_size(each.size, prose.size):
+            break
+        # With no heading after it, only its end at the foot of the page tells.
+        has_ended = found[-1].ends_sentence and not found[-1].ends_full
+        if prose and each.page > label.page and has_ended and not _ABSTRACT_PART.match(each.text):
+            break
+        found.append(each)
+        prose = prose or (None if each.is_heading else each)
+    return found
+
+
+def _unlabelled_abstract(front: Sequence[Paragraph], body: BodyType) -> list[Paragraph]:
+    """The first long stretch of sentences, if it is set apart from the running text."""
+    for at, each in enumerate(front):
+        if _OPENING.fullmatch(each.text):
+            break
+        words = each.text.split()
+        if len(each.text) > _SHORTEST_ABSTRACT and sum(map(str.islower, words)) > 0.6 * len(words):
+            left, right = _extent(each)
+            is_like_body = (each.size, each.lines[0].font) == (body.size, body.font)
+            introduced = any(_OPENING.fullmatch(later.text) for later in front[at:])
+            is_apart = introduced or not is_like_body or right - left > 1.3 * body.width
+            return [each] if is_apart and each.size > 0.8 * body.size else []
+    return []
