@@ -17,6 +17,11 @@ def hit_at(proposed: Sequence[str], gold: Collection[str], k: int) -> bool:
     return any(concept in gold for concept in proposed[:k])
 
 
+def leads_right(predicted: Sequence[str], proposed: Sequence[str], gold: Collection[str]) -> bool:
+    """What Enter accepts is right: the first proposal, or "No concept" if none is predicted."""
+    return hit_at(proposed, gold, 1) if predicted else not gold
+
+
 def share_found(predicted: Collection[str], gold: Collection[str]) -> float:
     """Equation 3: the share of the right concepts predicted. Extra predictions are free."""
     if not gold:

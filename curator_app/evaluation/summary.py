@@ -171,5 +171,5 @@ def _confident(mentions: Sequence[ScoredMention]) -> Confident | None:
     if all(mention.confidence is None for mention in mentions):
         return None
     sure = [mention for mention in mentions if (mention.confidence or 0) >= HIGH_CONFIDENCE]
-    right = sum(measures.hit_at(mention.proposed, mention.gold, 1) for mention in sure)
+    right = sum(measures.leads_right(each.predicted, each.proposed, each.gold) for each in sure)
     return {"threshold": HIGH_CONFIDENCE, "mentions": len(sure), "right": right}

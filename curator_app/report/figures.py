@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args
 from curator_app.corpus.model import Status
 from curator_app.errors import InputError
 from curator_app.evaluation.indicators import corpus_indicators
-from curator_app.evaluation.measures import accuracy, hit_at
+from curator_app.evaluation.measures import accuracy, hit_at, leads_right
 from curator_app.evaluation.scored import surface_form
 from curator_app.evaluation.summary import Summary, summarize
+from curator_app.linking.method import Calibration
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.decisions.audits import AuditResult, audits
@@ -111,6 +112,8 @@ class Report:
     comparisons: list[Comparison]
     over_time: list[Stretch]
     calibration: list[Bin]
+    calibrated_on: dict[str, int]
+    """How many of the confidences were `general`, and how many the `project`'s own."""
     corrections: list[Correction]
     labels: dict[str, str]
     no_concept: list[Gap]
@@ -177,6 +180,9 @@ def build_report(
         comparisons=compare_methods(by_method),
         over_time=_over_time([case for case in cases if case.state.decided]),
         calibration=_calibration(cases),
+        calibrated_on={
+            kind: sum(case.calibration == kind for case in cases) for kind in get_args(Calibration)
+        },
         corrections=corrections,
         labels={id: scoring.labels[id] for id in sorted(named) if id in scoring.labels},
         no_concept=_gaps([state for state in states if state.status == "no-concept"]),
@@ -229,10 +235,14 @@ def _over_time(cases: Sequence[ScoredDecision]) -> list[Stretch]:
 
 
 def _calibration(cases: Sequence[ScoredDecision]) -> list[Bin]:
-    rated = [(c.scored.confidence, c) for c in cases if c.scored.confidence is not None]
+    rated = [
+        (each.confidence, leads_right(each.predicted, each.proposed, each.gold))
+        for each in (case.scored for case in cases)
+        if each.confidence is not None
+    ]
     bins = _grouped(rated, lambda each: min(int(each[0] * CONFIDENCE_BINS), CONFIDENCE_BINS - 1))
     return [
-        Bin(len(members), fmean(each[0] for each in members), _hits([c for _, c in members], 1))
+        Bin(len(members), fmean(each[0] for each in members), fmean(each[1] for each in members))
         for _, members in sorted(bins.items())
     ]
 

@@ -21,6 +21,7 @@ from curator_app.project.storage.settings import method_choice
 from curator_app.project.storage.store import Project
 
 if TYPE_CHECKING:
+    from curator_app.linking.method import Calibration
     from curator_app.ontology import Ontology
 
 Against = Literal["decisions", "reference"]
@@ -33,12 +34,14 @@ class ScoredRanking(NamedTuple):
     confidence: float | None
     predicted: tuple[str, ...]
     proposed: tuple[str, ...]
+    calibration: Calibration | None
 
 
 class ScoredDecision(NamedTuple):
     state: MentionState
     method: str
     scored: ScoredMention
+    calibration: Calibration | None = None
 
 
 class Scoring:
@@ -116,7 +119,8 @@ class Scoring:
                 self.labels.setdefault(proposal.id, proposal.label)
             predicted = self.current(ranking.predicted)
             proposed = self.current(proposal.id for proposal in ranking.proposals)
-            yield id, ScoredRanking(method, made, ranking.confidence, predicted, proposed)
+            confidence, calibration = ranking.confidence, ranking.calibration
+            yield id, ScoredRanking(method, made, confidence, predicted, proposed, calibration)
 
     def _case(
         self, state: MentionState, ranked: ScoredRanking, answer: tuple[str, ...]
@@ -133,4 +137,4 @@ class Scoring:
             seen_concept=all(self._concept_known.get(id, "~") < ranked.made for id in gold),
             ontology=self._ontologies.get(state.type),
         )
-        return ScoredDecision(state, ranked.method, scored)
+        return ScoredDecision(state, ranked.method, scored, ranked.calibration)

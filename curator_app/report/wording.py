@@ -208,11 +208,13 @@ def _calibration(report: Report) -> Section | None:
     text = (
         "On the dotted line, confidence means what it says; below it, the method is too sure. "
         f"Right among those given {sure['threshold']:.0%} or more: "
-        f"{sure['right']:,} of {sure['mentions']:,}."
+        f"{sure['right']:,} of {sure['mentions']:,}. "
+        f"Of all the confidences, {report.calibrated_on['general']:,} were calibrated on other "
+        f"corpora and {report.calibrated_on['project']:,} on this project’s own decisions."
     )
     chart = Chart(
         "lines",
-        "How often the first proposal was right, against the confidence given",
+        "How often the first choice was right, against the confidence given",
         [Series("", [(each.confidence, each.right) for each in report.calibration])],
         "Confidence given",
         [(fifth / 5, f"{fifth / 5:.0%}") for fifth in range(6)],
@@ -221,7 +223,7 @@ def _calibration(report: Report) -> Section | None:
     rows = [
         (percent(b.confidence), f"{b.mentions:,}", percent(b.right)) for b in report.calibration
     ]
-    table = ReportTable(("Mean confidence", "Mentions", "First proposal right"), rows)
+    table = ReportTable(("Mean confidence", "Mentions", "First choice right"), rows)
     return Section("calibration", "Calibration", text, chart=chart, table=table)
 
 

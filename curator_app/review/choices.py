@@ -13,6 +13,9 @@ from curator_app.project.storage.concepts import KnownConcept
 from curator_app.project.storage.mentions import MentionState
 from curator_app.review.queue_index import QueueIndex
 
+NO_CONCEPT = ""
+"""The id of the choice which says that nothing fits."""
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -46,10 +49,7 @@ def list_choices(
     index: QueueIndex, states: Sequence[MentionState], ranking: Ranking | None
 ) -> list[Choice]:
     """Suggestions come first: they are known at once, so a late ranking moves nothing."""
-    proposed = {
-        each.id: Choice(each.id, each.label, each.matched, each.score, each.source, each.reason)
-        for each in (ranking.proposals if ranking else ())
-    }
+    proposed = {choice.id: choice for choice in _proposed(ranking)} if ranking else {}
     suggestions = list(_suggestions(index, states))
     type = states[0].type
     listed: dict[str, Choice] = {}
@@ -61,6 +61,20 @@ def list_choices(
     answer = suggestions[0].concepts if suggestions else ranking.predicted if ranking else ()
     choices = [*listed.values(), *(each for each in proposed.values() if each.id not in listed)]
     return [replace(choice, in_answer=choice.id in answer) for choice in choices]
+
+
+def _proposed(ranking: Ranking) -> list[Choice]:
+    """The method's answer comes first, even if it is that nothing fits, and has its confidence."""
+    choices = [
+        Choice(each.id, each.label, each.matched, each.score, each.source, each.reason)
+        for each in ranking.proposals
+    ]
+    if choices and not ranking.predicted:
+        reason = "nothing in the ontology seems to fit"
+        choices.insert(0, Choice(NO_CONCEPT, "No concept", reason=reason))
+    if choices and ranking.confidence is not None:
+        choices[0] = replace(choices[0], score=ranking.confidence)
+    return choices
 
 
 def _suggestions(index: QueueIndex, states: Sequence[MentionState]) -> Iterator[Suggestion]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from curator_app.corpus.model import Span, Status
+from curator_app.linking.method import Calibration
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import MethodRanking
 from curator_app.review.choices import Choice, list_choices
@@ -106,8 +107,13 @@ class MentionGroup:
 
     @property
     def confidence(self) -> float | None:
-        """The chance that the method's first proposal is right."""
+        """The chance that the method's answer is right."""
         return self.shown.ranking.confidence if self.shown else None
+
+    @property
+    def calibration(self) -> Calibration | None:
+        """What that chance was learned from."""
+        return self.shown.ranking.calibration if self.shown else None
 
     @property
     def method(self) -> str:

@@ -33,6 +33,8 @@ Answers = dict[str, tuple[str, ...]]
 
 @dataclass(frozen=True)
 class Simulation:
+    """The documents to curate, and the method that proposes."""
+
     ontology: Ontology
     documents: Sequence[Document]
     """With their answers, as primary ids."""
@@ -99,7 +101,7 @@ def _step(session: Session, answers: Answers) -> dict[str, Any]:
     """Decide the ticked mentions that share the commonest answer, and untick the others."""
     group = session.navigator.group
     assert group is not None
-    offered, shown = group.ticked, [choice.id for choice in group.choices[:NUMBERED]]
+    offered, shown = group.ticked, [choice.id for choice in group.choices[:NUMBERED] if choice.id]
     ((commonest, _),) = Counter(frozenset(answers[state.id]) for state in offered).most_common(1)
     decided = [state for state in offered if frozenset(answers[state.id]) == commonest]
     for state in offered:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
-from curator_app.gui.ontology.concept_list import NO_CONFIDENCE, ConceptList, by_label
+from curator_app.gui.ontology.concept_list import CALIBRATIONS, ConceptList, by_label
 from curator_app.gui.ontology.details import ConceptDetails
 from curator_app.gui.ontology.search import OntologySearch
 from curator_app.gui.widgets.layout import column, panel, row, split
@@ -17,7 +17,7 @@ from curator_app.gui.widgets.lazy_rows import LazyRows, Rows
 from curator_app.gui.widgets.plain import Label, OneLine, button, chooser, tip
 from curator_app.linking.methods import METHOD_NAMES
 from curator_app.ontology import Ontology
-from curator_app.review.choices import Choice
+from curator_app.review.choices import NO_CONCEPT, Choice
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.navigator import Navigator
 
@@ -70,6 +70,12 @@ class ChoicesView(QWidget):
     def ontology(self) -> Ontology | None:
         return self.list.ontology
 
+    @property
+    def concept(self) -> Choice | None:
+        """The highlighted choice, unless it is "No concept"."""
+        choice = self.list.highlighted
+        return choice if choice and choice.id != NO_CONCEPT else None
+
     def refresh(self) -> None:
         session = self._driver.session
         group = self._navigator.group
@@ -91,15 +97,15 @@ class ChoicesView(QWidget):
             scored = any(choice.score is not None for choice in group.choices)
             self.method.show()
             self.list.calibrated = group.confidence is not None
-            uncalibrated = scored and not self.list.calibrated and not group.has_newer
-            self.note.setText("not calibrated yet" if uncalibrated else "")
-            self.note.setToolTip(tip(NO_CONFIDENCE))
+            note, explanation = CALIBRATIONS[group.calibration]
+            self.note.setText(note if scored and not group.has_newer else "")
+            self.note.setToolTip(tip(explanation))
             self.list.empty_text = self._why_no_proposals(ranked=group.ranked)
-            self.list.show_rows(_as_shown(group.choices, group.confidence), group.highlight)
+            self.list.show_rows(_as_shown(group.choices), group.highlight)
         self.describe()
 
     def describe(self, *, afresh: bool = False) -> None:
-        choice = self.list.highlighted
+        choice = self.concept
         group = self._navigator.group
         uses = self._navigator.index.uses(choice.id, group.type) if choice and group else []
         wanted = (self.ontology, choice and choice.id, uses)
@@ -151,7 +157,7 @@ class ChoicesView(QWidget):
         if up and self._trail:
             self._retrace()
             return
-        ontology, choice = self.ontology, self.list.highlighted
+        ontology, choice = self.ontology, self.concept
         if ontology is None or choice is None or (start := ontology.row(choice.id)) is None:
             return
         kin = "Parents" if up else "Children"
@@ -257,11 +263,7 @@ class ChoicesView(QWidget):
         return "The proposals are on their way…" if session.ranker.running else STOPPED
 
 
-def _as_shown(choices: list[Choice], confidence: float | None) -> list[Choice]:
-    """The confidence belongs to the method's first choice; "together" takes two or more."""
+def _as_shown(choices: list[Choice]) -> list[Choice]:
+    """It takes two or more concepts to be accepted "together"."""
     several = sum(choice.in_answer for choice in choices) > 1
-    shown = [replace(choice, in_answer=several and choice.in_answer) for choice in choices]
-    first = next((n for n, choice in enumerate(shown) if choice.score is not None), None)
-    if first is not None and confidence is not None:
-        shown[first] = replace(shown[first], score=confidence)
-    return shown
+    return [replace(choice, in_answer=several and choice.in_answer) for choice in choices]

@@ -12,10 +12,17 @@ from curator_app.ontology import Ontology
 from curator_app.review.choices import Choice
 
 NUMBERED = 9
-NO_CONFIDENCE = (
-    "Proposals get a confidence from the method “combined”, "
-    "once it has learned from about fifty different texts."
-)
+NO_CONFIDENCE = "Only the method “combined” gives a confidence."
+CALIBRATIONS = {
+    None: ("no confidence", NO_CONFIDENCE),
+    "general": (
+        "general confidence",
+        "The percentages were calibrated on other corpora and ontologies. Once you have decided "
+        "about fifty different texts, they are calibrated on your own decisions.",
+    ),
+    "project": ("project confidence", "The percentages are calibrated on your own decisions."),
+}
+"""For each kind of confidence, a note and its explanation."""
 
 
 class ConceptList(RowList[Choice]):
@@ -92,7 +99,7 @@ def _explanation(row: Choice) -> str:
 @lru_cache(maxsize=256)
 def _standing(ontology: Ontology | None, concept_id: str) -> tuple[str, str]:
     """A concept's rank, and its parents or, where it has just one, its line of descent."""
-    if ontology is None or (row := ontology.row(concept_id)) is None:
+    if ontology is None or not concept_id or (row := ontology.row(concept_id)) is None:
         return "", ""
     parents = ontology.parent_rows(row).tolist()
     place = "; ".join(map(ontology.label_of, parents))

@@ -150,7 +150,7 @@ class ReviewPage(QWidget):
         self.take_keys()
 
     def _show_in_tree(self) -> None:
-        if self.choices.ontology is not None and (choice := self.choices.list.highlighted):
+        if self.choices.ontology is not None and (choice := self.choices.concept):
             self.tree_wanted.emit(self.choices.ontology, choice.id)
 
     def _span_editing_changed(self, editing: bool) -> None:

@@ -32,7 +32,8 @@ def examples(
 ) -> list[ProjectDocument]:
     """All documents or those named, with the mentions that `binding` serves, or all mentions.
 
-    What was marked as not an entity is left out.
+    What was marked as not an entity teaches a binding's method that nothing fits it. With no
+    binding the documents are a corpus, and it is left out.
     """
     texts = stored_documents(project, documents)
     if documents is None:
@@ -46,7 +47,7 @@ def examples(
         types = {type for type, server in served.items() if server and server.id == binding.id}
     by_document = defaultdict(list)
     for state in sorted(states, key=lambda state: state.spans):
-        if state.type in types and state.status != "not-an-entity":
+        if state.type in types and (binding or state.status != "not-an-entity"):
             by_document[state.document].append(state)
     return [
         ProjectDocument(
@@ -60,7 +61,7 @@ def examples(
 def as_example(state: MentionState) -> Mention:
     """An unchecked bulk accept is the method's own guess; learning it would inflate confidence."""
     concepts = () if state.unchecked else state.concepts
-    nothing_fits = state.status == "no-concept"
+    nothing_fits = state.status in ("no-concept", "not-an-entity")
     return Mention(state.spans, state.text, state.type, concepts, nothing_fits, state.rejected)
 
 

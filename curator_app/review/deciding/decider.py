@@ -11,6 +11,7 @@ from curator_app.corpus.model import Status
 from curator_app.files.text import counted
 from curator_app.project.decisions import actions, log
 from curator_app.project.storage.mentions import MentionState
+from curator_app.review.choices import NO_CONCEPT
 from curator_app.review.deciding.aftermath import move_on, stay
 from curator_app.review.group import MentionGroup
 from curator_app.review.navigator import Navigator
@@ -56,6 +57,8 @@ class Decider:
         """Accept the choice at `number`, counted from 0, or else the highlighted one."""
         if (concept := group.concept_at(number)) is None:
             return self._no_such_choice(group)
+        if concept == NO_CONCEPT:
+            return self.no_concept()
         standing = Counter(each.concepts for each in group.ticked if concept in each.concepts)
         if standing and number is None and not group.extending:
             # Enter on a standing decision confirms all of it, however many concepts it has.
@@ -66,6 +69,8 @@ class Decider:
     def accept_answer(self, group: MentionGroup) -> Redraw:
         """Accept together the concepts that the method, or the file, gives as one answer."""
         concepts = [each.id for each in group.choices if each.in_answer and not each.rejected]
+        if not concepts and group.concept_at(0) == NO_CONCEPT:
+            return self.no_concept()
         return self._accept(group, concepts) if concepts else Redraw("No answer is proposed")
 
     @_on_ticked
@@ -78,6 +83,8 @@ class Decider:
         """`add_concept` for the choice at `number`, or else the highlighted one."""
         if (concept := group.concept_at(number)) is None:
             return self._no_such_choice(group)
+        if concept == NO_CONCEPT:
+            return Redraw("Only a concept can be added. Highlight one first")
         return self.add_concept(concept)
 
     @_on_ticked
@@ -105,6 +112,9 @@ class Decider:
         """Strike out the choice at `number`, or else the highlighted one, and stay."""
         if (concept := group.concept_at(number)) is None:
             return self._no_such_choice(group)
+        if concept == NO_CONCEPT:
+            group.highlight_from(group.highlight + 1)
+            return Redraw("Choose the concept that fits, or search for it", choices=True)
         states = group.ticked
 
         def write() -> Redraw:
@@ -208,7 +218,11 @@ class Decider:
 
 
 def _labels(group: MentionGroup) -> dict[str, str]:
-    return {choice.id: choice.label for choice in group.choices if choice.label != choice.id}
+    return {
+        choice.id: choice.label
+        for choice in group.choices
+        if choice.id and choice.label != choice.id
+    }
 
 
 def _ids(states: Iterable[MentionState]) -> list[str]:
