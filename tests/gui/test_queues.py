@@ -75,7 +75,7 @@ def test_bulk_accept_spares_the_unticked_and_ends_in_an_audit(user):
     assert ["to be checked" in queue.describe(queue.rows[n]) for n in (0, 1)] == [False, True]
     while user.session.navigator.group is not None:
         user.press("Return")
-    assert "with 95% confidence" in user.review.empty.text.text()
+    assert "1 wrong of all" in user.review.empty.text.text()
     user.press("Tab", "Return")
     assert user.review.queue.which.currentText() == "Open"
 

@@ -20,6 +20,7 @@ MARKUP = "<h1>big</h1> & <img src=x>"
 
 def test_a_failed_save_is_told_at_once_and_the_screen_never_says_saved(user):
     project, status = user.session.project, user.workspace.status
+    project.guest = "A name that needs new pages. " * 200
     project.rows("VACUUM")
     project.rows("PRAGMA max_page_count = 1")  # SQLite's own way to fail as a full disk does
     mention = user.mention
@@ -133,6 +134,6 @@ def test_damage_where_opening_does_not_read_is_found_before_anything_is_written(
     path.write_bytes(broken)
     user = start(path, open_session)
     assert (user.workspace, user.dialog.heading.text()) == (None, "The project is damaged")
-    with Project.open(path, check_later=True) as project, pytest.raises(ProjectDamaged):
+    with pytest.raises(ProjectDamaged), Project.open(path, check_later=True) as project:
         project.set_setting("place", {"mention": "x"})
     assert path.read_bytes() == broken

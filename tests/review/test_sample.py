@@ -44,7 +44,7 @@ def test_the_sample_is_made_once_and_keeps_its_decisions(sit):
 
 
 def test_an_interrupted_first_start_leaves_no_half_sample(monkeypatch):
-    def interrupt(*arguments):
+    def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
