@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Searching 100,000 fresh tuples for cycles takes nearly as long as making them."""
+    """For work that keeps many objects. Searching them takes nearly as long as making them."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -117,6 +118,15 @@ class Document:
     """A curator has read it through, so what is not marked in it is no mention."""
     withheld: tuple[Mention, ...] = field(default=(), compare=False)
     """In an export, the mentions that are left out. A relation's id depends on them too."""
+
+    def covering_sections(self) -> tuple[Section, ...]:
+        """Its sections, or one of the kind `body` where its file did not divide the text."""
+        return self.sections or (Section("body", 0, len(self.text)),)
+
+    def kind_at(self, offset: int) -> SectionKind:
+        """The kind of the section in which a character lies."""
+        sections = self.covering_sections()
+        return sections[bisect_right(sections, offset, key=lambda each: each.start) - 1].kind
 
 
 def text_under(text: str, spans: tuple[Span, ...]) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from typing import Protocol
 
+from curator_app.collector import collector_paused
 from curator_app.corpus.formats import jsonl, plain_text, sheet
 from curator_app.corpus.formats.bioc import json_format as bioc_json
 from curator_app.corpus.formats.bioc import xml_format as bioc_xml
@@ -25,7 +26,6 @@ from curator_app.corpus.model import Document
 from curator_app.corpus.repeats import without_repeats
 from curator_app.errors import InputError
 from curator_app.files import limits
-from curator_app.files.memory import collector_paused
 from curator_app.files.sources import Source
 from curator_app.files.text import decode_head, excerpt
 from curator_app.notices import Notices

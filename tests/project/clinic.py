@@ -1,9 +1,11 @@
 """Three short texts and a vocabulary for them."""
 
 import re
+from dataclasses import replace
 from itertools import count
 
 from curator_app.corpus import Document, Mention
+from curator_app.corpus.model import Citation, Section
 from curator_app.linking.method import Proposal, Ranking
 from curator_app.project import Project
 from curator_app.project.exchange.importing import import_documents
@@ -66,3 +68,13 @@ def propose_for_all(project, *concepts, method="combined", confidence=None):
 
 def answers(project):
     return [state.concepts or state.status for state in project.mentions()]
+
+
+def paper(*parts, id=None, pages=(), source="", **cited):
+    """Its parts are its title, abstract, body and references, each marked as for `document`."""
+    made = document(id or cited.get("pmid") or cited["doi"], "\n".join(parts))
+    starts = [0, *(found.end() for found in re.finditer("\n", made.text))]
+    kinds = ("title", "abstract", "body", "references")
+    sections = tuple(map(Section, kinds, starts, [*starts[1:], len(made.text)]))
+    citation = Citation(made.text.partition("\n")[0], **cited)
+    return replace(made, citation=citation, sections=sections, pages=pages, source=source)

@@ -3,6 +3,7 @@
 from curator_app.cli.commands import (
     check,
     decide,
+    documents,
     download,
     evaluate,
     export,
@@ -25,6 +26,7 @@ from curator_app.cli.commands import (
 
 # In the order of the work, which is the order of `--help`.
 COMMANDS = (
-    window, new, download, ontology, import_documents, find, propose, decide, undo, merge, report,
-    export, check, restore, link, evaluate, indicators, simulate, train, export_encoder,
+    window, new, download, ontology, import_documents, documents, find, propose, decide, undo,
+    merge, report, export, check, restore, link, evaluate, indicators, simulate, train,
+    export_encoder,
 )  # fmt: skip

@@ -10,7 +10,10 @@ import typer
 from curator_app.cli import options
 from curator_app.cli.console import reporting
 
-_FORMAT_HELP = "pubtator, brat, bionlp, bioc-xml, bioc-json, tsv, csv, xlsx or jsonl."
+_FORMAT_HELP = (
+    "pubtator, brat, bionlp, bioc-xml, bioc-json, tsv, csv, xlsx or jsonl. "
+    "summary is a table of each paper's concepts, as CSV, TSV or XLSX by OUT's ending."
+)
 
 
 def register(app: typer.Typer) -> None:
@@ -24,6 +27,9 @@ def export(
     everything: Annotated[
         bool, typer.Option("--all", help="Every mention, not only those accepted.")
     ] = False,
+    finished_only: Annotated[
+        bool, typer.Option("--finished", help="Only the documents that are finished.")
+    ] = False,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write the documents with their accepted mentions."""
@@ -36,6 +42,7 @@ def export(
             out,
             format.lower(),
             everything=everything,
+            finished_only=finished_only,
             overwrite=overwrite,
             notices=notices,
             progress=progress,

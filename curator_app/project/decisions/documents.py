@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from curator_app.corpus.literature.paper_ids import PaperId, ids_of, parse_paper_ids
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.project.decisions.log import ActionResult, new_stamp, record, with_their_mentions
-from curator_app.project.storage.documents import DocumentState, document_states
+from curator_app.project.storage.documents import DocumentState, citations, document_states
 from curator_app.project.storage.store import Project
 
 
@@ -40,6 +41,30 @@ def assign_documents(project: Project, curators: Mapping[str, Sequence[str]]) ->
         edits = [(s, s._replace(assigned=tuple(dict.fromkeys(curators[s.id])))) for s in states]
         summary = f"Assigned {_named(states)}"
         return record(project, new_stamp(project), "assign", summary, documents=edits)
+
+
+def documents_named(project: Project, names: Iterable[str]) -> list[str]:
+    """The ids of the documents that a user names by id, PMID, PMCID or DOI, in any spelling."""
+    cited = citations(project)
+    names = list(names)
+    if all(name in cited for name in names):
+        return list(dict.fromkeys(names))
+    known: dict[PaperId | str, list[str]] = {}
+    for id, citation in cited.items():
+        for key in (id.casefold(), *ids_of(citation)):
+            known.setdefault(key, []).append(id)
+    found = []
+    for name in names:
+        keys = (name.strip().casefold(), *parse_paper_ids(name)[0])
+        fitting = [name] if name in cited else next(filter(None, map(known.get, keys)), [])
+        if len(fitting) > 1:
+            raise CuratorError(f"{name} may be {' or '.join(fitting)}. Give one of these ids.")
+        if not fitting:
+            raise CuratorError(
+                f"The project has no document {name}. `curator documents` lists them."
+            )
+        found += fitting
+    return list(dict.fromkeys(found))
 
 
 def present_documents(project: Project, ids: Iterable[str]) -> list[DocumentState]:

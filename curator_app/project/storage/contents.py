@@ -36,13 +36,10 @@ class Contents(Tables):
 
     def mentions_in(self, document: str) -> list[MentionState]:
         """In reading order."""
-        return sorted(
-            self.mentions_where(f"document = ? AND {mention_rows.PRESENT}", document),
-            key=attrgetter("spans"),
+        found = mention_rows.mentions_where(
+            self, f"document = ? AND {mention_rows.PRESENT}", document
         )
-
-    def mentions_where(self, condition: str, *parameters: object) -> list[MentionState]:
-        return mention_rows.mentions_where(self, condition, *parameters)
+        return sorted(found, key=attrgetter("spans"))
 
     def mention_types(self) -> dict[str, int]:
         """How many mentions each type has."""

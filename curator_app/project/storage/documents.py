@@ -28,6 +28,32 @@ class DocumentState(NamedTuple):
     """The names of the curators whose share it is."""
 
 
+class DocumentEntry(NamedTuple):
+    """A document as a list of papers shows it."""
+
+    id: str
+    citation: Citation
+    finished: bool
+    assigned: tuple[str, ...]
+    mentions: int
+    open: int
+
+
+def document_entries(project: Tables) -> list[DocumentEntry]:
+    """Of the present documents, in the order of import, without reading their texts."""
+    rows = project.rows(
+        f"SELECT id, {', '.join(_CITATION)}, finished, assigned, ifnull(total, 0), ifnull(open, 0) "
+        "FROM documents LEFT JOIN (SELECT document, count(*) AS total, "
+        "sum(status = 'open') AS open FROM mentions WHERE present GROUP BY document) "
+        "ON document = id WHERE present = 1 ORDER BY number"
+    )
+    with project.decoding("a document"):
+        return [
+            DocumentEntry(id, Citation(*cited), bool(finished), ids_from(assigned), total, open)
+            for id, *cited, finished, assigned, total, open in rows
+        ]
+
+
 def document_ids(project: Tables) -> list[str]:
     """Of the present documents, in the order of import."""
     rows = project.rows("SELECT id FROM documents WHERE present = 1 ORDER BY number")
@@ -62,9 +88,9 @@ def document_text(project: Tables, id: str) -> str:
     raise CuratorError(f"The project has no document {id}.")
 
 
-def document_sources(project: Tables) -> list[str]:
-    """The files that documents were read from."""
-    return [source for (source,) in project.rows("SELECT DISTINCT source FROM documents")]
+def document_sources(project: Tables, ids: Iterable[str] | None = None) -> list[str]:
+    """The files that all documents, or those named, were read from."""
+    return list(dict.fromkeys(source for (source,) in _select(project, "source", ids, "1")))
 
 
 def stored_documents(project: Tables, ids: Iterable[str] | None = None) -> list[Document]:

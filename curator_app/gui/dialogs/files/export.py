@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox
 
-from curator_app.corpus import EXPORT_FORMATS, WouldOverwrite
+from curator_app.corpus import WouldOverwrite
 from curator_app.errors import CuratorError
 from curator_app.gui.driver import Driver
 from curator_app.gui.preferences import Preferences
@@ -19,10 +19,11 @@ from curator_app.gui.prompts.working import watch
 from curator_app.gui.widgets.layout import form, row
 from curator_app.gui.widgets.plain import Label, button, chooser, line_edit
 from curator_app.notices import Notices
-from curator_app.project.exchange.exporting import Exported, export_project
+from curator_app.project.exchange.exporting import PROJECT_FORMATS, Exported, export_project
+from curator_app.project.storage.documents import document_states
 from curator_app.review.background.jobs import Job
 
-FORMATS = list(EXPORT_FORMATS)
+FORMATS = list(PROJECT_FORMATS)
 
 
 class ExportDialog(Dialog):
@@ -30,7 +31,7 @@ class ExportDialog(Dialog):
         super().__init__(driver.owner, "Export")
         self._driver = driver
         titles = (
-            f"{each.title}  ({each.suffix or 'a folder'})" for each in EXPORT_FORMATS.values()
+            f"{each.title}  ({each.suffix or 'a folder'})" for each in PROJECT_FORMATS.values()
         )
         self.format = chooser("Format", titles)
         last = Preferences().text("export format")
@@ -38,16 +39,22 @@ class ExportDialog(Dialog):
         self.place = line_edit("Export to")
         browse = button("Browse…", self._pick_place)
         self.everything = QCheckBox("Also the mentions that are not accepted")
+        finished = sum(s.present and s.finished for s in document_states(driver.project).values())
+        self.finished_only = QCheckBox(f"Only the finished documents ({finished:,})")
+        self.finished_only.setEnabled(finished > 0)
         session = driver.session
         state = f"{session.index.decided:,} of {session.index.total:,} mentions are decided."
         hint = Label(
-            f"{state} Only accepted ones are exported, unless you tick the box.", wrap=True
+            f"{state} Only accepted ones are exported, unless you say otherwise.", wrap=True
         )
         fields = form(
-            ("Format", self.format), ("To", row(self.place, browse)), ("", self.everything)
+            ("Format", self.format),
+            ("To", row(self.place, browse)),
+            ("", self.everything),
+            ("", self.finished_only),
         )
-        self.format.currentIndexChanged.connect(self._suggest_place)
-        self._suggest_place()
+        self.format.currentIndexChanged.connect(self._follow_format)
+        self._follow_format()
         self.offer("Export", self._check_place)
         self.compose(hint, fields, size=(40, 0))
         self.format.setFocus()
@@ -56,14 +63,15 @@ class ExportDialog(Dialog):
     def _format(self) -> str:
         return FORMATS[self.format.currentIndex()]
 
-    def _suggest_place(self) -> None:
+    def _follow_format(self) -> None:
+        self.everything.setEnabled(PROJECT_FORMATS[self._format].takes_everything)
         if not self.place.isModified():
             name = f"{self._driver.project.path.stem}-{self._format}"
             folder = pickers.folder_for_results(self._driver.project.path)
-            self.place.setText(str(folder / f"{name}{EXPORT_FORMATS[self._format].suffix}"))
+            self.place.setText(str(folder / f"{name}{PROJECT_FORMATS[self._format].suffix}"))
 
     def _pick_place(self) -> None:
-        if EXPORT_FORMATS[self._format].is_folder:
+        if not PROJECT_FORMATS[self._format].suffix:
             path = pickers.pick_folder(self, "Export into a folder")
         else:
             path = pickers.pick_new_file(self, "Export", Path(self.place.text()), confirm=False)
@@ -91,10 +99,14 @@ class ExportDialog(Dialog):
             else:
                 self.fail(error)
 
-        everything = self.everything.isChecked()
-        project = self._driver.project
         job = Job.in_thread(
-            export_project, project, out, self._format, everything=everything, overwrite=overwrite
+            export_project,
+            self._driver.project,
+            out,
+            self._format,
+            everything=self.everything.isEnabled() and self.everything.isChecked(),
+            finished_only=self.finished_only.isChecked(),
+            overwrite=overwrite,
         )
         watch(self, "Exporting", job, self._report, failed)
 

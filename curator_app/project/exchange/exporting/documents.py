@@ -1,22 +1,19 @@
-"""A project's documents and decisions in other formats, from the project file alone."""
+"""A project's documents with their mentions, in the formats of annotated corpora."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
-from curator_app.collector import collector_paused
 from curator_app.corpus import EXPORT_FORMATS, Curation, Document, Mention, write_documents
-from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.linking.method import Ranking
-from curator_app.notices import Notices
 from curator_app.progress import Progress, silent, tracked
 from curator_app.project.decisions.links import LinkMaker
-from curator_app.project.exchange.destinations import input_paths
+from curator_app.project.exchange.exporting.request import Exported, ExportRequest
+from curator_app.project.exchange.input_files import input_paths
 from curator_app.project.ontologies.bindings import binding_for, list_bindings, ontology_of
 from curator_app.project.storage.concepts import KnownConcept, concepts_by_key
 from curator_app.project.storage.documents import stored_documents
@@ -26,45 +23,29 @@ from curator_app.project.storage.rankings import frozen_rankings, stored_ranking
 from curator_app.project.storage.store import Project
 
 
-@dataclass(frozen=True)
-class Exported:
-    """What an export wrote. As text, it is a sentence for the user."""
-
-    out: Path
-    documents: int
-    mentions: int
-    left_out: int
-
-    def __str__(self) -> str:
-        wrote = f"{counted(self.mentions, 'mention')} of {counted(self.documents, 'document')}"
-        left = f" Left out, as not accepted: {self.left_out:,}." if self.left_out else ""
-        return f"Wrote {wrote} to {self.out}.{left}"
-
-
-@collector_paused()
-def export_project(
-    project: Project,
-    out: Path,
-    format: str,
-    *,
-    everything: bool = False,
-    overwrite: bool = False,
-    notices: Notices | None = None,
-    progress: Progress = silent,
-) -> Exported:
-    """Accepted mentions only, unless `everything`. Raises `WouldOverwrite` for an input."""
-    if format not in EXPORT_FORMATS:
-        raise CuratorError(f"There is no format {format}. Choose {', '.join(EXPORT_FORMATS)}.")
-    notices = notices or Notices()
-    states = project.mentions()
+def export_documents(format: str, request: ExportRequest) -> Exported:
+    """Write one of the corpus's `EXPORT_FORMATS`."""
+    project, everything, states = request.project, request.everything, request.mentions()
     chosen = [state for state in states if everything or state.status == "accepted"]
     documents = exported_documents(
-        project, states, format, everything=everything, progress=progress
+        project,
+        states,
+        format,
+        ids=request.documents(),
+        everything=everything,
+        progress=request.progress,
     )
-    inputs = input_paths(project)
-    write_documents(documents, out, format, notices=notices, overwrite=overwrite, inputs=inputs)
-    _warn(chosen, documents, format, out, notices)
-    return Exported(out, len(documents), len(chosen), len(states) - len(chosen))
+    write_documents(
+        documents,
+        request.out,
+        format,
+        notices=request.notices,
+        overwrite=request.overwrite,
+        inputs=input_paths(project),
+    )
+    warn_of_doubts(chosen, request)
+    _warn_of_format(chosen, documents, format, request)
+    return Exported(request.out, len(documents), len(chosen), len(states) - len(chosen))
 
 
 def exported_documents(
@@ -72,10 +53,11 @@ def exported_documents(
     states: Sequence[MentionState],
     format: str,
     *,
+    ids: Sequence[str] | None = None,
     everything: bool = False,
     progress: Progress = silent,
 ) -> list[Document]:
-    """The project's documents as a format's writer takes them, with mentions from `states`."""
+    """All documents, or those of `ids`, as a writer takes them, with mentions from `states`."""
     chosen: dict[str, list[MentionState]] = {}
     withheld: dict[str, list[MentionState]] = {}
     for state in states:
@@ -90,7 +72,7 @@ def exported_documents(
             mentions=exporter.mentions(chosen.get(each.id, [])),
             withheld=exporter.mentions(withheld.get(each.id, [])) if _has_relations(each) else (),
         )
-        for each in tracked(stored_documents(project), "Exporting", progress)
+        for each in tracked(stored_documents(project, ids), "Exporting", progress)
     ]
 
 
@@ -98,13 +80,33 @@ def _has_relations(document: Document) -> bool:
     return any("relations" in kept.get("holds", ()) for kept in document.extras.values())
 
 
+class ConceptLookup:
+    """The label and release of each link's concept."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._concepts = concepts_by_key(project)
+        self._bindings = list_bindings(project)
+
+    def of(self, link: Link) -> KnownConcept:
+        """Where the project lacks the label of a live concept, the ontology's file may have it."""
+        key = (link.ontology, link.id)
+        concept = self._concepts.get(key) or KnownConcept(*key)
+        if not concept.label and concept.fate == "live":
+            for binding in self._bindings:
+                if binding.key == link.ontology and binding.path.exists():
+                    ontology = ontology_of(self._project, binding)
+                    label = ontology.label(link.id) if link.id in ontology else concept.label
+                    concept = self._concepts[key] = concept._replace(label=label)
+        return concept
+
+
 class _Exporter:
     def __init__(self, project: Project, format: str) -> None:
         self.project = project
         self.format = format
-        self.concepts = concepts_by_key(project)
-        self.bindings = list_bindings(project)
-        self.binding_for = cache(partial(binding_for, self.bindings))
+        self.concepts = ConceptLookup(project)
+        self.binding_for = cache(partial(binding_for, list_bindings(project)))
         self.links = cache(LinkMaker(project).links)
         self.extras = mention_extras(project)
         self.references = reference_answers(project)
@@ -113,21 +115,9 @@ class _Exporter:
         fields = self._proposal_fields(states) if self.format == "jsonl" and states else {}
         return tuple(self._mention(state, fields.get(state.id, {})) for state in states)
 
-    def _concept(self, link: Link) -> KnownConcept:
-        """Where the project lacks the label of a live concept, the ontology's file may have it."""
-        key = (link.ontology, link.id)
-        concept = self.concepts.get(key) or KnownConcept(*key)
-        if not concept.label and concept.fate == "live":
-            for binding in self.bindings:
-                if binding.key == link.ontology and binding.path.exists():
-                    ontology = ontology_of(self.project, binding)
-                    label = ontology.label(link.id) if link.id in ontology else concept.label
-                    concept = self.concepts[key] = concept._replace(label=label)
-        return concept
-
     def _mention(self, state: MentionState, link: dict[str, Any]) -> Mention:
         links = self.links(state.type, state.links if state.decided else self._undecided_ids(state))
-        known = list(map(self._concept, links))
+        known = list(map(self.concepts.of, links))
         ids = tuple(each.id for each in links)
         releases = [(each.ontology_name, each.version) for each in known if each.ontology_name]
         if binding := self.binding_for(state.type):
@@ -176,23 +166,27 @@ class _Exporter:
         }
 
 
-def _warn(
-    states: Sequence[MentionState],
-    documents: list[Document],
-    format: str,
-    out: Path,
-    notices: Notices,
+def warn_of_doubts(states: Sequence[MentionState], request: ExportRequest) -> None:
+    """Say what no format shows: that a colleague decided some of these mentions otherwise."""
+    _warn(sum(bool(s.disputes) for s in states), "in disagreement with a colleague", request)
+
+
+def _warn_of_format(
+    states: Sequence[MentionState], documents: list[Document], format: str, request: ExportRequest
 ) -> None:
     """Where the file makes a mention look surer than it is."""
-    curations = [m.curation for document in documents for m in document.mentions if m.concepts]
-    suggested = sum(each is not None and each.status == "open" for each in curations)
-    unaudited = sum(state.how == "bulk" and state.unchecked for state in states)
-    doubts = {"in disagreement with a colleague": sum(s.dispute is not None for s in states)}
     mixed = sum(len({link.match for link in state.links}) > 1 for state in states)
-    doubts["whose concepts match in different ways, with the first one's match alone"] = mixed
+    _warn(
+        mixed, "whose concepts match in different ways, with the first one's match alone", request
+    )
     if not EXPORT_FORMATS[format].lists_mentions:
-        doubts["still open, with the ids that their files suggested"] = suggested
-        doubts["accepted in bulk and not checked one by one"] = unaudited
-    for doubt, number in doubts.items():
-        if number:
-            notices.note(f"it holds {counted(number, 'mention')} {doubt}.", out)
+        curations = [m.curation for document in documents for m in document.mentions if m.concepts]
+        suggested = sum(each is not None and each.status == "open" for each in curations)
+        _warn(suggested, "still open, with the ids that their files suggested", request)
+        unaudited = sum(state.how == "bulk" and state.unchecked for state in states)
+        _warn(unaudited, "accepted in bulk and not checked one by one", request)
+
+
+def _warn(mentions: int, doubt: str, request: ExportRequest) -> None:
+    if mentions:
+        request.notices.note(f"it holds {counted(mentions, 'mention')} {doubt}.", request.out)

@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from curator_app.files.memory import collector_paused
+from curator_app.collector import collector_paused
 
 
 def test_the_collector_starts_again_after_the_outermost_pause_even_on_failure():

@@ -1,0 +1,59 @@
+"""The formats that a project can be exported in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from curator_app.collector import collector_paused
+from curator_app.corpus import EXPORT_FORMATS
+from curator_app.errors import CuratorError
+from curator_app.notices import Notices
+from curator_app.progress import Progress, silent
+from curator_app.project.exchange.exporting.documents import export_documents
+from curator_app.project.exchange.exporting.request import Exported, ExportRequest
+from curator_app.project.exchange.exporting.summary import export_summary
+from curator_app.project.storage.store import Project
+
+
+@dataclass(frozen=True)
+class ProjectFormat:
+    """A choice of `curator export` and of the Export dialog."""
+
+    title: str
+    suffix: str
+    """The usual ending of its file; empty for a format that is a folder."""
+    write: Callable[[ExportRequest], Exported]
+    takes_everything: bool = True
+    """Whether it has room for mentions that are not accepted."""
+
+
+PROJECT_FORMATS = {
+    **{
+        name: ProjectFormat(each.title, each.suffix, partial(export_documents, name))
+        for name, each in EXPORT_FORMATS.items()
+    },
+    "summary": ProjectFormat("Each paper's concepts", ".xlsx", export_summary, False),
+}
+
+
+@collector_paused()
+def export_project(
+    project: Project,
+    out: Path,
+    format: str,
+    *,
+    everything: bool = False,
+    finished_only: bool = False,
+    overwrite: bool = False,
+    notices: Notices | None = None,
+    progress: Progress = silent,
+) -> Exported:
+    """Accepted mentions only, unless `everything`. Raises `WouldOverwrite` for an input."""
+    if format not in PROJECT_FORMATS:
+        raise CuratorError(f"There is no format {format}. Choose {', '.join(PROJECT_FORMATS)}.")
+    notices = notices or Notices()
+    request = ExportRequest(project, out, everything, finished_only, overwrite, notices, progress)
+    return PROJECT_FORMATS[format].write(request)

@@ -1,0 +1,98 @@
+"""The table that says which paper mentions which concept."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from curator_app.corpus.model import Document, SectionKind
+from curator_app.progress import tracked
+from curator_app.project.exchange.exporting.documents import ConceptLookup, warn_of_doubts
+from curator_app.project.exchange.exporting.request import Exported, ExportRequest
+from curator_app.project.storage.concepts import KnownConcept
+from curator_app.project.storage.documents import stored_documents
+from curator_app.project.storage.mentions import Link, MentionState
+
+HEADER = (
+    "document", "title", "type", "concept", "label", "mentions", "match", "texts", "sections",
+    "example", "ontology", "ontology_version", "year", "journal", "pmid", "pmcid", "doi",
+    "finished", "curators", "unchecked",
+)  # fmt: skip
+
+_BEST_EXAMPLES: tuple[SectionKind, ...] = (
+    "abstract", "body", "caption", "title", "table", "references",
+)  # fmt: skip
+_REACH = 400
+"""An example goes at most this many characters to either side of its mention."""
+# Not after an initial, as in "E. coli", nor after the short forms that papers are full of.
+_SENTENCE_END = re.compile(
+    r"(?<!\b[A-Z])(?<!\bal)(?<!\bFig)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?][)\]”\"]?(?=\s+[^\sa-z])|\n"
+)
+
+Use = tuple[MentionState, Link]
+
+
+def export_summary(request: ExportRequest) -> Exported:
+    """A row for each document and accepted concept, in the order of their first mention."""
+    states = request.mentions()
+    accepted = [state for state in states if state.status == "accepted"]
+    uses: dict[str, dict[KnownConcept, list[Use]]] = {}
+    concepts = ConceptLookup(request.project)
+    for state in accepted:
+        for link in state.links:
+            of_document = uses.setdefault(state.document, {})
+            of_document.setdefault(concepts.of(link), []).append((state, link))
+    documents = stored_documents(request.project, uses)
+    rows = [
+        _row(document, concept, used)
+        for document in tracked(documents, "Exporting", request.progress)
+        for concept, used in uses[document.id].items()
+    ]
+    request.write_table(HEADER, rows)
+    warn_of_doubts(accepted, request)
+    left_out = len(states) - len(accepted)
+    return Exported(request.out, len(documents), len(accepted), left_out, len(rows))
+
+
+def _row(document: Document, concept: KnownConcept, uses: Sequence[Use]) -> list[str | int]:
+    states, cited = [state for state, _ in uses], document.citation
+    kinds = {state.id: document.kind_at(state.start) for state in states}
+    best = min(states, key=lambda state: (state.unchecked, _BEST_EXAMPLES.index(kinds[state.id])))
+    return [
+        document.id,
+        cited.title,
+        _commonest_first(state.type for state in states),
+        concept.id,
+        concept.label,
+        len(states),
+        _commonest_first(link.match for _, link in uses),
+        _commonest_first(" ".join(state.text.split()) for state in states),
+        "|".join(dict.fromkeys(kinds.values())) if document.sections else "",
+        _sentence_around(document.text, best),
+        concept.ontology_name,
+        concept.version,
+        cited.year or "",
+        cited.journal,
+        cited.pmid,
+        cited.pmcid,
+        cited.doi,
+        "yes" if document.finished else "no",
+        _commonest_first(state.curator for state in states),
+        sum(state.unchecked for state in states),
+    ]
+
+
+def _sentence_around(text: str, mention: MentionState) -> str:
+    """On one line. Where a sentence is very long, "…" stands for the rest of it."""
+    first, last = max(mention.start - _REACH, 0), min(mention.end + _REACH, len(text))
+    ends = [found.end() for found in _SENTENCE_END.finditer(text, first, last)]
+    start = max((end for end in ends if end <= mention.start), default=first)
+    end = min((end for end in ends if end >= mention.end), default=last)
+    before = "" if start in (0, *ends) else "…"
+    after = "" if end in (*ends, len(text)) else "…"
+    return f"{before}{' '.join(text[start:end].split())}{after}"
+
+
+def _commonest_first(values: Iterable[str]) -> str:
+    return "|".join(value for value, _ in Counter(values).most_common())
