@@ -98,7 +98,7 @@ class Draft:
 
     def check_label(self, concept_id: str, label: str, line: int | None = None) -> None:
         """Exports and import modules drop the obsolete flag, and keep its word in the label."""
-        if _SAYS_OBSOLETE.search(label):
+        if "obsolete" in label.lower() and _SAYS_OBSOLETE.search(label):
             self.labelled_obsolete.setdefault(concept_id, (self.file, line))
 
     def add_parent(self, concept: int, parent_id: str, line: int | None = None) -> None:

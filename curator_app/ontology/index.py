@@ -18,6 +18,7 @@ from curator_app.ontology import graph
 from curator_app.ontology.concept import Concept, Fate, SearchHit
 from curator_app.ontology.ids import as_curie, best_curie, prefixed_spellings
 from curator_app.ontology.indexing import part_arrays
+from curator_app.ontology.pruning import mark_used
 from curator_app.ontology.store import array_json, cached_arrays, load_arrays
 from curator_app.ontology.strings import Arrays, StringLookup, StringTable
 from curator_app.progress import Progress, silent
@@ -79,6 +80,7 @@ class Ontology:
 
         self._arrays = arrays
         self._folder = folder
+        mark_used(folder)
         self.id_prefixes: list[str] = description["prefixes"]
         self._definitions = StringTable.from_arrays(arrays, "definitions")
         self._authorities = StringTable.from_arrays(arrays, "authorities")

@@ -11,6 +11,7 @@ from curator_app.notices import Notice, Notices
 from curator_app.ontology.checksums import checksum_of
 from curator_app.ontology.index import INDEX_FILE, Ontology
 from curator_app.ontology.indexing import index_arrays
+from curator_app.ontology.pruning import prune_indexes
 from curator_app.ontology.store import array_json, cached_arrays, json_array
 from curator_app.ontology.strings import Arrays
 from curator_app.progress import Progress, silent
@@ -34,7 +35,7 @@ def open_ontology(
     """
     path = Path(path)
     checksum = _checksum(path)
-    folder = cache_folder() / "ontologies" / f"v{INDEX_VERSION}" / checksum[:16]
+    folder = _indexes_folder() / f"v{INDEX_VERSION}" / checksum[:16]
     arrays = cached_arrays(folder / INDEX_FILE, lambda: _build(path, progress), progress)
     if notices is not None:
         for kind, message, within, line in array_json(arrays["warnings"]):
@@ -56,6 +57,10 @@ def _branch(ontology: Ontology, path: Path, root: str, progress: Progress) -> On
     return ontology.branch(root, progress)
 
 
+def _indexes_folder() -> Path:
+    return cache_folder() / "ontologies"
+
+
 def _checksum(path: Path) -> str:
     try:
         if not path.is_file() and not path.is_dir():
@@ -69,6 +74,7 @@ def _checksum(path: Path) -> str:
 def _build(path: Path, progress: Progress) -> Arrays:
     from curator_app.ontology.reading import read_draft
 
+    prune_indexes(_indexes_folder(), INDEX_VERSION)
     draft = read_draft(path, progress)
     arrays, description = index_arrays(draft, progress)
     if not len(arrays["depths"]):
