@@ -33,6 +33,8 @@ class Draft:
     def __init__(self) -> None:
         self.name = ""
         self.version = ""
+        self.id_column = ""
+        """The header of a sheet's ids, which may say whose numbers they are."""
         self.file = ""
         """The file being read, for warnings."""
         self.files: list[DraftFile] = []

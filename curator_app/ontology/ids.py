@@ -9,6 +9,8 @@ TAXON = "NCBITaxon"
 
 _MESH_ID = re.compile(r"[CD](?:\d{6}|\d{9})", re.IGNORECASE)
 _PREFIX_AND_LOCAL = re.compile(r"([A-Za-z]\w*?)[:_] ?(\S+)")
+_GENE_PREFIXES = ("ncbigene", "ncbi_gene", "gene", "geneid", "entrez", "entrezgene")
+_TAXON_WORDS = {"tax", "taxa", "taxid", "taxon", "taxonomy", "ncbitaxon", "species"}
 _ADDRESSES = {
     r"purl\.(?:obolibrary\.org/obo/|org/obo/owl/\w+#)([a-z]\w*?)_([^_/#]+)": r"\1:\2",
     r"(?:identifiers\.org|bioregistry\.io)/(?:[\w.]+/(?=\w+:))?([\w.]+)[:/]([^/]+)": r"\1:\2",
@@ -70,6 +72,22 @@ def prefixed_spellings(raw: str, prefixes: Sequence[str]) -> Iterator[str]:
             yield f"{prefix}:{local.upper()}"
         elif ":" not in text:
             yield f"{prefix}:{text}"
+
+
+def bare_spellings(raw: str, title: str, is_taxonomy: bool) -> list[str]:
+    """The number in a prefixed id, if a vocabulary of bare numbers with this title would mean it.
+
+    Taxa and genes are commonly listed without a prefix. Any other prefix must be in the title.
+    """
+    prefix, _, number = as_curie(raw).partition(":")
+    words = re.findall("[a-z]+", title.lower())
+    if is_taxonomy or not _TAXON_WORDS.isdisjoint(words):
+        fits = prefix == TAXON
+    elif "hgnc" in words:  # genes too, but under numbers of its own
+        fits = prefix.upper() == "HGNC"
+    else:
+        fits = prefix.lower() in (*_GENE_PREFIXES, *words)
+    return [number] if fits and number.isdigit() else []
 
 
 def best_curie(raw: str, prefixes: Sequence[str]) -> str:

@@ -53,6 +53,7 @@ def index_arrays(draft: Draft, progress: Progress) -> tuple[Arrays, dict[str, An
     description = {
         "name": draft.name,
         "version": draft.version,
+        "id column": draft.id_column,
         "ranks": list(draft.rank_names),
         "prefixes": _commonest_prefixes(chain(ids, draft.aliases)),
     }

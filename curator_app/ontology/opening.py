@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 from curator_app.errors import InputError
+from curator_app.files.memory import collector_paused
 from curator_app.locations import cache_folder
 from curator_app.notices import Notice, Notices
 from curator_app.ontology.checksums import checksum_of
@@ -71,6 +72,7 @@ def _checksum(path: Path) -> str:
         raise InputError(error.filename or path, problem) from error
 
 
+@collector_paused()
 def _build(path: Path, progress: Progress) -> Arrays:
     from curator_app.ontology.reading import read_draft
 

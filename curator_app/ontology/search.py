@@ -6,20 +6,17 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from curator_app.ontology.concept import NameKind, SearchHit
+from curator_app.ontology.concept_table import ConceptTable
 from curator_app.ontology.graph import Integers
 from curator_app.ontology.ids import prefixed_spellings
 from curator_app.ontology.strings import Arrays
 from curator_app.ontology.word_index import WordIndex, spelling_key, word_arrays, words_of
 from curator_app.progress import Progress
-
-if TYPE_CHECKING:
-    from curator_app.ontology.index import Ontology
 
 MOST_WORDS = 12
 MOST_CHARACTERS = 1000
@@ -49,8 +46,7 @@ NameMatch = tuple[int, str]
 class NameSearch:
     """The search of one ontology, which lists its own terms before those that it imports."""
 
-    def __init__(self, ontology: Ontology, progress: Progress) -> None:
-        arrays = ontology.derived("search 1", lambda: _search_arrays(ontology, progress), progress)
+    def __init__(self, ontology: ConceptTable, arrays: Arrays) -> None:
         self._ontology = ontology
         self._index = WordIndex(arrays)
         # The earlier words of a query come again with each keystroke.
@@ -179,7 +175,8 @@ def _difference(name: str, query: str) -> int:
     return 2 if name.lower() != query.lower() else int(name[1:] != query[1:])
 
 
-def _search_arrays(ontology: Ontology, progress: Progress) -> Arrays:
+def search_arrays(ontology: ConceptTable, progress: Progress) -> Arrays:
+    """What a `NameSearch` needs, to be kept in the cache."""
     arrays = word_arrays(ontology.names, progress)
     fame = np.log2(np.diff(ontology.name_starts) + np.diff(ontology.child_starts))
     kind_costs = np.array([_KIND_COSTS.get(kind, _OTHER_KIND) for kind in NameKind])

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,13 +20,14 @@ from curator_app.ontology.strings import Arrays, StringLookup, StringTable
 from curator_app.progress import Progress
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
+_WORD_OR_END = re.compile(rf"{_WORD.pattern}|\n")
 _GREEK = {
     code: f" {unicodedata.name(chr(code)).split()[-1].lower().replace('lamda', 'lambda')} "
     for code in range(ord("α"), ord("ω") + 1)
 }
 _LETTERS_KEPT = 14
 _MOST_NEAR_WORDS = 2000
-_NAMES_BETWEEN_REPORTS = 20_000
+_NAMES_AT_ONCE = 20_000
 
 
 def words_of(text: str) -> list[str]:
@@ -46,22 +46,30 @@ def spelling_key(text: str, words: list[str]) -> str:
 def word_arrays(names: StringTable, progress: Progress) -> Arrays:
     """The arrays of a `WordIndex` over these names."""
     numbers: dict[str, int] = defaultdict(count().__next__)
-    occurrences, word_counts = array("i"), array("i")
+    end_of_name = numbers["\n"]
+    batches = []
 
     def keys() -> Iterator[str]:
-        for done, name in enumerate(names):
-            if done % _NAMES_BETWEEN_REPORTS == 0:
-                progress("Preparing the search", done, len(names))
-            words = words_of(name) or [""]
-            occurrences.extend(map(numbers.__getitem__, words))
-            word_counts.append(len(words))
-            yield spelling_key(name, words)
+        remaining = iter(names)
+        for done in range(0, len(names), _NAMES_AT_ONCE):
+            progress("Preparing the search", done, len(names))
+            batch = list(islice(remaining, _NAMES_AT_ONCE))
+            words = _words_and_ends(batch)
+            batches.append(np.fromiter(map(numbers.__getitem__, words), np.int32, len(words)))
+            spellings = "".join(words).split("\n")
+            yield from [key or name for key, name in zip(spellings, batch, strict=False)]
 
     arrays = StringLookup.from_strings(keys()).to_arrays("spellings")
-    words = sorted(numbers)
-    place = np.empty(len(words), np.int32)
+    occurrences = np.concatenate(batches)
+    ends = np.flatnonzero(occurrences == end_of_name)
+    counts = (np.diff(ends, prepend=-1) - 1).astype(np.int32)
+    # A name with no letter or digit has one word, the empty one.
+    occurrences[ends[counts == 0]] = numbers[""]
+    counts = np.maximum(counts, 1)
+    place = np.empty(len(numbers), np.int32)
+    words = sorted(word for word in numbers if word != "\n")
     place[[numbers[word] for word in words]] = np.arange(len(words))
-    found, counts = place[np.asarray(occurrences)], np.asarray(word_counts)
+    found = place[occurrences[occurrences != end_of_name]]
     holders = np.repeat(np.arange(len(names), dtype=np.int32), counts)
     arrays["holder_starts"], arrays["holders"] = graph.grouped(found, holders, len(words))
     arrays["first_words"] = found[np.cumsum(counts) - counts]
@@ -70,6 +78,12 @@ def word_arrays(names: StringTable, progress: Progress) -> Arrays:
     letters = np.array(words, f"<U{_LETTERS_KEPT}").view("<u4").reshape(-1, _LETTERS_KEPT)
     arrays["letters"] = letters.T.astype(np.uint8)
     return arrays | StringTable.from_strings(words).to_arrays("words")
+
+
+def _words_and_ends(names: list[str]) -> list[str]:
+    """`words_of` each name and then a line break, in one pass."""
+    plain = (name if name.isascii() else " ".join(words_of(name)) for name in names)
+    return _WORD_OR_END.findall("\n".join(plain).lower() + "\n")
 
 
 class WordIndex:

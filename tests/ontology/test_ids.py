@@ -89,3 +89,23 @@ def test_a_colon_and_an_underscore_find_each_other(tmp_path, primary, spelling):
     ontology, _ = read(tmp_path, f"id,name\n{primary},a cell line\n")
     assert ontology.resolve(spelling) == primary
     assert [hit.id for hit in ontology.search("CVCL:A0")] == [primary]
+
+
+@pytest.mark.parametrize(
+    ("header", "found"),
+    [
+        ("id", {"NCBIGene:30", "GeneID:30"}),
+        ("HGNC ID", {"HGNC:30"}),
+        ("tax id", {"NCBITaxon:30", "Taxonomy:30"}),
+    ],
+)
+def test_bare_numbers_take_only_the_prefix_that_they_can_have(tmp_path, header, found):
+    ontology, _ = read(tmp_path, f"{header},name\n30,ACAA1\n31,ACACA\n")
+    given = {"NCBIGene:30", "GeneID:30", "HGNC:30", "DOID:30", "NCBITaxon:30", "Taxonomy:30"}
+    assert {each for each in given if ontology.resolve(each) == "30"} == found
+
+
+def test_a_gene_is_never_a_taxon(tmp_path, taxa):
+    ranked, _ = read(tmp_path, "id,name,rank\n562,Escherichia coli,species\n")
+    assert ranked.resolve("NCBITaxon:562") == "562"
+    assert ranked.resolve("NCBIGene:562") is taxa.resolve("NCBIGene:562") is None

@@ -21,7 +21,6 @@ from curator_app.progress import Progress, tracked
 
 # A semicolon in brackets is part of a name, as in t(9;22). A comma always is.
 _LIST_SEPARATOR = re.compile(r"[\r\n]|;(?![^()\[\]]{0,200}[)\]])")
-_BAR_SEPARATOR = re.compile(r"[|\r\n]")
 _NO_PARENT = (f"{OWL}Thing", "owl:Thing", "-")
 _YES = ("true", "yes", "y", "x", "1", "obsolete", "deprecated", "vrai", "wahr")
 
@@ -52,6 +51,8 @@ def read(source: Source, draft: Draft, progress: Progress) -> None:
     rows = read_table(source, columns or COLUMNS, ("id", "name") if columns else ("name",), notices)
     for notice in notices.items:
         draft.warn(notice.kind, "row", notice.message, notice.line)
+    if columns and rows:
+        draft.id_column = rows[0].header[rows[0].positions["id"][0]]
 
     flags_obsolete = any(_column(rows, "obsolete"))
     labels: dict[str, str] = {}
@@ -156,8 +157,14 @@ def _values(row: Row, field: str) -> list[str]:
     values: list[str] = []
     for position in row.positions.get(field, ()):
         if position < len(row.cells) and (cell := row.cells[position]):
-            values += (_BAR_SEPARATOR if "|" in cell else _LIST_SEPARATOR).split(cell)
+            values += _items(cell)
     return list(filter(None, map(str.strip, values)))
+
+
+def _items(cell: str) -> list[str]:
+    if "|" in cell or ";" not in cell:
+        return cell.replace("\r", "|").replace("\n", "|").split("|")
+    return _LIST_SEPARATOR.split(cell)
 
 
 def _ids(values: Sequence[str]) -> list[str]:
