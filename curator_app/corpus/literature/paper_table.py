@@ -71,6 +71,16 @@ def read(source: Source, inputs: Inputs) -> list[Document]:
     return []
 
 
+def pmids_without_abstracts(notices: Notices, error: InputError | None = None) -> list[str]:
+    """The papers of the lists that reading set aside, or stopped at."""
+    said = (
+        each
+        for each in (*notices.items, error)
+        if isinstance(each, NoAbstracts | NoAbstractsNotice)
+    )
+    return list(dict.fromkeys(pmid for each in said for pmid in each.pmids))
+
+
 def listed_ids(source: Source, notices: Notices) -> list[str] | None:
     """The best id of each row; None if the file is no table with a column of ids."""
     fields = header_fields(source, _COLUMNS)

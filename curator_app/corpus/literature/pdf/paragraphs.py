@@ -117,8 +117,11 @@ def _split(block: TextBlock, body: BodyType, is_list: bool) -> Iterator[list[Tex
         indent = (line.left - above.left) / max(line.size, 1)
         steps_out = indent < -0.6 and (is_list or len(lines) > 1)
         steps_in = indent > 0.6 and not is_list and not _BULLET.match(lines[0].text)
-        if _parts(lines, line, block, body) or (
-            (steps_out or steps_in) and _may_begin(above, line, is_list)
+        is_entry = is_list and above.text.endswith(".") and _BULLET.match(line.text)
+        if (
+            is_entry
+            or _parts(lines, line, block, body)
+            or ((steps_out or steps_in) and _may_begin(above, line, is_list))
         ):
             yield lines
             lines = []
