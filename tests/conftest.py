@@ -45,3 +45,16 @@ def curator(capsys):
         return (1, out, err + code) if isinstance(code, str) else (code or 0, out, err)
 
     return run
+
+
+@pytest.fixture
+def services(monkeypatch):
+    """The literature services on this computer, which the window is told to use too."""
+    from tests.corpus.fetching.server import serving
+
+    monkeypatch.setattr("curator_app.corpus.fetching.connection.RETRY_SECONDS", (0.0,))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.delenv("NCBI_API_KEY", raising=False)
+    with serving() as served:
+        monkeypatch.setenv("CURATOR_FETCH_FROM", served.url)
+        yield served

@@ -8,6 +8,7 @@ from curator_app.cli.commands import (
     evaluate,
     export,
     export_encoder,
+    fetch,
     find,
     import_documents,
     indicators,
@@ -26,7 +27,7 @@ from curator_app.cli.commands import (
 
 # In the order of the work, which is the order of `--help`.
 COMMANDS = (
-    window, new, download, ontology, import_documents, documents, find, propose, decide, undo,
-    merge, report, export, check, restore, link, evaluate, indicators, simulate, train,
+    window, new, download, ontology, import_documents, fetch, documents, find, propose, decide,
+    undo, merge, report, export, check, restore, link, evaluate, indicators, simulate, train,
     export_encoder,
 )  # fmt: skip

@@ -1,0 +1,1 @@
+"""Papers by their ids or by a query, from PubMed, Europe PMC and PubTator3."""
