@@ -98,6 +98,19 @@ def test_a_numbered_reference_list_needs_no_heading(tmp_path):
     assert " ".join(of_kind(document, "references").split()) == " ".join(cited)
 
 
+def test_a_heading_beside_and_below_the_abstract_follows_it(tmp_path):
+    page = [
+        *lines(TITLE, size=16, bold=True),
+        *lines(["Keywords:", "gout"], y=170, size=8),
+        *lines(["Abstract"], 200, 170, bold=True),
+        *lines(ABSTRACT, 200, 186, size=8),
+        *lines(["Introduction"], y=240, size=12, bold=True),
+        *lines(LEFT, y=260),
+        *lines(RIGHT, 320, 240),
+    ]
+    assert "coldest cages.\nIntroduction\nGout is an old" in read(tmp_path, pdf(page)).text
+
+
 def test_a_passage_knows_its_page_and_its_file(tmp_path):
     document = read(tmp_path, paper())
     words = ("Gout in", "most cases", "month in", "swollen paw", "A study")

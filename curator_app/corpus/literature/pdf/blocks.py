@@ -89,7 +89,8 @@ def _in_reading_order(blocks: list[TextBlock]) -> list[TextBlock]:
     """
     import numpy as np
 
-    left, right = np.array([each.left for each in blocks]), np.array([e.right for e in blocks])
+    left = np.array([each.left for each in blocks])
+    right = np.array([_right_with_text_below(each, blocks) for each in blocks])
     overlaps = (left[:, None] < right - 2) & (left < right[:, None] - 2)
     is_above = np.triu(overlaps, 1)
     has_between = (is_above.astype(np.float32) @ is_above.astype(np.float32)) > 0
@@ -102,3 +103,22 @@ def _in_reading_order(blocks: list[TextBlock]) -> list[TextBlock]:
         waiting -= precedes[index]
         waiting[index] = 3 * len(blocks)
     return order
+
+
+def _right_with_text_below(block: TextBlock, blocks: list[TextBlock]) -> float:
+    """A heading is as wide as its paragraph, or it would pass for a narrow column of its own."""
+    line = block.lines[-1]
+    if len(block.lines) > 2:
+        return block.right
+    below = (
+        each.right
+        for each in blocks
+        if 0 < each.lines[0].y - line.y < 3 * line.size and abs(each.left - block.left) < line.size
+    )
+    beside = (
+        each.left
+        for each in blocks
+        if each.left > block.right
+        and each.lines[0].y - line.size < line.y < each.lines[-1].y + line.size
+    )
+    return max(block.right, min([next(below, block.right), *beside]))

@@ -62,7 +62,10 @@ def page_lines(text_page: Any, page: int) -> list[TextLine]:
     main = max(directions, key=directions.__getitem__, default=0)
     rows = _without_line_numbers(_rows([word for word in words if word.turns == main]))
     edges = _column_edges(rows)
-    return [_line(part, page) for row in rows for part in _by_column(row, edges)]
+    lines: list[TextLine] = []
+    for part in (part for row in rows for part in _by_column(row, edges)):
+        lines.append(_line(part, page, lines[-1] if lines else None))
+    return lines
 
 
 def _words(text_page: Any) -> list[_Word]:
@@ -175,13 +178,16 @@ def _by_column(row: list[_Word], edges: list[int]) -> list[list[_Word]]:
     return parts
 
 
-def _line(words: list[_Word], page: int) -> TextLine:
+def _line(words: list[_Word], page: int, above: TextLine | None) -> TextLine:
     sizes: Counter[float] = Counter()
     fonts: Counter[str] = Counter()
     for word in words:
         sizes[round(word.size, 1)] += len(word.text)
         fonts[word.font] += sum(map(str.isalpha, word.text))
     size, font = sizes.most_common(1)[0][0], fonts.most_common(1)[0][0]
+    # An address in smaller type may fill most of a line, which still belongs to its paragraph.
+    if above and size < above.size and sizes[above.size] > 1 and fonts[above.font]:
+        size = above.size if 0 < words[0].y - above.y < 1.5 * above.size else size
     text = words[0].text
     for before, word in pairwise(words):
         gap = (word.left - before.right) / max(size, 1)

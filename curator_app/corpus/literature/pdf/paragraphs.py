@@ -20,7 +20,7 @@ REFERENCES = re.compile(
 CAPTION = re.compile(
     r"(?i:(?:supplementary |extended data )?"
     r"(?P<what>f ?i ?g(?: ?u ?r ?e|\.)?|t ?a ?b ?l ?e|scheme))"
-    r"\s?(?:[AS]?[0-9]+|[IVX]+)(?P<mark>\s*[:|—–]\s|\.(?![0-9])|$|\s+(?=[A-Z(]))"
+    r"\s?(?:[A-S]?[0-9]+|[IVX]+)(?P<mark>\s*[:|—–]\s|\.(?![0-9])|$|\s+(?=[A-Z(]))"
 )
 _SENTENCE_END = re.compile(
     r"(?<!\bal)(?<!\be\.g)(?<!\bi\.e)(?<!\bFig)(?<!\bvs)(?<![\s(][A-Z])(?![.:](?<=[0-9].)[0-9]+$)"

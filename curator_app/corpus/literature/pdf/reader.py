@@ -106,7 +106,9 @@ def _document(
         if (kept := [line for line in each.lines if line not in title])
     )
     paragraphs = in_sections(split_blocks(rest, body), body)
-    paragraphs = [Paragraph(title, True, False, False, "title"), *rejoined(paragraphs)]
+    # A plot's dots and a formula's brackets are printed as text too.
+    worded = (each for each in rejoined(paragraphs) if any(map(str.isalnum, each.text)))
+    paragraphs = [Paragraph(title, True, False, False, "title"), *worded]
 
     def plain(paragraph: Paragraph) -> str:
         return "".join(_pieces(paragraph, joiner))
@@ -120,7 +122,7 @@ def _document(
     ]
     in_heads = [line.text for line in heads]
     citation = Citation(
-        plain(paragraphs[0]).rstrip("*†‡∗ "),
+        plain(paragraphs[0]).rstrip("*†‡∗⋆☆★, "),
         own_year(printed, in_heads),
         doi=own_doi(printed, in_heads, metadata),
     )

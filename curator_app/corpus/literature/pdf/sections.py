@@ -29,7 +29,7 @@ _AFTER_REFERENCES = re.compile(
     r"|publisher.s note|author contributions",
     re.IGNORECASE,
 )
-_ENTRY_NUMBER = re.compile(r"\[?([0-9]{1,3})[.\])]?\s+\D")
+_ENTRY_NUMBER = re.compile(r"\[?([0-9]{1,3})(?:[.\])]?\s+\D|[A-Z])")
 _PAGES_WITH_ABSTRACT = 2
 _SHORTEST_ABSTRACT = 350
 _SHORTEST_REFERENCE_LIST = 5
