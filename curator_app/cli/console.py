@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import sys
 import time
 from collections.abc import Iterator
@@ -11,6 +12,20 @@ from curator_app.notices import Notices
 from curator_app.progress import Progress
 
 SECONDS_BETWEEN_LOG_LINES = 5.0
+
+
+class _WarningPrinter(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if sys.stderr is not None:  # a bundled window on Windows has none
+            print(f"warning: {record.getMessage()}", file=sys.stderr)
+
+
+_WARNING_PRINTER = _WarningPrinter(logging.WARNING)
+
+
+def print_logged_warnings() -> None:
+    """Show what opening and closing a project have to say, such as a failed backup."""
+    logging.getLogger("curator_app").addHandler(_WARNING_PRINTER)
 
 
 @contextmanager

@@ -8,8 +8,9 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from curator_app.cli.console import print_logged_warnings
 from curator_app.cli.launch import show_window
-from curator_app.errors import CuratorError
+from curator_app.errors import CuratorError, missing_windows_runtime
 
 if TYPE_CHECKING:
     import typer
@@ -34,7 +35,9 @@ def build_app() -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     multiprocessing.freeze_support()
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # a redirected Windows console is not UTF-8
+        # A redirected Windows console is not UTF-8, and a file's name need not be either.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    print_logged_warnings()
     try:
         # Loading the parser takes as long as a bare window, so the plain ways to one skip it.
         match sys.argv[1:] if arguments is None else arguments:
@@ -45,6 +48,10 @@ def main(arguments: list[str] | None = None) -> None:
         build_app()(arguments, prog_name="curator")
     except CuratorError as error:
         sys.exit(f"error: {error}")
+    except ImportError as error:
+        if remedy := missing_windows_runtime(error):
+            sys.exit(f"error: {remedy}")
+        raise
     except OSError as error:
         sys.exit(
             f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"

@@ -8,7 +8,7 @@ import re
 import sys
 from pathlib import Path
 
-from curator_app.errors import CuratorError
+from curator_app.errors import CuratorError, missing_windows_runtime
 
 _WITHOUT_A_WINDOW = "`curator --help` lists the commands that need no window"
 _PACKAGES = {
@@ -52,7 +52,8 @@ def why_no_platform(plugins: Path) -> str:
 def missing_library(loader_error: str) -> str:
     found = re.search(r"(lib[\w.+-]+?)\.so\.(\d+): cannot open", loader_error)
     if not found:
-        return f"Qt could not be loaded ({loader_error}), so install Curator again."
+        broken = f"Qt could not be loaded ({loader_error}), so install Curator again."
+        return missing_windows_runtime(loader_error) or broken
     stem, version = found.groups()
     library = f"{stem}.so.{version}"
     # Debian names a library's package after the file, with a hyphen between two digits.

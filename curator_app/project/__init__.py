@@ -4,6 +4,7 @@ from curator_app.project.storage.failures import (
     AlreadyDecided,
     ProjectDamaged,
     ProjectInUse,
+    ProjectReplaced,
     ProjectTooNew,
     SaveFailed,
 )
@@ -16,6 +17,7 @@ __all__ = [
     "Project",
     "ProjectDamaged",
     "ProjectInUse",
+    "ProjectReplaced",
     "ProjectTooNew",
     "SaveFailed",
 ]

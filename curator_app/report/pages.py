@@ -65,7 +65,8 @@ def write_html(project: Project, report: Report, path: Path, *, overwrite: bool 
     check_file(path, map(str, input_paths(project)), overwrite)
     page = as_html(project, report)
     with atomic_file(path) as temporary:
-        temporary.write_text(page, encoding="utf-8")
+        # The project is named after its file, whose name need not be UTF-8.
+        temporary.write_text(page, encoding="utf-8", errors="replace")
 
 
 def _section_text(section: Section) -> str:

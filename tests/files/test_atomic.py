@@ -1,4 +1,6 @@
 import errno
+import subprocess
+import sys
 
 import pytest
 
@@ -54,3 +56,24 @@ def test_a_file_never_replaces_a_folder_nor_a_folder_a_file(tmp_path):
     with pytest.raises(CuratorError, match="is a file"), atomic_folder(tmp_path / "file"):
         pass
     assert tree(tmp_path) == {"file": "kept"}
+
+
+KILLED_WHILE_WRITING = """
+import os, sys
+from curator_app.files.atomic import atomic_file, atomic_folder
+with atomic_file(sys.argv[1]) as file, atomic_folder(sys.argv[2]) as folder:
+    file.write_text("half")
+    (folder / "a").write_text("half")
+    os._exit(1)
+"""
+
+
+def test_the_next_write_removes_what_a_kill_left_but_not_a_part_in_use(tmp_path):
+    subprocess.run([sys.executable, "-c", KILLED_WHILE_WRITING, tmp_path / "a", tmp_path / "b"])
+    assert list(tree(tmp_path).values()).count("half") == 2
+    (tmp_path / "download.part").write_text("the user's own")
+    with atomic_file(tmp_path / "slow") as slow:
+        slow.write_text("slow")
+        with atomic_file(tmp_path / "quick") as quick:
+            quick.write_text("quick")
+    assert tree(tmp_path) == {"download.part": "the user's own", "slow": "slow", "quick": "quick"}

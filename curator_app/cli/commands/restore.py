@@ -23,7 +23,9 @@ def restore(
 ) -> None:
     """List the project's backups, or put one in its place. The replaced file is kept."""
     from curator_app.project.storage import backups
+    from curator_app.project.storage.recovery.leftovers import recover_if_closed
 
+    recover_if_closed(path.absolute())
     found = {str(number): each for number, each in enumerate(backups.list_backups(path), 1)}
     if backup is None and not found:
         problem = (

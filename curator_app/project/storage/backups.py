@@ -4,30 +4,36 @@ from __future__ import annotations
 
 import hashlib
 import shutil
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
+from sqlite_utils import Database
+
 from curator_app.errors import CuratorError
-from curator_app.files.atomic import atomic_file
+from curator_app.files.atomic import atomic_file, flush_file
 from curator_app.locations import data_folder
 from curator_app.project.storage.database import (
     WriterLock,
     connect,
+    copy_into,
     explained,
+    journal_of,
     require_file,
     require_known_version,
     require_sound,
+    small_cache,
 )
 from curator_app.project.storage.failures import SaveFailed
 
-Reason = Literal["closing", "working", "migration", "restore"]
+Reason = Literal["closing", "working", "crash", "migration", "restore", "rescue"]
 
 INTERVAL_WHILE_WORKING = timedelta(minutes=15)
 NEWEST_KEPT = 3
+NEVER_THINNED = ("migration", "restore", "rescue")
 # (up to this age, one backup for each distinct value of this time format)
 THINNING = (
     (timedelta(hours=12), "%Y %m %d %H"),
@@ -35,11 +41,13 @@ THINNING = (
     (timedelta(days=60), "%G week %V"),
     (timedelta.max, "%Y %m"),
 )
-_STAMP = "%Y%m%dT%H%M%S.%fZ"
+_TIME = "%Y%m%dT%H%M%S.%fZ"
 
 
 @dataclass(frozen=True)
 class Backup:
+    """A whole copy of a project at one time."""
+
     path: Path
     time: datetime
     reason: str
@@ -58,56 +66,84 @@ def list_backups(project: Path) -> list[Backup]:
     found = []
     for path in backup_folder(project).glob("[0-9]*.curator"):
         with suppress(ValueError):  # a file that someone else put there
-            stamp, reason, decided = path.stem.split("_")
-            time = datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC)
+            made, reason, decided = path.stem.split("_")
+            time = datetime.strptime(made, _TIME).replace(tzinfo=UTC)
             found.append(Backup(path, time, reason, int(decided)))
     return sorted(found, key=lambda backup: backup.time, reverse=True)
 
 
-def back_up(project: Path, reason: Reason) -> Backup:
-    """Uses a connection of its own, so any thread may call it while the project is open."""
-    now = datetime.now(UTC)
-    folder = backup_folder(project)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with explained(project), connect(project) as source:
-            require_known_version(source, project)
-            (decided,) = source.execute(
-                "SELECT count(*) FROM mentions WHERE present AND status != 'open'"
-            ).fetchone()
-            path = folder / f"{now.strftime(_STAMP)}_{reason}_{decided}.curator"
-            with explained(path, writing=True), atomic_file(path) as temporary:
-                temporary.touch()
-                with connect(temporary) as copy:
-                    # The writer waits during the copy, so the one flush comes after it.
-                    copy.execute("PRAGMA synchronous = OFF")
-                    source.conn.backup(copy.conn)
-                    require_sound(copy, project)  # a damaged copy must not thin out sound ones
-        for backup in superfluous(list_backups(project), now):
-            backup.path.unlink(missing_ok=True)
-    except OSError as error:
-        raise SaveFailed(folder, f"no backup could be made ({error.strerror}).") from error
-    return Backup(path, now, reason, decided)
+def back_up(project: Path, reason: Reason, source: Path | None = None) -> Backup:
+    """Copy the project, or `source` in its name, over a connection that any thread may use."""
+    with _explained(project), explained(project), connect(source or project) as db:
+        backup = _describe(project, reason, db)
+        with explained(backup.path, writing=True), atomic_file(backup.path) as temporary:
+            copy_into(temporary, db)
+            with connect(temporary) as copy, small_cache(copy):
+                require_sound(copy, project)  # a damaged copy must not thin out sound ones
+        _thin(project)
+    return backup
 
 
-def back_up_if_changed(project: Path, reason: Reason) -> Backup | None:
+def adopt(project: Path, reason: Reason, copy: Path) -> Backup:
+    """Make a backup of a finished copy in the backup folder, by renaming it."""
+    with _explained(project):
+        with explained(project), connect(copy) as db, small_cache(db):
+            backup = _describe(project, reason, db)
+            require_sound(db, project)
+        flush_file(copy)
+        copy.replace(backup.path)
+        _thin(project)
+    return backup
+
+
+def has_changed(project: Path) -> bool:
+    """Whether the file was written, or put in its place, after the newest backup."""
     newest = list_backups(project)[:1]
-    if not project.exists() or (newest and newest[0].time.timestamp() > project.stat().st_mtime):
-        return None
-    return back_up(project, reason)
+    if not newest or newest[0].reason in ("rescue", "restore"):  # these hold another file
+        return True
+    status = project.stat()
+    return newest[0].time.timestamp() <= max(status.st_mtime, status.st_ctime)
+
+
+def is_due(project: Path) -> bool:
+    """Whether it is time for another backup of a project that is being worked on."""
+    newest = list_backups(project)[:1]
+    recent = newest and datetime.now(UTC) - newest[0].time < INTERVAL_WHILE_WORKING
+    return not recent and has_changed(project)
 
 
 def back_up_if_due(project: Path) -> Backup | None:
-    """For a window to call now and then, off its interface thread."""
-    newest = list_backups(project)[:1]
-    if newest and datetime.now(UTC) - newest[0].time < INTERVAL_WHILE_WORKING:
-        return None
-    return back_up_if_changed(project, "working")
+    return back_up(project, "working") if is_due(project) else None
+
+
+def _describe(project: Path, reason: Reason, db: Database) -> Backup:
+    require_known_version(db, project)
+    now = datetime.now(UTC)
+    (decided,) = db.execute(
+        "SELECT count(*) FROM mentions WHERE present AND status != 'open'"
+    ).fetchone()
+    path = backup_folder(project) / f"{now.strftime(_TIME)}_{reason}_{decided}.curator"
+    return Backup(path, now, reason, decided)
+
+
+def _thin(project: Path) -> None:
+    for backup in superfluous(list_backups(project), datetime.now(UTC)):
+        backup.path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(project: Path) -> Iterator[None]:
+    folder = backup_folder(project)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise SaveFailed(folder, f"no backup could be made ({error.strerror}).") from error
 
 
 def superfluous(backups: Iterable[Backup], now: datetime) -> list[Backup]:
     """Of `backups`, newest first, those whose hour, day, week or month has a newer one."""
-    routine = [backup for backup in backups if backup.reason not in ("migration", "restore")]
+    routine = [backup for backup in backups if backup.reason not in NEVER_THINNED]
     periods: dict[str, Backup] = {}
     for backup in routine[NEWEST_KEPT:]:
         period = next(period for age, period in THINNING if now - backup.time <= age)
@@ -127,7 +163,7 @@ def restore(project: Path, backup: Path) -> Path | None:
         with atomic_file(project.resolve()) as temporary:
             shutil.copyfile(backup, temporary)
             # SQLite would play the old file's journal into the restored one.
-            Path(f"{project.resolve()}-journal").unlink(missing_ok=True)
+            journal_of(project).unlink(missing_ok=True)
     except OSError as error:
         raise SaveFailed(project, f"not restored ({error.strerror}).") from error
     finally:
@@ -140,5 +176,5 @@ def _set_aside(project: Path) -> Path:
         return back_up(project, "restore").path
     folder = backup_folder(project)
     folder.mkdir(parents=True, exist_ok=True)
-    stamp = datetime.now(UTC).strftime(_STAMP)
-    return Path(shutil.copyfile(project, folder / f"damaged-{stamp}.curator"))
+    time = datetime.now(UTC).strftime(_TIME)
+    return Path(shutil.copyfile(project, folder / f"damaged-{time}.curator"))

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from curator_app.errors import InputError
+from curator_app.project.storage.connection import RecordingConnection
 from curator_app.project.storage.failures import (
     ProjectDamaged,
     ProjectInUse,
@@ -23,6 +24,8 @@ from curator_app.project.storage.failures import (
 from curator_app.project.storage.schema import APPLICATION_ID, migrations
 
 SECONDS_TO_WAIT_FOR_A_LOCK = 20.0
+STAMP_TABLES = ("odd_stamp", "even_stamp")
+"""`recovery.stamps` says what they are for."""
 
 _CACHE_KB = 65536
 """With the default 2 MB, a large group's decision flushes the journal many times."""
@@ -32,7 +35,7 @@ _READ_ONLY = "Make the file and its folder writable, or work on a copy in anothe
 _WRITE_FAILURES = {
     sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again.",
     sqlite3.SQLITE_IOERR: "the disk reported an error. Check that it is connected and has space.",
-    sqlite3.SQLITE_READONLY: f"the file is read-only, or was moved while open. {_READ_ONLY}",
+    sqlite3.SQLITE_READONLY: f"the file is read-only. {_READ_ONLY}",
     sqlite3.SQLITE_CANTOPEN: f"its folder cannot be written to. {_READ_ONLY}",
     sqlite3.SQLITE_PERM: f"its folder cannot be written to. {_READ_ONLY}",
 }
@@ -41,16 +44,19 @@ _WRITE_FAILURES = {
 def connect(path: Path | None) -> Database:
     """Connect to a file that exists, or to a new database in memory."""
     connection = sqlite3.connect(
-        ":memory:" if path is None else _address(path),
+        ":memory:" if path is None else address(path),
         uri=True,
         timeout=SECONDS_TO_WAIT_FOR_A_LOCK,
         check_same_thread=False,
+        factory=RecordingConnection,
     )
     try:
         # The default rollback journal stays. Unlike a write-ahead log, it leaves every commit in
         # the one file, so a copy is whole even if it is made after a crash or on a network drive.
         # EXTRA also syncs the journal's removal, without which a power cut undoes the last commit.
         connection.execute("PRAGMA synchronous = EXTRA")
+        # On macOS a plain sync leaves the data in the drive's own cache.
+        connection.execute("PRAGMA fullfsync = ON")
         connection.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA trusted_schema = OFF")
@@ -70,10 +76,26 @@ def small_cache(db: Database) -> Iterator[None]:
         db.conn.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
 
 
-def _address(path: Path) -> str:
+def address(path: Path) -> str:
+    """The URI by which SQLite opens a file."""
     # mode=rw never creates a file. A Windows share goes in the path: SQLite refuses a host.
     spelling = path.absolute().as_posix()
     return f"file://{'' if spelling[0] == '/' else '/'}{quote(os.fsencode(spelling), '/:')}?mode=rw"
+
+
+def journal_of(path: Path) -> Path:
+    """Where SQLite keeps the old pages of a file during a transaction."""
+    return Path(f"{path.resolve()}-journal")
+
+
+def copy_into(path: Path, source: Database) -> None:
+    """Write a whole database to a new file, which the caller flushes."""
+    path.touch()
+    with connect(path) as copy, small_cache(copy), small_cache(source):
+        # The writer waits during the copy, so nothing is flushed meanwhile.
+        copy.execute("PRAGMA synchronous = OFF")
+        copy.execute("PRAGMA journal_mode = OFF")
+        source.conn.backup(copy.conn)
 
 
 def is_project(path: Path) -> bool:
@@ -89,6 +111,7 @@ def is_project(path: Path) -> bool:
 
 
 def require_file(path: Path) -> None:
+    """Raises `InputError` unless there is a file at `path`."""
     if path.is_dir():
         raise InputError(path, "this is a folder. Give a project file.")
     if not path.exists():
@@ -96,6 +119,7 @@ def require_file(path: Path) -> None:
 
 
 def require_known_version(db: Database, path: Path) -> None:
+    """Refuse any database but a project of this version or an earlier one."""
     if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         if not db.table_names():
             raise damaged(path, "it is empty")
@@ -112,9 +136,22 @@ def require_known_version(db: Database, path: Path) -> None:
 
 
 def require_sound(db: Database, path: Path) -> None:
+    """Raises `ProjectDamaged` if SQLite finds a fault in any page."""
     (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
     if verdict != "ok":
         raise damaged(path, verdict.splitlines()[-1])
+    if not is_of_one_piece(db.conn):
+        raise damaged(path, "it was overwritten in the middle of a save")
+
+
+def is_of_one_piece(connection: sqlite3.Connection) -> bool:
+    """Whether the header and the tables of stamps come from one and the same history."""
+    (stamp,) = connection.execute("PRAGMA user_version").fetchone()
+    if not stamp:  # it has never been opened for writing
+        return True
+    both = " UNION ALL ".join(f"SELECT stamp, previous FROM {table}" for table in STAMP_TABLES)
+    previous = dict(connection.execute(both))
+    return previous.get(stamp) in previous
 
 
 def start_check(path: Path) -> Future[None]:
@@ -131,6 +168,7 @@ def start_check(path: Path) -> Future[None]:
 
 
 def damaged(path: Path, cause: str) -> ProjectDamaged:
+    """The error for a damaged project, with the way to its backups."""
     return ProjectDamaged(
         path,
         f"the project is damaged, or is not a Curator project ({cause}). "

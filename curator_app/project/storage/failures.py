@@ -1,5 +1,7 @@
 """The failures of a project that a window answers in different ways."""
 
+from pathlib import Path
+
 from curator_app.errors import CuratorError, InputError
 
 
@@ -17,6 +19,15 @@ class ProjectTooNew(InputError):
 
 class SaveFailed(InputError):
     """The disk refused a write. The project is as it was before the action."""
+
+
+class ProjectReplaced(SaveFailed):
+    """The file was replaced, moved or deleted while open, so the project takes no more writes."""
+
+    def __init__(self, file: object, problem: str, rescue: Path | None = None) -> None:
+        super().__init__(file, problem)
+        self.rescue = rescue
+        """The project that holds all that was saved, if one was needed and could be made."""
 
 
 class AlreadyDecided(CuratorError):

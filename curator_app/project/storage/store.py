@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -12,25 +13,33 @@ from typing import TYPE_CHECKING, Self
 
 from sqlite_utils import Database
 
-from curator_app.errors import CuratorError, InputError
+from curator_app.errors import InputError
 from curator_app.files.atomic import atomic_file
 from curator_app.project.storage import backups
 from curator_app.project.storage.contents import Contents
 from curator_app.project.storage.database import (
     WriterLock,
     connect,
+    copy_into,
     explained,
+    journal_of,
     require_file,
     require_known_version,
     require_sound,
     start_check,
 )
-from curator_app.project.storage.failures import SaveFailed
+from curator_app.project.storage.failures import ProjectReplaced, SaveFailed
 from curator_app.project.storage.grouping import regroup_if_outdated
+from curator_app.project.storage.recovery import rescues
+from curator_app.project.storage.recovery.guard import FileGuard
+from curator_app.project.storage.recovery.leftovers import recover_if_closed
+from curator_app.project.storage.recovery.stamps import stamp_of, start_stamping
 from curator_app.project.storage.schema import APPLICATION_ID, migrations
 
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology
+
+logger = logging.getLogger(__name__)
 
 
 class Project(Contents):
@@ -47,14 +56,18 @@ class Project(Contents):
         """By binding id; filled by `bindings.ontology_of`."""
         self._lock = lock
         self._check: Future[None] | None = None
+        self._guard: FileGuard | None = None
+        self._rescued: Database | None = None
 
     @classmethod
     def create(cls, path: Path) -> Self:
+        """Make an empty project, never over an existing file, and open it."""
         path = Path(path)
         if path.exists():
             raise InputError(path, "this file exists already. Choose another name.")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
+            recover_if_closed(path.absolute())
             with explained(path, writing=True), atomic_file(path) as temporary:
                 temporary.touch()
                 with connect(temporary) as db:
@@ -71,13 +84,13 @@ class Project(Contents):
         `finish_check` or the first write.
         """
         path = Path(path).absolute()
-        require_file(path)
+        _prepare(path)
         with ExitStack() as on_failure, explained(path, writing=True):
             lock = WriterLock(path)
             on_failure.callback(lock.release)
             db = on_failure.enter_context(connect(path))
             require_known_version(db, path)
-            check_later = check_later and not migrations.pending(db)
+            check_later = check_later and bool(stamp_of(db.conn)) and not migrations.pending(db)
             if not check_later:
                 require_sound(db, path)
             if not os.access(path, os.W_OK):
@@ -87,7 +100,13 @@ class Project(Contents):
                 migrations.apply(db)
                 with suppress(sqlite3.OperationalError):  # a full disk only leaves the file large
                     db.vacuum()
+            if not stamp_of(db.conn):
+                with db.atomic():
+                    start_stamping(db.conn, path)
             project = cls(path, db, lock)
+            project._guard = FileGuard(path, db, project._turn)
+            on_failure.pop_all()
+            on_failure.callback(project.close)
             project.guest = curator
             project._check = start_check(path) if check_later else None
             regroup_if_outdated(project)
@@ -102,7 +121,8 @@ class Project(Contents):
         `live` each query reads the file, for a process that serves the writer.
         """
         path = Path(path).absolute()
-        require_file(path)
+        if not live:
+            _prepare(path)
         with ExitStack() as on_failure, explained(path):
             db = on_failure.enter_context(connect(path))
             require_known_version(db, path)
@@ -122,23 +142,65 @@ class Project(Contents):
         """A project that is never saved, for simulations."""
         db = connect(None)
         _initialize(db)
-        return cls(Path.cwd() / "unsaved.curator", db)
+        project = cls(Path.cwd() / "unsaved.curator", db)
+        regroup_if_outdated(project)  # which notes today's rule, should it be saved after all
+        return project
 
     def finish_check(self) -> None:
         """Raises `ProjectDamaged` if the search that `open` left running has found damage."""
         if self._check is not None:
             self._check.result()
 
+    def replacement(self) -> ProjectReplaced | None:
+        """What became of the file, if it is no longer this project's. For a window to poll."""
+        if self._guard is None or not self._turn.acquire(blocking=False):
+            return None
+        try:
+            if self._lock is not None and not self._db.conn.in_transaction:
+                self._guard.require_own_file()
+        except ProjectReplaced as replaced:
+            return replaced
+        finally:
+            self._turn.release()
+        return None
+
+    def back_up_if_due(self) -> backups.Backup | None:
+        """For a window to call now and then, off its interface thread."""
+        return self._guard.back_up_if_due() if self._guard else None
+
+    @property
+    def backup_failure(self) -> SaveFailed | None:
+        """Why the work has no second copy, if it has none. It can be read after closing."""
+        return self._guard.backup_failure if self._guard else None
+
+    def save_copy(self, path: Path) -> None:
+        """Write the project as it is now to another file, in the place of any that is there."""
+        path = Path(path)
+        if path.resolve() == self.path.resolve():
+            raise InputError(path, "this is the project itself. Choose another name.")
+        lock = WriterLock(path)
+        try:
+            with atomic_file(path) as temporary:
+                with self.reading() as db, explained(path, writing=True):
+                    if self._guard and self._guard.replaced and self._rescued is None:
+                        raise self._guard.replaced
+                    copy_into(temporary, db)
+                journal_of(path).unlink(missing_ok=True)
+        finally:
+            lock.release()
+
     def close(self) -> None:
+        """Make the closing backup. Raises `ProjectReplaced` if nobody has heard of that yet."""
         wait([self._check] if self._check else [])
-        with self._turn:
-            self._db.close()
-            if self._lock is not None:
-                # The decisions are in the file already, so a failed backup loses nothing.
-                with suppress(CuratorError):
-                    backups.back_up_if_changed(self.path, "closing")
-                self._lock.release()
-                self._lock = None
+        with self._turn, ExitStack() as closing:
+            lock, self._lock = self._lock, None
+            closing.callback(self._db.close)
+            if self._rescued is not None:
+                closing.callback(self._rescued.close)
+            if lock is not None:
+                closing.callback(lock.release)
+                if self._guard is not None:
+                    self._guard.close()
 
     def __enter__(self) -> Self:
         return self
@@ -152,8 +214,29 @@ class Project(Contents):
         if self.read_only:
             raise SaveFailed(self.path, "not saved: the project was opened for reading only.")
         self.finish_check()
-        with self._turn, explained(self.path, writing=True), self._db.atomic():
-            yield
+        with self._turn, explained(self.path, writing=True):
+            nested = self._db.conn.in_transaction
+            with self._db.atomic() if nested or not self._guard else self._guard.transaction():
+                yield
+
+    @contextmanager
+    def reading(self) -> Iterator[Database]:
+        """Once the file has been replaced, reads go on from the rescue."""
+        with super().reading() as db:
+            if self._guard and self._lock and self._rescued is None and not db.conn.in_transaction:
+                self._guard.look()
+                if self._guard.replaced and self._guard.replaced.rescue:
+                    self._rescued = connect(self._guard.replaced.rescue)
+                    self._rescued.execute("PRAGMA query_only = ON")
+            yield self._rescued or db
+
+
+def _prepare(path: Path) -> None:
+    recover_if_closed(path)
+    for rescue in rescues.unmerged(path):
+        advice = rescues.how_to_merge(path, rescue)
+        logger.warning("%s was replaced or moved while it was in use. %s", path, advice)
+    require_file(path)
 
 
 def _initialize(db: Database) -> None:

@@ -17,7 +17,7 @@ from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any
 
-from curator_app.errors import CuratorError
+from curator_app.errors import CuratorError, missing_windows_runtime
 from curator_app.review.redraw import Activity
 
 SECONDS_BETWEEN_REPORTS = 0.1
@@ -111,6 +111,8 @@ def readable(error: Exception) -> CuratorError:
         return CuratorError(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     if isinstance(error, MemoryError):
         return CuratorError("There was not enough memory. Close other programs and try again.")
+    if isinstance(error, ImportError) and (remedy := missing_windows_runtime(error)):
+        return CuratorError(remedy)
     traceback.print_exception(error)
     return CuratorError(f"Curator ran into a fault of its own: {type(error).__name__}: {error}")
 

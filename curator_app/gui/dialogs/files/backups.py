@@ -18,6 +18,8 @@ from curator_app.project.storage.backups import Backup, list_backups
 REASONS = {
     "closing": "on closing",
     "working": "while you worked",
+    "crash": "after a crash",
+    "rescue": "rescued when the file was replaced",
     "migration": "before an upgrade",
     "restore": "before a restore",
 }

@@ -32,6 +32,7 @@ from curator_app.project.storage.documents import DocumentState
 from curator_app.project.storage.mention_rows import NewMention
 from curator_app.project.storage.mentions import STANDING_FIELDS, MentionState
 from curator_app.project.storage.rankings import copy_frozen_rankings
+from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.settings import note_inputs
 from curator_app.project.storage.store import Project
 
@@ -62,15 +63,21 @@ class Merged:
 def merge(
     project: Project, other: Path, *, notices: Notices | None = None, progress: Progress = silent
 ) -> Merged:
-    """One undo step. A decision made here is never replaced, only disputed."""
+    """One undo step. A decision made here is never replaced, only disputed.
+
+    A rescue is no colleague's copy but the project's own later state, so its corrections count.
+    """
     notices = notices or Notices()
     if other.exists() and project.path.exists() and other.samefile(project.path):
         raise InputError(other, "this is the project itself. Give a colleague's copy.")
     progress("Merging", 0, 0)
     with Project.read(other) as copy, project.transaction():
         _compare_ontologies(project, copy, notices)
-        merged = _Merger(project, OtherCopy(copy, project), notices).run(f"Merged {other.name}")
+        rescue = rescues.is_unmerged(project.path, other)
+        merger = _Merger(project, OtherCopy(copy, project), notices, rescue)
+        merged = merger.run(f"Merged {other.name}")
         note_inputs(project, [other])
+    rescues.stop_reminding(project.path, other)
     return merged
 
 
@@ -80,7 +87,8 @@ def disagreements(project: Project) -> list[MentionState]:
 
 
 class _Merger:
-    def __init__(self, project: Project, other: OtherCopy, notices: Notices) -> None:
+    def __init__(self, project: Project, other: OtherCopy, notices: Notices, rescue: bool) -> None:
+        self.rescue = rescue
         self.project = project
         self.other = other
         self.notices = notices
@@ -225,6 +233,8 @@ class _Merger:
         return bool(own) and own[0].action == "merge" and own[-1].action == "undo"
 
     def _merged(self, ours: MentionState, theirs: MentionState, base: MentionState) -> MentionState:
+        if self.rescue and ours == base:
+            return theirs
         known = self.other.known
         unseen = theirs.event not in known and not self.other.had_seen(theirs, ours)
         if ours.decided and theirs.decided and unseen:

@@ -1,0 +1,185 @@
+"""The project's file is replaced, moved or deleted while it is open."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from curator_app.errors import InputError
+from curator_app.project import Project, ProjectDamaged, ProjectInUse, ProjectReplaced
+from curator_app.project.decisions import actions, editing
+from curator_app.project.exchange.importing import import_documents
+from curator_app.project.exchange.merging import merge
+from curator_app.project.storage import backups
+from curator_app.project.storage.checking import check
+from curator_app.project.storage.recovery import rescues
+from tests.project.clinic import ASTHMA, FEVER, GOUT, answers, document, ids, propose_for_all
+from tests.project.storage.recovery.trial import MISHAPS
+
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="Windows keeps an open file in place")
+
+
+def by_rename(path, content):
+    path.with_suffix(".synced").write_bytes(content)
+    path.with_suffix(".synced").replace(path)
+
+
+either_way = pytest.mark.parametrize(
+    "replace", [pytest.param(by_rename, marks=needs_posix), Path.write_bytes]
+)
+
+
+def dump(path):
+    with Project.read(path) as project, project.reading() as db:
+        return list(db.conn.iterdump())
+
+
+@either_way
+def test_it_is_noticed_before_the_next_write_and_merging_brings_everything_back(project, replace):
+    actions.accept(project, ids(project, "asthma"), [FEVER])
+    older = project.path.read_bytes()
+    actions.accept(project, ids(project, "gout"), [GOUT])
+    actions.accept(project, ids(project, "asthma"), [ASTHMA], overwrite=True)
+    import_documents(project, [document("4", "More\n[fever]")])
+    saved = project.mentions()
+    replace(project.path, older)
+
+    with pytest.raises(ProjectReplaced, match="curator merge") as noticed:
+        actions.flag(project, ids(project))
+    rescue = noticed.value.rescue
+    assert (rescue.parent, rescue.name[:15]) == (project.path.parent, "clinic-rescued-")
+    assert project.mentions() == saved
+    project.close()
+    assert project.path.read_bytes() == older
+    assert backups.list_backups(project.path)[0].decided == 4
+
+    assert rescues.unmerged(project.path) == [rescue]
+    with Project.open(project.path) as reopened:
+        assert merge(reopened, rescue).disagreements == 0
+        assert (reopened.mentions(), check(reopened)) == (saved, [])
+    assert rescues.unmerged(project.path) == []
+
+
+@either_way
+def test_the_rescue_has_every_row_of_every_table(project, replace, tmp_path):
+    older = project.path.read_bytes()
+    propose_for_all(project, GOUT, ASTHMA)
+    actions.reject(project, ids(project, "gout"), ASTHMA)
+    assert project.back_up_if_due().reason == "working"
+    editing.add_mentions(project, {"2": [([(0, 5)], "Tissue")]})
+    actions.comment(project, ids(project), "nul \0, é and 😀")
+    actions.undo(project)
+    with pytest.raises(KeyError), project.transaction():
+        actions.flag(project, ids(project))
+        raise KeyError
+    with project.transaction():
+        actions.no_concept(project, ids(project, "fever"))
+        with pytest.raises(KeyError), project.transaction():
+            actions.flag(project, ids(project))
+            raise KeyError
+    shutil.copy(project.path, tmp_path / "whole.curator")
+    replace(project.path, older)
+    assert dump(project.replacement().rescue) == dump(tmp_path / "whole.curator")
+
+
+@either_way
+def test_closing_notices_it_too_and_commands_remind_of_the_rescue(project, replace, curator):
+    older = project.path.read_bytes()
+    actions.accept(project, ids(project, "gout"), [GOUT])
+    replace(project.path, older)
+    with pytest.raises(ProjectReplaced) as noticed:
+        project.close()
+    _, out, err = curator("check", project.path)
+    assert "0 decided" in out
+    assert str(noticed.value.rescue) in err
+    assert curator("merge", project.path, noticed.value.rescue)[0] == 0
+    _, out, err = curator("check", project.path)
+    assert ("3 decided" in out, err) == (True, "")
+
+
+@either_way
+def test_a_colleagues_work_in_the_new_file_is_kept_as_well(project, replace, tmp_path):
+    project.save_copy(tmp_path / "theirs.curator")
+    with Project.open(tmp_path / "theirs.curator", "Ben") as theirs:
+        actions.accept(theirs, ids(theirs, "asthma") + ids(theirs, "fever"), [FEVER])
+    actions.accept(project, ids(project, "asthma"), [ASTHMA])
+    replace(project.path, theirs.path.read_bytes())
+    rescue = project.replacement().rescue
+    project.close()
+    with Project.open(project.path) as reopened:
+        assert merge(reopened, rescue).disagreements == 1
+        assert answers(reopened).count((FEVER,)) == 2
+
+
+def test_a_file_overwritten_in_the_middle_of_a_commit_is_never_taken_for_sound(project):
+    older = project.path.read_bytes()
+    actions.accept(project, ids(project, "gout"), [GOUT])
+    with project.reading() as db:
+        db.conn.set_trace_callback(lambda sql: sql == "COMMIT" and project.path.write_bytes(older))
+    actions.accept(project, ids(project, "asthma"), [ASTHMA])
+    assert project.replacement()
+    project.close()
+    with pytest.raises(ProjectDamaged):
+        Project.open(project.path)
+    backups.restore(project.path, backups.list_backups(project.path)[0].path)
+    assert answers(Project.read(project.path)).count("open") == 3
+
+
+@pytest.mark.parametrize("content", [b"", b"not a project" * 999])
+def test_a_file_that_is_emptied_or_ruined_is_rescued(project, content):
+    actions.accept(project, ids(project, "gout"), [GOUT])
+    project.path.write_bytes(content)
+    assert answers(project).count((GOUT,)) == 3
+    assert answers(Project.read(project.replacement().rescue)).count((GOUT,)) == 3
+
+
+@needs_posix
+def test_a_project_whose_folder_is_deleted_is_rescued_among_its_backups(tmp_path):
+    project = Project.create(tmp_path / "folder" / "study.curator")
+    import_documents(project, [document("1", "Title\n[gout=T:1]")], "validated")
+    shutil.rmtree(tmp_path / "folder")
+    rescue = project.replacement().rescue
+    project.close()
+    assert rescue.parent == backups.backup_folder(project.path)
+    assert answers(Project.read(rescue)) == [(GOUT,)]
+
+
+def test_touching_the_file_or_writing_the_same_bytes_is_no_replacement(project):
+    actions.accept(project, ids(project, "gout"), [GOUT])
+    project.path.write_bytes(project.path.read_bytes())
+    assert project.replacement() is None
+    assert actions.undo(project)
+    project.close()
+    assert [each.reason for each in backups.list_backups(project.path)] == ["closing"]
+    assert len(list(backups.backup_folder(project.path).iterdir())) == 1
+
+
+def test_a_copy_can_be_saved_even_after_the_file_was_replaced(project, tmp_path):
+    older = project.path.read_bytes()
+    actions.accept(project, ids(project, "gout"), [GOUT])
+    with pytest.raises(InputError, match="the project itself"):
+        project.save_copy(project.path)
+    with Project.create(tmp_path / "busy.curator") as busy, pytest.raises(ProjectInUse):
+        project.save_copy(busy.path)
+    project.path.write_bytes(older)
+    project.save_copy(tmp_path / "copy.curator")
+    assert project.replacement()
+    assert answers(Project.read(tmp_path / "copy.curator")).count((GOUT,)) == 3
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL")
+def test_random_kills_renames_and_overwrites_lose_nothing_that_was_saved(tmp_path):
+    # A fresh interpreter forks the workers, because this one may have Qt's threads.
+    trial = [sys.executable, "-m", "tests.project.storage.recovery.trial"]
+    done = subprocess.run(
+        [*trial, tmp_path, str(len(MISHAPS))],
+        cwd=Path(__file__).parents[4],
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["rescues merged"] >= len(MISHAPS) - 1
