@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
 
 from curator_app.corpus.model import Document, Mention, Span
+from curator_app.finding.finder import (
+    Finder,
+    FinderSettings,
+    ScoredSpan,
+    is_refusal,
+    without_overlaps,
+)
+from curator_app.finding.stretches import searched_stretches
+from curator_app.linking.arrays import Flags, Ints
 from curator_app.linking.retrieval.exact import each_name
 from curator_app.linking.text.abbreviations import defined_abbreviations, looks_abbreviated
 from curator_app.linking.text.spelling import singular_key
@@ -24,7 +32,7 @@ _WORD = re.compile(r"[^\W_]+(?:['’]s\b)?")
 _JOINT = re.compile(r"[^\S\r\n]*(?:\r?\n)?[^\S\r\n]*|[-‐‑–/'’]|[-,'’] |\.| ?[()] ?")
 _BINOMIAL = re.compile(r"([A-Z])[a-z]+ ([a-z]{3,})")
 _SHORT_BINOMIAL = re.compile(r"(?<![\w.])([A-Z])[a-z]?\.\s*([a-z]{3,})\b")
-_FUNCTION_WORDS = frozenset(
+FUNCTION_WORDS = frozenset(
     re.findall(
         r"\w+",
         """a about after all also an and any are as at be been but by can could did do each for
@@ -36,46 +44,69 @@ _FUNCTION_WORDS = frozenset(
 )
 
 
-class MentionFinder:
-    """Build it once and call `find` for each document.
-
-    `known` are texts decided as entities and `refused` are texts marked as none. A text that is
-    in both goes with the list that repeats it more often.
-    """
+class DictionaryFinder(Finder):
+    """Marks the longest stretches that are a name or a decided text, and gives no score."""
 
     def __init__(
         self,
         ontology: Ontology,
         type: str,
-        known: Iterable[str] = (),
-        refused: Iterable[str] = (),
-        *,
+        settings: FinderSettings,
         ranks: Iterable[str] = (),
         progress: Progress = silent,
     ) -> None:
+        super().__init__(ontology, type, settings, ranks)
+        self._matcher = NameMatcher(ontology, ontology.rank_mask(self.ranks), progress)
+
+    def remember(self, examples: Iterable[Document]) -> None:
+        mentions = [mention for document in examples for mention in document.mentions]
+        self._matcher.take_decisions(
+            [each.text for each in mentions if not is_refusal(each)],
+            [each.text for each in mentions if is_refusal(each)],
+        )
+
+    def find(self, documents: Iterable[Document]) -> Iterator[list[ScoredSpan]]:
+        for document in documents:
+            text, searched = document.text, searched_stretches(document)
+            spans = [
+                (start, end)
+                for start, end in self._matcher.best(text, self._matcher.matches(text))
+                if any(first <= start and end <= last for first, last in searched)
+            ]
+            marked = [span for each in document.mentions for span in each.spans]
+            yield [ScoredSpan(span, None) for span in _longest(spans, marked, len(text))]
+
+
+class NameMatcher:
+    """Where the names of an ontology's `allowed` rows occur in a text."""
+
+    def __init__(self, ontology: Ontology, allowed: Flags | None, progress: Progress) -> None:
         arrays = ontology.derived("finder 1", lambda: _name_arrays(ontology, progress), progress)
         self._ontology = ontology
-        self._type = type
-        self._allowed = ontology.rank_mask(ranks)
+        self._allowed = allowed
         self._names = StringLookup.from_arrays(arrays, "names")
         self._openings = StringLookup.from_arrays(arrays, "openings")
         self._binomials = StringLookup.from_arrays(arrays, "binomials")
         self._binomial_rows = arrays["binomial_rows"]
-        known = list(known)
+        self.take_decisions((), ())
+
+    def take_decisions(self, known: Sequence[str], refused: Sequence[str]) -> None:
+        """Also match `known` and never `refused`. A text in both goes with the more frequent."""
         self._votes = Counter(map(_decision_key, known))
         self._votes.subtract(map(_decision_key, refused))
         self._known_openings = {_opening(_key(text)) for text in known}
 
-    def find(self, document: Document) -> list[Mention]:
-        """New mentions in reading order. None overlaps another, or the document's of this type."""
-        text = document.text
-        spans = [*self._listed_spans(text), *self._short_binomials(text)]
-        spans = self._with_definitions(document, _longest(spans, [], len(text)))
-        marked = [s for each in document.mentions if each.type == self._type for s in each.spans]
-        return self._mentions(text, _longest(spans, marked, len(text)))
+    def matches(self, text: str) -> list[Span]:
+        """Every match, also those within others."""
+        return [*self._listed_spans(text), *self._short_binomials(text)]
 
-    def _mentions(self, text: str, spans: list[Span]) -> list[Mention]:
-        return [Mention(((start, end),), text[start:end], self._type) for start, end in spans]
+    def best(self, text: str, matches: list[Span]) -> list[Span]:
+        """The longest of `matches`, and the short forms that the text defines for them."""
+        return self._with_definitions(text, _longest(matches, [], len(text)))
+
+    def names_spelt_like(self, text: str) -> Ints:
+        """The numbers of all such names, allowed or not, whatever their letter case."""
+        return self._names.find(_key(text))
 
     def _listed_spans(self, text: str) -> Iterator[Span]:
         words = list(_WORD.finditer(text))
@@ -107,7 +138,7 @@ class MentionFinder:
             return self._votes[decided] >= 0
         if len(found) < 3 or not any(map(str.isalpha, found)):
             return False
-        if found[1:].islower() and found.split()[0].lower() in _FUNCTION_WORDS:
+        if found[1:].islower() and found.split()[0].lower() in FUNCTION_WORDS:
             return False
         names = self._names.find(key).tolist()
         return any(self._fits(name, found, lower_case, proper) for name in names)
@@ -133,20 +164,19 @@ class MentionFinder:
         for match in _SHORT_BINOMIAL.finditer(text):
             rows = self._binomial_rows[self._binomials.find(f"{match[1]} {match[2]}")]
             rows = rows if self._allowed is None else rows[self._allowed[rows]]
-            if len(rows) and match[2] not in _FUNCTION_WORDS and not self._is_refused(match[0]):
+            if len(rows) and match[2] not in FUNCTION_WORDS and not self._is_refused(match[0]):
                 yield match.span()
 
     def _is_refused(self, found: str) -> bool:
         return self._votes[_decision_key(found)] < 0
 
-    def _with_definitions(self, document: Document, spans: list[Span]) -> list[Span]:
+    def _with_definitions(self, text: str, spans: list[Span]) -> list[Span]:
         """A short form that the document defines is a mention when its long form is one.
 
         If it is also listed, a long form that starts like a name will do: von Hippel-Lindau (VHL).
         """
-        text = document.text
-        mentions = self._mentions(text, spans)
-        definitions = defined_abbreviations(replace(document, mentions=tuple(mentions)))
+        mentions = tuple(Mention((span,), text[slice(*span)], "") for span in spans)
+        definitions = defined_abbreviations(Document("", text, mentions))
         listed = {mention.text for mention in mentions}
         found = {_key(each) for each in listed if each not in definitions}
         entities = {
@@ -206,15 +236,8 @@ def _is_proper_name(word: re.Match[str]) -> bool:
 
 def _longest(spans: list[Span], taken: list[Span], text_length: int) -> list[Span]:
     """Of spans that overlap, the longest; and none that overlaps one already `taken`."""
-    covered = bytearray(text_length)
-    for start, end in taken:
-        covered[start:end] = b"\1" * (end - start)
-    kept = []
-    for start, end in sorted(spans, key=lambda span: (span[0] - span[1], span[0])):
-        if not any(covered[start:end]):
-            covered[start:end] = b"\1" * (end - start)
-            kept.append((start, end))
-    return sorted(kept)
+    longest_first = sorted(spans, key=lambda span: (span[0] - span[1], span[0]))
+    return without_overlaps(longest_first, taken, text_length)
 
 
 def _name_arrays(ontology: Ontology, progress: Progress) -> Arrays:

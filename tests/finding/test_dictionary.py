@@ -1,10 +1,13 @@
 import pytest
 
 from curator_app.corpus import Document, Mention
-from curator_app.finding.dictionary import MentionFinder
+from curator_app.finding.finder import FinderSettings, ScoredSpan
+from curator_app.finding.finders import create_finder
 from curator_app.ontology import open_ontology
+from tests.finding.helpers import decided, texts_found
 from tests.ontology.helpers import TAXA, dump_files, read, write_dump
 
+DICTIONARY = FinderSettings("dictionary")
 DISEASES = """id,name,synonyms
 1,breast cancer,
 2,cancer,tumor
@@ -20,10 +23,10 @@ def diseases(tmp_path):
     return read(tmp_path, DISEASES)[0]
 
 
-def found(ontology, text, *decisions, **options):
-    mentions = MentionFinder(ontology, "Thing", *decisions, **options).find(Document("d", text))
-    assert all(text[each.start : each.end] == each.text for each in mentions)
-    return [each.text for each in mentions]
+def found(ontology, text, known=(), refused=(), ranks=()):
+    finder = create_finder(ontology, "Thing", DICTIONARY, ranks)
+    finder.learn([decided(known, refused)])
+    return texts_found(finder, text)
 
 
 @pytest.mark.parametrize(
@@ -50,12 +53,12 @@ def test_decisions_add_and_remove_texts(diseases):
     assert found(diseases, text, known, refused) == ["Copper overloads", "cancer", "AS"]
 
 
-def test_marked_mentions_of_the_type_are_left_alone(diseases):
-    marked = (Mention(((7, 13),), "cancer", "Disease"), Mention(((19, 24),), "tumor", "Tissue"))
-    document = Document("d", "breast cancer, and tumor", marked)
-    assert MentionFinder(diseases, "Disease").find(document) == [
-        Mention(((19, 24),), "tumor", "Disease")
-    ]
+def test_marked_mentions_are_left_alone(diseases):
+    document = Document(
+        "d", "breast cancer, and tumor", (Mention(((7, 13),), "cancer", "Disease"),)
+    )
+    finder = create_finder(diseases, "Disease", DICTIONARY)
+    assert list(finder.find([document])) == [[ScoredSpan((19, 24), None)]]
 
 
 def test_taxa(tmp_path):

@@ -5,7 +5,7 @@ from curator_app.locations import shipped_resources
 from curator_app.notices import Notices
 from curator_app.ontology import open_ontology
 from curator_app.project import Project
-from curator_app.project.proposals.finding import find_mentions
+from curator_app.project.proposals.finding import find_spans
 from curator_app.project.storage.checking import check
 from curator_app.review import sample
 from curator_app.review.background.jobs import Job, progress_only
@@ -56,5 +56,5 @@ def test_an_interrupted_first_start_leaves_no_half_sample(monkeypatch):
 
 def test_a_job_can_read_a_copy_of_the_open_project():
     with Project.open(sample.sample_project()) as project:
-        job = Job.on_copy(project.path, progress_only(find_mentions), "Habitat", everywhere=True)
-        assert job.result() == find_mentions(project, "Habitat", everywhere=True) != {}
+        job = Job.on_copy(project.path, progress_only(find_spans), "Habitat", everywhere=True)
+        assert job.result() == find_spans(project, "Habitat", everywhere=True) != {}

@@ -1,13 +1,15 @@
-"""`curator find`: suggest mentions for a project's plain texts."""
+"""`curator find`: mark the mentions in a project's plain texts."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
 from curator_app.cli import options
 from curator_app.cli.console import reporting
+from curator_app.cli.finding import LeanOption, TaggerClass, TaggerFolder, chosen_finder
 
 
 def register(app: typer.Typer) -> None:
@@ -23,21 +25,32 @@ def find(
         ),
     ] = None,
     everywhere: Annotated[
-        bool, typer.Option("--all", help="Also search the documents that have mentions.")
+        bool, typer.Option("--all", help="Also search the documents that came with mentions.")
     ] = False,
+    method: Annotated[
+        str | None,
+        typer.Option("--method", metavar="M", help="learning, or dictionary for names alone."),
+    ] = None,
+    lean: LeanOption = None,
+    tagger_class: TaggerClass = None,
+    tagger: TaggerFolder = None,
 ) -> None:
-    """Add open mentions wherever an ontology's names, or texts decided earlier, occur."""
+    """Add open mentions to the unfinished documents, and refresh the untouched ones."""
+    from curator_app.linking.method import Context
     from curator_app.project import Project
-    from curator_app.project.decisions.editing import add_mentions
-    from curator_app.project.proposals import finding
+    from curator_app.project.decisions.found import add_found
+    from curator_app.project.proposals.finding import find_mentions, types_to_find
+    from curator_app.project.storage.searches import searches, set_searches
 
-    with reporting() as (progress, _), Project.open(path) as project:
-        found: finding.FoundSpans = {}
-        for type in finding.types_to_find(project, types or ()):
-            mentions = finding.find_mentions(
-                project, type, everywhere=everywhere, progress=progress
-            )
-            for document, shapes in mentions.items():
-                found.setdefault(document, []).extend(shapes)
-        change = add_mentions(project, found)
+    with reporting() as (progress, notices), Project.open(path) as project:
+        saved = searches(project)
+        wanted = {
+            type: chosen_finder(method, lean, tagger_class, tagger, saved.get(type))
+            for type in types_to_find(project, types or ())
+        }
+        now = {t: replace(s, everywhere=everywhere or s.everywhere) for t, s in wanted.items()}
+        finds = find_mentions(project, now, Context(progress, notices))
+        with project.transaction():
+            change = add_found(project, finds)
+            set_searches(project, saved | wanted)
     print(f"{change.summary}." if change else "Found no new mentions.")

@@ -2,72 +2,126 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Container, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
+from curator_app.corpus.model import Document, Span
 from curator_app.files.text import counted
-from curator_app.project.decisions.editing import MarkedText, Marking, shaped
-from curator_app.project.decisions.log import ActionResult, Edit
+from curator_app.finding.finder import ScoredSpan, without_overlaps
+from curator_app.project.decisions.editing import MarkedText, shaped
+from curator_app.project.decisions.log import ActionResult, Edit, new_stamp, record
 from curator_app.project.storage.documents import document_states, stored_documents
+from curator_app.project.storage.finds import FIND, FindHistory, find_histories
 from curator_app.project.storage.mention_rows import (
     NewMention,
     delete_mentions,
     insert_mentions,
     mentions_of_documents,
     save_unlogged,
-    untouched_found,
 )
+from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.store import Project
 
-FoundMention = MarkedText
+Finds = Mapping[str, Mapping[str, Sequence[ScoredSpan]]]
+"""By document and then by type, all that the finder now finds there."""
 
 
-def refresh_found(
-    project: Project,
-    found: Mapping[str, Sequence[Marking]],
-    types: Collection[str],
-    *,
-    keep: Container[str] = (),
-) -> ActionResult:
-    """Make `found` the finder's mentions of `types` in the documents that it names.
+@dataclass
+class _Changes:
+    added: list[MentionState] = field(default_factory=list)
+    restored: list[MentionState] = field(default_factory=list)
+    withdrawn: list[MentionState] = field(default_factory=list)
+    rescored: list[MentionState] = field(default_factory=list)
 
-    A found mention that is no longer found is withdrawn, unless it has a history or is in `keep`.
-    Finished and removed documents are left as they are. None of this is a curator's action, so it
-    is not logged, and neither undo nor redo is affected.
+
+def add_found(project: Project, finds: Finds) -> ActionResult:
+    """Make `finds` the finder's mentions, as one undo step. See `refresh_found`."""
+    return _apply(project, finds, (), as_step=True)
+
+
+def refresh_found(project: Project, finds: Finds, *, keep: Container[str] = ()) -> ActionResult:
+    """Make `finds` the finder's mentions, in the background: undo and redo stay as they are.
+
+    A mention that is no longer found is withdrawn, unless a curator has touched it or it is in
+    `keep`. Finished and removed documents are left alone.
     """
+    return _apply(project, finds, keep, as_step=False)
+
+
+def _apply(project: Project, finds: Finds, keep: Container[str], as_step: bool) -> ActionResult:
     with project.transaction():
-        states = document_states(project, found).values()
+        states = document_states(project, finds).values()
         unfinished = [each.id for each in states if each.present and not each.finished]
-        untouched = {id for id in untouched_found(project, unfinished) if id not in keep}
-        by_document = mentions_of_documents(project, unfinished)
-        added, withdrawn, rescored = [], [], []
+        histories = {
+            id: history
+            for id, history in find_histories(project, unfinished).items()
+            if id not in keep and (as_step or history != "undone")
+        }
+        stored, changes = mentions_of_documents(project, unfinished), _Changes()
         for document in stored_documents(project, unfinished):
-            stored = by_document[document.id]
-            marked = (MarkedText(*each) for each in found[document.id])
-            wanted = {(tuple(sorted(each.spans)), each.type): each for each in marked}
-            staying = []
-            for state in stored:
-                again = wanted.pop((state.spans, state.type), None)
-                if state.id in untouched and state.type in types and again is None:
-                    withdrawn.append(state)
-                elif state.present:
-                    staying.append(state)
-                if state.id in untouched and again and again.score != state.score:
-                    score = None if again.score is None else float(again.score)
-                    rescored.append((state, state._replace(score=score)))
-            # A mention whose spans a curator has fixed keeps its id, and is not found again.
-            taken = {state.id for state in stored}
-            fresh = shaped(document, staying, list(wanted.values())) if wanted else []
-            added += [each._replace(origin="finder") for each in fresh if each.id not in taken]
-        delete_mentions(project, (state.id for state in withdrawn))
-        insert_mentions(project, map(NewMention, added))
-        save_unlogged(project, (new for _, new in rescored), ["score"])
-    edits: list[Edit] = [
-        *((state._replace(present=False), state) for state in added),
-        *((state, state._replace(present=False)) for state in withdrawn),
-        *rescored,
-    ]
-    if not edits:
-        return ActionResult()
-    summary = f"Found {counted(len(added), 'mention')}, and withdrew {len(withdrawn):,}"
-    before, after = {old.id: old for old, _ in edits}, {new.id: new for _, new in edits}
-    return ActionResult(summary, before, after, action="find")
+            _compare(document, stored[document.id], finds[document.id], histories, changes)
+        before = {state.id: state for states in stored.values() for state in states}
+        return _write(project, changes, before, histories, as_step)
+
+
+def _compare(
+    document: Document,
+    stored: Sequence[MentionState],
+    finds: Mapping[str, Sequence[ScoredSpan]],
+    untouched: Container[str],
+    changes: _Changes,
+) -> None:
+    scores: dict[tuple[tuple[Span, ...], str], float | None] = {}
+    for type, found in finds.items():
+        # The curator may have marked something there since the finder read the document.
+        fixed = (s for s in stored if s.present and s.type == type and s.id not in untouched)
+        taken = [span for state in fixed for span in state.spans]
+        free = set(without_overlaps((each.span for each in found), taken, len(document.text)))
+        scores |= {((span,), type): score for span, score in found if span in free}
+    staying = []
+    for state in stored:
+        shape = (state.spans, state.type)
+        present = state.present
+        if state.id in untouched and state.type in finds:
+            present = shape in scores
+            if present != state.present:
+                (changes.restored if present else changes.withdrawn).append(state)
+            if present and scores[shape] != state.score:
+                changes.rescored.append(state._replace(score=scores[shape]))
+        scores.pop(shape, None)
+        staying += [state] if present else []
+    # A mention whose spans a curator has fixed keeps its id, and is not found again.
+    ids = {state.id for state in stored}
+    markings = [MarkedText(*shape, score) for shape, score in scores.items()]
+    fresh = shaped(document, staying, markings) if markings else []
+    changes.added += [each._replace(origin="finder") for each in fresh if each.id not in ids]
+
+
+def _write(
+    project: Project,
+    changes: _Changes,
+    before: Mapping[str, MentionState],
+    histories: Mapping[str, FindHistory],
+    as_step: bool,
+) -> ActionResult:
+    """What the log has never heard of, a refresh writes and deletes without it."""
+    absent = [state._replace(present=False) for state in changes.added]
+    insert_mentions(project, map(NewMention, absent if as_step else changes.added))
+    save_unlogged(project, changes.rescored, ["score"])
+    rescored = {state.id: state for state in changes.rescored}
+    flipped = [rescored.get(s.id, s) for s in (*absent, *changes.restored, *changes.withdrawn)]
+    edits: list[Edit] = [(state, state._replace(present=not state.present)) for state in flipped]
+    logged = [edit for edit in edits if as_step or histories.get(edit[0].id, "none") != "none"]
+    if not as_step:
+        delete_mentions(project, (s.id for s in changes.withdrawn if histories[s.id] == "none"))
+    summary = f"Added {counted(len(edits) - len(changes.withdrawn), 'mention')}"
+    if changes.withdrawn:
+        summary += f", and withdrew {len(changes.withdrawn):,}"
+    step = record(project, new_stamp(project), FIND, summary, logged, undoable=as_step)
+    if as_step or not (edits or rescored):
+        return step
+    after = rescored | {new.id: new for _, new in edits}
+    earlier = {state.id: state for state in absent} | dict(before)
+    return replace(
+        step, summary=summary, before={id: earlier[id] for id in after}, after=after, action=FIND
+    )

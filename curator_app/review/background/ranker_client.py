@@ -12,6 +12,7 @@ from curator_app.linking.method import Ranking
 from curator_app.notices import Notice
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.ontologies.bindings import ontology_of
+from curator_app.project.storage.finds import FIND
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import (
     MethodRanking,
@@ -151,7 +152,9 @@ class RankerClient:
                 self._unsaved.pop(id, None)
             if reshaped or _lesson(before) != _lesson(after):
                 taught.append(after)
-        if taught and self._runner:
+        if taught and self._runner and change.action == FIND:
+            self._runner.send(Changed(change.documents, {}, (), found=True))
+        elif taught and self._runner:
             keys = {self._index.key(state) for state in taught}
             lessons = Counter(binding for binding, _ in keys if isinstance(binding, int))
             related = self._index.related(taught, self._related_groups)

@@ -48,6 +48,8 @@ class Changed(NamedTuple):
     """By binding, how many distinct meanings were decided or undecided."""
     related: Sequence[MentionState]
     """Open mentions that are likely to rank differently now."""
+    found: bool = False
+    """The finder added them, so they all need a first ranking."""
 
 
 class Ranked(NamedTuple):
@@ -237,10 +239,13 @@ class RankingWorker:
     def _take_requests(self) -> None:
         documents: dict[str, None] = {}
         for request in self._requests():
-            self._asked_at = time.monotonic()
             if isinstance(request, Wanted):
-                self._wanted = request.mentions
+                self._wanted, self._asked_at = request.mentions, time.monotonic()
+            elif request.found:
+                documents.update(dict.fromkeys(request.documents))
+                self._plan_sweep(request.documents)
             else:
+                self._asked_at = time.monotonic()
                 documents.update(dict.fromkeys(request.documents))
                 self._related = deque(request.related)
                 for binding, lessons in request.lessons.items():

@@ -84,27 +84,40 @@ class InlineRanker:
         self.ended = True
 
 
+class Inbox:
+    """A child's requests, which it can wait for without taking them."""
+
+    def __init__(self, parent: Parent) -> None:
+        self._coming = parent.inbox
+        self._arrived: deque[Any] = deque()
+
+    def arrived(self) -> Iterator[Any]:
+        """Take those that have come."""
+        while not self._coming.empty():
+            self._arrived.append(self._coming.get())
+        return _drained(self._arrived)
+
+    def wait(self, seconds: float | None = None) -> None:
+        """Until one comes, or for at most `seconds`."""
+        with suppress(Empty):
+            self._arrived.append(self._coming.get(timeout=seconds))
+
+
 def _rank_for_parent(parent: Parent, path: Path) -> None:
-    arrived: deque[Any] = deque()
-
-    def requests() -> Iterator[Any]:
-        while not parent.inbox.empty():
-            arrived.append(parent.inbox.get())
-        return _drained(arrived)
-
+    inbox = Inbox(parent)
     try:
-        worker = RankingWorker(Project.read(path, live=True), requests, parent.send, parent.report)
+        project = Project.read(path, live=True)
+        worker = RankingWorker(project, inbox.arrived, parent.send, parent.report)
         worker.prepare()
         worker.prepare_search()
         while True:
             worker.serve()
             worker.refit_if_due()
             if rest := worker.seconds_to_rest:
-                with suppress(Empty):
-                    arrived.append(parent.inbox.get(timeout=rest))
+                inbox.wait(rest)
             elif not worker.sweep():
                 parent.send(Idle())
-                arrived.append(parent.inbox.get())
+                inbox.wait()
     except Exception as error:
         parent.send(Failed(str(readable(error))))
 

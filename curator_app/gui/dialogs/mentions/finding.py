@@ -11,7 +11,7 @@ from curator_app.gui.prompts.messages import TypeDialog, ask
 from curator_app.gui.prompts.working import watch
 from curator_app.gui.widgets.plain import Label
 from curator_app.notices import Notices
-from curator_app.project.proposals.finding import FoundSpans, find_mentions
+from curator_app.project.proposals.finding import FoundSpans, find_spans
 from curator_app.review.background.jobs import Job, progress_only
 
 HINT = "Curator looks for the ontology’s names, and for texts that you have accepted before."
@@ -30,7 +30,7 @@ class FindDialog(TypeDialog):
         everywhere = self.everywhere.isChecked()
         job = Job.on_copy(
             self._driver.project.path,
-            progress_only(find_mentions),
+            progress_only(find_spans),
             self.type(),
             everywhere=everywhere,
         )

@@ -1,0 +1,66 @@
+"""The options that say how mentions are found."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, get_args
+
+import typer
+
+from curator_app.errors import CuratorError
+from curator_app.finding.finder import CLASS_TITLES, FinderName, FinderSettings, Lean
+
+_FINDERS, _LEANS = get_args(FinderName), get_args(Lean)
+
+Find = Annotated[
+    bool, typer.Option("--find", help="Ignore the marked mentions: find, and then link.")
+]
+FinderOption = Annotated[
+    str | None,
+    typer.Option("--finder", metavar="F", help=f"With --find: {' or '.join(_FINDERS)}."),
+]
+LeanOption = Annotated[
+    str | None, typer.Option("--lean", metavar="L", help=f"One of {', '.join(_LEANS)}.")
+]
+TaggerClass = Annotated[
+    str | None,
+    typer.Option(
+        "--tagger-class", metavar="C", help=f"What the type is: {', '.join(CLASS_TITLES)}."
+    ),
+]
+TaggerFolder = Annotated[
+    Path | None,
+    typer.Option("--tagger", metavar="DIR", help="What `curator train --method finder` made."),
+]
+
+
+def chosen_finder(
+    method: str | None,
+    lean: str | None,
+    tagger_class: str | None,
+    tagger: Path | None,
+    earlier: FinderSettings | None = None,
+) -> FinderSettings:
+    """The `earlier` settings, or the default ones, with the options that were given."""
+    for what, value, known in (("finder", method, _FINDERS), ("lean", lean, _LEANS)):
+        if value is not None and value not in known:
+            raise CuratorError(f"There is no {what} {value!r}. Choose from {', '.join(known)}.")
+    given: dict[str, Any] = {
+        "method": method,
+        "lean": lean,
+        "tagger_class": tagger_class,
+        "model": tagger,
+    }
+    return replace(earlier or FinderSettings(), **{k: v for k, v in given.items() if v is not None})
+
+
+def finder_if_asked(
+    find: bool, method: str | None, lean: str | None, tagger_class: str | None, tagger: Path | None
+) -> FinderSettings | None:
+    """For a command that finds only with `--find`."""
+    if find:
+        return chosen_finder(method, lean, tagger_class, tagger)
+    if method or lean or tagger_class or tagger:
+        raise CuratorError("--finder, --lean, --tagger-class and --tagger need --find.")
+    return None

@@ -1,0 +1,123 @@
+"""The interface that every finder has, and what goes in and out of it."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from curator_app.corpus.model import Document, Mention, Span
+from curator_app.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from curator_app.ontology import Ontology
+
+FinderName = Literal["learning", "dictionary"]
+Lean = Literal["miss-less", "balanced", "fewer-false"]
+
+LOWEST_SCORES: dict[Lean, float] = {"miss-less": 0.15, "balanced": 0.4, "fewer-false": 0.7}
+AUTOMATIC, NO_CLASS = "auto", "none"
+
+_TYPE_NAMES = {
+    "disease": r"diseases?|disorders?|illness(es)?|diagnos[ei]s|syndromes?|mondo|doid",
+    "species": r"species|organisms?|microorganisms?|tax(on|a|onomy)|bacteria|pathogens?",
+    "chemical": r"chemicals?|drugs?|compounds?|metabolites?|medications?|chebi",
+    "cell": r"cells?( types?)?$|cl",
+    "anatomy": r"anatomy|anatomical|tissues?|organs?|body (site|part)s?|uberon",
+}
+CLASS_NAMES = tuple(_TYPE_NAMES)
+"""The shipped tagger's classes that a type can be. It learned its others only in passing."""
+CLASS_TITLES = {
+    AUTOMATIC: "Automatic",
+    "disease": "Diseases",
+    "species": "Species",
+    "chemical": "Chemicals",
+    "cell": "Cell types",
+    "anatomy": "Anatomy",
+    NO_CLASS: "The ontology’s names",
+}
+
+
+@dataclass(frozen=True)
+class FinderSettings:
+    """A user's choices for finding one type."""
+
+    method: FinderName = "learning"
+    lean: Lean = "balanced"
+    tagger_class: str = AUTOMATIC
+    """One of the tagger's classes, `NO_CLASS`, or `AUTOMATIC` to have it worked out."""
+    model: Path | None = None
+    """A folder made by `curator train --method finder`, in place of the shipped tagger."""
+    everywhere: bool = False
+    """In a project, also search the documents that came with such mentions."""
+
+
+class ScoredSpan(NamedTuple):
+    """A stretch of text that is found as a mention."""
+
+    span: Span
+    score: float | None
+    """The chance that a curator would mark just this stretch; None from the dictionary."""
+
+
+class Finder(ABC):
+    """Learns from examples, and finds the mentions of one type in unmarked text.
+
+    An example's mentions are all taken to be of that type. One whose curation says
+    `not-an-entity` refuses its text. Only a `finished` example shows where there is no mention.
+    """
+
+    def __init__(
+        self, ontology: Ontology, type: str, settings: FinderSettings, ranks: Iterable[str] = ()
+    ) -> None:
+        self.ontology = ontology
+        self.type = type
+        self.settings = settings
+        self.ranks = tuple(ranks)
+
+    def learn(self, examples: Iterable[Document], progress: Progress = silent) -> None:
+        """Both the quick and the slow part of learning."""
+        self.remember(examples)
+        self.refit(progress)
+
+    @abstractmethod
+    def remember(self, examples: Iterable[Document]) -> None:
+        """Take these examples in place of all earlier ones. Their texts count at once."""
+
+    def refit(self, progress: Progress = silent) -> None:  # noqa: B027
+        """Do the slow part of learning, if the finished examples have changed."""
+
+    @abstractmethod
+    def find(self, documents: Iterable[Document]) -> Iterator[list[ScoredSpan]]:
+        """Each document's new mentions in reading order, as soon as that document is read.
+
+        None overlaps another, or a mention that the document has already.
+        """
+
+
+def class_named(type: str) -> str | None:
+    """The class that a type's name suggests: `disease` for "SpecificDisease"."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", type).strip().lower()
+    named = (name for name, known in _TYPE_NAMES.items() if re.search(rf"\b({known})\b", words))
+    return next(named, None)
+
+
+def is_refusal(mention: Mention) -> bool:
+    """Whether a curator said that this is no entity."""
+    return mention.curation is not None and mention.curation.status == "not-an-entity"
+
+
+def without_overlaps(spans: Iterable[Span], taken: Iterable[Span], length: int) -> list[Span]:
+    """Of spans that overlap, the first given; and none that overlaps one already `taken`."""
+    covered = bytearray(length)
+    for start, end in taken:
+        covered[start:end] = b"\1" * (end - start)
+    kept = []
+    for start, end in spans:
+        if not any(covered[start:end]):
+            covered[start:end] = b"\1" * (end - start)
+            kept.append((start, end))
+    return sorted(kept)

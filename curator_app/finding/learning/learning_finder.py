@@ -1,0 +1,170 @@
+"""The default finder, stage by stage."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from curator_app.corpus.model import Document
+from curator_app.finding.chain import Chances
+from curator_app.finding.finder import (
+    LOWEST_SCORES,
+    NO_CLASS,
+    Finder,
+    FinderSettings,
+    ScoredSpan,
+    is_refusal,
+    without_overlaps,
+)
+from curator_app.finding.learning.crf import Crf, WordFeatures, fit_crf
+from curator_app.finding.learning.decided_texts import DecidedTexts
+from curator_app.finding.learning.evidence import class_evidence, ordinary_word_evidence
+from curator_app.finding.learning.names import NameOpinion
+from curator_app.finding.learning.read_text import ReadText, read_text
+from curator_app.finding.learning.weights import (
+    ANY_CLASS,
+    WHOLE_DOCUMENT,
+    Evidence,
+    shipped_weights,
+    weigh,
+)
+from curator_app.finding.learning.whole_document import document_evidence
+from curator_app.finding.learning.word_features import joined, word_features, word_numbers
+from curator_app.finding.tagging.classes import choose_class, rows_of_class
+from curator_app.finding.tagging.tagger import open_tagger
+from curator_app.finding.words import BEGIN, END, INSIDE, WordRange, tags_of
+from curator_app.linking.arrays import Ints
+from curator_app.ontology import Ontology
+from curator_app.progress import Progress, silent, tracked
+
+MOST_WORDS_LEARNED = 80_000
+"""Keeps a refit to seconds, and its memory small. The latest finished documents are preferred."""
+_EMPTY_SENTENCES_KEPT = 0.25
+_MENTIONS_FOR_HALF_A_SAY = 30
+
+
+class LearningFinder(Finder):
+    """Weighs the tagger and the names, then the project's model, the document and the decisions."""
+
+    def __init__(
+        self,
+        ontology: Ontology,
+        type: str,
+        settings: FinderSettings,
+        ranks: Iterable[str] = (),
+        progress: Progress = silent,
+    ) -> None:
+        super().__init__(ontology, type, settings, ranks)
+        self._tagger = open_tagger(settings.model)
+        self.tagger_class = choose_class(self._tagger, ontology, type, settings.tagger_class)
+        allowed = ontology.rank_mask(self.ranks)
+        if allowed is None:
+            allowed = rows_of_class(self._tagger, ontology, self.tagger_class, progress)
+        self._names = NameOpinion(ontology, allowed, progress)
+        self._decided = DecidedTexts()
+        self._finished: list[Document] = []
+        self._fitted: list[Document] = []
+        self._crf: Crf | None = None
+        self._say = 0.0
+
+    def remember(self, examples: Iterable[Document]) -> None:
+        examples = list(examples)
+        self._decided = DecidedTexts(examples)
+        self._finished = [each for each in examples if each.finished]
+
+    def refit(self, progress: Progress = silent) -> None:
+        finished = self._finished
+        if finished == self._fitted:
+            return
+        # On its own training documents the tagger is always right, which a model must not learn.
+        fresh = [
+            each
+            for each in reversed(finished)
+            if self.tagger_class == NO_CLASS or not self._tagger.has_seen(each.text)
+        ]
+        parts, tags, size = [], [], 0
+        for document in tracked(fresh, "Reading finished documents", progress):
+            if size >= MOST_WORDS_LEARNED:
+                break
+            features, its_tags = self._lesson(document)
+            parts.append((features, features.sentences))
+            tags.append(its_tags)
+            size += len(its_tags)
+        mentions = sum(not is_refusal(m) for each in fresh[: len(parts)] for m in each.mentions)
+        self._crf = fit_crf(joined(parts), np.concatenate(tags), progress) if size else None
+        self._say = mentions / (mentions + _MENTIONS_FOR_HALF_A_SAY)
+        self._fitted = finished
+
+    def find(self, documents: Iterable[Document]) -> Iterator[list[ScoredSpan]]:
+        lowest = LOWEST_SCORES[self.settings.lean]
+        for document in documents:
+            text = self.read(document)
+            scores = {
+                text.words.span(words): chance
+                for words, chance in self.chances(text).items()
+                if chance >= lowest
+            }
+            best_first = sorted(scores, key=lambda span: (-scores[span], span))
+            marked = [span for each in document.mentions for span in each.spans]
+            kept = without_overlaps(best_first, marked, len(document.text))
+            yield [ScoredSpan(span, round(scores[span], 3)) for span in kept]
+
+    def read(self, document: Document) -> ReadText:
+        """Split, tag and match a document."""
+        return read_text(document, self._tagger, self._names)
+
+    def evidence(self, text: ReadText) -> dict[WordRange, Evidence]:
+        """What the tagger and the names say, before anything is learned."""
+        if self.tagger_class == NO_CLASS:
+            return ordinary_word_evidence(text, self._names, self._tagger)
+        return class_evidence(text, self._names, self._tagger, self.tagger_class)
+
+    def chances(self, text: ReadText) -> Chances:
+        """The last word on each candidate."""
+        chances = self._first_day(text)
+        if self._crf is not None and len(text.words):
+            own = self._crf.chances(word_features(text, self._names, chances))
+            chances = {
+                words: (1 - self._say) * chances.get(words, 0) + self._say * own.get(words, 0)
+                for words in chances | own
+            }
+        chances = self._decided.applied(text, chances)
+        chances = weigh(document_evidence(text, chances), shipped_weights()[WHOLE_DOCUMENT])
+        return {w: c for w, c in chances.items() if not self._decided.is_refused(text.phrase(w))}
+
+    def _first_day(self, text: ReadText) -> Chances:
+        weights = shipped_weights()
+        its_own = self.settings.model is None or self.tagger_class == NO_CLASS
+        name = self.tagger_class if its_own and self.tagger_class in weights else ANY_CLASS
+        return weigh(self.evidence(text), weights[name])
+
+    def _lesson(self, document: Document) -> tuple[WordFeatures, Ints]:
+        """The sentences of a finished document that there is most to learn from, and their tags."""
+        text = self.read(document)
+        first_day = self._first_day(text)
+        mentions = [each for each in document.mentions if not is_refusal(each)]
+        whole = [text.words.touching(each.spans[0]) for each in mentions if len(each.spans) == 1]
+        tags = np.array(tags_of(whole, len(text.words)), np.int64)
+        chosen = _telling(text.words.sentences, tags, [*first_day], random.Random(document.text))
+        features = word_features(text, self._names, first_day)
+        return joined([(features, chosen)]), tags[word_numbers(chosen)]
+
+
+def _telling(
+    sentences: Sequence[WordRange],
+    tags: Ints,
+    candidates: Sequence[WordRange],
+    chance: random.Random,
+) -> list[WordRange]:
+    """Those with a mention or a candidate, and a share of the rest. None has half a mention."""
+    busy = tags > 0
+    for words in candidates:
+        busy[slice(*words)] = True
+    return [
+        (first, last)
+        for first, last in sentences
+        if tags[first] not in (INSIDE, END) and tags[last - 1] not in (BEGIN, INSIDE)
+        if busy[first:last].any() or chance.random() < _EMPTY_SENTENCES_KEPT
+    ]

@@ -1,0 +1,87 @@
+"""What a finder learns from: a project's decisions and finished documents, and other corpora."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from curator_app.corpus.model import Curation, Document, Mention, Span, text_under
+from curator_app.notices import Notices
+from curator_app.progress import Progress, silent
+from curator_app.project.storage.database import is_project
+from curator_app.project.storage.documents import stored_documents
+from curator_app.project.storage.finds import first_spans
+from curator_app.project.storage.mention_rows import mentions_of_documents
+from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.store import Project
+
+_REFUSED = Curation("not-an-entity")
+
+
+def finder_examples(
+    project: Project, wanted: Callable[[str], bool], documents: Iterable[str] | None = None
+) -> list[Document]:
+    """All documents or those named, with what a curator has shown of the `wanted` types."""
+    stored = stored_documents(project, documents)
+    ids = [each.id for each in stored]
+    states, fixed = mentions_of_documents(project, ids), first_spans(project, ids)
+    examples = []
+    for document in stored:
+        own = [state for state in states[document.id] if state.present and wanted(state.type)]
+        mentions = tuple(_shown(document, own, fixed))
+        examples.append(replace(document, mentions=mentions, finished=_is_complete(document)))
+    return examples
+
+
+def read_finder_examples(
+    paths: Sequence[Path],
+    wanted: Callable[[str], bool],
+    notices: Notices | None = None,
+    progress: Progress = silent,
+) -> list[Document]:
+    """From projects, and from corpora, in which every mention is taken to be marked.
+
+    A path with no mention of the `wanted` types says nothing about them, and is left out.
+    """
+    from curator_app.corpus import read_documents
+
+    examples = []
+    for path in paths:
+        if is_project(path):
+            with Project.read(path) as project:
+                read = finder_examples(project, wanted)
+        else:
+            corpus = read_documents([path], notices=notices, progress=progress)
+            read = [corpus_example(each, wanted) for each in corpus]
+        examples += read if any(each.mentions for each in read) else []
+    return examples
+
+
+def corpus_example(document: Document, wanted: Callable[[str], bool]) -> Document:
+    """An annotated document, as a finder learns from it."""
+    mentions = tuple(each for each in document.mentions if wanted(each.type))
+    annotated = replace(document, mentions=mentions, finished=True)
+    return replace(annotated, finished=_is_complete(annotated))
+
+
+def _is_complete(document: Document) -> bool:
+    """A sheet's row, or a text that is only partly known, shows nothing of running text."""
+    bare = any(each.text == document.text.strip() for each in document.mentions)
+    return document.finished and not (document.cells or document.pieced or bare)
+
+
+def _shown(
+    document: Document, states: Iterable[MentionState], fixed: Mapping[str, tuple[Span, ...]]
+) -> Iterator[Mention]:
+    for state in states:
+        if state.status == "not-an-entity":
+            yield Mention(state.spans, state.text, state.type, curation=_REFUSED)
+            continue
+        first = fixed.get(state.id)
+        looked_at = state.decided and not state.unchecked
+        if document.finished or looked_at or first or state.origin == "curator":
+            yield Mention(state.spans, state.text, state.type)
+        # A text that was too long is refused. One that was cut short may be right elsewhere.
+        if first and not (state.start <= first[0][0] and first[-1][1] <= state.end):
+            yield Mention(first, text_under(document.text, first), state.type, curation=_REFUSED)

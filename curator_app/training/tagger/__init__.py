@@ -1,0 +1,1 @@
+"""Fine-tuning a BERT to tag mentions, for `curator train --method finder`."""
