@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from curator_app.collector import collector_paused
 from curator_app.errors import InputError
-from curator_app.files.memory import collector_paused
 from curator_app.locations import cache_folder
 from curator_app.notices import Notice, Notices
 from curator_app.ontology.checksums import checksum_of
