@@ -23,6 +23,8 @@ class PlannedSource:
     types: tuple[str, ...] = ()
     synonyms: int = 0
     own_terms: bool = False
+    field: str = ""
+    """Sources of one field are left out together when the ranker is calibrated."""
 
 
 _KINDS = {
@@ -33,6 +35,7 @@ _KINDS = {
     "types": list,
     "synonyms": int,
     "own_terms": bool,
+    "field": str,
 }
 
 

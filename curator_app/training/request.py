@@ -18,6 +18,7 @@ class TrainingSource:
     ontology: Ontology
     documents: Sequence[Document] = ()
     synonyms: int = 0
+    field: str = ""
 
 
 @dataclass(frozen=True)

@@ -91,4 +91,4 @@ def _load(planned: PlannedSource, context: Context) -> TrainingSource:
     if planned.prefix:
         ontology = ontology.restricted_to([c for c in ontology.ids if c.startswith(planned.prefix)])
     documents = read_inputs(planned.train, planned.types, ontology, progress, notices)
-    return TrainingSource(ontology, documents, planned.synonyms)
+    return TrainingSource(ontology, documents, planned.synonyms, planned.field)
