@@ -2,14 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
 from curator_app.errors import CuratorError
-from curator_app.finding.finder import CLASS_TITLES, FinderName, FinderSettings, Lean
+from curator_app.finding.finder import (
+    CLASS_TITLES,
+    UNNAMED_TYPE,
+    Finder,
+    FinderName,
+    FinderSettings,
+    Lean,
+)
+
+if TYPE_CHECKING:
+    from curator_app.corpus.model import Document
+    from curator_app.linking.method import Context
+    from curator_app.ontology import Ontology
 
 _FINDERS, _LEANS = get_args(FinderName), get_args(Lean)
 
@@ -64,3 +77,21 @@ def finder_if_asked(
     if method or lean or tagger_class or tagger:
         raise CuratorError("--finder, --lean, --tagger-class and --tagger need --find.")
     return None
+
+
+def finder_with_examples(
+    ontology: Ontology,
+    settings: FinderSettings,
+    types: Sequence[str] | None,
+    ranks: Sequence[str] | None,
+    train: Sequence[Path] | None,
+    context: Context,
+) -> tuple[Finder, list[Document]]:
+    """A finder for the first type, and what `--train` has for it to learn from."""
+    from curator_app.finding.finders import create_finder
+    from curator_app.project.proposals.finder_examples import among, read_finder_examples
+
+    notices, progress = context.notices, context.progress
+    type = types[0] if types else UNNAMED_TYPE
+    finder = create_finder(ontology, type, settings, ranks or (), progress)
+    return finder, read_finder_examples(train or (), among(types or ()), notices, progress)

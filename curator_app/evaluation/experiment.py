@@ -62,7 +62,7 @@ def run_experiment(experiment: Experiment, context: Context) -> Outcome:
             "or use `curator link` to get proposals for these."
         )
     folds, sizes = [], []
-    for training, scored in _splits(experiment):
+    for training, scored in splits(experiment):
         ontology = searched_ontology(experiment.ontology, experiment.restriction, training, scored)
         method = create_method(experiment.method, ontology, experiment.settings, context)
         folds.append(score_method(method, training, scored))
@@ -139,7 +139,8 @@ def assign_folds(documents: Sequence[Document], folds: int, seed: int) -> list[i
     return [fold_of.get(document.text, 0) for document in documents]
 
 
-def _splits(experiment: Experiment) -> Iterator[tuple[Sequence[Document], Sequence[Document]]]:
+def splits(experiment: Experiment) -> Iterator[tuple[Sequence[Document], Sequence[Document]]]:
+    """What is learned from and what is scored, in each fold."""
     if experiment.folds is None:
         yield experiment.training, experiment.scored
         return

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from curator_app.corpus.model import Document, Mention, Span
-from curator_app.progress import Progress, silent
+from curator_app.progress import Progress, silent, tracked
 
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology
@@ -20,6 +20,7 @@ Lean = Literal["miss-less", "balanced", "fewer-false"]
 
 LOWEST_SCORES: dict[Lean, float] = {"miss-less": 0.15, "balanced": 0.4, "fewer-false": 0.7}
 AUTOMATIC, NO_CLASS = "auto", "none"
+UNNAMED_TYPE = "Entity"
 
 _TYPE_NAMES = {
     "disease": r"diseases?|disorders?|illness(es)?|diagnos[ei]s|syndromes?|mondo|doid",
@@ -77,6 +78,8 @@ class Finder(ABC):
         self.type = type
         self.settings = settings
         self.ranks = tuple(ranks)
+        self.tagger_class = NO_CLASS
+        """The class of the tagger that it listens to."""
 
     def learn(self, examples: Iterable[Document], progress: Progress = silent) -> None:
         """Both the quick and the slow part of learning."""
@@ -96,6 +99,29 @@ class Finder(ABC):
 
         None overlaps another, or a mention that the document has already.
         """
+
+    def marked(self, documents: Sequence[Document], progress: Progress = silent) -> list[Document]:
+        """Copies with found mentions in place of their own. `finder_score` reads their scores."""
+        bare = [replace(document, mentions=()) for document in documents]
+        finds = self.find(tracked(bare, "Finding mentions", progress))
+        return [
+            replace(document, mentions=tuple(self._mention(document, each) for each in found))
+            for document, found in zip(bare, finds, strict=True)
+        ]
+
+    def was_trained_on(self, document: Document) -> bool:
+        """Whether its tagger learned from this text, so that a score on it would flatter."""
+        return False
+
+    def _mention(self, document: Document, found: ScoredSpan) -> Mention:
+        text = document.text[slice(*found.span)]
+        return Mention((found.span,), text, self.type, extras={"finder": found.score})
+
+
+def finder_score(mention: Mention) -> float | None:
+    """The score of a mention that `Finder.marked` made."""
+    score: float | None = mention.extras["finder"]
+    return score
 
 
 def class_named(type: str) -> str | None:

@@ -27,6 +27,7 @@ from curator_app.project.storage.mention_rows import reference_answers
 from curator_app.project.storage.mentions import How, MentionState
 from curator_app.project.storage.store import Project
 from curator_app.report.comparisons import Comparison, compare_methods
+from curator_app.report.finding import FindingReport, finding_report
 from curator_app.report.scoring import LEFT_OUT, Against, ScoredDecision, Scoring
 
 if TYPE_CHECKING:
@@ -119,6 +120,7 @@ class Report:
     no_concept: list[Gap]
     audits: list[AuditResult]
     agreement: Agreement
+    finding: FindingReport | None
     references: int
     decisions_against_reference: Score | None
     indicators: dict[str, float | None]
@@ -188,6 +190,7 @@ def build_report(
         no_concept=_gaps([state for state in states if state.status == "no-concept"]),
         audits=audits(project),
         agreement=agreement(project),
+        finding=finding_report(project),
         references=len(references),
         decisions_against_reference=Score(len(compared), fmean(compared)) if compared else None,
         indicators=corpus_indicators(labelled, []),

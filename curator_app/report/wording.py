@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from curator_app.evaluation.finding import finding_table
 from curator_app.evaluation.tables import indicator_table, interval, percent, summary_tables
 from curator_app.files.text import counted
 from curator_app.report.charts import Chart, Series
@@ -69,7 +70,7 @@ def sections(report: Report) -> list[Section]:
     """Those with nothing to say are left out."""
     makers = (
         *(_progress, _accuracy, _curves, _comparisons, _calibration, _over_time, _seen, _ways),
-        *(_audits, _agreement, _corrections, _gaps),
+        *(_finding, _audits, _agreement, _corrections, _gaps),
     )
     return [*(section for make in makers if (section := make(report))), *_measures(report)]
 
@@ -235,6 +236,27 @@ def _ways(report: Report) -> Section | None:
     ]
     table = ReportTable(("How", "Decided", "Scored", "Accuracy of the proposals"), rows)
     return Section("how", "How the decisions were made", table=table) if report.decided else None
+
+
+def _finding(report: Report) -> Section | None:
+    if (found := report.finding) is None:
+        return None
+    text = (
+        f"This compares what Curator found with what the curator left marked, in "
+        f"{counted(found.documents, 'finished document')}. A mention that both missed is not "
+        "counted, so the true recall may be lower. Concepts are scored on the mentions that were "
+        "decided by hand."
+    )
+    figures = [
+        (f"{found.kept:,}", "kept as found"),
+        (f"{found.fixed:,}", "spans fixed"),
+        (f"{found.removed:,}", "removed"),
+        (f"{found.added:,}", "added by hand"),
+    ]
+    table = finding_table(found.scores)
+    return Section(
+        "finding", table.title, text, figures, table=ReportTable(table.header, table.rows)
+    )
 
 
 def _audits(report: Report) -> Section | None:

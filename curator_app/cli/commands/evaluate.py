@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from curator_app.cli import options
+from curator_app.cli import finding, options
 from curator_app.cli.console import reporting
 from curator_app.cli.preprocessing import Preprocess, Typos, Without, chosen_preprocessing
 from curator_app.errors import CuratorError
@@ -71,10 +71,16 @@ def evaluate(
     restrict: Restrict = None,
     seed: options.Seed = 0,
     as_json: options.AsJson = False,
+    find: finding.Find = False,
+    finder_name: finding.FinderOption = None,
+    lean: finding.LeanOption = None,
+    tagger_class: finding.TaggerClass = None,
+    tagger: finding.TaggerFolder = None,
 ) -> None:
     """Score a method on labelled documents, whose answers it never sees."""
     from curator_app.evaluation import studies
     from curator_app.evaluation.experiment import Experiment
+    from curator_app.evaluation.finding import evaluate_finding, finding_table
     from curator_app.evaluation.tables import as_text, result_tables
     from curator_app.linking.method import Context, Settings
     from curator_app.ontology import open_ontology
@@ -82,6 +88,9 @@ def evaluate(
 
     if compare is not None and compare not in METHOD_NAMES:
         raise CuratorError(f"--compare takes one of {', '.join(METHOD_NAMES)}, not {compare!r}.")
+    wanted = finding.finder_if_asked(find, finder_name, lean, tagger_class, tagger)
+    if find and (compare or compare_model or compare_vectors or ablate or restrict):
+        raise CuratorError("--find goes with none of --compare, --ablate and --restrict.")
     preprocessing = chosen_preprocessing(preprocess or ablate, without, typos)
     settings = Settings(model, vectors, encoder, preprocessing, tuple(ranks or ()), seed)
     with reporting() as (progress, notices):
@@ -96,10 +105,17 @@ def evaluate(
             folds,
             restrict.value if restrict else None,
         )
-        variants = studies.ablations(experiment) if ablate else {}
-        if compare or compare_model or compare_vectors:
-            variants |= studies.rival(experiment, compare, compare_model, compare_vectors)
-        result = studies.evaluate(experiment, variants, whole, Context(progress, notices))
+        context = Context(progress, notices)
+        if wanted:
+            taught = finding.finder_with_examples(ontology, wanted, types, ranks, train, context)
+            result = evaluate_finding(experiment, *taught, context)
+            tables = [finding_table(result, f"The tagger's class: {result['tagger_class']}.")]
+        else:
+            variants = studies.ablations(experiment) if ablate else {}
+            if compare or compare_model or compare_vectors:
+                variants |= studies.rival(experiment, compare, compare_model, compare_vectors)
+            result = studies.evaluate(experiment, variants, whole, context)
+            tables = result_tables(result)
         for warning in result["warnings"]:
             notices.note(warning)
-    print(json.dumps(result) if as_json else "\n\n".join(map(as_text, result_tables(result))))
+    print(json.dumps(result) if as_json else "\n\n".join(map(as_text, tables)))

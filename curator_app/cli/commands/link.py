@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from curator_app.cli import options
+from curator_app.cli import finding, options
 from curator_app.cli.console import reporting
 from curator_app.cli.preprocessing import Preprocess, Typos, Without, chosen_preprocessing
 from curator_app.linking.methods import DEFAULT_METHOD, create_method
@@ -33,19 +33,35 @@ def link(
     without: Without = None,
     typos: Typos = None,
     seed: options.Seed = 0,
+    find: finding.Find = False,
+    finder_name: finding.FinderOption = None,
+    lean: finding.LeanOption = None,
+    tagger_class: finding.TaggerClass = None,
+    tagger: finding.TaggerFolder = None,
 ) -> None:
     """Print one JSON line of proposals for each mention."""
+    from curator_app.finding.finder import finder_score
     from curator_app.linking.link import link_documents
     from curator_app.linking.method import Context, Settings
     from curator_app.ontology import open_ontology
     from curator_app.project.exchange.inputs import read_inputs
 
+    wanted = finding.finder_if_asked(find, finder_name, lean, tagger_class, tagger)
     with reporting() as (progress, notices):
         ontology = open_ontology(ontology_file, root, notices=notices, progress=progress)
-        documents = read_inputs(paths, types, ontology, progress, notices)
+        documents = read_inputs(paths, None if find else types, ontology, progress, notices)
         examples = read_inputs(train, types, ontology, progress, notices)
         steps = chosen_preprocessing(preprocess, without, typos)
         settings = Settings(model, vectors, encoder, steps, tuple(ranks or ()), seed)
-        method = create_method(method_name, ontology, settings, Context(progress, notices))
-        for line in link_documents(method, documents, examples, k, progress):
-            print(json.dumps(line))
+        context = Context(progress, notices)
+        method = create_method(method_name, ontology, settings, context)
+        if wanted:
+            finder, taught = finding.finder_with_examples(
+                ontology, wanted, types, ranks, train, context
+            )
+            finder.learn(taught, progress)
+            documents = finder.marked(documents, progress)
+        mentions = (mention for document in documents for mention in document.mentions)
+        lines = link_documents(method, documents, examples, k, progress)
+        for line, mention in zip(lines, mentions, strict=True):
+            print(json.dumps(line | ({"finder_score": finder_score(mention)} if wanted else {})))

@@ -79,11 +79,7 @@ class LearningFinder(Finder):
         if finished == self._fitted:
             return
         # On its own training documents the tagger is always right, which a model must not learn.
-        fresh = [
-            each
-            for each in reversed(finished)
-            if self.tagger_class == NO_CLASS or not self._tagger.has_seen(each.text)
-        ]
+        fresh = [each for each in reversed(finished) if not self.was_trained_on(each)]
         parts, tags, size = [], [], 0
         for document in tracked(fresh, "Reading finished documents", progress):
             if size >= MOST_WORDS_LEARNED:
@@ -110,6 +106,9 @@ class LearningFinder(Finder):
             marked = [span for each in document.mentions for span in each.spans]
             kept = without_overlaps(best_first, marked, len(document.text))
             yield [ScoredSpan(span, round(scores[span], 3)) for span in kept]
+
+    def was_trained_on(self, document: Document) -> bool:
+        return self.tagger_class != NO_CLASS and self._tagger.has_seen(document.text)
 
     def read(self, document: Document) -> ReadText:
         """Split, tag and match a document."""

@@ -18,7 +18,7 @@ from curator_app.linking.arrays import Flags, Floats, Ints
 from curator_app.ontology import Ontology, graph
 from curator_app.progress import Progress, silent
 
-_MOST = 0.6
+_MOST = 0.45
 _SOME = 0.1
 _NAMES_OF_ONTOLOGY, _NAMES_OF_BRANCH = 120, 8
 _FEW_BRANCHES, _MOST_BRANCHES = 12, 150

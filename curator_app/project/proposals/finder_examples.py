@@ -58,6 +58,12 @@ def read_finder_examples(
     return examples
 
 
+def among(types: Sequence[str]) -> Callable[[str], bool]:
+    """Wants these types, in any letter case; all, when there are none."""
+    wanted = {type.casefold() for type in types}
+    return lambda type: not wanted or type.casefold() in wanted
+
+
 def corpus_example(document: Document, wanted: Callable[[str], bool]) -> Document:
     """An annotated document, as a finder learns from it."""
     mentions = tuple(each for each in document.mentions if wanted(each.type))

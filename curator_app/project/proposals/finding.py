@@ -9,7 +9,13 @@ from functools import cache
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.errors import CuratorError
-from curator_app.finding.finder import FinderSettings, ScoredSpan, class_named, is_refusal
+from curator_app.finding.finder import (
+    UNNAMED_TYPE,
+    FinderSettings,
+    ScoredSpan,
+    class_named,
+    is_refusal,
+)
 from curator_app.finding.finders import create_finder
 from curator_app.linking.method import Context, document_key
 from curator_app.progress import Progress, silent, tracked
@@ -21,7 +27,6 @@ from curator_app.project.storage.searches import finished_unsearched, searches
 from curator_app.project.storage.settings import method_choice
 from curator_app.project.storage.store import Project
 
-UNNAMED_TYPE = "Entity"
 DOCUMENTS_PER_READ = 50
 """Reading holds up the writer, so no read may be long."""
 
