@@ -114,6 +114,8 @@ def _write(
     logged = [edit for edit in edits if as_step or histories.get(edit[0].id, "none") != "none"]
     if not as_step:
         delete_mentions(project, (s.id for s in changes.withdrawn if histories[s.id] == "none"))
+        hidden = (s._replace(present=True) for s in changes.restored if histories[s.id] == "none")
+        save_unlogged(project, hidden, ["present"])  # they had gone with a dropped type
     summary = f"Added {counted(len(edits) - len(changes.withdrawn), 'mention')}"
     if changes.withdrawn:
         summary += f", and withdrew {len(changes.withdrawn):,}"

@@ -9,10 +9,15 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from curator_app.project.storage import events
-from curator_app.project.storage.documents import DocumentState, document_states
+from curator_app.project.storage.documents import DocumentState, document_states, take_back_ids
 from curator_app.project.storage.events import Difference, Event, Subject, now
 from curator_app.project.storage.grouping import with_meanings
 from curator_app.project.storage.mention_rows import mentions_of_documents, save_references
+from curator_app.project.storage.mention_types import (
+    apply_setups,
+    rename_mentions,
+    show_untouched_found,
+)
 from curator_app.project.storage.mentions import SHAPE_FIELDS, STANDING_FIELDS, MentionState
 from curator_app.project.storage.rankings import forget_rankings
 from curator_app.project.storage.settings import current_curator
@@ -42,6 +47,8 @@ class ActionResult:
     """The documents that were added, removed, assigned or finished, as they are now."""
     action: str = ""
     """What was done, or for an undo or a redo, what that step had done."""
+    needs_reload: bool = False
+    """More changed than is listed here: a type, or the text under a document's id."""
 
     def __bool__(self) -> bool:
         return bool(self.after or self.action)
@@ -64,6 +71,7 @@ class ActionResult:
             before={**later.before, **self.before},
             after={**self.after, **later.after},
             document_states={**self.document_states, **later.document_states},
+            needs_reload=self.needs_reload or later.needs_reload,
         )
 
 
@@ -95,12 +103,13 @@ def record(
 ) -> ActionResult:
     """Apply the edits as one event and one undo step. Without any, what can be redone stays.
 
-    `details["references"]` gives the hidden answers that the step changed, before and after.
+    `details["references"]` gives the hidden answers that the step changed, before and after, and
+    `details["types"]` the same for the setups of types.
     """
     edits = [(before, after) for before, after in edits if before != after]
     documents = [(before, after) for before, after in documents if before != after]
     details = dict(details or {})
-    changes_something = bool(edits or documents or details.get("references"))
+    changes_something = bool(edits or documents or details.get("references") or "types" in details)
     if not changes_something and not even_if_empty:
         return ActionResult()
     decided = sum(after.decided and after.event != before.event for before, after in edits)
@@ -108,9 +117,24 @@ def record(
     event = Event(0, *stamp, action, summary, decided, False, undoable, details)
     with project.transaction():
         number = _append(project, event, edits, documents)
+        _forget_outdated_rankings(project, edits, details)
         if undoable:
             events.push_step(project, number)
-    return _result(summary, action if changes_something else "", edits, documents)
+    result = _result(summary, action if changes_something else "", edits, documents)
+    return replace(result, needs_reload="types" in details)
+
+
+def change_types(project: Project, details: Mapping[str, Any], *, undoing: bool) -> list[Edit]:
+    """Do or undo what a step does to types. Returns the edits that a new name needs logged."""
+    setups = {type: old if undoing else new for type, (old, new) in details["types"].items()}
+    apply_setups(project, setups)
+    if "renamed" in details:
+        old, new = details["renamed"][:: -1 if undoing else 1]
+        return [(each, each._replace(type=new)) for each in rename_mentions(project, old, new)]
+    if "joined" not in details:
+        for type, setup in setups.items():
+            show_untouched_found(project, type, shown=setup is not None)
+    return []
 
 
 def undo(project: Project) -> ActionResult:
@@ -203,9 +227,16 @@ def _retrace(project: Project, step: Event, action: str) -> ActionResult:
         changes = events.changes_by(project, subject, [step.number])
         return {each.id: each.before if undoing else each.after for each in changes}
 
-    fields = restored("mention")
-    edits = [(each, each._replace(**fields[each.id])) for each in project.mentions(fields)]
-    edits = _with_fresh_meanings(project, edits)
+    presence = {
+        id: each["present"] for id, each in restored("document").items() if "present" in each
+    }
+    going = {id for id, present in presence.items() if not present}
+    ids_changed = take_back_ids(project, presence.keys() - going, going)
+    edits = change_types(project, step.details, undoing=undoing) if "types" in step.details else []
+    if "renamed" not in step.details:
+        fields = restored("mention")
+        edits = [(each, each._replace(**fields[each.id])) for each in project.mentions(fields)]
+        edits = _with_fresh_meanings(project, edits)
     fields = restored("document")
     states = document_states(project, fields).values()
     documents = [(each, each._replace(**fields[each.id])) for each in states]
@@ -214,8 +245,12 @@ def _retrace(project: Project, step: Event, action: str) -> ActionResult:
     summary = f"{'Undone' if undoing else 'Redone'}: {step.summary}"
     event = Event(0, *new_stamp(project), action, summary, 0, False, False, {"step": step.id})
     _append(project, event, edits, documents)
+    _forget_outdated_rankings(project, edits, step.details)
     events.mark_step(project, step.number, undone=undoing)
-    return with_their_mentions(project, _result(summary, step.action, edits, documents), documents)
+    result = with_their_mentions(
+        project, _result(summary, step.action, edits, documents), documents
+    )
+    return replace(result, needs_reload=ids_changed or "types" in step.details)
 
 
 def _with_fresh_meanings(project: Project, edits: list[Edit]) -> list[Edit]:
@@ -240,9 +275,15 @@ def _append(
     for subject, differences in changed.items():
         events.log_differences(project, number, subject, differences)
         events.apply_differences(project, subject, differences)
-    # Proposals for another span or type no longer speak of this mention.
-    forget_rankings(project, (new.id for old, new in edits if _shape_of(old) != _shape_of(new)))
     return number
+
+
+def _forget_outdated_rankings(
+    project: Project, edits: Sequence[Edit], details: Mapping[str, Any]
+) -> None:
+    """Proposals do not hold for another span or type, but they do for a type's new name."""
+    if "renamed" not in details:
+        forget_rankings(project, (new.id for old, new in edits if _shape_of(old) != _shape_of(new)))
 
 
 def _mention_differences(edits: Sequence[Edit]) -> list[Difference]:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import astuple, fields
 from typing import Any, NamedTuple
 
@@ -14,7 +13,7 @@ from curator_app.project.storage.tables import AMONG_TEXTS, Tables, text_list
 from curator_app.project.storage.values import ids_from, to_json
 
 _CITATION = tuple(field.name for field in fields(Citation))
-_DESCRIPTION = (*_CITATION, "header", "cells", "sections", "pages", "extras")
+_DESCRIPTION = (*_CITATION, "source", "header", "cells", "sections", "pages", "extras")
 
 
 class DocumentState(NamedTuple):
@@ -96,7 +95,7 @@ def document_sources(project: Tables, ids: Iterable[str] | None = None) -> list[
 def stored_documents(project: Tables, ids: Iterable[str] | None = None) -> list[Document]:
     """The present documents or those named, in the order of import, without their mentions."""
     headers = dict(project.rows("SELECT number, columns FROM headers"))
-    columns = f"id, text, source, finished, {', '.join(_DESCRIPTION)}"
+    columns = f"id, text, finished, {', '.join(_DESCRIPTION)}"
     rows = _select(project, columns, ids, "present")
     with project.decoding("a document"):
         return [
@@ -113,24 +112,24 @@ def stored_documents(project: Tables, ids: Iterable[str] | None = None) -> list[
                 else {},
                 finished=bool(finished),
             )
-            for id, text, source, finished, *cited, header, cells, sections, pages, extras in rows
+            for id, text, finished, *cited, source, header, cells, sections, pages, extras in rows
         ]
 
 
 def insert_documents(project: Tables, documents: Sequence[Document]) -> None:
     """They start as not present, and the event that adds them makes them so."""
-    columns = ("id", "source", "text", *_DESCRIPTION)
+    columns = ("id", "text", *_DESCRIPTION)
     with project.transaction():
         headers = _header_numbers(project, documents)
         project.write(
             f"INSERT INTO documents (present, {', '.join(columns)}) "
             f"VALUES (0, {', '.join('?' * len(columns))})",
-            ((d.id, d.source, d.text, *_description(d, headers)) for d in documents),
+            ((d.id, d.text, *_description(d, headers)) for d in documents),
         )
 
 
 def describe_documents(project: Tables, documents: Sequence[Document]) -> None:
-    """Replace the citation, cells, sections, pages and extras of documents that are stored."""
+    """Replace all but the text of documents that are stored."""
     with project.writing() as db:
         headers = _header_numbers(project, documents)
         numbers = dict(_select(project, "id, number", (each.id for each in documents), "1"))
@@ -139,21 +138,44 @@ def describe_documents(project: Tables, documents: Sequence[Document]) -> None:
             db.table("documents").update(numbers[each.id], described)
 
 
-def give_up_ids(project: Tables, renamed: Mapping[str, str]) -> None:
-    """Move removed documents and their mentions to other ids, so that new ones can have theirs."""
+def give_up_ids(project: Tables, ids: Iterable[str]) -> dict[str, str]:
+    """Move documents that are leaving, and their mentions, to other ids. Returns those ids."""
+    numbers = dict(_select(project, "id, number", ids, "1"))
+    renamed = {id: f"{id}{_given_up(number)}" for id, number in numbers.items()}
     with project.transaction():
-        project.write("UPDATE documents SET id = ?2 WHERE id = ?1", renamed.items())
-        rows = project.rows(
-            f"SELECT number, id, document FROM mentions WHERE document {AMONG_TEXTS}",
-            text_list(renamed.values()),
-        )
         project.write(
-            "UPDATE mentions SET id = ? WHERE number = ?",
-            (
-                (hashlib.sha256(f"{id} {document}".encode()).hexdigest()[:20], number)
-                for number, id, document in rows
-            ),
+            "UPDATE mentions SET id = id || ? WHERE document = ?",
+            ((_given_up(number), id) for id, number in numbers.items()),
         )
+        project.write("UPDATE documents SET id = ?2 WHERE id = ?1", renamed.items())
+    return renamed
+
+
+def take_back_ids(project: Tables, coming: Iterable[str], going: Container[str]) -> bool:
+    """Give returning documents the ids that they gave up, unless one that stays has that id.
+
+    Returns whether any id changed.
+    """
+    own = {
+        id: id.removesuffix(_given_up(number))
+        for id, number in _select(project, "id, number", coming, "1")
+        if id.endswith(_given_up(number))
+    }
+    holders = document_states(project, own.values())
+    staying = {id for id, state in holders.items() if state.present and id not in going}
+    own = {id: first for id, first in own.items() if first not in staying}
+    with project.transaction():
+        give_up_ids(project, own.values())
+        project.write(
+            "UPDATE mentions SET id = replace(id, ?, '') WHERE document = ?",
+            ((id.removeprefix(first), id) for id, first in own.items()),
+        )
+        project.write("UPDATE documents SET id = ?2 WHERE id = ?1", own.items())
+    return bool(own)
+
+
+def _given_up(number: int) -> str:
+    return f" (removed {number})"
 
 
 def _select(project: Tables, columns: str, ids: Iterable[str] | None, otherwise: str) -> list[Any]:
@@ -173,6 +195,7 @@ def _header_numbers(project: Tables, documents: Iterable[Document]) -> dict[tupl
 def _description(document: Document, headers: Mapping[tuple[str, ...], int]) -> tuple[Any, ...]:
     return (
         *(getattr(document.citation, name) for name in _CITATION),
+        document.source,
         headers.get(tuple(document.cells)),
         to_json(list(document.cells.values())),
         to_json([astuple(section) for section in document.sections]),

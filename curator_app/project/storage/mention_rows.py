@@ -24,6 +24,11 @@ from curator_app.project.storage.values import ids_from, to_json
 
 PRESENT = "present AND document NOT IN (SELECT id FROM documents WHERE present = 0)"
 """SQL for the mentions that the project has now: a removed document takes its mentions along."""
+UNTOUCHED_FOUND = (
+    "origin = 'finder' AND NOT EXISTS (SELECT 1 FROM changes WHERE mention = number) "
+    "AND NOT EXISTS (SELECT 1 FROM frozen_rankings WHERE mention = number)"
+)
+"""SQL for the found mentions that have no history."""
 
 _WORDING_FIELDS = ("text", "type", *MEANING_FIELDS, "given", "present", "origin")
 
@@ -118,12 +123,15 @@ def disputed_mentions(project: Tables) -> list[MentionState]:
 def untouched_found(project: Tables, documents: Iterable[str]) -> set[str]:
     """The ids of the found mentions in these documents that have no history."""
     rows = project.rows(
-        f"SELECT id FROM mentions WHERE document {AMONG_TEXTS} AND origin = 'finder' AND present "
-        "AND NOT EXISTS (SELECT 1 FROM changes WHERE mention = number) "
-        "AND NOT EXISTS (SELECT 1 FROM frozen_rankings WHERE mention = number)",
+        f"SELECT id FROM mentions WHERE document {AMONG_TEXTS} AND present AND {UNTOUCHED_FOUND}",
         text_list(documents),
     )
     return {id for (id,) in rows}
+
+
+def mentions_with_type(project: Tables, type: str) -> list[MentionState]:
+    """Also those that were taken back, and those of removed documents."""
+    return mentions_where(project, "type = ?", type)
 
 
 def count_by_type(project: Tables) -> dict[str, int]:

@@ -11,7 +11,8 @@ from curator_app.corpus.model import Document
 from curator_app.errors import CuratorError
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent, tracked
-from curator_app.project.exchange.import_plan import IdsAre, Imported, ImportPlan
+from curator_app.project.exchange.importing.plan import IdsAre, ImportPlan
+from curator_app.project.exchange.importing.result import Imported
 from curator_app.project.storage.settings import note_inputs
 from curator_app.project.storage.store import Project
 
@@ -59,9 +60,12 @@ def import_documents(
 ) -> Imported:
     """Add what the project lacks. Export will not overwrite `inputs` unasked.
 
-    A document that the project has with another text is set aside, or with `keep_both` added
-    under a new id. The import is an undo step, unless it is the one that makes a project and is
-    not `undoable`. Its validations are a further step.
+    A paper that it has, by PMID or DOI, stays one document, and takes a fuller text unless somebody
+    has worked on it. Any other text under an id in use is set aside. With `keep_both`, each is
+    added as a new document.
+
+    The import is an undo step, unless it is the one that makes a project and is not `undoable`.
+    Its validations are a further step.
     """
     if ids_are not in get_args(IdsAre):
         raise CuratorError(f"Ids can be imported as {', '.join(get_args(IdsAre))}; not {ids_are}.")

@@ -1,0 +1,295 @@
+"""Which of the project's documents each imported one is, and whose text it keeps."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Container, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from curator_app.corpus.literature.moved_mentions import moved_mentions
+from curator_app.corpus.literature.same_paper import fullness, merged_citation
+from curator_app.corpus.model import Citation, Document, Mention, text_under
+from curator_app.files.text import counted
+from curator_app.notices import Notices
+from curator_app.project.decisions.log import DocumentEdit, undone_additions
+from curator_app.project.exchange.importing.paper_index import PaperIndex
+from curator_app.project.exchange.importing.result import Imported
+from curator_app.project.storage import documents as document_rows
+from curator_app.project.storage import mention_rows
+from curator_app.project.storage.documents import DocumentState
+from curator_app.project.storage.events import changes_to
+from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.store import Project
+from curator_app.project.storage.values import to_json
+
+PAPERS_NAMED = 5
+
+
+class Placed(NamedTuple):
+    """An imported document, under the id and with the text that it has in the project."""
+
+    document: Document
+    held: Document | None
+    """What the project had under that id, if it stays."""
+    carried: Sequence[Mention] = ()
+    """The mentions of the text that it replaces, with their suggested ids."""
+
+
+class DocumentPlan:
+    """What an import will do to the table of documents. Nothing is written before `write`."""
+
+    def __init__(
+        self,
+        project: Project,
+        ids: Sequence[str],
+        references: Container[str],
+        keep_both: bool,
+        result: Imported,
+        notices: Notices,
+    ) -> None:
+        self.stored = document_rows.document_states(project)
+        self.states: dict[str, list[MentionState]] = {}
+        """The mentions of each document that the import touches, as they will be."""
+        self._project = project
+        self._references = references
+        self._keep_both = keep_both
+        self._result = result
+        self._notices = notices
+        self._papers = PaperIndex(project)
+        self._full_path = cache(_full_path)
+        self._documents: dict[str, Document] = {}
+        self._load(ids)
+        absent = (id for id in self._documents if not self.stored[id].present)
+        self._undone = undone_additions(project, absent, "import", "merge")
+        self._given_up: list[DocumentState] = []
+        self._added: dict[str, None] = {}
+        self._described: set[str] = set()
+        self._texts_kept: dict[tuple[str, str], list[str]] = {}
+
+    def place(self, document: Document) -> Placed | None:
+        """Plan for one document of the files. None if it is set aside."""
+        if document.pieced and document.id in self._documents:
+            document = _made_whole(document, self._documents[document.id].text)
+        if (id := self._papers.find(document)) is not None:
+            self._load([id])
+            if joined := self._join(document, self._documents[id]):
+                return joined
+        self._make_room(document)
+        if self._documents.get(document.id, document).text != document.text:
+            if (id := self._id_for_changed(document)) is None:
+                return None
+            document = replace(document, id=id)
+        return self._take(document)
+
+    def write(self) -> list[DocumentEdit]:
+        """Returns the edits that make the new documents present, for the import's event."""
+        project = self._project
+        self._report_kept_texts()
+        self._result.new_texts = list(self._added)
+        self._result.documents = len(self._added) - self._result.fuller_texts
+        ids = document_rows.give_up_ids(project, [each.id for each in self._given_up])
+        new = [self._documents[id] for id in self._added if id not in self.stored]
+        document_rows.insert_documents(project, new)
+        document_rows.describe_documents(project, [self._documents[id] for id in self._described])
+        going = (each._replace(id=ids[each.id]) for each in self._given_up)
+        coming = (self.stored.get(id) or DocumentState(id, present=False) for id in self._added)
+        return [
+            *((state, state._replace(present=False)) for state in going),
+            *((state, state._replace(present=True)) for state in coming),
+        ]
+
+    def _take(self, document: Document) -> Placed:
+        """For a document whose id is free, or has the same text."""
+        id, held = document.id, self._documents.get(document.id)
+        if held is None:
+            self._documents[id] = replace(document, source=self._full_path(document.source))
+            self.states[id] = []
+            self._added[id] = None
+        elif id in self._added or self.stored[id].present:
+            self._result.known_documents += 1
+        else:
+            self._added[id] = None
+            self._result.mentions += sum(state.present for state in self.states[id])
+        if held is not None:
+            self._take_description(document, held)
+        self._papers.add(self._documents[id])
+        return Placed(document, held)
+
+    def _join(self, document: Document, held: Document) -> Placed | None:
+        """Make one document of two copies of a paper. None where they are to stay two texts."""
+        if document.text == held.text:
+            return self._take(replace(document, id=held.id))
+        if self._keep_both:
+            return None
+        gain = _gain(document, held)
+        marked = [each for each in self.states[held.id] if each.present and each.origin == "file"]
+        if gain > 0 and not self._is_worked_on(held):
+            mentions = tuple(Mention(s.spans, s.text, s.type, s.given) for s in marked)
+            carried, lost = moved_mentions(replace(held, mentions=mentions), document.text)
+            if not lost or document.mentions:
+                return self._replace_text(document, held)._replace(carried=carried)
+        if marked and document.mentions:  # two annotated texts may be two parts of one paper
+            return None
+        return self._keep_text(document, held, gain)
+
+    def _replace_text(self, document: Document, held: Document) -> Placed:
+        citation = _surer_citation(held, document)
+        named_by_doi = held.id == held.citation.doi and citation.pmid not in self.stored
+        self._papers.remove(held)
+        self._give_up(held.id)
+        self._result.fuller_texts += 1
+        id = (citation.pmid if named_by_doi else "") or held.id
+        return self._take(replace(document, id=id, citation=citation))
+
+    def _keep_text(self, document: Document, held: Document, gain: int) -> Placed:
+        mentions, lost = moved_mentions(document, held.text) if document.mentions else ([], 0)
+        if lost:
+            self._notices.set_aside(
+                f"set aside {counted(lost, 'mention')} with no sure place in the project's text of "
+                f"the paper {held.id}.",
+                document.source,
+            )
+        if gain >= 0:
+            self._result.changed_documents.append(held.id)
+            why = (
+                "a text with decisions or annotations is never replaced"
+                if gain
+                else "it came first"
+            )
+            self._texts_kept.setdefault((document.source, why), []).append(held.id)
+        citation = _surer_citation(held, document)
+        if citation != held.citation:
+            self._describe(replace(held, citation=citation))
+        return self._take(replace(self._documents[held.id], mentions=tuple(mentions)))
+
+    def _report_kept_texts(self) -> None:
+        for (source, why), ids in self._texts_kept.items():
+            named = ", ".join(ids[:PAPERS_NAMED]) + (", ..." if len(ids) > PAPERS_NAMED else "")
+            self._notices.set_aside(
+                f"the project keeps its own text of {counted(len(ids), 'paper')} ({named}), since "
+                f"{why}. To add this file's as a new document, import it with --keep-both.",
+                source,
+            )
+
+    def _is_worked_on(self, held: Document) -> bool:
+        """Whether anything but suggestions would be lost with its text."""
+        if held.id in self._added:
+            return True
+        state, mentions = self.stored[held.id], self.states[held.id]
+        has_answers = any(each.id in self._references for each in mentions)
+        has_relations = any(kept.get("holds") for kept in held.extras.values())
+        begun = state.finished or bool(state.assigned) or any(map(_has_work, mentions))
+        return begun or has_answers or has_relations or _were_reshaped(self._project, mentions)
+
+    def _load(self, ids: Sequence[str]) -> None:
+        known = [id for id in ids if id in self.stored and id not in self._documents]
+        if known:
+            stored = document_rows.stored_documents(self._project, known)
+            self._documents.update((each.id, each) for each in stored)
+            self.states.update(mention_rows.mentions_of_documents(self._project, known))
+
+    def _make_room(self, document: Document) -> None:
+        """A removed document gives up its id to another text, and a wrong import to any.
+
+        Otherwise it comes back, with all that was decided in it.
+        """
+        id = document.id
+        if id not in self.stored or self.stored[id].present or id in self._added:
+            return
+        worked_on = any(map(_has_work, self.states[id]))
+        if self._documents[id].text != document.text or (id in self._undone and not worked_on):
+            self._give_up(id)
+
+    def _give_up(self, id: str) -> None:
+        self._given_up.append(self.stored.pop(id))
+        self._described.discard(id)
+        del self._documents[id], self.states[id]
+
+    def _id_for_changed(self, document: Document) -> str | None:
+        self._result.changed_documents.append(document.id)
+        problem = f"the project has another text under the id {document.id}"
+        if not self._keep_both:
+            self._notices.set_aside(
+                f"{problem}, so this one was set aside and the decisions are untouched. "
+                "To add it as a new document, import it with --keep-both.",
+                document.source,
+            )
+            return None
+        for id in (f"{document.id}-{number}" for number in count(2)):
+            self._load([id])
+            if self._documents.get(id, document).text == document.text:
+                break
+        self._notices.note(f"{problem}, so this one is the document {id}.", document.source)
+        return id
+
+    def _take_description(self, document: Document, held: Document) -> None:
+        """A later file fills in what the earlier ones did not say."""
+        extras = json.loads(to_json(held.extras))
+        for format, more in json.loads(to_json(document.extras)).items():
+            if extras.setdefault(format, more) != more and more.get("holds"):
+                self._notices.set_aside(
+                    f"document {document.id} keeps the {', '.join(more['holds'])} of its first "
+                    "import, not these.",
+                    document.source,
+                )
+        filled = {
+            "extras": extras,
+            "citation": merged_citation(held.citation, document.citation),
+            "sections": held.sections or document.sections,
+            "pages": held.pages or document.pages,
+        }
+        if document.pages:  # a PDF is the original to open, wherever it now lies
+            filled["source"] = self._full_path(document.source)
+        if any(getattr(held, name) != value for name, value in filled.items()):
+            self._describe(replace(held, **filled))
+
+    def _describe(self, document: Document) -> None:
+        self._documents[document.id] = document
+        self._described.add(document.id)
+
+
+def _gain(document: Document, held: Document) -> int:
+    """1 if it is a better kind of text than `held`, such as the full text, and -1 if a worse."""
+    if not held.sections or not document.sections:  # its file did not say what it is
+        return int(fullness(document)[0] and len(document.text) > 2 * len(held.text))
+    new, old = fullness(document)[:-1], fullness(held)[:-1]
+    return (new > old) - (new < old)
+
+
+def _surer_citation(held: Document, document: Document) -> Citation:
+    """What a database says of a paper is surer than what was read off a PDF's first page."""
+    is_off_a_page = bool(held.pages) and not held.citation.pmid and not document.pages
+    first, second = (document, held) if is_off_a_page else (held, document)
+    return merged_citation(first.citation, second.citation)
+
+
+def _has_work(state: MentionState) -> bool:
+    said = state.decided or state.rejected or state.flagged or state.comment
+    return bool(said or (state.origin == "curator" and state.present))
+
+
+def _were_reshaped(project: Project, states: Sequence[MentionState]) -> bool:
+    changes = changes_to(project, "mention", (state.id for state in states))
+    return any(change.after.keys() & {"spans", "type"} for change in changes)
+
+
+def _made_whole(document: Document, text: str) -> Document:
+    """With the project's text, if all that the file shows of it is there, each in its place."""
+    pieces = re.finditer(r"\S+", document.text)
+    if len(document.text) > len(text) or not all(text.startswith(p[0], p.start()) for p in pieces):
+        return document
+    mentions = (replace(each, text=text_under(text, each.spans)) for each in document.mentions)
+    return replace(document, text=text, mentions=tuple(mentions))
+
+
+def _full_path(source: str) -> str:
+    """A source that names a service, and no file, stays as it is."""
+    if not source or not (Path(source).is_absolute() or Path(source).exists()):
+        return source
+    return os.fsencode(os.path.realpath(source)).decode(errors="replace")
