@@ -26,13 +26,13 @@ def train_method(name: str, request: TrainingRequest) -> dict[str, Any]:
     """Make the folder that `--model` takes, whole or not at all, and return a summary."""
     if name not in _MODULES:
         raise CuratorError(
-            f"There is nothing to train for {name!r}. Choose from {', '.join(_MODULES)}; "
+            f"There is nothing to train for {name!r}. Choose from finder, {', '.join(_MODULES)}; "
             "the other methods learn from --train as they start."
         )
     if name not in ("combined", "encoder"):
         require_train_extra()
     trainer = import_module(f"curator_app.training.{_MODULES[name]}")
-    with _new_folder(request.out) as folder:
+    with new_folder(request.out) as folder:
         summary: dict[str, Any] = trainer.train(replace(request, out=folder))
     return summary
 
@@ -44,11 +44,12 @@ def convert_encoder(name: str, out: Path, pooling: Literal["mean", "cls"]) -> di
 
     from curator_app.training.export import export_encoder
 
-    with _new_folder(out) as folder:
+    with new_folder(out) as folder:
         return export_encoder(*load_pretrained(AutoModel, name), folder, pooling)
 
 
-def _new_folder(out: Path) -> AbstractContextManager[Path]:
+def new_folder(out: Path) -> AbstractContextManager[Path]:
+    """Where to write a model that appears at `out` whole or not at all."""
     if out.exists() and (out.is_file() or any(out.iterdir())):
         raise CuratorError(f"{out} is in use. Give a new or empty folder.")
     out.parent.mkdir(parents=True, exist_ok=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from curator_app.linking.method import Context
     from curator_app.training.plan import PlannedSource
     from curator_app.training.request import TrainingSource
+    from curator_app.training.tagger.plan import TaggerPlan
 
 
 def register(app: typer.Typer) -> None:
@@ -49,19 +51,29 @@ def train(
     without: Without = None,
     typos: Typos = None,
     seed: options.Seed = 0,
+    own_terms: options.OwnTerms = False,
 ) -> None:
-    """Train a method's model on a corpus, a project's decisions or an ontology's synonyms."""
+    """Train a method's model, or a finder's tagger, on corpora, projects or synonyms."""
     from curator_app.linking.method import Context, Settings
     from curator_app.training.plan import PlannedSource, read_plan
     from curator_app.training.request import TrainingRequest
     from curator_app.training.trainers import train_method
 
+    if method_name == "finder":
+        from curator_app.training.tagger.trainer import train_finder
+        from curator_app.training.trainers import new_folder
+
+        with reporting() as (progress, notices), new_folder(out) as folder:
+            taught = _tagger_plan(plan, train or (), types or (), Context(progress, notices))
+            choices = (base, epochs, learning_rate, batch_size, seed)
+            summary = train_finder(taught, folder, *choices, progress)
+        print(json.dumps(summary))
+        return
     if plan and not (ontology or root or types or train or synonyms):
         planned = read_plan(plan)
     elif ontology and not plan:
-        planned = [
-            PlannedSource(ontology, root, "", (*(train or ()),), (*(types or ()),), synonyms)
-        ]
+        corpora, selected = tuple(train or ()), tuple(types or ())
+        planned = [PlannedSource(ontology, root, "", corpora, selected, synonyms, own_terms)]
     else:
         raise CuratorError("Give either --ontology, with --train or --synonyms, or a --plan.")
     with reporting() as (progress, notices):
@@ -73,6 +85,21 @@ def train(
             sources, out, base, epochs, learning_rate, batch_size, settings, context
         )
         print(json.dumps(train_method(method_name, request)))
+
+
+def _tagger_plan(
+    plan: Path | None, train: Sequence[Path], types: Sequence[str], context: Context
+) -> TaggerPlan:
+    from curator_app.project.proposals.finder_examples import among, read_finder_examples
+    from curator_app.training.tagger.plan import read_tagger_plan
+    from curator_app.training.tagger.trainer import plan_for
+
+    if bool(plan) == bool(train) or (plan and types):
+        raise CuratorError("For a finder, give either --train, with any --type, or a --plan.")
+    if plan:
+        return read_tagger_plan(plan, context.progress)
+    examples = read_finder_examples(train, among(types), context.notices, context.progress)
+    return plan_for(examples, types)
 
 
 def _load(planned: PlannedSource, context: Context) -> TrainingSource:
