@@ -16,8 +16,9 @@ from curator_app import ontology as indexes
 from curator_app.corpus.model import Document, Mention
 from curator_app.errors import CuratorError
 from curator_app.linking.link import json_lines
-from curator_app.linking.method import Context, Settings
+from curator_app.linking.method import Context, Ranking, Settings
 from curator_app.linking.methods import DEFAULT_METHOD, create_method
+from curator_app.linking.sheet_values import SheetValues, value_document
 from curator_app.notices import Notices
 from curator_app.progress import silent
 from curator_app.project.exchange.exporting import export_project
@@ -80,7 +81,8 @@ class Linker:
         self._types = [types] if isinstance(types, str) else list(types)
         with _warning() as notices:
             settings = Settings(model=None if model is None else Path(model))
-            self._method = create_method(method, self._index, settings, Context(notices=notices))
+            made = create_method(method, self._index, settings, Context(notices=notices))
+            self._method = SheetValues(made)
             self._method.learn(self._read(train, notices))
 
     def link(self, mention: str, *, context: str = "", k: int = 10) -> Line:
@@ -92,10 +94,35 @@ class Linker:
         marked = Mention(((start, start + len(mention)),), mention, "")
         return next(json_lines(self._method, [Document("", text, (marked,))], k))
 
+    def link_values(self, values: Iterable[object], *, k: int = 5) -> list[Line]:
+        """A record for each value, in their order, which `pandas.DataFrame` takes as it is.
+
+        Each has `value`, `id`, `label`, `confidence` and `proposals`. Equal values are ranked once.
+        """
+        listed = [values] if isinstance(values, str) else list(values)
+        texts = list(map(_cell_text, listed))
+        distinct = [text for text in dict.fromkeys(texts) if text]
+        type = next(iter(self._types), "")
+        rankings = self._method.rank_all((value_document(type, text) for text in distinct), k)
+        by_text = {text: ranking for text, (ranking,) in zip(distinct, rankings, strict=True)}
+        return [
+            self._record(value, by_text.get(text, Ranking()))
+            for value, text in zip(listed, texts, strict=True)
+        ]
+
     def link_files(self, paths: PathName | Iterable[PathName], *, k: int = 10) -> list[Line]:
         """Proposals for each mention in the files, folders or archives."""
         with _warning() as notices:
             return list(json_lines(self._method, self._read(paths, notices), k))
+
+    def _record(self, value: object, ranking: Ranking) -> Line:
+        return {
+            "value": value,
+            "id": "|".join(ranking.predicted) or None,
+            "label": "|".join(map(self._index.label, ranking.predicted)) or None,
+            "confidence": ranking.confidence,
+            "proposals": [dict(vars(proposal)) for proposal in ranking.proposals],
+        }
 
     def _read(self, paths: PathName | Iterable[PathName], notices: Notices) -> list[Document]:
         listed = [paths] if isinstance(paths, str | os.PathLike) else paths
@@ -108,6 +135,12 @@ def read_project(path: PathName) -> list[Line]:
         lines = Path(scratch, "mentions.jsonl")
         export_project(project, lines, "jsonl", everything=True)
         return list(map(json.loads, lines.read_bytes().splitlines()))
+
+
+def _cell_text(value: object) -> str:
+    """Empty for None, NaN and pandas's NA, by which a table says that a cell is blank."""
+    text = str(value).strip()
+    return "" if not isinstance(value, str) and text in ("None", "nan", "<NA>", "NaT") else text
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -112,8 +113,8 @@ class Document:
     """Empty where the file does not say how the text is divided."""
     pages: tuple[int, ...] = field(default=(), compare=False)
     """For a PDF, the offset in the text at which each page begins."""
-    cells: dict[str, str] = field(default_factory=dict, compare=False)
-    """For a sheet's row, every cell under its column's name."""
+    cells: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """For a sheet's row, every cell under its column's name. Its text is these, joined by tabs."""
     finished: bool = field(default=False, compare=False)
     """A curator has read it through, so what is not marked in it is no mention."""
     withheld: tuple[Mention, ...] = field(default=(), compare=False)

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from typing import Protocol
 
 from curator_app.collector import collector_paused
-from curator_app.corpus.formats import jsonl, plain_text, sheet
+from curator_app.corpus.formats import jsonl, plain_text, sheet, sssom
 from curator_app.corpus.formats.bioc import json_format as bioc_json
 from curator_app.corpus.formats.bioc import xml_format as bioc_xml
 from curator_app.corpus.formats.pubtator import reader as pubtator
@@ -24,6 +24,8 @@ from curator_app.corpus.literature.readers import READERS as PAPER_READERS
 from curator_app.corpus.literature.same_paper import without_repeated_papers
 from curator_app.corpus.model import Document
 from curator_app.corpus.repeats import without_repeats
+from curator_app.corpus.sheets.model import ColumnChoice
+from curator_app.corpus.sheets.reader import read_sheets
 from curator_app.errors import InputError
 from curator_app.files import limits
 from curator_app.files.sources import Source
@@ -43,6 +45,7 @@ class FormatReader(Protocol):
 # Asked in this order. The first two go by the files beside one, and so need no content.
 _PAIRED: Sequence[FormatReader] = (brat, bionlp)
 _BY_CONTENT: Sequence[FormatReader] = (
+    sssom,
     webanno,
     tasks_table,
     *PAPER_READERS,
@@ -86,12 +89,15 @@ def read_documents(
     notices: Notices | None = None,
     progress: Progress = silent,
     keep_repeats: bool = False,
+    columns: Sequence[ColumnChoice] = (),
 ) -> list[Document]:
     """Read every document under `paths`; `notices` gets what was repaired or set aside.
 
     Ids are unique, unless `keep_repeats` keeps each copy of a document that one file holds
-    twice, as the published counts of a corpus do.
+    twice, as the published counts of a corpus do. With `columns`, the files are sheets to map.
     """
+    if columns:
+        return read_sheets(paths, columns, notices=notices, progress=progress)
     notices = Notices() if notices is None else notices
     documents: defaultdict[int, list[tuple[Source, Document]]] = defaultdict(list)
     with ExitStack() as stack:

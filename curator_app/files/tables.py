@@ -27,8 +27,8 @@ Columns = Mapping[str, Sequence[str]]
 """Each field's header spellings, best first. Case, spaces and punctuation do not count."""
 
 TABLE_FORMATS = ("tsv", "csv", "xlsx")
+SEPARATORS = "\t,;|"
 
-_SEPARATORS = "\t,;|"
 _REMARK = re.compile(r"[(\[][^()\[\]]{0,80}[)\]]\s*\Z")
 _HEAD_CHARACTERS = 1 << 15
 # What a spreadsheet would run. Apostrophes count too, so that guarding can be undone exactly.
@@ -66,7 +66,7 @@ class Row:
         """The filled cells, by header, that none of `fields` reads."""
         read = {self.positions[field][0] for field in fields if field in self.positions}
         return {
-            _unguarded(name).strip() or f"column {position + 1}": cell
+            unguarded(name).strip() or f"column {position + 1}": cell
             for position, (name, cell) in enumerate(zip(self.header, self.cells, strict=False))
             if cell.strip() and position not in read
         }
@@ -122,7 +122,7 @@ def fields_in(head: str, columns: Columns, required: Sequence[str] = ()) -> set[
 
 def cells_of(line: str, count: int) -> list[str]:
     """The filled cells of a line that has no header, if some separator gives `count` of them."""
-    for separator in _SEPARATORS if len(line) < _HEAD_CHARACTERS else ():
+    for separator in SEPARATORS if len(line) < _HEAD_CHARACTERS else ():
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
         if len(filled := [cell.strip() for cell in cells if cell.strip()]) >= count:
             return filled
@@ -139,15 +139,17 @@ def write_table(
     # Excel reads a CSV as UTF-8 only if it has a byte order mark.
     with path.open("w", encoding="utf-8-sig" if format == "csv" else "utf-8", newline="") as stream:
         writer = csv.writer(stream, "excel" if format == "csv" else "excel-tab")
-        writer.writerow(map(_guarded, header))
-        writer.writerows([_guarded(cell) for cell in row] for row in rows)
+        writer.writerow(map(guarded, header))
+        writer.writerows([guarded(cell) for cell in row] for row in rows)
 
 
-def _guarded(cell: str | int) -> str | int:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+def guarded(cell: str | int) -> str:
+    """With an apostrophe in front, if a spreadsheet would run it as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else str(cell)
 
 
-def _unguarded(cell: str) -> str:
+def unguarded(cell: str) -> str:
+    """Less what a program put around it to keep it as text."""
     if kept := _KEPT_AS_TEXT.fullmatch(cell):
         return kept[1]
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
@@ -192,7 +194,7 @@ def _separated_header(
 ) -> tuple[str, _Header] | None:
     lines = list(itertools.islice(io.StringIO(head, newline=""), ROWS_BEFORE_HEADER))
     found = []
-    for separator in _SEPARATORS:
+    for separator in SEPARATORS:
         # Line by line, so that a stray quote in a title cannot swallow the header.
         cells = (
             next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines
@@ -257,7 +259,7 @@ def split_rows(source: Source, text: str, separator: str, header_line: int) -> G
             row = lines[line - 1 : header_line + reader.line_num]
             if len(row) > 1 and tabs and all(each.count("\t") >= tabs for each in row):
                 raise csv.Error("two stray quotes join rows that are each whole")
-            grid.append((line, [_unguarded(cell) for cell in cells]))
+            grid.append((line, [unguarded(cell) for cell in cells]))
             line = header_line + reader.line_num + 1
     except csv.Error as error:
         if separator != "\t":

@@ -6,6 +6,10 @@ import codecs
 import logging
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bs4.dammit import UnicodeDammit
 
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LINE = re.compile(r"([^\r\n]*)(?:\r{0,2}\n|\r|\Z)")
@@ -16,9 +20,18 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 def decode(data: bytes) -> str:
     """The text of a file, without its byte order mark and with its line ends untouched."""
+    return _decoded(data).unicode_markup or ""
+
+
+def encoding_of(data: bytes) -> str:
+    """The encoding in which `decode` reads a file."""
+    return _decoded(data).original_encoding or "utf-8"
+
+
+def _decoded(data: bytes) -> UnicodeDammit:
     from bs4.dammit import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
 
 
 def decode_head(data: bytes) -> str:

@@ -9,7 +9,7 @@ import tempfile
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -41,14 +41,25 @@ def first_rows(source: Source) -> dict[str, Grid]:
 
 def read_workbook(source: Source, most_rows: int | None = None) -> dict[str, Grid]:
     """The visible sheets, by name: whole, or as far as `most_rows` rows that are not empty."""
+    with _opened(source) as workbook:
+        shown = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
+        return {each.title: list(islice(_rows(source, each), most_rows)) for each in shown}
+
+
+def worksheet_rows(source: Source, name: str) -> Iterator[tuple[int, list[str]]]:
+    """One sheet's rows that are not empty, each with its line, read as they are asked for."""
+    with _opened(source) as workbook:
+        yield from _rows(source, workbook[name])
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[Any]:
     import openpyxl
 
     with source.open() as stream, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which are not read
         try:
-            workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-            shown = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
-            return {each.title: list(islice(_rows(source, each), most_rows)) for each in shown}
+            yield openpyxl.load_workbook(stream, read_only=True, data_only=True)
         except CuratorError:
             raise
         except Exception as error:  # openpyxl lets through whatever its parts raise
@@ -94,7 +105,10 @@ def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[st
     from openpyxl.cell import WriteOnlyCell
 
     # Checked before the workbook is begun, since one given up half-way leaves a temporary file.
-    table = [[_escape(value) for value in row] for row in (header, *rows)]
+    table = [
+        [value if isinstance(value, int) else escaped_cell(value) for value in row]
+        for row in (header, *rows)
+    ]
     if len(table) > _EXCEL_ROWS:
         raise CuratorError(f"A workbook holds at most {_EXCEL_ROWS:,} rows. Choose CSV or TSV.")
     workbook = openpyxl.Workbook(write_only=True)
@@ -145,9 +159,8 @@ def _abandon(sheet: Any) -> None:
         sheet._writer.cleanup()
 
 
-def _escape(value: str | int) -> str | int:
-    if isinstance(value, int):
-        return value
+def escaped_cell(value: str) -> str:
+    """A text as a workbook spells it, with the characters that XML cannot hold."""
     escaped = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", value)
     if len(escaped) > _EXCEL_CELL_CHARACTERS:
         raise CuratorError(

@@ -1,6 +1,7 @@
 """One thin module per command."""
 
 from curator_app.cli.commands import (
+    accept,
     check,
     decide,
     documents,
@@ -27,7 +28,7 @@ from curator_app.cli.commands import (
 
 # In the order of the work, which is the order of `--help`.
 COMMANDS = (
-    window, new, download, ontology, import_documents, fetch, documents, find, propose, decide,
-    undo, merge, report, export, check, restore, link, evaluate, indicators, simulate, train,
-    export_encoder,
+    window, new, download, ontology, import_documents, fetch, documents, find, propose, accept,
+    decide, undo, merge, report, export, check, restore, link, evaluate, indicators,
+    simulate, train, export_encoder,
 )  # fmt: skip

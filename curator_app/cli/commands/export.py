@@ -12,7 +12,8 @@ from curator_app.cli.console import reporting
 
 _FORMAT_HELP = (
     "pubtator, brat, bionlp, bioc-xml, bioc-json, tsv, csv, xlsx or jsonl. "
-    "summary is a table of each paper's concepts, as CSV, TSV or XLSX by OUT's ending."
+    "summary is a table of each paper's concepts, as CSV, TSV or XLSX by OUT's ending. "
+    "sheet is your own sheet with the ids added, and sssom is a mapping for each text."
 )
 
 
@@ -22,7 +23,9 @@ def register(app: typer.Typer) -> None:
 
 def export(
     path: options.ProjectPath,
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="A folder for brat and bionlp.")],
+    out: Annotated[
+        Path, typer.Argument(metavar="OUT", help="A folder for brat, bionlp or several sheets.")
+    ],
     format: Annotated[str, typer.Option("--format", metavar="F", help=_FORMAT_HELP)],
     everything: Annotated[
         bool, typer.Option("--all", help="Every mention, not only those accepted.")

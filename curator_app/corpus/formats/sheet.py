@@ -97,7 +97,8 @@ def read(source: Source, inputs: Inputs) -> Iterable[Document]:
         raise InputError(
             source,
             'has no column headed "Mention". Put that word above the mentions, '
-            'and "Context" above their sentences if it has any.',
+            'and "Context" above their sentences if it has any. '
+            "Or name the columns to map, with --column.",
         )
     rows = read_table(source, _COLUMNS, notices=inputs.notices)
     if not rows:

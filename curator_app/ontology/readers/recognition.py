@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from curator_app.files.sources import Source, is_workbook
+from curator_app.files.sssom import is_sssom
 from curator_app.files.tables import header_fields
 from curator_app.files.text import decode
 from curator_app.ontology.readers.sheet_columns import COLUMNS, identifying_columns
@@ -39,6 +40,8 @@ _NOT_READ = {
 
 def format_of(source: Source) -> str | None:
     """The name of the reader's module. A taxonomy dump, being several files, is not told here."""
+    if is_sssom(source):
+        return None
     if is_workbook(source):
         return "sheet"
     head = _head(source)
@@ -60,6 +63,10 @@ def format_of(source: Source) -> str | None:
 
 def why_unread(source: Source) -> str:
     """What a file that is no ontology seems to be, and what to give instead."""
+    if is_sssom(source):
+        return (
+            "is an SSSOM file of mappings, not an ontology. To learn from it, give it as --train."
+        )
     if len(header_fields(source, COLUMNS, ("id",))) > 1:
         return 'has a column of ids, but none headed "name" or "label". Add or rename one.'
     head = _head(source)

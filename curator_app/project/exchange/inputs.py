@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from curator_app.corpus import Document
+from curator_app.corpus import Document, read_documents
+from curator_app.corpus.formats.sssom import with_type
+from curator_app.corpus.sheets.model import ColumnChoice
 from curator_app.linking.examples import resolve_concepts, select_types
 from curator_app.notices import Notices
 from curator_app.ontology import Ontology
@@ -19,9 +21,15 @@ def read_inputs(
     ontology: Ontology | None,
     progress: Progress,
     notices: Notices,
+    columns: Sequence[ColumnChoice] = (),
 ) -> list[Document]:
     """The documents under `paths`, with mentions of `types` alone and ids made primary."""
     if not paths:
         return []
-    documents = select_types(read_labelled(paths, notices=notices, progress=progress), types)
+    if columns:
+        documents = read_documents(paths, columns=columns, notices=notices, progress=progress)
+    else:
+        documents = read_labelled(paths, notices=notices, progress=progress)
+    if types:
+        documents = select_types([with_type(each, types[0]) for each in documents], types)
     return documents if ontology is None else resolve_concepts(documents, ontology)

@@ -9,6 +9,7 @@ from curator_app.errors import CuratorError
 from curator_app.linking.examples import resolve_concepts, without_answers
 from curator_app.linking.method import Context, Method, Ranking, Settings, document_key
 from curator_app.linking.methods import create_method
+from curator_app.linking.sheet_values import SheetValues
 from curator_app.progress import tracked
 from curator_app.project.ontologies.bindings import Binding, binding_for, list_bindings, ontology_of
 from curator_app.project.proposals.examples import examples, read_labelled
@@ -41,7 +42,7 @@ def method_for(
     """The chosen method on the binding's ontology, having learned nothing yet."""
     ontology = ontology_of(project, binding, notices=context.notices, progress=context.progress)
     settings = Settings(choice.model, choice.vectors, choice.encoder, ranks=binding.ranks)
-    return create_method(choice.method, ontology, settings, context)
+    return SheetValues(create_method(choice.method, ontology, settings, context))
 
 
 def extra_examples(

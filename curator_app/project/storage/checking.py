@@ -22,6 +22,7 @@ from curator_app.project.storage.mention_rows import (
 )
 from curator_app.project.storage.mentions import STANDING_FIELDS, MentionState
 from curator_app.project.storage.rankings import first_verdict_times, unreadable_rankings
+from curator_app.project.storage.sheets import stored_sheets
 from curator_app.project.storage.store import Project
 
 # The other fields start as they were imported, which only the log's first "before" records.
@@ -41,7 +42,9 @@ def check(project: Project) -> list[str]:
         return faults
     states = {state.id: state for state in all_mentions(project)}
     documents = document_states(project)
-    for read_whole in (list_bindings, stored_documents, mention_extras, reference_answers):
+    for read_whole in (
+        list_bindings, stored_documents, stored_sheets, mention_extras, reference_answers,
+    ):  # fmt: skip
         read_whole(project)
     with project.decoding("a stored value"):
         return [

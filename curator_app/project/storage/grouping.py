@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from curator_app.corpus.model import Document, Mention
+from curator_app.corpus.sheets.values import MISSING_VALUE, is_missing_value
 from curator_app.linking.text.meaning import KEY_VERSION, Meaning, meanings
 from curator_app.project.storage.contents import Contents
 from curator_app.project.storage.documents import document_states, stored_documents
@@ -52,5 +53,7 @@ def _regrouped(project: Contents) -> Iterable[MentionState]:
 
 @lru_cache(maxsize=1 << 16)
 def _meaning_alone(text: str) -> Meaning:
+    if is_missing_value(text):
+        return Meaning(text, MISSING_VALUE)
     mention = Mention(((0, len(text)),), text, "")
     return meanings(Document("", text, (mention,), cells={"value": text}))[0]

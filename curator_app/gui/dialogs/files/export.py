@@ -20,7 +20,9 @@ from curator_app.gui.widgets.layout import form, row
 from curator_app.gui.widgets.plain import Label, button, chooser, line_edit
 from curator_app.notices import Notices
 from curator_app.project.exchange.exporting import PROJECT_FORMATS, Exported, export_project
+from curator_app.project.exchange.exporting.sheet import sheet_suffix
 from curator_app.project.storage.documents import document_states
+from curator_app.project.storage.sheets import present_sheets
 from curator_app.review.background.jobs import Job
 
 FORMATS = list(PROJECT_FORMATS)
@@ -30,12 +32,14 @@ class ExportDialog(Dialog):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver.owner, "Export")
         self._driver = driver
+        self._suffixes = {name: each.suffix for name, each in PROJECT_FORMATS.items()}
+        self._suffixes["sheet"] = sheet_suffix(driver.project)
         titles = (
-            f"{each.title}  ({each.suffix or 'a folder'})" for each in PROJECT_FORMATS.values()
+            f"{each.title}  ({self._suffixes[name] or 'a folder'})"
+            for name, each in PROJECT_FORMATS.items()
         )
         self.format = chooser("Format", titles)
-        last = Preferences().text("export format")
-        self.format.setCurrentIndex(FORMATS.index(last) if last in FORMATS else 0)
+        self.format.setCurrentIndex(FORMATS.index(self._likely_format()))
         self.place = line_edit("Export to")
         browse = button("Browse…", self._pick_place)
         self.everything = QCheckBox("Also the mentions that are not accepted")
@@ -63,15 +67,21 @@ class ExportDialog(Dialog):
     def _format(self) -> str:
         return FORMATS[self.format.currentIndex()]
 
+    def _likely_format(self) -> str:
+        last = Preferences().text("export format")
+        if present_sheets(self._driver.project):
+            return "sheet"
+        return last if last in FORMATS and last != "sheet" else FORMATS[0]
+
     def _follow_format(self) -> None:
         self.everything.setEnabled(PROJECT_FORMATS[self._format].takes_everything)
         if not self.place.isModified():
             name = f"{self._driver.project.path.stem}-{self._format}"
             folder = pickers.folder_for_results(self._driver.project.path)
-            self.place.setText(str(folder / f"{name}{PROJECT_FORMATS[self._format].suffix}"))
+            self.place.setText(str(folder / f"{name}{self._suffixes[self._format]}"))
 
     def _pick_place(self) -> None:
-        if not PROJECT_FORMATS[self._format].suffix:
+        if not self._suffixes[self._format]:
             path = pickers.pick_folder(self, "Export into a folder")
         else:
             path = pickers.pick_new_file(self, "Export", Path(self.place.text()), confirm=False)

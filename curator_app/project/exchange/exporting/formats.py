@@ -14,6 +14,8 @@ from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.exchange.exporting.documents import export_documents
 from curator_app.project.exchange.exporting.request import Exported, ExportRequest
+from curator_app.project.exchange.exporting.sheet import export_sheets
+from curator_app.project.exchange.exporting.sssom import export_sssom
 from curator_app.project.exchange.exporting.summary import export_summary
 from curator_app.project.storage.store import Project
 
@@ -36,6 +38,8 @@ PROJECT_FORMATS = {
         for name, each in EXPORT_FORMATS.items()
     },
     "summary": ProjectFormat("Each paper's concepts", ".xlsx", export_summary, False),
+    "sheet": ProjectFormat("Your own sheet, with the ids added", "", export_sheets, False),
+    "sssom": ProjectFormat("SSSOM mappings", ".sssom.tsv", export_sssom),
 }
 
 

@@ -34,6 +34,7 @@ from curator_app.project.storage.mentions import STANDING_FIELDS, MentionState
 from curator_app.project.storage.rankings import copy_frozen_rankings
 from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.settings import note_inputs
+from curator_app.project.storage.sheets import copy_sheets
 from curator_app.project.storage.store import Project
 
 _UNDECIDED = {name: MentionState._field_defaults[name] for name in STANDING_FIELDS}
@@ -140,6 +141,7 @@ class _Merger:
         copy, theirs = self.other.copy, self.other.documents
         new = [id for id, state in theirs.items() if state.present and id not in held]
         document_rows.insert_documents(self.project, document_rows.stored_documents(copy, new))
+        copy_sheets(copy, self.project)
         both = [id for id in theirs if id in held]
         texts = document_rows.document_texts(self.project, both)
         shared = set(new)

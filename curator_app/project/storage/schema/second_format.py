@@ -24,6 +24,10 @@ CREATE TABLE concepts (
     PRIMARY KEY (id, ontology)
 );
 
+CREATE TABLE sheets (
+    id TEXT PRIMARY KEY, name TEXT NOT NULL, tables TEXT NOT NULL, content BLOB NOT NULL
+);
+
 CREATE TABLE headers (number INTEGER PRIMARY KEY, columns TEXT NOT NULL UNIQUE);
 
 CREATE TABLE documents (

@@ -1,0 +1,139 @@
+"""The user's own sheets, given back with an id, a label and a match for each mapped column."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import count
+from pathlib import Path
+
+from curator_app.corpus.destinations import check_file
+from curator_app.corpus.model import Status
+from curator_app.corpus.sheets.grids import TABLE_SUFFIXES
+from curator_app.corpus.sheets.model import Sheet, Table, column_at, place_of
+from curator_app.corpus.sheets.writer import AddedCells, given_back, is_excel
+from curator_app.errors import CuratorError
+from curator_app.files.atomic import atomic_file
+from curator_app.files.text import counted
+from curator_app.progress import tracked
+from curator_app.project.exchange.exporting.documents import ConceptLookup, warn_of_doubts
+from curator_app.project.exchange.exporting.request import Exported, ExportRequest
+from curator_app.project.exchange.input_files import input_paths
+from curator_app.project.storage.documents import document_texts
+from curator_app.project.storage.mentions import Link, MentionState
+from curator_app.project.storage.sheets import present_sheets, row_ids, stored_sheets
+from curator_app.project.storage.store import Project
+
+_APPENDED = ("id", "label", "match")
+_WITHOUT_CONCEPT = {"no-concept": "no concept", "not-an-entity": "not an entity"}
+_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+
+_Cell = tuple[tuple[Status, tuple[Link, ...]], ...]
+"""The verdict on each of a cell's values."""
+
+
+class _GivenBack(Exported):
+    def __str__(self) -> str:
+        rows, values = counted(self.documents, "row"), counted(self.mentions, "value")
+        left = f" Still open, and so left blank: {self.left_out:,}." if self.left_out else ""
+        return f"Wrote {rows} to {self.out}, with ids for {values}.{left}"
+
+
+def sheet_suffix(project: Project) -> str:
+    """The ending that the export should have; empty where several sheets need a folder."""
+    names = [name for name, _ in present_sheets(project)]
+    return (Path(names[0]).suffix or ".tsv") if len(names) == 1 else ""
+
+
+def export_sheets(request: ExportRequest) -> Exported:
+    """Every row and cell stays as it was typed, whatever is decided so far."""
+    project = request.project
+    rows = row_ids(project)
+    with_rows = {place_of(id)[0] for id in rows}
+    sheets = [s for s in stored_sheets(project) if any(t.id in with_rows for t in s.tables)]
+    paths = _destinations(sheets, request.out)
+    inputs = list(map(str, input_paths(project)))
+    for path in paths:
+        check_file(path, inputs, request.overwrite)
+    states = [state for state in request.mentions() if state.document in rows]
+    cells, filler = _cells(project, states), _Filler(project)
+    for sheet, path in zip(tracked(sheets, "Exporting", request.progress), paths, strict=True):
+        tables = (table for table in sheet.tables if table.id in with_rows)
+        added = {table.id: filler.added(table, cells.get(table.id, {})) for table in tables}
+        with atomic_file(path) as temporary:
+            temporary.write_bytes(given_back(sheet, added, request.notices))
+    warn_of_doubts(states, request)
+    accepted = sum(state.status == "accepted" for state in states)
+    still_open = sum(not state.decided for state in states)
+    return _GivenBack(request.out, len(rows), accepted, still_open)
+
+
+def _destinations(sheets: Sequence[Sheet], out: Path) -> list[Path]:
+    if not sheets:
+        raise CuratorError(
+            "The project has no sheet whose columns were chosen, so there is none to give back. "
+            "Import one with --column, or export a table of mentions as tsv, csv or xlsx."
+        )
+    if len(sheets) == 1 and not out.is_dir():
+        suffix = out.suffix.lower()
+        if suffix in TABLE_SUFFIXES and (suffix in _WORKBOOK_SUFFIXES) != is_excel(sheets[0]):
+            ending = Path(sheets[0].name).suffix
+            raise CuratorError(
+                f"{sheets[0].name} comes back in the format in which it came. "
+                f"Choose a name that ends in {ending}, not {out.suffix}."
+            )
+        return [out]
+    if out.is_file() or (out.suffix.lower() in TABLE_SUFFIXES and not out.is_dir()):
+        raise CuratorError(f"The project has {len(sheets)} sheets, so give a folder, not {out}.")
+    names: dict[str, str] = {}
+    for path in (Path(Path(sheet.name).name) for sheet in sheets):
+        numbered = (f"{path.stem} ({n}){path.suffix}" if n > 1 else path.name for n in count(1))
+        name = next(each for each in numbered if each.casefold() not in names)
+        names[name.casefold()] = name
+    return [out / name for name in names.values()]
+
+
+def _cells(
+    project: Project, states: Sequence[MentionState]
+) -> dict[str, dict[int, dict[int, _Cell]]]:
+    """By table, column and row."""
+    texts = document_texts(project, {state.document for state in states})
+    cells: dict[str, dict[int, dict[int, _Cell]]] = {}
+    for state in states:
+        table, row = place_of(state.document)
+        position = column_at(texts[state.document], state.start)
+        column = cells.setdefault(table, {}).setdefault(position, {})
+        column[row] = (*column.get(row, ()), (state.status, state.links))
+    return cells
+
+
+class _Filler:
+    def __init__(self, project: Project) -> None:
+        self._concepts = ConceptLookup(project)
+        self._texts = cache(self._spelt)
+
+    def added(self, table: Table, cells: Mapping[int, Mapping[int, _Cell]]) -> AddedCells:
+        """A column whose import was undone has no mentions, and gets nothing."""
+        chosen = (each for each in table.chosen if each in cells or each in table.blank)
+        positions = list(dict.fromkeys((*chosen, *sorted(cells)))) or table.chosen
+        columns = [cells.get(position, {}) for position in positions]
+        added = {
+            row: [text for column in columns for text in self._texts(column.get(row, ()))]
+            for row in set().union(*columns)
+        }
+        names = [f"{table.header[at]} {what}" for at in positions for what in _APPENDED]
+        return {**added, table.header_row: names}
+
+    def _spelt(self, cell: _Cell) -> tuple[str, ...]:
+        """A cell's values keep their places, so the second id belongs to the second value."""
+        between = "|" if len(cell) == 1 else " + "
+        values = [
+            (
+                between.join(link.id for link in links),
+                between.join(self._concepts.of(link).label for link in links),
+                between.join(link.match for link in links) or _WITHOUT_CONCEPT.get(status, ""),
+            )
+            for status, links in cell
+        ]
+        columns = zip(*values, strict=True) if values else [()] * len(_APPENDED)
+        return tuple("|".join(texts) if any(texts) else "" for texts in columns)

@@ -1,0 +1,1 @@
+"""What can be decided without a look: by earlier decisions, exact names or confidence."""

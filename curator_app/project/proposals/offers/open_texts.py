@@ -1,0 +1,73 @@
+"""The open mentions, gathered by the text that a rule decides for all of them at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from typing import NamedTuple
+
+from curator_app.corpus.sheets.values import MISSING_VALUE
+from curator_app.project.decisions.offers import Offer
+from curator_app.project.decisions.verdicts import Verdict, held_back
+from curator_app.project.storage.bindings import Binding, bindings_for, list_bindings
+from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.sheets import row_ids
+from curator_app.project.storage.store import Project
+
+
+class TextKey(NamedTuple):
+    """Equal for the mentions that the window would put in one group."""
+
+    scope: tuple[Binding, ...] | str
+    """The ontologies of their type, or the type where it has none."""
+    meaning: str
+
+
+def meaning_key(meaning: str, text: str) -> str:
+    """Missing-value words are one group, but "NA" may have been decided otherwise than "none"."""
+    return f"{meaning} {text.casefold()}" if meaning == MISSING_VALUE else meaning
+
+
+class OpenTexts:
+    """A project's open mentions by their text, and the offers that can be made for them."""
+
+    def __init__(self, project: Project, states: Iterable[MentionState]) -> None:
+        self._bindings_for = cache(partial(bindings_for, list_bindings(project)))
+        self._rows = row_ids(project)
+        by_type: dict[tuple[str, str], list[MentionState]] = {}
+        for state in states:
+            if not state.decided:
+                meaning = meaning_key(state.meaning, state.text)
+                by_type.setdefault((state.type, meaning), []).append(state)
+        self.groups: dict[TextKey, list[MentionState]] = {}
+        for (type, meaning), members in by_type.items():
+            self.groups.setdefault(TextKey(self.scope(type), meaning), []).extend(members)
+
+    def scope(self, type: str) -> tuple[Binding, ...] | str:
+        """As in a `TextKey`."""
+        return tuple(self._bindings_for(type)) or type.casefold()
+
+    def offers(
+        self, key: TextKey, verdict: Verdict, labels: Sequence[str], basis: str
+    ) -> Iterator[Offer]:
+        """One for the plain mentions of a text, and one for each kind of doubt among them."""
+        concepts = [link.id for link in verdict.links]
+        by_doubt: dict[str, list[MentionState]] = {}
+        for state in self.groups[key]:
+            if not held_back(state, concepts):
+                by_doubt.setdefault(self._doubt(state, concepts), []).append(state)
+        for doubt, states in by_doubt.items():
+            first, ids = states[0], tuple(state.id for state in states)
+            yield Offer(first.meaning_text, first.type, verdict, tuple(labels), basis, ids, doubt)
+
+    def _doubt(self, state: MentionState, concepts: Sequence[str]) -> str:
+        if state.given and set(state.given) != set(concepts):
+            return "the file suggests something else"
+        if state.doubtful and state.document not in self._rows:  # a sheet defines no short forms
+            return "a short form that its document does not define"
+        return ""
+
+
+def in_order(offers: Iterable[Offer]) -> list[Offer]:
+    """The doubtful ones first, and then by how many mentions they decide."""
+    return sorted(offers, key=lambda offer: (not offer.doubt, -len(offer.mentions)))
