@@ -22,9 +22,7 @@ analysis = Analysis(
     hiddenimports=[
         *collect_submodules("curator_app"),
         *collect_submodules("rdflib.plugins"),
-        "matplotlib.backends.backend_svg",
     ],
-    hooksconfig={"matplotlib": {"backends": ["svg"]}},
     excludes=["torch", "transformers", "onnx", "tkinter", "pytest", "IPython", "readline"],
 )
 archive = PYZ(analysis.pure)

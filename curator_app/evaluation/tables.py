@@ -41,6 +41,8 @@ def summary_tables(summary: Summary) -> list[TextTable]:
 
 
 def indicator_table(indicators: Mapping[str, float | None]) -> TextTable:
+    """What makes a corpus easy or hard, as a table."""
+
     def shown(name: str, value: float | None) -> str:
         return f"{round(value, 2):g}" if value is not None and "fsl" in name else percent(value)
 

@@ -96,6 +96,7 @@ class ConceptTable:
         return Fate(status, () if status == "live" else tuple(self.ids[row] for row in rows))
 
     def concept(self, concept_id: str) -> Concept:
+        """All that is known of a concept. An unknown id raises `UnknownConcept`."""
         row = self._known_row(concept_id)
         label, *synonyms = self.names_of(row)
         parents = tuple(self.ids.take(self.parent_rows(row)))
@@ -112,6 +113,7 @@ class ConceptTable:
         return self.ids.take(self.child_rows(self._known_row(concept_id)))
 
     def roots(self) -> list[str]:
+        """The ids of the concepts that have no parent."""
         return self.ids.take(self.root_rows)
 
     def lineage(self, concept_id: str) -> list[str]:
@@ -136,6 +138,7 @@ class ConceptTable:
         return self.names[self.name_starts[row]]
 
     def names_of(self, row: int) -> list[str]:
+        """A row's label, and then its synonyms."""
         return [self.names[name] for name in range(*self.name_starts[row : row + 2])]
 
     def authorities_of(self, row: int) -> list[str]:
@@ -143,6 +146,7 @@ class ConceptTable:
         return self._authorities[row].splitlines()
 
     def rank_of(self, row: int) -> str:
+        """A row's taxonomic rank, or the empty string."""
         return self.rank_names[int(self.rank_codes[row])]
 
     def parent_rows(self, row: int) -> NDArray[np.int32]:

@@ -62,6 +62,7 @@ class Draft:
         self._faults: Counter[str] = Counter()
 
     def begin_file(self, name: str) -> None:
+        """What is added from now on comes from this file."""
         self.file = name
         self.files.append(DraftFile(name, len(self.defined), len(self.edge_lines)))
 
@@ -124,10 +125,12 @@ class Draft:
         self.rank_codes.append(self.rank_names.setdefault(rank, len(self.rank_names)))
 
     def add_alias(self, alias: str, concept_id: str, *, preferred: bool = False) -> None:
+        """Let an alternative or merged id stand for a concept."""
         claimants = self.aliases.setdefault(alias, [])
         claimants.insert(0 if preferred else len(claimants), concept_id)
 
     def add_obsolete(self, concept_id: str, successors: list[str]) -> None:
+        """Retire an id, naming the concepts that are suggested in its place."""
         self.obsolete.setdefault(concept_id, []).extend(successors)
 
     def warn(self, kind: NoticeKind, fault: str, message: str, line: int | None = None) -> None:

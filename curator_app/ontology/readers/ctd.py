@@ -18,6 +18,7 @@ _REPORT_DATE = re.compile(r"Report created: \w+ (\w+) (\d+) [\d:]+ \w+ (\d{4})")
 
 
 def read(source: Source, draft: Draft, progress: Progress) -> None:
+    """Add the concepts of a CTD table to the draft."""
     progress("Reading the ontology", 0, 0)
     text = decode(source.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
     header = CTD_COLUMNS.search(text)

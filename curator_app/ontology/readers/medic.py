@@ -13,6 +13,7 @@ from curator_app.progress import Progress
 
 
 def read(source: Source, draft: Draft, progress: Progress) -> None:
+    """Add a concept to the draft for each line."""
     progress("Reading the ontology", 0, 0)
     for number, line in enumerate(re.split(r"\r\n?|\n", decode(source.read_bytes())), 1):
         raw_ids, separator, names = line.partition("||")

@@ -28,6 +28,7 @@ _MISREAD = re.compile(r'\\(?:W|\\"|[ \t\r]*$)|^name:.*(?:[^\s\\][!{]|\s\{)', re.
 
 
 def read(source: Source, draft: Draft, progress: Progress) -> None:
+    """Add the terms of an OBO file to the draft."""
     progress("Reading the ontology", 0, 0)
     text = decode(source.read_bytes())
     if (well_formed := _read_with_pronto(text)) is None:

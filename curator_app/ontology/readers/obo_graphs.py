@@ -24,6 +24,7 @@ _SYNONYM_KINDS = {
 
 
 def read(source: Source, draft: Draft, progress: Progress) -> None:
+    """Add the classes of every graph to the draft."""
     progress("Reading the ontology", 0, 0)
     try:
         document = json.loads(decode(source.read_bytes()), strict=False)

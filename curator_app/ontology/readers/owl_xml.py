@@ -14,6 +14,7 @@ from curator_app.progress import Progress, tracked
 
 
 def read(source: Source, draft: Draft, progress: Progress) -> None:
+    """Add the classes of an OWL/XML file to the draft."""
     progress("Reading the ontology", 0, 0)
     *_, root = read_elements(source, "Ontology")
     statements = Statements()

@@ -70,6 +70,7 @@ class _Sink(rdflib.Graph):
 
 
 def read(source: Source, draft: Draft, progress: Progress) -> None:
+    """Add the classes or concepts of an RDF file to the draft."""
     text = decode(source.read_bytes())
     is_xml = XML_START.match(text) is not None
     if is_xml:

@@ -43,6 +43,7 @@ class _Record(NamedTuple):
 
 
 def read(source: Source, draft: Draft, progress: Progress) -> None:
+    """Add a concept to the draft for each row."""
     columns = identifying_columns(source)
     if not columns:
         message = 'no column is headed "id" or "code", so the names serve as ids'
