@@ -51,7 +51,7 @@ class Driver(QObject):
             return
         if redraw.on_yes:
             confirm = partial(self.do, redraw.on_yes)
-            ask(self.owner, "Already decided", redraw.question, "Change it", confirm)
+            ask(self.owner, redraw.heading, redraw.question, redraw.verb, confirm)
         else:
             self.changed.emit(redraw)
 

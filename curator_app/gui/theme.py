@@ -33,6 +33,10 @@ class Colours:
     warning: str
     danger: str
     danger_panel: str
+    types: tuple[str, ...]
+    """For the types of mentions. None is yellow, which marks what the next key decides."""
+    tint: float
+    """How much of its type's colour lies behind an open mention."""
 
 
 LIGHT = Colours(
@@ -50,6 +54,8 @@ LIGHT = Colours(
     warning="#8a5200",
     danger="#ab2a22",
     danger_panel="#fde9e7",
+    types=("#1f6fd0", "#c2367f", "#2e8b3d", "#7a4fd0", "#c8531a", "#0b8a99", "#80603f"),
+    tint=0.16,
 )
 DARK = Colours(
     name="dark",
@@ -66,6 +72,8 @@ DARK = Colours(
     warning="#efbb5e",
     danger="#ff9d94",
     danger_panel="#46221f",
+    types=("#6cb0ff", "#ff8cc2", "#74d083", "#b99cff", "#ff9a66", "#4fd0e0", "#c9a988"),
+    tint=0.2,
 )
 
 _current = LIGHT

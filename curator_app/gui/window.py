@@ -195,7 +195,7 @@ class MainWindow(QMainWindow):
         path = self.workspace.path
         self._pages.addWidget(self.workspace)
         self._pages.setCurrentWidget(self.workspace)
-        self.workspace.show_tab(0)
+        self.workspace.show_tab(session.tab)
         self.tabs.show()
         self.appearance.changed.connect(self.workspace.restyle)
         self.commands.bind(

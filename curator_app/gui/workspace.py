@@ -1,4 +1,4 @@
-"""An open project: its three tabs, its status line, and the commands that need it."""
+"""An open project: its tabs, its status line, and the commands that need it."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 from curator_app.gui.background import Background
 from curator_app.gui.commands.files import FileCommands
 from curator_app.gui.commands.project import ProjectCommands
+from curator_app.gui.deciding.page import DecidingPage, Handlers
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
 from curator_app.gui.keyboard.actions import Actions
@@ -29,11 +30,13 @@ from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.redraw import Redraw, Update
 
 if TYPE_CHECKING:
+    from curator_app.gui.documents.page import DocumentsPage
     from curator_app.gui.ontology.page import OntologyPage
     from curator_app.gui.report.page import ReportPage
 
 MS_BETWEEN_BACKUP_CHECKS = 120_000
-REVIEW, REPORT, ONTOLOGY = range(3)
+TABS = [command.name.removesuffix("_tab") for command in keys.TABS]
+"""Each is also the name of the attribute of `Workspace` that holds its page."""
 
 
 class Workspace(QWidget):
@@ -50,11 +53,11 @@ class Workspace(QWidget):
         self._preferences = preferences
         self._warnings = Notices()
         self._unsaved = False
-        self.review = ReviewPage(driver, actions)
+        self._tab = ""
         self.files = FileCommands(driver, self.show_queue)
         self._pages = QStackedWidget()
-        self._made: list[ReviewPage | ReportPage | OntologyPage] = []
-        self._add(self.review)
+        self._made: list[DecidingPage | ReportPage | OntologyPage] = []
+        self._tab_handlers: Handlers = {}
         stop = partial(driver.do, session.ranking.cancel)
         self.status = StatusLine(stop, self._show_warnings, actions["keys"].trigger)
         self.alarm_text = Label(wrap=True)
@@ -70,8 +73,7 @@ class Workspace(QWidget):
         driver.changed.connect(self._show_change)
         driver.updated.connect(self._show_update)
         driver.save_failed.connect(self._show_save_failure)
-        tabs.currentChanged.connect(self.show_tab)
-        self.review.tree_wanted.connect(self._show_in_tree)
+        tabs.currentChanged.connect(self._tab_clicked)
         self._handlers = self._commands()
         actions.bind(**self._handlers)
         self._show_change(Redraw())
@@ -82,8 +84,29 @@ class Workspace(QWidget):
         self.back_up()
 
     @cached_property
+    def documents(self) -> DocumentsPage:
+        """Each page is made when first wanted, so that the first mention shows sooner."""
+        from curator_app.gui.documents.page import DocumentsPage
+
+        page = DocumentsPage(self.driver, self._actions)
+        page.tree_wanted.connect(self._show_in_tree)
+        self._add(page)
+        return page
+
+    @cached_property
+    def review(self) -> ReviewPage:
+        page = ReviewPage(self.driver, self._actions)
+        page.tree_wanted.connect(self._show_in_tree)
+        self._add(page)
+        return page
+
+    @property
+    def deciding(self) -> DecidingPage:
+        """Of the Documents and Review tabs, the one that was in sight last."""
+        return self.documents if self.driver.session.tab == "documents" else self.review
+
+    @cached_property
     def report(self) -> ReportPage:
-        """Made when first wanted, like `ontology`, so that the first mention shows sooner."""
         from curator_app.gui.report.page import ReportPage
 
         page = ReportPage(self.driver)
@@ -97,21 +120,34 @@ class Workspace(QWidget):
 
         page = OntologyPage(self.driver, self._actions)
         page.queue_wanted.connect(self.show_queue)
-        page.concept_wanted.connect(self._show_in_review)
+        page.left.connect(lambda: self.show_tab(self.driver.session.tab))
+        page.concept_wanted.connect(self._offer_concept)
         self._add(page)
         return page
 
-    def show_tab(self, number: int) -> None:
-        page = self.report if number == REPORT else self.ontology if number else self.review
-        self._tabs.setCurrentIndex(number)
-        self._pages.setCurrentWidget(page)
-        for command in keys.REVIEW_KEYS:  # a menu must not decide what is out of sight
-            self._actions[command.name].setEnabled(number == REVIEW)
+    def show_tab(self, name: str) -> None:
+        """Show one of `TABS`, and give the commands to it."""
+        page, session = getattr(self, name), self.driver.session
+        if name != self._tab:
+            self._tab = name
+            for navigator in (session.navigator, session.documents):
+                if not navigator.resting:
+                    navigator.rest()
+            self._tabs.setCurrentIndex(TABS.index(name))
+            self._pages.setCurrentWidget(page)
+            # A menu must not decide what is out of sight.
+            self._actions.unbind(self._tab_handlers)
+            self._tab_handlers = page.handlers() if isinstance(page, DecidingPage) else {}
+            self._actions.bind(**{**self._handlers, **self._tab_handlers})
+            if isinstance(page, DecidingPage):
+                session.tab = name
+                page.resume()
         page.take_keys()
 
     def show_queue(self, wanted: QueueFilter) -> None:
+        """Go to the Review tab, with this queue."""
         self.driver.do(lambda: self.driver.session.navigator.show(wanted))
-        self.show_tab(REVIEW)
+        self.show_tab("review")
 
     def restyle(self) -> None:
         for page in self._made:
@@ -129,8 +165,8 @@ class Workspace(QWidget):
         self.hide()
         self.driver.stop()
         self._backup_timer.stop()
-        self._tabs.currentChanged.disconnect(self.show_tab)
-        self._actions.unbind(self._handlers)
+        self._tabs.currentChanged.disconnect(self._tab_clicked)
+        self._actions.unbind([*self._handlers, *self._tab_handlers])
         for splitter in self.findChildren(QSplitter):
             self._preferences.set_layout(splitter.objectName(), splitter.saveState())
         for background in self.findChildren(Background):
@@ -143,42 +179,46 @@ class Workspace(QWidget):
 
         return close
 
-    def _add(self, page: ReviewPage | ReportPage | OntologyPage) -> None:
+    def _add(self, page: DecidingPage | ReportPage | OntologyPage) -> None:
         self._made.append(page)
         self._pages.addWidget(page)
         for splitter in page.findChildren(QSplitter):
             splitter.restoreState(self._preferences.layout(splitter.objectName()))
 
-    def _commands(self) -> dict[str, Callable[[], object]]:
-        queue = self.review.queue
+    def _commands(self) -> Handlers:
+        """Those that work in every tab. Some first go back to a tab that decides."""
 
-        def in_review(handler: Callable[[], object]) -> Callable[[], None]:
-            def run() -> None:
-                self.show_tab(REVIEW)
-                handler()
+        def after_going_back(name: str) -> None:
+            self.show_tab(self.driver.session.tab)
+            self._tab_handlers[name]()
 
-            return run
+        def in_review(handler: Callable[[], object]) -> None:
+            self.show_tab("review")
+            handler()
 
-        on_the_queue: dict[str, Callable[[], object]] = {
-            "undo": partial(self.driver.do, self.driver.session.reviser.undo),
-            "redo": partial(self.driver.do, self.driver.session.reviser.redo),
-            "filter": queue.start_filter,
-            "more_filters": queue.start_more_filters,
-            "choose_queue": queue.which.showPopup,
-            "choose_order": queue.order.showPopup,
-            "choose_method": self.review.choices.choose_method,
-            "reload_queue": lambda: self.show_queue(self.driver.session.navigator.queue.filter),
-            "reopen_rows": queue.reopen_selected,
-            **ProjectCommands(self.driver, self.review, self.show_queue).handlers(),
-        }
+        project = ProjectCommands(
+            self.driver, lambda: self.deciding.choices.concept, self.show_queue
+        ).handlers()
+        going_back = ("undo", "redo", "choose_method", *(each.name for each in keys.QUEUE))
         return {
-            **self.review.handlers(),
             **self.files.handlers(),
-            **{name: in_review(handler) for name, handler in on_the_queue.items()},
-            **{tab.name: partial(self.show_tab, number) for number, tab in enumerate(keys.TABS)},
+            **project,
+            **{name: partial(after_going_back, name) for name in going_back},
+            **{f"{name}_tab": partial(self.show_tab, name) for name in TABS},
+            "bulk": partial(in_review, project["bulk"]),
+            "other_tab": self._show_in_other_tab,
             "save_report": lambda: self.report.save(),
             "warnings": self._show_warnings,
         }
+
+    def _tab_clicked(self, number: int) -> None:
+        self.show_tab(TABS[number])
+
+    def _show_in_other_tab(self) -> None:
+        mention = self.deciding.navigator.focused_id
+        self.show_tab("review" if self._tab == "documents" else "documents")
+        if mention is not None:
+            self.driver.do(lambda: self.deciding.navigator.go_to_mention(mention))
 
     def _show_change(self, redraw: Redraw) -> None:
         session = self.driver.session
@@ -216,10 +256,10 @@ class Workspace(QWidget):
         text = "What the work in the background has had to say since the project was opened."
         NoticeReport(self, "Warnings", text, self._warnings.items).open()
 
-    def _show_in_review(self, concept_id: str) -> None:
-        self.show_tab(REVIEW)
-        self.review.choices.visit(concept_id)
+    def _offer_concept(self, concept_id: str) -> None:
+        self.show_tab(self.driver.session.tab)
+        self.deciding.choices.visit(concept_id)
 
     def _show_in_tree(self, ontology: Ontology, concept_id: str) -> None:
-        self.show_tab(ONTOLOGY)
+        self.show_tab("ontology")
         self.ontology.reveal(ontology, concept_id)

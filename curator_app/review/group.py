@@ -63,7 +63,7 @@ class MentionGroup:
         self._usual_given = Counter(state.given for state in active).most_common(1)[0][0]
         self._usual_verdict = Counter(state.verdict for state in active).most_common(1)[0][0]
         self._usual_answer = index.prediction(lead_of(active) or active[0]).predicted
-        self._reading_order = [state.id for state in states]
+        self.in_reading_order = [state.id for state in states]
         ordered = sorted(states, key=lambda s: (s.id not in self._ticked, not self._doubt(s)))
         self.mentions = [state.id for state in ordered]
         self.focus = 0
@@ -85,7 +85,7 @@ class MentionGroup:
     @property
     def lead(self) -> MentionState:
         """The ticked mention whose proposals stand for the others."""
-        ticked = (self._index.states[id] for id in self._reading_order if id in self._ticked)
+        ticked = (self._index.states[id] for id in self.in_reading_order if id in self._ticked)
         return lead_of(ticked) or self.focused
 
     @property
@@ -118,6 +118,9 @@ class MentionGroup:
     @property
     def method(self) -> str:
         return self.shown.method if self.shown else ""
+
+    def is_ticked(self, mention: str) -> bool:
+        return mention in self._ticked
 
     def occurrence(self, number: int) -> Occurrence:
         """The mention at `number`, ready to be shown."""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
+from curator_app.corpus.model import Section, Span
 from curator_app.project.storage.mentions import MentionState
 
 
@@ -16,14 +17,25 @@ class MarkedText:
         text: str = "",
         mentions: Iterable[str] = (),
         states: Mapping[str, MentionState] | None = None,
+        sections: Sequence[Section] = (),
     ) -> None:
         self.text = text
+        self.sections = sections
         self._states = states or {}
         ordered = sorted((self._states[id] for id in mentions), key=lambda state: state.spans)
         self.mentions = [state.id for state in ordered]
         """In reading order."""
+        self._spans = [state.spans for state in ordered]
         self._starts = [state.start for state in ordered]
         self._longest = max((state.end - state.start for state in ordered), default=0)
+
+    def number_from(self, spans: tuple[Span, ...]) -> int:
+        """The place in `mentions` of the first that has these spans or comes after them."""
+        return bisect_left(self._spans, spans)
+
+    def number_of(self, mention: str) -> int:
+        """A mention's place in `mentions`."""
+        return self.mentions.index(mention, self.number_from(self._states[mention].spans))
 
     def between(self, start: int, end: int) -> list[MentionState]:
         """The mentions that overlap or touch this stretch, in reading order."""
@@ -31,11 +43,36 @@ class MarkedText:
         near = (self._states[id] for id in self.mentions[first : bisect_right(self._starts, end)])
         return [state for state in near if state.end >= start]
 
-    def mention_at(self, offset: int) -> MentionState | None:
-        """The mention at a place, or the shortest if several are nested there."""
-        under = (
+    def layered(self, start: int, end: int) -> list[tuple[MentionState, int]]:
+        """`between`, each with how many layers of shorter mentions lie within or across it."""
+        layered: list[tuple[MentionState, int]] = []
+        for cluster in _overlapping(self.between(start, end)):
+            placed: list[tuple[MentionState, int]] = []
+            for state in sorted(cluster, key=lambda state: state.end - state.start):
+                under = (n for s, n in placed if s.start < state.end and state.start < s.end)
+                placed.append((state, max(under, default=-1) + 1))
+            layered += placed
+        return layered
+
+    def mention_at(self, offset: int, after: str | None = None) -> MentionState | None:
+        """The shortest mention at a place. If that is `after`, the next longer one there."""
+        under = [
             state
             for state in self.between(offset, offset)
             if any(start <= offset <= end for start, end in state.spans)
-        )
-        return min(under, key=lambda state: len(state.text), default=None)
+        ]
+        under.sort(key=lambda state: len(state.text))
+        ids = [state.id for state in under]
+        return under[(ids.index(after) + 1) % len(ids) if after in ids else 0] if ids else None
+
+
+def _overlapping(states: Iterable[MentionState]) -> list[list[MentionState]]:
+    """Mentions in reading order, cut into runs wherever none reaches the next."""
+    runs: list[list[MentionState]] = []
+    reach = 0
+    for state in states:
+        if not runs or state.start >= reach:
+            runs.append([])
+        runs[-1].append(state)
+        reach = max(reach, state.end)
+    return runs

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from curator_app.project.decisions.log import ActionResult
+from curator_app.project.storage.mentions import MentionState
 from curator_app.review.background.ranker_client import RankerClient
 from curator_app.review.group import MentionGroup
 from curator_app.review.queue import Queue
@@ -25,8 +26,9 @@ class Navigator:
         self.ranker = ranker
         self.queue: Queue
         self.group: MentionGroup | None = None
-        self.whole_project = False
-        """The group on screen also holds the repeats that the queue's filters leave out."""
+        self.resting = False
+        """Its tab is out of sight, so it asks for no rankings."""
+        self._left_behind: list[MentionState] = []
         self._groups_ahead = groups_ahead
         index.followers.append(self._take_in)
         index.load_followers.append(self._start_over)
@@ -36,9 +38,32 @@ class Navigator:
         """The id of the mention whose document is on screen."""
         return self.group.mentions[self.group.focus] if self.group else None
 
+    @property
+    def document(self) -> str | None:
+        """The id of the document on screen."""
+        return self.group.focused.document if self.group else None
+
     def summary(self) -> str:
         """A sentence on what the queue holds, or on why it is empty."""
         return queue_summary(self.index, self.queue)
+
+    def rest(self) -> None:
+        """Note that the tab goes out of sight."""
+        self.resting = True
+        self._left_behind = self.index.members(self.group.mentions) if self.group else []
+
+    def resume(self) -> None:
+        """Come back to the same place, or go on if it has been decided in the other tab."""
+        self.resting = False
+        left, self._left_behind = self._left_behind, []
+        changed = [was for was in left if self.index.states.get(was.id) != was]
+        if self.group and not {was.id for was in changed}.isdisjoint(self.group.mentions):
+            here = self.group.focused
+            if here.decided and any(was.id == here.id and not was.decided for was in changed):
+                self.advance()
+            else:
+                self.open_again()
+        self._ask_for_rankings()
 
     def show(self, wanted: QueueFilter, mention: str | None = None) -> Redraw:
         """Make the queue afresh. Open `mention` if it is listed, or else the first that waits."""
@@ -49,17 +74,6 @@ class Navigator:
             rows = self.queue.upcoming(1) or range(len(self.queue))
             self.open(rows[0] if rows else None)
         return Redraw(self.summary(), queue=True, group=True, choices=True)
-
-    def cover_whole_project(self, whole: bool) -> Redraw:
-        """Let keys reach the group's repeats everywhere, or only those that pass the filters."""
-        self.whole_project = whole
-        if self.group:
-            focused = self.group.focused.id
-            if self.queue.row_of(focused) is None:
-                self.open(self.queue.position)
-            else:
-                self.reveal(focused)
-        return Redraw(group=True, choices=True)
 
     def go_to(self, row: int) -> Redraw:
         """Open a row of the queue, if there is such a row."""
@@ -87,8 +101,11 @@ class Navigator:
         if mention not in self.index.states:
             return Redraw("That mention is no longer in the project")
         if self.queue.row_of(mention) is None:
-            everything = QueueFilter(order=self.queue.filter.order, status=None)
-            return replace(self.show(everything, mention), message="Showing all mentions")
+            type = self.index.states[mention].type
+            only = "" if self.index.is_served(type) else type
+            everything = QueueFilter(order=self.queue.filter.order, status=None, type=only)
+            message = f"Showing all mentions of the type {only}" if only else "Showing all mentions"
+            return replace(self.show(everything, mention), message=message)
         self.reveal(mention)
         return Redraw(group=True, choices=True)
 
@@ -133,15 +150,25 @@ class Navigator:
         self.group.pin()
         return Redraw("Showing the latest proposals", choices=True)
 
+    def advance(self, *, was_waiting: bool = True) -> None:
+        """Go to the rest of this group, else the next waiting one, else the next in a list."""
+        queue = self.queue
+        if queue.row_waits(queue.position):
+            self.open(queue.position)
+        elif following := queue.upcoming(1):
+            self.open(following[0])
+        else:
+            self.open(None if was_waiting else min(queue.position + 1, len(queue) - 1))
+
+    def look_for(self, change: ActionResult) -> None:
+        """Turn to where an undo or a redo took effect. A queue has it in its rows already."""
+
     def open(self, row: int | None) -> None:
         """Put a row's group on screen, or with None no group."""
         self.group = None
         if row is not None:
             self.queue.position = row
             members = self.queue.members(row)
-            if self.whole_project:
-                repeats = self.index.members(self.index.groups[self.index.key(members[0])])
-                members = list({state.id: state for state in (*members, *repeats)}.values())
             self.group = MentionGroup(self.index, members, self.queue.waits, self.ranker.ranking_of)
         self._ask_for_rankings()
 
@@ -184,5 +211,7 @@ class Navigator:
         return Redraw(message, group=True, choices=True)
 
     def _ask_for_rankings(self) -> None:
+        if self.resting:
+            return
         ahead = [self.queue.lead(row) for row in self.queue.upcoming(self._groups_ahead)]
         self.ranker.want([self.group.lead, *ahead] if self.group else ahead)

@@ -56,8 +56,7 @@ class Queue:
         self.waits = self._membership.waits
         self._by_key: dict[Hashable, _Row] = {}
         self._by_mention: dict[str, _Row] = {}
-        listed = self._membership.among(list(index.states.values()))
-        self._enter(listed if index.in_reading_order else sorted(listed, key=index.place))
+        self._enter(self._membership.listed())
         if wanted.order == "confidence":
             index.fetch_predictions(map(self._lead, self._by_key.values()))
         self._rows = sorted(self._by_key.values(), key=self._sort_key)
@@ -84,6 +83,9 @@ class Queue:
     def lead(self, number: int) -> MentionState:
         """The mention whose proposals stand for a row's others."""
         return self._lead(self._rows[number])
+
+    def lists(self, mention: str) -> bool:
+        return mention in self._by_mention
 
     def row_of(self, mention: str) -> int | None:
         """The number of the row that lists a mention, if any does."""

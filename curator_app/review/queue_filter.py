@@ -12,7 +12,10 @@ from curator_app.project.storage.mentions import MentionState
 from curator_app.review.queue_index import QueueIndex
 
 Order = Literal["work", "confidence", "reading"]
-QueueKind = Literal["all", "conflicts", "disagreements", "release", "audit", "selection"]
+QueueKind = Literal[
+    "all", "conflicts", "disagreements", "release", "audit", "selection", "document"
+]
+"""The last is the Documents tab's: every mention of one document, whatever its type."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,14 @@ class QueueMembership:
         """Its cache must be cleared when decisions change."""
         self._tests = [*self._source_tests(), *self._filter_tests()]
 
+    def listed(self) -> list[MentionState]:
+        """All the mentions that the queue lists, in reading order."""
+        index, wanted = self._index, self._wanted
+        if wanted.document or wanted.source == "document":
+            return sorted(self.among(index.mentions_in(wanted.document)), key=index.place)
+        listed = self.among(list(index.states.values()))
+        return listed if index.in_reading_order else sorted(listed, key=index.place)
+
     def among(self, states: list[MentionState]) -> list[MentionState]:
         """Those of `states` that the queue lists."""
         for test in self._tests:
@@ -62,7 +73,7 @@ class QueueMembership:
     def row_key(self, state: MentionState) -> Hashable:
         """Mentions share a row only where one answer can be right for all of them."""
         match self._wanted.source:
-            case "all" | "selection" | "conflicts":
+            case "all" | "selection" | "conflicts" | "document":
                 return self._index.key(state)
             case "audit":
                 return state.id  # each is a separate piece of evidence
@@ -74,6 +85,8 @@ class QueueMembership:
 
     def waits(self, state: MentionState) -> bool:
         """Whether the mention still needs the curator in this queue."""
+        if self._wanted.source == "document":
+            return state.status == "open" and self._index.is_served(state.type)
         return state.status == "open" or self._under_review(state)
 
     def _under_review(self, state: MentionState) -> bool:
@@ -91,8 +104,13 @@ class QueueMembership:
 
     def _source_tests(self) -> list[Test]:
         wanted = self._wanted
+        if wanted.source == "document":
+            return [lambda state: state.document == wanted.document]
         if wanted.source == "all":
-            return [lambda state: state.status == wanted.status] if wanted.status else []
+            tests: list[Test] = [lambda s: s.status == wanted.status] if wanted.status else []
+            if self._index.unserved_types() and not wanted.type:
+                tests.append(lambda state: self._index.is_served(state.type))
+            return tests
         if wanted.source == "selection":
             chosen = set(wanted.mentions)
             return [lambda state: state.id in chosen]

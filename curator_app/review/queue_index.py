@@ -49,6 +49,8 @@ class QueueIndex:
         """Read the whole project again."""
         project = self.project
         self.revision += 1
+        self._loaded_at = self.revision
+        self._revisions: dict[str, int] = {}
         self.bindings = list_bindings(project)
         self.document_numbers = {id: number for number, id in enumerate(project.document_ids())}
         states = project.mentions()
@@ -58,12 +60,15 @@ class QueueIndex:
         self.method = method_choice(project).method
         self.outdated = cache(self._outdated)
         """For a type: by id, the concepts that the present releases no longer have."""
-        self.decided = 0
+        self._decided_by_type: Counter[str] = Counter()
         self.type_counts: Counter[str] = Counter()
         self.binding = cache(partial(binding_for, self.bindings))
         self.groups: dict[GroupKey, list[str]] = {}
         self.text = lru_cache(TEXTS_KEPT)(project.text)
-        self.marked_text = lru_cache(TEXTS_KEPT)(self._marked_text)
+        self.document = lru_cache(TEXTS_KEPT)(project.document)
+        """With its citation, sections and cells, but without its mentions."""
+        self._marked_texts = lru_cache(TEXTS_KEPT)(self._marked_text)
+        self._reshapings: Counter[str] = Counter()
         # By ontology, not by type: a disease is the same disease as a name and as a modifier.
         self._scope = cache(lambda type: each.id if (each := self.binding(type)) else type)
         self._by_document: dict[str, list[str]] = defaultdict(list)
@@ -72,13 +77,33 @@ class QueueIndex:
         self._uses: dict[ConceptKey, Counter[str]] = defaultdict(Counter)
         self._enter(states)
         self._count(states, 1)
+        self._type_numbers: dict[str, int] = {}
+        for type in (*(type for each in self.bindings for type in each.types), *self.types()):
+            self.type_number(type)
         for follower in self.load_followers:
             follower()
 
     @property
     def total(self) -> int:
-        """How many mentions the project has."""
-        return len(self.states)
+        """How many mentions there are to decide. Those of unserved types do not count."""
+        return sum(count for type, count in self.type_counts.items() if self.is_served(type))
+
+    @property
+    def decided(self) -> int:
+        """How many of `total` are decided."""
+        return sum(count for type, count in self._decided_by_type.items() if self.is_served(type))
+
+    def is_served(self, type: str) -> bool:
+        """Whether a type has an ontology. In a project with none, every type counts as served."""
+        return not self.bindings or self.binding(type) is not None
+
+    def unserved_types(self) -> list[str]:
+        """The types whose mentions stay out of the queue, because they have no ontology."""
+        return sorted(type for type in +self.type_counts if not self.is_served(type))
+
+    def type_number(self, type: str) -> int:
+        """Chooses the type's colour. Those with an ontology come first, and a new one last."""
+        return self._type_numbers.setdefault(type.casefold(), len(self._type_numbers))
 
     def types(self) -> list[str]:
         """The types of the mentions, and those that an ontology waits for."""
@@ -102,6 +127,18 @@ class QueueIndex:
 
     def members(self, ids: Iterable[str]) -> list[MentionState]:
         return [self.states[id] for id in ids]
+
+    def mentions_in(self, document: str) -> list[MentionState]:
+        """In no useful order."""
+        return self.members(self._by_document.get(document, ()))
+
+    def marked_text(self, document: str) -> MarkedText:
+        """The same object for as long as none of the document's mentions comes, goes or moves."""
+        return self._marked_texts(document, self._reshapings[document])
+
+    def revision_of(self, document: str | None) -> int:
+        """The `revision` at which a document or one of its mentions last changed."""
+        return self._revisions.get(document or "", self._loaded_at)
 
     def prediction(self, state: MentionState) -> Prediction:
         """The method's answer for a mention, and its confidence."""
@@ -185,9 +222,9 @@ class QueueIndex:
             self._by_document[document] = [id for id in ids if id in self.states]
         self.states.update((state.id, state) for state in joining)
         self._enter(joining)
-        if left or joining:
-            self.marked_text.cache_clear()
+        self._reshapings.update({state.document for state in (*left, *joining)})
         self.revision += 1
+        self._revisions.update(dict.fromkeys(change.documents, self.revision))
         for follower in self.followers:
             follower(change)
 
@@ -200,15 +237,16 @@ class QueueIndex:
     def _outdated(self, type: str) -> dict[str, KnownConcept]:
         return {id: concept for id, concept in self._known(type).items() if concept.fate != "live"}
 
-    def _marked_text(self, document: str) -> MarkedText:
-        return MarkedText(self.text(document), self._by_document[document], self.states)
+    def _marked_text(self, id: str, reshapings: int) -> MarkedText:
+        document = self.document(id)
+        return MarkedText(document.text, self._by_document[id], self.states, document.sections)
 
     def _count(self, states: list[MentionState], sign: int) -> None:
         for type, number in Counter(state.type for state in states).items():
             self.type_counts[type] += sign * number
-        uses = Counter((each.links, each.text) for each in states if each.status != "open")
-        for (links, text), number in uses.items():
-            self.decided += sign * number
+        uses = Counter((s.links, s.text, s.type) for s in states if s.status != "open")
+        for (links, text, type), number in uses.items():
+            self._decided_by_type[type] += sign * number
             for link in links:
                 self._uses[link.ontology, link.id][text] += sign * number
 

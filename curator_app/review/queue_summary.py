@@ -40,7 +40,7 @@ def queue_summary(index: QueueIndex, queue: Queue) -> str:
         return _WAITING[wanted.source].format(counted(queue.waiting, "group"))
     if browsing:
         return f"{counted(len(queue), 'group')}, all decided"
-    if wanted.source == "all" and index.decided == len(index.states):
+    if wanted.source == "all" and index.decided == index.total:
         return "Every mention is decided. Read the report, or export"
     return _DONE[wanted.source]
 

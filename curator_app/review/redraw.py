@@ -26,6 +26,10 @@ class Redraw:
     question: str = ""
     """Nothing was done: ask this, and on yes call `on_yes`."""
     on_yes: Callable[[], Redraw] | None = None
+    heading: str = "Already decided"
+    """Of the question."""
+    verb: str = "Change it"
+    """On the button that says yes."""
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from curator_app.review.background.runners import StartRanker, background_ranker
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.deciding.reviser import Reviser
+from curator_app.review.documents.navigator import DocumentNavigator
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.queue_index import QueueIndex
@@ -27,8 +28,8 @@ PLACE = "place"
 class Session:
     """A curator's sitting, which begins where the last one ended.
 
-    `navigator`, `decider`, `editor` and `reviser` are those of the Review tab. Another tab takes a
-    navigator from `add_navigator`, and makes the other three from it.
+    `navigator`, `decider`, `editor` and `reviser` are those of the Review tab. `documents` is the
+    navigator of the Documents tab, which makes the other three from it.
     """
 
     def __init__(
@@ -47,26 +48,29 @@ class Session:
         self.decider = Decider(self.navigator)
         self.editor = MentionEditor(self.navigator)
         self.reviser = Reviser(self.navigator)
-        self._navigators = [self.navigator]
-        self._groups_ahead = groups_ahead
         self._save_failed = False
         place = project.setting(PLACE, {})
+        self.documents = DocumentNavigator(
+            self.index, self.ranker, groups_ahead, place.get("documents", {})
+        )
+        self.tab: str = place.get("tab") or self._first_tab()
+        """Where the curator was deciding last: "documents" or "review"."""
         wanted = QueueFilter(**place.get("view", {}))
         self.navigator.show(replace(wanted, mentions=tuple(wanted.mentions)), place.get("mention"))
         self._leave_finished_queue()
         self.ranker.start()
 
-    def add_navigator(self, wanted: QueueFilter) -> Navigator:
-        """A further place in the project, which follows what is decided at the others."""
-        navigator = Navigator(self.index, self.ranker, self._groups_ahead)
-        navigator.show(wanted)
-        self._navigators.append(navigator)
-        return navigator
+    @property
+    def current(self) -> Navigator:
+        """The navigator of `tab`."""
+        return self.documents if self.tab == "documents" else self.navigator
 
     def poll(self) -> Update:
         """Take in what the ranker has done. Call it many times a second."""
         update, ranked = self.ranker.poll()
-        redrawn = [navigator.take_in_rankings(ranked) for navigator in self._navigators]
+        redrawn = [
+            navigator.take_in_rankings(ranked) for navigator in (self.navigator, self.documents)
+        ]
         update.rows, update.choices = bool(ranked), any(redrawn)
         if self.ranker.save_is_due:
             try:
@@ -94,15 +98,21 @@ class Session:
         """Write the place and the newest rankings. Decisions never wait for this."""
         wanted = self.navigator.queue.filter
         view = {**asdict(replace(wanted, mentions=())), "mentions": list(wanted.mentions)}
+        place = {"tab": self.tab, "view": view, "mention": self.navigator.focused_id}
         with self.project.transaction():
             self.ranker.save()
-            self.project.set_setting(PLACE, {"view": view, "mention": self.navigator.focused_id})
+            self.project.set_setting(PLACE, {**place, "documents": self.documents.place()})
 
     def close(self) -> None:
         """Stop the ranker and keep the place. The project stays open."""
         self.ranker.stop()
         with suppress(CuratorError):
             self.save()
+
+    def _first_tab(self) -> str:
+        """Unmarked texts are there to be read; mentions from a file are quickest in the queue."""
+        marked = any(state.origin == "file" for state in self.index.states.values())
+        return "documents" if self.index.document_numbers and not marked else "review"
 
     def _leave_finished_queue(self) -> None:
         if self.navigator.group is None:

@@ -89,7 +89,7 @@ class Tour:
             wait(lambda: self.session.navigator.group.ranked)
             self.press("A")
         self.window.appearance.choose("dark", 100)
-        self.press("Ctrl+2")
+        self.press("Ctrl+3")
         self.workspace.report.against.setFocus()
         self.press("Down")
         wait(lambda: not self.workspace.report.busy and self.workspace.status.work.isHidden())

@@ -195,8 +195,8 @@ def test_learning_never_reorders_the_proposals_on_screen(user):
 
 
 def test_keys_decide_nothing_from_another_tab(user):
-    user.press("Ctrl+2", "Return", "N", "1")
+    user.press("Ctrl+3", "Return", "N", "1")
     assert not user.window.commands["accept"].isEnabled()
     assert user.saved() == []
-    user.press("Ctrl+1", "Return")
+    user.press("Ctrl+2", "Return")
     assert len(user.saved()) == 9

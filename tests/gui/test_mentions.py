@@ -7,6 +7,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 
 from curator_app.gui.deciding.marked_text import MarkedTextView
+from curator_app.project.storage.mentions import MentionState
 from curator_app.review.deciding.span_editor import SpanEditor
 from curator_app.review.marked_text import MarkedText
 
@@ -21,7 +22,28 @@ def view(qtbot):
 
 
 def marked(view):
-    return [each.cursor.selectedText() for each in view.extraSelections()]
+    """The words under the boxes that are painted."""
+
+    def words(box):
+        middle = round(box.center().y())
+        ends = (view.offset_at(QPoint(round(x), middle)) for x in (box.left(), box.right()))
+        return view.source[slice(*ends)]
+
+    boxes = (box for state, _ in view.marks() for span in state.spans for box in view.boxes(span))
+    return [words(box) for box in boxes]
+
+
+def mention(id, *spans):
+    return MentionState(id, "", spans, "", "Disease", "", "", False)
+
+
+def at(state):
+    return SimpleNamespace(focused=state, is_ticked=lambda id: False)
+
+
+def show_one(view, text, *spans):
+    state = mention("a", *spans)
+    view.show_text(MarkedText(text, ["a"], {"a": state}), at(state))
 
 
 def select(view, words):
@@ -41,7 +63,8 @@ def select(view, words):
 def test_marks_and_selections_hold_whatever_comes_before(view, before):
     text = f"{before * 3}breast and 🦠 ovarian cancer."
     spans = [(text.index(word), text.index(word) + len(word)) for word in ("breast", "cancer")]
-    view.show_text(MarkedText(text), spans)
+    view.resize(400, 600)
+    show_one(view, text, *spans)
     assert marked(view) == ["breast", "cancer"]
     select(view, " ovarian ")
     ((start, end),) = view.selected_spans()
@@ -54,10 +77,7 @@ def long_text(separator):
     for number in range(20_000):
         text.append(f"liver{number:05} 🧬 {'filler words ' * 10}and more{separator}")
         start = number * len(text[0])
-        spans = ((start, start + 10),)
-        states[str(number)] = SimpleNamespace(
-            id=str(number), spans=spans, start=start, end=start + 10, status="open"
-        )
+        states[str(number)] = mention(str(number), (start, start + 10))
     return MarkedText("".join(text), states, states), states
 
 
@@ -69,8 +89,8 @@ def in_view(view):
 @pytest.mark.parametrize("separator", [".\n\n", ". "])
 def test_all_of_a_long_text_can_be_read_though_little_of_it_is_laid_out(view, separator):
     text, states = long_text(separator)
-    view.show_text(text, states["9000"].spans)
-    assert "liver09000" in in_view(view) and marked(view)[-1] == "liver09000"
+    view.show_text(text, at(states["9000"]))
+    assert "liver09000" in in_view(view) and "liver09000" in marked(view)
     select(view, "liver09000")
     assert view.selected_spans() == states["9000"].spans
 
@@ -124,7 +144,7 @@ def test_the_mention_is_in_view_when_the_text_first_appears(qtbot):
     view = MarkedTextView()
     qtbot.addWidget(view)
     view.resize(400, 200)
-    view.show_text(MarkedText(text), [(len(text) - 6, len(text))])
+    show_one(view, text, (len(text) - 6, len(text)))
     view.show()
     qtbot.waitExposed(view)
     assert view.viewport().rect().contains(view.cursorRect(view.document().find("asthma")))
@@ -157,12 +177,6 @@ def test_clicking_a_mention_goes_to_it(user):
     place = text.cursorRect(cursor).center()
     QTest.mouseClick(text.viewport(), Qt.MouseButton.LeftButton, pos=place)
     assert user.mention == "cirrhosis"
-
-
-def test_marking_in_a_document_that_has_no_mention(user):
-    user.press("Ctrl+D", "End", "M", "Right", "Return", "Return")
-    (state,) = user.session.project.mentions_in("1016")
-    assert state.text.split() == user.session.project.text("1016").split()[:2]
 
 
 def test_finding_mentions_in_plain_text(user, tmp_path):

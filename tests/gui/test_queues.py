@@ -129,7 +129,7 @@ def test_a_new_release_queues_the_outdated_decisions(user, tmp_path, pick, sampl
 
 
 def test_a_correction_in_the_report_leads_to_its_mentions(user, tmp_path, pick):
-    user.press("2", "Ctrl+2")
+    user.press("2", "Ctrl+3")
     user.until(lambda: user.workspace.report.sections)
     tables = user.workspace.report.findChildren(TableView)
     (table,) = [each for each in tables if each.accessibleName() == "Commonest corrections"]

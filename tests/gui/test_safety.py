@@ -108,9 +108,9 @@ def test_users_text_is_never_read_as_markup(start, hostile):
     user = start(hostile)
     assert user.review.contexts.text.toPlainText() == MARKUP
     assert f"{MARKUP}!" in user.review.choices.details.toPlainText()
-    user.press("N", "Ctrl+2")
+    user.press("N", "Ctrl+3")
     user.until(lambda: user.workspace.report.sections)
-    user.press("Ctrl+1", "K", "Return")
+    user.press("Ctrl+2", "K", "Return")
     labels = [each for each in user.window.findChildren(QLabel) if MARKUP in each.text()]
     assert user.dialog.text in labels
     assert {each.textFormat() for each in labels} == {Qt.TextFormat.PlainText}

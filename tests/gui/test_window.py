@@ -76,14 +76,20 @@ def test_an_empty_project_says_what_to_do(start, tmp_path):
     assert user.review.empty.title.text() == "This project has no documents yet"
     for command in keys.REVIEW_KEYS:
         user.choose(command.name)
-    user.press("Ctrl+3")
+    user.press("Ctrl+1")
+    assert user.documents.empty.title.text() == "This project has no documents yet"
+    for command in (*keys.REVIEW_KEYS, *keys.DOCUMENT_KEYS):
+        user.choose(command.name)
+    user.press("Ctrl+4")
     assert user.workspace.ontology.empty.title.text() == "This project has no ontology"
 
 
 def test_every_command_is_bound_and_no_key_has_two_meanings(user):
-    assert [
-        each.name for each in keys.COMMANDS if not user.window.commands[each.name].isEnabled()
-    ] == []
+    unbound = {each.name for each in keys.COMMANDS}
+    for tab in ("Ctrl+1", "Ctrl+2"):
+        user.press(tab)
+        unbound -= {name for name in unbound if user.window.commands[name].isEnabled()}
+    assert not unbound
     every_key = [key for command in keys.COMMANDS for key in command.keys]
     assert len(every_key) == len(set(every_key))
     user.press("?")
@@ -115,7 +121,7 @@ def test_the_manual_lists_the_keys_of_the_key_map():
 
 
 def test_every_input_has_an_accessible_name(user):
-    user.press("Ctrl+2", "Ctrl+3", "Ctrl+1")
+    user.press("Ctrl+1", "Ctrl+3", "Ctrl+4", "Ctrl+2")
     kinds = (QAbstractItemView, QComboBox, QLineEdit, QTextEdit)
     inputs = [each for kind in kinds for each in user.window.findChildren(kind)]
     own = [e for e in inputs if e.window() is user.window and not isinstance(e, QHeaderView)]
@@ -125,7 +131,7 @@ def test_every_input_has_an_accessible_name(user):
 
 def test_the_window_fits_a_small_laptop_even_with_larger_text(user):
     user.window.appearance.choose("light", 150)
-    user.press("Ctrl+3", "Ctrl+1")
+    user.press("Ctrl+1", "Ctrl+4", "Ctrl+2")
     needed = user.window.minimumSizeHint()
     assert needed.width() <= 1366
     assert needed.height() <= 700

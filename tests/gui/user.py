@@ -30,6 +30,10 @@ class User:
         return self.workspace.review
 
     @property
+    def documents(self):
+        return self.workspace.documents
+
+    @property
     def dialog(self):
         return QApplication.activeModalWidget()
 
@@ -53,7 +57,7 @@ class User:
         self.until(lambda: not self.window.opening and not isinstance(self.dialog, Working))
         if self.workspace is not None:
             self.until(
-                lambda: self.session.navigator.group is None or self.session.navigator.group.ranked
+                lambda: self.session.current.group is None or self.session.current.group.ranked
             )
 
     def focused(self):
@@ -101,7 +105,7 @@ class User:
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0))
         middle = QPointF(widget.rect().center())
-        QApplication.sendEvent(widget, QDragEnterEvent(middle, *how))
+        QApplication.sendEvent(widget, QDragEnterEvent(middle.toPoint(), *how))
         QApplication.sendEvent(widget, QDropEvent(middle, *how))
 
     def go(self, text):

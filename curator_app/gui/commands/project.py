@@ -10,7 +10,6 @@ from curator_app.errors import CuratorError
 from curator_app.gui.dialogs.files.documents import PathChooser
 from curator_app.gui.dialogs.mentions.bulk import BulkDialog
 from curator_app.gui.dialogs.mentions.finding import FindDialog
-from curator_app.gui.dialogs.mentions.reader import DocumentDialog
 from curator_app.gui.dialogs.mentions.replace import ReplaceDialog
 from curator_app.gui.dialogs.ontologies.type_table import TypeTable
 from curator_app.gui.driver import Driver
@@ -20,7 +19,6 @@ from curator_app.gui.prompts.messages import ask, ask_text
 from curator_app.gui.prompts.notices import NoticeReport
 from curator_app.gui.prompts.pickers import pick_folder
 from curator_app.gui.prompts.working import watch
-from curator_app.gui.review.page import ReviewPage
 from curator_app.gui.widgets.plain import Label
 from curator_app.notices import Notice, Notices
 from curator_app.project.decisions.log import ActionResult
@@ -33,6 +31,7 @@ from curator_app.project.exchange.project_setup import (
 from curator_app.project.ontologies.releases import OntologyAdded, follow_successors
 from curator_app.project.storage.settings import current_curator, method_choice, set_curator_name
 from curator_app.review.background.jobs import Job, unreported
+from curator_app.review.choices import Choice
 from curator_app.review.queue_filter import QueueFilter
 
 LEARNING = (
@@ -43,11 +42,14 @@ LEARNING = (
 
 class ProjectCommands:
     def __init__(
-        self, driver: Driver, review: ReviewPage, show_queue: Callable[[QueueFilter], object]
+        self,
+        driver: Driver,
+        highlighted: Callable[[], Choice | None],
+        show_queue: Callable[[QueueFilter], object],
     ) -> None:
         self._driver = driver
         self._owner = driver.owner
-        self._review = review
+        self._highlighted = highlighted
         self._show_queue = show_queue
 
     def handlers(self) -> dict[str, Callable[[], object]]:
@@ -55,7 +57,6 @@ class ProjectCommands:
             "bulk": lambda: BulkDialog(self._driver).open(),
             "replace": self._replace,
             "find_mentions": lambda: FindDialog(self._driver).open(),
-            "read": lambda: DocumentDialog(self._driver).open(),
             "rename_curator": self._rename_curator,
             "use_model": self._use_model,
             "learn": self._learn,
@@ -66,7 +67,7 @@ class ProjectCommands:
         }
 
     def _replace(self) -> None:
-        choice = self._review.choices.list.highlighted
+        choice = self._highlighted()
         ReplaceDialog(self._driver, choice.id if choice else "").open()
 
     def _rename_curator(self) -> None:

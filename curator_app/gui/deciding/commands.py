@@ -27,6 +27,8 @@ class DecidingCommands:
         self._navigator = navigator
         self._decider = choices.decider
         self._editor = MentionEditor(navigator)
+        self._reviser = Reviser(navigator)
+        self._last_marked_type = ""
         self._choices = choices
         self._text = text
 
@@ -48,14 +50,18 @@ class DecidingCommands:
             "back": choices.back,
             "edit_span": self._edit_span,
             "retype": self._retype,
-            "mark": self._mark,
         }
         return {
             "accept_answer": partial(do, decider.accept_answer),
             "no_concept": partial(do, decider.no_concept),
             "not_an_entity": partial(do, decider.not_an_entity),
             "flag": partial(do, decider.flag),
-            "reopen": partial(do, Reviser(self._navigator).reopen),
+            "mark": self._mark,
+            "page_down": partial(self._text.turn_page, 1),
+            "page_up": partial(self._text.turn_page, -1),
+            "reopen": partial(do, self._reviser.reopen),
+            "undo": partial(do, self._reviser.undo),
+            "redo": partial(do, self._reviser.redo),
             **{name: partial(self._if_group, handler) for name, handler in on_a_group.items()},
         }
 
@@ -89,14 +95,20 @@ class DecidingCommands:
         ask_type(self._choices, "Change the mention’s type", types, self._focused.type, save)
 
     def _mark(self) -> None:
-        here = self._focused
+        if (document := self._navigator.document) is None:
+            return
 
-        def add(spans: tuple[Span, ...], chosen: str) -> None:
-            self._driver.do(lambda: self._editor.add_mention(here.document, spans, chosen))
-            self._choices.list.setFocus()
+        def add(spans: tuple[Span, ...], type: str) -> None:
+            self._last_marked_type = type
+            self._driver.do(lambda: self._editor.add_mention(document, spans, type))
 
         def choose_type(spans: tuple[Span, ...]) -> None:
+            if type := self._editor.evident_type(document, spans):
+                add(spans, type)
+                return
+            group = self._navigator.group
+            first = self._last_marked_type or (group.type if group else "")
             question, types = self._text.type_question(spans), self._navigator.index.types()
-            ask_type(self._choices, question, types, here.type, partial(add, spans))
+            ask_type(self._text, question, types, first, partial(add, spans))
 
-        self._text.mark_new(here.spans, choose_type)
+        self._text.mark_new(choose_type)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from itertools import accumulate
 
 from PySide6.QtCore import QSize, Qt
@@ -12,20 +13,6 @@ from curator_app.gui.keyboard import keys
 from curator_app.gui.keyboard.actions import Actions
 from curator_app.gui.widgets.layout import row
 from curator_app.gui.widgets.plain import Label
-
-WORDS = {
-    "accept": "Accept",
-    "add": "Add",
-    "reject": "Reject",
-    "no_concept": "No concept",
-    "not_an_entity": "Not an entity",
-    "skip": "Skip",
-    "flag": "Flag",
-    "comment": "Comment",
-    "edit_span": "Span",
-    "parents": "Parents",
-    "children": "Children",
-}
 
 
 class KeyButton(QPushButton):
@@ -49,13 +36,10 @@ class KeyButton(QPushButton):
 class KeyBar(QWidget):
     """Keys that do not fit are left out, so that large text never widens the window."""
 
-    def __init__(self, actions: Actions) -> None:
+    def __init__(self, actions: Actions, words: Mapping[str, str]) -> None:
+        """`words` gives a word for each command, by its name."""
         super().__init__()
-        first_keys = {each.name: keys.spelt(each)[0] for each in keys.REVIEW_KEYS}
-        buttons = (
-            KeyButton(keys.key_cap(first_keys[name]), word, actions[name])
-            for name, word in WORDS.items()
-        )
+        buttons = (KeyButton(keys.hint(name), word, actions[name]) for name, word in words.items())
         self._buttons = row(*buttons, gap=0)
         self._strip = QWidget(self)
         self._strip.setLayout(self._buttons)

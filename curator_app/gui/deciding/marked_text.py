@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
+    QFont,
     QKeyEvent,
     QMouseEvent,
-    QPen,
+    QPainter,
+    QPaintEvent,
     QResizeEvent,
     QShowEvent,
     QTextCharFormat,
@@ -18,11 +20,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextEdit
 
 from curator_app.corpus.model import Span
+from curator_app.gui.deciding.sections import format_sections, section_labels
 from curator_app.gui.theme import colours
+from curator_app.gui.widgets import marks
 from curator_app.gui.widgets.long_text import LongText
 from curator_app.gui.widgets.plain import ENTER_KEYS, one_line, shortened
 from curator_app.project.storage.mentions import MentionState
 from curator_app.review.deciding.span_editor import SpanEditor
+from curator_app.review.group import MentionGroup
 from curator_app.review.marked_text import MarkedText
 
 SPAN_HELP = (
@@ -44,58 +49,85 @@ class MarkedTextView(LongText):
     mention_clicked = Signal(str)
     editing_changed = Signal(bool)
 
-    def __init__(self) -> None:
+    def __init__(self, type_number: Callable[[str], int] = lambda type: 0) -> None:
         super().__init__()
         self.setAccessibleName("Document")
         self.setProperty("look", "reading")
+        self._type_number = type_number
         self._marked = MarkedText()
-        self._spans: Sequence[Span] = ()
+        self._group: MentionGroup | None = None
+        self._current: MentionState | None = None
+        self._labels: dict[int, str] = {}
+        self._has_been_shown = False
         self._editor: SpanEditor | None = None
         self._finish: Callable[[tuple[Span, ...]], object] | None = None
 
-    def show_text(self, marked: MarkedText, spans: Sequence[Span] = ()) -> None:
-        """Show a document with `spans` framed and in view."""
-        self._marked, self._spans = marked, spans
+    @property
+    def editing(self) -> bool:
+        """Whether a span is being drawn."""
+        return self._editor is not None
+
+    @property
+    def place(self) -> int:
+        """Where the curator is: at the selection or the current mention, else at the top."""
+        (start, end), (first, last) = self._stretch_at_place(), self.in_view
+        return start if start < end and first <= start <= last else first
+
+    def words_at_place(self) -> str:
+        """The selected words, or else those of the current mention."""
+        return self.source[slice(*self._stretch_at_place())]
+
+    def show_text(self, marked: MarkedText, group: MentionGroup | None = None) -> None:
+        """Show a document, with the group's focused mention framed and in view."""
         self.stop_editing()
         self.deselect()
-        if marked.text != self.source:
-            self.set_source(marked.text, spans[0][0] if spans else 0)
-        else:
-            self.decorate()
-        self.reveal(spans[0][0] if spans else 0)
+        is_new = (marked.text, marked.sections) != (self.source, self._marked.sections)
+        self.update_marks(marked, group)
+        if is_new:
+            self._labels = dict(section_labels(marked.sections))
+            self.has_paragraphs = len(marked.sections) > 2
+            self.set_source(marked.text, self._current.start if self._current else 0)
+        self.reveal_mention()
+
+    def update_marks(self, marked: MarkedText, group: MentionGroup | None) -> None:
+        """Mark the same text afresh, and leave the scrolling and the selection alone."""
+        self._marked, self._group = marked, group
+        self._current = group.focused if group else None
+        self.viewport().update()
 
     def reveal_mention(self) -> None:
         """Bring the framed mention into view."""
-        if self._spans:
-            self.reveal(self._spans[0][0])
+        if self._current:
+            self.reveal(self._current.start)
 
-    def look_of(self, state: MentionState) -> QTextCharFormat:
-        """Open mentions are tinted, and decided ones underlined."""
-        look = QTextCharFormat()
-        if state.status == "open":
-            look.setBackground(QColor(colours().faint_mark))
-        elif state.status != "not-an-entity":
-            look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
-            look.setUnderlineColor(QColor(colours().accent))
-        return look
+    def restyle(self) -> None:
+        """Follow a change of the theme or the size of text."""
+        top = self.top
+        self.set_source(self.source, top)
+        self.scroll_to(top)
+        self.reveal_mention()
+
+    def marks(self) -> list[tuple[MentionState, int]]:
+        """The mentions in view, each with how many layers of others it holds."""
+        return self._marked.layered(*self.in_view)
+
+    def format_part(self) -> None:
+        format_sections(self, self._marked.sections)
 
     def decorate(self) -> None:
-        """Mark the mentions, and frame the current one."""
-        scheme, current = colours(), QTextCharFormat()
-        current.setBackground(QColor(scheme.accent if self._editor else scheme.mark))
-        current.setForeground(QColor(scheme.on_accent if self._editor else scheme.text))
-        current.setProperty(QTextCharFormat.Property.OutlinePen, QPen(QColor(scheme.warning)))
-        first, last = self.part
-        marks = [(state.spans, self.look_of(state)) for state in self._marked.between(first, last)]
-        marks.append((tuple(self._editor.spans() if self._editor else self._spans), current))
-        self.setExtraSelections(
-            [
-                self._selection(span, look)
-                for spans, look in marks
-                for span in spans
-                if first < span[1] and span[0] < last
-            ]
-        )
+        """Show the span that is being drawn."""
+        look = QTextCharFormat()
+        look.setBackground(QColor(colours().accent))
+        look.setForeground(QColor(colours().on_accent))
+        spans = self._editor.spans() if self._editor else ()
+        self.setExtraSelections([self._selection(span, look) for span in spans])
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_marks(painter)
+            self._paint_labels(painter)
+        super().paintEvent(event)
 
     def selected_spans(self) -> tuple[Span, ...]:
         """What the mouse has selected, without white space at its edges."""
@@ -111,12 +143,14 @@ class MarkedTextView(LongText):
         self.decorate()
         self.editing_changed.emit(True)
 
-    def mark_new(self, near: Sequence[Span], finish: Callable[[tuple[Span, ...]], object]) -> None:
-        """Take what the mouse has selected, or else draw a span, starting from `near`."""
+    def mark_new(self, finish: Callable[[tuple[Span, ...]], object]) -> None:
+        """Take what is selected, or else draw a span, from the current mention if it is in view."""
         if selected := self.selected_spans():
             finish(selected)
-        else:
-            self.edit_span(near[-1:], finish)
+        elif self._current and self.place == self._current.start:
+            self.edit_span(self._current.spans[-1:], finish)
+        elif first_word := SpanEditor(self.source, (), self.top).spans():
+            self.edit_span(first_word, finish)
 
     def type_question(self, spans: Sequence[Span]) -> str:
         """The heading of the dialog that asks for the type of a new mention."""
@@ -162,8 +196,8 @@ class MarkedTextView(LongText):
             self.deselect()
             self.decorate()
         elif self._editor is None and not selected:
-            clicked = self._marked.mention_at(self.offset_at(event.position().toPoint()))
-            if clicked:
+            offset, current = self.offset_at(event.position().toPoint()), self._current
+            if clicked := self._marked.mention_at(offset, after=current.id if current else None):
                 self.mention_clicked.emit(clicked.id)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
@@ -173,11 +207,58 @@ class MarkedTextView(LongText):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.reveal_mention()
+        covered = range(
+            event.size().height() - self.fontMetrics().height(), event.oldSize().height()
+        )
+        boxes = self.boxes(self._current.spans[0]) if self._current else []
+        if event.size().width() != event.oldSize().width() or any(
+            round(box.top()) in covered for box in boxes
+        ):
+            self.reveal_mention()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)  # the first one scrolls to the top
-        self.reveal_mention()
+        if not self._has_been_shown:
+            self._has_been_shown = True
+            self.reveal_mention()
+
+    def _stretch_at_place(self) -> Span:
+        start, end = self.selected()
+        return self._current.spans[0] if start == end and self._current else (start, end)
+
+    def _paint_marks(self, painter: QPainter) -> None:
+        """Tints, then frames, then lines, so that none hides the next."""
+        placed = [
+            (state, box.adjusted(0, 0, 0, marks.LAYER_DEPTH * layers))
+            for state, layers in self.marks()
+            for span in state.spans
+            for box in self.boxes(span)
+        ]
+        for state, box in placed:
+            if state.status == "open":
+                marks.tint(painter, box, self._type_number(state.type))
+        for state, box in reversed(placed):
+            is_current = self._current is not None and state.id == self._current.id
+            is_ticked = self._group is not None and self._group.is_ticked(state.id)
+            if is_current or is_ticked:
+                marks.frame(painter, box, current=is_current, ticked=is_ticked)
+        for state, box in placed:
+            if state.status == "not-an-entity":
+                marks.strike_out(painter, box)
+            else:
+                number = self._type_number(state.type)
+                marks.underline(painter, box, number, grey=state.status == "no-concept")
+
+    def _paint_labels(self, painter: QPainter) -> None:
+        font = QFont(self.font())
+        font.setPointSizeF(font.pointSizeF() * 0.75)
+        font.setWeight(QFont.Weight.DemiBold)
+        painter.setFont(font)
+        painter.setPen(QColor(colours().muted))
+        for start, label in self._labels.items():
+            if self.part[0] < start < self.part[1] and self.source[start - 1] == "\n":
+                for box in self.boxes((start, start + 1)):
+                    painter.drawText(box.topLeft() - QPointF(0, 5), label)
 
     def _selection(self, span: Span, look: QTextCharFormat) -> QTextEdit.ExtraSelection:
         selection = QTextEdit.ExtraSelection()

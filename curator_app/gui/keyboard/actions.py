@@ -27,7 +27,7 @@ class Actions:
         HeldKeyGuard(window)  # made last, so that it sees each key first
         window.menuBar().installEventFilter(self._popup_guard)
         self._actions = {command.name: self._create(command) for command in keys.COMMANDS}
-        for command in keys.REVIEW_KEYS:
+        for command in (*keys.REVIEW_KEYS, *keys.DOCUMENT_KEYS):
             self[command.name].setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self["quit"].setMenuRole(QAction.MenuRole.QuitRole)
         self["about"].setMenuRole(QAction.MenuRole.AboutRole)

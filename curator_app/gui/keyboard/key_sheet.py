@@ -12,7 +12,7 @@ from curator_app.gui.widgets.plain import Label, named
 
 TOP = Qt.AlignmentFlag.AlignTop
 COLUMNS = (
-    ("Deciding", "Moving"),
+    ("Deciding", "Moving", "In the Documents tab"),
     ("Contexts", "The ontology", "Mentions"),
     ("The project", "The window"),
 )

@@ -39,8 +39,10 @@ DECIDING = (
 MOVING = (
     _command("next_choice", "Next proposal", "Down", repeats=True),
     _command("previous_choice", "Previous proposal", "Up", repeats=True),
-    _command("next_group", "Next in the queue", "J", repeats=True),
-    _command("previous_group", "Previous in the queue", "K", repeats=True),
+    _command("next_group", "Next in the list on the left", "J", repeats=True),
+    _command("previous_group", "Previous in the list on the left", "K", repeats=True),
+    _command("page_down", "Scroll the text down", "PgDown", repeats=True),
+    _command("page_up", "Scroll the text up", "PgUp", repeats=True),
     _command("refresh", "Show newer proposals", "U"),
 )
 CONTEXTS = (
@@ -62,7 +64,21 @@ MENTIONS = (
     _command("mark", "Mark a new mention", "M"),
 )
 REVIEW_KEYS = (*DECIDING, *NUMBERED, *MOVING, *CONTEXTS, *LOOKING_UP, *MENTIONS)
-"""These work only where the focus is in a list or text of the Review tab, never while typing."""
+"""These work in the lists and texts of the Documents and Review tabs, never while typing."""
+
+READING = (
+    _command("next_mention", "Next mention", "Tab", repeats=True),
+    _command("previous_mention", "Previous mention", "Shift+Tab", repeats=True),
+    _command("whole_project", "Decide repeats everywhere, or only here", "W"),
+    _command("original", "Open the original", "P"),
+)
+FINISHING = (
+    _command("finish", "Finish this document and open the next", "V"),
+    _command("unfinish", "Mark as unfinished", "Shift+V"),
+    _command("remove_documents", "Remove from the project…", "Del"),
+)
+DOCUMENT_KEYS = (*READING, *FINISHING)
+"""These work in the lists and the text of the Documents tab alone."""
 
 PROJECTS = (
     _command("new_project", "New project…", "Ctrl+N"),
@@ -89,7 +105,6 @@ HISTORY = (
     _command("redo", "Redo", "Ctrl+Shift+Z", "Ctrl+Y"),
 )
 CORRECTING = (
-    _command("read", "Read and mark any document…", "Ctrl+D"),
     _command("find_mentions", "Find mentions in the texts…"),
     _command("replace", "Replace a concept everywhere…", "Ctrl+R"),
     _command("reopen_rows", "Reopen the selected queue rows"),
@@ -97,11 +112,11 @@ CORRECTING = (
 )
 BULK = (_command("bulk", "Bulk accept…", "Ctrl+B"),)
 QUEUE = (
-    _command("filter", "Filter the queue", "Ctrl+F"),
-    _command("more_filters", "More filters", "Ctrl+Shift+F"),
-    _command("choose_queue", "Choose a queue", "Ctrl+L"),
+    _command("filter", "Filter the queue, or find in the text", "Ctrl+F"),
+    _command("more_filters", "More filters, or filter the documents", "Ctrl+Shift+F"),
+    _command("choose_queue", "Choose what to list", "Ctrl+L"),
     _command("choose_order", "Choose the order", "Ctrl+Shift+L"),
-    _command("reload_queue", "Sort the queue afresh", "F5"),
+    _command("reload_queue", "Sort the list afresh", "F5"),
 )
 RANKING = (
     _command("choose_method", "Choose the method", "Ctrl+P"),
@@ -115,9 +130,15 @@ ONTOLOGIES = (
     _command("follow_successors", "Move outdated decisions to their successors…"),
 )
 TABS = (
-    _command("review_tab", "Review", "Ctrl+1"),
-    _command("report_tab", "Report", "Ctrl+2"),
-    _command("ontology_tab", "Ontology", "Ctrl+3"),
+    _command("documents_tab", "Documents", "Ctrl+1"),
+    _command("review_tab", "Review", "Ctrl+2"),
+    _command("report_tab", "Report", "Ctrl+3"),
+    _command("ontology_tab", "Ontology", "Ctrl+4"),
+)
+PANES = (
+    _command("other_tab", "Show this mention in its document, or in the queue", "Ctrl+D"),
+    _command("next_pane", "Next list or text", "F6"),
+    _command("previous_pane", "Previous list or text", "Shift+F6"),
 )
 THEMES = (
     Command("theme_system", "Theme of the system", checkable=True),
@@ -137,10 +158,11 @@ HELP = (
 MENUS: dict[str, tuple[tuple[Command, ...], ...]] = {
     "&File": (PROJECTS, FILES, SAFETY, LEAVING),
     "&Edit": (HISTORY, MENTIONS, CORRECTING),
+    "&Documents": (READING, FINISHING),
     "&Review": (DECIDING, BULK, RANKING),
     "&Queue": (QUEUE, MOVING, CONTEXTS),
     "&Ontology": (LOOKING_UP, ONTOLOGIES),
-    "&View": (TABS, THEMES, ZOOM),
+    "&View": (TABS, PANES, THEMES, ZOOM),
     "&Help": (HELP,),
 }
 COMMANDS = (
@@ -148,7 +170,7 @@ COMMANDS = (
     *NUMBERED,
 )
 
-_SPELLINGS = {"Return": "Enter"}
+_SPELLINGS = {"Return": "Enter", "Del": "Delete", "PgDown": "Page Down", "PgUp": "Page Up"}
 _ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
 
 
@@ -181,6 +203,7 @@ HELP_SHEET: dict[str, list[tuple[tuple[str, ...], str]]] = {
         *_help(*DECIDING[1:], *HISTORY),
     ],
     "Moving": _help(*MOVING),
+    "In the Documents tab": _help(*DOCUMENT_KEYS),
     "Contexts": _help(*CONTEXTS),
     "The ontology": [
         *_help(*LOOKING_UP),
@@ -197,5 +220,5 @@ HELP_SHEET: dict[str, list[tuple[tuple[str, ...], str]]] = {
         (("Backspace",), "In a span: drop its last part"),
     ],
     "The project": _help(*BULK, *QUEUE, *RANKING, *CORRECTING, *PROJECTS, *FILES, *LEAVING),
-    "The window": _help(*TABS, *ZOOM, *HELP),
+    "The window": _help(*TABS, *PANES, *ZOOM, *HELP),
 }

@@ -23,6 +23,8 @@ class OntologyPage(QWidget):
     queue_wanted = Signal(QueueFilter)
     concept_wanted = Signal(str)
     """The curator wants this concept for the mention under review."""
+    left = Signal()
+    """The curator wants to go back without a concept."""
 
     def __init__(self, driver: Driver, actions: Actions) -> None:
         super().__init__()
@@ -37,13 +39,13 @@ class OntologyPage(QWidget):
         self.empty = EmptyState()
         uses = button("Show its mentions", self._show_mentions)
         change = button("Ontologies…", actions["edit_ontologies"].trigger)
-        self.use = button("Enter  Take it to the review", self._use)
+        self.use = button("Enter  Take it to the mention", self._use)
         header = row(self.which, self.facts, self.use, uses, change, grow=self.facts)
         self._content = holder(column(header, self.browser, grow=self.browser))
         self.setLayout(column(self._content, self.empty))
         self.which.activated.connect(self._show_chosen)
         self.browser.search.submitted.connect(self.browser.tree.setFocus)
-        self.browser.search.escaped.connect(actions["review_tab"].trigger)
+        self.browser.search.escaped.connect(self.left)
         driver.updated.connect(self._show_update)
 
     def take_keys(self) -> None:
@@ -67,7 +69,7 @@ class OntologyPage(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self._actions["review_tab"].trigger()
+            self.left.emit()
         elif event.key() not in ENTER_KEYS:
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():
@@ -75,11 +77,8 @@ class OntologyPage(QWidget):
 
     def _under_review(self) -> Ontology | None:
         session = self._driver.session
-        return (
-            session.index.ontology_for(session.navigator.group.type)
-            if session.navigator.group
-            else None
-        )
+        group = session.current.group
+        return session.index.ontology_for(group.type) if group else None
 
     def _uses(self, concept: str) -> list[tuple[str, int]]:
         ontology = self.browser.tree.ontology

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame
 
+from curator_app.gui.deciding.contexts import STATUS_MARKS, STATUS_WORDS
 from curator_app.gui.driver import Driver
 from curator_app.gui.ontology.concept_list import percent
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.layout import GAP, column, form, holder, row
 from curator_app.gui.widgets.lazy_rows import LazyRows
 from curator_app.gui.widgets.line import Line
-from curator_app.gui.widgets.plain import Label, button, chooser
+from curator_app.gui.widgets.plain import Label, button, chooser, shortened
 from curator_app.gui.widgets.row_list import RowList
-from curator_app.gui.widgets.search_box import SearchBox
+from curator_app.gui.widgets.search_box import MS_AFTER_TYPING, SearchBox
 from curator_app.review.queue import QueueRow
 from curator_app.review.queue_filter import Order, QueueFilter
-
-MS_AFTER_TYPING = 200
 
 QUEUES: dict[str, dict[str, Any]] = {
     "Open": {"source": "all", "status": "open"},
@@ -39,14 +39,6 @@ ORDERS: dict[str, Order] = {
     "Reading order": "reading",
 }
 EVERY_TYPE = "Every type"
-STATUS_MARKS = {"open": "", "accepted": "✓", "no-concept": "∅", "not-an-entity": "✕", "mixed": "◐"}
-STATUS_WORDS = {
-    "open": "open",
-    "accepted": "accepted",
-    "no-concept": "no concept",
-    "not-an-entity": "not an entity",
-    "mixed": "not all decided alike",
-}
 
 
 def _awaits_a_second_look(row: QueueRow) -> bool:
@@ -54,6 +46,11 @@ def _awaits_a_second_look(row: QueueRow) -> bool:
 
 
 class QueueList(RowList[QueueRow]):
+    """One line for each group."""
+
+    type_number: Callable[[str], int] | None = None
+    """Set where the project has several types, so that each row names its own."""
+
     def paint_row(self, row: QueueRow, number: int, lines: list[Line]) -> None:
         scheme, line = colours(), lines[0]
         if _awaits_a_second_look(row):
@@ -66,6 +63,8 @@ class QueueList(RowList[QueueRow]):
             line.text(percent(row.confidence), scheme.muted, small=True, at_end=True)
         if row.flagged:
             line.text("⚑", scheme.danger, at_end=True)
+        if self.type_number is not None:
+            line.type_mark(shortened(row.type, 10), self.type_number(row.type), at_end=True)
         if row.count > 1:
             line.chip(f"×{row.count:,}", at_end=True)
         done = not row.waiting and row.status != "open"
@@ -132,6 +131,9 @@ class QueueView(QFrame):
         queue = self._navigator.queue
         if new_rows:
             self._show_filter(queue.filter)
+        index = self._navigator.index
+        several = len(+index.type_counts) > 1 and not queue.filter.type
+        self.list.type_number = index.type_number if several else None
         self.summary.setText(self._navigator.summary())
         self.summary.setVisible(len(queue) > 0)
         self.list.empty_text = "Nothing in this queue."

@@ -13,7 +13,7 @@ from curator_app.gui.widgets.plain import Label, button
 
 
 class EmptyState(QFrame):
-    def __init__(self) -> None:
+    def __init__(self, margin: int = 40) -> None:
         super().__init__()
         self.setProperty("look", "panel")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -25,7 +25,7 @@ class EmptyState(QFrame):
         self._said: tuple[str, ...] = ()
         self._ways: Mapping[str, Callable[[], object]] = {}
         parts = (self.title, self.text, row(None, self._buttons, None))
-        self.setLayout(column(None, *parts, None, margin=40, gap=14))
+        self.setLayout(column(None, *parts, None, margin=margin, gap=14))
 
     def say(self, title: str, text: str, ways: Mapping[str, Callable[[], object]]) -> None:
         self._ways = ways

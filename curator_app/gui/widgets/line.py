@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from curator_app.gui.theme import colours
+from curator_app.gui.widgets import marks
 
 GAP = 7
 SMALL = 0.9
@@ -58,6 +59,25 @@ class Line:
             metrics = self._use(bold=bold, small=small)
             shown, width = _fitted(metrics, text, self._room.width())
             self._write(self._take(width, at_end), shown, colour)
+
+    def wrapped(self, text: str, colour: str = "") -> str:
+        """Write as many whole words as fit, and return the rest for the next line."""
+        shown, _ = _fitted(self._use(), text, self._room.width())
+        if not shown.endswith("…") or " " not in shown:
+            self.text(text, colour)
+            return ""
+        words = shown.rpartition(" ")[0]
+        self.text(words, colour)
+        return _SPACES.sub(" ", text)[len(words) + 1 :]
+
+    def type_mark(self, type: str, type_number: int, *, at_end: bool = False) -> None:
+        """A type's name, marked as its mentions are in a text."""
+        metrics = self._use(small=True)
+        shown, width = _fitted(metrics, type, self._room.width() - 6)
+        box = self._take(width + 6, at_end)
+        marks.tint(self._painter, box, type_number)
+        marks.underline(self._painter, box.adjusted(0, 0, 0, 1), type_number)
+        self._write(box, shown)
 
     def label(self, text: str, chip: str, colour: str = "", *, struck: bool = False) -> None:
         """A concept's name. Long ones often differ only at the end, so the middle is cut."""

@@ -2,8 +2,18 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QTextBlockFormat, QTextCursor
+from typing import cast
+
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QKeyEvent,
+    QMouseEvent,
+    QResizeEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextLine,
+)
 from PySide6.QtWidgets import QScrollBar, QTextEdit
 
 from curator_app.gui.widgets.offsets import Offsets
@@ -11,7 +21,7 @@ from curator_app.gui.widgets.offsets import Offsets
 Stretch = tuple[int, int]
 """Start and exclusive end, in code points of the whole text."""
 
-LINE_HEIGHT = 122
+LINE_HEIGHT = 132
 LEAST_REACH = 2000
 """So many characters are laid out on each side of the view, or a screenful if that is more."""
 FURTHEST_BREAK = 1000
@@ -24,9 +34,12 @@ class LongText(QTextEdit):
     def __init__(self) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False)
         self.setAcceptDrops(False)
+        self.document().setDocumentMargin(8)
         self.source = ""
         self.part: Stretch = (0, 0)
         """What is laid out."""
+        self.has_paragraphs = False
+        """Each line break of the source ends a paragraph, so none is taken for a wrapped line."""
         self._offsets = Offsets("")
         self._holding_still = False
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # one layout pass
@@ -37,8 +50,21 @@ class LongText(QTextEdit):
         self.whole_bar = QScrollBar(self)
         """Counts characters of the whole. It covers Qt's own bar while that has only a part."""
         self.whole_bar.setAccessibleName("Place in the text")
+        self.whole_bar.setProperty("look", "opaque")
         self.whole_bar.hide()
         self.whole_bar.valueChanged.connect(self.scroll_to)
+
+    @property
+    def top(self) -> int:
+        """The offset at which the view begins."""
+        return self.offset_at(QPoint(0, 0))
+
+    @property
+    def in_view(self) -> Stretch:
+        return self.top, self.offset_at(self.viewport().rect().bottomRight())
+
+    def format_part(self) -> None:
+        """Called while a part is being laid out, for a subclass to choose its fonts."""
 
     def decorate(self) -> None:
         """Called whenever another part has been laid out, for a subclass to mark it."""
@@ -70,6 +96,35 @@ class LongText(QTextEdit):
         cursor = self.textCursor()
         return self._offset(cursor.selectionStart()), self._offset(cursor.selectionEnd())
 
+    def select(self, stretch: Stretch) -> None:
+        """Select a stretch, and bring it into view."""
+        self.reveal(stretch[0])
+        self._set_cursor(self.cursor_over(stretch))
+
+    def turn_page(self, by: int) -> None:
+        """Scroll down by most of the view's height, or with -1 up."""
+        self._bar.setValue(
+            self._bar.value() + by * (self._height - 2 * self.fontMetrics().height())
+        )
+
+    def boxes(self, stretch: Stretch) -> list[QRectF]:
+        """Where a stretch lies in the viewport: a rectangle for each line that it is on."""
+        start, end = self._positions(stretch)
+        boxes, block = [], self.document().findBlock(start)
+        while start < end and block.isValid():
+            layout, first = block.layout(), block.position()
+            origin = layout.position() - QPointF(0, self._bar.value())
+            line = layout.lineForTextPosition(start - first)
+            if not line.isValid():
+                break
+            stop = min(end, first + line.textStart() + line.textLength())
+            left, right = sorted(_x_of(line, at - first) for at in (start, stop))
+            boxes.append(QRectF(left, line.y(), right - left, line.height()).translated(origin))
+            start = stop
+            if start >= first + block.length() - 1:
+                start, block = first + block.length(), block.next()
+        return boxes
+
     def deselect(self) -> None:
         cursor = self.textCursor()
         if cursor.hasSelection():
@@ -78,8 +133,7 @@ class LongText(QTextEdit):
 
     def cursor_over(self, stretch: Stretch) -> QTextCursor:
         """A cursor that selects as much of the stretch as is laid out."""
-        first, last = self.part
-        start, end = (self._offsets.position(min(max(at, first), last) - first) for at in stretch)
+        start, end = self._positions(stretch)
         cursor = QTextCursor(self.document())
         cursor.setPosition(start)
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
@@ -136,7 +190,7 @@ class LongText(QTextEdit):
 
     def _lay_out(self, around: int) -> None:
         first, last = self.part = _to_breaks(self.source, *self._stretch_around(around, 1))
-        self._offsets = Offsets(self.source[first:last])
+        self._offsets = Offsets(self.source[first:last], rejoin=not self.has_paragraphs)
         held, self._holding_still = self._holding_still, True
         self.setExtraSelections([])
         self.clear()
@@ -144,11 +198,13 @@ class LongText(QTextEdit):
         spacing.setLineHeight(
             LINE_HEIGHT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value
         )
-        spacing.setBottomMargin(4)
+        spacing.setBottomMargin(6)
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
         cursor.setBlockFormat(spacing)
-        cursor.insertText(self._offsets.shown)
+        cursor.setBlockCharFormat(QTextCharFormat())
+        cursor.insertText(self._offsets.shown, QTextCharFormat())
+        self.format_part()
         cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)
         self._holding_still = held
@@ -189,7 +245,7 @@ class LongText(QTextEdit):
         self.whole_bar.setPageStep(page)
         self.whole_bar.setSingleStep(page // 5)
         if is_cut:
-            self.whole_bar.setValue(self.offset_at(QPoint(0, 0)))
+            self.whole_bar.setValue(self.top)
         self.whole_bar.blockSignals(False)
 
     def _set_cursor(self, cursor: QTextCursor) -> None:
@@ -203,8 +259,16 @@ class LongText(QTextEdit):
     def _top_of(self, offset: int) -> int:
         return self.cursorRect(self.cursor_over((offset, offset))).top()
 
+    def _positions(self, stretch: Stretch) -> list[int]:
+        first, last = self.part
+        return [self._offsets.position(min(max(at, first), last) - first) for at in stretch]
+
     def _offset(self, position: int) -> int:
         return self.part[0] + self._offsets.offset(position)
+
+
+def _x_of(line: QTextLine, position: int) -> float:
+    return cast("tuple[float, int]", line.cursorToX(position))[0]
 
 
 def _to_breaks(text: str, first: int, last: int) -> Stretch:

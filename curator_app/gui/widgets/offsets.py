@@ -14,9 +14,11 @@ _HARD_WRAP = re.compile(r"(?<=[^\n]{40})\n(?=[a-z])|(?<=[^\n])\n(?= \w)")
 
 
 class Offsets:
-    def __init__(self, source: str) -> None:
+    """With `rejoin`, lines that were broken in mid-sentence are shown as one."""
+
+    def __init__(self, source: str, *, rejoin: bool = True) -> None:
         lines = _LINE_ENDS.sub("\n", _NOT_SHOWN.sub("\u200b", source))
-        self.shown = _HARD_WRAP.sub(" ", lines)
+        self.shown = _HARD_WRAP.sub(" ", lines) if rejoin else lines
         """The source with one character put for each that Qt would drop or merge."""
         self._wide = [found.start() for found in _WIDE.finditer(source)]
         self._wide_positions = [offset + before for before, offset in enumerate(self._wide)]

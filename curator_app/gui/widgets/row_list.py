@@ -15,7 +15,13 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.lazy_rows import Rows
@@ -25,7 +31,6 @@ from curator_app.gui.widgets.plain import tip
 Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
 NO_PARENT = QModelIndex()
-PADDING = 4
 
 
 class RowList(QTableView, Generic[Row]):
@@ -35,6 +40,7 @@ class RowList(QTableView, Generic[Row]):
     """The user put the highlight on this row."""
 
     lines = 1
+    padding = 4
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -78,7 +84,7 @@ class RowList(QTableView, Generic[Row]):
 
     def show_highlight(self, highlight: int) -> None:
         self._showing = True
-        self.setCurrentIndex(self._model.index(highlight))
+        self._select_only(highlight)
         self._reveal(highlight)
         self._showing = False
 
@@ -103,7 +109,7 @@ class RowList(QTableView, Generic[Row]):
     def step(self, by: int) -> None:
         if self.rows:
             position = min(max(self.position + by, 0), len(self.rows) - 1)
-            self.setCurrentIndex(self._model.index(position))
+            self._select_only(position)
 
     def moveCursor(self, action: QTableView.CursorAction, held: Qt.KeyboardModifier) -> QModelIndex:
         """In a table, Home and End would stay within the row."""
@@ -112,14 +118,6 @@ class RowList(QTableView, Generic[Row]):
         return (
             self._model.index(ends[action]) if action in ends else super().moveCursor(action, held)
         )
-
-    def selectionCommand(
-        self, index: Index, event: QEvent | None = None
-    ) -> QItemSelectionModel.SelectionFlag:
-        """Qt would take the Ctrl of a shortcut such as Ctrl+Z as a wish to select more rows."""
-        if event is None:
-            return QItemSelectionModel.SelectionFlag.ClearAndSelect
-        return super().selectionCommand(index, event)
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here; Qt's search would also read every row."""
@@ -147,6 +145,11 @@ class RowList(QTableView, Generic[Row]):
                 room = self.viewport().rect().adjusted(16, 0, -16, 0)
                 painter.drawText(room, flags, self.empty_text)
 
+    def _select_only(self, number: int) -> None:
+        """`setCurrentIndex` would take the Ctrl of Ctrl+Z as a wish to select more rows."""
+        only = QItemSelectionModel.SelectionFlag.ClearAndSelect
+        self.selectionModel().setCurrentIndex(self._model.index(number), only)
+
     def _reveal(self, position: int) -> None:
         """Scroll so that the rows that come next are in view as well."""
         if position >= 0 and self.rows:
@@ -157,7 +160,7 @@ class RowList(QTableView, Generic[Row]):
 
     def _fit_rows(self) -> None:
         self.lettering = Lettering(self.font())
-        height = QFontMetricsF(self.font()).height() * self.lines + 2 * PADDING + 2
+        height = QFontMetricsF(self.font()).height() * self.lines + 2 * self.padding + 2
         self.verticalHeader().setDefaultSectionSize(round(height))
 
 
@@ -209,11 +212,13 @@ class _Delegate(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         box = QRectF(option.rect).adjusted(0.5, 1.5, -0.5, -0.5)
-        if number == view.position:
-            painter.setPen(QColor(colours().accent) if view.hasFocus() else Qt.PenStyle.NoPen)
+        is_current = number == view.position
+        if is_current or option.state & QStyle.StateFlag.State_Selected:
+            is_outlined = is_current and view.hasFocus()
+            painter.setPen(QColor(colours().accent) if is_outlined else Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours().selected))
             painter.drawRoundedRect(box, 6, 6)
-        box.adjust(6, PADDING, -6, -PADDING)
+        box.adjust(6, view.padding, -6, -view.padding)
         height = box.height() / view.lines
         rooms = (
             QRectF(box.left(), box.top() + line * height, box.width(), height)

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QLineEdit
 from curator_app.gui.widgets.plain import ENTER_KEYS
 
 LONGEST_QUERY = 300
+MS_AFTER_TYPING = 200
+"""A list that a box filters is made afresh when the typing has paused so long."""
 
 
 class SearchBox(QLineEdit):

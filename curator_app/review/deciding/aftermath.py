@@ -27,16 +27,11 @@ def keep_place(navigator: Navigator, change: ActionResult) -> Redraw:
 
 
 def move_on(navigator: Navigator, change: ActionResult) -> Redraw:
-    """Go to the rest of this group, else the next waiting one, else the next in a list."""
+    """Go to whatever waits next."""
     queue, group = navigator.queue, navigator.group
     was_waiting = queue.row_waits(queue.position) or bool(group and group.extending)
     redraw = _take_in(navigator, change)
-    if queue.row_waits(queue.position):
-        navigator.open(queue.position)
-    elif following := queue.upcoming(1):
-        navigator.open(following[0])
-    else:
-        navigator.open(None if was_waiting else min(queue.position + 1, len(queue) - 1))
+    navigator.advance(was_waiting=was_waiting)
     return redraw if change else replace(redraw, message="The decision stands")
 
 
@@ -46,8 +41,9 @@ def follow(navigator: Navigator, change: ActionResult) -> Redraw:
         return Redraw(change.summary)
     stays = navigator.group is not None and _leaves_in_place(change, navigator.group)
     redraw = _take_in(navigator, change)
+    navigator.look_for(change)
     queue = navigator.queue
-    first = next((id for id in change.mentions if queue.row_of(id) is not None), None)
+    first = next(filter(queue.lists, change.mentions), None)
     if first is None:
         navigator.open_again()
         return redraw

@@ -39,7 +39,7 @@ def preview(navigator: Navigator, threshold: float) -> list[BulkRow]:
     index = navigator.index
     listed = QueueMembership(index, replace(navigator.queue.filter, source="all", status="open"))
     found: dict[tuple[GroupKey, tuple[str, ...], bool], dict[str, float]] = defaultdict(dict)
-    states = listed.among(list(index.states.values()))
+    states = listed.listed()
     index.fetch_predictions(states)
     for state in states:
         concepts, confidence = index.prediction(state)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from curator_app.corpus.model import Span
+from curator_app.corpus.model import Span, text_under
 from curator_app.project.decisions import editing
 from curator_app.review.deciding.aftermath import show_reshaped
 from curator_app.review.navigator import Navigator
 from curator_app.review.redraw import Redraw
+
+LONGEST_NAME = 100
 
 
 class MentionEditor:
@@ -25,6 +27,30 @@ class MentionEditor:
             return Redraw(self._navigator.summary())
         change = editing.edit_mention(self._project, group.focused.id, spans=spans, type=type)
         return show_reshaped(self._navigator, change)
+
+    def evident_type(self, document: str, spans: Sequence[Span]) -> str | None:
+        """The one type that a new mention can have, if there is no need to ask.
+
+        That is the project's only type, else the type of the same words in this document, else the
+        type whose ontology alone has them as a name.
+        """
+        index, ranker = self._navigator.index, self._navigator.ranker
+        words = text_under(index.text(document), tuple(spans)).casefold()
+
+        def has_name(type: str) -> bool:
+            ontology = index.ontology_for(type) if ranker.can_search(type) else None
+            hits = ontology.search(words, 1) if ontology and len(words) < LONGEST_NAME else []
+            return any(hit.matched.casefold() == words for hit in hits)
+
+        types = index.types()
+        if len(types) > 1:
+            same = [
+                state for state in index.mentions_in(document) if state.text.casefold() == words
+            ]
+            taken = {state.type for state in same if state.spans == tuple(spans)}
+            types = [*({state.type for state in same} or filter(has_name, types))]
+            types = [type for type in types if type not in taken]
+        return types[0] if len(types) == 1 else None
 
     def add_mention(self, document: str, spans: Sequence[Span], type: str) -> Redraw:
         change = editing.add_mention(self._project, document, spans, type)

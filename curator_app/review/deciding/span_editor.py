@@ -13,10 +13,11 @@ _WITHIN_A_WORD = re.compile(r"\w\w")
 class SpanEditor:
     """Edits the last part of a span; earlier parts of a discontinuous one stay as they are."""
 
-    def __init__(self, text: str, spans: Sequence[Span]) -> None:
+    def __init__(self, text: str, spans: Sequence[Span], near: int = 0) -> None:
+        """With no spans, it starts at the first word from `near` on."""
         self._text = text
         self.kept = list(spans[:-1])
-        self.start, self.end = spans[-1] if spans else (0, 0)
+        self.start, self.end = spans[-1] if spans else (near, near)
         if not spans:
             self.jump(1)
 

@@ -1,0 +1,67 @@
+"""Sets a document's title, headings, captions, tables and references apart from its prose."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat
+
+from curator_app.corpus.model import Section
+from curator_app.gui.theme import colours
+from curator_app.gui.widgets.long_text import LongText
+
+SMALL_KINDS = ("caption", "table", "references")
+_LABELS = {"abstract": "ABSTRACT", "table": "TABLE", "references": "REFERENCES"}
+_RUN_IN_HEADING = re.compile(r"(?:^|(?<=[.\n] )|(?<=\n))[A-Z][A-Z ,/&]{3,40}:")
+_LARGER, _SMALLER = 1, -1
+"""Steps of Qt's relative font sizes, which follow the zoom."""
+
+
+def format_sections(view: LongText, sections: Sequence[Section]) -> None:
+    """Format as much of each section as the view has laid out."""
+    first, last = view.part
+    line = view.fontMetrics().height()
+    labels = dict(section_labels(sections))
+    for section in (each for each in sections if each.start < last and first < each.end):
+        start, end = section.start, min(section.end, last)
+        if section.kind == "title":
+            view.cursor_over((start, end - 1 + (end == last))).mergeCharFormat(_bold(_LARGER))
+        elif section.kind in SMALL_KINDS:
+            view.cursor_over((start, end)).mergeCharFormat(_small(section))
+        elif section.kind == "abstract":
+            for found in _RUN_IN_HEADING.finditer(view.source[start:end]):
+                heading = start + found.start(), start + found.end()
+                view.cursor_over(heading).mergeCharFormat(_bold())
+        if section.heading:
+            view.cursor_over((start, start + len(section.heading))).mergeCharFormat(_bold())
+        if start > first and view.source[start - 1] == "\n":
+            room = QTextBlockFormat()
+            room.setTopMargin(line * (1.5 if start in labels else 0.8))
+            view.cursor_over((start, start)).mergeBlockFormat(room)
+
+
+def section_labels(sections: Sequence[Section]) -> Iterator[tuple[int, str]]:
+    """Where a part begins that has no heading in the text, and the word to paint above it."""
+    for before, section in pairwise(sections):
+        follows_its_caption = (before.kind, section.kind) == ("caption", "table")
+        is_new = section.kind != before.kind and not section.heading and not follows_its_caption
+        if is_new and section.kind in _LABELS:
+            yield section.start, _LABELS[section.kind]
+
+
+def _bold(size: int = 0) -> QTextCharFormat:
+    look = QTextCharFormat()
+    look.setFontWeight(QFont.Weight.Bold)
+    if size:
+        look.setProperty(QTextCharFormat.Property.FontSizeAdjustment, size)
+    return look
+
+
+def _small(section: Section) -> QTextCharFormat:
+    look = QTextCharFormat()
+    look.setProperty(QTextCharFormat.Property.FontSizeAdjustment, _SMALLER)
+    if section.kind == "references":
+        look.setForeground(QColor(colours().muted))
+    return look

@@ -1,0 +1,1 @@
+"""The Documents tab: the list of documents, the one on screen, and what it mentions."""

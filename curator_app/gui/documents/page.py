@@ -1,0 +1,196 @@
+"""The Documents tab: its three columns, and what each of its keys does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from curator_app.gui.deciding.key_bar import KeyBar
+from curator_app.gui.deciding.page import DecidingPage, Handlers
+from curator_app.gui.documents.contents import ContentsView
+from curator_app.gui.documents.document import DocumentView
+from curator_app.gui.documents.document_list import DocumentListView
+from curator_app.gui.documents.original import open_original
+from curator_app.gui.documents.scope import ElsewhereView
+from curator_app.gui.driver import Driver
+from curator_app.gui.keyboard import keys
+from curator_app.gui.keyboard.actions import Actions
+from curator_app.gui.widgets.empty_state import EmptyState
+from curator_app.gui.widgets.layout import column, holder, split
+from curator_app.review.deciding.decider import Decider
+from curator_app.review.documents.editor import DocumentEditor
+from curator_app.review.redraw import Redraw, Update
+
+KEY_BAR = {
+    "accept": "Accept",
+    "reject": "Reject",
+    "no_concept": "No concept",
+    "not_an_entity": "Not an entity",
+    "skip": "Skip",
+    "next_mention": "Next",
+    "mark": "Mark",
+    "edit_span": "Span",
+    "retype": "Type",
+    "add": "Add",
+    "flag": "Flag",
+    "comment": "Comment",
+}
+
+
+class DocumentsPage(DecidingPage):
+    """The list of documents, the one on screen, and beside it its concepts and the choices."""
+
+    def __init__(self, driver: Driver, actions: Actions) -> None:
+        self._navigator = navigator = driver.session.documents
+        document = DocumentView(driver, actions)
+        super().__init__(driver, navigator, Decider(navigator), document.text)
+        self._actions = actions
+        self._editor = DocumentEditor(navigator)
+        self._drawn_revision = -1
+        self.document = document
+        self.documents = DocumentListView(driver)
+        self.elsewhere = ElsewhereView(driver)
+        self.contents = ContentsView(driver)
+        self.no_mention = EmptyState(margin=12)
+        self.empty = EmptyState()
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        self._side = _stack(self.choices, self.no_mention)
+        middle = split("document", down, (document, 72), (self.elsewhere, 28))
+        right = split("contents", down, (self.contents, 31), (self._side, 69))
+        desk = split("document desk", across, (middle, 62), (right, 38))
+        self._desk = holder(column(desk, KeyBar(actions, KEY_BAR), grow=desk, gap=4))
+        self._stack = _stack(self._desk, self.empty)
+        self.setLayout(column(split("documents", across, (self.documents, 20), (self._stack, 80))))
+
+        self._listen_for_keys()
+        self.documents.finished.connect(self.take_keys)
+        self.document.search.finished.connect(self.take_keys)
+        for clicked in (self.documents.list.clicked, self.contents.list.clicked):
+            clicked.connect(self._after_click)
+
+    def take_keys(self) -> None:
+        (self.empty if self._navigator.document is None else self.document.text).setFocus()
+
+    def panes(self) -> list[QWidget]:
+        lists = (self.elsewhere.list, self.contents.list, self.choices.list, self.documents.list)
+        return [self.document.text, *lists]
+
+    def handlers(self) -> Handlers:
+        navigator, do, scope = self._navigator, self._driver.do, self.document.scope
+
+        def on_selected(action: Callable[[Sequence[str]], Redraw]) -> Callable[[], None]:
+            return lambda: do(lambda: action(self.documents.selected()))
+
+        return {
+            **super().handlers(),
+            "skip": partial(do, navigator.skip),
+            "next_mention": partial(do, partial(navigator.step_mention, 1)),
+            "previous_mention": partial(do, partial(navigator.step_mention, -1)),
+            "next_group": partial(do, partial(navigator.step_document, 1)),
+            "previous_group": partial(do, partial(navigator.step_document, -1)),
+            "next_context": partial(do, partial(navigator.step_repeat, 1)),
+            "previous_context": partial(do, partial(navigator.step_repeat, -1)),
+            "tick": self._tick,
+            "tick_only": scope.toggle_only_this,
+            "whole_project": scope.toggle_whole_project,
+            "finish": on_selected(self._editor.finish),
+            "unfinish": on_selected(self._editor.unfinish),
+            "remove_documents": on_selected(self._editor.remove),
+            "original": self._open_original,
+            "filter": self.document.search.start,
+            "more_filters": self.documents.start_filter,
+            "choose_queue": self.documents.stage.showPopup,
+            "choose_order": self.documents.order.showPopup,
+            "reload_queue": self.documents.apply_filter,
+        }
+
+    def show_change(self, redraw: Redraw) -> None:
+        navigator = self._navigator
+        self._drawn_revision = navigator.index.revision
+        focused = self.window().focusWidget()
+        self.documents.refresh()
+        self.document.refresh()
+        self.elsewhere.refresh()
+        self.contents.refresh()
+        self.choices.refresh()
+        if navigator.document is None:
+            ways = {"Import documents…": self._actions["import_documents"].trigger}
+            text = "Drop files on the window, or import them."
+            self.empty.say("This project has no documents yet", text, ways)
+        elif navigator.group is None:
+            self._say_what_comes_next(navigator.document)
+        self._stack.setCurrentWidget(self.empty if navigator.document is None else self._desk)
+        self._side.setCurrentWidget(self.no_mention if navigator.group is None else self.choices)
+        if focused is not None and self.isAncestorOf(focused) and not focused.isVisible():
+            self.take_keys()
+
+    def show_update(self, update: Update) -> None:
+        if self._navigator.index.revision != self._drawn_revision:
+            self.show_change(Redraw())
+        super().show_update(update)
+        if update.ontologies:
+            self.contents.refresh(afresh=True)
+
+    def _listen_for_keys(self) -> None:
+        """Only these widgets carry the letter keys, which are thus inert in every text box."""
+        every = [self._actions[each.name] for each in (*keys.REVIEW_KEYS, *keys.DOCUMENT_KEYS)]
+        names = ["next_choice", "previous_choice", "next_context", "previous_context"]
+        names += ["page_down", "page_up"]
+        for_lists = [each for each in every if each not in map(self._actions.__getitem__, names)]
+        for widget in (self.document.text, self.choices.list, self.choices.details):
+            widget.addActions(every)
+        for rows in (self.documents.list, self.contents.list, self.elsewhere.list):
+            rows.addActions(for_lists)
+        self.no_mention.addActions(every)
+
+    def _say_what_comes_next(self, document: str) -> None:
+        documents, actions = self._navigator.documents, self._actions
+        shown, mark = documents.describe(document), keys.hint("mark")
+        finish = {f"{keys.hint('finish')}  Finish": actions["finish"].trigger}
+        if shown.finished and not documents.upcoming(document, 1):
+            all_done = documents.finished == documents.total
+            title = f"Every {'' if all_done else 'listed '}document is finished"
+            text = "The summary export has a row for each document and concept."
+            self.no_mention.say(title, text, {"Export…": actions["export"].trigger})
+        elif shown.finished:
+            text = "Click a mention to look at its decision."
+            ways = {"Next unfinished document": actions["finish"].trigger}
+            self.no_mention.say("This document is finished", text, ways)
+        elif shown.decided < shown.mentions:
+            ways = {f"{keys.hint('skip')}  Go to the next": actions["skip"].trigger}
+            self.no_mention.say(self._navigator.summary(), "", ways)
+        elif shown.mentions:
+            text = f"If a mention was missed, select its words and press {mark}."
+            self.no_mention.say(self._navigator.summary(), text, finish)
+        else:
+            text = f"Select the words of a mention and press {mark}, or let Curator look for them."
+            ways = {"Find mentions…": actions["find_mentions"].trigger, **finish}
+            self.no_mention.say(self._navigator.summary(), text, ways)
+
+    def _after_click(self) -> None:
+        """After a click in a list, Up and Down choose among the proposals again."""
+        if len(self.documents.selected()) == 1:
+            self.take_keys()
+
+    def _tick(self) -> None:
+        group = self._navigator.group
+        if self.elsewhere.list.hasFocus() and self.elsewhere.list.position >= 0:
+            self.elsewhere.list.toggled.emit(self.elsewhere.list.position)
+        elif group is not None and len(group) > 1:
+            self._driver.do(lambda: self._navigator.toggle(group.focus))
+
+    def _open_original(self) -> None:
+        if (document := self._navigator.document) is not None:
+            text = self.document.text
+            stored = self._navigator.index.document(document)
+            open_original(self, stored, text.place, text.words_at_place())
+
+
+def _stack(*widgets: QWidget) -> QStackedWidget:
+    stack = QStackedWidget()
+    for widget in widgets:
+        stack.addWidget(widget)
+    return stack

@@ -1,0 +1,77 @@
+"""Looking for words in the text on screen."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from curator_app.gui.keyboard import keys
+from curator_app.gui.widgets.layout import row
+from curator_app.gui.widgets.long_text import LongText, Stretch
+from curator_app.gui.widgets.plain import Label
+from curator_app.gui.widgets.search_box import SearchBox
+
+
+class TextSearch(QWidget):
+    """Selects each match in turn, so that the key that marks a selection can take it."""
+
+    finished = Signal()
+
+    def __init__(self, text: LongText) -> None:
+        super().__init__()
+        self._text = text
+        self._matches: list[Stretch] = []
+        self._number = 0
+        self.box = SearchBox("Find in the text", "Find in the text")
+        self.box.setToolTip(
+            f"{keys.hint('filter')} comes here. Up and Down go through the matches; Enter keeps "
+            f"the one that is selected, and {keys.hint('mark')} then marks it."
+        )
+        self.count = Label(look="muted")
+        self.setLayout(row(self.count, self.box, grow=self.box, gap=5))
+        self.box.textEdited.connect(self._search)
+        self.box.stepped.connect(self._step)
+        self.box.submitted.connect(self.finished)
+        self.box.escaped.connect(self._give_up)
+
+    def start(self) -> None:
+        self.box.setFocus()
+        self.box.selectAll()
+        self._search()
+
+    def forget(self) -> None:
+        """The matches belong to a text that has left the screen."""
+        self._matches = []
+        self.count.clear()
+
+    def _search(self) -> None:
+        words = self.box.text().split()
+        pattern = re.compile(r"\s+".join(map(re.escape, words)), re.IGNORECASE)
+        self._matches = [each.span() for each in pattern.finditer(self._text.source) if words]
+        start, end = self._text.selected()
+        self._number = bisect_left(self._matches, (start if start < end else self._text.top, 0))
+        self._show()
+
+    def _step(self, by: int) -> None:
+        if self._matches:
+            self._number += by
+            self._show()
+        else:
+            self._search()
+
+    def _show(self) -> None:
+        if self._matches:
+            self._number %= len(self._matches)
+            self._text.select(self._matches[self._number])
+            self.count.setText(f"{self._number + 1:,} of {len(self._matches):,}")
+        else:
+            self._text.deselect()
+            self.count.setText("none" if self.box.text().strip() else "")
+
+    def _give_up(self) -> None:
+        self.box.clear()
+        self._search()
+        self.finished.emit()
