@@ -11,6 +11,7 @@ from curator_app.cli.commands import (
     export_encoder,
     fetch,
     find,
+    history,
     import_documents,
     indicators,
     link,
@@ -21,6 +22,7 @@ from curator_app.cli.commands import (
     report,
     restore,
     simulate,
+    split,
     train,
     undo,
     window,
@@ -29,6 +31,6 @@ from curator_app.cli.commands import (
 # In the order of the work, which is the order of `--help`.
 COMMANDS = (
     window, new, download, ontology, import_documents, fetch, documents, find, propose, accept,
-    decide, undo, merge, report, export, check, restore, link, evaluate, indicators,
+    decide, undo, history, split, merge, report, export, check, restore, link, evaluate, indicators,
     simulate, train, export_encoder,
 )  # fmt: skip

@@ -1,4 +1,4 @@
-"""`curator merge`: bring in a colleague's copy of a project."""
+"""`curator merge`: bring in colleagues' copies of a project."""
 
 from __future__ import annotations
 
@@ -21,19 +21,17 @@ def register(app: typer.Typer) -> None:
 
 def merge(
     path: options.ProjectPath,
-    other: Annotated[Path, typer.Argument(metavar="COPY", help="The copy; it is only read.")],
+    copies: Annotated[list[Path], typer.Argument(metavar="COPY...", help="They are only read.")],
     as_json: options.AsJson = False,
 ) -> None:
-    """Take a colleague's decisions, show how far you agree, and queue the disagreements."""
+    """Take colleagues' decisions, show how far you agree, and queue the disagreements."""
     from curator_app.files.text import excerpt
     from curator_app.project import Project
     from curator_app.project.exchange import merging
 
     with reporting() as (progress, notices), Project.open(path) as project:
-        merged = merging.merge(project, other, notices=notices, progress=progress)
-        disputes = [
-            (state, theirs) for state in merging.disagreements(project) for theirs in state.disputes
-        ]
+        merged = merging.merge(project, *copies, notices=notices, progress=progress)
+        disputed = merging.disagreements(project)
     if as_json:
         counts = {name: getattr(merged, name) for name in ("documents", "mentions", "decisions")}
         listed = [
@@ -44,11 +42,14 @@ def merge(
                 "ours": {name: getattr(state, name) for name in _ANSWER_FIELDS},
                 "theirs": {name: getattr(theirs, name) for name in _ANSWER_FIELDS},
             }
-            for state, theirs in disputes
+            for state in disputed
+            for theirs in state.disputes
         ]
-        print(json.dumps({**counts, **asdict(merged.agreement), "disagreements": listed}))
+        agreement = {**asdict(merged.agreement), "team": merged.team and asdict(merged.team)}
+        print(json.dumps({**counts, **agreement, "disagreements": listed}))
         return
     print(merged)
-    for state, theirs in disputes:
-        answers = (f"{s.curator}: {'|'.join(s.concepts) or s.status}" for s in (state, theirs))
+    for state in disputed:
+        sides = (state.opinion, *state.disputes)
+        answers = (f"{side.curator}: {'|'.join(side.concepts) or side.status}" for side in sides)
         print(state.document, state.start, state.end, excerpt(state.text), *answers, sep="\t")

@@ -1,20 +1,31 @@
-"""How far two curators agreed on the mentions that each decided without seeing the other's."""
+"""How far curators agreed where each worked without seeing the others' answers."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import combinations, pairwise
+from typing import NamedTuple, TypeVar
 
 from curator_app.project.decisions.log import events_in_force
+from curator_app.project.storage import events
+from curator_app.project.storage.documents import document_texts
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.store import Project
 from curator_app.project.storage.values import to_json
 
+MOST_DISTINCT_ANSWERS = 10_000
+"""nltk refuses more, since its time grows with their square."""
+
+Mark = tuple[int, int, str]
+"""The start, end and type of a mention, or of one of its parts."""
+Said = TypeVar("Said")
+ByUnit = Mapping[str, Mapping[str, Said]]
+"""For each mention, value or document: what each curator said about it."""
+
 
 class Pair(NamedTuple):
-    """Kept in the merge's event, so that settling a disagreement does not raise the agreement."""
+    """A mention that was decided both here and in a merged copy."""
 
     mention: str
     their_event: str
@@ -23,12 +34,29 @@ class Pair(NamedTuple):
 
     @classmethod
     def of(cls, ours: MentionState, theirs: MentionState) -> Pair:
-        answers = (to_json([state.status, *sorted(state.concepts)]) for state in (ours, theirs))
-        return cls(ours.id, theirs.event, *answers)
+        return cls(ours.id, theirs.event, answer_of(ours), answer_of(theirs))
+
+
+class Answer(NamedTuple):
+    """One curator's own answer for a mention, or for a sheet's value."""
+
+    unit: str
+    curator: str
+    answer: str
+
+
+class Reading(NamedTuple):
+    """The mentions that one curator kept in a document which they went right through."""
+
+    document: str
+    curator: str
+    marks: Sequence[Mark]
 
 
 @dataclass(frozen=True)
 class Agreement:
+    """Between the project's decisions and those that were merged into it."""
+
     compared: int
     agreed: int
     kappa: float | None
@@ -45,6 +73,56 @@ class Agreement:
         )
 
 
+@dataclass(frozen=True)
+class Alpha:
+    """Krippendorff's alpha, with how many mentions or spans it rests on."""
+
+    compared: int
+    agreed: int
+    alpha: float | None
+    """None with nothing to compare, or where everyone gave one answer to everything."""
+
+
+@dataclass(frozen=True)
+class GroupAgreement:
+    """Among two or more curators."""
+
+    curators: tuple[str, ...]
+    concepts: Alpha
+    spans: Alpha
+
+
+@dataclass(frozen=True)
+class TeamAgreement:
+    """Among everyone, and for each two who have work in common."""
+
+    overall: GroupAgreement
+    pairs: list[GroupAgreement]
+
+    def __str__(self) -> str:
+        concepts = self.overall.concepts
+        alpha = "not defined" if concepts.alpha is None else f"{concepts.alpha:.3f}"
+        return (
+            f"Where several curators decided, all agreed on {concepts.agreed:,} of "
+            f"{concepts.compared:,}. Krippendorff's alpha: {alpha}."
+        )
+
+
+def answer_of(state: MentionState) -> str:
+    """Two answers agree when the status and the whole set of concepts are equal."""
+    return to_json([state.status, *sorted(state.concepts)])
+
+
+def marks_of(states: Iterable[MentionState]) -> list[Mark]:
+    """What is marked as not an entity is no mention."""
+    return [
+        (start, end, state.type)
+        for state in states
+        if state.status != "not-an-entity"
+        for start, end in state.spans
+    ]
+
+
 def agreement(project: Project, their_events: Container[str] | None = None) -> Agreement:
     """Over every merge, or over the decisions that came from one copy."""
     pairs: dict[str, Pair] = {}
@@ -56,8 +134,96 @@ def agreement(project: Project, their_events: Container[str] | None = None) -> A
 
 
 def cohen(answers: Sequence[tuple[str, str]]) -> Agreement:
-    total, agreed = len(answers), sum(ours == theirs for ours, theirs in answers)
-    our_counts = Counter(ours for ours, _ in answers)
-    by_chance = sum(our_counts[theirs] for _, theirs in answers)  # times the total
-    possible = total * total - by_chance
-    return Agreement(total, agreed, (agreed * total - by_chance) / possible if possible else None)
+    """The agreement of two curators, from their answers for each mention."""
+    agreed = sum(ours == theirs for ours, theirs in answers)
+    if len({answer for both in answers for answer in both}) < 2:
+        return Agreement(len(answers), agreed, None)
+    from sklearn.metrics import cohen_kappa_score
+
+    return Agreement(len(answers), agreed, float(cohen_kappa_score(*zip(*answers, strict=True))))
+
+
+def team_agreement(project: Project) -> TeamAgreement | None:
+    """From each curator's first answers and last spans. None if no two have work in common."""
+    answers: dict[str, dict[str, str]] = {}
+    readings: dict[str, dict[str, frozenset[Mark]]] = {}
+    for event in events_in_force(project, "merge"):
+        for unit, curator, answer in _answers_in(project, event):
+            answers.setdefault(unit, {}).setdefault(curator, answer)
+        for document, curator, marks in event.details.get("readings", ()):
+            readings.setdefault(document, {})[curator] = frozenset(map(tuple, marks))
+    texts = document_texts(project, readings)
+    readings = {id: said for id, said in readings.items() if id in texts}
+    teams = {tuple(sorted(said)) for said in (*answers.values(), *readings.values())}
+    pairs = sorted({pair for team in teams for pair in combinations(team, 2)})
+
+    def among(curators: tuple[str, ...]) -> GroupAgreement:
+        spans = _on_spans(_restricted(readings, curators), texts)
+        return GroupAgreement(curators, _on_concepts(_restricted(answers, curators)), spans)
+
+    if not pairs:
+        return None
+    each_two = [among(pair) for pair in pairs]
+    everyone = tuple(sorted({name for pair in pairs for name in pair}))
+    return TeamAgreement(among(everyone) if pairs[1:] else each_two[0], each_two)
+
+
+def krippendorff(units: Iterable[Mapping[str, Hashable]]) -> float | None:
+    """Nominal alpha, from what each curator said about each unit."""
+    from nltk.metrics.agreement import AnnotationTask
+
+    said = [(name, n, label) for n, unit in enumerate(units) for name, label in unit.items()]
+    if not 1 < len({label for _, _, label in said}) <= MOST_DISTINCT_ANSWERS:
+        return None
+    return float(AnnotationTask(said).alpha())
+
+
+def _answers_in(project: Project, merge: events.Event) -> Iterable[Answer]:
+    if "answers" in merge.details:
+        return map(Answer._make, merge.details["answers"])
+    # A merge made by the first format kept only the pairs.
+    curators = {event.id: event.curator for event in events.all_events(project)}
+    return [
+        answer
+        for pair in map(Pair._make, merge.details["pairs"])
+        for answer in (
+            Answer(pair.mention, merge.curator, pair.ours),
+            Answer(pair.mention, curators.get(pair.their_event, "colleague"), pair.theirs),
+        )
+    ]
+
+
+def _restricted(units: ByUnit[Said], curators: Sequence[str]) -> ByUnit[Said]:
+    kept = {id: {c: said[c] for c in curators if c in said} for id, said in units.items()}
+    return {id: said for id, said in kept.items() if len(said) > 1}
+
+
+def _on_concepts(answers: ByUnit[str]) -> Alpha:
+    agreed = sum(len(set(said.values())) == 1 for said in answers.values())
+    return Alpha(len(answers), agreed, krippendorff(answers.values()))
+
+
+def _on_spans(readings: ByUnit[frozenset[Mark]], texts: Mapping[str, str]) -> Alpha:
+    marks = [list(said.values()) for said in readings.values()]
+    return Alpha(
+        sum(len(frozenset.union(*each)) for each in marks),
+        sum(len(frozenset.intersection(*each)) for each in marks),
+        krippendorff(unit for id, said in readings.items() for unit in _pieces(texts[id], said)),
+    )
+
+
+def _pieces(text: str, marks: Mapping[str, frozenset[Mark]]) -> Iterator[dict[str, Hashable]]:
+    """Cut wherever anyone began or ended a mention, with what each saw in each piece.
+
+    The unmarked pieces count too: among marks alone, near-perfect agreement has an alpha near 0.
+    """
+    cuts = sorted({0, len(text)}.union(*(mark[:2] for own in marks.values() for mark in own)))
+    numbers = {cut: number for number, cut in enumerate(cuts)}
+    seen: dict[str, list[set[tuple[str, bool]]]] = {c: [set() for _ in cuts] for c in marks}
+    for curator, own in marks.items():
+        for start, end, type in own:
+            for number in range(numbers[start], numbers[end]):
+                seen[curator][number].add((type, cuts[number] == start))
+    for number, (start, end) in enumerate(pairwise(cuts)):
+        if text[start:end].strip():
+            yield {curator: frozenset(seen[curator][number]) for curator in marks}

@@ -14,7 +14,13 @@ from curator_app.project.storage.documents import (
     document_texts,
     stored_documents,
 )
-from curator_app.project.storage.events import Subject, all_events, own_changes, undo_stack
+from curator_app.project.storage.events import (
+    HAND_OVER,
+    Subject,
+    all_events,
+    own_changes,
+    undo_stack,
+)
 from curator_app.project.storage.mention_rows import (
     all_mentions,
     mention_extras,
@@ -109,6 +115,8 @@ def _step_faults(project: Project) -> Iterator[str]:
             undone.append(done.pop())
         elif event.action == "redo" and undone:
             done.append(undone.pop())
+        elif event.action == HAND_OVER:
+            done, undone = [], []
         elif event.undoable:
             done.append(event.number)
             undone.clear()

@@ -16,6 +16,9 @@ Subject = Literal["mention", "document"]
 
 _CHANGES: dict[Subject, str] = {"mention": "changes", "document": "document_changes"}
 
+HAND_OVER = "share"
+"""The action by which a copy becomes one person's. It empties the undo stack, and is not merged."""
+
 
 class Event(NamedTuple):
     """One action in the log."""
@@ -66,6 +69,11 @@ def all_events(project: Tables) -> list[Event]:
 def events_of_kind(project: Tables, *actions: str) -> list[Event]:
     """Those that did one of these actions."""
     return _events(project, f"action {AMONG}", to_json(actions))
+
+
+def events_numbered(project: Tables, numbers: Iterable[int]) -> dict[int, Event]:
+    """By their numbers."""
+    return {e.number: e for e in _events(project, f"number {AMONG}", to_json(list(numbers)))}
 
 
 def events_touching(project: Tables, subject: Subject, id: str) -> list[Event]:
@@ -125,6 +133,11 @@ def changes_to(project: Tables, subject: Subject, ids: Iterable[str]) -> list[Lo
     return list(_changes(project, subject, condition, text_list(ids)))
 
 
+def all_changes_to(project: Tables, subject: Subject, ids: Iterable[str]) -> list[LoggedChange]:
+    """`changes_to`, with what changed them in merged copies."""
+    return list(_changes(project, subject, f"{subject}s.id {AMONG_TEXTS}", text_list(ids)))
+
+
 def own_changes(project: Tables, subject: Subject) -> Iterator[LoggedChange]:
     """All that changed in this copy, oldest first."""
     return _changes(project, subject, "NOT merged")
@@ -135,6 +148,12 @@ def push_step(project: Tables, event: int) -> None:
     with project.writing() as db:
         db.execute("DELETE FROM steps WHERE undone = 1")
         db.execute("INSERT INTO steps VALUES (?, 0)", [event])
+
+
+def clear_steps(project: Tables) -> None:
+    """Leave nothing to undo or redo."""
+    with project.writing() as db:
+        db.table("steps").delete_where()
 
 
 def mark_step(project: Tables, event: int, *, undone: bool) -> None:

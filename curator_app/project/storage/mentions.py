@@ -34,6 +34,9 @@ class Opinion(NamedTuple):
     curator: str
     status: Status
     links: tuple[Link, ...]
+    time: str = ""
+    event: str = ""
+    """Both are empty for a dispute from the first format."""
 
     @property
     def concepts(self) -> tuple[str, ...]:
@@ -89,6 +92,11 @@ class MentionState(NamedTuple):
     def unchecked(self) -> bool:
         """It was decided among many, and nobody has looked at it since."""
         return self.how in UNSEEN and self.audit != "right"
+
+    @property
+    def opinion(self) -> Opinion:
+        """Its decision, as one side of a disagreement."""
+        return Opinion(self.curator, self.status, self.links, self.time, self.event)
 
     @property
     def dispute(self) -> Opinion | None:
@@ -174,8 +182,8 @@ def _links_from(text: str) -> tuple[Link, ...]:
 @_once
 def _opinions_from(text: str) -> tuple[Opinion, ...]:
     return tuple(
-        Opinion(curator, status, tuple(map(Link._make, links)))
-        for curator, status, links in json.loads(text)
+        Opinion(curator, status, tuple(map(Link._make, links)), *when)
+        for curator, status, links, *when in json.loads(text)
     )
 
 

@@ -15,6 +15,11 @@ from curator_app.errors import CuratorError
 from curator_app.linking.methods import DEFAULT_METHOD, METHOD_NAMES
 from curator_app.project.storage.store import Project
 
+PLACE = "place"
+"""The setting that says where the window was left."""
+SHARE_OWNER = "share of"
+"""The setting that names the person for whom this copy was made."""
+
 _CURATOR_NAMESPACE = uuid.UUID("5d0c1f0e-7b53-4a5e-9d38-6f1c2a8e4b17")
 
 
@@ -40,13 +45,20 @@ class MethodChoice:
 def current_curator(project: Project) -> Curator:
     """Whose name the next action will carry."""
     login = _login()
-    name = project.guest or project.setting(f"curator {login}") or login
+    chosen = project.guest or project.setting(f"curator {login}")
+    name = chosen or project.setting(SHARE_OWNER) or login
     return Curator(str(uuid.uuid5(_CURATOR_NAMESPACE, f"{login} {platform.node()} {name}")), name)
 
 
 def set_curator_name(project: Project, name: str) -> None:
     """Kept by login, or a colleague's decisions in a mailed copy would carry the sender's."""
     project.set_setting(f"curator {_login()}", name.strip())
+
+
+def forget_sittings(project: Project) -> None:
+    """Drop the curators' names and places, which are not those of whoever gets this copy."""
+    with project.writing() as db:
+        db.table("settings").delete_where("key LIKE 'curator %' OR key LIKE ?", [f"{PLACE}%"])
 
 
 def method_choice(project: Project) -> MethodChoice:

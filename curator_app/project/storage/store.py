@@ -33,7 +33,7 @@ from curator_app.project.storage.grouping import regroup_if_outdated
 from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.recovery.guard import FileGuard
 from curator_app.project.storage.recovery.leftovers import recover_if_closed
-from curator_app.project.storage.recovery.stamps import stamp_of, start_stamping
+from curator_app.project.storage.recovery.stamps import remove_stamp, stamp_of, start_stamping
 from curator_app.project.storage.schema import APPLICATION_ID, migrations
 
 if TYPE_CHECKING:
@@ -188,6 +188,14 @@ class Project(Contents):
                 journal_of(path).unlink(missing_ok=True)
         finally:
             lock.release()
+
+    def draft(self) -> Project:
+        """A copy in memory that can be changed, and then kept with `save_copy`."""
+        db = connect(None)
+        with self.reading() as source:
+            source.conn.backup(db.conn)
+        remove_stamp(db.conn)
+        return Project(self.path, db)
 
     def close(self) -> None:
         """Make the closing backup. Raises `ProjectReplaced` if nobody has heard of that yet."""

@@ -14,6 +14,7 @@ from curator_app.project.exchange.importing import import_documents
 from curator_app.project.exchange.merging import disagreements, merge
 from curator_app.project.storage.checking import check
 from curator_app.project.storage.rankings import frozen_rankings
+from curator_app.project.storage.settings import current_curator
 from tests.project.clinic import ANEMIA, ASTHMA, FEVER, GOUT, answers, document, ids, shown
 from tests.project.decisions.test_any_sequence import play, seen
 
@@ -38,7 +39,9 @@ def test_a_merge_takes_what_is_open_and_queues_what_differs(project):
     assert (merged.decisions, merged.agreement.compared, merged.agreement.agreed) == (1, 3, 2)
     assert merged.agreement.kappa == pytest.approx((2 / 3 - 2 / 9) / (1 - 2 / 9))
     (disputed,) = disagreements(project)
-    assert disputed.disputes == (("colleague", "accepted", (("clinic", FEVER, "exact"),)),)
+    assert [(each.curator, each.concepts) for each in disputed.disputes] == [
+        ("colleague", (FEVER,))
+    ]
     taken = project.mentions()[4]
     assert (taken.curator, frozen_rankings(project, [taken.id])) == (
         "colleague",
@@ -123,7 +126,8 @@ def test_merging_random_work_both_ways_loses_no_decision(project, seed):
         for receiver, sender in [(project, copy), (copy, project)] * 2:
             for each in (receiver, sender) * 6:
                 play(each, seen(each), {}, chance)
-            held = {state.id: state.verdict for state in receiver.mentions() if state.decided}
+            own = current_curator(receiver).name
+            held = {s.id: s.verdict for s in receiver.mentions() if s.decided and s.curator == own}
             merge(receiver, sender.path)
             assert {state.id: state.verdict for state in receiver.mentions(held)} == held
             assert not merge(receiver, sender.path).change

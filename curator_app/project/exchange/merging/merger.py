@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 
 from curator_app.errors import InputError
 from curator_app.files.text import counted, excerpt
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
+from curator_app.project.decisions.history import all_opinions
 from curator_app.project.decisions.links import LinkMaker
 from curator_app.project.decisions.log import (
     ActionResult,
@@ -21,8 +22,14 @@ from curator_app.project.decisions.log import (
     undone_additions,
     with_their_mentions,
 )
-from curator_app.project.exchange.agreement import Agreement, Pair, agreement
+from curator_app.project.exchange.agreement import (
+    Agreement,
+    TeamAgreement,
+    agreement,
+    team_agreement,
+)
 from curator_app.project.exchange.merging import weighing
+from curator_app.project.exchange.merging.independence import independent_work
 from curator_app.project.exchange.merging.other_copy import OtherCopy
 from curator_app.project.storage import documents as document_rows
 from curator_app.project.storage import events, mention_rows
@@ -51,35 +58,55 @@ class Merged:
     disagreements: int
     """All that now wait in the project."""
     agreement: Agreement
+    team: TeamAgreement | None
     change: ActionResult = field(compare=False)
 
     def __str__(self) -> str:
+        # Kappa is for two people.
+        agreement = self.team if self.team and self.team.pairs[1:] else self.agreement
         return (
             f"Brought in {counted(self.decisions, 'decision')}, "
             f"{counted(self.mentions, 'mention')} and {counted(self.documents, 'document')}. "
-            f"{self.agreement} Disagreements to settle: {self.disagreements:,}."
+            f"{agreement} Disagreements to settle: {self.disagreements:,}."
         )
 
 
 def merge(
-    project: Project, other: Path, *, notices: Notices | None = None, progress: Progress = silent
+    project: Project, *copies: Path, notices: Notices | None = None, progress: Progress = silent
 ) -> Merged:
-    """One undo step. A decision made here is never replaced, only disputed.
+    """One undo step a copy; if one fails, none is merged.
 
-    A rescue is no colleague's copy but the project's own later state, so its corrections count.
+    A decision made here is never replaced, only disputed. But a rescue is no colleague's copy: it
+    is the project's own later state, so its corrections count.
     """
     notices = notices or Notices()
-    if other.exists() and project.path.exists() and other.samefile(project.path):
-        raise InputError(other, "this is the project itself. Give a colleague's copy.")
-    progress("Merging", 0, 0)
-    with Project.read(other) as copy, project.transaction():
-        _compare_ontologies(project, copy, notices)
-        rescue = rescues.is_unmerged(project.path, other)
-        merger = _Merger(project, OtherCopy(copy, project), notices, rescue)
-        merged = merger.run(f"Merged {other.name}")
-        note_inputs(project, [other])
-    rescues.stop_reminding(project.path, other)
-    return merged
+    each = []
+    with project.transaction():
+        for done, path in enumerate(copies):
+            if path.exists() and project.path.exists() and path.samefile(project.path):
+                raise InputError(path, "this is the project itself. Give a colleague's copy.")
+            progress(f"Merging {path.name}", done, len(copies) if copies[1:] else 0)
+            with Project.read(path) as copy:
+                _compare_ontologies(project, copy, notices)
+                rescue = rescues.is_unmerged(project.path, path)
+                merger = _Merger(project, OtherCopy(copy, project), notices, rescue)
+                each.append(merger.run(f"Merged {path.name}"))
+        note_inputs(project, copies)
+    for path in copies:
+        rescues.stop_reminding(project.path, path)
+    return _together(project, each)
+
+
+def _together(project: Project, each: Sequence[Merged]) -> Merged:
+    return Merged(
+        sum(merged.documents for merged in each),
+        sum(merged.mentions for merged in each),
+        sum(merged.decisions for merged in each),
+        each[-1].disagreements,
+        agreement(project) if each[1:] else each[0].agreement,
+        team_agreement(project),
+        reduce(ActionResult.then, (merged.change for merged in each)),
+    )
 
 
 def disagreements(project: Project) -> list[MentionState]:
@@ -94,7 +121,6 @@ class _Merger:
         self.other = other
         self.notices = notices
         self.maker = LinkMaker(project)
-        self.pairs: list[Pair] = []
 
     def run(self, summary: str) -> Merged:
         project, other = self.project, self.other
@@ -107,9 +133,10 @@ class _Merger:
         documents = self._document_edits(shared, held)
         # What they did in a document that is removed here waits in it, should it come back.
         edits = [(each, self._merged(each, theirs[each.id], bases[each.id])) for each in ours]
+        details = independent_work(project, other, [(each, theirs[each.id]) for each in ours])
+        details["brought"] = [event.id for event in other.news]
         self._bring_evidence(edits)
         self._bring_history({"mention": theirs, "document": shared})
-        details = {"brought": [event.id for event in other.news], "pairs": self.pairs}
         change = record(
             project,
             new_stamp(project),
@@ -133,6 +160,7 @@ class _Merger:
             sum(after.decided and not before.decided for before, after in shown),
             len(disagreements(project)),
             agreement(project, other.events),
+            None,
             change,
         )
 
@@ -237,17 +265,32 @@ class _Merger:
     def _merged(self, ours: MentionState, theirs: MentionState, base: MentionState) -> MentionState:
         if self.rescue and ours == base:
             return theirs
-        known = self.other.known
-        unseen = theirs.event not in known and not self.other.had_seen(theirs, ours)
-        if ours.decided and theirs.decided and unseen:
-            self.pairs.append(Pair.of(ours, theirs))
-        after = weighing.with_their_decision(ours, theirs, base, known, self.maker.keys(ours.type))
+        after = self._decided(ours, theirs, base)
         if (reshaped := weighing.with_their_shape(after, ours, theirs, base)) is None:
             self._set_aside(
                 f"{excerpt(ours.text)} at {ours.start} in {ours.document} was changed here too, so "
                 f"it does not become the colleague's {excerpt(theirs.text)} ({theirs.type})."
             )
         return weighing.with_their_remarks(reshaped or after, theirs, base)
+
+    def _decided(
+        self, ours: MentionState, theirs: MentionState, base: MentionState
+    ) -> MentionState:
+        other, rivals = self.other, self.maker.keys(ours.type)
+        if (
+            ours.decided
+            and ours.curator == theirs.curator
+            and ours.event == base.event != theirs.event
+            and ours.event in self._merged_events
+        ):
+            others = all_opinions(self.project, ours)[1:]
+            if theirs.decided or not others:
+                return weighing.with_their_correction(ours, theirs, others, rivals)
+        return weighing.with_their_decision(ours, theirs, base, other.known, other.events, rivals)
+
+    @cached_property
+    def _merged_events(self) -> set[str]:
+        return {event.id for event in events.all_events(self.project) if event.merged}
 
     def _bring_evidence(self, edits: Iterable[Edit]) -> None:
         """Their concepts' labels, and the rankings that their verdicts froze."""

@@ -10,7 +10,7 @@ from curator_app.project.storage import events
 from curator_app.project.storage.bindings import Binding, bindings_for, list_bindings
 from curator_app.project.storage.concepts import KnownConcept, concepts_by_key
 from curator_app.project.storage.documents import DocumentState, document_states
-from curator_app.project.storage.events import Difference, Event, Subject
+from curator_app.project.storage.events import HAND_OVER, Difference, Event, Subject
 from curator_app.project.storage.mention_rows import all_mentions
 from curator_app.project.storage.mentions import Link, MentionState, fields_of
 from curator_app.project.storage.store import Project
@@ -25,7 +25,10 @@ class OtherCopy:
         self.copy = copy
         self.events = {event.id: event for event in events.all_events(copy)}
         self.known = _known_events(project)
-        self.news = [event for id, event in self.events.items() if id not in self.known]
+        unknown = [event for id, event in self.events.items() if id not in self.known]
+        self.news = [event for event in unknown if event.action != HAND_OVER]
+        hand_overs = [event.number for event in unknown if event.action == HAND_OVER]
+        self._hidden_at = {c.id: c.event for c in events.changes_by(copy, "mention", hand_overs)}
         self.documents = document_states(copy)
         ours = list_bindings(project)
         self._keys = {theirs.key: _our_key(theirs, ours) for theirs in list_bindings(copy)}
@@ -70,9 +73,11 @@ class OtherCopy:
         ]
 
     def had_seen(self, theirs: MentionState, ours: MentionState) -> bool:
-        """Whether our decision was in the copy when they made theirs, and not merged in later."""
+        """Whether our decision was in the copy, and not hidden, when they made theirs."""
         seen, made = self.events.get(ours.event), self.events.get(theirs.event)
-        return seen is not None and (made is None or seen.number <= made.number)
+        if seen is None or seen.number < self._hidden_at.get(ours.id, 0):
+            return False
+        return made is None or seen.number <= made.number
 
     def _translated(self, fields: Mapping[str, Any]) -> dict[str, Any]:
         ours = dict(fields)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from curator_app.project.storage.documents import DocumentState
 from curator_app.project.storage.mentions import (
@@ -19,13 +19,20 @@ def with_their_decision(
     theirs: MentionState,
     base: MentionState,
     known: Container[str],
+    their_events: Container[str],
     rivals: Container[str],
 ) -> MentionState:
     """A decision made here is never replaced, only disputed. Each colleague keeps one opinion.
 
     `known` are the events that this copy has, and `rivals` the keys of the type's ontologies.
     """
-    after = _weighed(ours, theirs, base, known, rivals)
+    # Two people may share a name, so a dispute gives way only to the copy that it came from.
+    of_others = tuple(
+        each
+        for each in ours.disputes
+        if each.curator != theirs.curator or (each.event and each.event not in their_events)
+    )
+    after = _weighed(ours, theirs, base, known, of_others, rivals)
     heard = {after.curator, *(opinion.curator for opinion in after.disputes)}
     others = (
         opinion
@@ -35,6 +42,16 @@ def with_their_decision(
         and not _agree(after, opinion, rivals)
     )
     return after._replace(disputes=(*after.disputes, *others)) if after.decided else after
+
+
+def with_their_correction(
+    ours: MentionState, theirs: MentionState, others: Sequence[Opinion], rivals: Container[str]
+) -> MentionState:
+    """The colleague whose decision we hold has changed it, so `others` are weighed afresh."""
+    return ours._replace(
+        **fields_of(theirs, (*DECISION_FIELDS, "audit", "audited")),
+        disputes=tuple(each for each in others if not _agree(theirs, each, rivals)),
+    )
 
 
 def with_their_shape(
@@ -78,10 +95,10 @@ def _weighed(
     theirs: MentionState,
     base: MentionState,
     known: Container[str],
+    of_others: tuple[Opinion, ...],
     rivals: Container[str],
 ) -> MentionState:
     audit = fields_of(theirs, ("audit", "audited"))
-    of_others = tuple(each for each in ours.disputes if each.curator != theirs.curator)
     if _agree(ours, theirs, rivals):
         if theirs.event != base.event:
             ours = ours._replace(disputes=of_others)
@@ -95,8 +112,7 @@ def _weighed(
         return ours
     if theirs.audit == "wrong" and ours.how == "bulk":
         ours = ours._replace(**audit)
-    opinion = Opinion(theirs.curator, theirs.status, theirs.links)
-    return ours._replace(disputes=(*of_others, opinion))
+    return ours._replace(disputes=(*of_others, theirs.opinion))
 
 
 def _agree(ours: MentionState, theirs: MentionState | Opinion, rivals: Container[str]) -> bool:

@@ -39,6 +39,11 @@ def start_stamping(connection: sqlite3.Connection, path: Path) -> None:
     renew_stamp(connection, path)
 
 
+def remove_stamp(connection: sqlite3.Connection) -> None:
+    """For a copy that will change unwatched, and must not pass for the original."""
+    connection.execute("PRAGMA user_version = 0")
+
+
 def set_stamp(connection: sqlite3.Connection, previous: int, stamp: int) -> None:
     """Write it in the header, and in the table that does not hold the previous one."""
     connection.execute(f"PRAGMA user_version = {stamp:d}")

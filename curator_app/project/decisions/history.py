@@ -1,0 +1,177 @@
+"""All that happened to a mention or a document: who did what, and when."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from curator_app.files.text import excerpt
+from curator_app.project.storage import events
+from curator_app.project.storage.concepts import link_labels
+from curator_app.project.storage.events import HAND_OVER, Event, LoggedChange
+from curator_app.project.storage.mention_rows import mentions_where
+from curator_app.project.storage.mentions import MentionState, Opinion
+from curator_app.project.storage.store import Project
+
+_STATUS_WORDS = {"open": "open", "no-concept": "no concept", "not-an-entity": "not an entity"}
+_HOW_WORDS = {
+    "group": "with its group",
+    "bulk": "in bulk",
+    "imported": "imported",
+    "reused": "as decided earlier",
+    "exact": "by its exact name",
+}
+_AUDIT_WORDS = {
+    "drawn": "drawn for an audit",
+    "right": "confirmed in an audit",
+    "wrong": "corrected in an audit",
+    "": "no longer in an audit",
+}
+_PREFIXES = {"undo": "undo: ", "redo": "redo: ", "merge": "merge: "}
+
+
+class HistoryEntry(NamedTuple):
+    """What one event did to one mention, or to the document itself."""
+
+    event: Event
+    description: str
+    state: MentionState | None = None
+    """The mention afterwards, in the copy where the event happened."""
+
+
+def mention_history(project: Project, states: Sequence[MentionState]) -> list[HistoryEntry]:
+    """Here and in merged copies, oldest first. A blind copy leaves out what it hides."""
+    changes: dict[str, list[LoggedChange]] = {state.id: [] for state in states}
+    for change in events.all_changes_to(project, "mention", changes):
+        changes[change.id].append(change)
+    log = events.events_numbered(project, {c.event for each in changes.values() for c in each})
+    entries = [
+        HistoryEntry(event, _describe(project, event, before, after), after)
+        for state in states
+        for event, before, after in _steps(state, changes[state.id], log)
+    ]
+    return sorted(entries, key=attrgetter("event.time"))
+
+
+def whole_history(project: Project, document: str) -> list[HistoryEntry]:
+    """Of a document and of every mention that it has had, oldest first."""
+    changes = events.all_changes_to(project, "document", [document])
+    log = events.events_numbered(project, (change.event for change in changes))
+    own = [
+        HistoryEntry(log[each.event], _describe_document(log[each.event], each.after))
+        for each in changes
+    ]
+    states = sorted(mentions_where(project, "document = ?", document), key=attrgetter("spans"))
+    return sorted([*own, *mention_history(project, states)], key=attrgetter("event.time"))
+
+
+def all_opinions(project: Project, state: MentionState) -> list[Opinion]:
+    """The decision and its disputes, then the colleagues who agreed with one of those."""
+    opinions = [state.opinion, *state.disputes]
+    last = {
+        entry.event.curator: entry.state
+        for entry in mention_history(project, [state])
+        if entry.event.merged and entry.event.action != "merge" and entry.state
+    }
+    heard, sides = {o.curator for o in opinions}, {(o.status, o.links) for o in opinions}
+    return opinions + [
+        theirs.opinion
+        for name, theirs in last.items()
+        if name not in heard and name == theirs.curator and (theirs.status, theirs.links) in sides
+    ]
+
+
+def answer_in_words(project: Project, answer: MentionState | Opinion) -> str:
+    """The concepts' labels, with a match that is not exact; or else the status."""
+    named = (
+        label if link.match == "exact" else f"{label} ({link.match} match)"
+        for link, label in zip(answer.links, link_labels(project, answer.links), strict=True)
+    )
+    return _STATUS_WORDS.get(answer.status) or " + ".join(named)
+
+
+def local_time(time: str) -> str:
+    """A time of the log as the clock here showed it. Its first ten characters are the day."""
+    return f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M}" if time else ""
+
+
+def signature(decision: MentionState | Opinion) -> str:
+    """Who decided, and on which day."""
+    return ", ".join(filter(None, (decision.curator, local_time(decision.time)[:10])))
+
+
+def _steps(
+    state: MentionState, changes: Sequence[LoggedChange], log: Mapping[int, Event]
+) -> Iterator[tuple[Event, MentionState, MentionState]]:
+    """The log has only the fields that changed, so each copy's states are built up in turn."""
+    for change in reversed(changes):
+        if not log[change.event].merged:
+            state = state._replace(**change.before)
+    own = [("", state)]
+    elsewhere: dict[str, MentionState] = {}
+    hidden = [each.event for each in changes if log[each.event].action == HAND_OVER]
+    for change in changes:
+        event = log[change.event]
+        if event.merged:
+            shared = next(each for time, each in reversed(own) if time <= event.time)
+            before = elsewhere.get(event.curator_id, shared)._replace(**change.before)
+            elsewhere[event.curator_id] = after = before._replace(**change.after)
+        else:
+            before = own[-1][1]
+            own.append((event.time, after := before._replace(**change.after)))
+        if event.number > max(hidden, default=0):
+            yield event, before, after
+
+
+def _describe(project: Project, event: Event, old: MentionState, new: MentionState) -> str:
+    parts = [*_shape_changes(old, new), *_decision_changes(project, event, old, new)]
+    if rejected := [id for id in new.rejected if id not in old.rejected]:
+        parts.append(f"rejected {', '.join(rejected)}")
+    if restored := [id for id in old.rejected if id not in (*new.rejected, *new.concepts)]:
+        parts.append(f"no longer rejects {', '.join(restored)}")
+    if old.flagged != new.flagged:
+        parts.append("flagged" if new.flagged else "flag removed")
+    if old.comment != new.comment:
+        parts.append(f"comment: {new.comment}" if new.comment else "comment removed")
+    if old.audit != new.audit:
+        parts.append(_AUDIT_WORDS[new.audit])
+    text = _PREFIXES.get(event.action, "") + "; ".join(parts) if parts else event.summary
+    return text[:1].upper() + text[1:]
+
+
+def _shape_changes(old: MentionState, new: MentionState) -> Iterator[str]:
+    if old.present != new.present:
+        yield f"marked as {new.type}" if new.present else "mention removed"
+    if old.spans != new.spans:
+        yield f"span changed from {excerpt(old.text)} to {excerpt(new.text)}"
+    if old.type != new.type:
+        yield f"type changed from {old.type} to {new.type}"
+
+
+def _decision_changes(
+    project: Project, event: Event, old: MentionState, new: MentionState
+) -> Iterator[str]:
+    if (old.status, old.links, old.event) != (new.status, new.links, new.event):
+        answer = answer_in_words(project, new)
+        verb = "accepted " if new.links else ""
+        whose = f"decided by {new.curator}" if new.event != event.id else _HOW_WORDS.get(new.how)
+        yield ", ".join(filter(None, (verb + answer, whose))) if new.decided else "reopened"
+    for opinion in new.disputes:
+        if opinion not in old.disputes:
+            yield f"{opinion.curator} disagrees: {answer_in_words(project, opinion)}"
+    if old.disputes and not new.disputes and event.action != "undo":
+        yield "disagreement settled"
+
+
+def _describe_document(event: Event, after: Mapping[str, Any]) -> str:
+    parts = []
+    if "present" in after:
+        parts.append("document added" if after["present"] else "document removed")
+    if "assigned" in after:
+        parts.append(f"assigned to {', '.join(after['assigned']) or 'nobody'}")
+    if "finished" in after:
+        parts.append("finished" if after["finished"] else "marked as unfinished")
+    text = _PREFIXES.get(event.action, "") + "; ".join(parts) if parts else event.summary
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,99 @@
+"""Whose share each mention is: papers are assigned whole, and a sheet value by value."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from curator_app.files.text import counted
+from curator_app.project.decisions.documents import present_documents
+from curator_app.project.decisions.log import ActionResult, events_in_force, new_stamp, record
+from curator_app.project.storage import events
+from curator_app.project.storage.documents import document_states
+from curator_app.project.storage.events import HAND_OVER
+from curator_app.project.storage.mention_rows import mentions_by_id
+from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.settings import SHARE_OWNER
+from curator_app.project.storage.sheets import row_ids
+from curator_app.project.storage.store import Project
+
+Names = tuple[str, ...]
+Value = tuple[str, str]
+"""A type and a group's key: what is decided once in a sheet, however many rows have it."""
+
+
+def value_of(state: MentionState) -> Value:
+    """What the cells that say the same in one column have in common."""
+    return state.type, state.meaning
+
+
+@dataclass(frozen=True)
+class Shares:
+    """Who was given what."""
+
+    documents: Mapping[str, Names]
+    """A sheet's row belongs to everyone who has one of its values."""
+    values: Mapping[Value, Names]
+    rows: frozenset[str]
+
+    def of(self, state: MentionState) -> Names:
+        """The curators who are to decide a mention; several if it is in the overlap."""
+        if state.document in self.rows:
+            return self.values.get(value_of(state), ())
+        return self.documents.get(state.document, ())
+
+    @property
+    def names(self) -> list[str]:
+        """Everyone who has a share."""
+        return sorted({name for names in set(self.documents.values()) for name in names})
+
+
+def read_shares(project: Project) -> Shares:
+    """Quick for a project that was never split."""
+    if not (assignments := events_in_force(project, "assign")):
+        return Shares({}, {}, frozenset())
+    states = document_states(project).values()
+    documents = {each.id: each.assigned for each in states if each.present and each.assigned}
+    # The log names a value by one of its mentions, since a later version may change its key.
+    examples = {
+        mention: tuple(names)
+        for event in assignments
+        for mention, names in event.details.get("values", {}).items()
+    }
+    cells = mentions_by_id(project, examples)
+    values = {value_of(cells[id]): names for id, names in examples.items() if id in cells}
+    return Shares(documents, values, frozenset(row_ids(project) if values else ()))
+
+
+def assign_shares(
+    project: Project, documents: Mapping[str, Names], values: Mapping[str, Names]
+) -> ActionResult:
+    """Replace who has these documents, and the values of these mentions, as one undo step."""
+    with project.transaction():
+        states = present_documents(project, documents)
+        edits = [(state, state._replace(assigned=documents[state.id])) for state in states]
+        names = dict.fromkeys(name for each in documents.values() for name in each)
+        summary = f"Shared out {counted(len(states), 'document')} among {', '.join(names)}"
+        details = {"values": values} if values else None
+        stamp = new_stamp(project)
+        return record(
+            project, stamp, "assign", summary, (), details, documents=edits, even_if_empty=True
+        )
+
+
+def hand_over(copy: Project, name: str, blind: Sequence[MentionState]) -> None:
+    """Make a copy `name`'s, with nothing to undo and nothing said about the `blind` mentions."""
+    unsaid = MentionState._field_defaults
+    hidden = ("status", "links", "how", "curator", "time", "rejected", "comment", "flagged")
+    fields = {field: unsaid[field] for field in (*hidden, "audit", "audited", "disputes")}
+    with copy.transaction():
+        stamp = new_stamp(copy)
+        edits = [
+            (state, state._replace(**fields, event=stamp.event))
+            for state in blind
+            if state != state._replace(**fields)
+        ]
+        summary = f"Made this copy for {name}"
+        record(copy, stamp, HAND_OVER, summary, edits, undoable=False, even_if_empty=True)
+        events.clear_steps(copy)
+        copy.set_setting(SHARE_OWNER, name)
