@@ -5,7 +5,6 @@ from __future__ import annotations
 import shutil
 from pathlib import Path
 
-from curator_app.files.atomic import atomic_file
 from curator_app.locations import data_folder, shipped_resources
 from curator_app.project.exchange.importing import import_paths
 from curator_app.project.ontologies.releases import add_ontology
@@ -33,10 +32,10 @@ def sample_project() -> Path:
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, copy)
     # Built in memory, so that an interrupted first start leaves no half of a sample.
-    with Project.in_memory() as project, atomic_file(path) as temporary:
-        project.path = path
+    with Project.in_memory() as project:
+        project.path = folder / "unsaved.curator"  # its files are located from this folder
         for file, root, type in _ONTOLOGIES:
             add_ontology(project, folder / file, root, [type])
         import_paths(project, [folder / "texts.pubtator"], "reference", undoable=False)
-        project.rows("VACUUM INTO ?", str(temporary))
+        project.save_copy(path)
     return path

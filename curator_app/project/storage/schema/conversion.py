@@ -140,7 +140,7 @@ def _convert_rankings(db: Database) -> None:
                 )
             yield (*columns, numbers[digest])
 
-    body = "confidence, predicted, CAST(proposals AS BLOB)"
+    body = "confidence, ifnull(predicted, ''), CAST(proposals AS BLOB)"
     for table, old, columns in (
         ("latest_rankings", "old_rankings", "method, version, made, after_verdict"),
         ("frozen_rankings", "old_frozen_rankings", "frozen, method, version, made"),

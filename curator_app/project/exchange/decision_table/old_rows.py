@@ -8,7 +8,13 @@ from typing import NamedTuple
 from curator_app.files.tables import Row
 from curator_app.project.decisions.log import events_in_force
 from curator_app.project.decisions.verdicts import Verdict
-from curator_app.project.storage.events import Event, LoggedChange, all_events, changes_to
+from curator_app.project.storage.events import (
+    Event,
+    LoggedChange,
+    all_events,
+    changes_by,
+    changes_to,
+)
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.store import Project
 
@@ -33,10 +39,16 @@ class TableHistory:
         self._name = name
         self._states = {state.id: state for state in states}
         self._events = {each.number: each for each in all_events(project) if not each.merged}
-        self._standing_tables = {event.id for event in events_in_force(project, "decide")}
+        tables = events_in_force(project, "decide")
+        self._standing_tables = {event.id for event in tables}
         self._changes: dict[str, list[LoggedChange]] = {}
         for change in changes_to(project, "mention", self._states):
             self._changes.setdefault(change.id, []).append(change)
+        self._drafts = {
+            table.number
+            for table in tables
+            if {c.id for c in changes_by(project, "mention", [table.number])} < self._states.keys()
+        }
         # An export is no older than the latest decision that it shows.
         times = {row["time"] for row in rows}
         shown = (each.number for each in self._events.values() if each.time in times)
@@ -88,19 +100,25 @@ class TableHistory:
         return [_Moment(state), *reversed(moments)]
 
     def _overtaken(self, taken: Sequence[_Moment], changes: Sequence[_Moment]) -> bool:
-        """A table with no times is known by its name. It said this, and something else came."""
-        return any(map(self._is_from_this_table, taken)) and not self._is_from_this_table(
-            changes[-1]
-        )
+        """Whether a table with no times said this before, and something else came since."""
+        said = any(self._is_from_this_table(e) or self._is_from_a_draft(e) for e in taken)
+        return said and not self._is_from_this_table(changes[-1])
+
+    def _table_of(self, moment: _Moment) -> Event | None:
+        """Its event, if that read a table and has not been undone."""
+        event = moment.event
+        return event if event is not None and event.id in self._standing_tables else None
 
     def _is_from_this_table(self, moment: _Moment) -> bool:
-        event = moment.event
-        standing = event is not None and event.id in self._standing_tables
-        return standing and event is not None and event.details.get("table") == self._name
+        table = self._table_of(moment)
+        return table is not None and table.details.get("table") == self._name
+
+    def _is_from_a_draft(self, moment: _Moment) -> bool:
+        """From a table of another name, all of whose mentions this one has too, with more."""
+        return moment.event is not None and moment.event.number in self._drafts
 
     def _is_from_a_table_since(self, moment: _Moment) -> bool:
-        standing = moment.event is not None and moment.event.id in self._standing_tables
-        return standing and self._is_since_export(moment)
+        return self._table_of(moment) is not None and self._is_since_export(moment)
 
     def _is_undone_table(self, moment: _Moment) -> bool:
         event = moment.event

@@ -19,8 +19,8 @@ from curator_app.progress import Progress, silent
 from curator_app.project.decisions.links import LinkMaker, keep_labels
 from curator_app.project.decisions.log import ActionResult, Edit, Stamp, new_stamp, record
 from curator_app.project.decisions.verdicts import Verdict, with_verdict
-from curator_app.project.exchange.old_rows import TableHistory
-from curator_app.project.exchange.table_rows import (
+from curator_app.project.exchange.decision_table.old_rows import TableHistory
+from curator_app.project.exchange.decision_table.rows import (
     COLUMNS,
     MentionIndex,
     flag_in,
