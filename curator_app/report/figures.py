@@ -28,7 +28,7 @@ from curator_app.project.storage.mentions import How, MentionState
 from curator_app.project.storage.store import Project
 from curator_app.report.comparisons import Comparison, compare_methods
 from curator_app.report.finding import FindingReport, finding_report
-from curator_app.report.scoring import LEFT_OUT, Against, ScoredDecision, Scoring
+from curator_app.report.scoring import BY_RULE, LEFT_OUT, Against, ScoredDecision, Scoring
 
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology
@@ -155,6 +155,8 @@ def build_report(
         if against == "reference" and state.id in references
     ]
     statuses, ways = Counter(s.status for s in states), Counter(map(_way, decided))
+    by_rule = [way for way in BY_RULE if ways[way]]
+    used = (*WAYS, *by_rule)
     corrections = _corrections(cases)
     named = {id for each in corrections for id in (*each.proposed, *each.answer)}
     labelled = [(s.text, frozenset(s.concepts)) for s in decided if s.status != "not-an-entity"]
@@ -174,9 +176,9 @@ def build_report(
             "disagreements": sum(state.dispute is not None for state in states),
             "outdated": len(outdated(project)),
         },
-        how={way: ways[way] for way in WAYS},
-        scores_by_how={way: _score([c for c in cases if _way(c.state) == way]) for way in WAYS},
-        left_out={reason: left_out[reason] for reason in LEFT_OUT},
+        how={way: ways[way] for way in used},
+        scores_by_how={way: _score([c for c in cases if _way(c.state) == way]) for way in used},
+        left_out={reason: left_out[reason] for reason in (*LEFT_OUT, *by_rule)},
         summary=summarize([case.scored for case in cases], progress=progress),
         curves=[_curve(method, own) for method, own in by_method.items() if own],
         comparisons=compare_methods(by_method),

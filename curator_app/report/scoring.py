@@ -10,7 +10,7 @@ from curator_app.evaluation.scored import ScoredMention, surface_form
 from curator_app.project.storage.concepts import known_concepts
 from curator_app.project.storage.mention_rows import has_reference as has_reference
 from curator_app.project.storage.mention_rows import reference_answers
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.mentions import How, MentionState
 from curator_app.project.storage.rankings import (
     DatedRanking,
     all_frozen_rankings,
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 Against = Literal["decisions", "reference"]
 LEFT_OUT = ("imported", "unaudited_bulk", "not_an_entity", "no_ranking")
+BY_RULE: tuple[How, ...] = ("reused", "exact")
+"""Ways of deciding that a report names only if the project has used them."""
 
 
 class ScoredRanking(NamedTuple):
@@ -79,6 +81,8 @@ class Scoring:
                 left_out["not_an_entity"] += 1
             elif state.how == "imported":
                 left_out["imported"] += 1
+            elif state.how in BY_RULE:
+                left_out[state.how] += 1
             elif state.unchecked:
                 left_out["unaudited_bulk"] += 1
             elif state.id not in self._frozen:

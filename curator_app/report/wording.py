@@ -20,7 +20,14 @@ _STATUSES = {
     "not-an-entity": "Not an entity",
     "open": "Open",
 }
-_WAYS = {"single": "One by one", "group": "In groups", "bulk": "In bulk", "imported": "Imported"}
+_WAYS = {
+    "single": "One by one",
+    "group": "In groups",
+    "bulk": "In bulk",
+    "imported": "Imported",
+    "reused": "As decided earlier",
+    "exact": "By an exact name",
+}
 _WAITING = {
     "flagged": "flagged",
     "audit": "to check for an audit",
@@ -30,6 +37,8 @@ _WAITING = {
 _LEFT_OUT = {
     "imported": "imported as validated",
     "unaudited_bulk": "accepted in bulk and not audited, which is no evidence at all",
+    "reused": "that repeat an earlier decision",
+    "exact": "accepted for being an exact name",
     "not_an_entity": "marked as not an entity",
     "no_ranking": "with no proposals, or none from before the first verdict",
 }
@@ -232,6 +241,7 @@ def _ways(report: Report) -> Section | None:
     rows = [
         (name, f"{report.how[way]:,}", f"{score.mentions:,}", percent(score.accuracy))
         for way, name in _WAYS.items()
+        if way in report.how
         for score in [report.scores_by_how[way]]
     ]
     table = ReportTable(("How", "Decided", "Scored", "Accuracy of the proposals"), rows)

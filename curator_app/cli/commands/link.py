@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from curator_app.cli import finding, options
+from curator_app.cli.columns import Columns, Splits, chosen_columns
 from curator_app.cli.console import reporting
 from curator_app.cli.preprocessing import Preprocess, Typos, Without, chosen_preprocessing
 from curator_app.linking.methods import DEFAULT_METHOD, create_method
@@ -22,6 +23,8 @@ def link(
     ontology_file: options.OntologyFile,
     root: options.Root = None,
     types: options.Types = None,
+    columns: Columns = None,
+    splits: Splits = None,
     train: options.TrainPaths = None,
     method_name: options.MethodName = DEFAULT_METHOD,
     k: Annotated[int, typer.Option("-k", min=1, help="Proposals per mention.")] = 10,
@@ -43,18 +46,22 @@ def link(
     from curator_app.finding.finder import finder_score
     from curator_app.linking.link import link_documents
     from curator_app.linking.method import Context, Settings
+    from curator_app.linking.sheet_values import SheetValues
     from curator_app.ontology import open_ontology
     from curator_app.project.exchange.inputs import read_inputs
 
     wanted = finding.finder_if_asked(find, finder_name, lean, tagger_class, tagger)
+    chosen = chosen_columns(columns, splits)
+    if chosen and find:
+        raise typer.BadParameter("A column's values need no finding. Give --column or --find.")
     with reporting() as (progress, notices):
         ontology = open_ontology(ontology_file, root, notices=notices, progress=progress)
-        documents = read_inputs(paths, None if find else types, ontology, progress, notices)
+        documents = read_inputs(paths, None if find else types, ontology, progress, notices, chosen)
         examples = read_inputs(train, types, ontology, progress, notices)
         steps = chosen_preprocessing(preprocess, without, typos)
         settings = Settings(model, vectors, encoder, steps, tuple(ranks or ()), seed)
         context = Context(progress, notices)
-        method = create_method(method_name, ontology, settings, context)
+        method = SheetValues(create_method(method_name, ontology, settings, context))
         if wanted:
             finder, taught = finding.finder_with_examples(
                 ontology, wanted, types, ranks, train, context

@@ -8,12 +8,13 @@ from dataclasses import astuple, fields
 from typing import Any, NamedTuple
 
 from curator_app.corpus.model import Citation, Document, Section
+from curator_app.corpus.sheets.model import RowCells
 from curator_app.errors import CuratorError
 from curator_app.project.storage.tables import AMONG_TEXTS, Tables, text_list
 from curator_app.project.storage.values import ids_from, to_json
 
 _CITATION = tuple(field.name for field in fields(Citation))
-_DESCRIPTION = (*_CITATION, "source", "header", "cells", "sections", "pages", "extras")
+_DESCRIPTION = (*_CITATION, "source", "header", "sections", "pages", "extras")
 
 
 class DocumentState(NamedTuple):
@@ -107,12 +108,10 @@ def stored_documents(project: Tables, ids: Iterable[str] | None = None) -> list[
                 citation=Citation(*cited),
                 sections=tuple(Section(*each) for each in json.loads(sections)),
                 pages=tuple(json.loads(pages)),
-                cells=dict(zip(ids_from(headers[header]), json.loads(cells), strict=True))
-                if header
-                else {},
+                cells=RowCells(ids_from(headers[header]), text) if header else {},
                 finished=bool(finished),
             )
-            for id, text, finished, *cited, source, header, cells, sections, pages, extras in rows
+            for id, text, finished, *cited, source, header, sections, pages, extras in rows
         ]
 
 
@@ -189,7 +188,8 @@ def _header_numbers(project: Tables, documents: Iterable[Document]) -> dict[tupl
     """A sheet's column names are stored once, and not with each of its rows."""
     headers = dict.fromkeys(tuple(each.cells) for each in documents if each.cells)
     with project.writing() as db:
-        return {each: db.table("headers").lookup({"columns": to_json(each)}) for each in headers}
+        table = db.table("headers")
+        return {each: table.lookup({"columns": to_json(each)}, pk="number") for each in headers}
 
 
 def _description(document: Document, headers: Mapping[tuple[str, ...], int]) -> tuple[Any, ...]:
@@ -197,7 +197,6 @@ def _description(document: Document, headers: Mapping[tuple[str, ...], int]) -> 
         *(getattr(document.citation, name) for name in _CITATION),
         document.source,
         headers.get(tuple(document.cells)),
-        to_json(list(document.cells.values())),
         to_json([astuple(section) for section in document.sections]),
         to_json(document.pages),
         to_json(document.extras),

@@ -8,12 +8,14 @@ from typing import get_args
 
 from curator_app.collector import collector_paused
 from curator_app.corpus.model import Document
+from curator_app.corpus.sheets.model import sheets_of
 from curator_app.errors import CuratorError
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent, tracked
 from curator_app.project.exchange.importing.plan import IdsAre, ImportPlan
 from curator_app.project.exchange.importing.result import Imported
 from curator_app.project.storage.settings import note_inputs
+from curator_app.project.storage.sheets import save_sheets
 from curator_app.project.storage.store import Project
 
 __all__ = ["IdsAre", "Imported", "import_documents", "import_paths"]
@@ -75,5 +77,6 @@ def import_documents(
     plan.resolver.report_unknown()
     with project.transaction():
         plan.write(undoable)
+        save_sheets(project, sheets_of(documents))
         note_inputs(project, inputs)
     return plan.result

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,10 +85,12 @@ def earlier_decisions(
         keys[key.meaning].append(key)
     opened = partial(ontology_of, project, notices=notices, progress=progress)
     for path in tracked(_sources(project, also, notices), "Reading earlier decisions", progress):
-        for decision, mentions in _decisions_at(path, notices).items():
+        decisions = _decisions_at(path, notices)
+        is_release = cache(partial(_is_release, list(decisions), opened))
+        for decision, mentions in decisions.items():
             for key in keys.get(decision.meaning, ()):
                 same_type = key.scope == texts.scope(decision.type)
-                if taken := _translated(decision, key, same_type, opened):
+                if taken := _translated(decision, key, same_type, is_release, opened):
                     said[key].append(_Said(*taken, path.name, mentions))
     return in_order(
         offer for key in texts.groups if key in said for offer in _offers(texts, key, said[key])
@@ -163,8 +165,32 @@ def _decisions_in(project: Project, states: Sequence[MentionState]) -> Counter[_
     return decisions
 
 
+def _is_release(
+    decisions: Sequence[_Decision],
+    opened: Callable[[Binding], Ontology],
+    theirs: Binding,
+    ours: Binding,
+) -> bool:
+    """Many a vocabulary is called terms.tsv, so most of the concepts used must agree as well."""
+    if theirs.checksum == ours.checksum or theirs.name != ours.name:
+        return theirs.checksum == ours.checksum
+    used = {
+        link.id: label
+        for each in decisions
+        if each.binding == theirs
+        for link, label in zip(each.links, each.labels, strict=True)
+    }
+    ontology = opened(ours)
+    agreeing = sum(id in ontology and ontology.label(id) == label for id, label in used.items())
+    return 2 * agreeing > len(used)
+
+
 def _translated(
-    decision: _Decision, key: TextKey, same_type: bool, opened: Callable[[Binding], Ontology]
+    decision: _Decision,
+    key: TextKey,
+    same_type: bool,
+    is_release: Callable[[Binding, Binding], bool],
+    opened: Callable[[Binding], Ontology],
 ) -> tuple[Verdict | None, tuple[str, ...]] | None:
     """Another source's verdict in our ontologies, with its labels; None if it is about others."""
     if isinstance(key.scope, str):
@@ -173,8 +199,7 @@ def _translated(
     if theirs is None:
         comparable = same_type or decision.type == DEFAULT_TYPE
     else:
-        is_release = theirs.checksum == ours.checksum or (same_type and theirs.name == ours.name)
-        comparable = is_release and theirs.root == ours.root
+        comparable = theirs.root == ours.root and is_release(theirs, ours)
     if not decision.links:
         applies = comparable or (same_type and decision.status == "not-an-entity")
         return (Verdict(decision.status) if decision.usable else None, ()) if applies else None

@@ -36,7 +36,7 @@ CREATE TABLE documents (
     title TEXT NOT NULL DEFAULT '', year INTEGER, journal TEXT NOT NULL DEFAULT '',
     pmid TEXT NOT NULL DEFAULT '', pmcid TEXT NOT NULL DEFAULT '', doi TEXT NOT NULL DEFAULT '',
     source TEXT NOT NULL, header INTEGER REFERENCES headers (number),
-    cells TEXT NOT NULL DEFAULT '[]', sections TEXT NOT NULL DEFAULT '[]',
+    sections TEXT NOT NULL DEFAULT '[]',
     pages TEXT NOT NULL DEFAULT '[]', extras TEXT NOT NULL, text TEXT NOT NULL
 );
 
