@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from curator_app.errors import CuratorError
+from curator_app.ontology.cache.store import array_json
 from curator_app.ontology.concept import Concept, Fate
 from curator_app.ontology.ids import as_curie, bare_spellings, best_curie, prefixed_spellings
-from curator_app.ontology.store import array_json
 from curator_app.ontology.strings import Arrays, StringLookup, StringTable
 
 

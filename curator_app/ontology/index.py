@@ -7,23 +7,21 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from curator_app.errors import CuratorError
 from curator_app.ontology import graph
+from curator_app.ontology.building.indexing import part_arrays
+from curator_app.ontology.cache.pruning import mark_used
+from curator_app.ontology.cache.store import array_json, cached_arrays, load_arrays
 from curator_app.ontology.concept import SearchHit
 from curator_app.ontology.concept_table import ConceptTable
-from curator_app.ontology.indexing import part_arrays
-from curator_app.ontology.pruning import mark_used
-from curator_app.ontology.store import array_json, cached_arrays, load_arrays
+from curator_app.ontology.search.name_search import NameSearch, search_arrays
 from curator_app.ontology.strings import Arrays
 from curator_app.progress import Progress, silent
-
-if TYPE_CHECKING:
-    from curator_app.ontology.search import NameSearch
 
 INDEX_FILE = "index.arrays"
 
@@ -65,8 +63,6 @@ class Ontology(ConceptTable):
 
     def prepare_search(self, progress: Progress = silent) -> NameSearch:
         """Build or open the index behind `search`, so that the first keystroke need not."""
-        from curator_app.ontology.search import NameSearch, search_arrays
-
         if self._search is None:
             arrays = self.derived("search 1", lambda: search_arrays(self, progress), progress)
             self._search = NameSearch(self, arrays)

@@ -9,11 +9,11 @@ from curator_app.collector import collector_paused
 from curator_app.errors import InputError
 from curator_app.locations import cache_folder
 from curator_app.notices import Notice, Notices
-from curator_app.ontology.checksums import checksum_of
+from curator_app.ontology.building.indexing import index_arrays
+from curator_app.ontology.cache.checksums import checksum_of
+from curator_app.ontology.cache.pruning import prune_indexes
+from curator_app.ontology.cache.store import array_json, cached_arrays, json_array
 from curator_app.ontology.index import INDEX_FILE, Ontology
-from curator_app.ontology.indexing import index_arrays
-from curator_app.ontology.pruning import prune_indexes
-from curator_app.ontology.store import array_json, cached_arrays, json_array
 from curator_app.ontology.strings import Arrays
 from curator_app.progress import Progress, silent
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from curator_app.errors import InputError
 from curator_app.files.sources import Source, open_sources
 from curator_app.ontology import readers
-from curator_app.ontology.draft import Draft
+from curator_app.ontology.building.draft import Draft
 from curator_app.ontology.readers import taxdump
 from curator_app.ontology.readers.recognition import format_of, why_unread
 from curator_app.progress import Progress, tracked

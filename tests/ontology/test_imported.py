@@ -110,3 +110,40 @@ def test_envo_with_an_imported_species_is_no_taxonomy(tmp_path, corpora):
     envo = open_ontology(write(tmp_path, text))
     assert not envo.is_taxonomy
     assert {id.partition(":")[0] for id in envo.without_imports().ids} == {"ENVO"}
+
+
+@pytest.fixture
+def places(tmp_path):
+    corpus = (
+        "1|t|water on a leaf\n1|a|\n1\t0\t5\twater\tPlace\tHAB:3\n1\t11\t15\tleaf\tPlace\tPO:1\n"
+    )
+    (tmp_path / "places.pubtator").write_text(corpus)
+    return write(tmp_path, obo()), tmp_path / "places.pubtator"
+
+
+def proposed(lines):
+    return [[each["id"] for each in json.loads(line)["proposals"]] for line in lines.splitlines()]
+
+
+@pytest.mark.parametrize("method", ["combined", "sieve", "bm25"])
+def test_an_own_term_is_proposed_before_an_imported_namesake(curator, places, method):
+    ontology, corpus = places
+    _, out, _ = curator("link", "--method", method, "--ontology", ontology, corpus)
+    assert [ids[0] for ids in proposed(out)] == ["HAB:3", "PO:1"]
+
+
+def test_a_project_remembers_to_keep_only_own_terms(curator, places, tmp_path):
+    (ontology, corpus), project, out = places, tmp_path / "p.curator", tmp_path / "out.jsonl"
+    curator("new", project)
+    assert "(3 concepts)" in curator("ontology", "add", project, ontology, "--own-terms")[1]
+    curator("import", project, corpus)
+    curator("propose", project, "--method", "bm25")
+    curator("export", project, out, "--format", "jsonl", "--all")
+    assert proposed(out.read_text()) == [["HAB:3"], ["HAB:2"]]
+
+
+def test_evaluating_on_own_terms_cannot_answer_with_an_imported_one(curator, places):
+    ontology, corpus = places
+    command = ("evaluate", "--method", "bm25", "--json", "--ontology", ontology, corpus)
+    whole, own = (json.loads(curator(*command, *flag)[1]) for flag in ([], ["--own-terms"]))
+    assert (whole["accuracy"], own["accuracy"]) == (1, 0.5)

@@ -8,7 +8,8 @@ import pytest
 
 from curator_app.errors import Cancelled, CuratorError, InputError
 from curator_app.notices import Notices
-from curator_app.ontology import Concept, Fate, NameKind, UnknownConcept, checksums, open_ontology
+from curator_app.ontology import Concept, Fate, NameKind, UnknownConcept, open_ontology
+from curator_app.ontology.cache import checksums
 from curator_app.ontology.strings import StringLookup, StringTable
 from tests.ontology.helpers import FOODS, concepts, write
 

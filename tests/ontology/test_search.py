@@ -4,8 +4,8 @@ import pytest
 from rapidfuzz.distance import OSA
 
 from curator_app.ontology import SearchHit
+from curator_app.ontology.search.word_index import WordIndex, word_arrays
 from curator_app.ontology.strings import StringTable
-from curator_app.ontology.word_index import WordIndex, word_arrays
 from curator_app.progress import silent
 from tests.ontology.helpers import read
 

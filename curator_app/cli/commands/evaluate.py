@@ -53,6 +53,7 @@ def evaluate(
     paths: options.Paths,
     ontology_file: options.OntologyFile,
     root: options.Root = None,
+    own_terms: options.OwnTerms = False,
     types: options.Types = None,
     train: options.TrainPaths = None,
     method_name: options.MethodName = DEFAULT_METHOD,
@@ -94,8 +95,10 @@ def evaluate(
     preprocessing = chosen_preprocessing(preprocess or ablate, without, typos)
     settings = Settings(model, vectors, encoder, preprocessing, tuple(ranks or ()), seed)
     with reporting() as (progress, notices):
-        ontology = open_ontology(ontology_file, root, notices=notices, progress=progress)
-        whole = open_ontology(ontology_file, progress=progress) if root else ontology
+        ontology = open_ontology(
+            ontology_file, root, own_terms=own_terms, notices=notices, progress=progress
+        )
+        whole = open_ontology(ontology_file, progress=progress) if root or own_terms else ontology
         experiment = Experiment(
             method_name,
             ontology,

@@ -23,6 +23,7 @@ def add(
     path: options.ProjectPath,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A file, folder or archive.")],
     root: options.Root = None,
+    own_terms: options.OwnTerms = False,
     types: options.Types = None,
     ranks: options.Ranks = None,
 ) -> None:
@@ -32,7 +33,14 @@ def add(
 
     with reporting() as (progress, notices), Project.open(path) as project:
         added = add_ontology(
-            project, file, root, types or (), ranks or (), notices=notices, progress=progress
+            project,
+            file,
+            root,
+            types or (),
+            ranks or (),
+            own_terms=own_terms,
+            notices=notices,
+            progress=progress,
         )
     print(added)
 

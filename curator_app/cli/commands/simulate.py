@@ -19,6 +19,7 @@ def simulate(
     paths: options.Paths,
     ontology_file: options.OntologyFile,
     root: options.Root = None,
+    own_terms: options.OwnTerms = False,
     types: options.Types = None,
     train: options.TrainPaths = None,
     method_name: options.MethodName = DEFAULT_METHOD,
@@ -36,7 +37,9 @@ def simulate(
     from curator_app.review import simulation
 
     with reporting() as (progress, notices):
-        ontology = open_ontology(ontology_file, root, notices=notices, progress=progress)
+        ontology = open_ontology(
+            ontology_file, root, own_terms=own_terms, notices=notices, progress=progress
+        )
         plan = simulation.Simulation(
             ontology,
             read_inputs(paths, types, ontology, progress, notices),

@@ -8,8 +8,8 @@ from curator_app.errors import InputError
 from curator_app.files.sources import Source
 from curator_app.files.tables import split_rows
 from curator_app.files.text import decode
+from curator_app.ontology.building.draft import Draft
 from curator_app.ontology.concept import NameKind
-from curator_app.ontology.draft import Draft
 from curator_app.ontology.ids import obo_id
 from curator_app.ontology.readers.recognition import CTD_COLUMNS
 from curator_app.progress import Progress

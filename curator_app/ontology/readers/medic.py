@@ -6,8 +6,8 @@ import re
 
 from curator_app.files.sources import Source
 from curator_app.files.text import decode
+from curator_app.ontology.building.draft import Draft
 from curator_app.ontology.concept import NameKind
-from curator_app.ontology.draft import Draft
 from curator_app.ontology.ids import as_curie
 from curator_app.progress import Progress
 

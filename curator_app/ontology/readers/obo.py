@@ -12,7 +12,7 @@ from pronto.parsers.obo import OboParser
 
 from curator_app.files.sources import Source
 from curator_app.files.text import decode
-from curator_app.ontology.draft import Draft
+from curator_app.ontology.building.draft import Draft
 from curator_app.ontology.readers import obo_repair
 from curator_app.ontology.readers.obo_terms import OboTerm, id_in
 from curator_app.ontology.readers.vocabulary import note_import

@@ -9,8 +9,8 @@ from typing import Any
 from curator_app.errors import InputError
 from curator_app.files.sources import Source
 from curator_app.files.text import decode
+from curator_app.ontology.building.draft import Draft
 from curator_app.ontology.concept import NameKind
-from curator_app.ontology.draft import Draft
 from curator_app.ontology.ids import obo_id
 from curator_app.ontology.readers import vocabulary
 from curator_app.ontology.readers.vocabulary import OBO, OBO_IN_OWL, OWL, RDFS

@@ -11,8 +11,8 @@ from itertools import islice
 
 import fastobo
 
+from curator_app.ontology.building.draft import Draft
 from curator_app.ontology.concept import NameKind
-from curator_app.ontology.draft import Draft
 from curator_app.ontology.readers.obo_terms import OboTerm, id_in
 from curator_app.ontology.readers.vocabulary import note_import
 from curator_app.progress import Progress

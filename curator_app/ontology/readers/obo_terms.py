@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from curator_app.ontology.building.draft import Draft
 from curator_app.ontology.concept import NameKind
-from curator_app.ontology.draft import Draft
 from curator_app.ontology.ids import obo_id
 from curator_app.ontology.readers.vocabulary import ABBREVIATION_TYPE, SYNONYM_KINDS, rank_name
 

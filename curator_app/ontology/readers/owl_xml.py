@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from curator_app.files.sources import Source
 from curator_app.files.xml import read_elements
-from curator_app.ontology.draft import Draft
+from curator_app.ontology.building.draft import Draft
 from curator_app.ontology.readers.statements import SUBCLASS_OF, TYPE, Statements
 from curator_app.ontology.readers.vocabulary import OWL, RDFS
 from curator_app.progress import Progress, tracked

@@ -20,7 +20,7 @@ from curator_app.errors import CuratorError, InputError
 from curator_app.files.sources import Source
 from curator_app.files.text import decode, excerpt
 from curator_app.files.xml import check_entities
-from curator_app.ontology.draft import Draft
+from curator_app.ontology.building.draft import Draft
 from curator_app.ontology.readers.recognition import XML_START
 from curator_app.ontology.readers.statements import BLANK, Statements
 from curator_app.progress import Progress

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from curator_app.files.sources import Source
 from curator_app.files.tables import Row, read_table
 from curator_app.notices import Notices
+from curator_app.ontology.building.draft import Draft
 from curator_app.ontology.concept import NameKind
-from curator_app.ontology.draft import Draft
 from curator_app.ontology.ids import obo_id
 from curator_app.ontology.readers.sheet_columns import COLUMNS, identifying_columns
 from curator_app.ontology.readers.vocabulary import OWL

@@ -6,8 +6,8 @@ import re
 from collections import defaultdict
 from urllib.parse import unquote
 
+from curator_app.ontology.building.draft import Draft
 from curator_app.ontology.concept import NameKind
-from curator_app.ontology.draft import Draft
 from curator_app.ontology.ids import obo_id
 from curator_app.ontology.readers import vocabulary
 from curator_app.ontology.readers.vocabulary import DC, OBO, OBO_IN_OWL, OWL, RDF, RDFS, SKOS

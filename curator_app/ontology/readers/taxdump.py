@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from curator_app.errors import InputError
 from curator_app.files.sources import Source
+from curator_app.ontology.building.draft import Draft
 from curator_app.ontology.concept import NameKind
-from curator_app.ontology.draft import Draft
 from curator_app.ontology.ids import TAXON
 from curator_app.progress import Progress
 

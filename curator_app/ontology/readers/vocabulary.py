@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from curator_app.ontology.building.draft import Draft
 from curator_app.ontology.concept import NameKind
-from curator_app.ontology.draft import Draft
 
 DC = "http://purl.org/dc/terms/"
 OBO = "http://purl.obolibrary.org/obo/"

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from curator_app.ontology import graph
+from curator_app.ontology.building.draft import Draft
+from curator_app.ontology.building.imported import imported_terms
 from curator_app.ontology.concept import NameKind
-from curator_app.ontology.draft import Draft
 from curator_app.ontology.graph import Integers
 from curator_app.ontology.ids import TAXON
-from curator_app.ontology.imported import imported_terms
 from curator_app.ontology.strings import Arrays, StringLookup, StringTable
 from curator_app.progress import Progress
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from curator_app.ontology.draft import Draft
+from curator_app.ontology.building.draft import Draft
 
 _FOUNDRY = re.compile(r"https?://purl\.obolibrary\.org/obo/")
 _FILE_ENDING = re.compile(r"\.(?:owl|owx|obo|json|rdf|ttl)$")

@@ -1,0 +1,1 @@
+"""Gathering what the readers find, and turning it into the arrays of an index."""
