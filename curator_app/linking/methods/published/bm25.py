@@ -30,7 +30,8 @@ class Bm25(Method):
 
     def _propose(self, text: str, k: int) -> list[Proposal]:
         proposals = []
-        for row, score in zip(*self._index.top(text, k, self._allowed), strict=True):
+        best = zip(*self._index.top(text, k, self._allowed), strict=True)
+        for row, score in sorted(best, key=lambda hit: (-hit[1], self.ontology.imported[hit[0]])):
             names = self.ontology.names_of(row)
             matched = nearest_name(text, names)
             reason = f"shares words with “{matched}”"
