@@ -116,7 +116,7 @@ class MainWindow(QMainWindow):
         self._open("the sample project", sample)
 
     def new_project(self, documents: Sequence[Path] = ()) -> None:
-        from curator_app.gui.dialogs.files.new_project import NewProjectDialog
+        from curator_app.gui.dialogs.importing.new_project import NewProjectDialog
 
         NewProjectDialog(self, documents, self.open_project).open()
 

@@ -15,7 +15,7 @@ from curator_app.review.background.jobs import Job
 def start_with(user, documents):
     user.press("Ctrl+N")
     flow = user.dialog
-    user.drop(flow.documents.files, documents)
+    user.drop(flow.sources.files, documents)
     user.press("Return")
     user.settle()
     return flow
@@ -23,21 +23,21 @@ def start_with(user, documents):
 
 def test_types_get_their_ontologies_branches_and_ranks(user, sample, pick, tmp_path):
     flow = start_with(user, sample / "earlier.pubtator")
-    assert flow.found.text() == "6 documents with 37 mentions."
+    assert flow.found == "6 documents with 37 mentions."
     user.click("Create")
     assert "Add an ontology first" in flow.problem.text()
 
     pick(sample / "vocabulary.obo")
     user.click("Add an ontology file…")
     user.settle()
-    assert flow.types.chosen["Species"] is None  # its ids are not that vocabulary's
+    assert flow.types.row_of("Species").setup.ontology is None  # its ids are not that file's
     user.drop(flow.types, sample / "taxdump")
     user.settle()
-    flow.types.rows["Disease"][1].click()
+    flow.types.row_of("Disease").branch.click()
     user.type("SAMPLE:0100")
     user.until(lambda: not user.dialog.browser.search.searching)
     user.press("Return")
-    flow.types.rows["Species"][2].click()
+    flow.types.row_of("Species").ranks.click()
     user.dialog.list.keyboardSearch("species ")
     user.press("Space", "Return")
     flow.place.setText(f'"{tmp_path / "mine"}"')
@@ -116,7 +116,7 @@ def test_a_download_waits_until_its_terms_are_accepted(user, served, sample, mon
     user.press("Space", "Return")
     user.settle()
     assert asked == ["/vocabulary.obo"]
-    assert flow.types.chosen["Disease"].path.name.startswith("own-")
+    assert flow.types.row_of("Disease").setup.ontology.path.name.startswith("own-")
 
 
 def test_escape_cancels_long_work_and_enter_does_not(user):

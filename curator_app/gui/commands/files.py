@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from curator_app.files.text import counted
-from curator_app.gui.dialogs.files.documents import ImportDialog
 from curator_app.gui.dialogs.files.export import ExportDialog
 from curator_app.gui.driver import Driver
 from curator_app.gui.prompts import pickers
 from curator_app.gui.prompts.messages import tell
 from curator_app.gui.prompts.notices import NoticeReport
 from curator_app.gui.prompts.working import watch
-from curator_app.gui.widgets.plain import button
 from curator_app.notices import Notices
-from curator_app.project.exchange.importing import IdsAre, Imported, import_paths
 from curator_app.project.exchange.merging import Merged, merge
 from curator_app.project.storage.checking import check
 from curator_app.review.background.jobs import Job, unreported
 from curator_app.review.queue_filter import QueueFilter
+
+if TYPE_CHECKING:
+    from curator_app.gui.dialogs.importing.import_dialog import ImportDialog
 
 
 class FileCommands:
@@ -31,26 +30,25 @@ class FileCommands:
     def handlers(self) -> dict[str, Callable[[], object]]:
         return {
             "import_documents": self.import_documents,
+            "fetch_papers": self._fetch_papers,
             "export": lambda: ExportDialog(self._driver).open(),
             "merge": self._merge,
             "check": self._check,
         }
 
     def import_documents(self, paths: Sequence[Path] = ()) -> None:
-        ImportDialog(self._driver.owner, paths, self._import).open()
+        self._import_dialog(paths).open()
 
-    def _import(self, paths: list[Path], ids_are: IdsAre, *, keep_both: bool = False) -> None:
-        def report(imported: Imported, notices: Notices) -> None:
-            dialog = NoticeReport(self._driver.owner, "Imported", str(imported), notices.items)
-            if imported.changed_documents and not keep_both:
-                again = partial(self._import, paths, ids_are, keep_both=True)
-                changed = counted(len(imported.changed_documents), "changed text")
-                keep = button(f"Add {changed} as new", lambda: dialog.leave(again))
-                dialog.buttons.insertWidget(0, keep)
-            dialog.open()
+    def _fetch_papers(self) -> None:
+        dialog = self._import_dialog(())
+        dialog.open()
+        dialog.fetch()
 
-        job = Job.in_thread(import_paths, self._driver.project, paths, ids_are, keep_both=keep_both)
-        self._driver.write("Importing", job, report)
+    def _import_dialog(self, paths: Sequence[Path]) -> ImportDialog:
+        # Its readers are too slow to load with the window.
+        from curator_app.gui.dialogs.importing.import_dialog import ImportDialog
+
+        return ImportDialog(self._driver, paths)
 
     def _merge(self) -> None:
         def report(merged: Merged, notices: Notices) -> None:

@@ -7,11 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from curator_app.errors import CuratorError
-from curator_app.gui.dialogs.files.documents import PathChooser
+from curator_app.gui.dialogs.files.paths import PathChooser
 from curator_app.gui.dialogs.mentions.bulk import BulkDialog
 from curator_app.gui.dialogs.mentions.finding import FindDialog
 from curator_app.gui.dialogs.mentions.replace import ReplaceDialog
-from curator_app.gui.dialogs.ontologies.type_table import TypeTable
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
 from curator_app.gui.prompts.dialog import Dialog
@@ -100,13 +99,15 @@ class ProjectCommands:
         dialog.open()
 
     def _edit_ontologies(self) -> None:
+        from curator_app.gui.dialogs.types.editing import TypesDialog  # slow to load
+        from curator_app.project.exchange.type_setup import TypeSetup, set_up_types
+
         project = self._driver.project
-        dialog = Dialog(self._owner, "Ontologies")
-        table = TypeTable(project.mention_types(), assignments_of(project), {})
-        dialog.compose(table, grow=table, size=(60, 26))
-        dialog.offer_and_close("Apply", lambda: self._assign(table.chosen, table.notices.items))
-        table.buttons[0].setFocus()
-        dialog.open()
+
+        def apply(setups: list[TypeSetup], dropped: list[str], earlier: list[Notice]) -> None:
+            self._update(Job.in_thread(set_up_types, project, setups, dropped), earlier)
+
+        TypesDialog(self._owner, project, apply).open()
 
     def _new_release(self) -> None:
         from curator_app.gui.dialogs.ontologies.release import (
@@ -131,13 +132,15 @@ class ProjectCommands:
         ReleaseDialog(self._owner, files, load).open()
 
     def _assign(self, wanted: OntologyChoices, earlier: list[Notice]) -> None:
+        self._update(Job.in_thread(assign, self._driver.project, wanted), earlier)
+
+    def _update(self, job: Job[list[OntologyAdded]], earlier: list[Notice]) -> None:
         def report(added: list[OntologyAdded], notices: Notices) -> None:
             if any(each.outdated for each in added):
                 self._show_queue(QueueFilter("release"))
             text = "\n".join(map(str, added)) or "The project has no ontology now."
             NoticeReport(self._owner, "Ontologies", text, [*earlier, *notices.items]).open()
 
-        job = Job.in_thread(assign, self._driver.project, wanted)
         self._driver.write("Updating the project", job, report)
 
     def _follow_successors(self) -> None:

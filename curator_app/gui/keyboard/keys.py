@@ -87,6 +87,7 @@ PROJECTS = (
 )
 FILES = (
     _command("import_documents", "Import documents…", "Ctrl+I"),
+    _command("fetch_papers", "Fetch papers from PubMed…"),
     _command("export", "Export…", "Ctrl+E"),
     _command("save_report", "Save the report as HTML…"),
     _command("merge", "Merge a colleague’s copy…"),
@@ -125,7 +126,7 @@ RANKING = (
     _command("restart_ranking", "Rank again"),
 )
 ONTOLOGIES = (
-    _command("edit_ontologies", "Ontologies, branches and ranks…"),
+    _command("edit_ontologies", "Types and their ontologies…"),
     _command("new_release", "Load a new release…"),
     _command("follow_successors", "Move outdated decisions to their successors…"),
 )

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from curator_app.corpus.model import Document
+from curator_app.finding.finder import FinderSettings, class_named
 from curator_app.notices import Notices
 from curator_app.ontology import Ontology, open_ontology
 from curator_app.progress import Progress, silent
+from curator_app.project.decisions.mention_types import mention_types
 from curator_app.project.exchange.importing import IdsAre, import_documents
 from curator_app.project.ontologies.bindings import (
     Binding,
@@ -19,6 +21,7 @@ from curator_app.project.ontologies.bindings import (
     remove_binding,
 )
 from curator_app.project.ontologies.releases import OntologyAdded, add_ontology
+from curator_app.project.storage.searches import set_searches
 from curator_app.project.storage.store import Project
 
 IDS_SAMPLED = 50
@@ -42,9 +45,8 @@ OntologyChoices = Mapping[str, OntologyChoice | None]
 def assignments_of(project: Project) -> dict[str, OntologyChoice | None]:
     """The preferred ontology of each type, as `assign` takes them."""
     bindings = list_bindings(project)
-    named = [*(type for each in bindings for type in each.types), *project.mention_types()]
-    types = {type.casefold(): type for type in named}.values() or [EVERY_TYPE]
-    served = {type: binding_for(bindings, type) for type in sorted(types)}
+    types = [each.name for each in mention_types(project)] or [EVERY_TYPE]
+    served = {type: binding_for(bindings, type) for type in types}
     return {
         type: OntologyChoice(each.path, each.root, each.ranks, each.own_terms) if each else None
         for type, each in served.items()
@@ -63,13 +65,29 @@ def sample_ids(documents: Sequence[Document]) -> dict[str, list[str]]:
 def likely_types(
     ontology: Ontology, types: Sequence[str], ids: Mapping[str, Sequence[str]]
 ) -> list[str]:
-    """Those of `types` whose ids are mostly this ontology's; all of them if no id tells."""
+    """Those of `types` whose ids are mostly this ontology's.
+
+    Where no id tells, a taxonomy suits the types that are called species, and any other ontology
+    the rest. Of the types that have no mention yet, only the first is taken.
+    """
     known = [
         type
         for type in types
         if (sample := ids.get(type)) and 2 * sum(id in ontology for id in sample) > len(sample)
     ]
-    return known or list(types)
+    is_taxonomy = len(ontology.rank_names) > 1
+    alike = [type for type in types if (class_named(type) == "species") == is_taxonomy] or types
+    return known or [type for type in alike if type in ids] or list(alike[:1])
+
+
+def open_choices(
+    wanted: OntologyChoices, *, notices: Notices | None = None, progress: Progress = silent
+) -> None:
+    """The slow part of `assign`, for a caller to do before its transaction."""
+    for choice in dict.fromkeys(each for each in wanted.values() if each):
+        open_ontology(
+            choice.path, choice.root, own_terms=choice.own_terms, notices=notices, progress=progress
+        )
 
 
 def assign(
@@ -87,10 +105,7 @@ def assign(
     for type, choice in wanted.items():
         if choice is not None:
             types_of.setdefault(choice, []).extend([] if type == EVERY_TYPE else [type])
-    for choice in types_of:  # the slow part comes before the transaction
-        open_ontology(
-            choice.path, choice.root, own_terms=choice.own_terms, notices=notices, progress=progress
-        )
+    open_choices(wanted, notices=notices, progress=progress)
     with project.transaction():
         added = [
             add_ontology(
@@ -121,6 +136,7 @@ def create_project(
     ids_are: IdsAre,
     ontologies: OntologyChoices,
     *,
+    searches: Mapping[str, FinderSettings] | None = None,
     notices: Notices | None = None,
     progress: Progress = silent,
 ) -> list[str]:
@@ -129,6 +145,7 @@ def create_project(
     try:
         with project:
             added = assign(project, ontologies, notices=notices, progress=progress)
+            set_searches(project, searches or {})
             imported = import_documents(
                 project,
                 documents,
@@ -141,7 +158,12 @@ def create_project(
     except BaseException:
         path.unlink()
         raise
-    return [str(imported), *(_served(each.binding) for each in added)]
+    sentences = [str(imported), *(_served(each.binding) for each in added)]
+    if searches:
+        sentences.append(
+            f"Curator is now looking for: {', '.join(searches)}. You can start at once."
+        )
+    return sentences
 
 
 def _served(binding: Binding) -> str:

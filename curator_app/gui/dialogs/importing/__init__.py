@@ -1,0 +1,1 @@
+"""The steps of New Project and Import: where the documents come from, and their types."""

@@ -1,0 +1,164 @@
+"""The steps that New Project and Import share."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from curator_app.corpus import Document
+from curator_app.corpus.fetching.reading_list import read_with_fetched
+from curator_app.corpus.literature.paper_table import pmids_without_abstracts
+from curator_app.errors import CuratorError, InputError
+from curator_app.files.text import counted
+from curator_app.gui.dialogs.importing.fetch import FetchDialog
+from curator_app.gui.dialogs.importing.sources import SourcesStep
+from curator_app.gui.dialogs.types.type_table import TypeTable
+from curator_app.gui.prompts.dialog import Dialog
+from curator_app.gui.prompts.messages import ask
+from curator_app.gui.prompts.working import watch
+from curator_app.gui.widgets.layout import column, holder
+from curator_app.gui.widgets.plain import Label, button
+from curator_app.notices import Notice, Notices
+from curator_app.project.exchange.project_setup import sample_ids
+from curator_app.project.exchange.type_setup import TypeSetup, shared_ontology, with_types_of
+from curator_app.review.background.jobs import Job
+
+
+@dataclass
+class _Step:
+    widget: QWidget
+    heading: str
+    verb: str
+    action: Callable[[], object]
+    take_keys: Callable[[], object]
+
+
+class ImportSteps(Dialog):
+    """Chooses and reads the documents. A subclass says in `documents_read` what follows."""
+
+    def __init__(self, parent: QWidget, title: str, paths: Sequence[Path]) -> None:
+        super().__init__(parent, title)
+        self.owner = parent
+        self.documents: list[Document] = []
+        self.counts: Counter[str] = Counter()
+        """The mentions of each type in `documents`."""
+        self.sources = SourcesStep(paths, self.fetch)
+        self.types: TypeTable | None = None
+        self.found = ""
+        """What was read, in a sentence."""
+        self._read_notices = Notices()
+        self._offered: set[str] = set()
+        self._steps: list[_Step] = []
+        self._body = column()
+        self.back = button("Back", self._go_back)
+        self.buttons.insertWidget(0, self.back)
+        self.compose(self._body, grow=self._body, size=(68, 32))
+        self.ask(self.sources, self.sources.heading, "Next", self._read, self.sources.take_keys)
+
+    @property
+    def notices(self) -> list[Notice]:
+        """All that fetching, reading and indexing had to say."""
+        indexing = self.types.files.notices.items if self.types else []
+        return [*self.sources.notices.items, *self._read_notices.items, *indexing]
+
+    def ask(
+        self,
+        widget: QWidget,
+        heading: str,
+        verb: str,
+        action: Callable[[], object],
+        take_keys: Callable[[], object],
+    ) -> None:
+        """Show a further step, whose main button is called `verb`. Back takes it away again."""
+        self._steps.append(_Step(widget, heading, verb, action, take_keys))
+        self._body.addWidget(widget)
+        self._show_step()
+
+    def ask_types(
+        self, known: Sequence[TypeSetup], verb: str, action: Callable[[], object], *more: QWidget
+    ) -> None:
+        """The last step: what to look for, and the ontology of each type."""
+        setups = with_types_of(known, [type for type, _ in self.counts.most_common()])
+        earlier, shared = self.types, shared_ontology(known)
+        self.types = TypeTable(
+            setups, self.counts, sample_ids(self.documents), editable=False, shared=shared
+        )
+        if earlier is not None:
+            self.types.take_over(earlier)
+        marked = counted(self.counts.total(), "mention") if self.counts else "nothing marked yet"
+        self.found = f"{counted(len(self.documents), 'document')} with {marked}."
+        step = holder(column(Label(self.found), self.types, *more, grow=self.types, gap=12))
+        heading = "the types and their ontologies" if self.counts else "what to look for"
+        self.ask(step, heading, verb, action, self.types.take_keys)
+
+    def documents_read(self) -> None:
+        """Go on from `documents`."""
+        raise NotImplementedError
+
+    def fetch(self, ids: str = "", reason: str = "", then: Callable[[], object] = tuple) -> None:
+        """Open the dialog that fetches. `then` is called once it has brought some papers."""
+
+        def keep(papers: list[Document], notices: Notices) -> None:
+            self.sources.keep(papers, notices)
+            then()
+
+        FetchDialog(self, keep, self.primary.click, ids, reason).open()
+
+    def reject(self) -> None:
+        """Fetching may have taken long, so its papers are not thrown away unasked."""
+        if not self.sources.fetched:
+            super().reject()
+            return
+        text = f"{counted(len(self.sources.fetched), 'fetched paper')} will not be kept."
+        ask(self, "Leave without the papers?", text, "Leave", super().reject)
+
+    def _show_step(self) -> None:
+        *earlier, step = self._steps
+        for each in earlier:
+            each.widget.hide()
+        step.widget.show()
+        self.heading.setText(f"{self.windowTitle()}: {step.heading}")
+        self.back.setVisible(bool(earlier))
+        self.complain("")
+        self.offer(step.verb, step.action)
+        step.take_keys()
+
+    def _go_back(self) -> None:
+        self._steps.pop().widget.hide()
+        self._show_step()
+
+    def _read(self) -> None:
+        self.sources.check()
+        job = Job.in_thread(read_with_fetched, self.sources.files.paths, self.sources.fetched)
+
+        def failed(error: CuratorError) -> None:
+            self.fail(error)
+            if isinstance(error, InputError):
+                spent = Path(error.file)
+                pmids = pmids_without_abstracts(job.notices, error)
+                self._offer_abstracts(pmids, lambda: self.sources.files.remove(spent))
+
+        watch(self, "Reading the documents", job, self._take, failed)
+
+    def _take(self, documents: list[Document], notices: Notices) -> None:
+        self.documents, self._read_notices = documents, notices
+        self.counts = Counter(each.type for document in documents for each in document.mentions)
+        # A list that lay in a folder is offered once, and the rest is read without it.
+        if pmids := [id for id in pmids_without_abstracts(notices) if id not in self._offered]:
+            self._offer_abstracts(pmids, tuple)
+        else:
+            self.documents_read()
+
+    def _offer_abstracts(self, pmids: list[str], then: Callable[[], object]) -> None:
+        if pmids:
+            self._offered.update(pmids)
+            reason = (
+                f"A table lists {counted(len(pmids), 'paper')} without abstracts, as PubMed’s CSV "
+                "always does. Curator can fetch them by their PMIDs."
+            )
+            self.complain("")
+            self.fetch("\n".join(pmids), reason, then)
