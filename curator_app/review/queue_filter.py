@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
 from functools import cache
 from typing import Literal
 
 from curator_app.corpus.model import Status
 from curator_app.project.storage.mentions import MentionState
-from curator_app.review.queue_index import QueueIndex
+from curator_app.review.queue_index import QueueIndex, curators_of
 
 Order = Literal["work", "confidence", "reading"]
 QueueKind = Literal[
@@ -34,10 +35,20 @@ class QueueFilter:
     text: str = ""
     mentions: tuple[str, ...] = ()
     """The mention ids of the source "selection"."""
+    curator: str = ""
+    """The name of whoever made the decision, or decided otherwise in a merged copy."""
+    since: str = ""
+    until: str = ""
+    """The first and last day of the decision, written 2031-12-31, by this computer's clock."""
+
+    @property
+    def asks_who_or_when(self) -> bool:
+        return bool(self.curator or self.since or self.until)
 
     @property
     def is_filtered(self) -> bool:
-        return bool(self.type or self.document or self.flagged or self.concept or self.text)
+        by_mention = self.type or self.document or self.flagged or self.concept or self.text
+        return bool(by_mention) or self.asks_who_or_when
 
 
 Test = Callable[[MentionState], object]
@@ -119,10 +130,15 @@ class QueueMembership:
     def _filter_tests(self) -> list[Test]:
         wanted = self._wanted
         text_matches = cache(lambda text: _plain(wanted.text) in _plain(text))
+        first = wanted.since and _as_logged(wanted.since, time.min)
+        last = wanted.until and _as_logged(wanted.until, time.max)
         filters: list[tuple[object, Test]] = [
             (wanted.type, lambda state: state.type.casefold() == wanted.type.casefold()),
             (wanted.document, lambda state: state.document == wanted.document),
             (wanted.flagged, lambda state: state.flagged),
+            (wanted.curator, lambda state: wanted.curator in curators_of(state)),
+            (first, lambda state: state.decided and first <= state.time),
+            (last, lambda state: state.decided and state.time <= last),
             (
                 wanted.text,
                 lambda state: text_matches(state.text) or text_matches(state.meaning_text),
@@ -146,6 +162,12 @@ class QueueMembership:
             return any(matches(id, state.type) for id in concepts)
 
         return test
+
+
+def _as_logged(day: str, clock: time) -> str:
+    """A local time as the project writes times, which sort as text."""
+    moment = datetime.combine(date.fromisoformat(day), clock).astimezone(UTC)
+    return moment.isoformat(timespec="microseconds")
 
 
 def _plain(text: str) -> str:

@@ -14,7 +14,7 @@ from curator_app.project.ontologies.bindings import binding_for, bindings_for, l
 from curator_app.project.storage.concepts import ConceptKey, KnownConcept, known_concepts
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import Prediction, stored_predictions
-from curator_app.project.storage.settings import method_choice
+from curator_app.project.storage.settings import current_curator, method_choice
 from curator_app.project.storage.store import Project
 from curator_app.review.marked_text import MarkedText
 
@@ -112,6 +112,12 @@ class QueueIndex:
         spelt = {type.casefold() for type in present}
         return sorted(present.union(type for type in bound if type.casefold() not in spelt))
 
+    def curators(self) -> list[str]:
+        """The names of those who have decided a mention, and of the curator at work."""
+        decided = (state for state in self.states.values() if state.curator or state.disputes)
+        names = {name for state in decided for name in curators_of(state)}
+        return sorted({*names, current_curator(self.project).name} - {""}, key=str.casefold)
+
     def ontology_for(self, type: str) -> Ontology | None:
         """The ontology that serves a type, or None until it is indexed."""
         binding = self.binding(type)
@@ -197,7 +203,8 @@ class QueueIndex:
     def apply(self, change: ActionResult) -> None:
         """Take in what one of the project's operations did, and tell the followers."""
         documents = change.document_states.values()
-        if any(each.present != (each.id in self.document_numbers) for each in documents):
+        came_or_went = (each.present != (each.id in self.document_numbers) for each in documents)
+        if change.needs_reload or any(came_or_went):
             self.load()
             return
         self._count([self.states[id] for id in change.after if id in self.states], -1)
@@ -269,6 +276,12 @@ def lead_of(states: Iterable[MentionState]) -> MentionState | None:
             return state
         first = first or state
     return first
+
+
+def curators_of(state: MentionState) -> list[str]:
+    """Whoever decided a mention, and the colleagues who decided it otherwise."""
+    others = [opinion.curator for opinion in state.disputes]
+    return [state.curator, *others] if state.decided else others
 
 
 def same_shape(one: MentionState, other: MentionState) -> bool:

@@ -32,7 +32,7 @@ def test_order_and_filters(user):
     choose(queue.order, "Reading order")
     assert texts(user)[1:3] == ["liver disease", "tremor"]
     user.click("More")
-    choose(queue.type, "Habitat")
+    choose(queue.filters.type, "Habitat")
     assert {row.type for row in queue.list.rows} == {"Habitat"}
     user.click("Fewer")
     assert len({row.type for row in queue.list.rows}) == 3
@@ -43,6 +43,25 @@ def test_order_and_filters(user):
     assert user.review.empty.text.text() == "No mention matches the filters"
     user.press("Esc", "N")
     assert len(user.saved()) == 9
+
+
+def test_filtering_by_curator_and_date_turns_to_what_is_decided(user):
+    queue, filters = user.review.queue, user.review.queue.filters
+    for name in ("Ann", "Bo"):
+        set_curator_name(user.session.project, name)
+        user.press("N")
+    user.click("More")
+    choose(filters.curator, "Ann")
+    assert (queue.which.currentText(), texts(user)) == ("Everything", ["WD"])
+    choose(filters.curator, "Anyone")
+    choose(filters.period, "Last 7 days")
+    assert len(texts(user)) == 2
+    choose(filters.period, "Between two dates")
+    for box in (filters.since, filters.until):
+        box.setDate(box.date().addDays(-3))
+    assert texts(user) == []
+    choose(queue.which, "Open")
+    assert filters.period.currentText() == "Any time" and len(texts(user)) > 2
 
 
 def test_conflicts_and_reopening_a_selection(user):

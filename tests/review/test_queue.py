@@ -1,8 +1,12 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from curator_app.project import Project
-from curator_app.project.decisions import actions
+from curator_app.project.decisions import actions, log
+from curator_app.project.decisions.mention_types import rename_type
 from curator_app.project.ontologies.bindings import list_bindings, remove_binding
+from curator_app.project.storage.settings import set_curator_name
 from curator_app.review import QueueFilter
 from tests.review.tiny import go, occurrences, rows, texts
 
@@ -65,6 +69,34 @@ def test_filters(session, view, expected):
     session.decider.flag()
     session.navigator.show(view)
     assert texts(session) == expected
+
+
+def test_filters_by_who_decided_and_on_which_local_day(session, monkeypatch):
+    for text, name, when in (("cold", "Ann", "2031-03-01 23:59"), ("PQ", "Bo", "2031-03-02 00:00")):
+        logged = datetime.fromisoformat(when).astimezone(UTC).isoformat(timespec="microseconds")
+        monkeypatch.setattr(log, "now", lambda logged=logged: logged)
+        set_curator_name(session.project, name)
+        go(session, text)
+        session.decider.no_concept()
+
+    def listed(**asked):
+        session.navigator.show(QueueFilter(status=None, **asked))
+        return texts(session)
+
+    assert session.index.curators() == ["Ann", "Bo"]
+    assert listed(curator="Ann") == listed(until="2031-03-01") == ["cold"]
+    assert listed(since="2031-03-02", until="2031-03-02") == ["PQ"]
+    assert listed(curator="Ann", since="2031-03-02") == []
+    assert listed(curator="Bo") == ["PQ"]
+    session.reviser.reopen()
+    assert listed(curator="Bo") == listed(since="2031-03-02") == []
+
+
+def test_undoing_a_change_of_types_reaches_the_queue(session):
+    rename_type(session.project, "Modifier", "Adjective")
+    session.reload()
+    session.reviser.undo()
+    assert session.index.binding("Modifier") and "Adjective" not in session.index.types()
 
 
 def test_a_text_filter_keeps_the_abbreviations_of_that_text(session):

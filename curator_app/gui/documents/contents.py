@@ -56,7 +56,7 @@ class ContentsRows(RowList[ContentsRow]):
             super().mousePressEvent(event)
 
 
-class ContentsView(QFrame):
+class DocumentContentsView(QFrame):
     """Moving to a row goes to its mention."""
 
     def __init__(self, driver: Driver) -> None:

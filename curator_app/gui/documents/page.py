@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from curator_app.gui.deciding.key_bar import KeyBar
 from curator_app.gui.deciding.page import DecidingPage, Handlers
-from curator_app.gui.documents.contents import ContentsView
+from curator_app.gui.documents.contents import DocumentContentsView
 from curator_app.gui.documents.document import DocumentView
 from curator_app.gui.documents.document_list import DocumentListView
 from curator_app.gui.documents.original import open_original
@@ -53,7 +53,7 @@ class DocumentsPage(DecidingPage):
         self.document = document
         self.documents = DocumentListView(driver)
         self.elsewhere = ElsewhereView(driver)
-        self.contents = ContentsView(driver)
+        self.contents = DocumentContentsView(driver)
         self.no_mention = EmptyState(margin=12)
         self.empty = EmptyState()
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical

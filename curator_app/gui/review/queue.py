@@ -7,13 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QFrame
+from PySide6.QtWidgets import QFrame
 
 from curator_app.gui.deciding.contexts import STATUS_MARKS, STATUS_WORDS
 from curator_app.gui.driver import Driver
 from curator_app.gui.ontology.concept_list import percent
+from curator_app.gui.review.queue_filter import QueueFilterView
 from curator_app.gui.theme import colours
-from curator_app.gui.widgets.layout import GAP, column, form, holder, row
+from curator_app.gui.widgets.layout import GAP, column, row
 from curator_app.gui.widgets.lazy_rows import LazyRows
 from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import Label, button, chooser, shortened
@@ -38,7 +39,6 @@ ORDERS: dict[str, Order] = {
     "Least sure": "confidence",
     "Reading order": "reading",
 }
-EVERY_TYPE = "Every type"
 
 
 def _awaits_a_second_look(row: QueueRow) -> bool:
@@ -101,30 +101,26 @@ class QueueView(QFrame):
         self.which.setPlaceholderText("Selection")
         self.order = chooser("Order", ORDERS)
         self.text = SearchBox("Filter by text", "Filter by text")
-        self.type = chooser("Filter by type", [EVERY_TYPE])
-        self.document = SearchBox("Filter by document", "Its id")
-        self.concept = SearchBox("Filter by concept", "Id or label")
-        self.flagged = QCheckBox("Flagged only")
         self.more = button("More", self._toggle_more, "quiet")
         self.more.setAccessibleName("More filters")
-        fields = (("Type", self.type), ("Document", self.document), ("Concept", self.concept))
-        self._more_filters = holder(column(form(*fields), self.flagged))
-        self._more_filters.hide()
+        self.filters = QueueFilterView(self._navigator.index)
+        self.filters.hide()
         self.summary = Label(look="muted", wrap=True)
         controls = (row(self.which, self.order, gap=6), row(self.text, self.more, gap=2))
-        parts = (*controls, self._more_filters, self.summary, self.list)
+        parts = (*controls, self.filters, self.summary, self.list)
         self.setLayout(column(*parts, grow=self.list, margin=GAP, gap=6))
 
         self._typing = QTimer(self, singleShot=True, interval=MS_AFTER_TYPING)
         self._typing.timeout.connect(self._apply)
-        for box in (self.text, self.document, self.concept):
+        for box in (self.text, self.filters.document, self.filters.concept):
             box.textEdited.connect(self._typing.start)
             box.submitted.connect(self._finish)
             box.escaped.connect(self._clear_and_finish)
             box.stepped.connect(self.list.step)
-        for choice in (self.which, self.order, self.type):
+        for choice in (self.which, self.order):
             choice.activated.connect(self._finish)
-        self.flagged.clicked.connect(self._apply)
+        self.filters.chosen.connect(self._finish)
+        self.filters.changed.connect(self._apply)
         self.list.moved.connect(self._go_to)
 
     def refresh(self, *, new_rows: bool) -> None:
@@ -149,7 +145,7 @@ class QueueView(QFrame):
 
     def start_more_filters(self) -> None:
         self._show_more(True)
-        self.type.setFocus()
+        self.filters.type.setFocus()
 
     def reopen_selected(self) -> None:
         rows = [index.row() for index in self.list.selectedIndexes()]
@@ -176,33 +172,26 @@ class QueueView(QFrame):
         shown = (title for title, fields in QUEUES.items() if replace(wanted, **fields) == wanted)
         self.which.setCurrentIndex(self.which.findText(next(shown, "")))
         self.order.setCurrentIndex(list(ORDERS.values()).index(wanted.order))
-        self.type.clear()
-        self.type.addItems([EVERY_TYPE, *self._driver.session.index.types()])
-        self.type.setCurrentIndex(max(self.type.findText(wanted.type), 0))
-        boxes = {
-            self.text: wanted.text,
-            self.document: wanted.document,
-            self.concept: wanted.concept,
-        }
-        for box, text in boxes.items():
-            if box.text().strip() != text:
-                box.setText(text)
-        self.flagged.setChecked(wanted.flagged)
-        if wanted.type or wanted.document or wanted.concept or wanted.flagged:
+        if self.text.text().strip() != wanted.text:
+            self.text.setText(wanted.text)
+        if replace(wanted, text="").is_filtered or not self.filters.isHidden():
             self._show_more(True)
 
     def _apply(self) -> None:
         self._typing.stop()
+        earlier = self._navigator.queue.filter
         wanted = replace(
-            self._navigator.queue.filter,
+            self.filters.applied_to(earlier),
             **QUEUES.get(self.which.currentText(), {}),
             order=ORDERS[self.order.currentText()],
             text=self.text.text().strip(),
-            type=self.type.currentText() if self.type.currentIndex() > 0 else "",
-            document=self.document.text().strip(),
-            concept=self.concept.text().strip(),
-            flagged=self.flagged.isChecked(),
         )
+        if wanted.asks_who_or_when and (wanted.source, wanted.status) == ("all", "open"):
+            # Nobody has decided an open mention, so the later of the two choices holds.
+            if earlier.asks_who_or_when:
+                wanted = replace(wanted, curator="", since="", until="")
+            else:
+                wanted = replace(wanted, status=None)
         self._driver.do(lambda: self._navigator.show(wanted))
 
     def _finish(self) -> None:
@@ -216,14 +205,12 @@ class QueueView(QFrame):
         self.finished.emit()
 
     def _toggle_more(self) -> None:
-        self._show_more(self._more_filters.isHidden())
-        if self._more_filters.isHidden():  # a filter that cannot be seen must not apply
-            self.type.setCurrentIndex(0)
-            self.document.clear()
-            self.concept.clear()
-            self.flagged.setChecked(False)
+        self._show_more(self.filters.isHidden())
+        if self.filters.isHidden():
             self._finish()
 
     def _show_more(self, shown: bool) -> None:
-        self._more_filters.setVisible(shown)
+        """A filter that cannot be seen must not apply."""
+        self.filters.show_filter(self._navigator.queue.filter if shown else QueueFilter())
+        self.filters.setVisible(shown)
         self.more.setText("Fewer" if shown else "More")
