@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
-from curator_app.corpus.model import Status
+from curator_app.corpus.model import Match, Status
 from curator_app.errors import InputError
 from curator_app.evaluation.indicators import corpus_indicators
 from curator_app.evaluation.measures import accuracy, hit_at, leads_right
@@ -18,7 +18,12 @@ from curator_app.linking.method import Calibration
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.decisions.audits import AuditResult, audits
-from curator_app.project.exchange.agreement import Agreement, agreement
+from curator_app.project.exchange.agreement import (
+    Agreement,
+    TeamAgreement,
+    agreement,
+    team_agreement,
+)
 from curator_app.project.ontologies.bindings import list_bindings
 from curator_app.project.ontologies.releases import outdated
 from curator_app.project.ontologies.resolving import Resolver
@@ -26,8 +31,10 @@ from curator_app.project.storage.events import deciding_steps, now
 from curator_app.project.storage.mention_rows import reference_answers
 from curator_app.project.storage.mentions import How, MentionState
 from curator_app.project.storage.store import Project
+from curator_app.report import work
 from curator_app.report.comparisons import Comparison, compare_methods
 from curator_app.report.finding import FindingReport, finding_report
+from curator_app.report.pace import Pace, pace_of, time_by_curator, worked_times
 from curator_app.report.scoring import BY_RULE, LEFT_OUT, Against, ScoredDecision, Scoring
 
 if TYPE_CHECKING:
@@ -45,12 +52,16 @@ Key = TypeVar("Key", bound=Hashable)
 
 @dataclass(frozen=True)
 class Score:
+    """The accuracy on some mentions."""
+
     mentions: int
     accuracy: float | None
 
 
 @dataclass(frozen=True)
 class Curve:
+    """How far down one method's proposals the answer lay."""
+
     method: str
     mentions: int
     accuracy: float
@@ -69,6 +80,8 @@ class Stretch:
 
 @dataclass(frozen=True)
 class Bin:
+    """Answers of about one confidence, and the share of them that were right."""
+
     mentions: int
     confidence: float
     right: float
@@ -76,10 +89,13 @@ class Bin:
 
 @dataclass(frozen=True)
 class Correction:
+    """Mentions for which one answer was proposed and another was right."""
+
     proposed: tuple[str, ...]
     answer: tuple[str, ...]
     texts: list[str]
     mentions: list[str]
+    labels: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -95,6 +111,8 @@ class Gap:
 
 @dataclass(frozen=True)
 class Report:
+    """Its fields are the keys of `curator report --json`; docs/reports.md explains them."""
+
     project: str
     time: str
     against: Against
@@ -105,8 +123,16 @@ class Report:
     actions: int
     statuses: dict[str, int]
     waiting: dict[str, int]
+    open_groups: int
+    by_type: list[work.TypeProgress]
+    by_curator: list[work.CuratorProgress]
+    by_document: list[work.DocumentProgress]
+    pace: Pace
+    concepts: list[work.ConceptUse]
     how: dict[str, int]
     scores_by_how: dict[str, Score]
+    matches: dict[str, int]
+    """Accepted mentions, by how well their concept fits; one with several counts under each."""
     left_out: dict[str, int]
     summary: Summary
     curves: list[Curve]
@@ -120,6 +146,7 @@ class Report:
     no_concept: list[Gap]
     audits: list[AuditResult]
     agreement: Agreement
+    team_agreement: TeamAgreement | None
     finding: FindingReport | None
     references: int
     decisions_against_reference: Score | None
@@ -150,15 +177,21 @@ def build_report(
         by_method = _grouped(cases, lambda case: case.method)
     decided = [state for state in states if state.decided]
     compared = [
-        accuracy(scoring.current(state.concepts), scoring.current(references[state.id]))
+        accuracy(
+            *(scoring.current(ids, state.type) for ids in (state.concepts, references[state.id]))
+        )
         for state in decided
         if against == "reference" and state.id in references
     ]
     statuses, ways = Counter(s.status for s in states), Counter(map(_way, decided))
+    matches = Counter(match for s in decided for match in {link.match for link in s.links})
     by_rule = [way for way in BY_RULE if ways[way]]
     used = (*WAYS, *by_rule)
-    corrections = _corrections(cases)
-    named = {id for each in corrections for id in (*each.proposed, *each.answer)}
+    corrections = _corrections(cases, scoring)
+    by_type, worked = work.progress_by_type(project, states), worked_times(project)
+    in_queue = {each.type for each in by_type if each.in_queue}
+    queued = [state for state in states if state.type in in_queue]
+    open_groups = work.count_open_groups(project, queued)
     labelled = [(s.text, frozenset(s.concepts)) for s in decided if s.status != "not-an-entity"]
     return Report(
         project=project.path.stem,
@@ -176,8 +209,15 @@ def build_report(
             "disagreements": sum(state.dispute is not None for state in states),
             "outdated": len(outdated(project)),
         },
+        open_groups=open_groups,
+        by_type=by_type,
+        by_curator=work.progress_by_curator(project, queued, time_by_curator(worked)),
+        by_document=work.progress_by_document(project, queued),
+        pace=pace_of(worked, queued, open_groups),
+        concepts=work.commonest_concepts(project, states),
         how={way: ways[way] for way in used},
         scores_by_how={way: _score([c for c in cases if _way(c.state) == way]) for way in used},
+        matches={match: matches[match] for match in get_args(Match)},
         left_out={reason: left_out[reason] for reason in (*LEFT_OUT, *by_rule)},
         summary=summarize([case.scored for case in cases], progress=progress),
         curves=[_curve(method, own) for method, own in by_method.items() if own],
@@ -188,10 +228,11 @@ def build_report(
             kind: sum(case.calibration == kind for case in cases) for kind in get_args(Calibration)
         },
         corrections=corrections,
-        labels={id: scoring.labels[id] for id in sorted(named) if id in scoring.labels},
+        labels=dict(sorted(label for each in corrections for label in each.labels.items())),
         no_concept=_gaps([state for state in states if state.status == "no-concept"]),
         audits=audits(project),
         agreement=agreement(project),
+        team_agreement=team_agreement(project),
         finding=finding_report(project),
         references=len(references),
         decisions_against_reference=Score(len(compared), fmean(compared)) if compared else None,
@@ -252,19 +293,21 @@ def _calibration(cases: Sequence[ScoredDecision]) -> list[Bin]:
     ]
 
 
-def _corrections(cases: Sequence[ScoredDecision]) -> list[Correction]:
-    wrong = _grouped(
-        (case for case in cases if set(case.scored.predicted) != set(case.scored.gold)),
-        lambda case: (tuple(sorted(case.scored.predicted)), tuple(sorted(case.scored.gold))),
-    )
+def _corrections(cases: Sequence[ScoredDecision], scoring: Scoring) -> list[Correction]:
+    def key(case: ScoredDecision) -> tuple[tuple[str, ...], tuple[str, ...], tuple[Any, ...]]:
+        proposed, answer = tuple(sorted(case.scored.predicted)), tuple(sorted(case.scored.gold))
+        return proposed, answer, tuple(scoring.labels((*proposed, *answer), case.state.type))
+
+    wrong = _grouped((c for c in cases if set(c.scored.predicted) != set(c.scored.gold)), key)
     return [
         Correction(
             proposed,
             answer,
             [text for text, _ in Counter(case.state.text for case in members).most_common()],
             [case.state.id for case in members],
+            dict(labels),
         )
-        for (proposed, answer), members in sorted(wrong.items(), key=lambda each: -len(each[1]))
+        for (proposed, answer, labels), members in sorted(wrong.items(), key=lambda e: -len(e[1]))
     ]
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,9 +23,9 @@ TEXT_WIDTH = 96
 CONTEXT_CHARACTERS = 60
 CONTEXTS_PER_ROW = 20
 
-_NUMBER = re.compile(r"(?:[\d.,% –]|to|of)+")
-_WIDE_SECTIONS = ("progress", "accuracy", "corrections", "no-concept")
-_MOST_COLUMNS_IN_A_NARROW_SECTION = 5
+_NUMBER = re.compile(r"(?:[-+\d.,% –]|to|of|h|min)+")
+_COLUMNS_OF_NAMES = ("Found in", "Given to", "Ontology", "Proposed", "Comments")
+"""Their cells may be all digits, and are still no amounts."""
 
 
 class QuotedMention(NamedTuple):
@@ -38,7 +39,15 @@ class QuotedMention(NamedTuple):
 
 def as_text(report: Report) -> str:
     """The report for a terminal."""
-    return "\n\n".join(map(_section_text, sections(report)))
+    blocks = []
+    for part, own in in_parts(sections(report)):
+        blocks += [f"{part}\n{'=' * len(part)}", *map(_section_text, own)]
+    return "\n\n".join(blocks)
+
+
+def in_parts(found: Iterable[Section]) -> list[tuple[str, list[Section]]]:
+    """Each part's heading, with its sections."""
+    return [(part, list(own)) for part, own in groupby(found, attrgetter("part"))]
 
 
 def as_html(project: Project, report: Report) -> str:
@@ -51,10 +60,9 @@ def as_html(project: Project, report: Report) -> str:
     )
     return environment.from_string(template).render(
         report=report,
-        sections=sections(report),
+        parts=in_parts(sections(report)),
         palettes={"light": LIGHT, "dark": DARK},
         chart_svg=chart_svg,
-        is_wide=is_wide,
         numeric_columns=numeric_columns,
         contexts=lambda ids: _contexts(project, ids[:CONTEXTS_PER_ROW]),
     )
@@ -93,17 +101,11 @@ def _one_line(cell: str) -> str:
     return "".join(character if character.isprintable() else " " for character in cell)
 
 
-def is_wide(section: Section) -> bool:
-    """Whether the section needs the page's whole width."""
-    columns = len(section.table.header) if section.table and not section.chart else 0
-    return section.key in _WIDE_SECTIONS or columns > _MOST_COLUMNS_IN_A_NARROW_SECTION
-
-
 def numeric_columns(table: ReportTable) -> list[bool]:
     """For each column, whether it holds numbers and is aligned to the right."""
     return [
         number > 0
-        and title != "Documents"
+        and title not in _COLUMNS_OF_NAMES
         and all(_NUMBER.fullmatch(row[number]) for row in table.rows)
         for number, title in enumerate(table.header)
     ]

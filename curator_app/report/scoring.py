@@ -21,7 +21,7 @@ from curator_app.project.storage.settings import method_choice
 from curator_app.project.storage.store import Project
 
 if TYPE_CHECKING:
-    from curator_app.linking.method import Calibration
+    from curator_app.linking.method import Calibration, Ranking
     from curator_app.ontology import Ontology
 
 Against = Literal["decisions", "reference"]
@@ -31,6 +31,8 @@ BY_RULE: tuple[How, ...] = ("reused", "exact")
 
 
 class ScoredRanking(NamedTuple):
+    """What scoring needs of a ranking."""
+
     method: str
     made: str
     confidence: float | None
@@ -40,6 +42,8 @@ class ScoredRanking(NamedTuple):
 
 
 class ScoredDecision(NamedTuple):
+    """A mention with the ranking and the answer that it is scored on."""
+
     state: MentionState
     method: str
     scored: ScoredMention
@@ -54,9 +58,16 @@ class Scoring:
     ) -> None:
         self._project = project
         self._ontologies = ontologies
-        concepts = known_concepts(project).values()
-        self.labels = {concept.id: concept.label for concept in concepts if concept.label}
-        self._successor = {c.id: c.successors[0] for c in concepts if len(c.successors) == 1}
+        self._types = {state.id: state.type for state in states}
+        # By type, since the ontologies of two types may use the same id.
+        self._labels: dict[str, dict[str, str]] = {}
+        self._successors: dict[str, dict[str, str]] = {}
+        for type in set(self._types.values()):
+            known = known_concepts(project, type=type).values()
+            self._labels[type] = {each.id: each.label for each in known if each.label}
+            self._successors[type] = {
+                c.id: c.successors[0] for c in known if len(c.successors) == 1
+            }
         self._first_verdict = first_verdict_times(project)
         self._frozen = dict(self._read(all_frozen_rankings(project)))
         # In the order of first verdicts; "~" sorts after any time.
@@ -67,7 +78,7 @@ class Scoring:
             if state.status in ("accepted", "no-concept"):
                 time = self._first_verdict.get(state.id, state.time)
                 self._text_known.setdefault(surface_form(state.text), time)
-                for id in self.current(state.concepts):
+                for id in self.current(state.concepts, state.type):
                     self._concept_known.setdefault(id, time)
 
     def against_decisions(self) -> tuple[list[ScoredDecision], Counter[str]]:
@@ -113,23 +124,36 @@ class Scoring:
         by_method = {method: cases(stored[method]) for method in sorted(stored)}
         return scored, Counter(no_ranking=len(references) - len(scored)), by_method
 
-    def current(self, ids: Iterable[str]) -> tuple[str, ...]:
+    def current(self, ids: Iterable[str], type: str) -> tuple[str, ...]:
         """A new release that merged two concepts must not turn right proposals into wrong ones."""
-        return tuple(self._successor.get(id, id) for id in ids)
+        return tuple(self._successors[type].get(id, id) for id in ids)
 
-    def _read(self, rankings: Iterable[DatedRanking]) -> Iterable[tuple[str, ScoredRanking]]:
-        for id, method, _, made, ranking in rankings:
-            for proposal in ranking.proposals[:3]:
-                self.labels.setdefault(proposal.id, proposal.label)
-            predicted = self.current(ranking.predicted)
-            proposed = self.current(proposal.id for proposal in ranking.proposals)
+    def labels(self, ids: Iterable[str], type: str) -> list[tuple[str, str]]:
+        """Those of `ids` whose label is known, each with it."""
+        return [(id, self._labels[type][id]) for id in ids if id in self._labels[type]]
+
+    def _read(self, rankings: Sequence[DatedRanking]) -> Iterable[tuple[str, ScoredRanking]]:
+        answers: dict[tuple[int, str], tuple[tuple[str, ...], tuple[str, ...]]] = {}
+        for mention, method, _, made, ranking in rankings:
+            if (type := self._types.get(mention)) is None:
+                continue
+            if (key := (id(ranking), type)) not in answers:  # a group shares one ranking
+                self._note_labels(ranking, type)
+                proposed = (proposal.id for proposal in ranking.proposals)
+                answers[key] = self.current(ranking.predicted, type), self.current(proposed, type)
             confidence, calibration = ranking.confidence, ranking.calibration
-            yield id, ScoredRanking(method, made, confidence, predicted, proposed, calibration)
+            yield mention, ScoredRanking(method, made, confidence, *answers[key], calibration)
+
+    def _note_labels(self, ranking: Ranking, type: str) -> None:
+        """An id without a prefix may be known only as another ontology's, so the proposal wins."""
+        for proposal in ranking.proposals[:3]:
+            if ":" not in proposal.id or proposal.id not in self._labels[type]:
+                self._labels[type][proposal.id] = proposal.label
 
     def _case(
         self, state: MentionState, ranked: ScoredRanking, answer: tuple[str, ...]
     ) -> ScoredDecision:
-        gold = self.current(answer)
+        gold = self.current(answer, state.type)
         scored = ScoredMention(
             state.document,
             state.text,

@@ -7,16 +7,33 @@ from collections.abc import Callable
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QHeaderView,
+    QProgressBar,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from curator_app.gui import theme
 from curator_app.gui.widgets.layout import Part, column, holder, row
-from curator_app.gui.widgets.plain import Label, one_line, tip
-from curator_app.report import DARK, LIGHT, Chart, ReportTable, Section, chart_svg
+from curator_app.gui.widgets.plain import Label, named, one_line, tip
+from curator_app.report import DARK, LIGHT, Chart, Lead, ReportTable, Section, chart_svg
 from curator_app.report.pages import numeric_columns
 
 MOST_ROWS_IN_VIEW = 25
-ShowMentions = Callable[[tuple[str, ...]], object]
+LONGEST_SHORT_CELL = 20
+BAR_WIDTH = 96
+Follow = Callable[[Lead], object]
+
+_WHERE_ROWS_LEAD = {
+    "mentions": "review its mentions",
+    "type": "review what is left",
+    "curator": "review their decisions",
+    "document": "open it",
+    "concept": "review its mentions",
+}
 
 
 class ChartView(QWidget):
@@ -36,29 +53,38 @@ class ChartView(QWidget):
 
 
 class TableView(QTreeWidget):
-    def __init__(self, name: str, table: ReportTable, show_mentions: ShowMentions) -> None:
+    """As high as its rows, so that the page scrolls and not the table."""
+
+    def __init__(self, name: str, table: ReportTable, follow: Follow) -> None:
         super().__init__()
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setAccessibleName(name)
         self.setAlternatingRowColors(True)
         self.setProperty("look", "figures")
-        self.setHeaderLabels(list(table.header))
+        self.setHeaderLabels([*table.header, *([""] if table.bars else ())])
         items = [QTreeWidgetItem([one_line(cell) for cell in cells]) for cells in table.rows]
         header = self.header()
         header.setStretchLastSection(False)
+        mode = QHeaderView.ResizeMode
         for number, numeric in enumerate(numeric_columns(table)):
-            mode = QHeaderView.ResizeMode
-            header.setSectionResizeMode(number, mode.ResizeToContents if numeric else mode.Stretch)
+            short = numeric or all(len(cells[number]) <= LONGEST_SHORT_CELL for cells in table.rows)
+            fitted = short and number > 0
+            header.setSectionResizeMode(number, mode.ResizeToContents if fitted else mode.Stretch)
             side = Qt.AlignmentFlag.AlignRight if numeric else Qt.AlignmentFlag.AlignLeft
             for item in (self.headerItem(), *items):
                 item.setTextAlignment(number, side | Qt.AlignmentFlag.AlignVCenter)
                 item.setToolTip(number, "" if numeric else tip(item.text(number)))
         self.addTopLevelItems(items)
-        if table.mentions:
+        if table.bars:
+            header.setSectionResizeMode(len(table.header), mode.Fixed)
+            header.resizeSection(len(table.header), BAR_WIDTH)
+            for item, share in zip(items, table.bars, strict=True):
+                self.setItemWidget(item, len(table.header), _bar(share))
+        if table.leads:
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
             for chosen in (self.activated, self.clicked):
-                chosen.connect(lambda index: show_mentions(table.mentions[index.row()]))
+                chosen.connect(lambda index: follow(table.leads[index.row()]))
         else:
             self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
             self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -71,7 +97,8 @@ class TableView(QTreeWidget):
         self.setCurrentIndex(self.currentIndex())  # Qt marks a row, but does not highlight it
 
 
-def card(section: Section, show_mentions: ShowMentions) -> QFrame:
+def card(section: Section, follow: Follow) -> QFrame:
+    """A panel with all that the section holds."""
     parts: list[Part] = [Label(section.title, "heading", wrap=True)]
     if section.figures:
         figures = (
@@ -84,9 +111,17 @@ def card(section: Section, show_mentions: ShowMentions) -> QFrame:
     if section.chart:
         parts.append(ChartView(section.chart))
     if section.table:
-        if section.table.mentions:
-            parts.append(
-                Label("Click a row, or Tab to it and press Enter, to review its mentions.", "muted")
+        parts.append(TableView(section.title, section.table, follow))
+        if leads := section.table.leads:
+            hint = (
+                f"Click a row, or Tab to it and press Enter, to {_WHERE_ROWS_LEAD[leads[0].kind]}."
             )
-        parts.append(TableView(section.title, section.table, show_mentions))
+            parts.append(Label(hint, "muted", wrap=True))
     return holder(column(*parts, None, margin=16), "panel")
+
+
+def _bar(share: float) -> QWidget:
+    bar = QProgressBar(textVisible=False, maximum=1000, value=round(1000 * share))
+    framed = holder(row(named(bar, "Share decided"), margin=6))
+    framed.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    return framed

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import groupby, pairwise
+from operator import attrgetter
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -16,11 +17,11 @@ from curator_app.gui.prompts.pickers import folder_for_results, pick_new_file
 from curator_app.gui.prompts.working import watch
 from curator_app.gui.report.cards import TableView, card
 from curator_app.gui.widgets.layout import column, holder, row
-from curator_app.gui.widgets.plain import OneLine, button, chooser, named
+from curator_app.gui.widgets.plain import Label, OneLine, button, chooser, named
 from curator_app.progress import Progress, silent
 from curator_app.project import Project
-from curator_app.report import Against, Section, build_report, sections, write_html
-from curator_app.report.pages import is_wide
+from curator_app.report import Against, Lead, Section, build_report, sections, write_html
+from curator_app.report.pages import in_parts
 from curator_app.review.background.jobs import Job, progress_only
 from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.redraw import Redraw
@@ -32,7 +33,10 @@ AGAINST: dict[str, Against] = {
 
 
 class ReportPage(QWidget):
+    """The report's cards, part by part. A row of a table leads to what it counts."""
+
     queue_wanted = Signal(QueueFilter)
+    document_wanted = Signal(str)
 
     def __init__(self, driver: Driver) -> None:
         super().__init__()
@@ -114,9 +118,11 @@ class ReportPage(QWidget):
     def _lay_out(self, found: list[Section]) -> None:
         self.sections = found
         sheet = column()
-        for wide, run in groupby(found, is_wide):
-            cards = [card(section, self._show_mentions) for section in run]
-            sheet.addLayout(column(*cards) if wide or len(cards) == 1 else _two_columns(cards))
+        for part, own in in_parts(found):
+            sheet.addLayout(column(Label(part, "title", wrap=True), margin=4))
+            for wide, run in groupby(own, attrgetter("wide")):
+                cards = [card(section, self._follow) for section in run]
+                sheet.addLayout(column(*cards) if wide or len(cards) == 1 else _two_columns(cards))
         sheet.addStretch(1)
         place = self._sheet.verticalScrollBar().value()
         self._sheet.setWidget(holder(sheet))
@@ -124,8 +130,20 @@ class ReportPage(QWidget):
         for first, second in pairwise([self._sheet, *self._sheet.findChildren(TableView)]):
             QWidget.setTabOrder(first, second)
 
-    def _show_mentions(self, mentions: tuple[str, ...]) -> None:
-        self.queue_wanted.emit(QueueFilter("selection", mentions=mentions))
+    def _follow(self, lead: Lead) -> None:
+        match lead:
+            case Lead("mentions", ids):
+                self.queue_wanted.emit(QueueFilter("selection", mentions=ids))
+            case Lead("type", (type,)):
+                self.queue_wanted.emit(QueueFilter(type=type))
+            case Lead("curator", (curator,)):
+                self.queue_wanted.emit(QueueFilter(status=None, curator=curator))
+            case Lead("concept", (concept,)):
+                self.queue_wanted.emit(QueueFilter(status="accepted", concept=concept))
+            case Lead("document", (document,)):
+                self.document_wanted.emit(document)
+            case _:  # a sheet is decided value by value, in the queue
+                self.queue_wanted.emit(QueueFilter())
 
 
 def _two_columns(cards: list[QFrame]) -> QLayout:

@@ -1,0 +1,29 @@
+"""The report's sections in words, tables and charts, for a terminal, a page or a window."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from curator_app.report.figures import Report
+from curator_app.report.wording import checks, finding, papers, proposals, work
+from curator_app.report.wording.section import Lead, ReportTable, Section
+
+__all__ = ["Lead", "ReportTable", "Section", "sections"]
+
+_PARTS = {
+    "What is done and what is left": work.sections,
+    "How far the decisions can be trusted": checks.sections,
+    "How good the finding was": finding.sections,
+    "How good the proposals were": proposals.sections,
+    "The measures of Ferré and Langlais (2023) and Awan et al. (2023)": papers.sections,
+}
+
+
+def sections(report: Report) -> list[Section]:
+    """Part by part. Those with nothing to show are left out."""
+    return [
+        replace(section, part=part)
+        for part, make in _PARTS.items()
+        for section in make(report)
+        if section is not None
+    ]

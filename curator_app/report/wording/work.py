@@ -1,0 +1,200 @@
+"""The report's first part: what is done, what is left, and how fast it goes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import date
+from itertools import accumulate
+
+from curator_app.evaluation.tables import NOTHING
+from curator_app.files.text import counted
+from curator_app.project.decisions.history import local_time
+from curator_app.report.charts import Chart, Series
+from curator_app.report.figures import Report
+from curator_app.report.pace import LONGEST_PAUSE_MINUTES
+from curator_app.report.wording.section import Lead, ReportTable, Section, concept_name, some
+from curator_app.report.work import DocumentProgress
+
+DOCUMENTS_LISTED = 15
+CONCEPTS_LISTED = 15
+DAYS_LISTED = 7
+LONGEST_TITLE = 120
+
+_STATUSES = {
+    "accepted": "Accepted",
+    "no-concept": "No concept",
+    "not-an-entity": "Not an entity",
+    "open": "Open",
+}
+_WAITING = {
+    "flagged": "flagged",
+    "audit": "to check for an audit",
+    "disagreements": "in disagreement with a colleague",
+    "outdated": "on obsolete, merged or missing concepts",
+}
+_STAGES = ("begun", "not begun", "ready to finish", "finished")
+
+
+def sections(report: Report) -> Iterator[Section | None]:
+    """Types with no ontology are left out of the progress, as they are in the window."""
+    for make in (_progress, _types, _curators, _documents, _pace, _concepts):
+        yield make(report)
+
+
+def _progress(report: Report) -> Section:
+    queued = [each for each in report.by_type if each.in_queue]
+    total, left = sum(each.mentions for each in queued), sum(each.open for each in queued)
+    words = [] if report.total else ["The project has no mentions yet."]
+    if waiting := [f"{n:,} {_WAITING[kind]}" for kind, n in report.waiting.items() if n]:
+        words.append(f"Waiting: {'; '.join(waiting)}.")
+    if aside := [each.type for each in report.by_type if not each.in_queue]:
+        count = counted(report.total - total, "mention")
+        words.append(f"Not counted, for lack of an ontology: {count} of {some(aside)}.")
+    figures = []
+    if total:
+        figures.append((f"{total - left:,} of {total:,}", "mentions decided"))
+        groups = f", in {counted(report.open_groups, 'group')}" if left else ""
+        figures.append((f"{left:,}", f"left{groups}"))
+    if texts := [each for each in report.by_document if each.rows is None]:
+        finished = sum(each.finished for each in texts)
+        figures.append((f"{finished:,} of {len(texts):,}", "documents finished"))
+    if report.pace.minutes_left:
+        figures.append((_duration(report.pace.minutes_left), "to go, at the pace so far"))
+    counts = {name: sum(t.statuses[status] for t in queued) for status, name in _STATUSES.items()}
+    parts = [Series(f"{name} {n:,}", [(0, n / (total or 1))]) for name, n in counts.items()]
+    chart = Chart("stack", ", ".join(part.name for part in parts), parts) if total else None
+    return Section("progress", "Progress", " ".join(words), figures, chart, wide=True)
+
+
+def _types(report: Report) -> Section | None:
+    types = report.by_type
+    rows = [
+        (each.type, ", ".join(each.ontologies) or "none", f"{each.decided:,}", f"{each.open:,}")
+        for each in types
+    ]
+    table = ReportTable(
+        ("Type", "Ontology", "Decided", "Left"),
+        rows,
+        [Lead("type", (each.type,)) for each in types],
+        [each.decided / each.mentions for each in types],
+    )
+    return Section("types", "By type", table=table) if rows else None
+
+
+def _curators(report: Report) -> Section | None:
+    if not (curators := report.by_curator):
+        return None
+    shared = any(each.share for each in curators)
+    rows = [
+        (
+            each.curator,
+            f"{each.decided:,}",
+            *([f"{each.open:,} of {each.share:,}" if each.share else NOTHING] if shared else ()),
+            _duration(each.minutes),
+            local_time(each.last_active or "")[:10] or NOTHING,
+        )
+        for each in curators
+    ]
+    header = ("Curator", "Decided", *(["Share left"] if shared else ()), "Time", "Last worked")
+    text = "A colleague's work shows once their copy is merged." if shared else ""
+    table = ReportTable(header, rows, [Lead("curator", (each.curator,)) for each in curators])
+    return Section("curators", "By curator", text, table=table)
+
+
+def _documents(report: Report) -> Section | None:
+    if not (documents := report.by_document):
+        return None
+    stages = [_stage(each) for each in documents]
+    counts = [f"{stages.count(stage):,} {stage}" for stage in _STAGES if stage in stages]
+    text = f"{', '.join(counts)}."
+    ordered = sorted(documents, key=lambda each: (_STAGES.index(_stage(each)), -each.open))
+    listed = ordered[:DOCUMENTS_LISTED]
+    if len(listed) < len(documents):
+        text += f" These are the first {len(listed)} in that order, with the most left on top."
+    shared = any(each.assigned for each in listed)
+    rows = [
+        (
+            _document_name(each),
+            *([", ".join(each.assigned) or NOTHING] if shared else ()),
+            _stage(each).capitalize(),
+            f"{each.decided:,}",
+            f"{each.open:,}",
+        )
+        for each in listed
+    ]
+    table = ReportTable(
+        ("Document", *(["Given to"] if shared else ()), "State", "Decided", "Left"),
+        rows,
+        [Lead("document", () if each.rows else (each.document,)) for each in listed],
+        [each.decided / each.mentions if each.mentions else each.finished for each in listed],
+    )
+    return Section("documents", "By document", text, table=table, wide=True)
+
+
+def _stage(document: DocumentProgress) -> str:
+    if document.finished:
+        return "finished"
+    if not document.decided:
+        return "not begun"
+    return "begun" if document.open else "ready to finish"
+
+
+def _document_name(document: DocumentProgress) -> str:
+    if document.rows:
+        return f"{document.document} ({counted(document.rows, 'row')})"
+    cut = "…" if len(document.title) > LONGEST_TITLE else ""
+    return f"{document.document}  {document.title[:LONGEST_TITLE]}{cut}".strip()
+
+
+def _pace(report: Report) -> Section | None:
+    pace = report.pace
+    if not pace.days:
+        return None
+    figures = []
+    if pace.decisions_per_hour:
+        figures.append((f"{pace.decisions_per_hour:,.0f}", "decisions an hour"))
+        figures.append((_duration(pace.minutes), "at work"))
+    text = (
+        "A decision is made by hand, on one mention or one group. "
+        f"A pause of over {LONGEST_PAUSE_MINUTES} minutes does not count as time at work."
+    )
+    rows = [
+        (day.date, f"{day.mentions:,}", f"{day.decisions:,}", _duration(day.minutes))
+        for day in reversed(pace.days[-DAYS_LISTED:])
+    ]
+    table = ReportTable(("Day", "Mentions decided", "Decisions", "Time"), rows)
+    return Section("pace", "Pace", text, figures, _days_chart(report), table)
+
+
+def _days_chart(report: Report) -> Chart | None:
+    days = report.pace.days
+    total = sum(each.mentions for each in report.by_type if each.in_queue)
+    if len(days) < 2 or not total:
+        return None
+    decided = sum(each.decided for each in report.by_type if each.in_queue)
+    imported = decided - sum(day.mentions for day in days)
+    numbers = [date.fromisoformat(day.date).toordinal() for day in days]
+    shares = [(imported + done) / total for done in accumulate(day.mentions for day in days)]
+    ticks = [(n, str(date.fromordinal(n))) for n in (numbers[0], numbers[-1])]
+    line = Series("", list(zip(numbers, shares, strict=True)))
+    return Chart("lines", "The share decided, day by day", [line], "Share decided", ticks)
+
+
+def _concepts(report: Report) -> Section | None:
+    if not (listed := report.concepts[:CONCEPTS_LISTED]):
+        return None
+    rows = [
+        (concept_name(each.concept, each.label), f"{each.mentions:,}", f"{each.documents:,}")
+        for each in listed
+    ]
+    leads = [Lead("concept", (each.concept,)) for each in listed]
+    text = f"The decisions use {counted(len(report.concepts), 'concept')}."
+    table = ReportTable(("Concept", "Mentions", "Documents"), rows, leads)
+    return Section("concepts", "Commonest concepts", text, table=table)
+
+
+def _duration(minutes: float) -> str:
+    if not minutes:
+        return NOTHING
+    hours, rest = divmod(max(1, round(minutes)), 60)
+    return f"{hours:,} h {rest} min" if hours else f"{rest} min"

@@ -1,0 +1,193 @@
+"""What is done and what is left: by type, curator and document, and the concepts in use."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import get_args
+
+from curator_app.corpus.model import Status
+from curator_app.corpus.sheets.model import place_of
+from curator_app.project.decisions.log import events_in_force
+from curator_app.project.decisions.shares import read_shares, value_of
+from curator_app.project.storage.bindings import binding_for, bindings_for, list_bindings
+from curator_app.project.storage.concepts import concepts_by_key
+from curator_app.project.storage.documents import document_entries
+from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.sheets import present_sheets, row_ids
+from curator_app.project.storage.store import Project
+from curator_app.project.storage.values import to_json
+
+
+@dataclass(frozen=True)
+class TypeProgress:
+    """How far the mentions of one type have come."""
+
+    type: str
+    ontologies: list[str]
+    in_queue: bool
+    """False for a type with no ontology, in a project that has one for another type."""
+    mentions: int
+    decided: int
+    open: int
+    statuses: dict[str, int]
+
+
+@dataclass(frozen=True)
+class CuratorProgress:
+    """What one person has decided, and what is left of the share that they were given."""
+
+    curator: str
+    decided: int
+    share: int
+    open: int
+    """Of the share. A mention of the overlap stays open for each until they have answered."""
+    minutes: float
+    last_active: str | None
+
+
+@dataclass(frozen=True)
+class DocumentProgress:
+    """How far one document has come. All the rows of a sheet count as one."""
+
+    document: str
+    title: str
+    rows: int | None
+    """None unless it is a sheet, which `document` then names by its file."""
+    assigned: list[str]
+    finished: bool
+    mentions: int
+    decided: int
+    open: int
+
+
+@dataclass(frozen=True)
+class ConceptUse:
+    """How often a concept was accepted."""
+
+    concept: str
+    label: str
+    ontology: str
+    types: list[str]
+    mentions: int
+    documents: int
+
+
+def progress_by_type(project: Project, states: Sequence[MentionState]) -> list[TypeProgress]:
+    """The largest first, and last those that wait for an ontology."""
+    bindings = list_bindings(project)
+    by_type = defaultdict(list)
+    for state in states:
+        by_type[state.type].append(state)
+    found = []
+    for type, members in by_type.items():
+        ontologies = [binding.name for binding in bindings_for(bindings, type)]
+        statuses = Counter(state.status for state in members)
+        found.append(
+            TypeProgress(
+                type,
+                ontologies,
+                in_queue=bool(ontologies or not bindings),
+                mentions=len(members),
+                decided=len(members) - statuses["open"],
+                open=statuses["open"],
+                statuses={status: statuses[status] for status in get_args(Status)},
+            )
+        )
+    return sorted(found, key=lambda each: (not each.in_queue, -each.mentions, each.type))
+
+
+def count_open_groups(project: Project, states: Sequence[MentionState]) -> int:
+    """The decisions still to make. Types that prefer the same ontology share their groups."""
+    bindings = list_bindings(project)
+    scope = cache(lambda type: each.id if (each := binding_for(bindings, type)) else type)
+    return len({(scope(state.type), state.meaning) for state in states if not state.decided})
+
+
+def progress_by_curator(
+    project: Project, states: Sequence[MentionState], times: Mapping[str, tuple[float, str]]
+) -> list[CuratorProgress]:
+    """In order of name. `times` has each one's minutes at work, and when they last worked."""
+    shares, kept_answers = read_shares(project), _curators_who_answered(project)
+    decided: Counter[str] = Counter()
+    share: Counter[str] = Counter()
+    left: Counter[str] = Counter()
+    for state in states:
+        given_to = shares.of(state)
+        answered = {opinion.curator for opinion in state.disputes if opinion.status != "open"}
+        if state.decided and state.how != "imported":
+            answered.add(state.curator)
+        if kept_answers:
+            unit = to_json(value_of(state)) if state.document in shares.rows else state.id
+            answered.update(kept_answers.get(unit, ()))
+        for name in answered:
+            decided[name] += 1
+        for name in given_to:
+            share[name] += 1
+            left[name] += name not in answered if len(given_to) > 1 else not state.decided
+    return [
+        CuratorProgress(name, decided[name], share[name], left[name], *times.get(name, (0, None)))
+        for name in sorted({*decided, *shares.names}, key=lambda name: (name.casefold(), name))
+    ]
+
+
+def progress_by_document(
+    project: Project, states: Sequence[MentionState]
+) -> list[DocumentProgress]:
+    """In the order of import."""
+    rows = row_ids(project)
+    files = {table.id: name for name, tables in present_sheets(project) for table in tables}
+    total = Counter(state.document for state in states)
+    decided = Counter(state.document for state in states if state.decided)
+    listed = defaultdict(list)
+    for entry in document_entries(project):
+        file = files.get(place_of(entry.id)[0]) if entry.id in rows else None
+        listed[file or entry.id, file is not None].append(entry)
+    found = []
+    for (name, is_sheet), entries in listed.items():
+        mentions, done = (sum(count[each.id] for each in entries) for count in (total, decided))
+        found.append(
+            DocumentProgress(
+                name,
+                "" if is_sheet else entries[0].citation.title,
+                len(entries) if is_sheet else None,
+                sorted({curator for each in entries for curator in each.assigned}),
+                mentions == done if is_sheet else entries[0].finished,
+                mentions,
+                done,
+                mentions - done,
+            )
+        )
+    return found
+
+
+def commonest_concepts(project: Project, states: Sequence[MentionState]) -> list[ConceptUse]:
+    """Every accepted concept, that with the most mentions first."""
+    users = defaultdict(list)
+    for state in states:
+        for link in state.links:
+            users[link.ontology, link.id].append(state)
+    known = concepts_by_key(project)
+    found = [
+        ConceptUse(
+            id,
+            known[ontology, id].label if (ontology, id) in known else "",
+            ontology,
+            sorted({state.type for state in members}),
+            len(members),
+            len({state.document for state in members}),
+        )
+        for (ontology, id), members in users.items()
+    ]
+    return sorted(found, key=lambda each: (-each.mentions, -each.documents, each.concept))
+
+
+def _curators_who_answered(project: Project) -> dict[str, set[str]]:
+    """By mention or sheet value. A mention names one curator, but a merge keeps all who agreed."""
+    found = defaultdict(set)
+    for merge in events_in_force(project, "merge"):
+        for unit, curator, _ in merge.details.get("answers", ()):
+            found[unit].add(curator)
+    return found
