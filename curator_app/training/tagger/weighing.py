@@ -123,6 +123,8 @@ def read_sources(plan: Path) -> list[list[JudgedText]]:
 
     def source(table: dict[str, Any]) -> list[JudgedText]:
         ontology = open_ontology(located(table["ontology"]), table.get("root"))
+        if prefix := table.get("prefix"):
+            ontology = ontology.restricted_to([id for id in ontology.ids if id.startswith(prefix)])
         settings = FinderSettings(tagger_class=table["tagger_class"])
         finder = LearningFinder(ontology, "", settings, table.get("ranks", ()))
         documents = select_types(
