@@ -19,6 +19,11 @@ FinderName = Literal["learning", "dictionary"]
 Lean = Literal["miss-less", "balanced", "fewer-false"]
 
 LOWEST_SCORES: dict[Lean, float] = {"miss-less": 0.15, "balanced": 0.4, "fewer-false": 0.7}
+LEAN_TITLES: dict[Lean, str] = {
+    "miss-less": "Miss less",
+    "balanced": "Balanced",
+    "fewer-false": "Fewer false finds",
+}
 AUTOMATIC, NO_CLASS = "auto", "none"
 UNNAMED_TYPE = "Entity"
 

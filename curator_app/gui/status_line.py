@@ -8,9 +8,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from curator_app.files.text import counted
+from curator_app.gui.keyboard.keys import hint
 from curator_app.gui.prompts.working import show_progress
 from curator_app.gui.widgets.layout import holder, row
-from curator_app.gui.widgets.plain import Label, OneLine, button, named, restyle, shortened
+from curator_app.gui.widgets.plain import (
+    Label,
+    OneLine,
+    button,
+    named,
+    restyle,
+    shortened,
+    without_mnemonics,
+)
 from curator_app.review.redraw import Activity
 
 BAR_WIDTH = 72
@@ -23,11 +32,15 @@ class StatusLine(QWidget):
         stop_work: Callable[[], object],
         show_warnings: Callable[[], object],
         show_keys: Callable[[], object],
+        repeat_fix: Callable[[], object],
     ) -> None:
         super().__init__()
         self.progress = Label(look="heading")
         self._progress_bar = _bar("Mentions decided")
         self.message = OneLine()
+        self.offer = button("", repeat_fix, "link")
+        self.offer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.offer.hide()
         self._task = Label(look="muted")
         self._task_bar = _bar("Background work")
         self.work = holder(row(self._task, self._task_bar, _quiet("Stop", stop_work), gap=6))
@@ -35,7 +48,14 @@ class StatusLine(QWidget):
         self.warnings = _quiet("", show_warnings)
         self.warnings.hide()
         self.saved = Label("Saved", "muted")
-        parts = (self.progress, self._progress_bar, self.message, self.work, self.warnings)
+        parts = (
+            self.progress,
+            self._progress_bar,
+            self.message,
+            self.offer,
+            self.work,
+            self.warnings,
+        )
         keys = _quiet("?  Keys", show_keys)
         layout = row(*parts, self.saved, keys, grow=self.message, gap=14)
         layout.setContentsMargins(6, 0, 0, 0)
@@ -57,6 +77,11 @@ class StatusLine(QWidget):
         if activity is not None:
             self._task.setText(shortened(activity.task, LONGEST_TASK))
             show_progress(self._task_bar, activity)
+
+    def show_offer(self, title: str) -> None:
+        """The correction that one key would repeat, if there is one."""
+        self.offer.setText(without_mnemonics(f"{hint('repeat_fix')}  {title}"))
+        self.offer.setVisible(bool(title))
 
     def show_warnings(self, count: int) -> None:
         self.warnings.setText(f"!  {counted(count, 'warning')}")

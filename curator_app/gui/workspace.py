@@ -13,6 +13,7 @@ from curator_app.gui.background import Background
 from curator_app.gui.commands.files import FileCommands
 from curator_app.gui.commands.project import ProjectCommands
 from curator_app.gui.deciding.page import DecidingPage, Handlers
+from curator_app.gui.dialogs.mentions.doubts import DoubtsDialog
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
 from curator_app.gui.keyboard.actions import Actions
@@ -58,8 +59,10 @@ class Workspace(QWidget):
         self._pages = QStackedWidget()
         self._made: list[DecidingPage | ReportPage | OntologyPage] = []
         self._tab_handlers: Handlers = {}
-        stop = partial(driver.do, session.ranking.cancel)
-        self.status = StatusLine(stop, self._show_warnings, actions["keys"].trigger)
+        stop = partial(driver.do, session.stop_work)
+        self.status = StatusLine(
+            stop, self._show_warnings, actions["keys"].trigger, actions["repeat_fix"].trigger
+        )
         self.alarm_text = Label(wrap=True)
         dismiss = button("Dismiss", lambda: self.alarm.hide())
         self.alarm = holder(
@@ -206,6 +209,7 @@ class Workspace(QWidget):
             **{name: partial(after_going_back, name) for name in going_back},
             **{f"{name}_tab": partial(self.show_tab, name) for name in TABS},
             "bulk": partial(in_review, project["bulk"]),
+            "doubtful_finds": lambda: DoubtsDialog(self.driver).open(),
             "other_tab": self._show_in_other_tab,
             "save_report": lambda: self.report.save(),
             "warnings": self._show_warnings,
@@ -232,7 +236,11 @@ class Workspace(QWidget):
             self.alarm.hide()
 
     def _show_update(self, update: Update) -> None:
+        session = self.driver.session
         self.status.show_activity(update.activity)
+        self.status.show_offer(session.fix_offer.title)
+        if update.mentions:
+            self.status.show_counts(session.index.decided, session.index.total)
         if update.started and not self._unsaved:
             self.alarm.hide()
         for problem in update.errors:

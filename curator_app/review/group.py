@@ -43,6 +43,8 @@ class Occurrence:
     how: str
     flagged: bool
     comment: str
+    score: float | None
+    """The finder's, if it found the mention."""
 
 
 class MentionGroup:
@@ -142,6 +144,7 @@ class MentionGroup:
             how=state.how,
             flagged=state.flagged,
             comment=state.comment,
+            score=state.score,
         )
 
     def concept_at(self, number: int | None) -> str | None:

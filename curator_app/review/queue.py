@@ -10,6 +10,7 @@ from typing import Literal
 
 from curator_app.corpus.model import Status
 from curator_app.project.decisions.log import ActionResult
+from curator_app.project.storage.finds import FIND
 from curator_app.project.storage.mentions import MentionState
 from curator_app.review.queue_filter import QueueFilter, QueueMembership
 from curator_app.review.queue_index import QueueIndex, lead_of, same_shape
@@ -131,6 +132,8 @@ class Queue:
         # Before a row that still waits, so that the curator comes back to it after the new ones.
         returning = self.position >= 0 and self._row_waits(self._rows[self.position])
         place = self.position if returning else self.position + 1
+        if change.action == FIND:  # they come unasked, so they push no row aside
+            returning, place = False, len(self._rows)
         self._rows[place:place] = added
         self._waiting[place:place] = bytes(len(added))
         self.position += len(added) if returning else 0

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from curator_app.project.storage.settings import MethodChoice, method_choice, set_method_choice
 from curator_app.review.background.ranker_client import RankerClient
+from curator_app.review.finding.client import FinderClient
 from curator_app.review.queue_index import QueueIndex
 from curator_app.review.redraw import Redraw
 
@@ -16,11 +17,16 @@ class RankingControl:
     """Saves each setting in the project, and starts the ranker again with it."""
 
     def __init__(
-        self, index: QueueIndex, ranker: RankerClient, reload: Callable[[], Redraw]
+        self,
+        index: QueueIndex,
+        ranker: RankerClient,
+        finder: FinderClient,
+        reload: Callable[[], Redraw],
     ) -> None:
         self._index = index
         self._project = index.project
         self._ranker = ranker
+        self._finder = finder
         self._reload = reload
 
     @property
@@ -46,6 +52,7 @@ class RankingControl:
         """Learn from labelled corpora or earlier projects, in place of those given before."""
         set_method_choice(self._project, replace(method_choice(self._project), train=tuple(paths)))
         self._ranker.start()
+        self._finder.start()
         names = ", ".join(path.name for path in paths) or "this project alone"
         return Redraw(f"Learning from {names}", saved=True)
 

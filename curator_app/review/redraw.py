@@ -50,11 +50,13 @@ class Update:
     """The proposals on screen were filled in, or newer ones wait for `refresh_choices`."""
     rows: bool = False
     """Some rows' confidences changed."""
+    mentions: bool = False
+    """Found mentions came or went, or the document on screen has now been searched."""
     ontologies: bool = False
     """`ontology_for` has a new answer."""
     started: bool = False
     """The ranker has begun afresh, so its earlier errors no longer hold."""
     activity: Activity | None = None
-    """What the ranker is busy with now; None when it is idle."""
+    """What the finder or the ranker is busy with now; None when both are idle."""
     notices: list[Notice] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 
-from curator_app.corpus.model import Span
 from curator_app.errors import CuratorError
-from curator_app.project.decisions import editing
 from curator_app.project.storage.store import Project
 from curator_app.review.background.ranker_client import RankerClient
 from curator_app.review.background.runners import StartRanker, background_ranker
@@ -16,6 +13,10 @@ from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.deciding.reviser import Reviser
 from curator_app.review.documents.navigator import DocumentNavigator
+from curator_app.review.finding.client import FinderClient, StartFinder
+from curator_app.review.finding.control import FindingControl
+from curator_app.review.finding.fix_offer import FixOffer
+from curator_app.review.finding.worker import background_finder
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.queue_index import QueueIndex
@@ -36,6 +37,7 @@ class Session:
         self,
         project: Project,
         ranker: StartRanker = background_ranker,
+        finder: StartFinder | None = background_finder,
         *,
         groups_ahead: int = 8,
         related_groups: int = 24,
@@ -43,7 +45,8 @@ class Session:
         self.project = project
         self.index = QueueIndex(project)
         self.ranker = RankerClient(self.index, ranker, related_groups)
-        self.ranking = RankingControl(self.index, self.ranker, self.reload)
+        self.finder = FinderClient(self.index, finder)
+        self.ranking = RankingControl(self.index, self.ranker, self.finder, self.reload)
         self.navigator = Navigator(self.index, self.ranker, groups_ahead)
         self.decider = Decider(self.navigator)
         self.editor = MentionEditor(self.navigator)
@@ -53,12 +56,15 @@ class Session:
         self.documents = DocumentNavigator(
             self.index, self.ranker, groups_ahead, place.get("documents", {})
         )
+        self.finding = FindingControl(self.finder, self.documents, lambda: self.current)
+        self.fix_offer = FixOffer(self.index)
         self.tab: str = place.get("tab") or self._first_tab()
         """Where the curator was deciding last: "documents" or "review"."""
         wanted = QueueFilter(**place.get("view", {}))
         self.navigator.show(replace(wanted, mentions=tuple(wanted.mentions)), place.get("mention"))
         self._leave_finished_queue()
         self.ranker.start()
+        self.finder.start()
 
     @property
     def current(self) -> Navigator:
@@ -66,12 +72,14 @@ class Session:
         return self.documents if self.tab == "documents" else self.navigator
 
     def poll(self) -> Update:
-        """Take in what the ranker has done. Call it many times a second."""
+        """Take in what the ranker and the finder have done. Call it many times a second."""
         update, ranked = self.ranker.poll()
         redrawn = [
             navigator.take_in_rankings(ranked) for navigator in (self.navigator, self.documents)
         ]
         update.rows, update.choices = bool(ranked), any(redrawn)
+        self.finding.poll(update)
+        self.fix_offer.poll()
         if self.ranker.save_is_due:
             try:
                 self.save()
@@ -87,12 +95,9 @@ class Session:
         self._leave_finished_queue()
         return Redraw(queue=True, group=True, choices=True)
 
-    def add_found(self, found: Mapping[str, Sequence[tuple[Sequence[Span], str]]]) -> Redraw:
-        """Add what the finder suggests as open mentions, and sort the queue afresh."""
-        change = editing.add_mentions(self.project, found)
-        if not change:
-            return Redraw("No new mention was found")
-        return replace(self.reload(), message=change.summary, saved=True, undoable=True)
+    def stop_work(self) -> Redraw:
+        """Stop the work in the background that the last poll told of."""
+        return self.finding.cancel() if self.finder.activity else self.ranking.cancel()
 
     def save(self) -> None:
         """Write the place and the newest rankings. Decisions never wait for this."""
@@ -104,8 +109,11 @@ class Session:
             self.project.set_setting(PLACE, {**place, "documents": self.documents.place()})
 
     def close(self) -> None:
-        """Stop the ranker and keep the place. The project stays open."""
+        """Stop all work and keep the place. The project stays open."""
         self.ranker.stop()
+        self.fix_offer.drop()
+        with suppress(CuratorError):
+            self.finder.close()
         with suppress(CuratorError):
             self.save()
 

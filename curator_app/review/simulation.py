@@ -58,7 +58,7 @@ def simulate(simulation: Simulation, context: Context) -> dict[str, Any]:
         import_documents(project, without_answers(documents), notices=context.notices)
         ranker = partial(InlineRanker, only_urgent=True, create=create)
         # The next group appears before the last decision is learned, as it does in the window.
-        session = Session(project, ranker, groups_ahead=1, related_groups=0)
+        session = Session(project, ranker, finder=None, groups_ahead=1, related_groups=0)
         steps = []
         while session.navigator.group is not None:
             context.progress("Deciding", session.index.decided, session.index.total)

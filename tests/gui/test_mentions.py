@@ -177,23 +177,3 @@ def test_clicking_a_mention_goes_to_it(user):
     place = text.cursorRect(cursor).center()
     QTest.mouseClick(text.viewport(), Qt.MouseButton.LeftButton, pos=place)
     assert user.mention == "cirrhosis"
-
-
-def test_finding_mentions_in_plain_text(user, tmp_path):
-    (tmp_path / "note.txt").write_text("Her hepatitis came with uveitis.\n")
-    user.show(source="conflicts")
-    user.drop(user.window, tmp_path / "note.txt")
-    user.until(lambda: user.dialog)
-    user.press("Return")
-    user.settle()
-    assert "Added 1 document" in user.dialog.text.text()
-    user.press("Return")
-
-    user.choose("find_mentions")
-    user.press("Return")
-    user.settle()
-    assert user.session.project.mentions_in("note") == []
-    user.press("Return")
-    found = user.session.project.mentions_in("note")
-    assert [state.text for state in found] == ["hepatitis", "uveitis"]
-    assert user.review.queue.which.currentText() == "Open"

@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from curator_app.review import InlineRanker, Session
+from curator_app.review import InlineFinder, InlineRanker, Session
 from tests.review.tiny import TEXTS, Overlap, new_project
 
 
@@ -18,16 +18,20 @@ def make_project(tmp_path):
 
 
 @pytest.fixture
-def sit():
+def sit(make_project):
     """Opens a session whose method is `Overlap`, with everything ranked unless `poll` is off."""
+    sessions = []
 
     def start(project, poll=True):
-        session = Session(project, partial(InlineRanker, create=Overlap.create))
+        session = Session(project, partial(InlineRanker, create=Overlap.create), InlineFinder)
+        sessions.append(session)
         if poll:
             assert session.poll().errors == []
         return session
 
-    return start
+    yield start
+    for session in sessions:
+        session.fix_offer.drop()
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ from dataclasses import replace
 import pytest
 
 from curator_app.errors import CuratorError
-from curator_app.project.proposals.finding import find_spans
 from curator_app.project.storage.rankings import frozen_rankings
 from curator_app.review import QueueFilter
 from curator_app.review.queue_index import QueueIndex
@@ -273,12 +272,6 @@ def test_an_added_mention_is_shown_and_ranked_and_its_undo_removes_it(make_proje
         0,
         None,
     )
-
-
-def test_found_mentions_join_the_queue(make_project, sit):
-    session = sit(make_project({"a": "Liver disease follows Wilson disease."}))
-    session.add_found(find_spans(session.project, "Disease"))
-    assert texts(session) == ["Liver disease", "Wilson disease"]
 
 
 def test_a_failed_save_raises_and_shows_nothing_as_decided(session):

@@ -5,10 +5,8 @@ from curator_app.locations import shipped_resources
 from curator_app.notices import Notices
 from curator_app.ontology import open_ontology
 from curator_app.project import Project
-from curator_app.project.proposals.finding import find_spans
 from curator_app.project.storage.checking import check
 from curator_app.review import sample
-from curator_app.review.background.jobs import Job, progress_only
 from tests.review.tiny import rows
 
 SAMPLE = shipped_resources() / "sample"
@@ -52,9 +50,3 @@ def test_an_interrupted_first_start_leaves_no_half_sample(monkeypatch):
         sample.sample_project()
     with Project.read(sample.sample_project()) as project:
         assert len(project.mentions()) == 128
-
-
-def test_a_job_can_read_a_copy_of_the_open_project():
-    with Project.open(sample.sample_project()) as project:
-        job = Job.on_copy(project.path, progress_only(find_spans), "Habitat", everywhere=True)
-        assert job.result() == find_spans(project, "Habitat", everywhere=True) != {}

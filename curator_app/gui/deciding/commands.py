@@ -35,6 +35,7 @@ class DecidingCommands:
     def handlers(self) -> dict[str, Callable[[], object]]:
         """By the name of the command."""
         choices, decider, do = self._choices, self._decider, self._driver.do
+        session = self._driver.session
         on_a_group: dict[str, Callable[[], object]] = {
             "accept": choices.accept,
             **{each.name: partial(choices.accept, n) for n, each in enumerate(keys.NUMBERED)},
@@ -57,6 +58,8 @@ class DecidingCommands:
             "not_an_entity": partial(do, decider.not_an_entity),
             "flag": partial(do, decider.flag),
             "mark": self._mark,
+            "repeat_fix": partial(do, partial(session.fix_offer.take, self._navigator)),
+            "refresh_found": partial(do, session.finding.refresh_here),
             "page_down": partial(self._text.turn_page, 1),
             "page_up": partial(self._text.turn_page, -1),
             "reopen": partial(do, self._reviser.reopen),

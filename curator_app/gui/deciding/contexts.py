@@ -5,6 +5,7 @@ from __future__ import annotations
 from PySide6.QtWidgets import QFrame
 
 from curator_app.gui.deciding.marked_text import SPAN_HELP
+from curator_app.gui.ontology.concept_list import percent
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.layout import row
 from curator_app.gui.widgets.line import Line
@@ -59,6 +60,18 @@ class RemarksView(QFrame):
         remarks = [SPAN_HELP] if editing else _remarks(mention) if mention else []
         self.label.setText("\n".join(shortened(remark, LONGEST_REMARK) for remark in remarks))
         self.setVisible(bool(remarks))
+
+
+class FinderScore(Label):
+    """How sure the finder is of the current mention's span, while that mention is open."""
+
+    def __init__(self) -> None:
+        super().__init__(look="muted")
+        self.setToolTip("The chance, by Curator’s estimate, that you would mark just these words")
+
+    def show_score(self, mention: Occurrence | None) -> None:
+        score = mention.score if mention and mention.status == "open" else None
+        self.setText("" if score is None else f"Found, {percent(score)} sure")
 
 
 def _verdict(mention: Occurrence) -> str:

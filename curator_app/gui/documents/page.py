@@ -128,7 +128,7 @@ class DocumentsPage(DecidingPage):
             self.take_keys()
 
     def show_update(self, update: Update) -> None:
-        if self._navigator.index.revision != self._drawn_revision:
+        if update.mentions or self._navigator.index.revision != self._drawn_revision:
             self.show_change(Redraw())
         super().show_update(update)
         if update.ontologies:
@@ -165,6 +165,8 @@ class DocumentsPage(DecidingPage):
         elif shown.mentions:
             text = f"If a mention was missed, select its words and press {mark}."
             self.no_mention.say(self._navigator.summary(), text, finish)
+        elif self._driver.session.finder.is_searching(document):
+            self.no_mention.say("Looking for mentions…", "You can begin to read meanwhile.", {})
         else:
             text = f"Select the words of a mention and press {mark}, or let Curator look for them."
             ways = {"Find mentions…": actions["find_mentions"].trigger, **finish}

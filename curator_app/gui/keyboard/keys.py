@@ -62,6 +62,8 @@ MENTIONS = (
     _command("edit_span", "Edit the span", "E"),
     _command("retype", "Change the type…", "T"),
     _command("mark", "Mark a new mention", "M"),
+    _command("repeat_fix", "Repeat the last correction everywhere", "Y"),
+    _command("refresh_found", "Show newer found mentions", "Shift+U"),
 )
 REVIEW_KEYS = (*DECIDING, *NUMBERED, *MOVING, *CONTEXTS, *LOOKING_UP, *MENTIONS)
 """These work in the lists and texts of the Documents and Review tabs, never while typing."""
@@ -107,6 +109,7 @@ HISTORY = (
 )
 CORRECTING = (
     _command("find_mentions", "Find mentions in the texts…"),
+    _command("doubtful_finds", "Turn down doubtful finds…", "Ctrl+Shift+D"),
     _command("replace", "Replace a concept everywhere…", "Ctrl+R"),
     _command("reopen_rows", "Reopen the selected queue rows"),
     _command("rename_curator", "Change your name…"),

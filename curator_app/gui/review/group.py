@@ -5,7 +5,7 @@ from __future__ import annotations
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from curator_app.gui.deciding.contexts import ContextList, RemarksView
+from curator_app.gui.deciding.contexts import ContextList, FinderScore, RemarksView
 from curator_app.gui.deciding.marked_text import MarkedTextView
 from curator_app.gui.driver import Driver
 from curator_app.gui.widgets.layout import column, panel, row, split
@@ -25,12 +25,13 @@ class MentionGroupView(QWidget):
         self.title = OneLine(look="heading")
         self.type = Label(look="tag")
         self.place = Label(look="muted")
+        self.score = FinderScore()
         self.text = MarkedTextView(navigator.index.type_number)
         self.remarks = RemarksView()
         self.count = OneLine(look="heading")
         self.list = ContextList("The same mention elsewhere")
         hint = Label("Shift+↑↓ look  ·  Space ticks", "muted")
-        header = row(self.type, self.title, self.place, grow=self.title)
+        header = row(self.type, self.title, self.score, self.place, grow=self.title)
         above = panel(header, self.text, self.remarks, grow=self.text)
         self._others = panel(row(self.count, hint, grow=self.count), self.list, grow=self.list)
         shares = ((above, 58), (self._others, 42))
@@ -66,6 +67,7 @@ class MentionGroupView(QWidget):
             return
         here = group.occurrence(group.focus)
         self.title.setText(here.text)
+        self.score.show_score(here)
         self.type.setText(shortened(one_line(here.type), 24))
         self.place.setText(f"in {shortened(one_line(here.document), 26)}")
         self.place.setToolTip(tip(here.document))
@@ -76,6 +78,11 @@ class MentionGroupView(QWidget):
         self._others.setVisible(len(group) > 1)
         self._show_remarks(False)
         self.text.show_text(self._navigator.index.marked_text(here.document), group)
+
+    def refresh_marks(self) -> None:
+        """Show new mentions in the text, and leave its scrolling and a span being drawn alone."""
+        if group := self._navigator.group:
+            self.text.update_marks(self._navigator.index.marked_text(group.focused.document), group)
 
     def _show_remarks(self, editing: bool) -> None:
         self.remarks.show_remarks(self.list.highlighted, editing=editing)

@@ -99,6 +99,11 @@ class ReviewPage(DecidingPage):
 
     def show_update(self, update: Update) -> None:
         super().show_update(update)
+        if update.mentions and self._stack.currentWidget() is self.empty:
+            self.show_change(Redraw(queue=True, group=True, choices=True))
+        elif update.mentions:
+            self.queue.refresh(new_rows=False)
+            self.contexts.refresh_marks()
         if update.rows:
             self.queue.list.update_changed()
 
@@ -120,8 +125,10 @@ class ReviewPage(DecidingPage):
             text = "Drop files on the window, or import them."
             ways = {"Import documents…": actions["import_documents"].trigger}
             self.empty.say("This project has no documents yet", text, ways)
+        elif not index.states and self._driver.session.finder.activity:
+            self.empty.say("Looking for mentions…", "They join the queue as they are found.", {})
         elif not index.states:
-            text = "Curator can find the ontology’s names in them, for you to check."
+            text = "Curator can find them, for you to check."
             ways = {
                 "Find mentions…": actions["find_mentions"].trigger,
                 "Read the documents": actions["documents_tab"].trigger,

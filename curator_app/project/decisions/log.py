@@ -49,6 +49,8 @@ class ActionResult:
     """What was done, or for an undo or a redo, what that step had done."""
     needs_reload: bool = False
     """More changed than is listed here: a type, or the text under a document's id."""
+    undone: bool = False
+    """`action` was taken back."""
 
     def __bool__(self) -> bool:
         return bool(self.after or self.action)
@@ -250,7 +252,7 @@ def _retrace(project: Project, step: Event, action: str) -> ActionResult:
     result = with_their_mentions(
         project, _result(summary, step.action, edits, documents), documents
     )
-    return replace(result, needs_reload=ids_changed or "types" in step.details)
+    return replace(result, needs_reload=ids_changed or "types" in step.details, undone=undoing)
 
 
 def _with_fresh_meanings(project: Project, edits: list[Edit]) -> list[Edit]:

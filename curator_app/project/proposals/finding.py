@@ -18,7 +18,7 @@ from curator_app.finding.finder import (
 )
 from curator_app.finding.finders import create_finder
 from curator_app.linking.method import Context, document_key
-from curator_app.progress import Progress, silent, tracked
+from curator_app.progress import Progress, tracked
 from curator_app.project.decisions.found import Finds
 from curator_app.project.ontologies.bindings import Binding, binding_for, list_bindings, ontology_of
 from curator_app.project.proposals.finder_examples import finder_examples, read_finder_examples
@@ -76,6 +76,7 @@ class ProjectFinder:
         notices, progress = context.notices, context.progress
         ontology = ontology_of(project, binding, notices=notices, progress=progress)
         self._finder = create_finder(ontology, type, settings, binding.ranks, progress)
+        self.tagger_class = self._finder.tagger_class
 
         def teaches(other: str) -> bool:
             if binding_for(bindings, other):
@@ -148,18 +149,3 @@ def find_in(document: str, finders: Iterable[ProjectFinder]) -> dict[str, list[S
 
 def _texts(example: Document | None) -> list[tuple[str, bool]]:
     return [(each.text, is_refusal(each)) for each in example.mentions] if example else []
-
-
-FoundSpans = dict[str, list[tuple[list[tuple[int, int]], str, float | None]]]
-
-
-def find_spans(
-    project: Project, type: str, *, everywhere: bool = False, progress: Progress = silent
-) -> FoundSpans:
-    """One type's finds, as `editing.add_mentions` takes them."""
-    finds = find_mentions(project, {type: FinderSettings(everywhere=everywhere)}, Context(progress))
-    return {
-        id: [([span], type, score) for span, score in found[type]]
-        for id, found in finds.items()
-        if found[type]
-    }

@@ -8,13 +8,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 from curator_app.errors import Cancelled, CuratorError
 from curator_app.notices import Notices
 from curator_app.progress import Progress
-from curator_app.project.storage.store import Project
 from curator_app.review.background.child import Child, Parent, readable
 from curator_app.review.redraw import Activity
 
@@ -43,13 +41,6 @@ class Job(ABC, Generic[Result]):
     def in_process(function: Callable[..., Result], *args: Any, **kwargs: Any) -> Job[Result]:
         """For computing, which would hold the GIL. The call and its result must be picklable."""
         return _ProcessJob(partial(function, *args, **kwargs))
-
-    @staticmethod
-    def on_copy(
-        path: Path, function: Callable[..., Result], *args: Any, **kwargs: Any
-    ) -> Job[Result]:
-        """`in_process`, for a function that reads a project: its first argument is a copy."""
-        return _ProcessJob(partial(_with_copy, path, partial(function, **kwargs), args))
 
     @staticmethod
     def in_thread(function: Callable[..., Result], *args: Any, **kwargs: Any) -> Job[Result]:
@@ -149,13 +140,6 @@ def _run_in_child(parent: Parent, call: partial[object]) -> None:
         parent.report(task, done, total)
 
     parent.send(_attempt(call, progress))
-
-
-def _with_copy(
-    path: Path, call: partial[Result], args: tuple[Any, ...], progress: Progress, notices: Notices
-) -> Result:
-    with Project.read(path) as project:
-        return call(project, *args, progress=progress, notices=notices)
 
 
 def _attempt(call: partial[Any], progress: Progress) -> _Outcome:

@@ -1,53 +1,122 @@
-"""Finding mentions in the project's texts, and adding them once their number is known."""
+"""Choosing the types whose mentions Curator looks for, and how."""
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QCheckBox
+from dataclasses import replace
 
-from curator_app.files.text import counted
+from PySide6.QtWidgets import QCheckBox, QGridLayout
+
+from curator_app.errors import CuratorError
+from curator_app.finding.finder import (
+    AUTOMATIC,
+    CLASS_TITLES,
+    LEAN_TITLES,
+    UNNAMED_TYPE,
+    FinderSettings,
+)
 from curator_app.gui.driver import Driver
-from curator_app.gui.keyboard import keys
-from curator_app.gui.prompts.messages import TypeDialog, ask
-from curator_app.gui.prompts.working import watch
-from curator_app.gui.widgets.plain import Label
-from curator_app.notices import Notices
-from curator_app.project.proposals.finding import FoundSpans, find_spans
-from curator_app.review.background.jobs import Job, progress_only
+from curator_app.gui.prompts.dialog import Dialog
+from curator_app.gui.widgets.layout import GAP, row
+from curator_app.gui.widgets.plain import (
+    Label,
+    chooser,
+    line_edit,
+    named,
+    shortened,
+    without_mnemonics,
+)
 
-HINT = "Curator looks for the ontology’s names, and for texts that you have accepted before."
+HINT = (
+    "Curator searches the unfinished documents while you work, and learns from each one that you "
+    "finish. If you untick a type, its found mentions that nobody has touched are withdrawn."
+)
+DICTIONARY = "Exact names only, with no scores"
+LONGEST_TYPE = 30
 
 
-class FindDialog(TypeDialog):
+class SearchRow:
+    """The widgets of one type."""
+
+    def __init__(self, type: str, saved: FinderSettings | None, worked_out: str | None) -> None:
+        self._type = type
+        self._settings = settings = saved or FinderSettings()
+        is_nameless = type == UNNAMED_TYPE and saved is None
+        self.name = line_edit("Name of the type", text=type) if is_nameless else None
+        title = "" if is_nameless else without_mnemonics(shortened(type, LONGEST_TYPE))
+        self.wanted = named(QCheckBox(title), f"Look for {type}")
+        self.wanted.setChecked(saved is not None)
+        titles = {settings.tagger_class: settings.tagger_class} | CLASS_TITLES
+        if worked_out and settings.tagger_class == AUTOMATIC and settings.method == "learning":
+            titles[AUTOMATIC] += f": {titles.get(worked_out, worked_out).lower()}"
+        self._classes = list(CLASS_TITLES | titles)
+        self.kind = chooser(
+            f"What {type} is", [*map(titles.__getitem__, self._classes), DICTIONARY]
+        )
+        by_name = settings.method == "dictionary"
+        self.kind.setCurrentIndex(
+            [*self._classes, ""].index("" if by_name else settings.tagger_class)
+        )
+        self.lean = chooser(f"Lean for {type}", LEAN_TITLES.values())
+        self.lean.setCurrentText(LEAN_TITLES[settings.lean])
+        self.wanted.toggled.connect(self._enable)
+        self.kind.currentIndexChanged.connect(self._enable)
+        self._enable()
+
+    def add_to(self, grid: QGridLayout) -> None:
+        number = grid.rowCount()
+        grid.addLayout(row(self.wanted, self.name), number, 0)
+        grid.addWidget(self.kind, number, 1)
+        grid.addWidget(self.lean, number, 2)
+
+    def type(self) -> str:
+        """Its name, which the curator gives where the project has none yet."""
+        if not (name := self.name.text().strip() if self.name else self._type):
+            raise CuratorError("Give the type a name, such as Disease or Species.")
+        return name
+
+    def settings(self, everywhere: bool) -> FinderSettings:
+        """What the widgets say now."""
+        lean = list(LEAN_TITLES)[self.lean.currentIndex()]
+        settings = replace(self._settings, lean=lean, everywhere=everywhere)
+        if self._by_name:
+            return replace(settings, method="dictionary")
+        tagger_class = self._classes[self.kind.currentIndex()]
+        return replace(settings, method="learning", tagger_class=tagger_class)
+
+    @property
+    def _by_name(self) -> bool:
+        return self.kind.currentIndex() == len(self._classes)
+
+    def _enable(self) -> None:
+        self.kind.setEnabled(self.wanted.isChecked())
+        self.lean.setEnabled(self.wanted.isChecked() and not self._by_name)
+
+
+class FindDialog(Dialog):
+    """A row for each type that has an ontology. The first time, all are ticked."""
+
     def __init__(self, driver: Driver) -> None:
-        types = driver.session.index.types() or ["Entity"]
-        self.everywhere = QCheckBox("Also in documents that have such mentions already")
-        parts = (Label(HINT, wrap=True), self.everywhere)
-        super().__init__(driver.owner, "Find mentions", types, types[0], *parts)
+        choices, classes = driver.session.finding.choices(), driver.session.finder.classes
+        super().__init__(driver.owner, "Find mentions")
         self._driver = driver
-        self.offer("Find", self._find)
+        self.rows = [SearchRow(type, each, classes.get(type)) for type, each in choices.items()]
+        grid = QGridLayout()
+        grid.setSpacing(GAP)
+        headings = {"Look for": 2, "Find them as": 4, "When in doubt": 3}
+        for number, (heading, share) in enumerate(headings.items()):
+            grid.addWidget(Label(heading, "muted"), 0, number)
+            grid.setColumnStretch(number, share)
+        saved = [each for each in choices.values() if each]
+        for each in self.rows:
+            each.add_to(grid)
+            each.wanted.setChecked(each.wanted.isChecked() or not saved)
+        self.everywhere = QCheckBox("Also in documents that came with such mentions")
+        self.everywhere.setChecked(any(each.everywhere for each in saved))
+        self.compose(Label(HINT, "muted", wrap=True), grid, self.everywhere, size=(44, 0))
+        self.offer("Apply" if saved else "Find", self._apply)
+        self.primary.setFocus()
 
-    def _find(self) -> None:
-        everywhere = self.everywhere.isChecked()
-        job = Job.on_copy(
-            self._driver.project.path,
-            progress_only(find_spans),
-            self.type(),
-            everywhere=everywhere,
-        )
-        watch(self, "Finding mentions", job, self._offer_found, self.fail)
-
-    def _offer_found(self, found: FoundSpans, notices: Notices) -> None:
-        if not found:
-            self.complain("No new mention was found.")
-            return
-        driver = self._driver
-        text = (
-            f"Found {counted(sum(map(len, found.values())), 'mention')} in "
-            f"{counted(len(found), 'document')}. They join the queue as open mentions; "
-            f"D marks one that is not an entity, and {keys.hint('undo')} takes them all back."
-        )
-
-        def add() -> None:
-            driver.do(lambda: driver.session.add_found(found))
-
-        self.leave(lambda: ask(driver.owner, "Add these mentions?", text, "Add", add))
+    def _apply(self) -> None:
+        everywhere, driver = self.everywhere.isChecked(), self._driver
+        wanted = {r.type(): r.settings(everywhere) for r in self.rows if r.wanted.isChecked()}
+        self.leave(lambda: driver.do(lambda: driver.session.finding.look_for(wanted)))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from curator_app.errors import CuratorError
 from curator_app.finding.finder import ScoredSpan
@@ -20,9 +20,9 @@ from curator_app.project.storage.finds import documents_with_finds, last_lesson,
 from curator_app.project.storage.searches import searches
 from curator_app.project.storage.settings import method_choice
 from curator_app.project.storage.store import Project
-from curator_app.review.background.child import Parent, readable
+from curator_app.review.background.child import Child, Parent, readable
 from curator_app.review.background.ranking_worker import Failed
-from curator_app.review.background.runners import Idle, Inbox
+from curator_app.review.background.runners import Idle, Inbox, Runner
 
 UP_TO_DATE = "finds up to date"
 """The setting that holds the `knowledge` with which all documents were last searched."""
@@ -51,6 +51,19 @@ class Found(NamedTuple):
     finds: Mapping[str, Sequence[ScoredSpan]]
 
 
+class Prepared(NamedTuple):
+    """The finder of a type is ready."""
+
+    type: str
+    tagger_class: str
+
+
+class Stopped(NamedTuple):
+    """The finder cannot go on, for this reason."""
+
+    message: str
+
+
 class UpToDate(NamedTuple):
     """Every document has been searched with this `knowledge`."""
 
@@ -70,7 +83,7 @@ class FindingWorker:
     """Reads the project and never writes it.
 
     `requests` gives the `Upcoming` and `Taught` that have arrived. `send` takes `Found`,
-    `UpToDate`, `Failed` and notices.
+    `Prepared`, `UpToDate`, `Failed` and notices.
     """
 
     def __init__(
@@ -111,6 +124,7 @@ class FindingWorker:
             try:
                 context = Context(self._progress, notices)
                 self._finders.append(ProjectFinder(self._project, type, settings, context))
+                self._send(Prepared(type, self._finders[-1].tagger_class))
             except CuratorError as error:
                 self._send(Failed(f"Could not look for {type}. {error}"))
         for notice in notices.items:
@@ -140,7 +154,8 @@ class FindingWorker:
             self._report("Finding mentions", self._unsearched)
             self._search(next(iter(self._unsearched)))
         elif self._plan:
-            self._report("Refreshing the found mentions", self._plan)
+            if self._stale:  # looking for a newly decided text is too brief to tell of
+                self._report("Refreshing the found mentions", self._plan)
             self._look_at(next(iter(self._plan)))
         else:
             if len(self._finders) == len(searches(self._project)):
@@ -205,8 +220,39 @@ class FindingWorker:
         self._progress(task, total - len(left), total)
 
 
-def find_for_parent(parent: Parent, path: Path) -> None:
-    """The life of the finding process."""
+def background_finder(project: Project) -> Runner:
+    """Start the worker in a process of its own."""
+    return Child(_find_for_parent, project.path)
+
+
+class InlineFinder:
+    """Does all its work when it is polled, so the outcome never depends on timing."""
+
+    def __init__(self, project: Project) -> None:
+        self.ended = False
+        self._requests: list[Any] = []
+        self._replies: list[object] = []
+        self._worker = FindingWorker(project, self._arrived, self._replies.append)
+        self._worker.prepare()
+
+    def send(self, message: object) -> None:
+        self._requests.append(message)
+
+    def receive(self, seconds: float) -> Iterator[Any]:
+        while self._worker.step():
+            pass
+        yield from (*self._replies, Idle())
+        self._replies.clear()
+
+    def stop(self) -> None:
+        self.ended = True
+
+    def _arrived(self) -> list[Any]:
+        arrived, self._requests = self._requests, []
+        return arrived
+
+
+def _find_for_parent(parent: Parent, path: Path) -> None:
     inbox = Inbox(parent)
     try:
         project = Project.read(path, live=True)
@@ -219,4 +265,4 @@ def find_for_parent(parent: Parent, path: Path) -> None:
             elif rest := worker.seconds_to_rest:
                 inbox.wait(rest)
     except Exception as error:
-        parent.send(Failed(f"Finding mentions has stopped. {readable(error)}"))
+        parent.send(Stopped(f"Finding mentions has stopped. {readable(error)}"))

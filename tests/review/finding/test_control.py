@@ -1,0 +1,139 @@
+from curator_app.finding.finder import FinderSettings
+from curator_app.project.exchange.importing import import_documents
+from curator_app.project.storage.searches import set_searches
+from curator_app.review import InlineRanker, Session
+from curator_app.review.deciding.decider import Decider
+from curator_app.review.deciding.editor import MentionEditor
+from curator_app.review.deciding.reviser import Reviser
+from curator_app.review.finding.worker import FindingWorker, Found, Upcoming
+from tests.review.finding.conftest import BY_NAME, PAPERS, go_to, marked, settle
+from tests.review.tiny import Overlap, document, texts
+from tests.review.waiting import until
+
+
+def refuse_the_cold(session):
+    go_to(session, "a", "common cold")
+    Decider(session.documents).not_an_entity()
+    settle(session)
+
+
+def test_the_paper_on_screen_gets_its_first_finds_and_the_keys(unsearched):
+    unsearched.finding.look_for(BY_NAME)
+    assert unsearched.finder.is_searching("a")
+    assert unsearched.poll().mentions
+    assert not unsearched.finder.is_searching("a")
+    assert unsearched.documents.group.focused.text == "breast cancer"
+    assert marked(unsearched, "b") == []
+    settle(unsearched)
+    assert marked(unsearched, "b") == ["common cold", "breast cancer"]
+
+
+def test_a_project_that_looks_for_a_type_is_searched_on_opening_and_after_an_import(
+    make_project, sit
+):
+    project = make_project({"a": "Liver disease follows Wilson disease."})
+    set_searches(project, BY_NAME)
+    session = sit(project)
+    session.tab = "review"
+    settle(session)
+    assert texts(session) == ["Liver disease", "Wilson disease"]
+    assert session.navigator.group.focused.text == "Liver disease"
+    import_documents(project, [document("b", "Ovarian cancer and ovarian cancer.")], "suggested")
+    session.reload()
+    settle(session)
+    assert texts(session) == ["Liver disease", "Wilson disease", "Ovarian cancer"]
+    assert session.navigator.queue.position == 0
+
+
+def test_a_refusal_counts_at_once_and_its_undo_too(session):
+    refuse_the_cold(session)
+    assert (marked(session, "b"), marked(session, "c")) == (["breast cancer"], ["liver disease"])
+    assert Reviser(session.documents).undo().message.startswith("Undone")
+    settle(session)
+    assert marked(session, "c") == ["liver disease", "common cold"]
+
+
+def test_the_paper_on_screen_waits_until_it_is_left(session):
+    session.documents.open_document("c")
+    MentionEditor(session.documents).add_mention("c", [(0, 4)], "Disease")
+    settle(session)
+    assert "gout" in marked(session, "b")
+    assert "gout" not in marked(session, "c")
+    session.documents.open_document("a")
+    settle(session)
+    assert "gout" in marked(session, "c")
+
+
+def test_the_curator_can_ask_for_the_newer_finds(session):
+    session.documents.open_document("c")
+    MentionEditor(session.documents).add_mention("c", [(0, 4)], "Disease")
+    settle(session)
+    assert session.finding.refresh_here().message == "Added 1 mention here, and withdrew 0"
+    assert session.finding.refresh_here().message == "These are the latest found mentions"
+
+
+def test_the_group_on_screen_keeps_its_mentions_in_other_papers(session):
+    session.documents.set_scope("project")
+    go_to(session, "a", "common cold")
+    session.documents.set_scope("mention")
+    Decider(session.documents).not_an_entity()
+    go_to(session, "a", "common cold")
+    settle(session)
+    assert "common cold" in marked(session, "b")
+
+
+def test_a_type_no_longer_looked_for_keeps_only_what_was_touched(session):
+    go_to(session, "a", "common cold")
+    Decider(session.documents).accept()
+    session.finding.look_for({})
+    settle(session)
+    assert [marked(session, id) for id in PAPERS] == [["common cold"], [], []]
+    assert session.finding.choices() == {"Disease": None}
+
+
+def test_closing_saves_what_waited_and_spares_the_next_sitting_the_search(session):
+    session.documents.open_document("c")
+    MentionEditor(session.documents).add_mention("c", [(0, 4)], "Disease")
+    settle(session)
+    session.close()
+    assert [state.text for state in session.project.mentions_in("c")][-1] == "gout"
+    sent = []
+    worker = FindingWorker(session.project, list, sent.append)
+    worker.prepare()
+    while worker.step():
+        pass
+    assert not any(isinstance(each, Found) for each in sent)
+
+
+def test_the_paper_on_screen_is_searched_first(make_project):
+    project, sent = make_project(PAPERS), []
+    set_searches(project, BY_NAME)
+    worker = FindingWorker(project, lambda: [Upcoming(["c", "b"])], sent.append)
+    worker.prepare()
+    while worker.step():
+        pass
+    order = [each.document for each in sent if isinstance(each, Found)]
+    assert list(dict.fromkeys(order)) == ["c", "b", "a"]
+
+
+def test_a_type_that_fails_leaves_the_others_working(unsearched):
+    unsearched.finding.look_for({"Gene": FinderSettings(), **BY_NAME})
+    assert "No ontology serves the type Gene" in unsearched.poll().errors[0]
+    assert marked(unsearched, "a")
+
+
+def test_a_failed_save_stops_the_finder_and_is_told_once(unsearched):
+    unsearched.finding.look_for(BY_NAME)
+    unsearched.project.rows("PRAGMA query_only = ON")
+    errors = [error for _ in range(3) for error in unsearched.poll().errors]
+    assert sum("Finding mentions has stopped" in each for each in errors) == 1
+
+
+def test_it_runs_in_a_process_of_its_own(make_project):
+    project = make_project(PAPERS)
+    set_searches(project, BY_NAME)
+    session = Session(project, lambda project: InlineRanker(project, create=Overlap.create))
+    try:
+        until(lambda: not session.poll().errors and session.index.total == 7)
+    finally:
+        session.close()
