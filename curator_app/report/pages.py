@@ -20,6 +20,7 @@ from curator_app.report.figures import Report
 from curator_app.report.wording import ReportTable, Section, sections
 
 TEXT_WIDTH = 96
+NARROWEST_CELL = 24
 CONTEXT_CHARACTERS = 60
 CONTEXTS_PER_ROW = 20
 
@@ -80,18 +81,26 @@ def write_html(project: Project, report: Report, path: Path, *, overwrite: bool 
 def _section_text(section: Section) -> str:
     lines = [section.title]
     if section.figures:
-        lines.append("  " + ", ".join(f"{value} {caption}" for value, caption in section.figures))
+        lines.append("  " + "; ".join(f"{value} {caption}" for value, caption in section.figures))
     if section.chart and section.chart.kind != "lines":
         lines.append(f"  {section.chart.description}")
     lines += textwrap.wrap(section.text, TEXT_WIDTH, initial_indent="  ", subsequent_indent="  ")
     if section.table:
-        rows = [line for row in section.table.rows for line in _wrapped(row)]
+        width = _widest_cell(section.table)
+        rows = [line for row in section.table.rows for line in _wrapped(row, width)]
         lines.append(tables.as_text(tables.TextTable("", section.table.header, rows)).lstrip("\n"))
     return "\n".join(lines)
 
 
-def _wrapped(row: Sequence[str]) -> Iterable[Sequence[str]]:
-    width = TEXT_WIDTH // min(len(row), 3)
+def _widest_cell(table: ReportTable) -> int:
+    """The width at which cells must wrap for the table to fit."""
+    needs = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
+    widths = range(TEXT_WIDTH, NARROWEST_CELL, -1)
+    fitting = (w for w in widths if sum(min(need, w) + 2 for need in needs) <= TEXT_WIDTH)
+    return next(fitting, NARROWEST_CELL)
+
+
+def _wrapped(row: Sequence[str], width: int) -> Iterable[Sequence[str]]:
     cells = (textwrap.wrap(_one_line(cell), width, subsequent_indent="  ") for cell in row)
     return zip_longest(*cells, fillvalue="")
 

@@ -70,7 +70,7 @@ def test_a_type_with_no_ontology_is_counted_in_the_json_but_is_no_work_left(tmp_
         import_documents(project, [document(*each) for each in marked])
         report = build_report(project)
     assert (as_json(report)["total"], report.open_groups) == (5, 2)
-    assert "0 of 4 mentions decided, 4 left, in 2 groups" in as_text(report)
+    assert "0 of 4 mentions decided; 4 left, in 2 groups" in as_text(report)
     assert "for lack of an ontology: 1 mention of Gene" in as_text(report)
 
 

@@ -15,7 +15,7 @@ from curator_app.report.pace import LONGEST_PAUSE_MINUTES
 from curator_app.report.wording.section import Lead, ReportTable, Section, concept_name, some
 from curator_app.report.work import DocumentProgress
 
-DOCUMENTS_LISTED = 15
+DOCUMENTS_LISTED = 10
 CONCEPTS_LISTED = 15
 DAYS_LISTED = 7
 LONGEST_TITLE = 120
@@ -175,9 +175,10 @@ def _days_chart(report: Report) -> Chart | None:
     imported = decided - sum(day.mentions for day in days)
     numbers = [date.fromisoformat(day.date).toordinal() for day in days]
     shares = [(imported + done) / total for done in accumulate(day.mentions for day in days)]
-    ticks = [(n, str(date.fromordinal(n))) for n in (numbers[0], numbers[-1])]
+    ticks = [(n, f"{date.fromordinal(n):%d %b}") for n in (numbers[0], numbers[-1])]
+    title = "The share of mentions decided by each day"
     line = Series("", list(zip(numbers, shares, strict=True)))
-    return Chart("lines", "The share decided, day by day", [line], "Share decided", ticks)
+    return Chart("lines", title, [line], title, ticks)
 
 
 def _concepts(report: Report) -> Section | None:
