@@ -15,13 +15,17 @@ from curator_app.gui.prompts.dialog import present
 from curator_app.gui.prompts.messages import ask
 from curator_app.gui.prompts.working import watch
 from curator_app.notices import Notices
-from curator_app.project import ProjectDamaged, SaveFailed
+from curator_app.project import ProjectDamaged, ProjectReplaced, SaveFailed
 from curator_app.review import Session
 from curator_app.review.background.jobs import Job
 from curator_app.review.redraw import Redraw
 
 Result = TypeVar("Result")
 MS_BETWEEN_POLLS = 50
+NO_MORE_SAVING = (
+    "The project’s file was replaced, moved or deleted, so nothing more can be saved in it. "
+    "Close the project, and open it again."
+)
 
 
 class Driver(QObject):
@@ -31,6 +35,7 @@ class Driver(QObject):
     updated = Signal(object)
     """Carries the Update of each poll."""
     save_failed = Signal(str)
+    replaced = Signal(ProjectReplaced)
 
     def __init__(self, owner: QWidget, session: Session) -> None:
         super().__init__(owner)
@@ -78,7 +83,11 @@ class Driver(QObject):
         watch(self.owner, title, job, succeeded, failed)
 
     def fail(self, error: CuratorError) -> None:
-        if isinstance(error, SaveFailed | ProjectDamaged):
+        if isinstance(error, ProjectReplaced):
+            self.stop()
+            self.save_failed.emit(NO_MORE_SAVING)
+            self.replaced.emit(error)
+        elif isinstance(error, SaveFailed | ProjectDamaged):
             self.save_failed.emit(str(error))
             present(self.owner, error, "Not saved")
         else:
@@ -93,5 +102,7 @@ class Driver(QObject):
             renew_exemption()
         try:
             self.updated.emit(self.session.poll())
+        except ProjectReplaced as replaced:
+            self.fail(replaced)
         except (SaveFailed, ProjectDamaged) as error:
             self.save_failed.emit(str(error))

@@ -61,8 +61,9 @@ class StatusLine(QWidget):
         layout.setContentsMargins(6, 0, 0, 0)
         self.setLayout(layout)
 
-    def show_counts(self, decided: int, total: int) -> None:
-        self.progress.setText(f"{decided:,} of {total:,} decided")
+    def show_counts(self, decided: int, total: int, share_of: str = "") -> None:
+        share = f" in {share_of}’s share" if share_of else ""
+        self.progress.setText(f"{decided:,} of {total:,} decided{share}")
         self._progress_bar.setUpdatesEnabled(False)  # or it paints the window there and then
         self._progress_bar.setRange(0, max(total, 1))
         self._progress_bar.setValue(decided)

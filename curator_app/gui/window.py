@@ -182,6 +182,8 @@ class MainWindow(QMainWindow):
                 self._show(session)
             if then is not None:
                 then()
+            elif session is not None and self.workspace is not None:
+                self.workspace.recovery.remind()
 
         self.welcome.show_waiting(f"Opening {name}…")
         self._files.run(load, show, partial(self._not_opened, lambda: self._open(name, find, then)))
@@ -198,11 +200,20 @@ class MainWindow(QMainWindow):
         self.workspace.show_tab(session.tab)
         self.tabs.show()
         self.appearance.changed.connect(self.workspace.restyle)
+        self.workspace.recovery.reopen_wanted.connect(self._reopen)
         self.commands.bind(
             close_project=self.close_project, restore=lambda: self.offer_backups(path)
         )
         self.setWindowTitle(f"{path.stem.replace('[*]', '[*][*]')} – Curator")
         self.preferences.add_recent_project(path)
+
+    def _reopen(self, path: Path, rescues: list[Path]) -> None:
+        def merge() -> None:
+            if self.workspace is not None:
+                self.workspace.team.merge(rescues)
+
+        self._put_away()
+        self.open_project(path, merge if rescues else None)
 
     def _not_opened(self, again: Callable[[], object], error: BaseException) -> None:
         from curator_app.project import ProjectDamaged, ProjectInUse

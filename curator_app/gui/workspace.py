@@ -6,12 +6,13 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from curator_app.gui.background import Background
 from curator_app.gui.commands.files import FileCommands
 from curator_app.gui.commands.project import ProjectCommands
+from curator_app.gui.commands.recovery import RecoveryCommands
 from curator_app.gui.deciding.page import DecidingPage, Handlers
 from curator_app.gui.dialogs.mentions.doubts import DoubtsDialog
 from curator_app.gui.driver import Driver
@@ -21,11 +22,12 @@ from curator_app.gui.preferences import Preferences
 from curator_app.gui.prompts.notices import NoticeReport
 from curator_app.gui.review.page import ReviewPage
 from curator_app.gui.status_line import StatusLine
-from curator_app.gui.widgets.layout import GAP, column, holder, row
+from curator_app.gui.team.commands import TeamCommands
+from curator_app.gui.team.history import HistoryPanel
+from curator_app.gui.widgets.layout import GAP, column, holder, row, split
 from curator_app.gui.widgets.plain import Label, button
 from curator_app.notices import Notices
 from curator_app.ontology import Ontology
-from curator_app.project.storage.backups import back_up_if_due
 from curator_app.review import Session
 from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.redraw import Redraw, Update
@@ -35,7 +37,6 @@ if TYPE_CHECKING:
     from curator_app.gui.ontology.page import OntologyPage
     from curator_app.gui.report.page import ReportPage
 
-MS_BETWEEN_BACKUP_CHECKS = 120_000
 TABS = [command.name.removesuffix("_tab") for command in keys.TABS]
 """Each is also the name of the attribute of `Workspace` that holds its page."""
 
@@ -55,7 +56,10 @@ class Workspace(QWidget):
         self._warnings = Notices()
         self._unsaved = False
         self._tab = ""
-        self.files = FileCommands(driver, self.show_queue)
+        self.files = FileCommands(driver)
+        self.team = TeamCommands(driver, self.show_queue)
+        self.recovery = RecoveryCommands(driver, self.team.merge)
+        self.history = HistoryPanel(driver)
         self._pages = QStackedWidget()
         self._made: list[DecidingPage | ReportPage | OntologyPage] = []
         self._tab_handlers: Handlers = {}
@@ -69,22 +73,20 @@ class Workspace(QWidget):
             row(self.alarm_text, dismiss, grow=self.alarm_text, margin=GAP), "alarm"
         )
         self.alarm.hide()
-        layout = column(self.alarm, self._pages, self.status, grow=self._pages, gap=4)
+        desk = split("history", Qt.Orientation.Vertical, (self._pages, 76), (self.history, 24))
+        layout = column(self.alarm, desk, self.status, grow=desk, gap=4)
         layout.setContentsMargins(GAP, 2, GAP, 4)
         self.setLayout(layout)
 
         driver.changed.connect(self._show_change)
         driver.updated.connect(self._show_update)
         driver.save_failed.connect(self._show_save_failure)
+        self.recovery.backup_failed.connect(self._show_problem)
+        self.history.left.connect(lambda: self.deciding.take_keys())
         tabs.currentChanged.connect(self._tab_clicked)
         self._handlers = self._commands()
         actions.bind(**self._handlers)
         self._show_change(Redraw())
-        self._backups = Background(self)
-        self._backup_timer = QTimer(self, interval=MS_BETWEEN_BACKUP_CHECKS)
-        self._backup_timer.timeout.connect(self.back_up)
-        self._backup_timer.start()
-        self.back_up()
 
     @cached_property
     def documents(self) -> DocumentsPage:
@@ -140,11 +142,18 @@ class Workspace(QWidget):
             self._pages.setCurrentWidget(page)
             # A menu must not decide what is out of sight.
             self._actions.unbind(self._tab_handlers)
-            self._tab_handlers = page.handlers() if isinstance(page, DecidingPage) else {}
+            self._tab_handlers = (
+                {**page.handlers(), **self.history.handlers()}
+                if isinstance(page, DecidingPage)
+                else {}
+            )
             self._actions.bind(**{**self._handlers, **self._tab_handlers})
             if isinstance(page, DecidingPage):
                 session.tab = name
                 page.resume()
+                self.history.refresh()
+            else:
+                self.history.hide()
         page.take_keys()
 
     def show_queue(self, wanted: QueueFilter) -> None:
@@ -156,18 +165,11 @@ class Workspace(QWidget):
         for page in self._made:
             page.restyle()
 
-    def back_up(self) -> None:
-        def warn(error: BaseException) -> None:
-            self._warnings.note(str(error))
-            self.status.show_warnings(len(self._warnings.items))
-
-        self._backups.run(partial(back_up_if_due, self.path), lambda backup: None, warn)
-
     def shut_down(self) -> Callable[[], None]:
         """Let go of the window. Returns the slow rest of closing, which any thread may run."""
         self.hide()
         self.driver.stop()
-        self._backup_timer.stop()
+        self.recovery.stop()
         self._tabs.currentChanged.disconnect(self._tab_clicked)
         self._actions.unbind([*self._handlers, *self._tab_handlers])
         for splitter in self.findChildren(QSplitter):
@@ -177,13 +179,18 @@ class Workspace(QWidget):
         session = self.driver.session
 
         def close() -> None:
+            told = session.project.backup_failure
             with session.project:
                 session.close()
+            if session.project.backup_failure and not told:
+                raise session.project.backup_failure
 
         return close
 
     def _add(self, page: DecidingPage | ReportPage | OntologyPage) -> None:
         self._made.append(page)
+        if isinstance(page, DecidingPage):
+            page.shared_panes.append(self.history.list)
         self._pages.addWidget(page)
         for splitter in page.findChildren(QSplitter):
             splitter.restoreState(self._preferences.layout(splitter.objectName()))
@@ -205,6 +212,8 @@ class Workspace(QWidget):
         going_back = ("undo", "redo", "choose_method", *(each.name for each in keys.QUEUE))
         return {
             **self.files.handlers(),
+            **self.team.handlers(),
+            **self.recovery.handlers(),
             **project,
             **{name: partial(after_going_back, name) for name in going_back},
             **{f"{name}_tab": partial(self.show_tab, name) for name in TABS},
@@ -226,7 +235,7 @@ class Workspace(QWidget):
 
     def _show_change(self, redraw: Redraw) -> None:
         session = self.driver.session
-        self.status.show_counts(session.index.decided, session.index.total)
+        self.status.show_counts(*session.index.own_progress, session.index.shares.owner)
         if redraw.message:
             undo = f" ({keys.hint('undo')} undoes)" if redraw.undoable else ""
             self.status.message.setText(redraw.message + undo)
@@ -241,7 +250,7 @@ class Workspace(QWidget):
         self.status.show_offer(session.fix_offer.title)
         if update.mentions:
             self.status.show_counts(session.index.decided, session.index.total)
-        if update.started and not self._unsaved:
+        if update.started and not self._unsaved and not self.driver.project.backup_failure:
             self.alarm.hide()
         for problem in update.errors:
             self._warnings.note(problem)
@@ -254,6 +263,11 @@ class Workspace(QWidget):
         self._unsaved = True
         self.status.show_saved(False)
         self.status.message.setText("")
+        self._raise_alarm(problem)
+
+    def _show_problem(self, problem: str) -> None:
+        self._warnings.note(problem)
+        self.status.show_warnings(len(self._warnings.items))
         self._raise_alarm(problem)
 
     def _raise_alarm(self, problem: str) -> None:

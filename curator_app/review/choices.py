@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from curator_app.files.text import counted
 from curator_app.linking.method import Ranking
+from curator_app.project.decisions.history import signature
 from curator_app.project.storage.concepts import KnownConcept
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.mentions import MentionState, Opinion
 from curator_app.review.queue_index import QueueIndex
 
 NO_CONCEPT = ""
@@ -79,19 +79,29 @@ def _proposed(ranking: Ranking) -> list[Choice]:
 
 def _suggestions(index: QueueIndex, states: Sequence[MentionState]) -> Iterator[Suggestion]:
     outdated = index.outdated(states[0].type)
-    for concepts, times in Counter(each.concepts for each in states if each.links).most_common():
+    accepted = _by_concepts(states)
+    for concepts in sorted(accepted, key=lambda concepts: -len(accepted[concepts])):
         if any(id in outdated for id in concepts):
             yield from _successions(outdated, concepts)
         else:
-            yield Suggestion(concepts, "decision", f"accepted for {counted(times, 'mention')}")
-    for opinion in dict.fromkeys(each for state in states for each in state.disputes):
-        if opinion.concepts:
-            yield Suggestion(opinion.concepts, "colleague", f"chosen by {opinion.curator}")
+            yield Suggestion(concepts, "decision", f"accepted by {signature(accepted[concepts])}")
+    for concepts, opinions in _by_concepts(o for each in states for o in each.disputes).items():
+        yield Suggestion(concepts, "colleague", f"chosen by {signature(opinions)}")
     for given, _ in Counter(each.given for each in states if not each.decided).most_common():
         if any(id in outdated for id in given):
             yield from _successions(outdated, given)
         elif given:
             yield Suggestion(given, "file", "suggested by the imported file")
+
+
+def _by_concepts(
+    answers: Iterable[MentionState | Opinion],
+) -> dict[tuple[str, ...], list[MentionState | Opinion]]:
+    alike: dict[tuple[str, ...], list[MentionState | Opinion]] = {}
+    for answer in answers:
+        if answer.links:
+            alike.setdefault(answer.concepts, []).append(answer)
+    return alike
 
 
 def _successions(

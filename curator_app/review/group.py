@@ -10,6 +10,7 @@ from functools import partial
 
 from curator_app.corpus.model import Span, Status
 from curator_app.linking.method import Calibration
+from curator_app.project.decisions.history import credit, sides_in_words
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import MethodRanking
 from curator_app.review.choices import Choice, list_choices
@@ -41,6 +42,10 @@ class Occurrence:
     concepts: tuple[str, ...]
     labels: tuple[str, ...]
     how: str
+    credit: str
+    """Who decided it, when and how."""
+    sides: tuple[str, ...]
+    """Where curators disagree: each answer, with those who gave it."""
     flagged: bool
     comment: str
     score: float | None
@@ -142,6 +147,8 @@ class MentionGroup:
             concepts=state.concepts,
             labels=self._index.labels(state.concepts, state.type),
             how=state.how,
+            credit=credit(state) if state.decided else "",
+            sides=tuple(sides_in_words(self._index.project, state)) if state.disputes else (),
             flagged=state.flagged,
             comment=state.comment,
             score=state.score,

@@ -101,9 +101,11 @@ class Navigator:
         if mention not in self.index.states:
             return Redraw("That mention is no longer in the project")
         if self.queue.row_of(mention) is None:
-            type = self.index.states[mention].type
-            only = "" if self.index.is_served(type) else type
+            state, shares = self.index.states[mention], self.index.shares
+            only = "" if self.index.is_served(state.type) else state.type
             everything = QueueFilter(order=self.queue.filter.order, status=None, type=only)
+            if shares.owner and not shares.includes(shares.owner, state):
+                everything = replace(everything, share="")
             message = f"Showing all mentions of the type {only}" if only else "Showing all mentions"
             return replace(self.show(everything, mention), message=message)
         self.reveal(mention)

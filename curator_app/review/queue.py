@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Literal
 
 from curator_app.corpus.model import Status
+from curator_app.project.decisions.history import signature
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.storage.finds import FIND
 from curator_app.project.storage.mentions import MentionState
@@ -31,6 +32,8 @@ class QueueRow:
     flagged: bool
     doubtful: bool
     confidence: float | None
+    signature: str = ""
+    """Who decided its mentions, and when."""
 
 
 @dataclass(eq=False, slots=True)
@@ -207,4 +210,5 @@ class Queue:
             flagged=any(state.flagged for state in states),
             doubtful=any(state.doubtful for state in states),
             confidence=self._index.prediction(lead).confidence,
+            signature=signature(state for state in states if state.decided),
         )

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
 from curator_app.corpus.model import Status
+from curator_app.project.decisions.shares import Shares
 from curator_app.project.storage.mentions import MentionState
 from curator_app.review.queue_index import QueueIndex, curators_of
 
@@ -40,15 +41,28 @@ class QueueFilter:
     since: str = ""
     until: str = ""
     """The first and last day of the decision, written 2031-12-31, by this computer's clock."""
+    share: str | None = None
+    """Whose share of the work. None is everyone's too, except in a copy made for one person."""
+
+    def share_among(self, shares: Shares) -> str:
+        """The name whose share is listed, or "" for everyone's."""
+        if self.share is not None:
+            return self.share
+        return "" if self.document or self.source == "selection" else shares.owner
 
     @property
     def asks_who_or_when(self) -> bool:
         return bool(self.curator or self.since or self.until)
 
     @property
+    def lists_what_is_open(self) -> bool:
+        """Whether it is the queue that a project begins with, in any order."""
+        return self == QueueFilter(order=self.order)
+
+    @property
     def is_filtered(self) -> bool:
         by_mention = self.type or self.document or self.flagged or self.concept or self.text
-        return bool(by_mention) or self.asks_who_or_when
+        return bool(by_mention) or self.asks_who_or_when or self.share is not None
 
 
 Test = Callable[[MentionState], object]
@@ -132,7 +146,9 @@ class QueueMembership:
         text_matches = cache(lambda text: _plain(wanted.text) in _plain(text))
         first = wanted.since and _as_logged(wanted.since, time.min)
         last = wanted.until and _as_logged(wanted.until, time.max)
+        share = wanted.share_among(self._index.shares)
         filters: list[tuple[object, Test]] = [
+            (share, partial(self._index.shares.includes, share)),
             (wanted.type, lambda state: state.type.casefold() == wanted.type.casefold()),
             (wanted.document, lambda state: state.document == wanted.document),
             (wanted.flagged, lambda state: state.flagged),

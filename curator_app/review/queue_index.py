@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from curator_app.linking.method import Ranking
 from curator_app.project.decisions.log import ActionResult
+from curator_app.project.decisions.shares import read_shares
 from curator_app.project.ontologies.bindings import binding_for, bindings_for, list_bindings
 from curator_app.project.storage.concepts import ConceptKey, KnownConcept, known_concepts
 from curator_app.project.storage.mentions import MentionState
@@ -60,6 +61,8 @@ class QueueIndex:
         self.method = method_choice(project).method
         self.outdated = cache(self._outdated)
         """For a type: by id, the concepts that the present releases no longer have."""
+        self.shares = read_shares(project)
+        self._own_share: Counter[tuple[str, bool]] = Counter()
         self._decided_by_type: Counter[str] = Counter()
         self.type_counts: Counter[str] = Counter()
         self.binding = cache(partial(binding_for, self.bindings))
@@ -92,6 +95,14 @@ class QueueIndex:
     def decided(self) -> int:
         """How many of `total` are decided."""
         return sum(count for type, count in self._decided_by_type.items() if self.is_served(type))
+
+    @property
+    def own_progress(self) -> tuple[int, int]:
+        """`decided` and `total`, within its owner's share if this copy has one."""
+        if not self.shares.owner:
+            return self.decided, self.total
+        served = {key: n for key, n in self._own_share.items() if self.is_served(key[0])}
+        return sum(n for (_, decided), n in served.items() if decided), sum(served.values())
 
     def is_served(self, type: str) -> bool:
         """Whether a type has an ontology. In a project with none, every type counts as served."""
@@ -204,7 +215,11 @@ class QueueIndex:
         """Take in what one of the project's operations did, and tell the followers."""
         documents = change.document_states.values()
         came_or_went = (each.present != (each.id in self.document_numbers) for each in documents)
-        if change.needs_reload or any(came_or_went):
+        shared_anew = (
+            each.present and each.assigned != self.shares.documents.get(each.id, ())
+            for each in documents
+        )
+        if change.needs_reload or any(came_or_went) or any(shared_anew):
             self.load()
             return
         self._count([self.states[id] for id in change.after if id in self.states], -1)
@@ -251,6 +266,9 @@ class QueueIndex:
     def _count(self, states: list[MentionState], sign: int) -> None:
         for type, number in Counter(state.type for state in states).items():
             self.type_counts[type] += sign * number
+        if owner := self.shares.owner:
+            for state in filter(partial(self.shares.includes, owner), states):
+                self._own_share[state.type, state.decided] += sign
         uses = Counter((s.links, s.text, s.type) for s in states if s.status != "open")
         for (links, text, type), number in uses.items():
             self._decided_by_type[type] += sign * number

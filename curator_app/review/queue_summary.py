@@ -36,10 +36,14 @@ def queue_summary(index: QueueIndex, queue: Queue) -> str:
         return "No mention matches the filters"
     if wanted.source == "audit":
         return _audit_summary(index.project)
+    share = wanted.share_among(index.shares)
     if queue.waiting:
-        return _WAITING[wanted.source].format(counted(queue.waiting, "group"))
+        waiting = _WAITING[wanted.source].format(counted(queue.waiting, "group"))
+        return f"{waiting} in {share}’s share" if share else waiting
     if browsing:
         return f"{counted(len(queue), 'group')}, all decided"
+    if share and wanted.lists_what_is_open:
+        return "Your share is decided. Send this file back to whoever shared out the work"
     if wanted.source == "all" and index.decided == index.total:
         return "Every mention is decided. Read the report, or export"
     return _DONE[wanted.source]

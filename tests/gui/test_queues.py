@@ -126,7 +126,7 @@ def test_merging_queues_the_disagreements(user, tmp_path, pick):
     user.settle()
     assert "Disagreements to settle: 6" in user.dialog.text.text()
     user.press("Return")
-    assert "colleague chose: no concept" in user.review.contexts.remarks.text()
+    assert "no concept: colleague (" in user.review.contexts.remarks.label.text()
     user.press("N")
     assert {state.status for state in user.saved("WD")} == {"no-concept"}
 

@@ -1,4 +1,4 @@
-"""The File menu's work on an open project: import, export, merge and check."""
+"""The File menu's work on an open project: import, export and check."""
 
 from __future__ import annotations
 
@@ -8,31 +8,25 @@ from typing import TYPE_CHECKING
 
 from curator_app.gui.dialogs.files.export import ExportDialog
 from curator_app.gui.driver import Driver
-from curator_app.gui.prompts import pickers
 from curator_app.gui.prompts.messages import tell
-from curator_app.gui.prompts.notices import NoticeReport
 from curator_app.gui.prompts.working import watch
 from curator_app.notices import Notices
-from curator_app.project.exchange.merging import Merged, merge
 from curator_app.project.storage.checking import check
 from curator_app.review.background.jobs import Job, unreported
-from curator_app.review.queue_filter import QueueFilter
 
 if TYPE_CHECKING:
     from curator_app.gui.dialogs.importing.import_dialog import ImportDialog
 
 
 class FileCommands:
-    def __init__(self, driver: Driver, show_queue: Callable[[QueueFilter], object]) -> None:
+    def __init__(self, driver: Driver) -> None:
         self._driver = driver
-        self._show_queue = show_queue
 
     def handlers(self) -> dict[str, Callable[[], object]]:
         return {
             "import_documents": self.import_documents,
             "fetch_papers": self._fetch_papers,
             "export": lambda: ExportDialog(self._driver).open(),
-            "merge": self._merge,
             "check": self._check,
         }
 
@@ -49,16 +43,6 @@ class FileCommands:
         from curator_app.gui.dialogs.importing.import_dialog import ImportDialog
 
         return ImportDialog(self._driver, paths)
-
-    def _merge(self) -> None:
-        def report(merged: Merged, notices: Notices) -> None:
-            if merged.disagreements:
-                self._show_queue(QueueFilter("disagreements"))
-            NoticeReport(self._driver.owner, "Merged", str(merged), notices.items).open()
-
-        owner = self._driver.owner
-        if other := pickers.pick_file(owner, "Choose your colleague’s copy", pickers.PROJECTS):
-            self._driver.write("Merging", Job.in_thread(merge, self._driver.project, other), report)
 
     def _check(self) -> None:
         def report(faults: list[str], notices: Notices) -> None:

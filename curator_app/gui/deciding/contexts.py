@@ -22,6 +22,7 @@ STATUS_WORDS = {
     "mixed": "not all decided alike",
 }
 LONGEST_REMARK = 240
+DISAGREEMENT = "The curators disagree. The first answer stands until you decide."
 
 
 class ContextList(TickList[Occurrence]):
@@ -79,10 +80,15 @@ def _verdict(mention: Occurrence) -> str:
 
 
 def _remarks(mention: Occurrence) -> list[str]:
-    how = f" ({mention.how})" if mention.how else ""
+    if mention.sides:
+        decision = [DISAGREEMENT, *(f"•  {side}" for side in mention.sides)]
+    else:
+        decision = [
+            f"Decided by {mention.credit}: {_verdict(mention)}" if mention.status != "open" else "",
+            f"Doubtful: {mention.doubt}" if mention.doubt else "",
+        ]
     remarks = (
-        f"Decided{how}: {_verdict(mention)}" if mention.status != "open" else "",
-        f"Doubtful: {mention.doubt}" if mention.doubt else "",
+        *decision,
         "Flagged" if mention.flagged else "",
         f"Comment: {mention.comment}" if mention.comment else "",
     )

@@ -32,6 +32,8 @@ class DecidingPage(QWidget):
         super().__init__()
         self.navigator = navigator
         self.choices = ChoicesView(driver, navigator, decider)
+        self.shared_panes: list[QWidget] = []
+        """Lists outside the tab, which the keyboard reaches after its own."""
         self._driver = driver
         self._text = text
         self._deciding = DecidingCommands(driver, navigator, self.choices, text)
@@ -90,7 +92,7 @@ class DecidingPage(QWidget):
             self.show_update(update)
 
     def _step_pane(self, by: int) -> None:
-        panes = [pane for pane in self.panes() if pane.isVisible()]
+        panes = [pane for pane in (*self.panes(), *self.shared_panes) if pane.isVisible()]
         focused = next((number for number, pane in enumerate(panes) if pane.hasFocus()), -by)
         panes[(focused + by) % len(panes)].setFocus()
 

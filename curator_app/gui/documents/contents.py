@@ -45,7 +45,8 @@ class ContentsRows(RowList[ContentsRow]):
         if row.status == "heading":
             return ", ".join(filter(None, (f"{row.type} ×{row.count:,}", row.label)))
         written = f", written as {row.texts}" if row.texts else ""
-        return f"{row.label} ×{row.count:,}, {STATUS_WORDS[row.status]}{written}"
+        signed = f"\nDecided by {row.signature}" if row.signature else ""
+        return f"{row.label} ×{row.count:,}, {STATUS_WORDS[row.status]}{written}{signed}"
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A click on the highlighted row counts as a move too, to the row's next mention."""

@@ -65,7 +65,11 @@ MENTIONS = (
     _command("repeat_fix", "Repeat the last correction everywhere", "Y"),
     _command("refresh_found", "Show newer found mentions", "Shift+U"),
 )
-REVIEW_KEYS = (*DECIDING, *NUMBERED, *MOVING, *CONTEXTS, *LOOKING_UP, *MENTIONS)
+WHO_DID_WHAT = (
+    _command("mention_history", "Show or hide the mention’s history", "I"),
+    _command("document_history", "Show or hide the document’s history", "Shift+I"),
+)
+REVIEW_KEYS = (*WHO_DID_WHAT, *DECIDING, *NUMBERED, *MOVING, *CONTEXTS, *LOOKING_UP, *MENTIONS)
 """These work in the lists and texts of the Documents and Review tabs, never while typing."""
 
 READING = (
@@ -92,9 +96,13 @@ FILES = (
     _command("fetch_papers", "Fetch papers from PubMed…"),
     _command("export", "Export…", "Ctrl+E"),
     _command("save_report", "Save the report as HTML…"),
-    _command("merge", "Merge a colleague’s copy…"),
+)
+TEAM = (
+    _command("split", "Share out the work…"),
+    _command("merge", "Merge colleagues’ copies…"),
 )
 SAFETY = (
+    _command("save_copy", "Save a copy…"),
     _command("restore", "Restore a backup…"),
     _command("check", "Check the project file"),
     _command("warnings", "Show the warnings…"),
@@ -160,13 +168,13 @@ HELP = (
 )
 
 MENUS: dict[str, tuple[tuple[Command, ...], ...]] = {
-    "&File": (PROJECTS, FILES, SAFETY, LEAVING),
+    "&File": (PROJECTS, FILES, TEAM, SAFETY, LEAVING),
     "&Edit": (HISTORY, MENTIONS, CORRECTING),
     "&Documents": (READING, FINISHING),
     "&Review": (DECIDING, BULK, RANKING),
     "&Queue": (QUEUE, MOVING, CONTEXTS),
     "&Ontology": (LOOKING_UP, ONTOLOGIES),
-    "&View": (TABS, PANES, THEMES, ZOOM),
+    "&View": (TABS, PANES, WHO_DID_WHAT, THEMES, ZOOM),
     "&Help": (HELP,),
 }
 COMMANDS = (
@@ -224,5 +232,5 @@ HELP_SHEET: dict[str, list[tuple[tuple[str, ...], str]]] = {
         (("Backspace",), "In a span: drop its last part"),
     ],
     "The project": _help(*BULK, *QUEUE, *RANKING, *CORRECTING, *PROJECTS, *FILES, *LEAVING),
-    "The window": _help(*TABS, *PANES, *ZOOM, *HELP),
+    "The window": _help(*TABS, *PANES, *WHO_DID_WHAT, *ZOOM, *HELP),
 }

@@ -40,8 +40,8 @@ def typed_path(text: str, suffix: str) -> Path:
     return path if path.name.lower().endswith(suffix) else Path(f"{path}{suffix}")
 
 
-def pick_files(parent: QWidget, title: str) -> list[Path]:
-    names, _ = QFileDialog.getOpenFileNames(parent, title, str(last_folder()))
+def pick_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(last_folder()), kinds)
     return [path for name in names if (path := _remembered(name))]
 
 

@@ -149,6 +149,13 @@ class ReviewPage(DecidingPage):
                 "Export…": actions["export"].trigger,
             }
             self.empty.say("Every mention is decided", text, ways)
+        elif index.shares.owner and self._navigator.queue.filter.lists_what_is_open:
+            text = "Send this file back to whoever shared out the work. Everything is saved in it."
+            ways = {
+                "Check conflicts": partial(self._show, QueueFilter("conflicts")),
+                "Show the others’ shares": partial(self._show, QueueFilter(share="")),
+            }
+            self.empty.say("Your share is decided", text, ways)
         else:
             wanted = self._navigator.queue.filter
             title = "This queue is done" if len(self._navigator.queue) else "This queue is empty"

@@ -76,6 +76,7 @@ class QueueList(RowList[QueueRow]):
             f"{row.text} ({row.meaning})" if row.meaning else row.text,
             f"{row.type} ×{row.count:,}",
             STATUS_WORDS[row.status],
+            row.signature and f"decided by {row.signature}",
             "to be checked" if _awaits_a_second_look(row) else "",
             "flagged" if row.flagged else "",
             "some contexts are doubtful" if row.doubtful else "",

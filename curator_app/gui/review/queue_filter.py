@@ -15,12 +15,13 @@ from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.queue_index import QueueIndex
 
 EVERY_TYPE, ANYONE, ANY_TIME, BETWEEN = "Every type", "Anyone", "Any time", "Between two dates"
+EVERYONE = "Everyone"
 PERIODS = {"Today": (0, 0), "Yesterday": (1, 1), "Last 7 days": (6, 0), "Last 30 days": (29, 0)}
 """How many days ago each begins and ends."""
 
 
 class QueueFilterView(QWidget):
-    """Filters by type, document, concept and flag, and by who decided and when."""
+    """Filters by type, document, concept, flag and share, and by who decided and when."""
 
     changed = Signal()
     chosen = Signal()
@@ -32,6 +33,7 @@ class QueueFilterView(QWidget):
         self.type = chooser("Filter by type", [EVERY_TYPE])
         self.document = SearchBox("Filter by document", "Its id")
         self.concept = SearchBox("Filter by concept", "Id or label")
+        self.share = chooser("Filter by share of the work", [EVERYONE])
         self.curator = chooser("Filter by curator", [ANYONE])
         self.period = chooser("Filter by date", [ANY_TIME, *PERIODS, BETWEEN])
         self.since, self.until = _date_box("First day"), _date_box("Last day")
@@ -40,6 +42,7 @@ class QueueFilterView(QWidget):
             ("Type", self.type),
             ("Document", self.document),
             ("Concept", self.concept),
+            ("Share of", self.share),
             ("Decided by", self.curator),
             ("Decided", self.period),
             ("From", self.since),
@@ -48,8 +51,9 @@ class QueueFilterView(QWidget):
         self._form.setVerticalSpacing(4)
         self.setLayout(column(self._form, self.flagged))
         self._show_dates()
+        self._show_share(None)
 
-        for choice in (self.type, self.curator):
+        for choice in (self.type, self.share, self.curator):
             choice.activated.connect(self.chosen)
         self.period.currentIndexChanged.connect(self._show_dates)
         self.period.activated.connect(self._period_chosen)
@@ -60,8 +64,10 @@ class QueueFilterView(QWidget):
     def applied_to(self, wanted: QueueFilter) -> QueueFilter:
         """`wanted`, with what these controls say."""
         since, until = self._days(self.period.currentText())
+        share = _choice(self.share)
         return replace(
             wanted,
+            share=None if share == self._index.shares.owner else share,
             type=_choice(self.type),
             document=self.document.text().strip(),
             concept=self.concept.text().strip(),
@@ -75,6 +81,7 @@ class QueueFilterView(QWidget):
         """Set the controls, without any signal."""
         self.blockSignals(True)
         _offer(self.type, [EVERY_TYPE, *self._index.types()], wanted.type)
+        self._show_share(wanted.share)
         _offer(self.curator, [ANYONE, *self._index.curators()], wanted.curator)
         for box, text in ((self.document, wanted.document), (self.concept, wanted.concept)):
             if box.text().strip() != text:
@@ -96,6 +103,11 @@ class QueueFilterView(QWidget):
         else:
             days = [(date.today() - timedelta(ago)).isoformat() for ago in PERIODS[period]]
         return min(days), max(days)
+
+    def _show_share(self, name: str | None) -> None:
+        shares = self._index.shares
+        _offer(self.share, [EVERYONE, *shares.names], shares.owner if name is None else name)
+        self._form.setRowVisible(self.share, bool(shares.documents))
 
     def _show_dates(self) -> None:
         for box in (self.since, self.until):

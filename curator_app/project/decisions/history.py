@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -23,6 +23,7 @@ _HOW_WORDS = {
     "reused": "as decided earlier",
     "exact": "by its exact name",
 }
+_MOST_NAMES = 3
 _AUDIT_WORDS = {
     "drawn": "drawn for an audit",
     "right": "confirmed in an audit",
@@ -92,14 +93,36 @@ def answer_in_words(project: Project, answer: MentionState | Opinion) -> str:
     return _STATUS_WORDS.get(answer.status) or " + ".join(named)
 
 
+def sides_in_words(project: Project, state: MentionState) -> list[str]:
+    """Each answer of a disagreement, with everyone who gave it. The one that stands is first."""
+    sides: dict[object, list[Opinion]] = {}
+    for opinion in all_opinions(project, state):
+        sides.setdefault((opinion.status, frozenset(opinion.links)), []).append(opinion)
+    return [
+        f"{answer_in_words(project, side[0])}: {' and '.join(signature([each]) for each in side)}"
+        for side in sides.values()
+    ]
+
+
 def local_time(time: str) -> str:
     """A time of the log as the clock here showed it. Its first ten characters are the day."""
     return f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M}" if time else ""
 
 
-def signature(decision: MentionState | Opinion) -> str:
-    """Who decided, and on which day."""
-    return ", ".join(filter(None, (decision.curator, local_time(decision.time)[:10])))
+def signature(decisions: Iterable[MentionState | Opinion]) -> str:
+    """Who made these decisions, and on which days: "Ana, Ben (2026-03-02 to 2026-03-05)"."""
+    made = dict.fromkeys((each.curator, each.time) for each in decisions if each.curator)
+    names = list(dict.fromkeys(name for name, _ in made))
+    if len(names) > _MOST_NAMES:
+        names[_MOST_NAMES - 1 :] = [f"{len(names) - _MOST_NAMES + 1} others"]
+    times = sorted(time for _, time in made if time)
+    days = dict.fromkeys(local_time(time)[:10] for time in times[:1] + times[-1:])
+    return ", ".join(names) + (f" ({' to '.join(days)})" if days else "")
+
+
+def credit(state: MentionState) -> str:
+    """Who decided a mention, when and how: "Ana (2026-03-02), in bulk"."""
+    return ", ".join(filter(None, (signature([state]), _HOW_WORDS.get(state.how))))
 
 
 def _steps(

@@ -35,12 +35,19 @@ class Shares:
     """A sheet's row belongs to everyone who has one of its values."""
     values: Mapping[Value, Names]
     rows: frozenset[str]
+    owner: str = ""
+    """Whom this copy was made for. The lead's project has no owner."""
 
     def of(self, state: MentionState) -> Names:
         """The curators who are to decide a mention; several if it is in the overlap."""
         if state.document in self.rows:
             return self.values.get(value_of(state), ())
         return self.documents.get(state.document, ())
+
+    def includes(self, name: str, state: MentionState) -> bool:
+        """Whether a mention is in someone's share. In their own copy, so is what nobody has."""
+        names = self.of(state)
+        return name in names or (not names and name == self.owner)
 
     @property
     def names(self) -> list[str]:
@@ -62,7 +69,8 @@ def read_shares(project: Project) -> Shares:
     }
     cells = mentions_by_id(project, examples)
     values = {value_of(cells[id]): names for id, names in examples.items() if id in cells}
-    return Shares(documents, values, frozenset(row_ids(project) if values else ()))
+    rows = frozenset(row_ids(project) if values else ())
+    return Shares(documents, values, rows, project.setting(SHARE_OWNER, ""))
 
 
 def assign_shares(

@@ -45,13 +45,18 @@ class Share(NamedTuple):
     mentions: int
     """Those that will be open in their copy."""
 
-    def __str__(self) -> str:
+    @property
+    def size(self) -> str:
+        """The three counts, in words."""
         parts = (
             counted(self.documents, "document") if self.documents or not self.values else "",
             counted(self.values, "value") if self.values else "",
             counted(self.mentions, "open mention"),
         )
-        return f"{self.name}: {', '.join(filter(None, parts))}"
+        return ", ".join(filter(None, parts))
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.size}"
 
 
 @dataclass(frozen=True)
@@ -62,15 +67,19 @@ class SplitPlan:
     values: Mapping[Value, Names]
     shares: Sequence[Share]
 
-    def __str__(self) -> str:
+    @property
+    def in_common(self) -> str:
+        """A sentence on the overlap, if there is one."""
         common = (
             counted(number, noun)
             for noun, units in (("document", self.papers), ("value", self.values))
             if (number := sum(len(names) > 1 for names in units.values()))
         )
         overlap = " and ".join(common)
-        blind = [f"Everyone has {overlap} in common, to decide blind."] if overlap else []
-        return "\n".join([*map(str, self.shares), *blind])
+        return overlap and f"Everyone has {overlap} in common, to decide blind."
+
+    def __str__(self) -> str:
+        return "\n".join([*map(str, self.shares), self.in_common]).strip()
 
 
 class Workload:
@@ -95,13 +104,17 @@ class Workload:
             for id, held in self.papers.items()
         }
 
+    def require_work(self) -> None:
+        """Raises `CuratorError` if nothing is left."""
+        if not self.papers and not self.values:
+            raise CuratorError("There is no unfinished document or open value to share out.")
+
     def plan(self, names: Sequence[str], overlap: float = 0.0, seed: int = 0) -> SplitPlan:
         """`overlap` is the share of the papers, and of the values, that goes to everyone."""
         team, chance = checked_names(names), random.Random(seed)
         if not 0 <= overlap <= 1:
             raise CuratorError("The overlap is a share between 0 and 1, such as 0.2 for 20%.")
-        if not self.papers and not self.values:
-            raise CuratorError("There is no unfinished document or open value to share out.")
+        self.require_work()
         # Papers that nobody has begun are the fairest test, and waste no work.
         begun = {id for id, held in self.papers.items() if _open(held) < len(held)}
         candidates = sorted(
@@ -137,11 +150,7 @@ def split(
     """Assign the work, as one undo step, and write `folder`/NAME.curator for each name."""
     workload = Workload(project)
     plan = workload.plan(names, overlap, seed)
-    paths = {share.name: copy_path(folder, share.name) for share in plan.shares}
-    for path in filter(Path.exists, paths.values()):
-        raise InputError(
-            path, "this file exists already, and may hold work. Choose another folder."
-        )
+    paths = copy_paths(folder, names)
     documents = dict(plan.papers)
     for value, given in plan.values.items():
         for row in {state.document for state in workload.values[value]}:
@@ -169,9 +178,14 @@ def split(
     return plan
 
 
-def copy_path(folder: Path, name: str) -> Path:
-    """Where `split` writes a person's copy."""
-    return folder / f"{name}.curator"
+def copy_paths(folder: Path, names: Sequence[str]) -> dict[str, Path]:
+    """Where `split` writes each person's copy. It refuses a place that is taken."""
+    paths = {name: folder / f"{name}.curator" for name in checked_names(names)}
+    for path in filter(Path.exists, paths.values()):
+        raise InputError(
+            path, "this file exists already, and may hold work. Choose another folder."
+        )
+    return paths
 
 
 def checked_names(names: Sequence[str]) -> Names:

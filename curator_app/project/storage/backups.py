@@ -112,10 +112,6 @@ def is_due(project: Path) -> bool:
     return not recent and has_changed(project)
 
 
-def back_up_if_due(project: Path) -> Backup | None:
-    return back_up(project, "working") if is_due(project) else None
-
-
 def _describe(project: Path, reason: Reason, db: Database) -> Backup:
     require_known_version(db, project)
     now = datetime.now(UTC)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from curator_app.corpus.model import Status
+from curator_app.project.decisions.history import signature
 from curator_app.project.storage.mentions import MentionState
 from curator_app.review.queue_index import QueueIndex
 
@@ -24,6 +25,8 @@ class ContentsRow:
     texts: str
     """The words that the document uses for an accepted concept."""
     count: int
+    signature: str = ""
+    """Who decided them, and when."""
 
 
 class DocumentContents:
@@ -71,4 +74,7 @@ class DocumentContents:
         spellings = {" ".join(state.text.split()).casefold(): state.text for state in states[::-1]}
         spellings.pop(label.casefold(), None)
         texts = ", ".join(list(spellings.values())[::-1][:MOST_TEXTS])
-        return ContentsRow(first.status, first.type, label or texts, label and texts, len(states))
+        signed = signature(states) if first.decided else ""
+        return ContentsRow(
+            first.status, first.type, label or texts, label and texts, len(states), signed
+        )

@@ -141,7 +141,7 @@ class DocumentList:
             yield lambda id: _is_described_by(words, id, self._citations[id])
         if wanted.concept:
             mentions = QueueMembership(
-                self._index, QueueFilter(status=None, concept=wanted.concept)
+                self._index, QueueFilter(status=None, concept=wanted.concept, share="")
             ).listed()
             yield {state.document for state in mentions}.__contains__
 

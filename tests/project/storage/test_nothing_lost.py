@@ -192,7 +192,7 @@ def test_a_backup_comes_before_each_migration_and_a_reader_migrates_nothing(clos
 
 def test_backups_follow_changes_and_a_restore_can_be_taken_back(closed):
     Project.open(closed).close()
-    assert backups.back_up_if_due(closed) is None
+    assert not backups.is_due(closed)
     with Project.open(closed) as project:
         actions.reopen(project, ids(project))
     assert [backup.decided for backup in backups.list_backups(closed)] == [0, 3]

@@ -18,7 +18,6 @@ from curator_app.project.storage import backups
 from curator_app.project.storage.checking import check
 from curator_app.project.storage.recovery import rescues
 from tests.project.clinic import ASTHMA, FEVER, GOUT, answers, document, ids, propose_for_all
-from tests.project.storage.recovery.trial import MISHAPS
 
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="Windows keeps an open file in place")
 
@@ -172,14 +171,10 @@ def test_a_copy_can_be_saved_even_after_the_file_was_replaced(project, tmp_path)
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL")
-def test_random_kills_renames_and_overwrites_lose_nothing_that_was_saved(tmp_path):
+def test_random_kills_renames_and_overwrites_lose_nothing_that_was_saved():
     # A fresh interpreter forks the workers, because this one may have Qt's threads.
-    trial = [sys.executable, "-m", "tests.project.storage.recovery.trial"]
-    done = subprocess.run(
-        [*trial, tmp_path, str(len(MISHAPS))],
-        cwd=Path(__file__).parents[4],
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout)["rescues merged"] >= len(MISHAPS) - 1
+    trial = [sys.executable, "-m", "benchmarks.lost_work", "--rounds", "7"]
+    done = subprocess.run(trial, cwd=Path(__file__).parents[4], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    tally = json.loads(done.stdout)
+    assert (tally["lost"], tally["missing before the merge"] > 0) == (0, True)
