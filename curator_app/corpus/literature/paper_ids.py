@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
@@ -16,6 +17,7 @@ _BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
 _PMCID = re.compile(r"PMC ?([0-9]{1,9})(?![0-9])", re.IGNORECASE)
 # A spreadsheet may have made the number a decimal.
 _PMID = re.compile(r"(?:(?:pmid|pubmed|medline)\W{0,3})?0*([1-9][0-9]{0,8})(?:\.0)?", re.IGNORECASE)
+_IN_THOUSANDS = re.compile(r"[0-9]{1,3}(?:[,.' ][0-9]{3})+")
 _PUBMED_ADDRESS = re.compile(
     r"(?:pubmed\.ncbi\.nlm\.nih\.gov|/pubmed|europepmc\.org/\w+/med)/([1-9][0-9]{0,8})\b", re.I
 )
@@ -55,6 +57,12 @@ def pmid_in(text: str) -> str:
     """The PMID that `text` is, or that a PubMed address in it names."""
     match = _PMID.fullmatch(text.strip()) or _PUBMED_ADDRESS.search(text)
     return match[1] if match else ""
+
+
+def pmid_in_cell(cell: str) -> str:
+    """As `pmid_in`, also where a spreadsheet has grouped the digits in thousands."""
+    cell = unicodedata.normalize("NFKC", cell).strip()
+    return pmid_in(re.sub(r"\D", "", cell) if _IN_THOUSANDS.fullmatch(cell) else cell)
 
 
 def pmcid_in(text: str) -> str:

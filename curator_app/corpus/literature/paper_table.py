@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from curator_app.corpus.inputs import Inputs
-from curator_app.corpus.literature.paper_ids import doi_in, pmcid_in, pmid_in, year_in
+from curator_app.corpus.literature.paper_ids import doi_in, pmcid_in, pmid_in, pmid_in_cell, year_in
 from curator_app.corpus.literature.paper_text import abstract_documents
 from curator_app.corpus.model import Citation, Document
 from curator_app.errors import InputError
 from curator_app.files.sources import Source, is_workbook
 from curator_app.files.tables import Row, header_fields, read_table
-from curator_app.files.text import counted
+from curator_app.files.text import counted, excerpt
 from curator_app.notices import Notice, Notices
 
 _COLUMNS = {
@@ -54,6 +54,10 @@ def recognises(source: Source, head: str, inputs: Inputs) -> bool:
 
 def read(source: Source, inputs: Inputs) -> list[Document]:
     rows = read_table(source, _COLUMNS, ["title"], inputs.notices)
+    for row in rows:
+        if any(map(str.isdigit, row["pmid"])) and not _citation(row).pmid:
+            problem = f"set aside {excerpt(row['pmid'])}, which is no PMID. The paper is kept."
+            inputs.notices.set_aside(problem, row.file, row.line)
     pmids = tuple(dict.fromkeys(filter(None, (_citation(row).pmid for row in rows))))
     if not pmids or any(row["abstract"] for row in rows):
         records = ((_citation(row), row["abstract"]) for row in rows)
@@ -101,7 +105,7 @@ def _citation(row: Row) -> Citation:
         row["title"],
         year_in(row["year"]),
         row["journal"],
-        pmid_in(row["pmid"]) or (pmid_in(row["address"]) if "/" in row["address"] else ""),
+        pmid_in_cell(row["pmid"]) or (pmid_in(row["address"]) if "/" in row["address"] else ""),
         pmcid_in(row["pmcid"]),
         doi_in(row["doi"]),
     )

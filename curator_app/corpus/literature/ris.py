@@ -12,6 +12,8 @@ from curator_app.files.sources import Source
 from curator_app.files.text import decode, numbered_lines
 
 _START = re.compile(r"(?:^|\r)TY  - ?\w+\s+^[A-Z][A-Z0-9]  -", re.MULTILINE)
+# As a web page or a word processor leaves it.
+_TYPESET_TAG = re.compile(r"^([A-Z][A-Z0-9])\s\s[-–—]\s")
 _LINES_BEFORE_FIRST_RECORD = 10
 _TAGS = (
     "TY", "TI", "T1", "CT", "BT", "AB", "N2", "PY", "Y1", "DA", "T2", "JF", "JO", "JA", "J2",
@@ -22,7 +24,7 @@ _FROM_PUBMED = re.compile("pubmed|medline|nlm", re.IGNORECASE)
 
 
 def recognises(source: Source, head: str, inputs: Inputs) -> bool:
-    lines = [line for _, line in numbered_lines(head)]
+    lines = [_TYPESET_TAG.sub(r"\1  - ", line) for _, line in numbered_lines(head)]
     return bool(_START.search("\n".join(lines[: _LINES_BEFORE_FIRST_RECORD + 1])))
 
 
@@ -33,6 +35,7 @@ def read(source: Source, inputs: Inputs) -> list[Document]:
     is_open = False
     for number, line in numbered_lines(decode(source.read_bytes())):
         line = line.lstrip("\ufeff")  # files joined end to end have a mark in the middle
+        line = _TYPESET_TAG.sub(r"\1  - ", line)
         if line.startswith("TY  -"):
             if is_open:
                 inputs.notices.repaired("the record before this has no ER line", source, number)

@@ -66,7 +66,9 @@ FILES = {
     "EndNote": RIS.format("AN  - 77001\nDP  - NLM"),
     "Embase": RIS.format("AN  - 123456\nC5  - 77001\nDB  - Embase"),
     "Scopus": RIS.format("C2  - 77001\nDB  - Scopus"),
+    "typeset RIS": RIS.format("PM  – 77001").replace("AB  - ", "AB\xa0\xa0-\xa0"),
     "table": TABLE,
+    "table with thousands": TABLE.replace("77001.0", "77,001"),
 }
 PUBMED_CSV = "PMID,Title,Journal/Book\n77001,Gout,Toes\n77002,Flu,Noses\n"
 
@@ -89,6 +91,12 @@ def test_one_paper_in_many_files_is_one_document(tmp_path):
 def test_papers_that_share_a_doi_stay_apart_by_their_pmids(tmp_path):
     papers, _ = load(tmp_path, {"in.nbib": f"{MEDLINE}\n{MEDLINE.replace('77001', '77002')}"})
     assert [each.id for each in papers] == ["77001", "77002"]
+
+
+def test_a_pmid_that_a_spreadsheet_has_rounded_is_named(tmp_path):
+    (paper,), (notice,) = load(tmp_path, {"in.csv": TABLE.replace("77001.0", "7.7E+04")})
+    assert (paper.id, notice.line) == (CITED.doi, 2)
+    assert "7.7E+04" in notice.message
 
 
 def test_a_books_record_is_read(tmp_path):
