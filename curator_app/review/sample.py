@@ -5,12 +5,14 @@ from __future__ import annotations
 import shutil
 from pathlib import Path
 
+from curator_app.finding.finder import FinderSettings
 from curator_app.locations import data_folder, shipped_resources
 from curator_app.project.exchange.importing import import_paths
 from curator_app.project.ontologies.releases import add_ontology
+from curator_app.project.storage.searches import set_searches
 from curator_app.project.storage.store import Project
 
-NAME = "Sample (model-labelled).curator"
+NAME = "Sample project (model-labelled).curator"
 _ONTOLOGIES = (
     ("vocabulary.obo", "SAMPLE:0100", "Disease"),
     ("vocabulary.obo", "SAMPLE:0500", "Habitat"),
@@ -37,5 +39,12 @@ def sample_project() -> Path:
         for file, root, type in _ONTOLOGIES:
             add_ontology(project, folder / file, root, [type])
         import_paths(project, [folder / "texts.pubtator"], "reference", undoable=False)
+        _add_papers(project, folder)
         project.save_copy(path)
     return path
+
+
+def _add_papers(project: Project, folder: Path) -> None:
+    """Nothing is marked in them: their mentions are found once the project is open."""
+    import_paths(project, [folder / "papers"], undoable=False)
+    set_searches(project, dict.fromkeys(("Disease", "Species"), FinderSettings()))

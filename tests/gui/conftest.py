@@ -35,6 +35,12 @@ def foreseeable_session(path):
     return Session(Project.open(path), ranker, InlineFinder)
 
 
+@pytest.fixture(autouse=True)
+def marked_texts_only(monkeypatch):
+    """The sample without its papers, whose found mentions would change every count."""
+    monkeypatch.setattr("curator_app.review.sample._add_papers", lambda project, folder: None)
+
+
 @pytest.fixture
 def start(qtbot, qapp, monkeypatch):
     """Starts windows as `curator` does. Closing them must leave no thread, process or widget."""

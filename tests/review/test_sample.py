@@ -8,6 +8,7 @@ from curator_app.project import Project
 from curator_app.project.storage.checking import check
 from curator_app.review import sample
 from tests.review.tiny import rows
+from tests.review.waiting import until
 
 SAMPLE = shipped_resources() / "sample"
 
@@ -27,11 +28,20 @@ def test_the_sources_read_cleanly_and_every_answer_is_in_an_ontology():
 
 def test_the_sample_opens_undecided_with_its_answers_hidden(sit):
     with Project.open(sample.sample_project()) as project:
+        assert len(project.mentions()) == 128
         session = sit(project)
-        assert (check(project), session.index.decided, session.index.total) == ([], 0, 128)
+        assert (check(project), session.index.decided) == ([], 0)
         assert not any(state.given for state in project.mentions())
         senses = {row.meaning or row.text for row in rows(session)}
         assert {"Escherichia coli", "Entamoeba coli", "Angelman syndrome"} <= senses
+
+
+def test_both_types_are_found_in_the_samples_papers(sit):
+    with Project.open(sample.sample_project()) as project:
+        session = sit(project)
+        until(lambda: session.poll() and project.mentions_in("10.5555/invented.3"))
+        found = {(each.text, each.type) for each in project.mentions_in("10.5555/invented.3")}
+    assert {("gastritis", "Disease"), ("Helicobacter pylori", "Species")} <= found
 
 
 def test_the_sample_is_made_once_and_keeps_its_decisions(sit):
