@@ -10,12 +10,14 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
 
-from curator_app.corpus.literature.pdf.pages import original_pdf, page_at
+from curator_app.corpus.literature.pdf.pages import page_at
 from curator_app.corpus.model import Document
 from curator_app.errors import CuratorError
 from curator_app.gui.background import Background
 from curator_app.gui.prompts.dialog import Dialog
 from curator_app.gui.widgets.plain import button, named
+from curator_app.project import Project
+from curator_app.project.exchange.input_files import original_pdf
 from curator_app.review.documents.page_picture import PagePicture, draw_page
 
 
@@ -39,17 +41,21 @@ def original_of(document: Document, offset: int) -> Original | None:
     return None
 
 
-def open_original(parent: QWidget, document: Document, offset: int, words: str) -> None:
+def open_original(
+    parent: QWidget, project: Project, document: Document, offset: int, words: str
+) -> None:
     """Show the page with the passage at `offset`, with `words` marked on it."""
     original = original_of(document, offset)
     if original is None:
         raise CuratorError("This document was not read from a PDF, and has no PMID or DOI.")
     if original.page is None:
         _hand_to_the_system(QUrl(original.address))
-    elif path := original_pdf(document.pages, document.source):
+    elif path := original_pdf(project, document.id):
         PdfDialog(parent, path, original.page, len(document.pages), words).open()
     else:
-        raise CuratorError(f"The PDF is no longer at {document.source}. Put it back to see it.")
+        raise CuratorError(
+            f"There is no PDF at {document.source}. To see it, put it there or beside the project."
+        )
 
 
 class PdfDialog(Dialog):

@@ -188,7 +188,7 @@ class DocumentsPage(DecidingPage):
         if (document := self._navigator.document) is not None:
             text = self.document.text
             stored = self._navigator.index.document(document)
-            open_original(self, stored, text.place, text.words_at_place())
+            open_original(self, self._driver.project, stored, text.place, text.words_at_place())
 
 
 def _stack(*widgets: QWidget) -> QStackedWidget:

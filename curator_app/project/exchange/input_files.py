@@ -10,13 +10,6 @@ from curator_app.project.storage.documents import document_sources
 from curator_app.project.storage.settings import locate
 from curator_app.project.storage.store import Project
 
-# A colleague's copy can name any path, and the system would run a program that it was given.
-_OPENABLE = {
-    ".pdf", ".xml", ".nxml", ".txt", ".text", ".nbib", ".ris", ".json", ".jsonl", ".pubtator",
-    ".csv", ".tsv", ".xlsx", ".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz",
-}  # fmt: skip
-_COMPRESSED = (".gz", ".bz2", ".xz")
-
 
 def input_paths(project: Project) -> list[Path]:
     """What was imported, merged or added as an ontology, and each file read from a folder."""
@@ -31,15 +24,14 @@ def input_paths(project: Project) -> list[Path]:
     return paths
 
 
-def original_file(project: Project, document: str) -> Path | None:
-    """The file that a document was read from, or the archive that holds it; None if it is gone."""
+def original_pdf(project: Project, document: str) -> Path | None:
+    """The PDF that a document was read from; None if it is gone, or lies in an archive."""
     for source in filter(Path.is_absolute, map(Path, document_sources(project, [document]))):
         for place in _places_of(project, source):
-            packed = (Path(f"{place}{suffix}") for suffix in _COMPRESSED)
-            for file in (place, *packed, *place.parents):
-                with suppress(OSError):  # the path may lead through a colleague's private folder
-                    if file.suffix.lower() in _OPENABLE and file.is_file():
-                        return file
+            with suppress(OSError):  # the path may lead through a colleague's private folder
+                # A colleague's copy can name any path, and the system opens a file by its ending.
+                if place.suffix.lower() == ".pdf" and place.is_file():
+                    return place
     return None
 
 

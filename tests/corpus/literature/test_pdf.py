@@ -2,7 +2,7 @@ import pytest
 
 from curator_app.corpus import read_documents
 from curator_app.corpus.literature.pdf.hyphens import LineJoiner
-from curator_app.corpus.literature.pdf.pages import original_pdf, page_at
+from curator_app.corpus.literature.pdf.pages import page_at
 from curator_app.errors import InputError
 from tests.corpus.literature.printing import lines, pdf
 from tests.corpus.support import load
@@ -115,7 +115,7 @@ def test_a_passage_knows_its_page_and_its_file(tmp_path):
     document = read(tmp_path, paper())
     words = ("Gout in", "most cases", "month in", "swollen paw", "A study")
     assert [page_at(document.pages, document.text.index(e)) for e in words] == [1, 1, 2, 2, 3]
-    assert original_pdf(document.pages, document.source) == tmp_path / "paper.pdf"
+    assert document.source == str(tmp_path / "paper.pdf")
 
 
 def test_a_manuscripts_line_numbers_go(tmp_path):

@@ -1,34 +1,34 @@
-import gzip
 import shutil
-import zipfile
+from pathlib import Path
 
+from curator_app.corpus.literature.pdf.pages import page_at
 from curator_app.project import Project
 from curator_app.project.exchange.importing import import_documents, import_paths
-from curator_app.project.exchange.input_files import original_file
+from curator_app.project.exchange.input_files import original_pdf
+from tests.corpus.literature import test_pdf
 from tests.project.clinic import paper
 
 
-def test_the_original_is_found_packed_or_moved_with_the_project(tmp_path):
-    papers = tmp_path / "work" / "papers"
-    papers.mkdir(parents=True)
-    (papers / "plain.txt").write_text("Gout.")
-    (papers / "packed.txt.gz").write_bytes(gzip.compress(b"Asthma."))
-    with zipfile.ZipFile(papers / "bundle.zip", "w") as archive:
-        archive.writestr("inner/zipped.txt", "Fever.")
-    with Project.create(tmp_path / "work" / "p.curator") as project:
-        import_paths(project, [papers])
+def test_a_paper_keeps_its_pages_and_its_pdf_when_the_project_moves(tmp_path, monkeypatch):
+    (tmp_path / "work" / "papers").mkdir(parents=True)
+    (tmp_path / "work" / "papers" / "gout.pdf").write_bytes(test_pdf.paper())
+    with monkeypatch.context() as patch, Project.create(tmp_path / "work" / "p.curator") as project:
+        patch.chdir(tmp_path / "work")
+        import_paths(project, [Path("papers")])
     moved = shutil.move(tmp_path / "work", tmp_path / "moved")
     with Project.read(moved / "p.curator") as project:
-        assert {id: original_file(project, id) for id in project.document_ids()} == {
-            "plain": moved / "papers" / "plain.txt",
-            "packed": moved / "papers" / "packed.txt.gz",
-            "zipped": moved / "papers" / "bundle.zip",
-        }
-        (moved / "papers" / "plain.txt").unlink()
-        assert original_file(project, "plain") is None
+        (id,) = project.document_ids()
+        stored = project.document(id)
+        assert page_at(stored.pages, stored.text.index("swollen paw")) == 2
+        assert original_pdf(project, id) == moved / "papers" / "gout.pdf"
+        (moved / "papers" / "gout.pdf").rename(moved / "gout.pdf")
+        assert original_pdf(project, id) == moved / "gout.pdf"
+        (moved / "gout.pdf").unlink()
+        assert original_pdf(project, id) is None
 
 
 def test_a_program_is_never_offered_as_the_original(project, tmp_path):
     (tmp_path / "setup.bat").write_text("echo")
-    import_documents(project, [paper("Gout", pmid="12345", source=str(tmp_path / "setup.bat"))])
-    assert original_file(project, "12345") is None
+    source = str(tmp_path / "setup.bat")
+    import_documents(project, [paper("Gout", pmid="12345", pages=(0,), source=source)])
+    assert original_pdf(project, "12345") is None

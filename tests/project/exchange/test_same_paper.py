@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from curator_app.corpus import read_documents
 from curator_app.notices import Notices
 from curator_app.project import Project
 from curator_app.project.decisions import actions, editing
@@ -10,6 +11,7 @@ from curator_app.project.decisions.documents import (
     finish_documents,
     remove_documents,
 )
+from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.exchange.merging import merge
 from curator_app.project.storage.checking import check
@@ -134,3 +136,14 @@ def test_a_removed_document_comes_back_by_import_but_not_by_merge(tmp_path):
         import_documents(ours, texts)
         assert answers(ours) == [(ASTHMA,), (FEVER,)]
         assert check(ours) == []
+
+
+@pytest.mark.parametrize("format", ["bioc-xml", "bioc-json"])
+def test_bioc_hands_on_the_sections_and_the_ids_of_all_copies(project, tmp_path, format):
+    import_each(project, ABSTRACT, ANNOTATED, FULL)
+    actions.accept(project, ids(project), [GOUT])
+    export_project(project, tmp_path / "out", format)
+    (read,) = read_documents([tmp_path / "out"])
+    assert (read.text, read.sections) == (FULL.text, FULL.sections)
+    assert (read.citation.pmid, read.citation.doi, read.citation.pmcid) == (PMID, DOI, "PMC1")
+    assert [(each.text, each.concepts) for each in read.mentions] == [("podagra", (GOUT,))]
