@@ -12,11 +12,11 @@ def lines(texts, x=50, y=100, size=10, bold=False, step=None):
     ]
 
 
-def pdf(*pages, title="", trailer=""):
+def pdf(*pages, title="", trailer="", fonts=FONTS):
     """Each page is a list of `lines`, drawn in that order."""
-    fonts = "".join(
+    resources = "".join(
         f"/F{number}<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding/WinAnsiEncoding>>"
-        for number, name in enumerate(FONTS)
+        for number, name in enumerate(fonts)
     )
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
@@ -30,7 +30,7 @@ def pdf(*pages, title="", trailer=""):
             for text, x, y, size, bold in page
         )
         objects += [
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<<{fonts}>>>>"
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<<{resources}>>>>"
             f"/Contents {len(objects) + 2} 0 R>>",
             f"<</Length {len(drawn)}>>\nstream\n{drawn}\nendstream",
         ]

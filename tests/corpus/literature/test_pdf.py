@@ -111,6 +111,56 @@ def test_a_heading_beside_and_below_the_abstract_follows_it(tmp_path):
     assert "coldest cages.\nIntroduction\nGout is an old" in read(tmp_path, pdf(page)).text
 
 
+def test_a_table_does_not_take_the_references_in_the_next_column(tmp_path):
+    cells = (["Cage", "cold"], ["Mice", "20"], ["Gout", "9"])
+    columns = (lines(each, 50 + 80 * number, 120, 8) for number, each in enumerate(cells))
+    rows = [cell for row in zip(*columns, strict=True) for cell in row]
+    page = [
+        *lines(["Table 1. Gout by cage."], size=8),
+        *rows,
+        *lines(LEFT, y=400),
+        *lines(RIGHT, 320),
+        *lines(["References"], 320, 240, 12, bold=True),
+        *lines(CITED, 320, 280, 8, step=30),
+    ]
+    document = read(tmp_path, pdf([*lines(TITLE, size=16), *lines(LEFT, y=200)], page))
+    assert of_kind(document, "table").splitlines() == ["Cage\tMice\tGout", "cold\t20\t9"]
+    assert of_kind(document, "references").splitlines() == ["References", *CITED]
+
+
+def test_an_abstract_may_be_told_by_its_labels_alone(tmp_path):
+    parts = ["Aim: To see gout.", "Methods: We looked.", "Results: We saw it."]
+    page = [*lines(TITLE, size=16), *lines(parts, y=170, step=30), *lines(LEFT, y=300)]
+    assert of_kind(read(tmp_path, pdf(page)), "abstract").splitlines() == parts
+
+
+@pytest.mark.parametrize(("title", "size", "authors_size"), [(["Gout"], 18, 13), (TITLE, 10, 10)])
+def test_the_authors_are_no_part_of_a_short_or_small_title(tmp_path, title, size, authors_size):
+    under = 100 + len(title) * 1.2 * size
+    page = [
+        *lines(title, size=size, bold=True),
+        *lines(["First Author1, Second van Author2,*"], y=under, size=authors_size),
+        *lines(LEFT, y=260),
+    ]
+    assert read(tmp_path, pdf(page)).citation.title == " ".join(title)
+
+
+def test_a_plus_sign_in_an_advent_font_is_no_letter(tmp_path):
+    page = [*lines(TITLE, size=16), *lines(["CD4þ cells in Alþingi (n ¼ 4)."], y=200)]
+    assert "CD4+ cells in Alþingi (n = 4)." in read(tmp_path, pdf(page, fonts=["AdvP4C"])).text
+    assert "CD4þ" in read(tmp_path, pdf(page)).text
+
+
+def test_each_fifth_line_may_be_numbered_and_the_last_page_short(tmp_path):
+    first = [
+        *lines(TITLE[:1], 70, size=14, bold=True),
+        *lines(LEFT[:4] * 7, 70, 150),
+        *lines(map(str, range(5, 30, 5)), 20, 198, step=60),
+    ]
+    last = [*lines(NEXT_PAGE, 70, 150), *lines(["30"], 20, 162)]
+    assert not any(map(str.isdigit, read(tmp_path, pdf(first, last)).text))
+
+
 def test_a_passage_knows_its_page_and_its_file(tmp_path):
     document = read(tmp_path, paper())
     words = ("Gout in", "most cases", "month in", "swollen paw", "A study")

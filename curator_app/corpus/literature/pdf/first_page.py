@@ -16,6 +16,8 @@ _KIND_OF_PAPER = re.compile(
     r"|(the )?(\w+ )?journal of [^:]{0,50}",
     re.IGNORECASE,
 )
+_NAME_WITH_MARK = re.compile(r"[A-Z][\w.'’-]* [A-Z][a-zà-ž]{2,},?[0-9*∗†‡][0-9*∗†‡,]*(?:$| )")
+_WITHIN_NAMES = re.compile(r"and|van|von|de[lnr]?|d[aiou]s?|l[ae]|[a-z]\b.*|[^a-z].*")
 _DATED = re.compile(
     r"(?:©|\(c\)|copyright|published)[^0-9]{0,30}(?:[0-9]{1,2}\D{1,12})?(\d{4})", re.I
 )
@@ -29,12 +31,15 @@ def title_block(
     repeated = [_letters(line.text) for line in heads]
 
     def merit(block: TextBlock) -> tuple[bool, bool, float, float]:
-        text = " ".join(line.text for line in block.lines)
+        text = _text(block)
         letters, words = _letters(text), len(re.findall(r"[^\W\d]{2,}", text))
+        # A short title may run as a head, just like a journal's name. Only it has authors under it.
+        is_signed = 0 < words < 7 and _has_authors_below(block, blocks)
         is_banner = _KIND_OF_PAPER.fullmatch(text) or (
-            words < 7 and any(letters in head for head in repeated)
+            words < 7 and not is_signed and any(letters in head for head in repeated)
         )
-        is_likely = 2 < words < 60 and not is_banner
+        is_authors = "," in text and _lists_authors(text)
+        is_likely = (is_signed or 2 < words < 60) and not is_banner and not is_authors
         first = block.lines[0]
         is_large = first.size > 1.15 * usual
         return (
@@ -75,6 +80,8 @@ def title_lines(block: TextBlock, blocks: Sequence[TextBlock]) -> list[TextLine]
         is_alike = line.font == first.font or line.mixes_fonts or lines[-1].mixes_fonts
         if len(block.lines) > 5 and (not is_alike or len(lines) == 2):
             break
+        if line.font != first.font and _lists_authors(line.text):
+            break
         if not is_own and not (is_alike and line.y - lines[-1].y < 1.9 * first.size):
             break
         lines.append(line)
@@ -101,6 +108,22 @@ def own_year(first_page: Iterable[str], heads: Iterable[str]) -> int | None:
     dated = (year_in(match[1]) for text in first_page if (match := _DATED.search(text)))
     in_heads = Counter(filter(None, (year_in(re.sub(r"\S*/\S*", "", text)) for text in heads)))
     return next(filter(None, dated), None) or max(in_heads, key=in_heads.__getitem__, default=None)
+
+
+def _lists_authors(text: str) -> bool:
+    """Nothing but names, of which one has the mark of an address or a note."""
+    return bool(_NAME_WITH_MARK.search(text)) and all(map(_WITHIN_NAMES.fullmatch, text.split()))
+
+
+def _has_authors_below(block: TextBlock, blocks: Sequence[TextBlock]) -> bool:
+    last = block.lines[-1]
+    below = (each for each in blocks if 0 < each.lines[0].y - last.y < 3 * last.size)
+    nearest = min(below, key=lambda each: each.lines[0].y, default=None)
+    return nearest is not None and _lists_authors(nearest.lines[0].text)
+
+
+def _text(block: TextBlock) -> str:
+    return " ".join(line.text for line in block.lines)
 
 
 def _letters(text: str) -> str:

@@ -7,6 +7,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -19,6 +20,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\uffff\ud800-
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouyıncszAEIOU])")
+_ADVENT_SIGNS = {"þ": "+", "¼": "=", "ð": "(", "Þ": ")"}
 # Gaps, in units of the type's size.
 _SPACE, _GUTTER, _CELL = 0.15, 0.8, 1.8
 _LINES_IN_COLUMN = 4
@@ -53,14 +55,37 @@ class _Word:
     after_space: bool
 
 
-def page_lines(text_page: Any, page: int) -> list[TextLine]:
+class LineNumbers:
+    """A manuscript numbers each line or each fifth, in a margin where nothing else stands."""
+
+    def __init__(self) -> None:
+        self._margin: float | None = None
+        """Where the numbers ended on earlier pages, since a short page has too few to tell."""
+
+    def taken_from(self, rows: list[list[_Word]]) -> list[list[_Word]]:
+        """The rows of the next page, without their numbers."""
+        numbers = [row[0] for row in rows if re.fullmatch("[0-9]{1,5}", row[0].text)]
+        steps = Counter(int(b.text) - int(a.text) for a, b in pairwise(numbers))
+        margin = self._margin
+        if steps[1] >= max(8, len(rows) // 3) or steps[5] >= max(4, len(rows) // 12):
+            margin = sorted(word.right for word in numbers)[len(numbers) // 2]
+        if margin is None:
+            return rows
+        counters = {id(word) for word in numbers if word.left < margin}
+        if sum(row[0].left < margin and id(row[0]) not in counters for row in rows) > 3:
+            return rows
+        self._margin = margin
+        return [kept for row in rows if (kept := row[1:] if id(row[0]) in counters else row)]
+
+
+def page_lines(text_page: Any, page: int, numbers: LineNumbers) -> list[TextLine]:
     """In the order in which they are drawn. Text across the main direction is left out."""
     words = _words(text_page)
     directions: Counter[int] = Counter()
     for word in words:
         directions[word.turns] += len(word.text)
     main = max(directions, key=directions.__getitem__, default=0)
-    rows = _without_line_numbers(_rows([word for word in words if word.turns == main]))
+    rows = numbers.taken_from(_rows([word for word in words if word.turns == main]))
     edges = _column_edges(rows)
     lines: list[TextLine] = []
     for part in (part for row in rows for part in _by_column(row, edges)):
@@ -77,6 +102,12 @@ def _words(text_page: Any) -> list[_Word]:
     text = text.replace("\x02", LINE_END_HYPHEN)
     x, y, name = ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(128)
     box, matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
+
+    def font_at(index: int) -> str:
+        pdfium.FPDFText_GetFontInfo(handle, index, name, len(name), None)
+        return name.value.decode("latin-1").rpartition("+")[2]
+
+    text = _with_signs(text, font_at)
     words = []
     for match in _WORD.finditer(text):
         first, last = match.start(), match.end() - 1
@@ -90,18 +121,29 @@ def _words(text_page: Any) -> list[_Word]:
             continue  # a watermark
         turns = round(angle) % 4
         cos, sin = ((1, 0), (0, 1), (-1, 0), (0, -1))[turns]
-        pdfium.FPDFText_GetFontInfo(handle, middle, name, len(name), None)
         pdfium.FPDFText_GetCharOrigin(handle, middle, x, y)
         baseline = x.value * sin - y.value * cos
         pdfium.FPDFText_GetCharOrigin(handle, first, x, y)
         left = x.value * cos + y.value * sin
         pdfium.FPDFText_GetLooseCharBox(handle, last, box)
         right = (box.right, box.top, -box.left, -box.bottom)[turns]
-        font = name.value.decode("latin-1").rpartition("+")[2]
+        font = font_at(middle)
         after_space = text[first - 1 : first].isspace() and text[first - 1] != "\n"
         if spelt := _spelt(match[0]):
             words.append(_Word(spelt, left, right, baseline, size or 1, font, turns, after_space))
     return words
+
+
+def _with_signs(text: str, font_at: Callable[[int], str]) -> str:
+    """The Advent fonts of Elsevier, Wiley and others spell "CD4+" as "CD4þ", and "=" as "¼"."""
+
+    def sign(match: re.Match[str]) -> str:
+        at, font = match.start(), font_at(match.start())
+        beside = (each for each in (at - 1, at + 1) if text[each : each + 1].isalpha())
+        is_letter = not font.startswith("Adv") or any(font_at(each) == font for each in beside)
+        return match[0] if is_letter else _ADVENT_SIGNS[match[0]]
+
+    return re.sub(f"[{''.join(_ADVENT_SIGNS)}]", sign, text)
 
 
 def _spelt(word: str) -> str:
@@ -126,19 +168,6 @@ def _rows(words: list[_Word]) -> list[list[_Word]]:
                 continue
         rows.append([word])
     return rows
-
-
-def _without_line_numbers(rows: list[list[_Word]]) -> list[list[_Word]]:
-    """A manuscript numbers its lines, in a margin where nothing else stands."""
-    numbers = [row[0] for row in rows if re.fullmatch("[0-9]{1,5}", row[0].text)]
-    steps = sum(int(b.text) == int(a.text) + 1 for a, b in pairwise(numbers))
-    if steps < max(8, len(rows) // 3):
-        return rows
-    margin = sorted(word.right for word in numbers)[len(numbers) // 2]
-    counters = {id(word) for word in numbers if word.left < margin}
-    if sum(row[0].left < margin and id(row[0]) not in counters for row in rows) > 3:
-        return rows
-    return [kept for row in rows if (kept := row[1:] if id(row[0]) in counters else row)]
 
 
 def _split(row: list[_Word], gap: float) -> list[list[_Word]]:

@@ -243,7 +243,9 @@ def _continued(earlier: list[Paragraph], paragraph: Paragraph) -> Paragraph | No
             is_lower or not _BULLET.match(first.text) or first.page != last.page
         ):
             is_alike = last.font == first.font or last.mixes_fonts or first.mixes_fonts
-            if is_lower or is_alike:
+            # A page's columns are equally wide; a note in its corner or margin is narrower.
+            is_narrower = last.right - last.left < 0.6 * (first.right - first.left)
+            if is_lower or (is_alike and not (is_narrower and first.page == last.page)):
                 return before
         if not is_lower and before.lines[0].font == first.font and len(before.lines) > 1:
             break

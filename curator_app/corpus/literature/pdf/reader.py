@@ -13,7 +13,12 @@ from curator_app.corpus.literature.paper_text import PaperText
 from curator_app.corpus.literature.pdf.blocks import TextBlock, line_spacings, page_blocks
 from curator_app.corpus.literature.pdf.first_page import own_doi, own_year, title_block, title_lines
 from curator_app.corpus.literature.pdf.hyphens import LineJoiner
-from curator_app.corpus.literature.pdf.lines import LINE_END_HYPHEN, TextLine, page_lines
+from curator_app.corpus.literature.pdf.lines import (
+    LINE_END_HYPHEN,
+    LineNumbers,
+    TextLine,
+    page_lines,
+)
 from curator_app.corpus.literature.pdf.paragraphs import (
     CAPTION,
     Paragraph,
@@ -64,10 +69,10 @@ def _load(source: Source) -> tuple[list[list[TextLine]], dict[str, str]]:
         with closing(pypdfium2.PdfDocument(source.read_bytes())) as pdf:
             if len(pdf) > MAX_PAGES:
                 raise limits.past_limit(source, f"has more than {MAX_PAGES:,} pages")
-            pages = []
+            pages, numbers = [], LineNumbers()
             for number in range(len(pdf)):
                 with closing(pdf[number]) as page, closing(page.get_textpage()) as text_page:
-                    pages.append(page_lines(text_page, number))
+                    pages.append(page_lines(text_page, number, numbers))
             try:
                 return pages, pdf.get_metadata_dict(skip_empty=True)
             except UnicodeError:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from curator_app.corpus.literature.paper_ids import year_in
 from curator_app.corpus.literature.pdf.blocks import same_size
@@ -21,9 +22,11 @@ _KEYWORDS = re.compile(r"k ?e ?y[ -]?w ?o ?r ?d ?s?\b|index terms", re.IGNORECAS
 _OPENING = re.compile(r"[\d.|\sI]*(introduction|background)\W*", re.IGNORECASE)
 _ABSTRACT_PART = re.compile(
     r"(objective|aim|purpose|method|material|design|setting|participant|patient|result|finding"
-    r"|principal|main|conclusion|interpretation|significance|discussion|case|trial|funding)",
+    r"|principal|main|conclusion|interpretation|significance|discussion|case|trial|funding"
+    r"|importance|context|rationale|exposure|intervention|measurement|outcome|limitation)",
     re.IGNORECASE,
 )
+_PART_LABEL = re.compile(r"[A-Z][\w ,/&]{2,40}:(?= \S)|[A-Z]{3,}(?= \S)")
 _AFTER_REFERENCES = re.compile(
     r"appendi|supp(orting|lementa)|acknowledg|figure legends|(online |materials and )?methods$"
     r"|publisher.s note|author contributions",
@@ -100,8 +103,12 @@ def _mark_floats(
         for each in sorted(inside, key=lambda each: each.lines[0].y * side):
             start, end = _extent(each)
             beside = (other for other in page if other in in_flow and other.kind == "body")
-            if not (start < right and end > left) and any(_in_column(each, e) for e in beside):
-                continue
+            if not (start < right and end > left) and (
+                any(_in_column(each, e) for e in beside)
+                or any(_lies_between(e, each, top) for e in page if e in in_flow)
+                or (len(each.lines) > 1 and _is_prose(each, body))
+            ):
+                continue  # it belongs to the next column
             if _belongs_to_flow(each, body, is_table, caption.page):
                 if start < right and end > left:
                     break
@@ -131,6 +138,13 @@ def _in_column(paragraph: Paragraph, prose: Paragraph) -> bool:
     (start, end), (left, right) = _extent(paragraph), _extent(prose)
     gap = max(prose.lines[0].y - paragraph.lines[-1].y, paragraph.lines[0].y - prose.lines[-1].y)
     return start < right and end > left and gap < 2.2 * prose.size
+
+
+def _lies_between(prose: Paragraph, paragraph: Paragraph, level: float) -> bool:
+    """Whether running text in the paragraph's column parts it from a caption at this `level`."""
+    (start, end), (left, right) = _extent(paragraph), _extent(prose)
+    low, high = sorted((level, paragraph.lines[0].y))
+    return start < right and end > left and low < prose.lines[0].y < high
 
 
 def _mark_references(paragraphs: Sequence[Paragraph], body: BodyType) -> None:
@@ -201,7 +215,7 @@ def _abstract(front: Sequence[Paragraph], body: BodyType) -> list[Paragraph]:
             break
         found.append(each)
         prose = prose or (None if each.is_heading else each)
-    return found
+    return found[:-1] if len(found) > 2 and found[-1].is_heading else found
 
 
 def _unlabelled_abstract(front: Sequence[Paragraph], body: BodyType) -> list[Paragraph]:
@@ -209,6 +223,8 @@ def _unlabelled_abstract(front: Sequence[Paragraph], body: BodyType) -> list[Par
     for at, each in enumerate(front):
         if _OPENING.fullmatch(each.text):
             break
+        if len(parts := _labelled_parts(front[at:])) > 2:
+            return parts
         words = each.text.split()
         if len(each.text) > _SHORTEST_ABSTRACT and sum(map(str.islower, words)) > 0.6 * len(words):
             left, right = _extent(each)
@@ -217,3 +233,13 @@ def _unlabelled_abstract(front: Sequence[Paragraph], body: BodyType) -> list[Par
             is_apart = introduced or not is_like_body or right - left > 1.3 * body.width
             return [each] if is_apart and each.size > 0.8 * body.size else []
     return []
+
+
+def _labelled_parts(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
+    """The paragraphs at the start that each begin with a label such as "Aim:" or "METHODS"."""
+
+    def is_labelled(paragraph: Paragraph) -> bool:
+        label = _PART_LABEL.match(paragraph.text)
+        return bool(label and (_ABSTRACT_PART.match(label[0]) or _OPENING.fullmatch(label[0])))
+
+    return list(takewhile(is_labelled, paragraphs))
