@@ -36,6 +36,10 @@ Types = Annotated[
     list[str] | None,
     typer.Option("--type", metavar="TYPE", help="Only mentions of this type. Repeat for several."),
 ]
+OneType = Annotated[
+    str | None,
+    typer.Option("--type", metavar="TYPE", help="The mention type, if types differ in ontology."),
+]
 Ranks = Annotated[
     list[str] | None,
     typer.Option("--rank", metavar="RANK", help="Propose only taxa of this rank. Repeatable."),

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from curator_app.errors import CuratorError
 from curator_app.ontology.cache.store import array_json
-from curator_app.ontology.concept import Concept, Fate
+from curator_app.ontology.concept import Concept, Fate, NameKind
 from curator_app.ontology.ids import as_curie, bare_spellings, best_curie, prefixed_spellings
 from curator_app.ontology.strings import Arrays, StringLookup, StringTable
 
@@ -81,6 +81,10 @@ class ConceptTable:
         status, rows = self._look_up(concept_id)
         return rows[0] if status in ("live", "merged") else None
 
+    def has_primary(self, concept_id: str) -> bool:
+        """Whether a live concept has this very id, as it is spelt."""
+        return len(self._live_ids.find(concept_id)) > 0
+
     def resolve(self, raw: str) -> str | None:
         """The primary id for a bare, alternative or merged one; None if obsolete or unknown."""
         row = self.row(raw)
@@ -105,6 +109,13 @@ class ConceptTable:
 
     def label(self, concept_id: str) -> str:
         return self.label_of(self._known_row(concept_id))
+
+    def exact_names(self, concept_id: str) -> list[str]:
+        """Its label and the synonyms that mean the same: no broader, narrower or related ones."""
+        row = self._known_row(concept_id)
+        kinds = self.name_kinds[self.name_starts[row] : self.name_starts[row + 1]]
+        named = zip(self.names_of(row), kinds, strict=True)
+        return [name for name, kind in named if kind <= NameKind.COMMON]
 
     def parents(self, concept_id: str) -> list[str]:
         return self.ids.take(self.parent_rows(self._known_row(concept_id)))

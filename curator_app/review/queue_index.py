@@ -18,12 +18,13 @@ from curator_app.project.storage.rankings import Prediction, stored_predictions
 from curator_app.project.storage.settings import current_curator, method_choice
 from curator_app.project.storage.store import Project
 from curator_app.review.marked_text import MarkedText
+from curator_app.review.type_concepts import TypeConcepts
 
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology
 
-GroupKey = tuple[int | str, str]
-"""The binding's id, or the type where it has no ontology; and the meaning."""
+GroupKey = tuple[tuple[int, ...] | str, str]
+"""The ids of the bindings, or the type where it has no ontology; and the meaning."""
 
 NO_PREDICTION = Prediction((), None)
 COMMON_WORD_GROUPS = 200
@@ -65,6 +66,7 @@ class QueueIndex:
         self._own_share: Counter[tuple[str, bool]] = Counter()
         self._decided_by_type: Counter[str] = Counter()
         self.type_counts: Counter[str] = Counter()
+        self.concepts = TypeConcepts(project, self.bindings, self.uses)
         self.binding = cache(partial(binding_for, self.bindings))
         self.groups: dict[GroupKey, list[str]] = {}
         self.text = lru_cache(TEXTS_KEPT)(project.text)
@@ -73,7 +75,7 @@ class QueueIndex:
         self._marked_texts = lru_cache(TEXTS_KEPT)(self._marked_text)
         self._reshapings: Counter[str] = Counter()
         # By ontology, not by type: a disease is the same disease as a name and as a modifier.
-        self._scope = cache(lambda type: each.id if (each := self.binding(type)) else type)
+        self._scope = cache(lambda t: tuple(b.id for b in bindings_for(self.bindings, t)) or t)
         self._by_document: dict[str, list[str]] = defaultdict(list)
         self._by_word: dict[str, list[GroupKey]] = defaultdict(list)
         self._predictions: dict[str, Prediction] = {}
@@ -130,7 +132,7 @@ class QueueIndex:
         return sorted({*names, current_curator(self.project).name} - {""}, key=str.casefold)
 
     def ontology_for(self, type: str) -> Ontology | None:
-        """The ontology that serves a type, or None until it is indexed."""
+        """The preferred ontology of a type, or None until it is indexed."""
         binding = self.binding(type)
         return self.project.open_ontologies.get(binding.id) if binding else None
 
@@ -179,7 +181,7 @@ class QueueIndex:
         """
         for binding in bindings_for(self.bindings, type):
             ontology = self.project.open_ontologies.get(binding.id)
-            if ontology is not None and ontology.resolve(concept) == concept:
+            if ontology is not None and ontology.has_primary(concept):
                 return ontology.label(concept)
         known = self._known(type, [concept]).get(concept)
         return (known and known.label) or concept
@@ -222,6 +224,10 @@ class QueueIndex:
         if change.needs_reload or any(came_or_went) or any(shared_anew):
             self.load()
             return
+        if change.revised:
+            self.concepts = TypeConcepts(self.project, self.bindings, self.uses)
+            self.outdated.cache_clear()
+        self.concepts.follow(change)
         self._count([self.states[id] for id in change.after if id in self.states], -1)
         self._count([state for state in change.after.values() if state.present], 1)
         left, joining = [], []

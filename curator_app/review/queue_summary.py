@@ -13,7 +13,7 @@ _WAITING = {
     "selection": "{} of the selection open",
     "conflicts": "{} decided in more than one way",
     "disagreements": "{} that a colleague decided otherwise",
-    "release": "{} on obsolete, merged or missing concepts",
+    "release": "{} on concepts that are gone or have a new id",
 }
 _DONE = {
     "all": "Everything listed is decided",

@@ -11,6 +11,7 @@ from curator_app.cli.commands import (
     export_encoder,
     fetch,
     find,
+    guidelines,
     history,
     import_documents,
     indicators,
@@ -23,6 +24,7 @@ from curator_app.cli.commands import (
     restore,
     simulate,
     split,
+    terms,
     train,
     undo,
     window,
@@ -31,6 +33,6 @@ from curator_app.cli.commands import (
 # In the order of the work, which is the order of `--help`.
 COMMANDS = (
     window, new, download, ontology, import_documents, fetch, documents, find, propose, accept,
-    decide, undo, history, split, merge, report, export, check, restore, link, evaluate, indicators,
-    simulate, train, export_encoder,
+    decide, guidelines, terms, undo, history, split, merge, report, export, check, restore, link,
+    evaluate, indicators, simulate, train, export_encoder,
 )  # fmt: skip

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from curator_app.cli import options
 from curator_app.cli.console import reporting
 
+if TYPE_CHECKING:
+    from curator_app.project.ontologies.bindings import Binding
+
 
 def register(app: typer.Typer) -> None:
-    group = typer.Typer(help="Add and list a project's ontologies.", rich_markup_mode=None)
+    group = typer.Typer(help="Add, list and order a project's ontologies.", rich_markup_mode=None)
     group.command()(add)
     group.command("list")(list_ontologies)
+    group.command()(prefer)
+    group.command()(remove)
     group.command()(outdated)
     app.add_typer(group, name="ontology")
 
@@ -26,6 +32,9 @@ def add(
     own_terms: options.OwnTerms = False,
     types: options.Types = None,
     ranks: options.Ranks = None,
+    fallback: Annotated[
+        bool, typer.Option("--fallback", help="Keep the types' ontologies, and put this last.")
+    ] = False,
 ) -> None:
     """Link mentions to this ontology. For types that have one already, it is a new release."""
     from curator_app.project import Project
@@ -39,6 +48,7 @@ def add(
             types or (),
             ranks or (),
             own_terms=own_terms,
+            fallback=fallback,
             notices=notices,
             progress=progress,
         )
@@ -48,12 +58,50 @@ def add(
 def list_ontologies(path: options.ProjectPath) -> None:
     """Print each ontology's name, version, types, root, ranks and file."""
     from curator_app.project import Project
-    from curator_app.project.ontologies.bindings import list_bindings
+    from curator_app.project.ontologies.bindings import bindings_for, list_bindings
 
     with Project.read(path) as project:
-        for each in list_bindings(project):
-            types, ranks = ", ".join(each.types) or "other types", ", ".join(each.ranks)
-            print(each.name, each.version, types, each.root or "", ranks, each.path, sep="\t")
+        bindings = list_bindings(project)
+    for each in bindings:
+        types = []
+        for type, _ in each.places:
+            place = bindings_for(bindings, type).index(each)
+            types.append((type or "other types") + (f" (fallback {place})" if place else ""))
+        part = ", ".join(filter(None, (each.root, "own terms" * each.own_terms)))
+        cells = (", ".join(types), part, ", ".join(each.ranks), each.path)
+        print(each.name, each.version, *cells, sep="\t")
+
+
+def prefer(
+    path: options.ProjectPath,
+    names: Annotated[list[str], typer.Argument(metavar="NAME...", help="As `list` prints them.")],
+    type: options.OneType = None,
+) -> None:
+    """Put these of a type's ontologies first, in this order."""
+    from curator_app.project import Project
+    from curator_app.project.ontologies.ordering import put_first
+
+    with Project.open(path) as project:
+        _print_order(put_first(project, type, names))
+
+
+def remove(
+    path: options.ProjectPath,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="As `list` prints it.")],
+    type: options.OneType = None,
+) -> None:
+    """Stop using an ontology for a type. The decisions that use it stay."""
+    from curator_app.project import Project
+    from curator_app.project.ontologies.ordering import stop_using
+
+    with Project.open(path) as project:
+        _print_order(stop_using(project, type, name))
+
+
+def _print_order(lists: Mapping[str, Sequence[Binding]]) -> None:
+    for type, listed in lists.items():
+        names = ", then ".join(each.name for each in listed) or "no ontology"
+        print(f"{type or 'Other types'}: {names}.")
 
 
 def outdated(
@@ -62,7 +110,7 @@ def outdated(
         bool, typer.Option("--follow", help="First replace each that has a single successor.")
     ] = False,
 ) -> None:
-    """List the decisions on obsolete, merged or missing concepts, with their successors."""
+    """List the decisions on concepts that are gone or have a new id, with their successors."""
     from curator_app.files.text import excerpt
     from curator_app.project import Project
     from curator_app.project.ontologies import releases

@@ -49,6 +49,7 @@ _ADDRESSES = {
     "EFO": "http://www.ebi.ac.uk/efo/EFO_",
     "Orphanet": "http://www.orpha.net/ORDO/Orphanet_",
     "NCBIGene": "http://identifiers.org/ncbigene/",
+    "NEW": "urn:curator:requested-term:",
     "CVCL": "https://www.cellosaurus.org/CVCL_",
 }
 _CURIE = re.compile(r"([A-Za-z_][\w.-]*):(?!//)(\S+)", re.ASCII)

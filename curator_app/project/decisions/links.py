@@ -12,6 +12,7 @@ from curator_app.project.storage.bindings import bindings_for, list_bindings
 from curator_app.project.storage.concepts import concepts_by_key, remember_concepts, unlabelled
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.rankings import MethodRanking, stored_rankings
+from curator_app.project.storage.requested_terms import is_provisional
 from curator_app.project.storage.store import Project
 
 Answer = Sequence[str | Link]
@@ -48,10 +49,16 @@ class LinkMaker:
         bindings = self._serving(type)
         if len(bindings) > 1:
             known = concepts_by_key(self._project, [id])
-            for binding in bindings:
-                opened = self._project.open_ontologies.get(binding.id)
+            opened = [self._project.open_ontologies.get(binding.id) for binding in bindings]
+            for binding, ontology in zip(bindings, opened, strict=True):
                 remembered = known.get((binding.key, id))
-                if (remembered and remembered.label) if opened is None else id in opened:
+                if ontology is None or is_provisional(id):
+                    if remembered and remembered.label:
+                        return binding.key
+                elif ontology.has_primary(id):
+                    return binding.key
+            for binding, ontology in zip(bindings, opened, strict=True):
+                if ontology is not None and ontology.fate(id).status != "missing":
                     return binding.key
         return bindings[0].key if bindings else ""
 

@@ -20,6 +20,7 @@ from curator_app.project.storage.mention_types import (
 )
 from curator_app.project.storage.mentions import SHAPE_FIELDS, STANDING_FIELDS, MentionState
 from curator_app.project.storage.rankings import forget_rankings
+from curator_app.project.storage.revisions import REVISED
 from curator_app.project.storage.settings import current_curator
 from curator_app.project.storage.store import Project
 
@@ -27,6 +28,9 @@ Edit = tuple[MentionState, MentionState]
 """A mention before and after."""
 DocumentEdit = tuple[DocumentState, DocumentState]
 """A document before and after."""
+
+WITH_NEXT = "with_next"
+"""In an event's details: it is undone and redone together with the step that follows it."""
 
 standing_of = attrgetter(*STANDING_FIELDS)
 _nature_of = attrgetter(*SHAPE_FIELDS, "given", "present", "origin", "score")
@@ -51,6 +55,8 @@ class ActionResult:
     """More changed than is listed here: a type, or the text under a document's id."""
     undone: bool = False
     """`action` was taken back."""
+    revised: bool = False
+    """The guidelines, a note or a requested term changed."""
 
     def __bool__(self) -> bool:
         return bool(self.after or self.action)
@@ -74,6 +80,7 @@ class ActionResult:
             after={**self.after, **later.after},
             document_states={**self.document_states, **later.document_states},
             needs_reload=self.needs_reload or later.needs_reload,
+            revised=self.revised or later.revised,
         )
 
 
@@ -111,7 +118,8 @@ def record(
     edits = [(before, after) for before, after in edits if before != after]
     documents = [(before, after) for before, after in documents if before != after]
     details = dict(details or {})
-    changes_something = bool(edits or documents or details.get("references") or "types" in details)
+    in_details = details.get("references") or "types" in details or REVISED in details
+    changes_something = bool(edits or documents or in_details)
     if not changes_something and not even_if_empty:
         return ActionResult()
     decided = sum(after.decided and after.event != before.event for before, after in edits)
@@ -123,7 +131,7 @@ def record(
         if undoable:
             events.push_step(project, number)
     result = _result(summary, action if changes_something else "", edits, documents)
-    return replace(result, needs_reload="types" in details)
+    return replace(result, needs_reload="types" in details, revised=REVISED in details)
 
 
 def change_types(project: Project, details: Mapping[str, Any], *, undoing: bool) -> list[Edit]:
@@ -148,8 +156,9 @@ def undo(project: Project) -> ActionResult:
         if (step := next_undo(project)) is None:
             return ActionResult("Nothing to undo")
         result = _retrace(project, step, "undo")
-        if (earlier := next_undo(project)) and _is_audit_of(step, earlier):
-            result = replace(result.then(_retrace(project, earlier, "undo")), action=step.action)
+        while (earlier := next_undo(project)) and _go_together(earlier, step):
+            result = replace(result.then(_retrace(project, earlier, "undo")), action=result.action)
+            step = earlier
         return result
 
 
@@ -159,8 +168,9 @@ def redo(project: Project) -> ActionResult:
         if (step := next_redo(project)) is None:
             return ActionResult("Nothing to redo")
         result = _retrace(project, step, "redo")
-        if (later := next_redo(project)) and _is_audit_of(later, step):
+        while (later := next_redo(project)) and _go_together(step, later):
             result = replace(result.then(_retrace(project, later, "redo")), summary=result.summary)
+            step = later
         return result
 
 
@@ -218,8 +228,9 @@ def with_their_mentions(
     return replace(result, before=before, after=after)
 
 
-def _is_audit_of(audit: Event, accept: Event) -> bool:
-    return (audit.action, accept.action, audit.number) == ("audit", "accept", accept.number + 1)
+def _go_together(earlier: Event, later: Event) -> bool:
+    audited = (earlier.action, later.action) == ("accept", "audit")
+    return later.number == earlier.number + 1 and (audited or bool(earlier.details.get(WITH_NEXT)))
 
 
 def _retrace(project: Project, step: Event, action: str) -> ActionResult:
@@ -252,7 +263,10 @@ def _retrace(project: Project, step: Event, action: str) -> ActionResult:
     result = with_their_mentions(
         project, _result(summary, step.action, edits, documents), documents
     )
-    return replace(result, needs_reload=ids_changed or "types" in step.details, undone=undoing)
+    needs_reload = ids_changed or "types" in step.details
+    return replace(
+        result, needs_reload=needs_reload, undone=undoing, revised=REVISED in step.details
+    )
 
 
 def _with_fresh_meanings(project: Project, edits: list[Edit]) -> list[Edit]:

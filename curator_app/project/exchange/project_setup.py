@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from curator_app.corpus.model import Document
@@ -15,12 +15,11 @@ from curator_app.project.decisions.mention_types import mention_types
 from curator_app.project.exchange.importing import IdsAre, import_documents
 from curator_app.project.ontologies.bindings import (
     Binding,
-    binding_for,
+    OntologyList,
     bindings_for,
     list_bindings,
-    remove_binding,
 )
-from curator_app.project.ontologies.releases import OntologyAdded, add_ontology
+from curator_app.project.ontologies.releases import OntologyAdded, set_ontologies
 from curator_app.project.storage.searches import set_searches
 from curator_app.project.storage.store import Project
 
@@ -37,19 +36,35 @@ class OntologyChoice:
     root: str | None = None
     ranks: tuple[str, ...] = ()
     own_terms: bool = False
+    fallbacks: tuple[OntologyChoice, ...] = ()
+    """The ontologies to fall back on, in order. They have no fallbacks of their own."""
+
+    @classmethod
+    def first_of(cls, listed: Sequence[OntologyChoice]) -> OntologyChoice | None:
+        """The first, falling back on the others."""
+        return replace(listed[0], fallbacks=tuple(listed[1:])) if listed else None
+
+    @property
+    def listed(self) -> list[OntologyChoice]:
+        """Itself alone, and then its fallbacks."""
+        return [replace(self, fallbacks=()), *self.fallbacks]
 
 
 OntologyChoices = Mapping[str, OntologyChoice | None]
 
 
 def assignments_of(project: Project) -> dict[str, OntologyChoice | None]:
-    """The preferred ontology of each type, as `assign` takes them."""
+    """The ontologies of each type, as `assign` takes them."""
     bindings = list_bindings(project)
     types = [each.name for each in mention_types(project)] or [EVERY_TYPE]
-    served = {type: binding_for(bindings, type) for type in types}
     return {
-        type: OntologyChoice(each.path, each.root, each.ranks, each.own_terms) if each else None
-        for type, each in served.items()
+        type: OntologyChoice.first_of(
+            [
+                OntologyChoice(b.path, b.root, b.ranks, b.own_terms)
+                for b in bindings_for(bindings, type)
+            ]
+        )
+        for type in types
     }
 
 
@@ -82,12 +97,15 @@ def likely_types(
 
 def open_choices(
     wanted: OntologyChoices, *, notices: Notices | None = None, progress: Progress = silent
-) -> None:
+) -> dict[OntologyChoice, Ontology]:
     """The slow part of `assign`, for a caller to do before its transaction."""
-    for choice in dict.fromkeys(each for each in wanted.values() if each):
-        open_ontology(
-            choice.path, choice.root, own_terms=choice.own_terms, notices=notices, progress=progress
+    choices = dict.fromkeys(each for first in wanted.values() if first for each in first.listed)
+    return {
+        each: open_ontology(
+            each.path, each.root, own_terms=each.own_terms, notices=notices, progress=progress
         )
+        for each in choices
+    }
 
 
 def assign(
@@ -97,36 +115,17 @@ def assign(
     notices: Notices | None = None,
     progress: Progress = silent,
 ) -> list[OntologyAdded]:
-    """Make these the project's preferred ontologies. Types with the same choice learn together.
-
-    Any other is removed, unless it is a fallback for a type that still has an ontology.
-    """
+    """Make these all the project's ontologies. Types with the same choice learn together."""
     types_of: dict[OntologyChoice, list[str]] = {}
     for type, choice in wanted.items():
         if choice is not None:
             types_of.setdefault(choice, []).extend([] if type == EVERY_TYPE else [type])
-    open_choices(wanted, notices=notices, progress=progress)
-    with project.transaction():
-        added = [
-            add_ontology(
-                project,
-                choice.path,
-                choice.root,
-                types,
-                choice.ranks,
-                own_terms=choice.own_terms,
-                notices=notices,
-            )
-            for choice, types in types_of.items()
-        ]
-        bindings = list_bindings(project)
-        kept = {each.binding.id for each in added}
-        for type in (type for type, choice in wanted.items() if choice is not None):
-            kept.update(each.id for each in bindings_for(bindings, type))
-        for binding in bindings:
-            if binding.id not in kept:
-                remove_binding(project, binding)
-    return added
+    opened = open_choices(wanted, notices=notices, progress=progress)
+    lists = [
+        OntologyList(types, [(opened[each], each.path, each.ranks) for each in choice.listed])
+        for choice, types in types_of.items()
+    ]
+    return set_ontologies(project, lists, notices)
 
 
 def create_project(

@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 
 from curator_app.project.decisions.links import LinkMaker
 from curator_app.project.decisions.log import new_stamp, record
+from curator_app.project.ontologies.guidelines import Notes
+from curator_app.project.ontologies.term_requests import look_for_requested_terms
 from curator_app.project.storage.bindings import Binding, list_bindings
 from curator_app.project.storage.concepts import KnownConcept, concepts_by_key, save_concepts
 from curator_app.project.storage.mention_rows import reference_answers, save_references
 from curator_app.project.storage.mentions import Link, MentionState
+from curator_app.project.storage.requested_terms import is_provisional, requested_terms
 from curator_app.project.storage.store import Project
 
 if TYPE_CHECKING:
@@ -27,6 +30,7 @@ def adopt_mentions(
     adoption.respell_decisions(project.mentions(ids))
     adoption.respell_references(states)
     adoption.record_fates(project.mentions(ids))
+    look_for_requested_terms(project, binding.key, ontology)
 
 
 class _Adoption:
@@ -77,6 +81,9 @@ class _Adoption:
         offered = {(id, s.type) for s in states for id in (*s.given, *answers.get(s.id, ()))}
         used = {link.id for state in states for link in state.links if link.ontology == key}
         used.update(id for id, type in offered if self._is_ours(id, type))
+        used.update(n.concept.id for n in Notes(self._project).all if n.concept.ontology == key)
+        used.update(t.parent for t in requested_terms(self._project).values() if t.ontology == key)
+        used = {id for id in used if id and not is_provisional(id)}
         fates = {id: ontology.fate(id) for id in used}
         live = {id for id in used if fates[id].status == "live"}
         gone = [

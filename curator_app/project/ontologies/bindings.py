@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from curator_app.errors import CuratorError
 from curator_app.notices import Notices
@@ -37,6 +37,14 @@ __all__ = [
     "prefer",
     "remove_binding",
 ]
+
+
+class OntologyList(NamedTuple):
+    """Some types, or with none all others, and their ontologies in order of preference."""
+
+    types: Sequence[str]
+    ontologies: Sequence[tuple[Ontology, Path, Sequence[str]]]
+    """Each with its file, and the ranks that it is limited to."""
 
 
 def ontology_of(
@@ -102,19 +110,30 @@ def bind(
         for each in earlier:
             set_places(project, each, left[each])
         key = _key_for(project, ontology, earlier, [each for each in earlier if left[each]])
-        described = (ontology.name, ontology.version, ontology.checksum)
-        part = (ontology.root, ontology.own_terms, tuple(ranks))
-        binding = insert_binding(
-            project, Binding(0, key, *described, path, *part, tuple(places.items()))
-        )
-    project.open_ontologies[binding.id] = ontology
-    return binding
+        return _insert(project, key, ontology, path, ranks, places)
+
+
+def bind_afresh(project: Project, lists: Sequence[OntologyList]) -> list[Binding]:
+    """Make these all the project's ontologies. Returns their bindings, in the same order."""
+    checksums = {ontology.checksum for each in lists for ontology, _, _ in each.ontologies}
+    added: list[Binding] = []
+    with project.transaction():
+        earlier = list_bindings(project)
+        staying = [each for each in earlier if each.checksum in checksums]
+        for each in earlier:
+            remove_binding(project, each)
+        for types, ontologies in lists:
+            for place, (ontology, path, ranks) in enumerate(ontologies):
+                key = _key_for(project, ontology, [*earlier, *added], [*staying, *added])
+                places = dict.fromkeys(types or [OTHER_TYPES], place)
+                added.append(_insert(project, key, ontology, path, ranks, places))
+    return added
 
 
 def prefer(project: Project, type: str, order: Sequence[Binding]) -> None:
-    """Put the ontologies that name `type` in this order. One that is left out loses the type."""
+    """Put the ontologies that serve `type` in this order. One that is left out loses the type."""
     with project.transaction():
-        listed = {each.id: each for each in bindings_naming(list_bindings(project), type)}
+        listed = {each.id: each for each in bindings_for(list_bindings(project), type)}
         places = {each.id: place for place, each in enumerate(order)}
         if not places.keys() <= listed.keys():
             raise CuratorError(f"Add an ontology for the type {type} before you put it in order.")
@@ -126,6 +145,23 @@ def prefer(project: Project, type: str, order: Sequence[Binding]) -> None:
 def remove_binding(project: Project, binding: Binding) -> None:
     """Its mentions keep their decisions, and get no more proposals."""
     set_places(project, binding, {})
+
+
+def _insert(
+    project: Project,
+    key: str,
+    ontology: Ontology,
+    path: Path,
+    ranks: Sequence[str],
+    places: dict[str, int],
+) -> Binding:
+    described = (ontology.name, ontology.version, ontology.checksum)
+    part = (ontology.root, ontology.own_terms, tuple(ranks))
+    binding = insert_binding(
+        project, Binding(0, key, *described, path, *part, tuple(places.items()))
+    )
+    project.open_ontologies[binding.id] = ontology
+    return binding
 
 
 def _replaced(listed: Sequence[Binding], ontology: Ontology, fallback: bool) -> Binding | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,17 @@ from curator_app.progress import Progress, silent
 from curator_app.project.decisions.actions import replace_concepts
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.ontologies.adoption import adopt_mentions
-from curator_app.project.ontologies.bindings import Binding, bind, bindings_for, list_bindings
+from curator_app.project.ontologies.bindings import (
+    Binding,
+    OntologyList,
+    bind,
+    bind_afresh,
+    bindings_for,
+    list_bindings,
+    ontology_of,
+)
+from curator_app.project.ontologies.sharing_ids import require_distinct_ids
+from curator_app.project.ontologies.term_requests import pending_terms
 from curator_app.project.storage.concepts import KnownConcept, concepts_by_key
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.rankings import forget_rankings
@@ -43,15 +54,25 @@ class OntologyAdded:
     concepts: int
     mentions: int
     outdated: int
+    after: tuple[str, ...] = ()
+    """The names of the ontologies that are preferred to it."""
+    published: int = 0
+    """How many of the requested terms it has."""
 
     def __str__(self) -> str:
         binding = self.binding
+        after = f", after {' and '.join(self.after)}" if self.after else ""
         sentence = (
             f"{binding.name} {binding.version} ({counted(self.concepts, 'concept')}) serves "
-            f"{', '.join(binding.types) or 'every type that has no ontology of its own'}: "
+            f"{', '.join(binding.types) or 'every type that has no ontology of its own'}{after}: "
             f"{counted(self.mentions, 'mention')}."
         )
-        if self.outdated:
+        if self.published:
+            sentence += (
+                f" It has {self.published:,} of the terms that were asked for. "
+                f"Decisions to review: {self.outdated:,}."
+            )
+        elif self.outdated:
             sentence += f" Decisions on obsolete, merged or missing concepts: {self.outdated:,}."
         return sentence
 
@@ -80,22 +101,79 @@ def add_ontology(
     with project.transaction():
         earlier = list_bindings(project)
         binding = bind(project, ontology, path, types, ranks, fallback=fallback)
-        bindings, present = list_bindings(project), project.mention_types()
-        served = {type for type in present if binding in bindings_for(bindings, type)}
-        changed = {
-            type
-            for type in sorted(served)
-            if _changes(type, bindings_for(earlier, type), bindings_for(bindings, type), notices)
-        }
-        states = [state for state in project.mentions() if state.type in served]
-        forget_rankings(project, (state.id for state in states if state.type in changed))
-        adopt_mentions(project, binding, ontology, states)
-        note_inputs(project, [path])
-    for type in types:
+        return _take_up(project, earlier, [binding], notices)[0]
+
+
+def set_ontologies(
+    project: Project, lists: Sequence[OntologyList], notices: Notices | None = None
+) -> list[OntologyAdded]:
+    """Make these all the project's ontologies, and bring the decisions in line with them."""
+    for each in lists:
+        for ontology, _, ranks in each.ontologies:
+            ontology.rank_mask(ranks)  # refuses a rank that it lacks
+    with project.transaction():
+        earlier = list_bindings(project)
+        return _take_up(project, earlier, bind_afresh(project, lists), notices or Notices())
+
+
+def _take_up(
+    project: Project, earlier: Sequence[Binding], added: Sequence[Binding], notices: Notices
+) -> list[OntologyAdded]:
+    """See to the proposals and decisions, now that the ontologies are no longer `earlier`."""
+    bindings, present = list_bindings(project), project.mention_types()
+    changed = {
+        type
+        for type in sorted(present)
+        if _changes(type, bindings_for(earlier, type), bindings_for(bindings, type), notices)
+    }
+    forget_rankings(project, (state.id for state in project.mentions() if state.type in changed))
+    served = {b: {type for type in present if b in bindings_for(bindings, type)} for b in added}
+    # A link's ontology is told by which of them has its id, so all must be open first.
+    preferred = {binding: _check_company(project, bindings, binding) for binding in added}
+    requested, mentions = pending_terms(project), {}
+    for binding, types in served.items():
+        states = [state for state in project.mentions() if state.type in types]
+        adopt_mentions(project, binding, ontology_of(project, binding), states)
+        mentions[binding] = len(states)
+    for type in dict.fromkeys(type for binding in added for type in binding.types):
         if present and type.casefold() not in map(str.casefold, present):
             notices.note(f"no mention has the type {type}. The project has {', '.join(present)}.")
-    stale = sum(each.mention.type in served for each in outdated(project))
-    return OntologyAdded(binding, len(ontology), len(states), stale)
+    note_inputs(project, [binding.path for binding in added])
+    stale = outdated(project)
+    published = Counter(requested[id].ontology for id in requested.keys() - pending_terms(project))
+    return [
+        OntologyAdded(
+            binding,
+            len(ontology_of(project, binding)),
+            mentions[binding],
+            sum(_concerns(each, binding, bindings) for each in stale),
+            preferred[binding],
+            published[binding.key],
+        )
+        for binding in added
+    ]
+
+
+def _check_company(
+    project: Project, bindings: Sequence[Binding], added: Binding
+) -> tuple[str, ...]:
+    """Refuse ids that clash with a fellow ontology's. Returns the names of those before it."""
+    fellows: dict[Binding, str] = {}
+    preferred = []
+    for type, _ in added.places:
+        listed = bindings_for(bindings, type)
+        preferred += [each.name for each in listed[: listed.index(added)]]
+        fellows |= {each: type for each in listed if each != added and each.path.exists()}
+    for fellow, type in fellows.items():
+        require_distinct_ids(ontology_of(project, fellow), ontology_of(project, added), type)
+    return tuple(dict.fromkeys(preferred))
+
+
+def _concerns(stale: Outdated, binding: Binding, bindings: Sequence[Binding]) -> bool:
+    """A concept of an ontology that is gone concerns the type's first."""
+    listed = bindings_for(bindings, stale.mention.type)
+    keys = {concept.ontology for concept in stale.concepts}
+    return binding in ([each for each in listed if each.key in keys] or listed[:1])
 
 
 def outdated(project: Project) -> list[Outdated]:
@@ -119,11 +197,12 @@ def follow_successors(project: Project) -> ActionResult:
 
 def _changes(type: str, old: Sequence[Binding], new: Sequence[Binding], notices: Notices) -> bool:
     """Whether a type that had ontologies now has other concepts, which outdates its proposals."""
-    names, newest = {each.name for each in new}, max(new, key=lambda each: each.id)
-    for gone in (each for each in old if each.name not in names):
+    newcomers = [each for each in new if all(each.name != was.name for was in old)]
+    gone = [each for each in old if all(each.name != now.name for now in new)]
+    for newcomer, replaced in zip(newcomers, gone, strict=False):
         notices.note(
-            f"{newest.name} takes the place of {gone.name} for the type {type}. "
-            "To use both, give each its own types."
+            f"{newcomer.name} takes the place of {replaced.name} for the type {type}. "
+            "To use both, add one as a fallback, or give each its own types."
         )
     then, now = ([(b.checksum, b.root, b.own_terms, b.ranks) for b in each] for each in (old, new))
-    return bool(old) and then != now
+    return bool(old and new) and then != now

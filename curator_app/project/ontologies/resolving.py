@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from curator_app.files.text import counted
 from curator_app.notices import Notices
 from curator_app.progress import Progress
 from curator_app.project.ontologies.bindings import bindings_for, list_bindings, ontology_of
+from curator_app.project.ontologies.sharing_ids import holder_of
+from curator_app.project.ontologies.term_requests import pending_terms
 from curator_app.project.storage.failures import OntologyMissing
+from curator_app.project.storage.requested_terms import is_provisional
 from curator_app.project.storage.store import Project
 
 if TYPE_CHECKING:
@@ -44,8 +48,15 @@ class Resolver:
     def ontology(self, type: str, holding: str = "") -> Ontology | None:
         """The first of the type's ontologies that has the id `holding`, or else its first."""
         ontologies = self.ontologies(type)
-        holders = (each for each in ontologies if holding and holding in each)
-        return next(holders, ontologies[0]) if ontologies else None
+        return ontologies[holder_of(ontologies, holding) or 0] if ontologies else None
+
+    def is_requested(self, id: str) -> bool:
+        """Whether this is the provisional id of a term that was asked for here."""
+        return is_provisional(id) and id in self._requested
+
+    @cached_property
+    def _requested(self) -> Container[str]:
+        return pending_terms(self._project)
 
     def primary(self, ids: Sequence[str], type: str, source: str = "") -> tuple[str, ...]:
         """Ids that no ontology knows are kept."""
@@ -53,7 +64,7 @@ class Resolver:
             if (id, type) not in self._primary:
                 ontology = self.ontology(type, id)
                 self._primary[id, type] = id if ontology is None else ontology.curie(id)
-                if ontology is not None and id not in ontology:
+                if ontology is not None and id not in ontology and not self.is_requested(id):
                     self._unknown.setdefault(ontology.name, {})[id] = source
         return tuple(dict.fromkeys(self._primary[id, type] for id in ids))
 

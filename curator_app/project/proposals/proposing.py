@@ -2,17 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.errors import CuratorError
-from curator_app.linking.examples import resolve_concepts, without_answers
+from curator_app.linking.examples import without_answers
 from curator_app.linking.method import Context, Method, Ranking, Settings, document_key
 from curator_app.linking.methods import create_method
 from curator_app.linking.sheet_values import SheetValues
 from curator_app.progress import tracked
-from curator_app.project.ontologies.bindings import Binding, binding_for, list_bindings, ontology_of
+from curator_app.project.ontologies.bindings import (
+    Binding,
+    binding_for,
+    bindings_for,
+    list_bindings,
+    ontology_of,
+)
 from curator_app.project.proposals.examples import examples, read_labelled
+from curator_app.project.proposals.fallback import FallingBack
+from curator_app.project.proposals.requested import term_proposers
+from curator_app.project.storage.failures import OntologyMissing
 from curator_app.project.storage.rankings import store_rankings
 from curator_app.project.storage.settings import MethodChoice, set_method_choice
 from curator_app.project.storage.store import Project
@@ -45,6 +56,36 @@ def method_for(
     return SheetValues(create_method(choice.method, ontology, settings, context))
 
 
+def methods_from(
+    project: Project,
+    binding: Binding,
+    choice: MethodChoice,
+    context: Context,
+    create: Callable[..., Method] = method_for,
+) -> Method:
+    """`method_for` the binding, and for each ontology that its types fall back on, as one method.
+
+    A fallback whose file is gone is left out, with a note.
+    """
+    bindings = list_bindings(project)
+    methods = {binding.id: create(project, binding, choice, context)}
+    lists = (bindings_for(bindings, type) for type, _ in binding.places)
+    for each in dict.fromkeys(
+        each for listed in lists if listed[0] == binding for each in listed[1:]
+    ):
+        try:
+            methods[each.id] = create(project, each, choice, context)
+        except OntologyMissing as error:
+            context.notices.note(error.problem, error.file)
+
+    @cache
+    def order(type: str) -> list[int]:
+        listed = [each.id for each in bindings_for(bindings, type) if each.id in methods]
+        return listed if listed[:1] == [binding.id] else [binding.id]
+
+    return FallingBack(methods, order)
+
+
 def extra_examples(
     project: Project, binding: Binding, choice: MethodChoice, context: Context
 ) -> list[Document]:
@@ -58,12 +99,11 @@ def extra_examples(
         return any(id in ontology for id in mention.concepts)
 
     corpus = read_labelled(choice.train, notices=context.notices, progress=context.progress)
-    kept = (replace(each, mentions=tuple(filter(teaches, each.mentions))) for each in corpus)
-    return resolve_concepts(kept, ontology)
+    return [replace(each, mentions=tuple(filter(teaches, each.mentions))) for each in corpus]
 
 
 def _taught(project: Project, binding: Binding, choice: MethodChoice, context: Context) -> Method:
-    method = method_for(project, binding, choice, context)
+    method = methods_from(project, binding, choice, context)
     extra = extra_examples(project, binding, choice, context)
     taught = set(map(document_key, extra))
     own = [
@@ -71,7 +111,7 @@ def _taught(project: Project, binding: Binding, choice: MethodChoice, context: C
         for document, states in examples(project, binding)
         if document_key(document) not in taught or any(state.decided for state in states)
     ]
-    method.learn([*extra, *resolve_concepts(own, method.ontology)], context.progress)
+    method.learn([*extra, *own], context.progress)
     return method
 
 
@@ -84,10 +124,12 @@ def _rank_open(project: Project, binding: Binding, choice: MethodChoice, context
     if not waiting:
         return 0
     method = _taught(project, binding, choice, context)
+    proposer = term_proposers(project)
     batch: dict[str, Ranking] = {}
     for document, states, numbers in tracked(waiting, "Ranking", context.progress):
         rankings = method.rank_some(without_answers([document])[0], numbers, PROPOSALS_KEPT)
-        batch.update(zip((states[number].id for number in numbers), rankings, strict=True))
+        for state, ranking in zip((states[number] for number in numbers), rankings, strict=True):
+            batch[state.id] = proposer(state.type).added_to(ranking, state)
         if len(batch) >= RANKINGS_PER_TRANSACTION:
             store_rankings(project, batch, choice.method, method.version)
             batch = {}

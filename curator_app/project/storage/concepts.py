@@ -7,6 +7,12 @@ from typing import NamedTuple
 
 from curator_app.project.storage.bindings import bindings_for, list_bindings
 from curator_app.project.storage.mentions import Link
+from curator_app.project.storage.requested_terms import (
+    RequestedTerm,
+    is_provisional,
+    name_key,
+    requested_terms,
+)
 from curator_app.project.storage.store import Project
 from curator_app.project.storage.tables import AMONG
 from curator_app.project.storage.values import ids_from, to_json
@@ -27,8 +33,18 @@ class KnownConcept(NamedTuple):
     version: str = ""
     """The last release in which it was live."""
     fate: str = "live"
-    """In the current release: live, merged, obsolete or missing."""
+    """In the current release: live, merged, obsolete or missing. A requested term is live until
+    it is published or withdrawn."""
     successors: tuple[str, ...] = ()
+
+    @property
+    def news(self) -> str:
+        """What has become of it, in words."""
+        fates = {
+            "published": "has its real id in this release",
+            "withdrawn": "is no longer requested",
+        }
+        return f"{self.label or self.id} {fates.get(self.fate, f'is {self.fate} in this release')}"
 
 
 def concepts_by_key(
@@ -41,7 +57,23 @@ def concepts_by_key(
             KnownConcept(**row)._replace(successors=ids_from(row["successors"]))
             for row in db.table("concepts").rows_where(*chosen)
         ]
+    if any(is_provisional(each.id) for each in concepts):
+        terms = requested_terms(project)
+        concepts = [_as_requested(each, terms) for each in concepts]
     return {(each.ontology, each.id): each for each in concepts}
+
+
+def _as_requested(concept: KnownConcept, terms: Mapping[str, RequestedTerm]) -> KnownConcept:
+    """A request can be changed or undone, so the log has the last word on its label and fate."""
+    term = terms.get(concept.id)
+    if not is_provisional(concept.id) or not (term or concept.label):
+        return concept
+    concept = concept._replace(label=term.label if term else concept.label)
+    if term is None or term.withdrawn:
+        wish = concept.ontology, name_key(concept.label)
+        twins = (id for id, other in terms.items() if other.wish == wish and not other.withdrawn)
+        return concept._replace(fate="withdrawn", successors=tuple(twins))
+    return concept if concept.fate == "published" else concept._replace(fate="live", successors=())
 
 
 def known_concepts(

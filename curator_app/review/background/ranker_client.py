@@ -11,7 +11,7 @@ from curator_app.errors import CuratorError
 from curator_app.linking.method import Ranking
 from curator_app.notices import Notice
 from curator_app.project.decisions.log import ActionResult
-from curator_app.project.ontologies.bindings import ontology_of
+from curator_app.project.ontologies.bindings import bindings_for, ontology_of
 from curator_app.project.storage.finds import FIND
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import (
@@ -81,16 +81,21 @@ class RankerClient:
         self._runner = self._activity = None
 
     def can_search(self, type: str) -> bool:
-        """Whether the type's ontology can be searched without first building an index."""
-        binding = self._index.binding(type)
-        return binding is not None and binding.id in self._searchable
+        """Whether the type's open ontologies can be searched without first building an index."""
+        listed = {binding.id for binding in bindings_for(self._index.bindings, type)}
+        opened = listed & self._project.open_ontologies.keys()
+        return bool(opened) and opened <= self._searchable
 
     def ranking_of(self, state: MentionState) -> MethodRanking | None:
         """The latest for an open mention; for a decided one, what its curator saw."""
         id = state.id
         frozen = frozen_rankings(self._project, [id]) if state.decided else {}
         in_hand = frozen.get(id) or self._unsaved.get(id)
-        return in_hand or stored_rankings(self._project, [id], self._index.method).get(id)
+        found = in_hand or stored_rankings(self._project, [id], self._index.method).get(id)
+        if found is None or id in frozen:
+            return found
+        # A term may have been asked for, or withdrawn, since it was ranked.
+        return found._replace(ranking=self._with_terms(found.ranking, state))
 
     def want(self, states: Sequence[MentionState]) -> None:
         """Have these mentions ranked before any others."""
@@ -156,7 +161,7 @@ class RankerClient:
             self._runner.send(Changed(change.documents, {}, (), found=True))
         elif taught and self._runner:
             keys = {self._index.key(state) for state in taught}
-            lessons = Counter(binding for binding, _ in keys if isinstance(binding, int))
+            lessons = Counter(scope[0] for scope, _ in keys if isinstance(scope, tuple))
             related = self._index.related(taught, self._related_groups)
             self._runner.send(Changed(change.documents, lessons, related))
 
@@ -168,10 +173,14 @@ class RankerClient:
         for then, ranking in message.rankings:
             now = self._index.states.get(then.id)
             if now and same_shape(then, now) and self._needs_ranking(now):
+                ranking = self._with_terms(ranking, now)
                 self._unsaved[now.id] = MethodRanking(ranking, message.method, message.version)
                 self._index.note_prediction(now.id, ranking)
                 kept.append(now.id)
         return kept
+
+    def _with_terms(self, ranking: Ranking, state: MentionState) -> Ranking:
+        return self._index.concepts.proposer(state.type).added_to(ranking, state)
 
     def _open_ontology(self, message: Indexed, update: Update) -> None:
         for binding in (each for each in self._index.bindings if each.id == message.binding):

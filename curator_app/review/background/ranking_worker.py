@@ -12,16 +12,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from curator_app.corpus.model import Document
-from curator_app.linking.examples import resolve_concepts, without_answers
+from curator_app.linking.examples import without_answers
 from curator_app.linking.method import Context, Method, Ranking, document_key
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.ontologies.bindings import Binding, binding_for, list_bindings, ontology_of
 from curator_app.project.proposals.examples import examples
-from curator_app.project.proposals.proposing import extra_examples, method_for
+from curator_app.project.proposals.proposing import extra_examples, method_for, methods_from
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import stored_predictions
-from curator_app.project.storage.settings import method_choice
+from curator_app.project.storage.settings import MethodChoice, method_choice
 from curator_app.project.storage.store import Project
 from curator_app.review.background.child import readable
 
@@ -130,7 +130,11 @@ class RankingWorker:
         """Index the ontologies and learn the project, answering requests as soon as it can."""
         self._take_requests()
         first = binding_for(self._bindings, self._wanted[0].type) if self._wanted else None
-        for binding in sorted(self._bindings, key=lambda binding: binding != first):
+        types = (type for binding in self._bindings for type, _ in binding.places)
+        preferred = {binding_for(self._bindings, type) for type in types}
+        for binding in sorted(
+            filter(preferred.__contains__, self._bindings), key=lambda binding: binding != first
+        ):
             with self._surviving(f"prepare proposals from {binding.name}"):
                 self._start(binding)
             self.serve()
@@ -190,9 +194,7 @@ class RankingWorker:
     def _start(self, binding: Binding) -> None:
         choice = method_choice(self._project)
         context = Context(self._report, self._notices, wait_for_embeddings=False)
-        ontology_of(self._project, binding, notices=self._notices, progress=self._report)
-        self._send(Indexed(binding.id, searchable=False))
-        method = self._create(self._project, binding, choice, context)
+        method = methods_from(self._project, binding, choice, context, self._open_and_create)
         taught = set()
         with self._surviving("learn from the other corpora"):
             extra = extra_examples(self._project, binding, choice, context)
@@ -209,7 +211,7 @@ class RankingWorker:
                 for document, states in batch
                 if document_key(document) not in taught or any(each.decided for each in states)
             )
-            method.remember(resolve_concepts(own, method.ontology))
+            method.remember(own)
             mentions = [state for _, states in batch for state in states]
             lessons.update(state.meaning for state in mentions if state.decided)
             waiting = {state.id: state.document for state in mentions if not state.decided}
@@ -217,6 +219,13 @@ class RankingWorker:
             self._plan_sweep(document for id, document in waiting.items() if id not in ranked)
         self._learners[binding.id] = learner = _Learner(binding, method, len(lessons))
         self._remember(learner, list(self._changed_meanwhile))
+
+    def _open_and_create(
+        self, project: Project, binding: Binding, choice: MethodChoice, context: Context
+    ) -> Method:
+        ontology_of(project, binding, notices=self._notices, progress=self._report)
+        self._send(Indexed(binding.id, searchable=False))
+        return self._create(project, binding, choice, context)
 
     def _plan_sweep(self, documents: Iterable[str]) -> None:
         """Have these documents' open mentions ranked, after those that are already planned."""
@@ -263,8 +272,7 @@ class RankingWorker:
             for at in range(0, len(documents), DOCUMENTS_PER_READ):
                 ids = documents[at : at + DOCUMENTS_PER_READ]
                 batch = examples(self._project, learner.binding, ids)
-                own = (example.document for example in batch)
-                learner.method.remember(resolve_concepts(own, learner.method.ontology))
+                learner.method.remember(example.document for example in batch)
 
     def _rank(self, document: str, states: Sequence[MentionState]) -> None:
         ids = {state.id for state in states}

@@ -10,7 +10,9 @@ from typing import Concatenate, NamedTuple, ParamSpec
 from curator_app.corpus.model import Status
 from curator_app.files.text import counted
 from curator_app.project.decisions import actions, log
+from curator_app.project.ontologies.term_requests import request_term
 from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.requested_terms import RequestedTerm
 from curator_app.review.choices import NO_CONCEPT
 from curator_app.review.deciding.aftermath import move_on, stay
 from curator_app.review.group import MentionGroup
@@ -77,6 +79,20 @@ class Decider:
     def accept_concept(self, group: MentionGroup, concept: str) -> Redraw:
         """Accept a concept that was searched for, or reached in the hierarchy."""
         return self._accept(group, [concept])
+
+    @_on_ticked
+    def request_term(self, group: MentionGroup, term: RequestedTerm) -> Redraw:
+        """Ask for a `checked_term`, and accept it. After +, it joins the concepts added so far."""
+        states = group.ticked
+        beside = [choice.id for choice in group.choices if choice.added]
+
+        def write() -> Redraw:
+            ids, shown = _ids(states), group.shown
+            change = request_term(self._project, term, ids, beside=beside, shown=shown)
+            return move_on(self._navigator, change)
+
+        linked = [state for state in states if state.links and state.id not in group.extending]
+        return self._unless_overwriting(linked, write)
 
     @_on_ticked
     def add(self, group: MentionGroup, number: int | None = None) -> Redraw:

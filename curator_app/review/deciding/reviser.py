@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from curator_app.project.decisions import actions
-from curator_app.project.storage.mentions import Link
+from curator_app.project.decisions.links import LinkMaker
 from curator_app.review.deciding.aftermath import follow, keep_place
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_filter import QueueFilter
@@ -44,10 +44,9 @@ class Reviser:
         return follow(navigator, change) if change else Redraw("There is no verdict to take back")
 
     def replace_concept(self, old: str, new: str, type: str) -> Redraw:
-        """Put `new` wherever `old`, of the ontology that serves `type`, was accepted."""
+        """Put `new` wherever `old`, of an ontology that serves `type`, was accepted."""
         index = self._navigator.index
-        binding = index.binding(type)
-        link = Link(binding.key if binding else "", old)
+        (link,) = LinkMaker(self._project).links(type, [old])
         labels = {new: index.label(new, type)}
         change = actions.replace_concept(self._project, link, new, labels=labels)
         if not change:

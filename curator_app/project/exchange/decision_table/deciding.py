@@ -229,6 +229,7 @@ class _RowReader:
             if (
                 ontology is not None
                 and id not in ontology
+                and not self.resolver.is_requested(id)
                 and id not in (*state.concepts, *state.given)
             ):
                 fate = ontology.fate(id)

@@ -17,6 +17,7 @@ from curator_app.project.exchange.exporting.request import Exported, ExportReque
 from curator_app.project.exchange.exporting.sheet import export_sheets
 from curator_app.project.exchange.exporting.sssom import export_sssom
 from curator_app.project.exchange.exporting.summary import export_summary
+from curator_app.project.exchange.exporting.term_requests import export_term_requests
 from curator_app.project.storage.store import Project
 
 
@@ -40,6 +41,7 @@ PROJECT_FORMATS = {
     "summary": ProjectFormat("Each paper's concepts", ".xlsx", export_summary, False),
     "sheet": ProjectFormat("Your own sheet, with the ids added", "", export_sheets, False),
     "sssom": ProjectFormat("SSSOM mappings", ".sssom.tsv", export_sssom),
+    "term-requests": ProjectFormat("Requests for new terms", ".tsv", export_term_requests, False),
 }
 
 

@@ -69,7 +69,7 @@ def _row(document: Document, concept: KnownConcept, uses: Sequence[Use]) -> list
         _commonest_first(link.match for _, link in uses),
         _commonest_first(" ".join(state.text.split()) for state in states),
         "|".join(dict.fromkeys(kinds.values())) if document.sections else "",
-        _sentence_around(document.text, best),
+        sentence_around(document.text, best),
         concept.ontology_name,
         concept.version,
         cited.year or "",
@@ -83,7 +83,7 @@ def _row(document: Document, concept: KnownConcept, uses: Sequence[Use]) -> list
     ]
 
 
-def _sentence_around(text: str, mention: MentionState) -> str:
+def sentence_around(text: str, mention: MentionState) -> str:
     """On one line. Where a sentence is very long, "…" stands for the rest of it."""
     first, last = max(mention.start - _REACH, 0), min(mention.end + _REACH, len(text))
     ends = [found.end() for found in _SENTENCE_END.finditer(text, first, last)]

@@ -31,6 +31,7 @@ from curator_app.project.exchange.agreement import (
 from curator_app.project.exchange.merging import weighing
 from curator_app.project.exchange.merging.independence import independent_work
 from curator_app.project.exchange.merging.other_copy import OtherCopy
+from curator_app.project.exchange.merging.revisions import review_revisions
 from curator_app.project.storage import documents as document_rows
 from curator_app.project.storage import events, mention_rows
 from curator_app.project.storage.bindings import list_bindings
@@ -40,6 +41,7 @@ from curator_app.project.storage.mention_rows import NewMention
 from curator_app.project.storage.mentions import STANDING_FIELDS, MentionState
 from curator_app.project.storage.rankings import copy_frozen_rankings
 from curator_app.project.storage.recovery import rescues
+from curator_app.project.storage.revisions import REVISED, revises
 from curator_app.project.storage.settings import note_inputs
 from curator_app.project.storage.sheets import copy_sheets
 from curator_app.project.storage.store import Project
@@ -135,6 +137,8 @@ class _Merger:
         edits = [(each, self._merged(each, theirs[each.id], bases[each.id])) for each in ours]
         details = independent_work(project, other, [(each, theirs[each.id]) for each in ours])
         details["brought"] = [event.id for event in other.news]
+        if revises(other.news, other.events.values()):
+            details[REVISED] = {}
         self._bring_evidence(edits)
         self._bring_history({"mention": theirs, "document": shared})
         change = record(
@@ -148,6 +152,8 @@ class _Merger:
             even_if_empty=bool(other.news),
         )
         change = with_their_mentions(project, change, documents)
+        if REVISED in details:
+            review_revisions(project, self.notices)
         present = set(project.document_ids())
         shown = [
             (change.before[id], after)

@@ -1,0 +1,41 @@
+"""Giving a new value to something that lives in the log alone, as one undo step."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from curator_app.errors import CuratorError
+from curator_app.project.decisions.log import WITH_NEXT, ActionResult, new_stamp, record
+from curator_app.project.storage.revisions import REVISED, revisions_of
+from curator_app.project.storage.store import Project
+
+
+def revise(
+    project: Project,
+    action: str,
+    subject: str,
+    value: Mapping[str, Any],
+    summary: str,
+    *,
+    with_next: bool = False,
+) -> ActionResult:
+    """It replaces all the values that this copy knows of. `with_next` joins it to the next step."""
+    with project.transaction():
+        earlier = revisions_of(project, action).get(subject)
+        replaces = [each.event for each in earlier.latest] if earlier else []
+        revision = {"subject": subject, "value": value, "replaces": replaces}
+        details = {REVISED: revision, WITH_NEXT: with_next}
+        return record(project, new_stamp(project), action, summary, details=details)
+
+
+def checked_text(text: str, what: str, longest: int) -> str:
+    """Without white space at its ends or those of its lines. `what` names it in an error."""
+    text = "\n".join(line.rstrip() for line in text.strip().splitlines())
+    if len(text) > longest:
+        raise CuratorError(f"{what} may have at most {longest:,} characters. Shorten the text.")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise CuratorError(f"{what} must be UTF-8. Set the terminal or script to UTF-8.") from None
+    return text

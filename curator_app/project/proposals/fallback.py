@@ -1,0 +1,135 @@
+"""One list of proposals from a type's several ontologies, each of which has its own method."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from curator_app.corpus.model import Document, Mention
+from curator_app.linking.examples import resolve_concepts
+from curator_app.linking.method import Method, Proposal, Ranking
+from curator_app.linking.text.spelling import singular_key
+from curator_app.progress import Progress, silent
+from curator_app.project.ontologies.sharing_ids import holder_of
+
+SURE_PLACE = 4
+"""Each ontology's best proposal is among the first five, which are seen without scrolling."""
+
+
+class FallingBack(Method):
+    """Ranks each mention in all the ontologies of its type. Examples may spell ids in any way.
+
+    `methods` are by binding, and the first is the preferred one of every type. `order` gives a
+    type's bindings.
+    """
+
+    def __init__(
+        self, methods: Mapping[int, Method], order: Callable[[str], Sequence[int]]
+    ) -> None:
+        self._first = next(iter(methods.values()))
+        super().__init__(self._first.ontology, self._first.settings, self._first.context)
+        self.name = self._first.name  # type: ignore[misc]
+        self._methods = methods
+        self._order = order
+
+    @property
+    def version(self) -> str:
+        return self._first.version
+
+    def remember(self, documents: Iterable[Document]) -> None:
+        listed = list(documents)
+        for binding, method in self._methods.items():
+            own = [self._as_taught(each, binding) for each in listed]
+            method.remember(resolve_concepts(own, method.ontology))
+
+    def refit(self, progress: Progress = silent) -> None:
+        for method in self._methods.values():
+            method.refit(progress)
+
+    def rank(self, document: Document, k: int = 10) -> list[Ranking]:
+        return self.rank_some(document, range(len(document.mentions)), k)
+
+    def rank_some(self, document: Document, numbers: Iterable[int], k: int = 10) -> list[Ranking]:
+        orders = {number: self._order(document.mentions[number].type) for number in numbers}
+        ranked: dict[int, dict[int, Ranking]] = {}
+        for binding, method in self._methods.items():
+            if wanted := [number for number, order in orders.items() if binding in order]:
+                rankings = method.rank_some(document, wanted, k)
+                ranked[binding] = dict(zip(wanted, rankings, strict=True))
+        return [
+            one_ranking([ranked[each][number] for each in order], document.mentions[number].text, k)
+            for number, order in orders.items()
+        ]
+
+    def _as_taught(self, document: Document, binding: int) -> Document:
+        if len(self._methods) == 1:
+            return document
+        mentions = tuple(self._lesson(mention, binding) for mention in document.mentions)
+        return replace(document, mentions=mentions)
+
+    def _lesson(self, mention: Mention, binding: int) -> Mention:
+        """An answer from a later ontology says that nothing fits here; an earlier one, nothing."""
+        order = list(self._order(mention.type))
+        unlabelled = Mention(mention.spans, mention.text, mention.type)
+        if binding not in order:
+            return unlabelled
+        ontologies, place = [self._methods[each].ontology for each in order], order.index(binding)
+        holders = {
+            id: holder_of(ontologies, id) or 0 for id in (*mention.concepts, *mention.rejected)
+        }
+        own = tuple(id for id in mention.concepts if holders[id] == place)
+        rejected = tuple(id for id in mention.rejected if holders[id] == place)
+        later = bool(mention.concepts) and all(holders[id] > place for id in mention.concepts)
+        nothing = mention.no_concept or later
+        return replace(unlabelled, concepts=own, no_concept=nothing, rejected=rejected)
+
+
+def one_ranking(rankings: Sequence[Ranking], text: str, k: int) -> Ranking:
+    """Join the rankings of a text in several ontologies, which come in order of preference."""
+    if len(rankings) == 1:
+        return rankings[0]
+    if not (listed := [ranking for ranking in rankings if ranking.proposals]):
+        return rankings[0]
+    if all(ranking.confidence is not None for ranking in listed):
+        leader, proposals = _by_chance(listed)
+    else:
+        leader, proposals = _by_turns(listed, text)
+    merged: dict[str, Proposal] = {}
+    for proposal in (*leader.proposals[: len(leader.predicted)], *proposals):
+        merged.setdefault(proposal.id, proposal)
+    ids = list(merged)
+    for best in (ranking.proposals[0].id for ranking in listed):
+        if ids.index(best) > max(SURE_PLACE, len(leader.predicted)):
+            ids.remove(best)
+            ids.insert(max(SURE_PLACE, len(leader.predicted)), best)
+    return replace(leader, proposals=tuple(merged[id] for id in ids[:k]))
+
+
+def _by_chance(rankings: Sequence[Ranking]) -> tuple[Ranking, list[Proposal]]:
+    """An ontology's concept is right only if nothing fits in those before it."""
+    nothing_yet, weighed = 1.0, []
+    for ranking in rankings:
+        confidence = ranking.confidence or 0.0
+        proposals = tuple(replace(p, score=p.score * nothing_yet) for p in ranking.proposals)
+        weighed.append(replace(ranking, proposals=proposals, confidence=confidence * nothing_yet))
+        nothing_yet *= 1 - confidence if ranking.predicted else confidence
+    answering = [ranking for ranking in weighed if ranking.predicted]
+    nothing = replace(weighed[0], predicted=(), confidence=nothing_yet)
+    leader = max(answering, key=lambda ranking: ranking.confidence or 0.0, default=nothing)
+    pooled = (proposal for ranking in weighed for proposal in ranking.proposals)
+    return leader, sorted(pooled, key=lambda proposal: -proposal.score)
+
+
+def _by_turns(rankings: Sequence[Ranking], text: str) -> tuple[Ranking, list[Proposal]]:
+    """Without chances to compare, only having an answer, and an exact name, overrule the order."""
+    key = singular_key(text)
+
+    def weakness(ranking: Ranking) -> tuple[bool, bool]:
+        return not ranking.predicted, singular_key(ranking.proposals[0].matched) != key
+
+    ordered = sorted(rankings, key=weakness)
+    places = range(max(len(each.proposals) for each in ordered))
+    in_turns = [
+        p for place in places for each in ordered for p in each.proposals[place : place + 1]
+    ]
+    return replace(ordered[0], confidence=None, calibration=None), in_turns
