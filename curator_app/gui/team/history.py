@@ -65,7 +65,7 @@ class HistoryPanel(QFrame):
         header = row(
             self.title, self.subject, button("Close", self._close, "quiet"), grow=self.title
         )
-        self.setLayout(column(header, self.list, grow=self.list, margin=GAP // 2, gap=2))
+        self.setLayout(column(header, self.list, grow=self.list, margin=GAP, gap=2))
         self.hide()
         self.subject.activated.connect(self.refresh)
         self.subject.activated.connect(self.left)

@@ -6,11 +6,14 @@ from collections import Counter
 import pytest
 
 from curator_app.errors import Cancelled
+from curator_app.finding.finder import ScoredSpan
 from curator_app.project import Project
 from curator_app.project.decisions import actions
 from curator_app.project.decisions.documents import finish_documents
 from curator_app.project.decisions.editing import add_mention, edit_mention
+from curator_app.project.decisions.found import refresh_found
 from curator_app.project.decisions.history import all_opinions, mention_history
+from curator_app.project.decisions.log import undo
 from curator_app.project.decisions.shares import read_shares
 from curator_app.project.exchange.agreement import krippendorff, team_agreement
 from curator_app.project.exchange.importing import import_documents
@@ -260,3 +263,49 @@ def test_the_history_tells_who_did_what_here_and_in_the_copies(project, copies, 
     assert told[:2] == ["Document added", "Assigned to Ana, Ben, Cleo"]
     assert told[-4:-2] == ["Merge: Ben disagrees: asthma", "Accepted gout; disagreement settled"]
     assert "has no document" in curator("history", project.path, "9")[2]
+
+
+def suggest(project, id, *words):
+    text = project.text(id)
+    found = [ScoredSpan((text.index(w), text.index(w) + len(w)), 0.5) for w in words]
+    refresh_found(project, {id: {"Disease": found}})
+
+
+def read_through(path, id, *words):
+    with Project.open(path) as copy:
+        suggest(copy, id, *words)
+        actions.accept(copy, [state.id for state in copy.mentions_in(id)], [GOUT])
+        finish_documents(copy, [id])
+
+
+def test_other_finders_leave_no_suggestion_in_a_paper_that_its_curator_finished(project, tmp_path):
+    finish_documents(project, ["1", "2", "3"])
+    import_documents(project, [document(id, "Title\nbad gout, no fever") for id in "ab"])
+    assert split(project, TEAM[:2], tmp_path).papers == {"a": ("Ana",), "b": ("Ben",)}
+    suggest(project, "a", "fever")
+    read_through(tmp_path / "Ana.curator", "a", "gout")
+    with Project.open(tmp_path / "Ana.curator") as copy:
+        suggest(copy, "b", "bad gout")
+    merge(project, tmp_path / "Ana.curator")
+    assert [[state.text for state in project.mentions_in(id)] for id in "ab"] == [["gout"], []]
+    assert check(project) == []
+    undo(project)
+    assert [state.text for state in project.mentions_in("a")] == ["fever"]
+
+
+def test_a_mention_that_only_some_marked_in_a_finished_paper_is_a_disagreement(project, tmp_path):
+    import_documents(project, [document("a", "Title\nbad gout, no fever")])
+    split(project, TEAM, tmp_path, 1.0)
+    marked = {"Ana": ["gout", "fever"], "Ben": ["bad gout", "fever"], "Cleo": ["gout", "fever"]}
+    for name, words in marked.items():
+        read_through(tmp_path / f"{name}.curator", "a", *words)
+    copies = [tmp_path / f"{name}.curator" for name in TEAM]
+    merge(project, *copies)
+    disputed = {state.text: state for state in disagreements(project)}
+    assert {text: sides(project, state) for text, state in disputed.items()} == {
+        "gout": {"Ana": (GOUT,), "Ben": (), "Cleo": (GOUT,)},
+        "bad gout": {"Ana": (), "Ben": (GOUT,), "Cleo": ()},
+    }
+    actions.accept(project, [disputed["gout"].id], [GOUT], overwrite=True)
+    actions.not_an_entity(project, [disputed["bad gout"].id], overwrite=True)
+    assert (merge(project, *copies).disagreements, check(project)) == (0, [])

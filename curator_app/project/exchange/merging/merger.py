@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from pathlib import Path
@@ -29,6 +29,7 @@ from curator_app.project.exchange.agreement import (
     team_agreement,
 )
 from curator_app.project.exchange.merging import weighing
+from curator_app.project.exchange.merging.finished_papers import with_their_omissions
 from curator_app.project.exchange.merging.independence import independent_work
 from curator_app.project.exchange.merging.other_copy import OtherCopy
 from curator_app.project.exchange.merging.revisions import review_revisions
@@ -42,7 +43,7 @@ from curator_app.project.storage.mentions import STANDING_FIELDS, MentionState
 from curator_app.project.storage.rankings import copy_frozen_rankings
 from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.revisions import REVISED, revises
-from curator_app.project.storage.settings import note_inputs
+from curator_app.project.storage.settings import SHARE_OWNER, note_inputs
 from curator_app.project.storage.sheets import copy_sheets
 from curator_app.project.storage.store import Project
 
@@ -135,6 +136,7 @@ class _Merger:
         documents = self._document_edits(shared, held)
         # What they did in a document that is removed here waits in it, should it come back.
         edits = [(each, self._merged(each, theirs[each.id], bases[each.id])) for each in ours]
+        edits = with_their_omissions(project, other, shared, theirs, edits)
         details = independent_work(project, other, [(each, theirs[each.id]) for each in ours])
         details["brought"] = [event.id for event in other.news]
         if revises(other.news, other.events.values()):
@@ -233,7 +235,10 @@ class _Merger:
         return {each.number for each in events.all_events(self.project) if each.id not in theirs}
 
     def _bring_mentions(
-        self, theirs: dict[str, MentionState], bases: dict[str, MentionState], held: Collection[str]
+        self,
+        theirs: dict[str, MentionState],
+        bases: dict[str, MentionState],
+        held: Mapping[str, DocumentState],
     ) -> int:
         """Add the rows that are missing, undecided, and give each a base that says so.
 
@@ -241,15 +246,21 @@ class _Merger:
         """
         project, copy = self.project, self.other.copy
         ours = {state.id: state for state in mention_rows.all_mentions(project)}
-        searched = {state.document for state in ours.values() if state.origin == "finder"}
+        # Their finder has no say where ours has run, nor in a paper that is done or another's.
+        owner = copy.setting(SHARE_OWNER)
+        settled = {state.document for state in ours.values() if state.origin == "finder"} | {
+            id
+            for id, each in held.items()
+            if each.finished or (owner and each.assigned and owner not in each.assigned)
+        }
         untouched = mention_rows.untouched_found(copy, {s.document for s in theirs.values()})
         references, extras = mention_rows.reference_answers(copy), mention_rows.mention_extras(copy)
         new, found = [], 0
         for id in (id for id in theirs if id not in ours):
             state = theirs[id]
             if id in untouched:
-                # The finder here may have withdrawn it. In a finished paper it has been read.
-                if state.document in searched and not self.other.documents[state.document].finished:
+                # In a paper that they have finished, it has been read.
+                if state.document in settled and not self.other.documents[state.document].finished:
                     continue
                 found += state.document in held
             elif state.document in held:
