@@ -115,6 +115,7 @@ class Workspace(QWidget):
         from curator_app.gui.report.page import ReportPage
 
         page = ReportPage(self.driver)
+        page.document_wanted.connect(self._show_document)
         page.queue_wanted.connect(self.show_queue)
         self._add(page)
         return page
@@ -186,6 +187,10 @@ class Workspace(QWidget):
                 raise session.project.backup_failure
 
         return close
+
+    def _show_document(self, document: str) -> None:
+        self.show_tab("documents")
+        self.driver.do(lambda: self.driver.session.documents.open_document(document))
 
     def _add(self, page: DecidingPage | ReportPage | OntologyPage) -> None:
         self._made.append(page)

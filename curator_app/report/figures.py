@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
+from curator_app.collector import collector_paused
 from curator_app.corpus.model import Match, Status
 from curator_app.errors import InputError
 from curator_app.evaluation.indicators import corpus_indicators
@@ -153,6 +154,7 @@ class Report:
     indicators: dict[str, float | None]
 
 
+@collector_paused()
 def build_report(
     project: Project,
     against: Against = "decisions",
@@ -265,12 +267,12 @@ def _score(cases: Sequence[ScoredDecision]) -> Score:
     return Score(len(cases), _accuracy(cases) if cases else None)
 
 
-def _hits(cases: Sequence[ScoredDecision], k: int) -> float:
-    return fmean(hit_at(case.scored.proposed, case.scored.gold, k) for case in cases)
-
-
 def _curve(method: str, cases: Sequence[ScoredDecision]) -> Curve:
-    shares = [_hits(cases, k) for k in range(1, LAST_RANK + 1)]
+    alike = Counter((case.scored.proposed, case.scored.gold) for case in cases)
+    shares = [
+        fmean([hit_at(proposed, gold, k) for proposed, gold in alike], alike.values())
+        for k in range(1, LAST_RANK + 1)
+    ]
     return Curve(method, len(cases), _accuracy(cases), shares)
 
 
