@@ -44,10 +44,10 @@ class MethodChoice:
 
 def current_curator(project: Project) -> Curator:
     """Whose name the next action will carry."""
-    login = _login()
+    login, computer = _login(), _readable(platform.node())
     chosen = project.guest or project.setting(f"curator {login}")
     name = chosen or project.setting(SHARE_OWNER) or login
-    return Curator(str(uuid.uuid5(_CURATOR_NAMESPACE, f"{login} {platform.node()} {name}")), name)
+    return Curator(str(uuid.uuid5(_CURATOR_NAMESPACE, f"{login} {computer} {name}")), name)
 
 
 def set_curator_name(project: Project, name: str) -> None:
@@ -116,8 +116,13 @@ def _exists(path: Path) -> bool:
         return False
 
 
+def _readable(name: str) -> str:
+    """The system's names need not be UTF-8."""
+    return name.encode(errors="replace").decode()
+
+
 def _login() -> str:
     try:
-        return getpass.getuser()
+        return _readable(getpass.getuser())
     except (KeyError, OSError, ImportError):  # a container's user may have no name
         return "curator"

@@ -91,6 +91,7 @@ def test_file_names_need_not_be_utf8(curator, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     sys.stderr.reconfigure(errors="backslashreplace")  # as the real one is, unlike pytest's
     name = os.fsdecode(b"caf\xe9")
+    monkeypatch.setenv("LOGNAME", name)
     path, copy = Path(f"{name}.curator"), Path(f"{name}-2.curator")
     Path(f"{name}.txt").write_text("He had gout.")
     Path(f"{name}.obo").write_text("[Term]\nid: T:1\nname: gout\n")
