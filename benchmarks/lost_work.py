@@ -27,8 +27,8 @@ from curator_app.project import Project, ProjectDamaged, SaveFailed
 from curator_app.project.decisions import actions
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.exchange.merging import merge
-from curator_app.project.storage import backups
 from curator_app.project.storage.checking import check
+from curator_app.project.storage.file import backups
 from curator_app.project.storage.recovery import rescues
 
 ROUNDS_PER_PROJECT = 10

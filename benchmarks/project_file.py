@@ -34,7 +34,7 @@ DECISIONS = 200
 # Where each function lives under curator_app, today and in the first release.
 MODULES = {
     "accept": ("project.decisions.actions", "project.actions"),
-    "back_up": ("project.storage.backups", "project.backups"),
+    "back_up": ("project.storage.file.backups", "project.backups"),
     "build_report": ("report", "project.report"),
     "check": ("project.storage.checking", "project.checking"),
     "export_project": ("project.exchange.exporting", "project.exporting"),

@@ -126,7 +126,7 @@ class MainWindow(QMainWindow):
 
     def offer_backups(self, path: Path, *, damaged: bool = False) -> None:
         from curator_app.gui.dialogs.files.backups import BackupDialog
-        from curator_app.project.storage.backups import restore
+        from curator_app.project.storage.file.backups import restore
 
         def restored(backup: Path) -> Path:
             restore(path, backup)
@@ -155,7 +155,7 @@ class MainWindow(QMainWindow):
         self._files.stop()
 
     def _take(self, paths: Sequence[Path]) -> None:
-        from curator_app.project.storage.database import is_project
+        from curator_app.project.storage.file.database import is_project
 
         with presenting_errors(self):
             if paths[0].suffix == pickers.PROJECT_SUFFIX or is_project(paths[0]):

@@ -1,6 +1,6 @@
 """The project file: documents, proposals, the log of decisions, reports and export."""
 
-from curator_app.project.storage.failures import (
+from curator_app.project.storage.file.failures import (
     AlreadyDecided,
     ProjectDamaged,
     ProjectInUse,

@@ -1,7 +1,7 @@
 import pytest
 
 from curator_app.project import Project
-from curator_app.project.storage import backups
+from curator_app.project.storage.file import backups
 from curator_app.project.storage.recovery import rescues
 from curator_app.review.sample import sample_project
 

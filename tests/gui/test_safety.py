@@ -12,7 +12,7 @@ from curator_app.gui.widgets.plain import tip
 from curator_app.gui.window import open_session
 from curator_app.project import Project, ProjectDamaged
 from curator_app.project.exchange.project_setup import OntologyChoice, create_project
-from curator_app.project.storage.backups import list_backups
+from curator_app.project.storage.file.backups import list_backups
 from curator_app.review.sample import sample_project
 
 MARKUP = "<h1>big</h1> & <img src=x>"

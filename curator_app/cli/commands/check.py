@@ -18,7 +18,7 @@ def check(path: options.ProjectPath) -> None:
     from curator_app.files.text import counted
     from curator_app.project import Project
     from curator_app.project.storage import checking
-    from curator_app.project.storage.database import damaged
+    from curator_app.project.storage.file.database import damaged
 
     with Project.read(path) as project:
         if faults := checking.check(project):

@@ -22,7 +22,7 @@ def restore(
     ] = None,
 ) -> None:
     """List the project's backups, or put one in its place. The replaced file is kept."""
-    from curator_app.project.storage import backups
+    from curator_app.project.storage.file import backups
     from curator_app.project.storage.recovery.leftovers import recover_if_closed
 
     recover_if_closed(path.absolute())

@@ -17,7 +17,7 @@ from curator_app.project.decisions.log import (
     standing_of,
 )
 from curator_app.project.storage.concepts import link_labels
-from curator_app.project.storage.failures import AlreadyDecided
+from curator_app.project.storage.file.failures import AlreadyDecided
 from curator_app.project.storage.mentions import (
     STANDING_FIELDS,
     How,

@@ -20,7 +20,7 @@ from curator_app.project.storage.bindings import (
     set_places,
 )
 from curator_app.project.storage.concepts import concepts_by_key
-from curator_app.project.storage.failures import OntologyMissing
+from curator_app.project.storage.file.failures import OntologyMissing
 from curator_app.project.storage.store import Project
 from curator_app.project.storage.values import unused_name
 

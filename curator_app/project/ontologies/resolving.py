@@ -12,7 +12,7 @@ from curator_app.progress import Progress
 from curator_app.project.ontologies.bindings import bindings_for, list_bindings, ontology_of
 from curator_app.project.ontologies.sharing_ids import holder_of
 from curator_app.project.ontologies.term_requests import pending_terms
-from curator_app.project.storage.failures import OntologyMissing
+from curator_app.project.storage.file.failures import OntologyMissing
 from curator_app.project.storage.requested_terms import is_provisional
 from curator_app.project.storage.store import Project
 

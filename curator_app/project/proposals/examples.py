@@ -12,8 +12,8 @@ from curator_app.corpus.model import Document, Mention
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.ontologies.bindings import Binding, binding_for, list_bindings
-from curator_app.project.storage.database import is_project
 from curator_app.project.storage.documents import stored_documents
+from curator_app.project.storage.file.database import is_project
 from curator_app.project.storage.mention_rows import present_mentions
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.store import Project

@@ -9,8 +9,8 @@ from pathlib import Path
 from curator_app.corpus.model import Curation, Document, Mention, Span, text_under
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
-from curator_app.project.storage.database import is_project
 from curator_app.project.storage.documents import stored_documents
+from curator_app.project.storage.file.database import is_project
 from curator_app.project.storage.finds import first_spans
 from curator_app.project.storage.mention_rows import mentions_of_documents
 from curator_app.project.storage.mentions import MentionState

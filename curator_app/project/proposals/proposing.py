@@ -23,7 +23,7 @@ from curator_app.project.ontologies.bindings import (
 from curator_app.project.proposals.examples import examples, read_labelled
 from curator_app.project.proposals.fallback import FallingBack
 from curator_app.project.proposals.requested import term_proposers
-from curator_app.project.storage.failures import OntologyMissing
+from curator_app.project.storage.file.failures import OntologyMissing
 from curator_app.project.storage.rankings import store_rankings
 from curator_app.project.storage.settings import MethodChoice, set_method_choice
 from curator_app.project.storage.store import Project

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from curator_app.project.storage.bindings import bindings_for, list_bindings
+from curator_app.project.storage.file.tables import AMONG
 from curator_app.project.storage.mentions import Link
 from curator_app.project.storage.requested_terms import (
     RequestedTerm,
@@ -14,7 +15,6 @@ from curator_app.project.storage.requested_terms import (
     requested_terms,
 )
 from curator_app.project.storage.store import Project
-from curator_app.project.storage.tables import AMONG
 from curator_app.project.storage.values import ids_from, to_json
 
 ConceptKey = tuple[str, str]

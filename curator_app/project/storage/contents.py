@@ -11,9 +11,9 @@ from curator_app.collector import collector_paused
 from curator_app.corpus.model import Document
 from curator_app.errors import CuratorError
 from curator_app.project.storage import documents, mention_rows
-from curator_app.project.storage.database import small_cache
+from curator_app.project.storage.file.database import small_cache
+from curator_app.project.storage.file.tables import Tables
 from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.tables import Tables
 
 
 class Contents(Tables):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from curator_app.corpus.model import Citation, Document, Section
 from curator_app.corpus.sheets.model import RowCells
 from curator_app.errors import CuratorError
-from curator_app.project.storage.tables import AMONG_TEXTS, Tables, text_list
+from curator_app.project.storage.file.tables import AMONG_TEXTS, Tables, text_list
 from curator_app.project.storage.values import ids_from, to_json
 
 _CITATION = tuple(field.name for field in fields(Citation))

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
+from curator_app.project.storage.file.tables import AMONG, AMONG_TEXTS, Tables, text_list
 from curator_app.project.storage.mentions import MEANING_FIELDS, decoded, encoded
-from curator_app.project.storage.tables import AMONG, AMONG_TEXTS, Tables, text_list
 from curator_app.project.storage.values import to_json
 
 Subject = Literal["mention", "document"]

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Literal
 
 from curator_app.corpus.model import Span
+from curator_app.project.storage.file.tables import AMONG_TEXTS, Tables, text_list
 from curator_app.project.storage.mentions import spans_from
-from curator_app.project.storage.tables import AMONG_TEXTS, Tables, text_list
 
 FIND = "find"
 """The action of an event that adds or withdraws found mentions."""

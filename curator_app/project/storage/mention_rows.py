@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from curator_app.collector import collector_paused
 from curator_app.errors import CuratorError
+from curator_app.project.storage.file.tables import AMONG, AMONG_TEXTS, Tables, text_list
 from curator_app.project.storage.mentions import (
     MEANING_FIELDS,
     STANDING_FIELDS,
@@ -19,7 +20,6 @@ from curator_app.project.storage.mentions import (
     fields_of,
     spans_from,
 )
-from curator_app.project.storage.tables import AMONG, AMONG_TEXTS, Tables, text_list
 from curator_app.project.storage.values import ids_from, to_json
 
 PRESENT = "present AND document NOT IN (SELECT id FROM documents WHERE present = 0)"

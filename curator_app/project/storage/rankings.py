@@ -12,9 +12,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from curator_app.linking.method import Proposal, Ranking
 from curator_app.project.storage.events import now
+from curator_app.project.storage.file.tables import AMONG
 from curator_app.project.storage.settings import method_choice
 from curator_app.project.storage.store import Project
-from curator_app.project.storage.tables import AMONG
 from curator_app.project.storage.values import compressed, digest_of, ids_from, to_json
 
 Shared = TypeVar("Shared")

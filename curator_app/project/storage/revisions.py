@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from curator_app.project.storage.events import Event, events_of_kind
-from curator_app.project.storage.tables import Tables
+from curator_app.project.storage.file.tables import Tables
 
 GUIDELINES, NOTE, TERM_REQUEST = "guidelines", "note", "term-request"
 """The actions of such events."""

@@ -9,7 +9,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from curator_app.corpus.sheets.model import Sheet, Table, place_of
-from curator_app.project.storage.tables import Tables
+from curator_app.project.storage.file.tables import Tables
 from curator_app.project.storage.values import to_json
 
 

@@ -15,9 +15,9 @@ from sqlite_utils import Database
 
 from curator_app.errors import InputError
 from curator_app.files.atomic import atomic_file
-from curator_app.project.storage import backups
 from curator_app.project.storage.contents import Contents
-from curator_app.project.storage.database import (
+from curator_app.project.storage.file import backups
+from curator_app.project.storage.file.database import (
     WriterLock,
     connect,
     copy_into,
@@ -28,7 +28,7 @@ from curator_app.project.storage.database import (
     require_sound,
     start_check,
 )
-from curator_app.project.storage.failures import ProjectReplaced, SaveFailed
+from curator_app.project.storage.file.failures import ProjectReplaced, SaveFailed
 from curator_app.project.storage.grouping import regroup_if_outdated
 from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.recovery.guard import FileGuard

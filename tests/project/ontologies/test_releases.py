@@ -10,7 +10,7 @@ from curator_app.project.exchange.importing import import_documents
 from curator_app.project.ontologies.bindings import binding_for, list_bindings, ontology_of
 from curator_app.project.ontologies.releases import add_ontology, follow_successors, outdated
 from curator_app.project.storage.checking import check
-from curator_app.project.storage.failures import OntologyMissing
+from curator_app.project.storage.file.failures import OntologyMissing
 from curator_app.project.storage.rankings import stored_rankings
 from curator_app.report import build_report
 from tests.project.clinic import (

@@ -11,7 +11,7 @@ import pytest
 
 from curator_app.project import Project
 from curator_app.project.proposals.examples import read_labelled
-from curator_app.project.storage import backups
+from curator_app.project.storage.file import backups
 from tests.project.storage.test_nothing_lost import needs_posix, public_folder, read_only
 from tests.project.storage.test_versions import VERSIONS, as_known_then
 

@@ -20,8 +20,9 @@ from curator_app.project import (
 from curator_app.project.decisions import actions
 from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import import_documents
-from curator_app.project.storage import backups, schema
+from curator_app.project.storage import schema
 from curator_app.project.storage.checking import check
+from curator_app.project.storage.file import backups
 from tests.project.clinic import ASTHMA, GOUT, answers, document, ids, make_project
 
 NOBODY = 65534

@@ -1,4 +1,4 @@
-"""Every released format's file must open whole for ever, so nothing in versions/ is changed or removed.
+"""Every released format's file must open whole for ever, so nothing in versions/ is changed.
 
 When a format is released, save its file with `python -m tests.project.storage.test_versions`, and
 add its name to RELEASED.
@@ -24,8 +24,8 @@ from curator_app.project.ontologies.bindings import list_bindings
 from curator_app.project.ontologies.releases import add_ontology
 from curator_app.project.storage.checking import check
 from curator_app.project.storage.concepts import known_concepts
-from curator_app.project.storage.database import connect
 from curator_app.project.storage.events import all_events
+from curator_app.project.storage.file.database import connect
 from curator_app.project.storage.mention_rows import all_mentions, reference_answers
 from curator_app.project.storage.rankings import frozen_rankings, stored_rankings
 from curator_app.project.storage.schema import migrations

@@ -13,7 +13,7 @@ from curator_app.gui.theme import colours
 from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import Label
 from curator_app.gui.widgets.row_list import RowList
-from curator_app.project.storage.backups import Backup, list_backups
+from curator_app.project.storage.file.backups import Backup, list_backups
 
 REASONS = {
     "closing": "on closing",

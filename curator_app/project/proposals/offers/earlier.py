@@ -31,7 +31,7 @@ from curator_app.project.proposals.offers.open_texts import (
 )
 from curator_app.project.storage.bindings import Binding, binding_for, list_bindings
 from curator_app.project.storage.concepts import concepts_by_key
-from curator_app.project.storage.database import is_project
+from curator_app.project.storage.file.database import is_project
 from curator_app.project.storage.grouping import meanings_in
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.settings import method_choice

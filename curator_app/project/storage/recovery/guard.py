@@ -15,9 +15,9 @@ from sqlite_utils import Database
 
 from curator_app.errors import InputError
 from curator_app.files.atomic import flush_file
-from curator_app.project.storage import backups
-from curator_app.project.storage.connection import RecordingConnection
-from curator_app.project.storage.failures import ProjectDamaged, ProjectReplaced, SaveFailed
+from curator_app.project.storage.file import backups
+from curator_app.project.storage.file.connection import RecordingConnection
+from curator_app.project.storage.file.failures import ProjectDamaged, ProjectReplaced, SaveFailed
 from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.recovery.leftovers import FAILURES, settle
 from curator_app.project.storage.recovery.safety_copy import SafetyCopy

@@ -13,9 +13,9 @@ from filelock import Timeout
 
 from curator_app.errors import CuratorError
 from curator_app.files.atomic import remove_abandoned_parts
-from curator_app.project.storage import backups
-from curator_app.project.storage.database import WriterLock, connect, journal_of
-from curator_app.project.storage.failures import ProjectInUse, SaveFailed
+from curator_app.project.storage.file import backups
+from curator_app.project.storage.file.database import WriterLock, connect, journal_of
+from curator_app.project.storage.file.failures import ProjectInUse, SaveFailed
 from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.recovery.safety_copy import SafetyCopy
 from curator_app.project.storage.recovery.stamps import has_foreign_journal, stamp_of

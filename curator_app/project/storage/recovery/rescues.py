@@ -13,8 +13,8 @@ from sqlite_utils import Database
 
 from curator_app.errors import CuratorError
 from curator_app.files.atomic import atomic_file
-from curator_app.project.storage.backups import Backup, backup_folder
-from curator_app.project.storage.database import copy_into, explained
+from curator_app.project.storage.file.backups import Backup, backup_folder
+from curator_app.project.storage.file.database import copy_into, explained
 
 _REMINDER = ".unmerged"
 

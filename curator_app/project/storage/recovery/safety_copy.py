@@ -19,9 +19,9 @@ from typing import NamedTuple, Self, TextIO
 from filelock import FileLock
 from sqlite_utils import Database
 
-from curator_app.project.storage.backups import backup_folder
-from curator_app.project.storage.connection import repeat
-from curator_app.project.storage.database import connect, copy_into, explained
+from curator_app.project.storage.file.backups import backup_folder
+from curator_app.project.storage.file.connection import repeat
+from curator_app.project.storage.file.database import connect, copy_into, explained
 from curator_app.project.storage.recovery.stamps import set_stamp, stamp_of
 
 _PREFIX = "open-"

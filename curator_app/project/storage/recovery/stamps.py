@@ -18,7 +18,12 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from curator_app.project.storage.database import STAMP_TABLES, address, is_of_one_piece, journal_of
+from curator_app.project.storage.file.database import (
+    STAMP_TABLES,
+    address,
+    is_of_one_piece,
+    journal_of,
+)
 
 # From https://www.sqlite.org/fileformat2.html, sections 1.3 and 3.
 _JOURNAL_MAGIC = bytes.fromhex("d9d505f920a163d7")

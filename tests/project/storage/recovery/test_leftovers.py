@@ -11,9 +11,9 @@ import pytest
 
 from curator_app.project import Project, SaveFailed
 from curator_app.project.decisions import actions
-from curator_app.project.storage import backups
 from curator_app.project.storage.checking import check
-from curator_app.project.storage.database import journal_of
+from curator_app.project.storage.file import backups
+from curator_app.project.storage.file.database import journal_of
 from tests.project.clinic import GOUT, answers, ids
 
 

@@ -14,8 +14,8 @@ from curator_app.project import Project, ProjectDamaged, ProjectInUse, ProjectRe
 from curator_app.project.decisions import actions, editing
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.exchange.merging import merge
-from curator_app.project.storage import backups
 from curator_app.project.storage.checking import check
+from curator_app.project.storage.file import backups
 from curator_app.project.storage.recovery import rescues
 from tests.project.clinic import ASTHMA, FEVER, GOUT, answers, document, ids, propose_for_all
 

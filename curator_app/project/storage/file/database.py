@@ -14,8 +14,8 @@ from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from curator_app.errors import InputError
-from curator_app.project.storage.connection import RecordingConnection
-from curator_app.project.storage.failures import (
+from curator_app.project.storage.file.connection import RecordingConnection
+from curator_app.project.storage.file.failures import (
     ProjectDamaged,
     ProjectInUse,
     ProjectTooNew,

@@ -16,7 +16,7 @@ from sqlite_utils import Database
 from curator_app.errors import CuratorError
 from curator_app.files.atomic import atomic_file, flush_file
 from curator_app.locations import data_folder
-from curator_app.project.storage.database import (
+from curator_app.project.storage.file.database import (
     WriterLock,
     connect,
     copy_into,
@@ -27,7 +27,7 @@ from curator_app.project.storage.database import (
     require_sound,
     small_cache,
 )
-from curator_app.project.storage.failures import SaveFailed
+from curator_app.project.storage.file.failures import SaveFailed
 
 Reason = Literal["closing", "working", "crash", "migration", "restore", "rescue"]
 

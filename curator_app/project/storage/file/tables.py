@@ -1,4 +1,4 @@
-"""Reading and writing a project's tables, for the modules of this folder alone."""
+"""Reading and writing a project's tables, for the modules of storage/ alone."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from curator_app.project.storage.database import damaged, explained
+from curator_app.project.storage.file.database import damaged, explained
 from curator_app.project.storage.values import to_json
 
 AMONG = "IN (SELECT value FROM json_each(?))"

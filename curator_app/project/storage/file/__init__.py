@@ -1,0 +1,1 @@
+"""The project as a SQLite file, whatever its tables hold: connecting, locks, errors, backups."""
