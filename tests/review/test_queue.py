@@ -28,11 +28,9 @@ def test_one_abbreviation_in_two_senses_is_two_groups(session):
 
 def test_one_text_under_types_with_different_ontologies_is_two_groups(make_project, sit):
     session = sit(make_project({"a": "A [cold] in the [cold|Habitat]."}))
-    assert [(row.text, row.type) for row in rows(session)] == [
-        ("cold", "Disease"),
-        ("cold", "Habitat"),
-    ]
-    session.navigator.next_group()
+    assert [(row.count, row.type) for row in rows(session)] == [(1, "Disease")]
+    session.navigator.show(QueueFilter(type="Habitat"))
+    assert [(row.count, row.type) for row in rows(session)] == [(1, "Habitat")]
     assert (session.navigator.group.ranked, session.navigator.group.choices) == (True, [])
 
 
