@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
@@ -32,7 +34,7 @@ def underline(painter: QPainter, box: QRectF, type_number: int, *, grey: bool = 
     if dashes := _DASHES[type_number % len(_DASHES)]:
         pen.setDashPattern(dashes)
     painter.setPen(pen)
-    height = round(box.bottom()) - 1
+    height = _nearest_pixel(box.bottom()) - 1
     painter.drawLine(QPointF(box.left(), height), QPointF(box.right(), height))
 
 
@@ -40,7 +42,7 @@ def strike_out(painter: QPainter, box: QRectF) -> None:
     """For what is not an entity. It is faint, since the words must stay easy to read."""
     colour = QColor(colours().muted)
     colour.setAlphaF(0.5)
-    painter.fillRect(QRectF(box.left(), round(box.center().y()), box.width(), 1), colour)
+    painter.fillRect(QRectF(box.left(), _nearest_pixel(box.center().y()), box.width(), 1), colour)
 
 
 def frame(painter: QPainter, box: QRectF, *, current: bool, ticked: bool) -> None:
@@ -50,3 +52,8 @@ def frame(painter: QPainter, box: QRectF, *, current: bool, ticked: bool) -> Non
     fill = scheme.panel if not ticked else scheme.mark if current else scheme.faint_mark
     painter.setBrush(QColor(fill))
     painter.drawRoundedRect(box.adjusted(-1.5, -0.5, 1.5, 1), 3, 3)
+
+
+def _nearest_pixel(y: float) -> int:
+    """`round` takes a half to the even side, so a mark would shift as its row scrolls."""
+    return math.floor(y + 0.5)
