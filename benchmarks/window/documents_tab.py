@@ -53,10 +53,12 @@ def time_list(path: Path) -> None:
         watch.report("  first showing it")
         _repeat("  the next paper", rows, press("J"))
         _repeat("  a turn of the wheel", rows, partial(_turn_wheel, rows))
+        pause_until(lambda: navigator.group.ranked)
+        concept = navigator.group.choices[0].id
         word = navigator.documents.row(0).title.split()[0]
         for title, wanted in (
             ("a word of the title", DocumentFilter(text=word)),
-            ("a concept", DocumentFilter(concept="B:3")),
+            ("a concept", DocumentFilter(concept=concept)),
             ("progress", DocumentFilter("not begun")),
             ("the order of titles", DocumentFilter(order="title")),
         ):

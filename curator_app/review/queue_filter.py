@@ -91,7 +91,7 @@ class QueueMembership:
         for test in self._tests:
             states = list(filter(test, states))
         if self._wanted.concept:
-            self._index.fetch_predictions(states)
+            self._index.fetch_predictions(state for state in states if not state.decided)
             states = list(filter(self._concept_test(), states))
         return states
 
@@ -172,10 +172,14 @@ class QueueMembership:
             label = index.label(id, type)
             return whole or (label != id and query in _plain(label))
 
+        @cache
+        def any_matches(ids: tuple[str, ...], type: str) -> bool:
+            return any(matches(id, type) for id in ids)
+
         def test(state: MentionState) -> bool:
-            proposed = (*state.given, *index.prediction(state).predicted)
-            concepts = state.concepts if state.decided else proposed
-            return any(matches(id, state.type) for id in concepts)
+            if state.decided:
+                return any_matches(state.concepts, state.type)
+            return any_matches(state.given + index.prediction(state).predicted, state.type)
 
         return test
 

@@ -80,8 +80,11 @@ class DocumentContentsView(QFrame):
         navigator, index = self._navigator, self._navigator.index
         made_for = (navigator.document, index.revision_of(navigator.document))
         is_new = afresh or made_for != self._made_for
-        if is_new:
-            self._made_for, self._contents = made_for, DocumentContents(index, navigator.document)
+        self._made_for = made_for
+        if navigator.document != self._contents.document:
+            self._contents = DocumentContents(index, navigator.document)
+        elif is_new:
+            self._contents.catch_up()
         position = self._chosen
         if position is None and navigator.group:
             position = self._contents.row_of(navigator.group.focused)

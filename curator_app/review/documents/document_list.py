@@ -114,8 +114,12 @@ class DocumentList:
 
     def apply(self, change: ActionResult) -> None:
         """Follow a change that the index has taken in."""
-        for id in change.documents:
-            self._progress.pop(id, None)
+        for states, sign in ((change.before, -1), (change.after, 1)):
+            for mention in (each for each in states.values() if each.document in self._progress):
+                if mention.present and self._index.is_served(mention.type):
+                    mentions, decided = self._progress[mention.document]
+                    counts = mentions + sign, decided + sign * mention.decided
+                    self._progress[mention.document] = counts
         for id, state in change.document_states.items():
             self.finished += state.finished - self._states[id].finished
             self._states[id] = state

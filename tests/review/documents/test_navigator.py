@@ -7,6 +7,7 @@ from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.deciding.reviser import Reviser
 from curator_app.review.documents.contents import DocumentContents
+from curator_app.review.documents.document_list import DocumentList
 from tests.review.tiny import concepts_on_disk, document, go, rows, texts
 
 
@@ -197,6 +198,24 @@ def test_the_contents_count_each_concept_once_whatever_its_texts(session, reader
     first = contents.mention_after(1, None)
     assert session.index.states[contents.mention_after(1, first)].text == "WD"
     assert go(session, "Wilson disease").ticked_count == 1
+
+
+def test_contents_and_progress_that_follow_changes_equal_fresh_ones(session, reader, decider):
+    contents, editor = DocumentContents(session.index, "a"), MentionEditor(reader)
+    for step in (
+        decider.not_an_entity,
+        lambda: decider.add_concept("T:liver"),
+        lambda: decider.accept_concept("T:wilson"),
+        lambda: editor.edit_mention(type="Habitat"),
+        lambda: editor.add_mention("a", [(0, 1)], "Disease"),
+        decider.no_concept,
+        *[Reviser(reader).undo] * 6,
+    ):
+        reader.documents.describe("a")
+        assert step().saved
+        contents.catch_up()
+        assert list(contents) == list(DocumentContents(session.index, "a"))
+        assert reader.documents.describe("a") == DocumentList(session.index).describe("a")
 
 
 def test_nested_mentions_lie_in_layers_and_clicks_go_outwards(session, reader):
