@@ -19,16 +19,17 @@ from curator_app.corpus.formats.standoff import bionlp, brat
 from curator_app.corpus.formats.tasks import json_format as tasks_json
 from curator_app.corpus.formats.tasks import table_format as tasks_table
 from curator_app.corpus.formats.tokens import conll, webanno
-from curator_app.corpus.inputs import Inputs
+from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.literature.readers import READERS as PAPER_READERS
 from curator_app.corpus.literature.same_paper import without_repeated_papers
 from curator_app.corpus.model import Document
 from curator_app.corpus.repeats import without_repeats
+from curator_app.corpus.sheets.grids import TABLE_SUFFIXES
 from curator_app.corpus.sheets.model import ColumnChoice
 from curator_app.corpus.sheets.reader import read_sheets
 from curator_app.errors import InputError
 from curator_app.files import limits
-from curator_app.files.sources import Source
+from curator_app.files.sources import Source, is_workbook
 from curator_app.files.text import decode_head, excerpt
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
@@ -116,6 +117,15 @@ def read_documents(
                 raise InputError(path, f"holds no documents. Give {_KNOWN_FORMATS}.")
     found = (each for number in sorted(documents) for each in documents[number])
     return without_repeats(without_repeated_papers(found, notices), notices, keep_repeats)
+
+
+def is_plain_table(source: Source, inputs: Inputs) -> bool:
+    """Whether it is a table in none of the formats that are told by their columns."""
+    if name_parts(source)[2] not in TABLE_SUFFIXES:
+        return False
+    head = "\0" if is_workbook(source) else decode_head(source.head(_HEAD_BYTES))
+    others = _BY_CONTENT[: _BY_CONTENT.index(sheet)]
+    return not any(reader.recognises(source, head, inputs) for reader in others)
 
 
 def _read(source: Source, inputs: Inputs) -> Iterable[Document]:

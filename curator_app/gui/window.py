@@ -26,6 +26,7 @@ from curator_app.gui.welcome import Welcome
 from curator_app.gui.widgets.plain import named, without_mnemonics
 
 if TYPE_CHECKING:
+    from curator_app.gui.driver import Driver
     from curator_app.gui.workspace import Workspace
     from curator_app.review import Session
 
@@ -104,7 +105,7 @@ class MainWindow(QMainWindow):
         else:
             self.welcome.show_ways(recent, f"The last project, {recent[0]}, is no longer there.")
 
-    def open_project(self, path: Path, then: Callable[[], object] | None = None) -> None:
+    def open_project(self, path: Path, then: Callable[[Driver], object] | None = None) -> None:
         self._open(path.name, lambda: path, then)
 
     def open_sample(self) -> None:
@@ -166,7 +167,7 @@ class MainWindow(QMainWindow):
                 self.new_project(paths)
 
     def _open(
-        self, name: str, find: Callable[[], Path], then: Callable[[], object] | None = None
+        self, name: str, find: Callable[[], Path], then: Callable[[Driver], object] | None = None
     ) -> None:
         """The project that is open stays so until the next has proved to be sound."""
         self._has_begun_to_open = True
@@ -180,8 +181,8 @@ class MainWindow(QMainWindow):
         def show(session: Session | None) -> None:
             if session is not None:
                 self._show(session)
-            if then is not None:
-                then()
+            if then is not None and self.workspace is not None:
+                then(self.workspace.driver)
             elif session is not None and self.workspace is not None:
                 self.workspace.recovery.remind()
 

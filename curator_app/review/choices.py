@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from curator_app.corpus.sheets.values import MISSING_VALUE
 from curator_app.linking.method import Ranking
 from curator_app.project.decisions.history import signature
 from curator_app.project.storage.concepts import KnownConcept
@@ -50,6 +51,8 @@ def list_choices(
 ) -> list[Choice]:
     """Suggestions come first: they are known at once, so a late ranking moves nothing."""
     proposed = {choice.id: choice for choice in _proposed(ranking)} if ranking else {}
+    if states[0].meaning == MISSING_VALUE:
+        proposed = _with_missing_value(proposed)
     suggestions = list(_suggestions(index, states))
     type = states[0].type
     listed: dict[str, Choice] = {}
@@ -75,6 +78,13 @@ def _proposed(ranking: Ranking) -> list[Choice]:
     if choices and ranking.confidence is not None:
         choices[0] = replace(choices[0], score=ranking.confidence)
     return choices
+
+
+def _with_missing_value(proposed: dict[str, Choice]) -> dict[str, Choice]:
+    """It comes first, and is known at once, whatever the method makes of the word."""
+    reason = "the cell says that there is no value, so it is not an entity"
+    concepts = {id: replace(each, score=None) for id, each in proposed.items() if id != NO_CONCEPT}
+    return {NO_CONCEPT: Choice(NO_CONCEPT, "Missing value", reason=reason), **concepts}
 
 
 def _suggestions(index: QueueIndex, states: Sequence[MentionState]) -> Iterator[Suggestion]:

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 
-from curator_app.corpus.model import Span, Status
+from curator_app.corpus.model import Match, Span, Status
+from curator_app.corpus.sheets.model import BETWEEN_CELLS
+from curator_app.corpus.sheets.values import MISSING_VALUE
 from curator_app.linking.method import Calibration
 from curator_app.project.decisions.history import credit, sides_in_words
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project.decisions.verdicts import with_match
+from curator_app.project.storage.mentions import MentionState, Opinion
 from curator_app.project.storage.rankings import MethodRanking
 from curator_app.review.choices import Choice, list_choices
+from curator_app.review.matches import MENTIONS_CONSULTED, usual_match
 from curator_app.review.queue_index import QueueIndex, lead_of
 
 CONTEXT_CHARACTERS = 70
@@ -41,6 +46,7 @@ class Occurrence:
     status: Status
     concepts: tuple[str, ...]
     labels: tuple[str, ...]
+    """Each with its match, unless that is exact."""
     how: str
     credit: str
     """Who decided it, when and how."""
@@ -48,6 +54,8 @@ class Occurrence:
     """Where curators disagree: each answer, with those who gave it."""
     flagged: bool
     comment: str
+    cells: Mapping[str, str]
+    """Empty unless its document is a sheet's row."""
     score: float | None
     """The finder's, if it found the mention."""
 
@@ -76,6 +84,8 @@ class MentionGroup:
         self.focus = 0
         self.extending: set[str] = set()
         """Mentions that + has given a concept, which the next accept adds to."""
+        self.match: Match | None = None
+        """What the curator has said of how well the next concept fits."""
         self.shown: MethodRanking | None = None
         self.choices: list[Choice] = []
         self.highlight = 0
@@ -126,13 +136,25 @@ class MentionGroup:
     def method(self) -> str:
         return self.shown.method if self.shown else ""
 
+    @property
+    def is_missing_values(self) -> bool:
+        """Whether these are the words by which a sheet says that it has no value."""
+        return self.focused.meaning == MISSING_VALUE
+
+    def match_for(self, concept: str) -> Match:
+        """The match that accepting a concept would record."""
+        ticked = filter(self._ticked.__contains__, self.mentions)
+        states = self._index.members(islice(ticked, MENTIONS_CONSULTED)) or [self.focused]
+        return self.match or usual_match(self._index, states, concept)
+
     def is_ticked(self, mention: str) -> bool:
         return mention in self._ticked
 
     def occurrence(self, number: int) -> Occurrence:
         """The mention at `number`, ready to be shown."""
         state = self._index.states[self.mentions[number]]
-        before, text, after = excerpt(self._index.text(state.document), state)
+        document = self._index.document(state.document)
+        before, text, after = excerpt(document.text, state)
         return Occurrence(
             mention=state.id,
             document=state.document,
@@ -145,12 +167,13 @@ class MentionGroup:
             doubt=self._doubt(state, partial(self._index.label, type=state.type)),
             status=state.status,
             concepts=state.concepts,
-            labels=self._index.labels(state.concepts, state.type),
+            labels=self._index.link_labels(state.links, state.type),
             how=state.how,
             credit=credit(state) if state.decided else "",
             sides=tuple(sides_in_words(self._index.project, state)) if state.disputes else (),
             flagged=state.flagged,
             comment=state.comment,
+            cells=document.cells,
             score=state.score,
         )
 
@@ -230,11 +253,15 @@ class MentionGroup:
     def _doubt(self, state: MentionState, label: Callable[[str], str] = str) -> str:
         """Sorting leaves `label` out, since looking up thousands would be slow."""
 
-        def named(concepts: tuple[str, ...], status: Status = "accepted") -> str:
-            return _STATUS_WORDS.get(status) or " + ".join(map(label, concepts))
+        def named(concepts: tuple[str, ...]) -> str:
+            return " + ".join(map(label, concepts))
+
+        def chosen(opinion: Opinion) -> str:
+            labels = (with_match(label(link.id), link.match) for link in opinion.links)
+            return " + ".join(labels) or _STATUS_WORDS[opinion.status]
 
         if others := state.disputes:
-            return "; ".join(f"{o.curator} chose: {named(o.concepts, o.status)}" for o in others)
+            return "; ".join(f"{each.curator} chose: {chosen(each)}" for each in others)
         if state.decided:
             for gone in filter(None, map(self._index.outdated(state.type).get, state.concepts)):
                 return f"{gone.label or gone.id} is {gone.fate} in this release"
@@ -242,6 +269,8 @@ class MentionGroup:
             return "decided otherwise than most" if unusual else ""
         if state.given and state.given != self._usual_given:
             return f"the file suggests {named(state.given)} here"
+        if state.meaning == MISSING_VALUE:
+            return ""
         own = self._index.prediction(state).predicted
         if own and self._usual_answer and own[0] != self._usual_answer[0]:
             return f"this context suggests {named(own)}"
@@ -251,8 +280,8 @@ class MentionGroup:
 def excerpt(text: str, state: MentionState) -> tuple[str, str, str]:
     """The words before a mention, its own and those after it, on one line."""
     start, end = max(0, state.start - CONTEXT_CHARACTERS), state.end + CONTEXT_CHARACTERS
-    before = _WHITE_SPACE.sub(" ", text[start : state.start])
-    after = _WHITE_SPACE.sub(" ", text[state.end : end])
+    before = _WHITE_SPACE.sub(" ", text[start : state.start].replace(BETWEEN_CELLS, " · "))
+    after = _WHITE_SPACE.sub(" ", text[state.end : end].replace(BETWEEN_CELLS, " · "))
     return (
         f"…{before.split(' ', 1)[-1]}" if start else before,
         " … ".join(_WHITE_SPACE.sub(" ", text[a:b]) for a, b in state.spans),

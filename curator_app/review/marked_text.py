@@ -6,7 +6,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 
 from curator_app.corpus.model import Section, Span
+from curator_app.corpus.sheets.model import BETWEEN_CELLS
 from curator_app.project.storage.mentions import MentionState
+
+# A character for each, so offsets stay. U+2028 breaks a line without ending its paragraph.
+_CELL_A_LINE = str.maketrans(
+    {BETWEEN_CELLS: "\n", "\r": " ", **dict.fromkeys("\n\x0b\x0c\x85\u2029", "\u2028")}
+)
 
 
 class MarkedText:
@@ -18,8 +24,11 @@ class MarkedText:
         mentions: Iterable[str] = (),
         states: Mapping[str, MentionState] | None = None,
         sections: Sequence[Section] = (),
+        columns: Sequence[str] = (),
     ) -> None:
-        self.text = text
+        self.text = text.translate(_CELL_A_LINE) if columns else text
+        self.columns = columns
+        """For a sheet's row, the name of the cell on each line of `text`."""
         self.sections = sections
         self._states = states or {}
         ordered = sorted((self._states[id] for id in mentions), key=lambda state: state.spans)

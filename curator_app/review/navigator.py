@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 
+from curator_app.corpus.model import Match
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.storage.mentions import MentionState
 from curator_app.review.background.ranker_client import RankerClient
 from curator_app.review.group import MentionGroup
+from curator_app.review.matches import MATCHES
 from curator_app.review.queue import Queue
 from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.queue_index import QueueIndex, same_shape
@@ -123,6 +126,12 @@ class Navigator:
             self.group.toggle(number)
         return self._ticks_changed()
 
+    def tick(self, mentions: Collection[str]) -> Redraw:
+        """Tick these of the group's mentions, and no others."""
+        if self.group:
+            self.group.tick(mentions)
+        return self._ticks_changed()
+
     def tick_all(self, ticked: bool) -> Redraw:
         if self.group:
             self.group.tick(self.group.mentions if ticked else ())
@@ -138,6 +147,13 @@ class Navigator:
         if self.group and self.group.choices:
             self.group.highlight = min(max(number, 0), len(self.group.choices) - 1)
         return Redraw(choices=True)
+
+    def choose_match(self, match: Match) -> Redraw:
+        """Say how well the concept that is accepted next fits."""
+        if self.group:
+            self.group.match = match
+        message = f"The next accept says that the match is {match}: {MATCHES[match]}"
+        return Redraw(message, choices=True)
 
     def back(self) -> Redraw:
         """Return to the first proposal, as on arriving."""

@@ -9,12 +9,15 @@ from itertools import islice
 from typing import Literal
 
 from curator_app.corpus.model import Status
+from curator_app.corpus.sheets.values import MISSING_VALUE
 from curator_app.project.decisions.history import signature
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.storage.finds import FIND
 from curator_app.project.storage.mentions import MentionState
 from curator_app.review.queue_filter import QueueFilter, QueueMembership
 from curator_app.review.queue_index import QueueIndex, lead_of, same_shape
+
+SPELLINGS_NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -196,9 +199,11 @@ class Queue:
 
     def _summarize(self, row: _Row) -> QueueRow:
         states, lead = list(self._states(row)), self._lead(row)
-        ((text, _),) = Counter(state.text for state in states).most_common(1)
-        text = " ".join(text.split())
+        spellings = Counter(state.text for state in states).most_common(SPELLINGS_NAMED)
+        text = " ".join(spellings[0][0].split())
         meaning = next(state.meaning_text for state in states if state.text.split() == text.split())
+        if lead.meaning == MISSING_VALUE:
+            text, meaning = "Missing values", ", ".join(each for each, _ in spellings)
         verdicts = {state.verdict for state in states}
         return QueueRow(
             text=text,

@@ -8,12 +8,14 @@ from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from curator_app.corpus.model import Match
 from curator_app.linking.method import Ranking
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.decisions.shares import read_shares
+from curator_app.project.decisions.verdicts import with_match
 from curator_app.project.ontologies.bindings import binding_for, bindings_for, list_bindings
 from curator_app.project.storage.concepts import ConceptKey, KnownConcept, known_concepts
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.rankings import Prediction, stored_predictions
 from curator_app.project.storage.settings import current_curator, method_choice
 from curator_app.project.storage.store import Project
@@ -80,6 +82,7 @@ class QueueIndex:
         self._by_word: dict[str, list[GroupKey]] = defaultdict(list)
         self._predictions: dict[str, Prediction] = {}
         self._uses: dict[ConceptKey, Counter[str]] = defaultdict(Counter)
+        self._matches: dict[tuple[GroupKey, str], Counter[Match]] = defaultdict(Counter)
         self._enter(states)
         self._count(states, 1)
         self._type_numbers: dict[str, int] = {}
@@ -190,6 +193,10 @@ class QueueIndex:
         """`label` for several."""
         return tuple(self.label(concept, type) for concept in concepts)
 
+    def link_labels(self, links: Iterable[Link], type: str) -> tuple[str, ...]:
+        """`labels`, each with its match unless that is exact."""
+        return tuple(with_match(self.label(link.id, type), link.match) for link in links)
+
     def in_conflict(self, key: GroupKey) -> bool:
         """Whether a group's mentions are decided in more than one way."""
         states = self.members(self.groups[key])
@@ -212,6 +219,11 @@ class QueueIndex:
         """The texts that were accepted as a concept of the type's ontology, the commonest first."""
         keys = {"", *(binding.key for binding in bindings_for(self.bindings, type))}
         return sum((self._uses[key, concept] for key in keys), Counter[str]()).most_common()
+
+    def usual_match(self, state: MentionState, concept: str) -> Match:
+        """The match with which a concept has mostly been accepted for a mention's group."""
+        matches = +self._matches.get((self.key(state), concept), Counter())
+        return matches.most_common(1)[0][0] if matches else "exact"
 
     def apply(self, change: ActionResult) -> None:
         """Take in what one of the project's operations did, and tell the followers."""
@@ -267,7 +279,8 @@ class QueueIndex:
 
     def _marked_text(self, id: str, reshapings: int) -> MarkedText:
         document = self.document(id)
-        return MarkedText(document.text, self._by_document[id], self.states, document.sections)
+        mentions, columns = self._by_document[id], tuple(document.cells)
+        return MarkedText(document.text, mentions, self.states, document.sections, columns)
 
     def _count(self, states: list[MentionState], sign: int) -> None:
         for type, number in Counter(state.type for state in states).items():
@@ -275,11 +288,12 @@ class QueueIndex:
         if owner := self.shares.owner:
             for state in filter(partial(self.shares.includes, owner), states):
                 self._own_share[state.type, state.decided] += sign
-        uses = Counter((s.links, s.text, s.type) for s in states if s.status != "open")
-        for (links, text, type), number in uses.items():
+        uses = Counter((s.links, s.text, s.type, s.meaning) for s in states if s.status != "open")
+        for (links, text, type, meaning), number in uses.items():
             self._decided_by_type[type] += sign * number
             for link in links:
                 self._uses[link.ontology, link.id][text] += sign * number
+                self._matches[(self._scope(type), meaning), link.id][link.match] += sign * number
 
     def _enter(self, states: Sequence[MentionState]) -> None:
         for state in states:

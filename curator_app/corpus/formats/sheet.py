@@ -75,7 +75,7 @@ def recognises(source: Source, head: str, inputs: Inputs) -> bool:
         return source.size > 0
     if not is_table and "\0" in head.partition("\n")[0]:
         return False
-    return _lists_anything(header_fields(source, _COLUMNS)) if is_table else is_header(head)
+    return may_list_mentions(source) if is_table else is_header(head)
 
 
 def is_header(head: str) -> bool:
@@ -88,12 +88,25 @@ def is_header(head: str) -> bool:
     )
 
 
+def may_list_mentions(source: Source) -> bool:
+    """Whether a table can be read as a sheet of mentions."""
+    return _lists_anything(header_fields(source, _COLUMNS))
+
+
+def plainly_lists_mentions(source: Source) -> bool:
+    """A sheet of samples may have a column "name" too, but no "mention", offsets or contexts."""
+    fields = header_fields(source, _COLUMNS)
+    is_placed = not fields.isdisjoint(("context", "left", "spans")) or fields >= {"start", "end"}
+    headed = header_fields(source, {"mention": _COLUMNS["mention"][:4]})
+    return bool(headed) or (is_placed and _lists_anything(fields))
+
+
 def _lists_anything(fields: set[str]) -> bool:
     return bool(fields & {"mention", "text", "context"}) or fields >= {"document", "start", "end"}
 
 
 def read(source: Source, inputs: Inputs) -> Iterable[Document]:
-    if not _lists_anything(header_fields(source, _COLUMNS)):
+    if not may_list_mentions(source):
         raise InputError(
             source,
             'has no column headed "Mention". Put that word above the mentions, '

@@ -41,6 +41,8 @@ class Table:
     """The positions of the mapped columns, in the order in which they were chosen."""
     blank: tuple[int, ...] = ()
     """Those of `chosen` that hold no value at all."""
+    choices: tuple[ColumnChoice, ...] = ()
+    """How each of `chosen` was read."""
 
     def row_id(self, row: int) -> str:
         """The id of the document for a row."""

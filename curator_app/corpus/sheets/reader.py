@@ -6,12 +6,12 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
+from curator_app.collector import collector_paused
 from curator_app.corpus.inputs import Inputs, name_parts
-from curator_app.corpus.model import Document, Mention
+from curator_app.corpus.model import Document, Mention, Span
 from curator_app.corpus.sheets.grids import TABLE_SUFFIXES, HeadedGrid, headed_grids
 from curator_app.corpus.sheets.headers import column_names, position_of
 from curator_app.corpus.sheets.model import BETWEEN_CELLS, ColumnChoice, RowCells, Sheet, Table
@@ -25,8 +25,11 @@ from curator_app.progress import Progress, silent
 
 _ROWS_BETWEEN_REPORTS = 1000
 _COLUMNS_NAMED = 40
+_MENTIONS_SHARED = 1 << 16
+"""Rows that have a value at the same offset share one object, to save memory."""
 
 
+@collector_paused()
 def read_sheets(
     paths: Iterable[str | os.PathLike[str]],
     columns: Sequence[ColumnChoice],
@@ -111,14 +114,16 @@ class _TableReader:
         self._chosen: dict[int, ColumnChoice] = {}
         self._filled: set[int] = set()
         self._values = cache(_values)
+        self._mention = lru_cache(_MENTIONS_SHARED)(_mention)
         for column in columns:
             self._choose(column)
 
     def table(self) -> Table:
         """Once the rows have been read."""
         grid, chosen = self._grid, tuple(self._chosen)
-        table = Table(self._id, grid.worksheet, grid.header_row, grid.header, chosen)
-        return replace(table, blank=tuple(each for each in chosen if each not in self._filled))
+        blank = tuple(each for each in chosen if each not in self._filled)
+        choices = tuple(self._chosen.values())
+        return Table(self._id, grid.worksheet, grid.header_row, grid.header, chosen, blank, choices)
 
     def rows(self, progress: Progress) -> Iterator[tuple[int, str, tuple[Mention, ...]]]:
         """Each row's number, text and mentions."""
@@ -154,7 +159,7 @@ class _TableReader:
                     self._set_aside(f"{excerpt(value)}, which is too long for a value.", row)
                     continue
                 self._filled.add(position)
-                yield Mention(((at + start, at + end),), value, type)
+                yield self._mention(at + start, value, type)
 
     def _choose(self, column: ColumnChoice) -> None:
         header = self._grid.header
@@ -175,6 +180,15 @@ class _TableReader:
 
     def _set_aside(self, what: str, row: int) -> None:
         self._notices.set_aside(f"set aside {what}", self._file, row)
+
+
+def _mention(start: int, value: str, type: str) -> Mention:
+    return Mention(_spans(start, start + len(value)), value, type)
+
+
+@lru_cache(maxsize=1 << 14)
+def _spans(start: int, end: int) -> tuple[Span, ...]:
+    return ((start, end),)
 
 
 def _values(cell: str, separator: str) -> list[tuple[int, int, str]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
 from curator_app.corpus.model import Span
@@ -23,6 +24,9 @@ _OTHER_TERMS = (
 _SYMBOLS = ("Na", "Na+", "NA+")
 _NOT_DETERMINED = re.compile(r"n ?[./] ?d\.?", re.IGNORECASE)
 _ONLY_MARKS = re.compile(r"[-–—.?_/\s]+")
+_WORD = re.compile(r"(?<![^\W_]|[@./-])[^\W\d_]{3,}(?![^\W_])(?![\w./:-]*[\d@]|://)")
+_ANSWERS = frozenset(("yes", "true", "false", "pass", "fail", "passed", "failed"))
+_LONGEST_USUAL_VALUE = 120
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
@@ -46,6 +50,17 @@ def is_missing_value(text: str) -> bool:
     return text not in _SYMBOLS and bool(
         _letters(text) in _MISSING or _ONLY_MARKS.fullmatch(text) or _NOT_DETERMINED.fullmatch(text)
     )
+
+
+def is_free_text(cells: Collection[str]) -> bool:
+    """Whether most of a column's distinct cells are a few words: no codes, numbers or prose."""
+    wordy = sum(
+        len(cell) <= _LONGEST_USUAL_VALUE
+        and cell.casefold() not in _ANSWERS
+        and _WORD.search(cell) is not None
+        for cell in cells
+    )
+    return wordy > 0.6 * len(cells)
 
 
 def value_spans(cell: str, separator: str = "") -> list[Span]:

@@ -21,6 +21,7 @@ from curator_app.gui.prompts.working import watch
 from curator_app.gui.widgets.plain import Label
 from curator_app.notices import Notice, Notices
 from curator_app.project.decisions.log import ActionResult
+from curator_app.project.decisions.offers import Rule
 from curator_app.project.exchange.project_setup import (
     OntologyChoices,
     assign,
@@ -53,6 +54,8 @@ class ProjectCommands:
 
     def handlers(self) -> dict[str, Callable[[], object]]:
         return {
+            "apply_earlier": lambda: self._preview_offers("reused"),
+            "accept_exact": lambda: self._preview_offers("exact"),
             "bulk": lambda: BulkDialog(self._driver).open(),
             "replace": self._replace,
             "find_mentions": lambda: FindDialog(self._driver).open(),
@@ -64,6 +67,12 @@ class ProjectCommands:
             "new_release": self._new_release,
             "follow_successors": self._follow_successors,
         }
+
+    def _preview_offers(self, rule: Rule) -> None:
+        # Its readers are too slow to load with the window.
+        from curator_app.gui.dialogs.mentions.offers import preview_offers
+
+        preview_offers(self._driver, rule)
 
     def _replace(self) -> None:
         choice = self._highlighted()

@@ -7,6 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from curator_app.gui.deciding.match import MatchChooser
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
 from curator_app.gui.ontology.concept_list import CALIBRATIONS, ConceptList, by_label
@@ -48,11 +49,14 @@ class ChoicesView(QWidget):
         self.method.setMinimumContentsLength(9)
         self.method.setToolTip("The method that makes the proposals")
         self.search = OntologySearch("/  Search the ontology")
+        self.match = MatchChooser(driver, navigator)
         self.list = ConceptList("Proposals")
         self.list.numbered = True
         self.details = ConceptDetails()
         header = row(self.title, self.note, self.newer, self.method, grow=self.title)
-        above = panel(header, self.search, self.list, grow=self.list)
+        above = panel(
+            header, row(self.search, self.match, grow=self.search), self.list, grow=self.list
+        )
         below = panel(self.details)
         self.setLayout(column(split("choices", Qt.Orientation.Vertical, (above, 75), (below, 25))))
 
@@ -107,6 +111,7 @@ class ChoicesView(QWidget):
     def describe(self, *, afresh: bool = False) -> None:
         choice = self.concept
         group = self._navigator.group
+        self.match.show_for(choice.id if choice else NO_CONCEPT)
         uses = self._navigator.index.uses(choice.id, group.type) if choice and group else []
         wanted = (self.ontology, choice and choice.id, uses)
         if afresh or wanted != self._described:

@@ -40,6 +40,7 @@ class DecidingCommands:
             "accept": choices.accept,
             **{each.name: partial(choices.accept, n) for n, each in enumerate(keys.NUMBERED)},
             "add": choices.add,
+            "match": choices.match.step,
             "reject": choices.reject,
             "comment": self._comment,
             "next_choice": partial(choices.list.step, 1),

@@ -39,6 +39,10 @@ class ContextList(TickList[Occurrence]):
         line.chip("note" if row.comment else "", at_end=True)
         if row.status != "open":
             line.chip(shortened(_verdict(row), 26), scheme.accent, at_end=True)
+        self.paint_context(row, line)
+
+    def paint_context(self, row: Occurrence, line: Line) -> None:
+        """In the room that the tick box and the marks leave."""
         line.excerpt(row.before, row.text, row.after)
 
     def describe(self, row: Occurrence) -> str:

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QTextEdit
 
 from curator_app.corpus.model import Span
 from curator_app.gui.deciding.sections import format_sections, section_labels
+from curator_app.gui.sheets.row_form import format_row, paint_column_names
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets import marks
 from curator_app.gui.widgets.long_text import LongText
@@ -82,10 +83,11 @@ class MarkedTextView(LongText):
         self.stop_editing()
         self.deselect()
         is_new = (marked.text, marked.sections) != (self.source, self._marked.sections)
+        is_new |= marked.columns != self._marked.columns
         self.update_marks(marked, group)
         if is_new:
             self._labels = dict(section_labels(marked.sections))
-            self.has_paragraphs = len(marked.sections) > 2
+            self.has_paragraphs = len(marked.sections) > 2 or bool(marked.columns)
             self.set_source(marked.text, self._current.start if self._current else 0)
         self.reveal_mention()
 
@@ -113,6 +115,8 @@ class MarkedTextView(LongText):
 
     def format_part(self) -> None:
         format_sections(self, self._marked.sections)
+        if self._marked.columns:
+            format_row(self, self._marked.columns)
 
     def decorate(self) -> None:
         """Show the span that is being drawn."""
@@ -127,6 +131,8 @@ class MarkedTextView(LongText):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_marks(painter)
             self._paint_labels(painter)
+            if self._marked.columns:
+                paint_column_names(painter, self, self._marked.columns)
         super().paintEvent(event)
 
     def selected_spans(self) -> tuple[Span, ...]:

@@ -29,6 +29,7 @@ KEY_BAR = {
     "reject": "Reject",
     "no_concept": "No concept",
     "not_an_entity": "Not an entity",
+    "match": "Match",
     "skip": "Skip",
     "next_mention": "Next",
     "mark": "Mark",

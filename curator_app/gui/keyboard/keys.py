@@ -28,6 +28,7 @@ DECIDING = (
     _command("accept", "Accept the highlighted concept", "Return", "Enter"),
     _command("accept_answer", "Accept all the concepts marked “together”", "A"),
     _command("add", "Add the highlighted concept and stay", "+", "="),
+    _command("match", "Say that the match is broad, close, narrow or related", "B"),
     _command("reject", "Reject the highlighted proposal", "X"),
     _command("no_concept", "No concept fits", "N"),
     _command("not_an_entity", "Not an entity", "D"),
@@ -50,6 +51,7 @@ CONTEXTS = (
     _command("previous_context", "Previous context", "Shift+Up", "H", repeats=True),
     _command("tick", "Tick or untick this context", "Space"),
     _command("tick_only", "Tick only this context, or all again", "O"),
+    _command("pick_columns", "Pick the columns of a sheet to show…", "Shift+T"),
 )
 LOOKING_UP = (
     _command("search", "Search the ontology", "/"),
@@ -122,7 +124,11 @@ CORRECTING = (
     _command("reopen_rows", "Reopen the selected queue rows"),
     _command("rename_curator", "Change your name…"),
 )
-BULK = (_command("bulk", "Bulk accept…", "Ctrl+B"),)
+BULK = (
+    _command("apply_earlier", "Apply earlier decisions…", "Ctrl+Shift+E"),
+    _command("accept_exact", "Accept exact names…", "Ctrl+Shift+X"),
+    _command("bulk", "Bulk accept…", "Ctrl+B"),
+)
 QUEUE = (
     _command("filter", "Filter the queue, or find in the text", "Ctrl+F"),
     _command("more_filters", "More filters, or filter the documents", "Ctrl+Shift+F"),

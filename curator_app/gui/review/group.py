@@ -5,14 +5,18 @@ from __future__ import annotations
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from curator_app.gui.deciding.contexts import ContextList, FinderScore, RemarksView
+from curator_app.corpus.sheets.model import place_of
+from curator_app.gui.deciding.contexts import FinderScore, RemarksView
 from curator_app.gui.deciding.marked_text import MarkedTextView
 from curator_app.gui.driver import Driver
+from curator_app.gui.sheets.missing_words import MissingWordList
+from curator_app.gui.sheets.row_table import ColumnPicker, RowTable
 from curator_app.gui.widgets.layout import column, panel, row, split
 from curator_app.gui.widgets.lazy_rows import LazyRows
-from curator_app.gui.widgets.plain import Label, OneLine, one_line, shortened, tip
+from curator_app.gui.widgets.plain import Label, OneLine, button, one_line, shortened, tip
 from curator_app.review.group import Occurrence
 from curator_app.review.navigator import Navigator
+from curator_app.review.sheets.row_columns import RowColumns
 
 
 class MentionGroupView(QWidget):
@@ -29,11 +33,17 @@ class MentionGroupView(QWidget):
         self.text = MarkedTextView(navigator.index.type_number)
         self.remarks = RemarksView()
         self.count = OneLine(look="heading")
-        self.list = ContextList("The same mention elsewhere")
+        self.list = RowTable("The same mention elsewhere")
+        self.words = MissingWordList(driver, navigator)
+        self._row_columns = RowColumns(navigator.index)
+        self._pick = button("Columns…", self.pick_columns, "quiet")
+        self._pick.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         hint = Label("Shift+↑↓ look  ·  Space ticks", "muted")
         header = row(self.type, self.title, self.score, self.place, grow=self.title)
         above = panel(header, self.text, self.remarks, grow=self.text)
-        self._others = panel(row(self.count, hint, grow=self.count), self.list, grow=self.list)
+        table = column(self.list.header, self.list, grow=self.list, gap=0)
+        lists = row(self.words, table, grow=table)
+        self._others = panel(row(self.count, hint, self._pick, grow=self.count), lists, grow=lists)
         shares = ((above, 58), (self._others, 42))
         self.setLayout(column(split("contexts", Qt.Orientation.Vertical, *shares)))
 
@@ -60,6 +70,19 @@ class MentionGroupView(QWidget):
         else:
             self._driver.do(lambda: self._navigator.tick_only(self.list.position))
 
+    def pick_columns(self) -> None:
+        """Ask which of a sheet's columns the table shows."""
+        group = self._navigator.group
+        if group is None or not (header := list(self.here.cells)):
+            self._driver.say("Only the rows of a sheet have columns.")
+            return
+
+        def show(names: list[str]) -> None:
+            self._row_columns.pick(header, names)
+            self.refresh()
+
+        ColumnPicker(self, header, self._row_columns.picked(group.focused), show).open()
+
     def refresh(self) -> None:
         group = self._navigator.group
         if group is None:
@@ -69,10 +92,17 @@ class MentionGroupView(QWidget):
         self.title.setText(here.text)
         self.score.show_score(here)
         self.type.setText(shortened(one_line(here.type), 24))
-        self.place.setText(f"in {shortened(one_line(here.document), 26)}")
+        row_number = place_of(here.document)[1] if here.cells else 0
+        place = f"row {row_number:,}" if row_number else shortened(one_line(here.document), 26)
+        self.place.setText(f"in {place}")
         self.place.setToolTip(tip(here.document))
         self.list.show_rows(LazyRows(len(group), group.occurrence), group.focus)
-        self.count.setText(f"{group.ticked_count:,} of {len(group):,} contexts ticked")
+        picked, state = self._row_columns, group.focused
+        self.list.show_columns([picked.own(state), *picked.others(state)] if here.cells else ())
+        self._pick.setVisible(bool(here.cells))
+        self.words.refresh()
+        contexts = "rows" if here.cells else "contexts"
+        self.count.setText(f"{group.ticked_count:,} of {len(group):,} {contexts} ticked")
         if len(group) == 1 and self.list.hasFocus():
             self.text.setFocus()  # or Qt would hand the keys to the next widget, a drop-down list
         self._others.setVisible(len(group) > 1)

@@ -26,6 +26,7 @@ KEY_BAR = {
     "reject": "Reject",
     "no_concept": "No concept",
     "not_an_entity": "Not an entity",
+    "match": "Match",
     "skip": "Skip",
     "flag": "Flag",
     "comment": "Comment",
@@ -61,7 +62,8 @@ class ReviewPage(DecidingPage):
         (self.empty if self._navigator.group is None else self.choices.list).setFocus()
 
     def panes(self) -> list[QWidget]:
-        return [self.choices.list, self.queue.list, self.contexts.text, self.contexts.list]
+        contexts = self.contexts
+        return [self.choices.list, self.queue.list, contexts.text, contexts.words, contexts.list]
 
     def handlers(self) -> Handlers:
         contexts, navigator = self.contexts, self._navigator
@@ -73,6 +75,7 @@ class ReviewPage(DecidingPage):
             "next_context": partial(contexts.list.step, 1),
             "previous_context": partial(contexts.list.step, -1),
             "tick": contexts.tick,
+            "pick_columns": contexts.pick_columns,
             "tick_only": contexts.tick_only,
             "filter": self.queue.start_filter,
             "more_filters": self.queue.start_more_filters,
@@ -116,6 +119,8 @@ class ReviewPage(DecidingPage):
             widget.addActions(every)
         vertical += [self._actions["page_down"], self._actions["page_up"]]
         self.contexts.list.addActions([each for each in every if each not in vertical])
+        for_words = [each for each in every if each not in (*vertical, self._actions["tick"])]
+        self.contexts.words.addActions(for_words)
         self.queue.list.addActions([each for each in every if each not in vertical + extending])
         self.empty.addActions([self._actions["next_group"], self._actions["previous_group"]])
 

@@ -160,7 +160,7 @@ class QueueView(QFrame):
         # The queue makes a new row only after a change, and every key compares the rows in view.
         if self._named.get(number, (None,))[0] is not shown:
             lead = self._navigator.queue.lead(number)
-            labels = self._navigator.index.labels(lead.concepts, lead.type)
+            labels = self._navigator.index.link_labels(lead.links, lead.type)
             self._named[number] = shown, replace(shown, meaning=f"→ {' + '.join(labels)}")
         return self._named[number][1]
 

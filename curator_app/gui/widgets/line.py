@@ -97,7 +97,20 @@ class Line:
 
     def cell(self, text: str, width: float) -> None:
         """Text in a column of its own."""
-        Line(self._painter, self._take(width, at_end=False), self._lettering).text(text)
+        self.column(width).text(text)
+
+    def column(self, width: float) -> Line:
+        """A line of its own for the next stretch, or for as much of it as there is room for."""
+        room = self._take(max(min(width, self._room.width()), 0), at_end=False)
+        return Line(self._painter, room, self._lettering)
+
+    def marked(self, text: str) -> float:
+        """A mention's text on its mark. Returns where it ends."""
+        shown, width = _fitted(self._use(), text, self._room.width() - 4)
+        box = self._take(width + 4, at_end=False)
+        self._box(box, colours().mark, "")
+        self._write(box, shown)
+        return box.right()
 
     def chip(self, text: str, colour: str = "", *, at_end: bool = False) -> None:
         if not text:
@@ -146,11 +159,7 @@ class Line:
         shown, width = _fitted(metrics, before, lead, Qt.TextElideMode.ElideLeft)
         self._write(QRectF(room.left() + lead - width, room.top(), width, room.height()), shown)
         room.setLeft(room.left() + lead)
-        shown, width = _fitted(metrics, marked, room.width() - 4)
-        box = self._take(width + 4, at_end=False)
-        self._box(box, colours().mark, "")
-        self._write(box, shown)
-        room.setLeft(box.right())
+        room.setLeft(self.marked(marked))
         self.text(after)
 
     def _chip_width(self, text: str) -> float:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count, pairwise
@@ -94,12 +93,12 @@ def edit_mention(
 
 def fresh_states(document: Document) -> list[MentionState]:
     """An open state, with its id and meaning, for each of the document's mentions."""
-    earlier: Counter[tuple[tuple[Span, ...], str]] = Counter()
+    earlier: dict[tuple[tuple[Span, ...], str], int] = {}
     states = []
     for mention, meaning in zip(document.mentions, meanings_in(document), strict=True):
         shape = (mention.spans, mention.type)
-        id = mention_id(document.id, *shape, earlier[shape])
-        earlier[shape] += 1
+        earlier[shape] = occurrence = earlier.get(shape, -1) + 1
+        id = mention_id(document.id, *shape, occurrence)
         described = (mention.text, mention.type, meaning.key, meaning.text, meaning.doubtful)
         states.append(MentionState(id, document.id, mention.spans, *described))
     return states

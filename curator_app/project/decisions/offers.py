@@ -9,7 +9,7 @@ from typing import Any, Literal
 from curator_app.files.text import counted
 from curator_app.project.decisions.links import keep_labels
 from curator_app.project.decisions.log import ActionResult, new_stamp, record, standing_of
-from curator_app.project.decisions.verdicts import Verdict, held_back, with_verdict
+from curator_app.project.decisions.verdicts import Verdict, held_back, with_match, with_verdict
 from curator_app.project.storage.mentions import STANDING_FIELDS, fields_of
 from curator_app.project.storage.rankings import freeze
 from curator_app.project.storage.store import Project
@@ -35,6 +35,12 @@ class Offer:
     mentions: tuple[str, ...]
     doubt: str = ""
     """Why it should start unticked, and be left alone when nobody is there to look."""
+
+    @property
+    def answer(self) -> str:
+        """The verdict in words."""
+        named = map(with_match, self.labels, (link.match for link in self.verdict.links))
+        return " + ".join(named) or self.verdict.status.replace("-", " ")
 
 
 def take_offers(project: Project, offers: Sequence[Offer], rule: Rule) -> ActionResult:

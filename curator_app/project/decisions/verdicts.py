@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from curator_app.corpus.model import Status
+from curator_app.corpus.model import Match, Status
 from curator_app.files.text import counted
 from curator_app.project.decisions.links import Answer, LinkMaker, keep_labels
 from curator_app.project.decisions.log import (
@@ -127,6 +127,11 @@ def held_back(state: MentionState, concepts: Sequence[str]) -> bool:
     return state.flagged or any(id in concepts for id in state.rejected)
 
 
+def with_match(label: str, match: Match) -> str:
+    """A concept's label, and its match unless that is exact."""
+    return label if match == "exact" else f"{label} ({match} match)"
+
+
 def by_mention(shown: OnScreen, mentions: Iterable[str]) -> Mapping[str, MethodRanking]:
     """The ranking on screen for each mention."""
     return dict.fromkeys(mentions, shown) if isinstance(shown, MethodRanking) else shown or {}
@@ -137,10 +142,7 @@ def _summary(project: Project, verdicts: set[Verdict], edits: list[Edit]) -> str
         return f"Accepted {counted(len(edits), 'mention')}"
     ((status, links),) = verdicts
     if status == "accepted":
-        named = (
-            label if link.match == "exact" else f"{label} ({link.match} match)"
-            for link, label in zip(links, link_labels(project, links), strict=True)
-        )
+        named = map(with_match, link_labels(project, links), (link.match for link in links))
         return f"Accepted {len(edits):,} as {' + '.join(named)}"
     if status == "no-concept":
         return f"No concept fits {counted(len(edits), 'mention')}"

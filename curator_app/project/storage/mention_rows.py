@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from curator_app.project.storage.mentions import (
     MentionState,
     decoded,
     encoded,
+    encoded_column,
     fields_of,
     spans_from,
 )
@@ -31,6 +32,8 @@ UNTOUCHED_FOUND = (
 """SQL for the found mentions that have no history."""
 
 _WORDING_FIELDS = ("text", "type", *MEANING_FIELDS, "given", "present", "origin")
+_DEFAULTS = encoded(MentionState._field_defaults) | {"reference": None, "extras": "{}"}
+_ROWS_PER_INSERT = 10_000
 
 
 class NewMention(NamedTuple):
@@ -141,17 +144,28 @@ def count_by_type(project: Tables) -> dict[str, int]:
 
 def insert_mentions(project: Tables, mentions: Iterable[NewMention]) -> None:
     """A group's rows are put side by side, so that deciding it rewrites few pages of the file."""
-    columns = (*MentionState._fields, "reference", "extras")
+    ordered = sorted(mentions, key=attrgetter("state.meaning"))
+    with project.transaction():
+        for first in range(0, len(ordered), _ROWS_PER_INSERT):
+            _insert(project, ordered[first : first + _ROWS_PER_INSERT])
+
+
+def _insert(project: Tables, mentions: Sequence[NewMention]) -> None:
+    """Most columns have their default in every row, and binding those would double the time."""
+    states, references, extras = zip(*mentions, strict=True)
+    fields = zip(MentionState._fields, zip(*states, strict=True), strict=True)
+    columns = {name: encoded_column(name, values) for name, values in fields}
+    columns["reference"] = [None if each is None else to_json(each) for each in references]
+    columns["extras"] = [to_json(each) if each else "{}" for each in extras]
+    fixed = {
+        name: "NULL" if default is None else repr(default)
+        for name, default in _DEFAULTS.items()
+        if columns[name].count(default) == len(mentions)
+    }
     project.write(
-        f"INSERT INTO mentions ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
-        (
-            (
-                *encoded(state._asdict()).values(),
-                None if reference is None else to_json(reference),
-                to_json(extras) if extras else "{}",
-            )
-            for state, reference, extras in sorted(mentions, key=attrgetter("state.meaning"))
-        ),
+        f"INSERT INTO mentions ({', '.join(columns)}) "
+        f"VALUES ({', '.join(fixed.get(name, '?') for name in columns)})",
+        zip(*(values for name, values in columns.items() if name not in fixed), strict=True),
     )
 
 

@@ -129,8 +129,13 @@ STANDING_FIELDS = (
 
 def mention_id(document: str, spans: Sequence[Span], type: str, occurrence: int = 0) -> str:
     """The same in every copy of a project. `occurrence` tells apart mentions that coincide."""
-    identity = json.dumps([document, spans, type, occurrence])
+    identity = f"[{json.dumps(document)}, {_place_text(tuple(spans), type, occurrence)[1:]}"
     return hashlib.sha256(identity.encode()).hexdigest()[:20]
+
+
+@lru_cache(maxsize=1 << 12)
+def _place_text(spans: tuple[Span, ...], type: str, occurrence: int) -> str:
+    return json.dumps([spans, type, occurrence])
 
 
 def fields_of(state: MentionState, names: Iterable[str]) -> dict[str, Any]:
@@ -144,6 +149,11 @@ def encoded(fields: Mapping[str, Any]) -> dict[str, Any]:
         name: _CODECS[name][0](value) if name in _CODECS else value
         for name, value in fields.items()
     }
+
+
+def encoded_column(name: str, values: Sequence[Any]) -> Sequence[Any]:
+    """`encoded`, for one field of many mentions."""
+    return list(map(_CODECS[name][0], values)) if name in _CODECS else values
 
 
 def decoded(columns: Mapping[str, Any]) -> dict[str, Any]:
@@ -165,6 +175,7 @@ def spans_from(text: str) -> tuple[Span, ...]:
     return tuple((int(start), int(end)) for start, end in pairs)
 
 
+@_once
 def _spans_text(spans: tuple[Span, ...]) -> str:
     return ";".join(f"{start} {end}" for start, end in spans)
 

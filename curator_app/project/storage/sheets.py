@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Any
 
-from curator_app.corpus.sheets.model import Sheet, Table, place_of
+from curator_app.corpus.sheets.model import ColumnChoice, Sheet, Table, place_of
 from curator_app.project.storage.file.tables import Tables
 from curator_app.project.storage.values import to_json
 
@@ -20,8 +20,9 @@ def save_sheets(project: Tables, sheets: Iterable[Sheet]) -> None:
             held = _tables_by_sheet(project).get(sheet.id)
             tables = to_json(list(map(asdict, _joined(held or (), sheet.tables))))
             if held is None:
-                row = {"id": sheet.id, "name": sheet.name, "content": zlib.compress(sheet.content)}
-                db.table("sheets").insert(row | {"tables": tables})
+                row = {"id": sheet.id, "name": sheet.name, "tables": tables}
+                packed = zlib.compress(sheet.content, zlib.Z_BEST_SPEED)
+                db.table("sheets").insert(row | {"content": packed})
             else:
                 db.table("sheets").update(sheet.id, {"tables": tables})
 
@@ -47,6 +48,12 @@ def present_sheets(project: Tables) -> list[tuple[str, tuple[Table, ...]]]:
     ]
 
 
+def column_choices(project: Tables) -> list[ColumnChoice]:
+    """Every column that has been mapped, as it was last read."""
+    tables = (table for each in _tables_by_sheet(project).values() for table in each)
+    return list({each.name: each for table in tables for each in table.choices}.values())
+
+
 def row_ids(project: Tables) -> set[str]:
     """The present documents that are a sheet's rows."""
     rows = project.rows("SELECT id FROM documents WHERE present = 1 AND header NOT NULL")
@@ -68,13 +75,16 @@ def _table(stored: dict[str, Any]) -> Table:
     fields: dict[str, Any] = {
         name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()
     }
-    return Table(**fields)
+    return Table(**fields | {"choices": tuple(map(ColumnChoice._make, fields["choices"]))})
 
 
 def _joined(held: Iterable[Table], new: Iterable[Table]) -> Iterable[Table]:
     tables = {table.id: table for table in held}
     for table in new:
         old = tables.get(table.id, table)
-        chosen = tuple(dict.fromkeys((*old.chosen, *table.chosen)))
-        tables[table.id] = replace(table, chosen=chosen, blank=tuple({*old.blank, *table.blank}))
+        pairs = zip((*old.chosen, *table.chosen), (*old.choices, *table.choices), strict=True)
+        chosen, blank = dict(pairs), tuple({*old.blank, *table.blank})
+        tables[table.id] = replace(
+            table, chosen=tuple(chosen), blank=blank, choices=tuple(chosen.values())
+        )
     return tables.values()

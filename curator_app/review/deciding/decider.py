@@ -11,7 +11,7 @@ from curator_app.corpus.model import Status
 from curator_app.files.text import counted
 from curator_app.project.decisions import actions, log
 from curator_app.project.ontologies.term_requests import request_term
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.requested_terms import RequestedTerm
 from curator_app.review.choices import NO_CONCEPT
 from curator_app.review.deciding.aftermath import move_on, stay
@@ -60,7 +60,7 @@ class Decider:
         if (concept := group.concept_at(number)) is None:
             return self._no_such_choice(group)
         if concept == NO_CONCEPT:
-            return self.no_concept()
+            return self._nothing_fits(group)
         standing = Counter(each.concepts for each in group.ticked if concept in each.concepts)
         if standing and number is None and not group.extending:
             # Enter on a standing decision confirms all of it, however many concepts it has.
@@ -72,7 +72,7 @@ class Decider:
         """Accept together the concepts that the method, or the file, gives as one answer."""
         concepts = [each.id for each in group.choices if each.in_answer and not each.rejected]
         if not concepts and group.concept_at(0) == NO_CONCEPT:
-            return self.no_concept()
+            return self._nothing_fits(group)
         return self._accept(group, concepts) if concepts else Redraw("No answer is proposed")
 
     @_on_ticked
@@ -112,12 +112,13 @@ class Decider:
             change = actions.add_concept(
                 self._project,
                 _ids(states),
-                concept,
+                Link("", concept, group.match_for(concept)),
                 shown=group.shown,
                 labels=_labels(group),
                 overwrite=True,
             )
             group.extending.update(_ids(states))
+            group.match = None
             group.offer(concept)
             return stay(self._navigator, change)
 
@@ -179,10 +180,14 @@ class Decider:
     def _accept(self, group: MentionGroup, concepts: Sequence[str]) -> Redraw:
         # After + or a new release, what the mention already has stays.
         adding = self._navigator.queue.filter.source == "release"
-        answers, overwritten = {}, []
+        answers: dict[str, list[str | Link]] = {}
+        overwritten = []
+        links = [Link("", id, group.match_for(id)) for id in concepts]
         for state in group.ticked:
             keeps = state.id in group.extending or (adding and self._navigator.queue.waits(state))
-            answers[state.id] = [*self._live(state), *concepts] if keeps else concepts
+            # A bare id keeps the match that this mention has.
+            new = (k.id if not group.match and k.id in state.concepts else k for k in links)
+            answers[state.id] = [*(self._live(state) if keeps else ()), *new]
             if state.decided and not keeps and state.verdict != ("accepted", frozenset(concepts)):
                 overwritten.append(state)
 
@@ -194,6 +199,10 @@ class Decider:
             return move_on(self._navigator, change)
 
         return self._unless_overwriting(overwritten, write)
+
+    def _nothing_fits(self, group: MentionGroup) -> Redraw:
+        """A missing value is no gap in the ontology."""
+        return self.not_an_entity() if group.is_missing_values else self.no_concept()
 
     def _decide_without_concept(
         self, group: MentionGroup, status: Status, action: Callable[..., log.ActionResult]
@@ -215,7 +224,7 @@ class Decider:
             return write()
         self._asked = _Question(self._navigator.group, self._index.revision, write)
         first = settled[0]
-        labels = self._index.labels(first.concepts, first.type)
+        labels = self._index.link_labels(first.links, first.type)
         verdict = " + ".join(labels) or first.status.replace("-", " ")
         return Redraw(
             question=f"Replace the decision on {counted(len(settled), 'mention')}? "

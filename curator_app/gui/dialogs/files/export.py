@@ -26,6 +26,15 @@ from curator_app.project.storage.sheets import present_sheets
 from curator_app.review.background.jobs import Job
 
 FORMATS = list(PROJECT_FORMATS)
+WHAT_IS_WRITTEN = {
+    "": "Only accepted ones are exported, unless you say otherwise.",
+    "sheet": "Every row comes back as it was typed, and an open value gets no id.",
+    "sssom": "Each distinct text gets a row for each of its concepts.",
+}
+WHAT_ELSE = {
+    "": "Also the mentions that are not accepted",
+    "sssom": "Also rejected concepts, and texts for which no term was found",
+}
 
 
 class ExportDialog(Dialog):
@@ -42,15 +51,11 @@ class ExportDialog(Dialog):
         self.format.setCurrentIndex(FORMATS.index(self._likely_format()))
         self.place = line_edit("Export to")
         browse = button("Browse…", self._pick_place)
-        self.everything = QCheckBox("Also the mentions that are not accepted")
+        self.everything = QCheckBox()
         finished = sum(s.present and s.finished for s in document_states(driver.project).values())
         self.finished_only = QCheckBox(f"Only the finished documents ({finished:,})")
         self.finished_only.setEnabled(finished > 0)
-        session = driver.session
-        state = f"{session.index.decided:,} of {session.index.total:,} mentions are decided."
-        hint = Label(
-            f"{state} Only accepted ones are exported, unless you say otherwise.", wrap=True
-        )
+        self.hint = Label(wrap=True)
         fields = form(
             ("Format", self.format),
             ("To", row(self.place, browse)),
@@ -60,7 +65,7 @@ class ExportDialog(Dialog):
         self.format.currentIndexChanged.connect(self._follow_format)
         self._follow_format()
         self.offer("Export", self._check_place)
-        self.compose(hint, fields, size=(40, 0))
+        self.compose(self.hint, fields, size=(40, 0))
         self.format.setFocus()
 
     @property
@@ -74,6 +79,10 @@ class ExportDialog(Dialog):
         return last if last in FORMATS and last != "sheet" else FORMATS[0]
 
     def _follow_format(self) -> None:
+        index, written = self._driver.session.index, WHAT_IS_WRITTEN
+        state = f"{index.decided:,} of {index.total:,} mentions are decided."
+        self.hint.setText(f"{state} {written.get(self._format, written[''])}")
+        self.everything.setText(WHAT_ELSE.get(self._format, WHAT_ELSE[""]))
         self.everything.setEnabled(PROJECT_FORMATS[self._format].takes_everything)
         if not self.place.isModified():
             name = f"{self._driver.project.path.stem}-{self._format}"

@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from curator_app.corpus.sheets.model import ColumnChoice
 from curator_app.files.text import counted
 from curator_app.gui.dialogs.importing.steps import ImportSteps
+from curator_app.gui.dialogs.mentions.offers import add_offers
 from curator_app.gui.driver import Driver
 from curator_app.gui.prompts.notices import NoticeReport
 from curator_app.gui.widgets.plain import button
@@ -19,6 +21,7 @@ from curator_app.project.exchange.type_setup import (
     type_setups,
     with_types_of,
 )
+from curator_app.project.storage.sheets import column_choices
 from curator_app.review.background.jobs import Job
 
 
@@ -28,6 +31,9 @@ class ImportDialog(ImportSteps):
     def __init__(self, driver: Driver, paths: Sequence[Path]) -> None:
         super().__init__(driver.owner, "Import", paths)
         self._driver = driver
+
+    def earlier_columns(self) -> list[ColumnChoice]:
+        return column_choices(self._driver.project)
 
     def documents_read(self) -> None:
         known = type_setups(self._driver.project)
@@ -58,6 +64,7 @@ def _import(
             dialog.buttons.insertWidget(
                 0, button(f"Add {changed} as new", lambda: dialog.leave(again))
             )
+        add_offers(dialog, driver)
         dialog.open()
 
     driver.write("Importing", start(**options), report)

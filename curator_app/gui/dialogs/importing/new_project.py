@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from curator_app.errors import CuratorError
 from curator_app.gui.dialogs.importing.steps import ImportSteps
+from curator_app.gui.dialogs.mentions.offers import add_offers
+from curator_app.gui.driver import Driver
 from curator_app.gui.prompts import pickers
 from curator_app.gui.prompts.notices import NoticeReport
 from curator_app.gui.prompts.working import watch
@@ -19,7 +21,7 @@ from curator_app.notices import Notices
 from curator_app.project.exchange.project_setup import create_project
 from curator_app.review.background.jobs import Job
 
-OpenProject = Callable[[Path, Callable[[], object]], object]
+OpenProject = Callable[[Path, Callable[[Driver], object]], object]
 
 
 class NewProjectDialog(ImportSteps):
@@ -57,8 +59,10 @@ class NewProjectDialog(ImportSteps):
         def created(sentences: list[str], notices: Notices) -> None:
             owner, warnings = self.owner, [*self.notices, *notices.items]
 
-            def report() -> None:
-                NoticeReport(owner, "The project is ready", "\n".join(sentences), warnings).open()
+            def report(driver: Driver) -> None:
+                dialog = NoticeReport(owner, "The project is ready", "\n".join(sentences), warnings)
+                add_offers(dialog, driver)
+                dialog.open()
 
             self.leave(lambda: self._open_project(path, report))
 

@@ -9,13 +9,16 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from curator_app.corpus import Document
+from curator_app.corpus import Document, read_documents
 from curator_app.corpus.fetching.reading_list import read_with_fetched
 from curator_app.corpus.literature.paper_table import pmids_without_abstracts
+from curator_app.corpus.sheets.model import ColumnChoice
+from curator_app.corpus.sheets.survey import SheetSurvey, survey_sheets
 from curator_app.errors import CuratorError, InputError
 from curator_app.files.text import counted
 from curator_app.gui.dialogs.importing.fetch import FetchDialog
 from curator_app.gui.dialogs.importing.sources import SourcesStep
+from curator_app.gui.dialogs.sheets.columns import ColumnsStep
 from curator_app.gui.dialogs.types.type_table import TypeTable
 from curator_app.gui.prompts.dialog import Dialog
 from curator_app.gui.prompts.messages import ask
@@ -25,7 +28,7 @@ from curator_app.gui.widgets.plain import Label, button
 from curator_app.notices import Notice, Notices
 from curator_app.project.exchange.project_setup import sample_ids
 from curator_app.project.exchange.type_setup import TypeSetup, shared_ontology, with_types_of
-from curator_app.review.background.jobs import Job
+from curator_app.review.background.jobs import Job, unreported
 
 
 @dataclass
@@ -47,6 +50,7 @@ class ImportSteps(Dialog):
         self.counts: Counter[str] = Counter()
         """The mentions of each type in `documents`."""
         self.sources = SourcesStep(paths, self.fetch)
+        self.columns: ColumnsStep | None = None
         self.types: TypeTable | None = None
         self.found = ""
         """What was read, in a sentence."""
@@ -57,7 +61,7 @@ class ImportSteps(Dialog):
         self.back = button("Back", self._go_back)
         self.buttons.insertWidget(0, self.back)
         self.compose(self._body, grow=self._body, size=(68, 32))
-        self.ask(self.sources, self.sources.heading, "Next", self._read, self.sources.take_keys)
+        self.ask(self.sources, self.sources.heading, "Next", self._survey, self.sources.take_keys)
 
     @property
     def notices(self) -> list[Notice]:
@@ -89,8 +93,10 @@ class ImportSteps(Dialog):
         )
         if earlier is not None:
             self.types.take_over(earlier)
-        marked = counted(self.counts.total(), "mention") if self.counts else "nothing marked yet"
-        self.found = f"{counted(len(self.documents), 'document')} with {marked}."
+        are_rows = any(each.cells for each in self.documents[:1])
+        whole, part = ("row", "value") if are_rows else ("document", "mention")
+        marked = counted(self.counts.total(), part) if self.counts else "nothing marked yet"
+        self.found = f"{counted(len(self.documents), whole)} with {marked}."
         step = holder(column(Label(self.found), self.types, *more, grow=self.types, gap=12))
         heading = "the types and their ontologies" if self.counts else "what to look for"
         self.ask(step, heading, verb, action, self.types.take_keys)
@@ -98,6 +104,10 @@ class ImportSteps(Dialog):
     def documents_read(self) -> None:
         """Go on from `documents`."""
         raise NotImplementedError
+
+    def earlier_columns(self) -> list[ColumnChoice]:
+        """Those to choose again, if a sheet has them."""
+        return []
 
     def fetch(self, ids: str = "", reason: str = "", then: Callable[[], object] = tuple) -> None:
         """Open the dialog that fetches. `then` is called once it has brought some papers."""
@@ -131,8 +141,27 @@ class ImportSteps(Dialog):
         self._steps.pop().widget.hide()
         self._show_step()
 
-    def _read(self) -> None:
+    def _survey(self) -> None:
         self.sources.check()
+        if self.sources.fetched:
+            self._read()
+            return
+        job = Job.in_thread(unreported(survey_sheets), self.sources.files.paths)
+        watch(self, "Reading the documents", job, self._ask_columns, self.fail)
+
+    def _ask_columns(self, survey: SheetSurvey | None, notices: Notices) -> None:
+        if survey is None:
+            self._read()
+            return
+        self.columns = step = ColumnsStep(survey, self.earlier_columns(), self._read)
+
+        def read() -> None:
+            job = Job.in_thread(read_documents, self.sources.files.paths, columns=step.choices())
+            watch(self, "Reading the sheet", job, self._take, self.fail)
+
+        self.ask(step, step.heading, "Next", read, step.take_keys)
+
+    def _read(self) -> None:
         job = Job.in_thread(read_with_fetched, self.sources.files.paths, self.sources.fetched)
 
         def failed(error: CuratorError) -> None:

@@ -108,7 +108,9 @@ class DocumentPlan:
         """For a document whose id is free, or has the same text."""
         id, held = document.id, self._documents.get(document.id)
         if held is None:
-            self._documents[id] = replace(document, source=self._full_path(document.source))
+            source = self._full_path(document.source)
+            is_full = source == document.source
+            self._documents[id] = document if is_full else replace(document, source=source)
             self.states[id] = []
             self._added[id] = None
         elif id in self._added or self.stored[id].present:

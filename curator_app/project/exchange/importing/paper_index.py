@@ -22,6 +22,8 @@ class PaperIndex:
 
     def find(self, document: Document) -> str | None:
         """The id of its paper: its own if that fits, or else that of the earliest copy."""
+        if document.cells:
+            return None
         cited = document.citation
         copies = [
             id
@@ -33,7 +35,7 @@ class PaperIndex:
 
     def add(self, document: Document) -> None:
         """Also for a document whose citation has gained an id."""
-        if ids_of(document.citation):
+        if not document.cells and ids_of(document.citation):
             _enter(self._papers, document.id, document.citation)
 
     def remove(self, document: Document) -> None:

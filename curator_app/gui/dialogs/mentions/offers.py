@@ -1,0 +1,181 @@
+"""The previews of "Apply earlier decisions" and "Accept exact names", and their offer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QPushButton
+
+from curator_app.files.text import counted
+from curator_app.gui.driver import Driver
+from curator_app.gui.keyboard import keys
+from curator_app.gui.prompts.dialog import Dialog
+from curator_app.gui.prompts.working import watch
+from curator_app.gui.theme import colours
+from curator_app.gui.widgets.layout import holder
+from curator_app.gui.widgets.line import Line
+from curator_app.gui.widgets.plain import Label, OneLine, button
+from curator_app.gui.widgets.row_list import TickList
+from curator_app.notices import Notices
+from curator_app.project.decisions.log import ActionResult
+from curator_app.project.decisions.offers import Offer, Rule, take_offers
+from curator_app.project.proposals.offers.earlier import earlier_decisions
+from curator_app.project.proposals.offers.exact_names import exact_names
+from curator_app.project.storage.settings import method_choice
+from curator_app.review.background.jobs import Job, unreported
+from curator_app.review.group import excerpt
+from curator_app.review.redraw import Redraw
+
+HINT = (
+    "Untick what looks wrong, with Space or a click. Doubtful rows, marked !, start unticked. "
+    "One undo takes it all back, and reports leave these decisions out of the accuracy."
+)
+
+
+class _Rule(NamedTuple):
+    command: str
+    title: str
+    find: Callable[..., list[Offer]]
+    purpose: str
+    nothing: str
+
+
+RULES: dict[Rule, _Rule] = {
+    "reused": _Rule(
+        "apply_earlier",
+        "Apply earlier decisions",
+        earlier_decisions,
+        "For texts that were always decided one way.",
+        "No open text was always decided one way before.",
+    ),
+    "exact": _Rule(
+        "accept_exact",
+        "Accept exact names",
+        exact_names,
+        "For texts that are the name of just one concept.",
+        "No open text is the name of just one concept.",
+    ),
+}
+
+
+class OfferList(TickList[Offer]):
+    """A line for each text, with what it would get."""
+
+    def __init__(self, offers: Sequence[Offer]) -> None:
+        super().__init__("Texts to decide")
+        self.ticked = {number for number, offer in enumerate(offers) if not offer.doubt}
+        self.show_rows(offers)
+
+    def paint_row(self, row: Offer, number: int, lines: list[Line]) -> None:
+        scheme, line = colours(), lines[0]
+        line.tick_box(ticked=number in self.ticked)
+        line.symbol("!" if row.doubt else "", scheme.warning)
+        line.chip(f"×{len(row.mentions):,}", at_end=True)
+        line.text(row.type, scheme.muted, small=True, at_end=True)
+        line.cell(row.text, self.viewport().width() * 0.3)
+        line.text("→", scheme.muted)
+        line.text(row.answer, bold=bool(row.labels))
+        line.text(" + ".join(link.id for link in row.verdict.links), scheme.muted, small=True)
+
+    def describe(self, row: Offer) -> str:
+        doubt = f", but {row.doubt}" if row.doubt else ""
+        return f"{row.text} → {row.answer}: {row.basis}{doubt}"
+
+
+class OfferDialog(Dialog):
+    """`then` is given the ticked offers."""
+
+    def __init__(
+        self,
+        driver: Driver,
+        title: str,
+        offers: Sequence[Offer],
+        notices: Notices,
+        then: Callable[[list[Offer]], object],
+    ) -> None:
+        super().__init__(driver.owner, title)
+        self._index = driver.session.index
+        self._offers = offers
+        self.list = OfferList(offers)
+        self.basis, self.context = OneLine(), OneLine(look="muted")
+        self.list.moved.connect(self._explain)
+        self.list.toggled.connect(lambda number: self._tick(self.list.ticked ^ {number}))
+        self.buttons.insertWidget(0, button("Tick all", partial(self._tick, range(len(offers)))))
+        self.buttons.insertWidget(1, button("Tick none", partial(self._tick, ())))
+        self.offer_and_close("", lambda: then([offers[n] for n in sorted(self.list.ticked)]))
+        hint = Label("\n".join((HINT, *map(str, notices.items[:3]))), "muted", wrap=True)
+        size = (62, min(18 + 2 * len(offers), 40))
+        self.compose(self.list, self.basis, self.context, hint, grow=self.list, size=size)
+        self._tick(self.list.ticked)
+        self._explain(0)
+        self.list.setFocus()
+
+    def _tick(self, numbers: Sequence[int] | set[int]) -> None:
+        self.list.ticked = set(numbers)
+        self.list.viewport().update()
+        mentions = sum(len(self._offers[number].mentions) for number in numbers)
+        texts = counted(len(numbers), "text")
+        self.primary.setText(f"Decide {counted(mentions, 'mention')} of {texts}")
+        self.primary.setEnabled(mentions > 0)
+
+    def _explain(self, number: int) -> None:
+        offer = self._offers[number]
+        self.basis.setText(self.list.describe(offer))
+        if state := self._index.states.get(offer.mentions[0]):
+            before, text, after = excerpt(self._index.text(state.document), state)
+            self.context.setText(f"In {state.document}: {before}[{text}]{after}")
+
+
+def preview_offers(driver: Driver, rule: Rule, tell: Callable[[str], object] = str) -> None:
+    """Look for what the rule can decide, and show it. `tell` hears how that ended."""
+    title, find, nothing = RULES[rule].title, RULES[rule].find, RULES[rule].nothing
+
+    def found(offers: list[Offer], notices: Notices) -> None:
+        if offers:
+            OfferDialog(driver, title, offers, notices, take).open()
+        else:
+            said = " ".join((nothing, *map(str, notices.items[:1])))
+            driver.say(said)
+            tell(said)
+
+    def take(ticked: list[Offer]) -> None:
+        job = Job.in_thread(unreported(take_offers), driver.project, ticked, rule)
+        driver.write("Saving the decisions", job, taken)
+
+    def taken(change: ActionResult, notices: Notices) -> None:
+        driver.changed.emit(Redraw(change.summary, undoable=bool(change)))
+        tell(f"{change.summary}.")
+
+    watch(driver.owner, title, Job.in_thread(find, driver.project), found)
+
+
+def add_offers(report: Dialog, driver: Driver) -> None:
+    """Give the report that ends an import a button for each rule that may have work to do."""
+    index = driver.session.index
+    if not index.bindings or index.decided == index.total:
+        return
+    has_past = index.decided or method_choice(driver.project).train
+    rules: list[Rule] = ["reused", "exact"] if has_past else ["exact"]
+    grid = QGridLayout()
+    grid.setColumnStretch(1, 1)
+    grid.addWidget(Label("Some of the open mentions may need no review", "heading"), 0, 0, 1, 2)
+    for line, rule in enumerate(rules, 1):
+        key = keys.hint(RULES[rule].command)
+        outcome = Label(f"{RULES[rule].purpose} ({key})", "muted", wrap=True)
+        grid.addWidget(_rule_button(driver, rule, outcome), line, 0)
+        grid.addWidget(outcome, line, 1)
+    layout = report.layout()
+    assert isinstance(layout, QBoxLayout)
+    layout.insertWidget(layout.indexOf(report.problem), holder(grid, "panel"))
+    report.resize(report.size().expandedTo(report.sizeHint()))
+    (report.focusWidget() or report.primary).setFocus()  # or Enter would press the first new button
+
+
+def _rule_button(driver: Driver, rule: Rule, outcome: Label) -> QPushButton:
+    made = button(f"{RULES[rule].title}…", partial(preview_offers, driver, rule, outcome.setText))
+    (command,) = (each for each in keys.BULK if each.name == RULES[rule].command)
+    made.setShortcut(QKeySequence(command.keys[0]))
+    return made

@@ -1,0 +1,1 @@
+"""A sheet's rows in the tabs that decide."""

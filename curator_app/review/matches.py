@@ -1,0 +1,36 @@
+"""How well a concept fits a text, in SKOS's terms, and which match an accept gets."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from curator_app.corpus.model import Match
+from curator_app.project.storage.mentions import MentionState
+from curator_app.review.queue_index import QueueIndex
+
+MATCHES: dict[Match, str] = {
+    "exact": "the concept means just what the text does",
+    "broad": "the concept is broader than the text",
+    "close": "the concept means nearly what the text does",
+    "narrow": "the concept is narrower than the text",
+    "related": "the concept is only associated with the text",
+}
+"""In the order in which the key goes through them: a missing term mostly calls for its parent."""
+MENTIONS_CONSULTED = 200
+
+
+def following(match: Match) -> Match:
+    """The next of `MATCHES`, and after the last the first."""
+    order = list(MATCHES)
+    return order[(order.index(match) + 1) % len(order)]
+
+
+def usual_match(index: QueueIndex, states: Sequence[MentionState], concept: str) -> Match:
+    """What these mentions, or else a colleague, or else the same text elsewhere, say of it."""
+    own = (link for state in states for link in state.links)
+    disputed = (link for state in states for each in state.disputes for link in each.links)
+    for links in (own, disputed):
+        if matches := Counter(link.match for link in links if link.id == concept):
+            return matches.most_common(1)[0][0]
+    return index.usual_match(states[0], concept)

@@ -1,0 +1,1 @@
+"""What the window needs to know to show rows of a sheet."""
