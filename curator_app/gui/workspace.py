@@ -16,6 +16,7 @@ from curator_app.gui.commands.recovery import RecoveryCommands
 from curator_app.gui.deciding.page import DecidingPage, Handlers
 from curator_app.gui.dialogs.mentions.doubts import DoubtsDialog
 from curator_app.gui.driver import Driver
+from curator_app.gui.guidance.commands import ConceptInSight, GuidanceCommands
 from curator_app.gui.keyboard import keys
 from curator_app.gui.keyboard.actions import Actions
 from curator_app.gui.preferences import Preferences
@@ -214,12 +215,18 @@ class Workspace(QWidget):
         project = ProjectCommands(
             self.driver, lambda: self.deciding.choices.concept, self.show_queue
         ).handlers()
+        guidance = GuidanceCommands(
+            self.driver,
+            self._concept_in_sight,
+            lambda: self.deciding if self._tab == self.driver.session.tab else None,
+        )
         going_back = ("undo", "redo", "choose_method", *(each.name for each in keys.QUEUE))
         return {
             **self.files.handlers(),
             **self.team.handlers(),
             **self.recovery.handlers(),
             **project,
+            **guidance.handlers(),
             **{name: partial(after_going_back, name) for name in going_back},
             **{f"{name}_tab": partial(self.show_tab, name) for name in TABS},
             "bulk": partial(in_review, project["bulk"]),
@@ -228,6 +235,13 @@ class Workspace(QWidget):
             "save_report": lambda: self.report.save(),
             "warnings": self._show_warnings,
         }
+
+    def _concept_in_sight(self) -> ConceptInSight:
+        if self._tab == "ontology":
+            return self.ontology.type, self.ontology.browser.concept
+        group, choice = self.deciding.navigator.group, self.deciding.choices.concept
+        in_sight = choice is not None and self._tab == self.driver.session.tab
+        return group.type if group else "", choice.id if choice and in_sight else ""
 
     def _tab_clicked(self, number: int) -> None:
         self.show_tab(TABS[number])

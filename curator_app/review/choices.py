@@ -121,7 +121,7 @@ def _successions(
     gone = [outdated[id] for id in concepts if id in outdated]
     best = [id for concept in gone for id in concept.successors[:1]]
     live = [id for id in concepts if id not in outdated]
-    reason = "; ".join(f"{each.label or each.id} is {each.fate} in this release" for each in gone)
+    reason = "; ".join(each.news for each in gone)
     if best:
         yield Suggestion(tuple(dict.fromkeys((*best, *live))), "successor", reason)
     for id in (id for concept in gone for id in concept.successors[1:]):

@@ -264,7 +264,7 @@ class MentionGroup:
             return "; ".join(f"{each.curator} chose: {chosen(each)}" for each in others)
         if state.decided:
             for gone in filter(None, map(self._index.outdated(state.type).get, state.concepts)):
-                return f"{gone.label or gone.id} is {gone.fate} in this release"
+                return gone.news
             unusual = self._usual_verdict[0] != "open" and state.verdict != self._usual_verdict
             return "decided otherwise than most" if unusual else ""
         if state.given and state.given != self._usual_given:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from curator_app.errors import CuratorError
@@ -124,15 +123,14 @@ class ProjectCommands:
         )  # it loads an HTTP client
 
         current = assignments_of(self._driver.project)
-        files = list(dict.fromkeys(each.path for each in current.values() if each))
+        files = list(
+            dict.fromkeys(e.path for first in current.values() if first for e in first.listed)
+        )
         if not files:
             raise CuratorError("This project has no ontology yet. The Ontology menu adds one.")
 
         def load(old: Path, new: Path) -> None:
-            wanted = {
-                type: replace(each, path=new) if each and each.path == old else each
-                for type, each in current.items()
-            }
+            wanted = {type: each and each.with_release(old, new) for type, each in current.items()}
             job = Job.in_process(index_ontology, new)
             watch(
                 self._owner, f"Reading {new.name}", job, lambda _, n: self._assign(wanted, n.items)

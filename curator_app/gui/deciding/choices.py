@@ -18,6 +18,7 @@ from curator_app.gui.widgets.lazy_rows import LazyRows, Rows
 from curator_app.gui.widgets.plain import Label, OneLine, button, chooser, tip
 from curator_app.linking.methods import METHOD_NAMES
 from curator_app.ontology import Ontology
+from curator_app.project.ontologies.concept_sources import ConceptSources
 from curator_app.review.choices import NO_CONCEPT, Choice
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.navigator import Navigator
@@ -72,7 +73,8 @@ class ChoicesView(QWidget):
 
     @property
     def ontology(self) -> Ontology | None:
-        return self.list.ontology
+        """The one that has the highlighted concept."""
+        return self.list.sources.ontology_of(choice.id) if (choice := self.concept) else None
 
     @property
     def concept(self) -> Choice | None:
@@ -90,15 +92,14 @@ class ChoicesView(QWidget):
         if group is None:
             self.list.show_rows([])
             return
-        self.list.ontology = session.index.ontology_for(group.type)
-        searched = None if self._why_no_search() else self.ontology
-        binding = session.index.binding(group.type)
-        self.search.look_in(searched, binding.ranks if binding else ())
+        self.list.sources = sources = session.index.concepts.sources(group.type)
+        self.search.look_in(None if self._why_no_search() else sources)
         self.newer.setVisible(group.has_newer and not self.browsing)
         if not self.browsing:
             added = [choice.label for choice in group.choices if choice.added]
             self.title.setText(f"{' + '.join(added)} + …" if added else "Proposals")
             scored = any(choice.score is not None for choice in group.choices)
+            scored &= not any(each.in_answer and each.id in sources.terms for each in group.choices)
             self.method.show()
             self.list.calibrated = group.confidence is not None
             note, explanation = CALIBRATIONS[group.calibration]
@@ -113,13 +114,13 @@ class ChoicesView(QWidget):
         group = self._navigator.group
         self.match.show_for(choice.id if choice else NO_CONCEPT)
         uses = self._navigator.index.uses(choice.id, group.type) if choice and group else []
-        wanted = (self.ontology, choice and choice.id, uses)
+        wanted = (self.list.sources, choice and choice.id, uses)
         if afresh or wanted != self._described:
             self._described = wanted
             if choice is None:
                 self.details.clear()
             else:
-                self.details.show_concept(self.ontology, choice.id, uses)
+                self.details.show_concept(self.list.sources, choice.id, uses)
 
     def accept(self, number: int | None = None) -> None:
         if self._still_searching():
@@ -157,21 +158,22 @@ class ChoicesView(QWidget):
         self.search.setFocus()
         self.search.selectAll()
 
+    def search_for(self, words: str) -> None:
+        """Put these words in the search box."""
+        self.search.setText(words)
+        self.start_search()
+
     def walk(self, *, up: bool) -> None:
         """List the parents or the children. Going up from children retraces that step."""
         if up and self._trail:
             self._retrace()
             return
-        ontology, choice = self.ontology, self.concept
-        if ontology is None or choice is None or (start := ontology.row(choice.id)) is None:
+        if (choice := self.concept) is None:
             return
         kin = "Parents" if up else "Children"
-        rows = (ontology.parent_rows if up else ontology.child_rows)(start)
-        if not len(rows):
+        if not (relatives := _relatives(self.list.sources, choice.id, up=up)):
             self._driver.say(f"{choice.label} has no {kin.lower()}.")
             return
-        named = by_label(ontology, rows.tolist())
-        relatives = LazyRows(len(named), lambda n: Choice(ontology.ids[named[n][1]], named[n][0]))
         if not up:
             title = self.title.text() if self.browsing else ""
             self._trail.append((title, self.list.rows, self.list.position))
@@ -179,9 +181,9 @@ class ChoicesView(QWidget):
 
     def visit(self, concept_id: str) -> None:
         """List just this concept, ready for Enter."""
-        if self.ontology is not None:
+        if concept := self.list.sources.concept(concept_id):
             self._trail.clear()
-            self._browse("From the ontology", [Choice(concept_id, self.ontology.label(concept_id))])
+            self._browse("From the ontology", [Choice(concept.id, concept.label)])
             self.list.setFocus()
 
     def back(self) -> None:
@@ -251,9 +253,9 @@ class ChoicesView(QWidget):
         type = self._navigator.group.type if self._navigator.group else ""
         if session.index.binding(type) is None:
             return f"The type {type} has no ontology.\nThe Ontology menu gives it one."
-        if self.ontology is None and not session.ranker.running:
+        if not self.list.sources.ontologies and not session.ranker.running:
             return STOPPED
-        if self.ontology is None or (
+        if not self.list.sources.ontologies or (
             session.ranker.running and not session.ranker.can_search(type)
         ):
             return "The ontology is being indexed…"
@@ -266,6 +268,29 @@ class ChoicesView(QWidget):
         if session.ranker.failed:
             return FAILED.format(keys.hint("choose_method"))
         return "The proposals are on their way…" if session.ranker.running else STOPPED
+
+
+def _relatives(sources: ConceptSources, id: str, *, up: bool) -> Rows[Choice]:
+    """A concept's parents or children by label, after the requested terms among them."""
+    if up:
+        requested = [term.parent] if (term := sources.terms.get(id)) and term.parent else []
+    else:
+        requested = [term.id for term in sources.terms.values() if term.parent == id]
+    first = [Choice(each, sources.label(each)) for each in requested]
+    ontology = sources.ontology_of(id)
+    if ontology is None or (start := ontology.row(id)) is None:
+        return first
+    named = by_label(
+        ontology, (ontology.parent_rows if up else ontology.child_rows)(start).tolist()
+    )
+
+    def relative(number: int) -> Choice:
+        if number < len(first):
+            return first[number]
+        label, row = named[number - len(first)]
+        return Choice(ontology.ids[row], label)
+
+    return LazyRows(len(first) + len(named), relative)
 
 
 def _as_shown(choices: list[Choice]) -> list[Choice]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -33,9 +33,11 @@ from curator_app.review.marked_text import MarkedText
 
 SPAN_HELP = (
     "Left and Right move the end; with Shift, the start. Up and Down jump to another word. "
-    "Or select with the mouse. Enter saves, Esc cancels."
+    "Or select with the mouse. Enter saves and Esc cancels; a right click offers both."
 )
 
+_PASSING = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
+"""Reasons for losing the focus that leave a span being drawn."""
 _STEPS: dict[int, int] = {
     Qt.Key.Key_Left: -1,
     Qt.Key.Key_Up: -1,
@@ -163,6 +165,44 @@ class MarkedTextView(LongText):
         words = " … ".join(one_line(self.source[start:end]) for start, end in spans)
         return f"Type of “{shortened(words, 60)}”"
 
+    def save_span(self) -> None:
+        """End the drawing of a span, and hand it on."""
+        if self._editor and (finish := self._finish) and (spans := self._editor.spans()):
+            self.stop_editing()
+            finish(spans)
+
+    def start_another_part(self) -> None:
+        """Keep what is drawn, and go on to a further part of the same mention."""
+        if self._editor:
+            self._editor.start_another_part()
+            self.decorate()
+
+    def drop_part(self) -> None:
+        """Go back to the part before."""
+        if self._editor:
+            self._editor.drop_part()
+            self.decorate()
+
+    def selection_at(self, point: QPoint) -> tuple[Span, ...]:
+        """The selection, if this point of the viewport is on it."""
+        return self.selected_spans() if self._covers([self.selected()], point) else ()
+
+    def mention_under(self, point: QPoint) -> MentionState | None:
+        """The framed mention if the point is on it, and otherwise the shortest one there."""
+        if self._current and self._covers(self._current.spans, point):
+            return self._current
+        mention = self._marked.mention_at(self.offset_at(point))
+        return mention if mention and self._covers(mention.spans, point) else None
+
+    def select_word_at(self, point: QPoint) -> tuple[Span, ...]:
+        """Select the word under a point, if there is one."""
+        cursor = self.cursorForPosition(point)
+        cursor.select(cursor.SelectionType.WordUnderCursor)
+        self._set_cursor(cursor)
+        if not (spans := self.selection_at(point)):
+            self.deselect()
+        return spans
+
     def stop_editing(self) -> None:
         if self._editor is not None:
             self._editor = self._finish = None
@@ -177,15 +217,13 @@ class MarkedTextView(LongText):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        editor, finish = self._editor, self._finish
-        if editor is None or finish is None:
+        if (editor := self._editor) is None:
             super().keyPressEvent(event)
         elif event.key() == Qt.Key.Key_Escape:
             self.stop_editing()
         elif event.key() in ENTER_KEYS:
-            if not event.isAutoRepeat() and (spans := editor.spans()):
-                self.stop_editing()
-                finish(spans)
+            if not event.isAutoRepeat():
+                self.save_span()
         else:
             start = editor.start
             _apply_key(editor, event)
@@ -208,7 +246,7 @@ class MarkedTextView(LongText):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        if event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
+        if event.reason() not in _PASSING:
             self.stop_editing()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -227,6 +265,10 @@ class MarkedTextView(LongText):
         if not self._has_been_shown:
             self._has_been_shown = True
             self.reveal_mention()
+
+    def _covers(self, spans: Sequence[Span], point: QPoint) -> bool:
+        boxes = (box for start, end in spans if start < end for box in self.boxes((start, end)))
+        return any(box.adjusted(-1, -2, 1, 2).contains(QPointF(point)) for box in boxes)
 
     def _stretch_at_place(self) -> Span:
         start, end = self.selected()

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QFrame
 
 from curator_app.files.text import counted
 from curator_app.gui.driver import Driver
+from curator_app.gui.keyboard.context_menu import ContextMenu
+from curator_app.gui.ontology.concept_menu import copy
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.layout import GAP, column, row
 from curator_app.gui.widgets.lazy_rows import LazyRows
@@ -125,6 +127,21 @@ class DocumentListView(QFrame):
         self.list.update_changed()
         listed = f"{len(documents):,} listed, " if len(documents) < documents.total else ""
         self.summary.setText(f"{listed}{documents.finished:,} of {documents.total:,} finished")
+
+    def fill_menu(self, menu: ContextMenu) -> None:
+        """For the selected documents."""
+        shown = [self._navigator.documents.describe(id) for id in self.selected()]
+        menu.heading(
+            counted(len(shown), "document") if shown[1:] else shown[0].title or shown[0].id
+        )
+        if not all(each.finished for each in shown):
+            menu.command("finish", "Finish")
+        if any(each.finished for each in shown):
+            menu.command("unfinish")
+        menu.command("remove_documents")
+        menu.commands(*() if shown[1:] else ("original", "document_history"))
+        ids = "\n".join(each.id for each in shown)
+        menu.entry("Copy ids" if shown[1:] else f"Copy id ({ids})", lambda: copy(ids))
 
     def start_filter(self) -> None:
         self.text.setFocus()

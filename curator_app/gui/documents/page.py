@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from curator_app.gui.deciding.key_bar import KeyBar
+from curator_app.gui.deciding.menus import DecidingMenus
 from curator_app.gui.deciding.page import DecidingPage, Handlers
 from curator_app.gui.documents.contents import DocumentContentsView
 from curator_app.gui.documents.document import DocumentView
@@ -67,6 +68,10 @@ class DocumentsPage(DecidingPage):
         self.setLayout(column(split("documents", across, (self.documents, 20), (self._stack, 80))))
 
         self._listen_for_keys()
+        self._menus = DecidingMenus(driver, actions, navigator, self.choices, document.text)
+        self._menus.offer_on_mentions(self.contents.list)
+        self._menus.offer_on_rows(self.documents.list, self.documents.fill_menu)
+        self._menus.offer_on_rows(self.elsewhere.list, self.elsewhere.fill_menu)
         self.documents.finished.connect(self.take_keys)
         self.document.search.finished.connect(self.take_keys)
         for clicked in (self.documents.list.clicked, self.contents.list.clicked):

@@ -11,6 +11,8 @@ from curator_app.files.text import counted
 from curator_app.gui.deciding.contexts import ContextList
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
+from curator_app.gui.keyboard.context_menu import ContextMenu
+from curator_app.gui.ontology.concept_menu import copy
 from curator_app.gui.widgets.layout import GAP, column, row
 from curator_app.gui.widgets.lazy_rows import LazyRows
 from curator_app.gui.widgets.plain import Label, OneLine, button
@@ -96,6 +98,19 @@ class ElsewhereView(QFrame):
         self.list.show_rows(
             LazyRows(len(numbers), lambda n: group.occurrence(numbers[n])), position
         )
+
+    def fill_menu(self, menu: ContextMenu) -> None:
+        """For the highlighted context, which lies in another document."""
+        number, navigator = self.list.position, self._navigator
+        shown = self.list.rows[number]
+        menu.heading(f"“{shown.text}” in {shown.document}")
+        menu.entry(
+            "Untick" if shown.ticked else "Tick", lambda: self._toggle(number), keys.hint("tick")
+        )
+        menu.entry(
+            "Go to it", lambda: self._driver.do(lambda: navigator.go_to_mention(shown.mention))
+        )
+        menu.entry("Copy the text", lambda: copy(shown.text))
 
     def _toggle(self, number: int) -> None:
         self._driver.do(lambda: self._navigator.toggle(self._numbers[number]))

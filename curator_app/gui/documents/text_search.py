@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections.abc import Callable
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from curator_app.gui.keyboard import keys
 from curator_app.gui.widgets.layout import row
 from curator_app.gui.widgets.long_text import LongText, Stretch
-from curator_app.gui.widgets.plain import Label
+from curator_app.gui.widgets.plain import Label, button, named
 from curator_app.gui.widgets.search_box import SearchBox
 
 
@@ -31,7 +32,11 @@ class TextSearch(QWidget):
             f"the one that is selected, and {keys.hint('mark')} then marks it."
         )
         self.count = Label(look="muted")
-        self.setLayout(row(self.count, self.box, grow=self.box, gap=5))
+        self._steps = [
+            _step_button("↑", "Match before", self._step, -1),
+            _step_button("↓", "Next match", self._step, 1),
+        ]
+        self.setLayout(row(self.count, *self._steps, self.box, grow=self.box, gap=5))
         self.box.textEdited.connect(self._search)
         self.box.stepped.connect(self._step)
         self.box.submitted.connect(self.finished)
@@ -46,6 +51,7 @@ class TextSearch(QWidget):
         """The matches belong to a text that has left the screen."""
         self._matches = []
         self.count.clear()
+        self._show_steps()
 
     def _search(self) -> None:
         words = self.box.text().split()
@@ -62,7 +68,12 @@ class TextSearch(QWidget):
         else:
             self._search()
 
+    def _show_steps(self) -> None:
+        for each in self._steps:
+            each.setVisible(len(self._matches) > 1)
+
     def _show(self) -> None:
+        self._show_steps()
         if self._matches:
             self._number %= len(self._matches)
             self._text.select(self._matches[self._number])
@@ -75,3 +86,11 @@ class TextSearch(QWidget):
         self.box.clear()
         self._search()
         self.finished.emit()
+
+
+def _step_button(arrow: str, name: str, step: Callable[[int], None], by: int) -> QPushButton:
+    made = named(button(arrow, lambda: step(by), "quiet"), name)
+    made.setToolTip(name)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    made.hide()
+    return made

@@ -35,7 +35,7 @@ class Actions:
         for command in keys.THEMES:
             themes.addAction(self[command.name])
         self.recent_menu = QMenu("Open recent", window)
-        self._give_keys_to(self.recent_menu)
+        self.give_keys_to(self.recent_menu)
         self.menus = {title: self._menu(title) for title in keys.MENUS}
 
     def __getitem__(self, name: str) -> QAction:
@@ -75,13 +75,14 @@ class Actions:
             menu.addActions([self[command.name] for command in group])
         if title == "&File":
             menu.insertMenu(self["open_sample"], self.recent_menu)
-        self._give_keys_to(menu)
+        self.give_keys_to(menu)
         entries = [each for each in menu.actions() if not each.isSeparator()]
         marked = with_mnemonics([entry.text() for entry in entries])
         for entry, text in zip(entries, marked, strict=True):
             entry.setText(text)
         return menu
 
-    def _give_keys_to(self, menu: QMenu) -> None:
+    def give_keys_to(self, menu: QMenu) -> None:
+        """While this menu is open, a key is the menu's own and starts no command."""
         menu.installEventFilter(self._popup_guard)
         menu.installEventFilter(self._layout_adapter)

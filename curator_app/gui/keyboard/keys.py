@@ -31,6 +31,7 @@ DECIDING = (
     _command("match", "Say that the match is broad, close, narrow or related", "B"),
     _command("reject", "Reject the highlighted proposal", "X"),
     _command("no_concept", "No concept fits", "N"),
+    _command("request_term", "Ask for a new term…", "Shift+N"),
     _command("not_an_entity", "Not an entity", "D"),
     _command("skip", "Skip", "S"),
     _command("flag", "Flag or unflag", "F"),
@@ -58,6 +59,8 @@ LOOKING_UP = (
     _command("parents", "Walk to the parents", "Left"),
     _command("children", "Walk to the children", "Right"),
     _command("show_in_tree", "Show the concept in the tree", "G"),
+    _command("note", "Write a note on the concept…", "Shift+C"),
+    _command("concept_page", "Open the concept’s web page", "Shift+G"),
     _command("back", "Back to the proposals", "Esc"),
 )
 MENTIONS = (
@@ -142,6 +145,11 @@ RANKING = (
     _command("learn", "Learn from another project or corpus…"),
     _command("restart_ranking", "Rank again"),
 )
+GUIDANCE = (
+    _command("copy_id", "Copy the concept’s id", "Ctrl+Shift+C"),
+    _command("guidelines", "Guidelines…", "Ctrl+G"),
+    _command("requested_terms", "Requested terms…"),
+)
 ONTOLOGIES = (
     _command("edit_ontologies", "Types and their ontologies…"),
     _command("new_release", "Load a new release…"),
@@ -179,7 +187,7 @@ MENUS: dict[str, tuple[tuple[Command, ...], ...]] = {
     "&Documents": (READING, FINISHING),
     "&Review": (DECIDING, BULK, RANKING),
     "&Queue": (QUEUE, MOVING, CONTEXTS),
-    "&Ontology": (LOOKING_UP, ONTOLOGIES),
+    "&Ontology": (LOOKING_UP, GUIDANCE, ONTOLOGIES),
     "&View": (TABS, PANES, WHO_DID_WHAT, THEMES, ZOOM),
     "&Help": (HELP,),
 }
@@ -197,9 +205,14 @@ def spelt(command: Command) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_SPELLINGS.get(key, key) for key in command.keys))
 
 
+def command(name: str) -> Command:
+    """The one of `COMMANDS` that has this name."""
+    return next(each for each in COMMANDS if each.name == name)
+
+
 def hint(name: str) -> str:
     """The first key of a command, for a sentence that names it."""
-    return key_cap(next(spelt(each)[0] for each in COMMANDS if each.name == name))
+    return key_cap(spelt(command(name))[0])
 
 
 def key_cap(key: str) -> str:
@@ -224,7 +237,7 @@ HELP_SHEET: dict[str, list[tuple[tuple[str, ...], str]]] = {
     "In the Documents tab": _help(*DOCUMENT_KEYS),
     "Contexts": _help(*CONTEXTS),
     "The ontology": [
-        *_help(*LOOKING_UP),
+        *_help(*LOOKING_UP, *GUIDANCE),
         (("Shift+Enter",), "In the search box: add and stay"),
         (("Tab",), "In the search box: go to the results"),
     ],

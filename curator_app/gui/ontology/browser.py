@@ -13,7 +13,7 @@ from curator_app.gui.ontology.details import ConceptDetails
 from curator_app.gui.ontology.search import OntologySearch
 from curator_app.gui.ontology.tree import ConceptTree
 from curator_app.gui.widgets.layout import column, panel, split
-from curator_app.ontology import Ontology
+from curator_app.project.ontologies.concept_sources import ConceptSources
 from curator_app.review.choices import Choice
 
 Uses = Callable[[str], Sequence[tuple[str, int]]]
@@ -39,21 +39,33 @@ class OntologyBrowser(QWidget):
         self.search.stepped.connect(self.hits.step)
         self.hits.moved.connect(self._reveal_hit)
         self.tree.concept_highlighted.connect(self.describe)
-        self.details.concept_clicked.connect(self.tree.reveal)
+        self.details.concept_clicked.connect(self.reveal)
         slash = QShortcut(QKeySequence("/"), self)
         slash.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         slash.activated.connect(self._start_search)
 
-    def show_ontology(self, ontology: Ontology | None) -> None:
-        if ontology is not self.tree.ontology:
+    def show_concepts(self, sources: ConceptSources) -> None:
+        """The search covers them all, and the tree shows the ontology of what it finds."""
+        is_other, self.hits.sources = sources.ontologies != self.hits.sources.ontologies, sources
+        if is_other:
             self.hits.show_rows([])
-            self.hits.ontology = ontology
+            self.tree.show_ontology(next(iter(sources.ontologies), None))
+        self.search.look_in(sources)
+        self.hits.viewport().update()
+
+    def reveal(self, concept_id: str) -> None:
+        """Describe a concept, and show it in the tree; or for a requested term, its parent."""
+        sources = self.hits.sources
+        placed = sources.terms[concept_id].parent if concept_id in sources.terms else concept_id
+        if (ontology := sources.ontology_of(placed)) and ontology is not self.tree.ontology:
             self.tree.show_ontology(ontology)
-            self.search.look_in(ontology)
+        self.tree.reveal(placed)
+        if sources.concept(concept_id):
+            self.describe(concept_id)
 
     def describe(self, concept_id: str) -> None:
         self.concept = concept_id
-        self.details.show_concept(self.tree.ontology, concept_id, self._uses(concept_id))
+        self.details.show_concept(self.hits.sources, concept_id, self._uses(concept_id))
 
     def _start_search(self) -> None:
         self.search.setFocus()
@@ -70,4 +82,4 @@ class OntologyBrowser(QWidget):
     def _reveal_hit(self) -> None:
         if hit := self.hits.highlighted:
             self.tree.collapseAll()  # or each keystroke's hit would leave its branch open
-            self.tree.reveal(hit.id)
+            self.reveal(hit.id)

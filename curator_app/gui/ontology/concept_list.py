@@ -7,11 +7,15 @@ from functools import lru_cache
 
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.line import Line
+from curator_app.gui.widgets.plain import shortened
 from curator_app.gui.widgets.row_list import RowList
 from curator_app.ontology import Ontology
+from curator_app.project.ontologies.concept_sources import REQUESTED, ConceptSources
+from curator_app.project.storage.requested_terms import is_provisional
 from curator_app.review.choices import Choice
 
 NUMBERED = 9
+LONGEST_ORIGIN = 16
 NO_CONFIDENCE = "Only the method “combined” gives a confidence."
 CALIBRATIONS = {
     None: ("no confidence", NO_CONFIDENCE),
@@ -30,7 +34,7 @@ class ConceptList(RowList[Choice]):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.ontology: Ontology | None = None
+        self.sources = ConceptSources()
         self.numbered = False
         self.calibrated = False
         """The scores are chances of being right, and so worth showing."""
@@ -38,31 +42,38 @@ class ConceptList(RowList[Choice]):
     def paint_row(self, row: Choice, number: int, lines: list[Line]) -> None:
         scheme = colours()
         title, why, where = lines
-        rank, parents = _standing(self.ontology, row.id)
+        rank, parents = _standing(self.sources, row.id)
         if self.numbered:
             title.key(str(number + 1) if number < NUMBERED else "", lit=number == self.position)
             why.key("", lit=False)
             where.key("", lit=False)
-        if self.calibrated and row.score is not None:
-            title.figure(percent(row.score), widest="<1%")
-            title.meter(min(max(row.score, 0), 1))
+        if (chance := self._chance(row)) is not None:
+            title.figure(percent(chance), widest="<1%")
+            title.meter(min(max(chance, 0), 1))
         for state in _states(row):
             title.chip(state, scheme.danger if row.rejected else scheme.accent, at_end=True)
         colour = scheme.muted if row.rejected else ""
         title.label(row.label or row.id, rank, colour, struck=row.rejected)
-        where.text(row.source, scheme.muted, small=True, at_end=True)
-        if explanation := _explanation(row):
-            why.text(explanation, colour, small=True)
+        origin, note = self.sources.origin(row.id), self.sources.note(row.id)
+        where.chip(shortened(origin, LONGEST_ORIGIN), scheme.text, at_end=True)
+        where.text("" if origin == REQUESTED else row.source, scheme.muted, small=True, at_end=True)
+        if explanation := f"Note: {note}" if note else _explanation(row):
+            why.text(explanation, scheme.warning if note else colour, small=True)
             where.text(_dotted(row.id, parents), scheme.muted, small=True)
         else:
             why.text(row.id, scheme.muted, small=True)
             where.text(parents, scheme.muted, small=True)
 
     def describe(self, row: Choice) -> str:
-        rank, parents = _standing(self.ontology, row.id)
-        chance = percent(row.score) if self.calibrated and row.score is not None else ""
-        title = _dotted(row.label, row.id, rank, chance, *_states(row))
-        return "\n".join(filter(None, (title, _dotted(_explanation(row), row.source), parents)))
+        rank, parents = _standing(self.sources, row.id)
+        chance = "" if (score := self._chance(row)) is None else percent(score)
+        title = _dotted(row.label, row.id, self.sources.origin(row.id), rank, chance, *_states(row))
+        note = f"Note: {note}" if (note := self.sources.note(row.id)) else ""
+        why = _dotted(_explanation(row), row.source)
+        return "\n".join(filter(None, (title, note, why, parents)))
+
+    def _chance(self, row: Choice) -> float | None:
+        return row.score if self.calibrated and not is_provisional(row.id) else None
 
 
 def percent(share: float) -> str:
@@ -97,9 +108,12 @@ def _explanation(row: Choice) -> str:
 
 
 @lru_cache(maxsize=256)
-def _standing(ontology: Ontology | None, concept_id: str) -> tuple[str, str]:
+def _standing(sources: ConceptSources, concept_id: str) -> tuple[str, str]:
     """A concept's rank, and its parents or, where it has just one, its line of descent."""
-    if ontology is None or not concept_id or (row := ontology.row(concept_id)) is None:
+    if term := sources.terms.get(concept_id):
+        return "", f"in {sources.label(term.parent)}" if term.parent else ""
+    ontology = sources.ontology_of(concept_id)
+    if ontology is None or (row := ontology.row(concept_id)) is None:
         return "", ""
     parents = ontology.parent_rows(row).tolist()
     place = "; ".join(map(ontology.label_of, parents))

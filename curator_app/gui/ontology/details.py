@@ -9,7 +9,10 @@ from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTex
 from PySide6.QtWidgets import QTextBrowser
 
 from curator_app.gui.theme import colours
-from curator_app.ontology import Ontology
+from curator_app.ontology import Concept, Ontology
+from curator_app.project.decisions.history import local_time
+from curator_app.project.ontologies.concept_sources import ConceptSources
+from curator_app.project.storage.requested_terms import RequestedTerm
 
 MOST_LISTED = 20
 
@@ -28,32 +31,46 @@ class ConceptDetails(QTextBrowser):
         self.anchorClicked.connect(self._follow)
 
     def show_concept(
-        self, ontology: Ontology | None, concept_id: str, uses: Sequence[tuple[str, int]]
+        self, sources: ConceptSources, concept_id: str, uses: Sequence[tuple[str, int]]
     ) -> None:
         self.clear()
         self._linked = []
         self._cursor = QTextCursor(self.document())
         self._cursor.beginEditBlock()
-        if ontology is not None and concept_id in ontology:
-            self._describe(ontology, concept_id, uses)
+        ontology, term = sources.ontology_of(concept_id), sources.terms.get(concept_id)
+        concept = ontology and ontology.concept(concept_id)
+        self._write(sources.label(concept_id), bold=True)
+        facts = (concept.id, concept.rank) if concept else (concept_id,) if term else ()
+        for fact in filter(None, (*facts, sources.origin(concept_id))):
+            self._write(f"   {fact}", colours().muted)
+        if note := sources.note(concept_id):
+            self._section("Note")
+            self._write(note, colours().warning)
+        self._uses(uses)
+        if ontology and concept:
+            self._describe(ontology, concept)
+        elif term:
+            self._describe_request(sources, term)
         else:
-            self._write(concept_id, bold=True)
             self._section("")
             absent = (
-                "The ontology is not loaded yet." if ontology is None else "Not in this ontology."
+                "Not in this ontology." if sources.sources else "The ontology is not loaded yet."
             )
             self._write(absent, colours().muted)
-            self._uses(uses)
         self._cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
-    def _describe(
-        self, ontology: Ontology, concept_id: str, uses: Sequence[tuple[str, int]]
-    ) -> None:
-        concept = ontology.concept(concept_id)
-        self._write(concept.label, bold=True)
-        self._write(f"   {concept.id}   {concept.rank}".rstrip(), colours().muted)
-        self._uses(uses)
+    def _describe_request(self, sources: ConceptSources, term: RequestedTerm) -> None:
+        if term.definition:
+            self._section("")
+            self._write(term.definition)
+        if term.parent:
+            self._section("Parent")
+            self._links(sources, [term.parent], "")
+        self._section("Asked for by")
+        self._write(f"{term.curator}, {local_time(term.time)[:10]}")
+
+    def _describe(self, ontology: Ontology, concept: Concept) -> None:
         if concept.definition:
             self._section("")
             self._write(concept.definition)
@@ -90,11 +107,11 @@ class ConceptDetails(QTextBrowser):
         if total > MOST_LISTED:
             self._write(f" and {total - MOST_LISTED:,} more", colours().muted)
 
-    def _links(self, ontology: Ontology, ids: Sequence[str], separator: str) -> None:
+    def _links(self, labels: Ontology | ConceptSources, ids: Sequence[str], separator: str) -> None:
         for number, concept_id in enumerate(ids):
             if number:
                 self._write(separator, colours().muted)
-            self._write(ontology.label(concept_id), colours().accent, link=len(self._linked))
+            self._write(labels.label(concept_id), colours().accent, link=len(self._linked))
             self._linked.append(concept_id)
 
     def _write(

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import Signal
 
 from curator_app.gui.background import Background
 from curator_app.gui.widgets.search_box import SearchBox
-from curator_app.ontology import Ontology
+from curator_app.project.ontologies.concept_sources import ConceptSources
 from curator_app.review.choices import Choice
 
 MOST_HITS = 40
@@ -20,8 +18,7 @@ class OntologySearch(SearchBox):
 
     def __init__(self, placeholder: str = "Search names, synonyms and ids") -> None:
         super().__init__("Search the ontology", placeholder)
-        self._ontology: Ontology | None = None
-        self._ranks: Sequence[str] = ()
+        self._sources: ConceptSources | None = None
         self._background = Background(self)
         self.textChanged.connect(self._search)
 
@@ -33,11 +30,15 @@ class OntologySearch(SearchBox):
     def searching(self) -> bool:
         return self._background.busy
 
-    def look_in(self, ontology: Ontology | None, ranks: Sequence[str] = ()) -> None:
-        if ontology is not self._ontology or ranks != self._ranks:
-            self._ontology, self._ranks = ontology, ranks
+    def look_in(self, sources: ConceptSources | None) -> None:
+        if sources is not self._sources:
+            self._sources = sources
             if self.query:
                 self._search()
+
+    def stop(self) -> None:
+        """Before the box is deleted."""
+        self._background.stop()
 
     def reset(self) -> None:
         """Empty the box without announcing a result."""
@@ -47,14 +48,14 @@ class OntologySearch(SearchBox):
         self.blockSignals(False)
 
     def _search(self) -> None:
-        ontology, query, ranks = self._ontology, self.query, self._ranks
-        if ontology is None or not query:
+        sources, query = self._sources, self.query
+        if sources is None or not query:
             self._background.forget()
             self.found.emit([])
             return
 
         def hits() -> list[Choice]:
-            found = ontology.search(query, MOST_HITS, ranks)
+            found = sources.search(query, MOST_HITS)
             return [Choice(hit.id, hit.label, hit.matched) for hit in found]
 
         self._background.run(hits, self.found.emit)

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from curator_app.gui.deciding.key_bar import KeyBar
+from curator_app.gui.deciding.menus import DecidingMenus
 from curator_app.gui.deciding.page import DecidingPage, Handlers
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
@@ -56,6 +57,9 @@ class ReviewPage(DecidingPage):
         self.setLayout(column(split("queue", across, (self.queue, 23), (self._stack, 77))))
 
         self._listen_for_keys()
+        self._menus = DecidingMenus(driver, actions, navigator, self.choices, contexts.text)
+        self._menus.offer_on_queue(self.queue.list)
+        self._menus.offer_on_mentions(contexts.list)
         self.queue.finished.connect(self.take_keys)
 
     def take_keys(self) -> None:

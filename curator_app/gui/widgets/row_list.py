@@ -177,7 +177,8 @@ class TickList(RowList[Row]):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         number = self.indexAt(event.position().toPoint()).row()
-        if number >= 0 and event.position().x() < self.rowHeight(number):
+        on_box = number >= 0 and event.position().x() < self.rowHeight(number)
+        if on_box and event.button() == Qt.MouseButton.LeftButton:
             self.toggled.emit(number)
         else:
             super().mousePressEvent(event)

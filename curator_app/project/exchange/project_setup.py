@@ -49,6 +49,11 @@ class OntologyChoice:
         """Itself alone, and then its fallbacks."""
         return [replace(self, fallbacks=()), *self.fallbacks]
 
+    def with_release(self, old: Path, new: Path) -> OntologyChoice:
+        """The same list, with one file in the place of another."""
+        fallbacks = tuple(each.with_release(old, new) for each in self.fallbacks)
+        return replace(self, path=new if self.path == old else self.path, fallbacks=fallbacks)
+
 
 OntologyChoices = Mapping[str, OntologyChoice | None]
 

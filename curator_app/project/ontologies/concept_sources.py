@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from curator_app.linking.text.spelling import normalized
@@ -44,9 +45,13 @@ class ConceptSources:
         """An ontology alone."""
         return cls([] if ontology is None else [ConceptSource(ontology.name, ontology)])
 
+    @cached_property
+    def ontologies(self) -> list[Ontology]:
+        return [each.ontology for each in self.sources]
+
     def source_of(self, id: str) -> ConceptSource | None:
         """The first that has this very id, or else the first that knows another spelling of it."""
-        place = holder_of([each.ontology for each in self.sources], id)
+        place = holder_of(self.ontologies, id)
         return None if place is None else self.sources[place]
 
     def ontology_of(self, id: str) -> Ontology | None:

@@ -73,8 +73,8 @@ class ReplaceDialog(Dialog):
 
     def _choose_successor(self) -> None:
         driver, old = self._driver, self.list.rows[self.list.position]
-        ontology = driver.session.index.ontology_for(old.type)
-        if ontology is None:
+        sources = driver.session.index.concepts.sources(old.type)
+        if not sources.ontologies:
             raise CuratorError(f"No ontology is loaded for the type {old.type}.")
 
         def replace(new: str) -> None:
@@ -83,7 +83,7 @@ class ReplaceDialog(Dialog):
         title = f"Replace {old.label} by…"
         changed = counted(old.mentions, "mention")
         hint = f"This changes {changed}, as one step that {keys.hint('undo')} undoes."
-        picker = ConceptPicker(driver.owner, title, hint, ontology, replace)
+        picker = ConceptPicker(driver.owner, title, hint, sources, replace)
         picker.primary.setText("Replace")
-        picker.browser.tree.reveal(old.id)
+        picker.browser.reveal(old.id)
         self.leave(picker.open)

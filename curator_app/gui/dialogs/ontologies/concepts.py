@@ -13,6 +13,7 @@ from curator_app.gui.ontology.browser import OntologyBrowser
 from curator_app.gui.prompts.dialog import Dialog
 from curator_app.gui.widgets.plain import Label, button, named
 from curator_app.ontology import Ontology
+from curator_app.project.ontologies.concept_sources import ConceptSources
 
 
 class ConceptPicker(Dialog):
@@ -21,13 +22,13 @@ class ConceptPicker(Dialog):
         parent: QWidget,
         title: str,
         hint: str,
-        ontology: Ontology,
+        sources: ConceptSources,
         then: Callable[[str], object],
     ) -> None:
         super().__init__(parent, title)
         self._then = then
         self.browser = OntologyBrowser("picker")
-        self.browser.show_ontology(ontology)
+        self.browser.show_concepts(sources)
         self.browser.search.submitted.connect(self.primary.click)
         self.browser.search.escaped.connect(self.reject)
         self.offer("Choose", self._choose)

@@ -15,7 +15,8 @@ from curator_app.gui.widgets.plain import Label, button, chooser
 
 HINT = (
     "No decision is changed. Those on concepts that the new release has made obsolete, merged "
-    "or dropped go into the Release review queue, each with its proposed successor."
+    "or dropped go into the Release review queue, each with its proposed successor. So do "
+    "those on requested terms that it now has."
 )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,12 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from curator_app.finding.finder import CLASS_TITLES, FinderSettings
 from curator_app.gui.dialogs.ontologies.concepts import ConceptPicker, RankPicker
+from curator_app.gui.dialogs.types.fallbacks import Change, FallbackMenu, fallbacks_in_words
 from curator_app.gui.dialogs.types.ontology_files import OntologyFiles
+from curator_app.gui.widgets.layout import column, holder
 from curator_app.gui.widgets.plain import (
     Label,
+    OneLine,
     button,
     chooser,
     line_edit,
@@ -26,6 +30,7 @@ from curator_app.gui.widgets.plain import (
 from curator_app.ontology import Ontology
 from curator_app.project.exchange.project_setup import EVERY_TYPE, OntologyChoice
 from curator_app.project.exchange.type_setup import TypeSetup
+from curator_app.project.ontologies.concept_sources import ConceptSources
 
 COLUMNS = ("Type", "Mentions", "Ontology", "Branch", "Ranks", "Find its mentions", "")
 NO_ONTOLOGY, NOT_SOUGHT = "None", "Do not look"
@@ -61,8 +66,11 @@ class TypeRow(QObject):
         self.name.textEdited.connect(lambda text: self.change(name=one_line(text)))
         self.ontology = chooser(f"Ontology for {title}", [])
         self.ontology.activated.connect(self._choose_file)
-        self.branch = button("", self._choose_branch)
-        self.ranks = button("", self._choose_ranks)
+        self.fallbacks = OneLine(look="muted")
+        ontologies = holder(column(self.ontology, self.fallbacks, gap=2))
+        ontologies.setFocusProxy(self.ontology)
+        self.branch = button("", partial(self._limit_first, self._choose_branch))
+        self.ranks = button("", partial(self._limit_first, self._choose_ranks))
         self.search = chooser(f"How to find {title}", [NOT_SOUGHT, *CLASS_TITLES.values()])
         self.search.setMinimumContentsLength(15)
         self.search.activated.connect(self._choose_search)
@@ -72,7 +80,7 @@ class TypeRow(QObject):
         self.more.setMenu(self.menu)
         count = Label(f"{mentions:,}")
         self.cells: tuple[QWidget, ...] = (
-            self.name, count, self.ontology, self.branch, self.ranks, self.search, self.more,
+            self.name, count, ontologies, self.branch, self.ranks, self.search, self.more,
         )  # fmt: skip
         files.changed.connect(self._show)
         self._show()
@@ -88,7 +96,10 @@ class TypeRow(QObject):
         if choice and not choice.path.exists():
             self.change(ontology=replace(choice, path=path))
         elif not choice or choice.path != path:
-            self.change(ontology=OntologyChoice(path))
+            listed = choice.listed if choice else []
+            first = next((each for each in listed if each.path == path), OntologyChoice(path))
+            rest = (each for each in listed[1:] if each.path != path)
+            self.change(ontology=OntologyChoice.first_of([first, *rest]))
 
     def _show(self) -> None:
         choice, files, search = self.setup.ontology, self._files, self.setup.search
@@ -96,6 +107,8 @@ class TypeRow(QObject):
         self.ontology.clear()
         self.ontology.addItems([NO_ONTOLOGY, *map(files.title, files.paths), *self._ways])
         self.ontology.setCurrentIndex(files.paths.index(choice.path) + 1 if choice else 0)
+        self.fallbacks.setText(fallbacks_in_words(choice))
+        self.fallbacks.setVisible(bool(choice and choice.fallbacks))
         root = (choice and choice.root) or ""
         label = ontology.label(root) if ontology and root in ontology else root
         whole = "Its own terms" if choice and choice.own_terms else "Whole ontology"
@@ -118,6 +131,15 @@ class TypeRow(QObject):
         may_import = ontology is None or ontology.imported_count > 0
         own.setEnabled(bool(choice) and (may_import or own.isChecked()))
         own.toggled.connect(self._keep_own_terms)
+        if choice:
+            limits = {
+                "Choose a branch…": self._choose_branch,
+                "Limit the ranks…": self._choose_ranks,
+            }
+            FallbackMenu(self._files, choice, self._set_ontology, self._ways, limits).fill(
+                self.menu
+            )
+        self.menu.addSeparator()
         drop = self.menu.addAction("Drop this type", lambda: self._drop and self._drop(self))
         drop.setEnabled(self._drop is not None)
 
@@ -143,30 +165,32 @@ class TypeRow(QObject):
         search = replace(self._last_search, tagger_class=tagger_class) if number else None
         self.change(search=search)
 
-    def _choose_branch(self) -> None:
-        choice = self.setup.ontology
-        assert choice is not None
+    def _set_ontology(self, choice: OntologyChoice | None) -> None:
+        self.change(ontology=choice)
 
+    def _limit_first(self, pick: Callable[[OntologyChoice, Change], None]) -> None:
+        assert self.setup.ontology is not None
+        pick(self.setup.ontology, self._set_ontology)
+
+    def _choose_branch(self, choice: OntologyChoice, then: Change) -> None:
         def pick(ontology: Ontology) -> None:
             hint = "Only this concept and those below it will be proposed and searched."
-            picker = ConceptPicker(self._table, "Choose a branch", hint, ontology, keep)
+            sources = ConceptSources.of(ontology)
+            picker = ConceptPicker(self._table, "Choose a branch", hint, sources, keep)
             picker.offer_none("Use the whole ontology")
             picker.browser.tree.reveal(choice.root or "")
             picker.open()
 
         def keep(root: str) -> None:
-            self.change(ontology=replace(choice, root=root or None))
+            then(replace(choice, root=root or None))
 
         self._files.open(choice.path, pick)
 
-    def _choose_ranks(self) -> None:
-        choice = self.setup.ontology
-        assert choice is not None
-
+    def _choose_ranks(self, choice: OntologyChoice, then: Change) -> None:
         def pick(ontology: Ontology) -> None:
             RankPicker(self._table, ontology, choice.ranks, keep).open()
 
         def keep(ranks: tuple[str, ...]) -> None:
-            self.change(ontology=replace(choice, ranks=ranks))
+            then(replace(choice, ranks=ranks))
 
         self._files.open(choice.path, pick)

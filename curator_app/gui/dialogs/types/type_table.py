@@ -24,7 +24,8 @@ from curator_app.project.exchange.type_setup import TypeSetup, check_setups
 COMMON_TYPES = ("Disease", "Species", "Chemical", "Cell", "Anatomy")
 HINT = (
     "Give each type its ontology: OBO, OWL, SKOS, MEDIC, a taxdump or a sheet of your own. You can "
-    "also drop the file here. A type with no ontology is kept, but stays out of the queue."
+    "also drop the file here. A type with no ontology is kept, but stays out of the queue. "
+    "More, in a type’s row, adds an ontology to fall back on."
 )
 NO_TYPES = "Press a button above for each kind of thing that you want to find in the texts."
 
@@ -49,7 +50,9 @@ class TypeTable(QWidget):
         self.rows: list[TypeRow] = []
         self.dropped: list[TypeRow] = []
         choices = (shared, *(each.ontology for each in setups))
-        self.files = OntologyFiles(self, (each.path for each in choices if each))
+        self.files = OntologyFiles(
+            self, (e.path for first in choices if first for e in first.listed)
+        )
         self._ids, self._shared = ids, shared
         self._hint = Label(HINT, "muted", wrap=True)
         self._no_types = Label(NO_TYPES, "muted", wrap=True)
