@@ -5,6 +5,9 @@ from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
+sys.path.insert(0, SPECPATH)
+from unused import UNUSED_MODULES, without_unused_files
+
 checkout = Path(SPECPATH).parent
 prepared = checkout / "build" / "prepared"
 icon = {"win32": str(prepared / "curator.ico"), "darwin": str(prepared / "curator.icns")}
@@ -15,7 +18,7 @@ analysis = Analysis(
     datas=[
         (str(checkout / "models"), "curator_app/models"),
         (str(checkout / "resources"), "curator_app/resources"),
-        *collect_data_files("curator_app", includes=["gui/*.qss", "project/report/*.html"]),
+        *collect_data_files("curator_app", includes=["gui/*.qss", "report/*.html"]),
         *copy_metadata("curator-app", recursive=True),
     ],
     # Methods, readers and parsers are imported by name.
@@ -23,8 +26,9 @@ analysis = Analysis(
         *collect_submodules("curator_app"),
         *collect_submodules("rdflib.plugins"),
     ],
-    excludes=["torch", "transformers", "onnx", "tkinter", "pytest", "IPython", "readline"],
+    excludes=UNUSED_MODULES,
 )
+analysis.binaries, analysis.datas = without_unused_files(analysis.binaries, analysis.datas)
 archive = PYZ(analysis.pure)
 
 
