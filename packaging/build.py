@@ -10,6 +10,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
+from unused import strip_symbols
 
 HERE = Path(__file__).resolve().parent
 CHECKOUT = HERE.parent
@@ -36,6 +37,7 @@ def main() -> None:
     bundle = DIST / "curator"
     write_licences(bundle / "LICENCES.txt", work / "curator" / "COLLECT-00.toc")
     if sys.platform == "linux":
+        strip_symbols(bundle)
         for file in (ICON, *(HERE / "linux").glob("curator*"), HERE / "linux" / "install.sh"):
             shutil.copy(file, bundle)
     elif sys.platform == "darwin":

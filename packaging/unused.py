@@ -1,14 +1,18 @@
 """What the libraries bring along and Curator never runs, and so is left out of a bundle."""
 
+import subprocess
 from fnmatch import fnmatch
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from PyInstaller.depend.bindepend import get_imports
 
 UNUSED_MODULES = [
     *("torch", "transformers", "onnx", "safetensors", "sympy"),  # for training alone
     *("tkinter", "readline", "IPython", "pytest", "pip", "setuptools"),
-    *("pandas", "matplotlib", "PIL", "lxml"),  # optional in the libraries that import them
+    *("pandas", "matplotlib", "PIL", "lxml", "pydantic", "fsspec"),  # optional in our libraries
+    *(f"sklearn.{part}" for part in ("cluster", "datasets", "decomposition", "linear_model")),
+    *(f"sklearn.{part}" for part in ("manifold", "model_selection", "neighbors", "svm", "tree")),
+    *("sklearn._loss", "scipy.cluster", "scipy.io"),
     *("gensim.test", "onnxruntime.tools", "onnxruntime.transformers", "PySide6.QtNetwork"),
     "hf_xet",  # without it, huggingface_hub downloads over plain HTTPS
 ]
@@ -20,12 +24,18 @@ _UNUSED_FILES = [
     "gensim/test/*",
     "sklearn/*.pyx*",
     "sklearn/*.pxd*",
-    "sklearn/datasets/*/*",
+    *(f"sklearn/{part}/*" for part in ("cluster", "datasets", "svm", "tree")),
     "onnxruntime/capi/libonnxruntime.*",  # for C programs; the Python module holds its own copy
     "PySide6/*translations/*",
     *(f"PySide6/*plugins/{kind}/*" for kind in ("egldeviceintegrations", "generic")),
-    *(f"PySide6/*plugins/imageformats/*q{kind}.*" for kind in ("pdf", "tga", "tiff", "wbmp", "webp")),
-    *(f"PySide6/*plugins/platforms/*q{kind}.*" for kind in ("eglfs", "linuxfb", "vkkhrdisplay", "vnc")),
+    *(
+        f"PySide6/*plugins/imageformats/*q{kind}.*"
+        for kind in ("pdf", "tga", "tiff", "wbmp", "webp")
+    ),
+    *(
+        f"PySide6/*plugins/platforms/*q{kind}.*"
+        for kind in ("eglfs", "linuxfb", "vkkhrdisplay", "vnc")
+    ),
     "PySide6/*plugins/platforms/*qminimal*",
     "PySide6/*plugins/platforminputcontexts/*virtualkeyboard*",
     "PySide6/*plugins/platformthemes/*gtk3*",  # brings all of GTK; the portal gives native dialogs
@@ -48,6 +58,17 @@ def without_unused_files(
         [entry for entry in kept if _name(entry) not in orphans],
         [e for e in datas if not _is_unused(e) and not (e[2] == "SYMLINK" and _name(e) in gone)],
     )
+
+
+def strip_symbols(bundle: Path) -> None:
+    """Drop the debugging symbols of a Linux bundle's libraries."""
+    # strip damages the libraries that auditwheel has rewritten, which lie in `*.libs` folders.
+    libraries = [
+        file
+        for file in bundle.rglob("*.so*")
+        if not file.is_symlink() and file.is_file() and file.parent.suffix != ".libs"
+    ]
+    subprocess.run(["strip", "--strip-unneeded", *libraries], check=True)
 
 
 def _is_unused(entry: Entry) -> bool:

@@ -34,9 +34,8 @@ jobs:
           python -m pip install --upgrade pip
           python -m pip install --constraint packaging/constraints.txt --editable . --group bundle
           python packaging/build.py
-      - name: Link the sample with the bundle
-        working-directory: resources/sample
-        run: ../../dist/curator/curator evaluate --ontology vocabulary.obo --type Disease texts.pubtator
+      - name: Use the bundle
+        run: python packaging/check_bundle.py
       - if: runner.os == 'Linux'
         run: tar -C dist -czf dist/Curator-linux.tar.gz curator
       - if: runner.os == 'Windows'
