@@ -4,18 +4,18 @@ from curator_app.report.charts import DARK, LIGHT, Chart, Palette, chart_svg
 from curator_app.report.figures import Report, as_json, build_report
 from curator_app.report.pages import as_html, as_text, write_html
 from curator_app.report.scoring import Against, has_reference
-from curator_app.report.wording import Lead, ReportTable, Section, sections
+from curator_app.report.wording import ReportSection, ReportTable, RowTarget, sections
 
 __all__ = [
     "DARK",
     "LIGHT",
     "Against",
     "Chart",
-    "Lead",
     "Palette",
     "Report",
+    "ReportSection",
     "ReportTable",
-    "Section",
+    "RowTarget",
     "as_html",
     "as_json",
     "as_text",

@@ -17,7 +17,7 @@ from curator_app.project.exchange.input_files import input_paths
 from curator_app.project.storage.store import Project
 from curator_app.report.charts import DARK, LIGHT, chart_svg
 from curator_app.report.figures import Report
-from curator_app.report.wording import ReportTable, Section, sections
+from curator_app.report.wording import ReportSection, ReportTable, sections
 
 TEXT_WIDTH = 96
 NARROWEST_CELL = 24
@@ -46,7 +46,7 @@ def as_text(report: Report) -> str:
     return "\n\n".join(blocks)
 
 
-def in_parts(found: Iterable[Section]) -> list[tuple[str, list[Section]]]:
+def in_parts(found: Iterable[ReportSection]) -> list[tuple[str, list[ReportSection]]]:
     """Each part's heading, with its sections."""
     return [(part, list(own)) for part, own in groupby(found, attrgetter("part"))]
 
@@ -78,7 +78,7 @@ def write_html(project: Project, report: Report, path: Path, *, overwrite: bool 
         temporary.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _section_text(section: Section) -> str:
+def _section_text(section: ReportSection) -> str:
     lines = [section.title]
     if section.figures:
         lines.append("  " + "; ".join(f"{value} {caption}" for value, caption in section.figures))

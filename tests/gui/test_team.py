@@ -86,12 +86,12 @@ def test_a_disagreement_shows_every_side_with_its_curators_and_their_days(merged
         f"•  no concept: Ben ({day})",
     ]
     assert f"accepted by Ana ({day})" in user.review.choices.list.rows[0].reason
-    user.session.project.guest = "Lead"
+    user.session.project.guest = "RowTarget"
     user.press("Return")
     user.show(status="accepted")
-    assert user.review.contexts.remarks.label.text().startswith(f"Decided by Lead ({day})")
+    assert user.review.contexts.remarks.label.text().startswith(f"Decided by RowTarget ({day})")
     queue = user.review.queue.list
-    assert f"decided by Lead ({day})" in queue.describe(queue.rows[0])
+    assert f"decided by RowTarget ({day})" in queue.describe(queue.rows[0])
 
 
 def test_the_history_panel_follows_the_mention_and_decides_nothing(merged):

@@ -19,13 +19,13 @@ from PySide6.QtWidgets import (
 from curator_app.gui import theme
 from curator_app.gui.widgets.layout import Part, column, holder, row
 from curator_app.gui.widgets.plain import Label, named, one_line, tip
-from curator_app.report import DARK, LIGHT, Chart, Lead, ReportTable, Section, chart_svg
+from curator_app.report import DARK, LIGHT, Chart, ReportSection, ReportTable, RowTarget, chart_svg
 from curator_app.report.pages import numeric_columns
 
 MOST_ROWS_IN_VIEW = 25
 LONGEST_SHORT_CELL = 20
 BAR_WIDTH = 96
-Follow = Callable[[Lead], object]
+Follow = Callable[[RowTarget], object]
 
 _WHERE_ROWS_LEAD = {
     "mentions": "review its mentions",
@@ -81,10 +81,10 @@ class TableView(QTreeWidget):
             header.resizeSection(len(table.header), BAR_WIDTH)
             for item, share in zip(items, table.bars, strict=True):
                 self.setItemWidget(item, len(table.header), _bar(share))
-        if table.leads:
+        if table.targets:
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
             for chosen in (self.activated, self.clicked):
-                chosen.connect(lambda index: follow(table.leads[index.row()]))
+                chosen.connect(lambda index: follow(table.targets[index.row()]))
         else:
             self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
             self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -97,7 +97,7 @@ class TableView(QTreeWidget):
         self.setCurrentIndex(self.currentIndex())  # Qt marks a row, but does not highlight it
 
 
-def card(section: Section, follow: Follow) -> QFrame:
+def card(section: ReportSection, follow: Follow) -> QFrame:
     """A panel with all that the section holds."""
     parts: list[Part] = [Label(section.title, "heading", wrap=True)]
     if section.figures:
@@ -112,10 +112,9 @@ def card(section: Section, follow: Follow) -> QFrame:
         parts.append(ChartView(section.chart))
     if section.table:
         parts.append(TableView(section.title, section.table, follow))
-        if leads := section.table.leads:
-            hint = (
-                f"Click a row, or Tab to it and press Enter, to {_WHERE_ROWS_LEAD[leads[0].kind]}."
-            )
+        if targets := section.table.targets:
+            where = _WHERE_ROWS_LEAD[targets[0].kind]
+            hint = f"Click a row, or Tab to it and press Enter, to {where}."
             parts.append(Label(hint, "muted", wrap=True))
     return holder(column(*parts, None, margin=16), "panel")
 

@@ -20,7 +20,7 @@ from curator_app.gui.widgets.layout import column, holder, row
 from curator_app.gui.widgets.plain import Label, OneLine, button, chooser, named
 from curator_app.progress import Progress, silent
 from curator_app.project import Project
-from curator_app.report import Against, Lead, Section, build_report, sections, write_html
+from curator_app.report import Against, ReportSection, RowTarget, build_report, sections, write_html
 from curator_app.report.pages import in_parts
 from curator_app.review.background.jobs import Job, progress_only
 from curator_app.review.queue_filter import QueueFilter
@@ -43,7 +43,7 @@ class ReportPage(QWidget):
         self._driver = driver
         self._background = Background(self)
         self._in_view = False
-        self.sections: list[Section] = []
+        self.sections: list[ReportSection] = []
         self.against = chooser("Score against", AGAINST)
         self.against.setMinimumContentsLength(24)
         self.state = OneLine(look="muted")
@@ -97,7 +97,7 @@ class ReportPage(QWidget):
             if not self._in_view:
                 raise Cancelled("The report is no longer in view.")
 
-        def work() -> list[Section]:
+        def work() -> list[ReportSection]:
             with Project.read(path) as snapshot:
                 return sections(build_report(snapshot, against, progress=stop_when_hidden))
 
@@ -110,12 +110,12 @@ class ReportPage(QWidget):
             raise error
         self.state.setText(str(error))
 
-    def _show(self, found: list[Section]) -> None:
+    def _show(self, found: list[ReportSection]) -> None:
         self.state.setText("")
         if found != self.sections:
             self._lay_out(found)
 
-    def _lay_out(self, found: list[Section]) -> None:
+    def _lay_out(self, found: list[ReportSection]) -> None:
         self.sections = found
         sheet = column()
         for part, own in in_parts(found):
@@ -130,17 +130,17 @@ class ReportPage(QWidget):
         for first, second in pairwise([self._sheet, *self._sheet.findChildren(TableView)]):
             QWidget.setTabOrder(first, second)
 
-    def _follow(self, lead: Lead) -> None:
-        match lead:
-            case Lead("mentions", ids):
+    def _follow(self, target: RowTarget) -> None:
+        match target:
+            case RowTarget("mentions", ids):
                 self.queue_wanted.emit(QueueFilter("selection", mentions=ids))
-            case Lead("type", (type,)):
+            case RowTarget("type", (type,)):
                 self.queue_wanted.emit(QueueFilter(type=type))
-            case Lead("curator", (curator,)):
+            case RowTarget("curator", (curator,)):
                 self.queue_wanted.emit(QueueFilter(status=None, curator=curator))
-            case Lead("concept", (concept,)):
+            case RowTarget("concept", (concept,)):
                 self.queue_wanted.emit(QueueFilter(status="accepted", concept=concept))
-            case Lead("document", (document,)):
+            case RowTarget("document", (document,)):
                 self.document_wanted.emit(document)
             case _:  # a sheet is decided value by value, in the queue
                 self.queue_wanted.emit(QueueFilter())

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from curator_app.report.figures import Report
 from curator_app.report.wording import checks, finding, papers, proposals, work
-from curator_app.report.wording.section import Lead, ReportTable, Section
+from curator_app.report.wording.section import ReportSection, ReportTable, RowTarget
 
-__all__ = ["Lead", "ReportTable", "Section", "sections"]
+__all__ = ["ReportSection", "ReportTable", "RowTarget", "sections"]
 
 _PARTS = {
     "What is done and what is left": work.sections,
@@ -19,7 +19,7 @@ _PARTS = {
 }
 
 
-def sections(report: Report) -> list[Section]:
+def sections(report: Report) -> list[ReportSection]:
     """Part by part. Those with nothing to show are left out."""
     return [
         replace(section, part=part)

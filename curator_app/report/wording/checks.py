@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from curator_app.evaluation.tables import NOTHING, percent
 from curator_app.project.exchange.agreement import Alpha, GroupAgreement
 from curator_app.report.figures import Report
-from curator_app.report.wording.section import Lead, ReportTable, Section, some
+from curator_app.report.wording.section import ReportSection, ReportTable, RowTarget, some
 
 _WAYS = {
     "single": "One by one",
@@ -19,13 +19,13 @@ _WAYS = {
 }
 
 
-def sections(report: Report) -> Iterator[Section | None]:
+def sections(report: Report) -> Iterator[ReportSection | None]:
     """None stands for one with nothing to show."""
     for make in (_ways, _matches, _audits, _agreement, _gaps):
         yield make(report)
 
 
-def _ways(report: Report) -> Section | None:
+def _ways(report: Report) -> ReportSection | None:
     scored = bool(report.summary["mentions"])
     rows = [
         (name, f"{report.how[way]:,}", f"{score.mentions:,}", percent(score.accuracy))
@@ -45,21 +45,23 @@ def _ways(report: Report) -> Section | None:
         )
     table = ReportTable(header[shown], [row[shown] for row in rows])
     return (
-        Section("how", "How the decisions were made", text.strip(), table=table) if rows else None
+        ReportSection("how", "How the decisions were made", text.strip(), table=table)
+        if rows
+        else None
     )
 
 
-def _matches(report: Report) -> Section | None:
+def _matches(report: Report) -> ReportSection | None:
     used = {match: count for match, count in report.matches.items() if count}
     if used.keys() <= {"exact"}:
         return None
     text = "A broad match says that the concept is broader than the text."
     rows = [(match.capitalize(), f"{count:,}") for match, count in used.items()]
     table = ReportTable(("Match", "Mentions"), rows)
-    return Section("matches", "How well the concepts fit", text, table=table)
+    return ReportSection("matches", "How well the concepts fit", text, table=table)
 
 
-def _audits(report: Report) -> Section | None:
+def _audits(report: Report) -> ReportSection | None:
     if not report.audits:
         return None
     rows = [
@@ -83,10 +85,10 @@ def _audits(report: Report) -> Section | None:
     header = ("Accepted in bulk", "Checked", "Wrong", "Error rate", "95% upper bound")
     shown = slice(None if sampled else -1)
     table = ReportTable(header[shown], [row[shown] for row in rows])
-    return Section("audit", "Audit of bulk accepts", " ".join(words), table=table)
+    return ReportSection("audit", "Audit of bulk accepts", " ".join(words), table=table)
 
 
-def _agreement(report: Report) -> Section | None:
+def _agreement(report: Report) -> ReportSection | None:
     if (team := report.team_agreement) is None:
         return None
     with_spans = bool(team.overall.spans.compared)
@@ -107,7 +109,7 @@ def _agreement(report: Report) -> Section | None:
     header = ["Curators", "Same concepts", "Alpha, concepts"]
     header += ["Same spans", "Alpha, spans"] if with_spans else []
     table = ReportTable(header, rows)
-    return Section("agreement", "Agreement between curators", text, table=table, wide=True)
+    return ReportSection("agreement", "Agreement between curators", text, table=table, wide=True)
 
 
 def _alpha(figures: Alpha) -> tuple[str, str]:
@@ -117,7 +119,7 @@ def _alpha(figures: Alpha) -> tuple[str, str]:
     )
 
 
-def _gaps(report: Report) -> Section | None:
+def _gaps(report: Report) -> ReportSection | None:
     if not report.no_concept:
         return None
     rows = [
@@ -125,7 +127,7 @@ def _gaps(report: Report) -> Section | None:
         for gap in report.no_concept
     ]
     header = ("Text", "Type", "Found in", "Comments", "Mentions")
-    leads = [Lead("mentions", tuple(gap.mentions)) for gap in report.no_concept]
+    targets = [RowTarget("mentions", tuple(gap.mentions)) for gap in report.no_concept]
     text = "No concept fitted these texts. The ontology's maintainers may want to add them."
-    table = ReportTable(header, rows, leads)
-    return Section("no-concept", "Texts with no concept", text, table=table, wide=True)
+    table = ReportTable(header, rows, targets)
+    return ReportSection("no-concept", "Texts with no concept", text, table=table, wide=True)

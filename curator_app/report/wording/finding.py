@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from curator_app.evaluation.finding import finding_table
 from curator_app.files.text import counted
 from curator_app.report.figures import Report
-from curator_app.report.wording.section import ReportTable, Section
+from curator_app.report.wording.section import ReportSection, ReportTable
 
 
-def sections(report: Report) -> Iterator[Section | None]:
+def sections(report: Report) -> Iterator[ReportSection | None]:
     """None stands for one with nothing to show."""
     yield _finding(report)
 
 
-def _finding(report: Report) -> Section | None:
+def _finding(report: Report) -> ReportSection | None:
     if (found := report.finding) is None:
         return None
     text = (
@@ -31,7 +31,7 @@ def _finding(report: Report) -> Section | None:
         (f"{found.added:,}", "added by hand"),
     ]
     table = finding_table(found.scores)
-    return Section(
+    return ReportSection(
         "finding",
         table.title,
         text,

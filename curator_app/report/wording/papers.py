@@ -8,22 +8,22 @@ from curator_app.evaluation.tables import indicator_table, percent, summary_tabl
 from curator_app.files.text import counted
 from curator_app.report.charts import Chart, Series
 from curator_app.report.figures import Report
-from curator_app.report.wording.section import ReportTable, Section
+from curator_app.report.wording.section import ReportSection, ReportTable
 
 _MOST_COLUMNS_IN_A_NARROW_SECTION = 5
 
 
-def sections(report: Report) -> Iterator[Section | None]:
+def sections(report: Report) -> Iterator[ReportSection | None]:
     """They are those of `curator evaluate`, taken on this project."""
     for number, each in enumerate(summary_tables(report.summary)):
         table = ReportTable(each.header, each.rows)
         wide = len(each.header) > _MOST_COLUMNS_IN_A_NARROW_SECTION
-        yield Section(f"measures-{number}", each.title, each.note, table=table, wide=wide)
+        yield ReportSection(f"measures-{number}", each.title, each.note, table=table, wide=wide)
     yield _seen(report)
     yield _indicators(report)
 
 
-def _seen(report: Report) -> Section | None:
+def _seen(report: Report) -> ReportSection | None:
     names = {"seen_text": "Seen", "unseen_text": "Unseen"}
     bars = [
         Series(
@@ -41,10 +41,12 @@ def _seen(report: Report) -> Section | None:
         "unseen figure says more about new material."
     )
     description = "; ".join(f"{bar.name}, accuracy {percent(bar.points[0][1])}" for bar in bars)
-    return Section("seen", "Seen and unseen texts", text, chart=Chart("bars", description, bars))
+    return ReportSection(
+        "seen", "Seen and unseen texts", text, chart=Chart("bars", description, bars)
+    )
 
 
-def _indicators(report: Report) -> Section | None:
+def _indicators(report: Report) -> ReportSection | None:
     indicators = indicator_table(report.indicators)
     rows = [row for row in indicators.rows if row[1] != percent(None)]
     text = (
@@ -52,4 +54,4 @@ def _indicators(report: Report) -> Section | None:
         "The indicators are those of Ferré and Langlais (2023)."
     )
     table = ReportTable(indicators.header, rows)
-    return Section("indicators", indicators.title, text, table=table) if rows else None
+    return ReportSection("indicators", indicators.title, text, table=table) if rows else None

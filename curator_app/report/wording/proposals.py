@@ -8,7 +8,13 @@ from curator_app.evaluation.tables import interval, percent
 from curator_app.files.text import counted
 from curator_app.report.charts import Chart, Series
 from curator_app.report.figures import LAST_RANK, Report
-from curator_app.report.wording.section import Lead, ReportTable, Section, concept_name, some
+from curator_app.report.wording.section import (
+    ReportSection,
+    ReportTable,
+    RowTarget,
+    concept_name,
+    some,
+)
 
 CORRECTIONS_LISTED = 25
 
@@ -30,7 +36,7 @@ _MEASURED = {
 }
 
 
-def sections(report: Report) -> Iterator[Section | None]:
+def sections(report: Report) -> Iterator[ReportSection | None]:
     """There are none until some proposals can be scored."""
     if report.summary["mentions"]:
         yield _accuracy(report)
@@ -38,7 +44,7 @@ def sections(report: Report) -> Iterator[Section | None]:
         yield make(report)
 
 
-def _accuracy(report: Report) -> Section:
+def _accuracy(report: Report) -> ReportSection:
     summary = report.summary
     estimate = summary["measures"]["accuracy"]
     words = [_MEASURED[report.against], f"It covers {counted(summary['mentions'], 'mention')}."]
@@ -51,10 +57,10 @@ def _accuracy(report: Report) -> Section:
     figures = [(percent(summary["accuracy"]), "accuracy")]
     figures += [(percent(share), f"Acc@{k}") for k, share in summary["acc_at"].items()]
     title = f"Accuracy against the {report.against}"
-    return Section("accuracy", title, " ".join(words), figures, wide=True)
+    return ReportSection("accuracy", title, " ".join(words), figures, wide=True)
 
 
-def _curves(report: Report) -> Section | None:
+def _curves(report: Report) -> ReportSection | None:
     if not report.curves:
         return None
     ranks = (1, 3, 5, LAST_RANK)
@@ -81,10 +87,10 @@ def _curves(report: Report) -> Section | None:
     if len(rows) > 1 and (report.against == "decisions" or len({row[1] for row in rows}) > 1):
         text += " These methods ranked different mentions, so this is no fair comparison."
     table = ReportTable(("Method", "Mentions", "Accuracy", *(f"Acc@{k}" for k in ranks)), rows)
-    return Section("curve", "How far down the answer lies", text, chart=chart, table=table)
+    return ReportSection("curve", "How far down the answer lies", text, chart=chart, table=table)
 
 
-def _comparisons(report: Report) -> Section | None:
+def _comparisons(report: Report) -> ReportSection | None:
     rows = [
         (
             f"{each.first} minus {each.second}",
@@ -100,10 +106,12 @@ def _comparisons(report: Report) -> Section | None:
         "be chance. A method that ranked later may have learned from more decisions."
     )
     table = ReportTable(("Methods", "Mentions", "Difference", "95% interval", "p"), rows)
-    return Section("comparisons", "Method against method", text, table=table) if rows else None
+    return (
+        ReportSection("comparisons", "Method against method", text, table=table) if rows else None
+    )
 
 
-def _calibration(report: Report) -> Section | None:
+def _calibration(report: Report) -> ReportSection | None:
     if not (sure := report.summary["confident"]):
         return None
     text = (
@@ -125,10 +133,10 @@ def _calibration(report: Report) -> Section | None:
         (percent(b.confidence), f"{b.mentions:,}", percent(b.right)) for b in report.calibration
     ]
     table = ReportTable(("Mean confidence", "Mentions", "First choice right"), rows)
-    return Section("calibration", "Calibration", text, chart=chart, table=table)
+    return ReportSection("calibration", "Calibration", text, chart=chart, table=table)
 
 
-def _over_time(report: Report) -> Section | None:
+def _over_time(report: Report) -> ReportSection | None:
     if len(report.over_time) < 2:
         return None
     first, last = report.over_time[0], report.over_time[-1]
@@ -140,10 +148,10 @@ def _over_time(report: Report) -> Section | None:
     points = [(stretch.last, stretch.accuracy) for stretch in report.over_time]
     ticks = [(x, f"{x:,}") for x in (last.last * quarter // 4 for quarter in range(5))]
     chart = Chart("lines", "Accuracy over time", [Series("", points)], "Mentions decided", ticks)
-    return Section("time", "Accuracy over time", text, chart=chart)
+    return ReportSection("time", "Accuracy over time", text, chart=chart)
 
 
-def _corrections(report: Report) -> Section | None:
+def _corrections(report: Report) -> ReportSection | None:
     def named(ids: Sequence[str], labels: Mapping[str, str]) -> str:
         return " + ".join(concept_name(id, labels.get(id, "")) for id in ids) or "no concept"
 
@@ -159,8 +167,8 @@ def _corrections(report: Report) -> Section | None:
         for each in listed
     ]
     answer = "Decided" if report.against == "decisions" else "Reference"
-    leads = [Lead("mentions", tuple(each.mentions)) for each in listed]
-    table = ReportTable(("Text", "Proposed", answer, "Mentions"), rows, leads)
+    targets = [RowTarget("mentions", tuple(each.mentions)) for each in listed]
+    table = ReportTable(("Text", "Proposed", answer, "Mentions"), rows, targets)
     cut = len(listed) < len(report.corrections)
     text = f"The first {len(listed)} of {len(report.corrections):,}." if cut else ""
-    return Section("corrections", "Commonest corrections", text, table=table, wide=True)
+    return ReportSection("corrections", "Commonest corrections", text, table=table, wide=True)

@@ -11,7 +11,7 @@ from curator_app.report.charts import Chart
 EXAMPLES_LISTED = 3
 
 
-class Lead(NamedTuple):
+class RowTarget(NamedTuple):
     """What the window shows when a row is chosen."""
 
     kind: Literal["mentions", "type", "curator", "document", "concept"]
@@ -24,15 +24,15 @@ class ReportTable:
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
-    leads: Sequence[Lead] = ()
+    targets: Sequence[RowTarget] = ()
     """One for each row; empty where rows lead nowhere."""
     bars: Sequence[float] = ()
     """For each row, the share that is done, to be drawn after its last cell."""
 
 
 @dataclass(frozen=True)
-class Section:
-    """All its strings are plain text, and some are the user's."""
+class ReportSection:
+    """One card of the report. All its strings are plain text, and some are the user's."""
 
     key: str
     title: str

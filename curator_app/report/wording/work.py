@@ -12,7 +12,13 @@ from curator_app.project.decisions.history import local_time
 from curator_app.report.charts import Chart, Series
 from curator_app.report.figures import Report
 from curator_app.report.pace import LONGEST_PAUSE_MINUTES
-from curator_app.report.wording.section import Lead, ReportTable, Section, concept_name, some
+from curator_app.report.wording.section import (
+    ReportSection,
+    ReportTable,
+    RowTarget,
+    concept_name,
+    some,
+)
 from curator_app.report.work import DocumentProgress
 
 DOCUMENTS_LISTED = 10
@@ -35,13 +41,13 @@ _WAITING = {
 _STAGES = ("begun", "not begun", "ready to finish", "finished")
 
 
-def sections(report: Report) -> Iterator[Section | None]:
+def sections(report: Report) -> Iterator[ReportSection | None]:
     """Types with no ontology are left out of the progress, as they are in the window."""
     for make in (_progress, _types, _curators, _documents, _pace, _concepts):
         yield make(report)
 
 
-def _progress(report: Report) -> Section:
+def _progress(report: Report) -> ReportSection:
     queued = [each for each in report.by_type if each.in_queue]
     total, left = sum(each.mentions for each in queued), sum(each.open for each in queued)
     words = [] if report.total else ["The project has no mentions yet."]
@@ -63,10 +69,10 @@ def _progress(report: Report) -> Section:
     counts = {name: sum(t.statuses[status] for t in queued) for status, name in _STATUSES.items()}
     parts = [Series(f"{name} {n:,}", [(0, n / (total or 1))]) for name, n in counts.items()]
     chart = Chart("stack", ", ".join(part.name for part in parts), parts) if total else None
-    return Section("progress", "Progress", " ".join(words), figures, chart, wide=True)
+    return ReportSection("progress", "Progress", " ".join(words), figures, chart, wide=True)
 
 
-def _types(report: Report) -> Section | None:
+def _types(report: Report) -> ReportSection | None:
     types = report.by_type
     rows = [
         (each.type, ", ".join(each.ontologies) or "none", f"{each.decided:,}", f"{each.open:,}")
@@ -75,13 +81,13 @@ def _types(report: Report) -> Section | None:
     table = ReportTable(
         ("Type", "Ontology", "Decided", "Left"),
         rows,
-        [Lead("type", (each.type,)) for each in types],
+        [RowTarget("type", (each.type,)) for each in types],
         [each.decided / each.mentions for each in types],
     )
-    return Section("types", "By type", table=table) if rows else None
+    return ReportSection("types", "By type", table=table) if rows else None
 
 
-def _curators(report: Report) -> Section | None:
+def _curators(report: Report) -> ReportSection | None:
     if not (curators := report.by_curator):
         return None
     shared = any(each.share for each in curators)
@@ -97,11 +103,11 @@ def _curators(report: Report) -> Section | None:
     ]
     header = ("Curator", "Decided", *(["Share left"] if shared else ()), "Time", "Last worked")
     text = "A colleague's work shows once their copy is merged." if shared else ""
-    table = ReportTable(header, rows, [Lead("curator", (each.curator,)) for each in curators])
-    return Section("curators", "By curator", text, table=table)
+    table = ReportTable(header, rows, [RowTarget("curator", (each.curator,)) for each in curators])
+    return ReportSection("curators", "By curator", text, table=table)
 
 
-def _documents(report: Report) -> Section | None:
+def _documents(report: Report) -> ReportSection | None:
     if not (documents := report.by_document):
         return None
     stages = [_stage(each) for each in documents]
@@ -125,10 +131,10 @@ def _documents(report: Report) -> Section | None:
     table = ReportTable(
         ("Document", *(["Given to"] if shared else ()), "State", "Decided", "Left"),
         rows,
-        [Lead("document", () if each.rows else (each.document,)) for each in listed],
+        [RowTarget("document", () if each.rows else (each.document,)) for each in listed],
         [each.decided / each.mentions if each.mentions else each.finished for each in listed],
     )
-    return Section("documents", "By document", text, table=table, wide=True)
+    return ReportSection("documents", "By document", text, table=table, wide=True)
 
 
 def _stage(document: DocumentProgress) -> str:
@@ -146,7 +152,7 @@ def _document_name(document: DocumentProgress) -> str:
     return f"{document.document}  {document.title[:LONGEST_TITLE]}{cut}".strip()
 
 
-def _pace(report: Report) -> Section | None:
+def _pace(report: Report) -> ReportSection | None:
     pace = report.pace
     if not pace.days:
         return None
@@ -163,7 +169,7 @@ def _pace(report: Report) -> Section | None:
         for day in reversed(pace.days[-DAYS_LISTED:])
     ]
     table = ReportTable(("Day", "Mentions decided", "Decisions", "Time"), rows)
-    return Section("pace", "Pace", text, figures, _days_chart(report), table)
+    return ReportSection("pace", "Pace", text, figures, _days_chart(report), table)
 
 
 def _days_chart(report: Report) -> Chart | None:
@@ -181,17 +187,17 @@ def _days_chart(report: Report) -> Chart | None:
     return Chart("lines", title, [line], title, ticks)
 
 
-def _concepts(report: Report) -> Section | None:
+def _concepts(report: Report) -> ReportSection | None:
     if not (listed := report.concepts[:CONCEPTS_LISTED]):
         return None
     rows = [
         (concept_name(each.concept, each.label), f"{each.mentions:,}", f"{each.documents:,}")
         for each in listed
     ]
-    leads = [Lead("concept", (each.concept,)) for each in listed]
+    targets = [RowTarget("concept", (each.concept,)) for each in listed]
     text = f"The decisions use {counted(len(report.concepts), 'concept')}."
-    table = ReportTable(("Concept", "Mentions", "Documents"), rows, leads)
-    return Section("concepts", "Commonest concepts", text, table=table)
+    table = ReportTable(("Concept", "Mentions", "Documents"), rows, targets)
+    return ReportSection("concepts", "Commonest concepts", text, table=table)
 
 
 def _duration(minutes: float) -> str:

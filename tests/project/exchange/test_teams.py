@@ -73,13 +73,13 @@ def test_a_paper_with_no_mentions_yet_counts_by_its_length():
 
 
 def test_a_copy_signs_its_owners_name_and_cannot_undo_the_leads_work(project, tmp_path):
-    set_curator_name(project, "Lead")
+    set_curator_name(project, "RowTarget")
     actions.accept(project, ids(project, "asthma"), [ASTHMA])
     split(project, TEAM, tmp_path)
     with Project.open(tmp_path / "Ben.curator") as copy:
         assert not actions.undo(copy)
         actions.accept(copy, ids(copy, "fever"), [FEVER])
-        assert [each.curator for each in copy.mentions() if each.decided] == ["Lead", "Ben"]
+        assert [each.curator for each in copy.mentions() if each.decided] == ["RowTarget", "Ben"]
         assert check(copy) == []
     assert actions.undo(project).action == "assign"
     assert read_shares(project).names == []
@@ -89,7 +89,7 @@ def test_the_overlap_hides_what_the_lead_has_said_and_the_lead_counts_as_a_curat
     project, tmp_path
 ):
     first, second, *_ = ids(project)
-    set_curator_name(project, "Lead")
+    set_curator_name(project, "RowTarget")
     actions.accept(project, [first, second], [GOUT])
     actions.comment(project, [first], "surely gout")
     split(project, TEAM[:2], tmp_path, 1.0)
@@ -99,7 +99,7 @@ def test_the_overlap_hides_what_the_lead_has_said_and_the_lead_counts_as_a_curat
     decide(tmp_path / "Ana.curator", FEVER)
     merged = merge(project, tmp_path / "Ana.curator", tmp_path / "Ben.curator")
     assert (answers(project)[:2], project.mention(first).comment) == ([(GOUT,)] * 2, "surely gout")
-    assert (merged.disagreements, merged.team.overall.curators) == (1, ("Ana", "Lead"))
+    assert (merged.disagreements, merged.team.overall.curators) == (1, ("Ana", "RowTarget"))
     assert len(mention_history(project, [project.mention(first)])) == 4
 
 
@@ -238,7 +238,7 @@ def test_the_history_tells_who_did_what_here_and_in_the_copies(project, copies, 
         actions.accept(copy, [first], [GOUT])
         actions.comment(copy, [first], "see\tthe title")
     decide(copies[1], ASTHMA)
-    set_curator_name(project, "Lead")
+    set_curator_name(project, "RowTarget")
     merge(project, *copies)
     actions.accept(project, [first], [GOUT])
     edit_mention(project, first, spans=[(10, 18)])
@@ -252,11 +252,11 @@ def test_the_history_tells_who_did_what_here_and_in_the_copies(project, copies, 
         ("Ana", "accept", [GOUT]),
         ("Ana", "comment", [GOUT]),
         ("Ben", "accept", [ASTHMA]),
-        ("Lead", "merge", [GOUT]),
-        ("Lead", "merge", [GOUT]),
-        ("Lead", "accept", [GOUT]),
-        ("Lead", "edit", [GOUT]),
-        ("Lead", "undo", [GOUT]),
+        ("RowTarget", "merge", [GOUT]),
+        ("RowTarget", "merge", [GOUT]),
+        ("RowTarget", "accept", [GOUT]),
+        ("RowTarget", "edit", [GOUT]),
+        ("RowTarget", "undo", [GOUT]),
     ]
     assert [each["spans"] for each in lines[-3:]] == [[[14, 18]], [[10, 18]], [[14, 18]]]
     told = [line.split("\t")[3] for line in curator("history", project.path, "1")[1].splitlines()]
