@@ -14,7 +14,6 @@ from curator_app.gui.commands.files import FileCommands
 from curator_app.gui.commands.project import ProjectCommands
 from curator_app.gui.commands.recovery import RecoveryCommands
 from curator_app.gui.deciding.page import DecidingPage, Handlers
-from curator_app.gui.dialogs.mentions.doubts import DoubtsDialog
 from curator_app.gui.driver import Driver
 from curator_app.gui.guidance.commands import ConceptInSight, GuidanceCommands
 from curator_app.gui.keyboard import keys
@@ -230,7 +229,6 @@ class Workspace(QWidget):
             **{name: partial(after_going_back, name) for name in going_back},
             **{f"{name}_tab": partial(self.show_tab, name) for name in TABS},
             "bulk": partial(in_review, project["bulk"]),
-            "doubtful_finds": lambda: DoubtsDialog(self.driver).open(),
             "other_tab": self._show_in_other_tab,
             "save_report": lambda: self.report.save(),
             "warnings": self._show_warnings,

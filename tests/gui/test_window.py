@@ -161,6 +161,14 @@ def test_the_window_is_made_before_anything_heavy_is_imported():
     assert python("-c", script, QT_QPA_PLATFORM="offscreen").stdout == "['PySide6.QtWidgets']\n"
 
 
+def test_opening_a_project_loads_no_dialog_and_no_file_format():
+    script = "import sys, curator_app.gui.workspace; print(*sys.modules)"
+    slow = ("gui.dialogs", "corpus.formats", "project.exchange", "report")
+    loaded = [name.removeprefix("curator_app.") for name in python("-c", script).stdout.split()]
+    assert "gui.workspace" in loaded
+    assert [name for name in loaded if name.startswith(slow)] == []
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 @pytest.mark.parametrize("environment", [{}, {"QT_QPA_PLATFORM": "no-such-platform"}])
 def test_without_a_display_one_sentence_says_what_to_do(environment):

@@ -6,12 +6,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from curator_app.gui.dialogs.files.export import ExportDialog
 from curator_app.gui.driver import Driver
 from curator_app.gui.prompts.messages import tell
 from curator_app.gui.prompts.working import watch
 from curator_app.notices import Notices
-from curator_app.project.storage.checking import check
 from curator_app.review.background.jobs import Job, unreported
 
 if TYPE_CHECKING:
@@ -26,7 +24,7 @@ class FileCommands:
         return {
             "import_documents": self.import_documents,
             "fetch_papers": self._fetch_papers,
-            "export": lambda: ExportDialog(self._driver).open(),
+            "export": self._export,
             "check": self._check,
         }
 
@@ -39,12 +37,18 @@ class FileCommands:
         dialog.fetch()
 
     def _import_dialog(self, paths: Sequence[Path]) -> ImportDialog:
-        # Its readers are too slow to load with the window.
         from curator_app.gui.dialogs.importing.import_dialog import ImportDialog
 
         return ImportDialog(self._driver, paths)
 
+    def _export(self) -> None:
+        from curator_app.gui.dialogs.files.export import ExportDialog
+
+        ExportDialog(self._driver).open()
+
     def _check(self) -> None:
+        from curator_app.project.storage.checking import check
+
         def report(faults: list[str], notices: Notices) -> None:
             if faults:
                 text = "File > Restore a backup goes back to an earlier copy."

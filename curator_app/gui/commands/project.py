@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from curator_app.errors import CuratorError
-from curator_app.gui.dialogs.files.paths import PathChooser
-from curator_app.gui.dialogs.mentions.bulk import BulkDialog
-from curator_app.gui.dialogs.mentions.finding import FindDialog
-from curator_app.gui.dialogs.mentions.replace import ReplaceDialog
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
 from curator_app.gui.prompts.dialog import Dialog
@@ -20,18 +17,15 @@ from curator_app.gui.prompts.working import watch
 from curator_app.gui.widgets.plain import Label
 from curator_app.notices import Notice, Notices
 from curator_app.project.decisions.log import ActionResult
-from curator_app.project.decisions.offers import Rule
-from curator_app.project.exchange.project_setup import (
-    OntologyChoices,
-    assign,
-    assignments_of,
-    index_ontology,
-)
-from curator_app.project.ontologies.releases import OntologyAdded, follow_successors
 from curator_app.project.storage.settings import current_curator, method_choice, set_curator_name
 from curator_app.review.background.jobs import Job, unreported
 from curator_app.review.choices import Choice
 from curator_app.review.queue_filter import QueueFilter
+
+if TYPE_CHECKING:
+    from curator_app.project.decisions.offers import Rule
+    from curator_app.project.exchange.project_setup import OntologyChoices
+    from curator_app.project.ontologies.releases import OntologyAdded
 
 LEARNING = (
     "The proposals also learn from the decisions in these projects and the answers in these "
@@ -55,9 +49,10 @@ class ProjectCommands:
         return {
             "apply_earlier": lambda: self._preview_offers("reused"),
             "accept_exact": lambda: self._preview_offers("exact"),
-            "bulk": lambda: BulkDialog(self._driver).open(),
+            "bulk": self._accept_in_bulk,
             "replace": self._replace,
-            "find_mentions": lambda: FindDialog(self._driver).open(),
+            "find_mentions": self._find_mentions,
+            "doubtful_finds": self._turn_down_doubts,
             "rename_curator": self._rename_curator,
             "use_model": self._use_model,
             "learn": self._learn,
@@ -68,12 +63,28 @@ class ProjectCommands:
         }
 
     def _preview_offers(self, rule: Rule) -> None:
-        # Its readers are too slow to load with the window.
         from curator_app.gui.dialogs.mentions.offers import preview_offers
 
         preview_offers(self._driver, rule)
 
+    def _accept_in_bulk(self) -> None:
+        from curator_app.gui.dialogs.mentions.bulk import BulkDialog
+
+        BulkDialog(self._driver).open()
+
+    def _find_mentions(self) -> None:
+        from curator_app.gui.dialogs.mentions.finding import FindDialog
+
+        FindDialog(self._driver).open()
+
+    def _turn_down_doubts(self) -> None:
+        from curator_app.gui.dialogs.mentions.doubts import DoubtsDialog
+
+        DoubtsDialog(self._driver).open()
+
     def _replace(self) -> None:
+        from curator_app.gui.dialogs.mentions.replace import ReplaceDialog
+
         choice = self._highlighted()
         ReplaceDialog(self._driver, choice.id if choice else "").open()
 
@@ -95,6 +106,8 @@ class ProjectCommands:
             self._driver.do(lambda: self._driver.session.ranking.use_model(folder))
 
     def _learn(self) -> None:
+        from curator_app.gui.dialogs.files.paths import PathChooser
+
         dialog = Dialog(self._owner, "Learn from other work")
         empty = "Drop an earlier project or a labelled corpus here."
         sources = PathChooser("Learn from", empty, method_choice(self._driver.project).train)
@@ -107,7 +120,7 @@ class ProjectCommands:
         dialog.open()
 
     def _edit_ontologies(self) -> None:
-        from curator_app.gui.dialogs.types.editing import TypesDialog  # slow to load
+        from curator_app.gui.dialogs.types.editing import TypesDialog
         from curator_app.project.exchange.type_setup import TypeSetup, set_up_types
 
         project = self._driver.project
@@ -118,9 +131,8 @@ class ProjectCommands:
         TypesDialog(self._owner, project, apply).open()
 
     def _new_release(self) -> None:
-        from curator_app.gui.dialogs.ontologies.release import (
-            ReleaseDialog,
-        )  # it loads an HTTP client
+        from curator_app.gui.dialogs.ontologies.release import ReleaseDialog
+        from curator_app.project.exchange.project_setup import assignments_of, index_ontology
 
         current = assignments_of(self._driver.project)
         files = list(
@@ -139,6 +151,8 @@ class ProjectCommands:
         ReleaseDialog(self._owner, files, load).open()
 
     def _assign(self, wanted: OntologyChoices, earlier: list[Notice]) -> None:
+        from curator_app.project.exchange.project_setup import assign
+
         self._update(Job.in_thread(assign, self._driver.project, wanted), earlier)
 
     def _update(self, job: Job[list[OntologyAdded]], earlier: list[Notice]) -> None:
@@ -151,6 +165,8 @@ class ProjectCommands:
         self._driver.write("Updating the project", job, report)
 
     def _follow_successors(self) -> None:
+        from curator_app.project.ontologies.releases import follow_successors
+
         def follow() -> None:
             job = Job.in_thread(unreported(follow_successors), self._driver.project)
             self._driver.write("Updating the decisions", job, done)

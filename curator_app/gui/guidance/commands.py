@@ -8,7 +8,6 @@ from functools import partial
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.gui.deciding.page import DecidingPage, Handlers
-from curator_app.gui.dialogs.files.export import FORMATS, ExportDialog
 from curator_app.gui.driver import Driver
 from curator_app.gui.guidance.guidelines import GuidelinesDialog, NoteDialog
 from curator_app.gui.guidance.terms import RequestedTermsDialog, TermDialog
@@ -67,6 +66,8 @@ class GuidanceCommands:
         RequestedTermsDialog(self._driver, self._in_sight()[1], self._export_terms).open()
 
     def _export_terms(self) -> None:
+        from curator_app.gui.dialogs.files.export import FORMATS, ExportDialog
+
         dialog = ExportDialog(self._driver)
         dialog.format.setCurrentIndex(FORMATS.index("term-requests"))
         dialog.open()

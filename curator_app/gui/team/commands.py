@@ -9,10 +9,7 @@ from curator_app.gui.driver import Driver
 from curator_app.gui.prompts import pickers
 from curator_app.gui.prompts.notices import NoticeReport
 from curator_app.gui.prompts.working import watch
-from curator_app.gui.team.split_dialog import SplitDialog
 from curator_app.notices import Notices
-from curator_app.project.exchange.merging import Merged, merge
-from curator_app.project.exchange.splitting import Workload
 from curator_app.review.background.jobs import Job, unreported
 from curator_app.review.queue_filter import QueueFilter
 
@@ -30,6 +27,7 @@ class TeamCommands:
 
     def merge(self, copies: Sequence[Path]) -> None:
         """Merge them, say what came, and open the disagreements if there are any."""
+        from curator_app.project.exchange.merging import Merged, merge
 
         def report(merged: Merged, notices: Notices) -> None:
             if merged.disagreements:
@@ -44,6 +42,9 @@ class TeamCommands:
             self.merge(copies)
 
     def _split(self) -> None:
+        from curator_app.gui.team.split_dialog import SplitDialog
+        from curator_app.project.exchange.splitting import Workload
+
         def ask_how(workload: Workload, notices: Notices) -> None:
             workload.require_work()
             SplitDialog(self._driver, workload).open()
