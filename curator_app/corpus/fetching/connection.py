@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from threading import Thread
 from typing import TYPE_CHECKING, TypeVar
+from urllib.parse import urlencode
 
 from curator_app.errors import CuratorError
 from curator_app.files import limits
@@ -26,6 +27,8 @@ RETRY_SECONDS = (1.0, 2.0, 4.0)
 LONGEST_WAIT_SECONDS = 300
 MOST_TRIES_AS_ASKED = 8
 MAX_REPLY_BYTES = 256 * limits.MIB
+_LONGEST_QUERY_IN_ADDRESS = 1800
+"""NCBI asks for a POST for long searches, such as a systematic review's."""
 _FAILURES_BEFORE_GIVING_UP = 2
 _SECONDS_BETWEEN_CHECKS = 0.1
 
@@ -38,6 +41,7 @@ class Service:
     host: str
     path: str
     seconds_between_requests: float
+    takes_post: bool = False
 
 
 class ServiceError(CuratorError):
@@ -127,7 +131,11 @@ class Connection:
     ) -> None:
         body = bytearray()
         try:
-            with self._client.stream("GET", url, params=parameters) as response:
+            if service.takes_post and len(urlencode(parameters)) > _LONGEST_QUERY_IN_ADDRESS:
+                request = self._client.stream("POST", url, data=parameters)
+            else:
+                request = self._client.stream("GET", url, params=parameters)
+            with request as response:
                 response.raise_for_status()
                 for chunk in response.iter_bytes():
                     body += chunk

@@ -30,7 +30,9 @@ from curator_app.files.xml import read_elements
 from curator_app.notices import Notices
 
 # NCBI allows three requests a second, and ten with a key.
-PUBMED = Service("PubMed", "https://eutils.ncbi.nlm.nih.gov", "/entrez/eutils", 0.35)
+PUBMED = Service(
+    "PubMed", "https://eutils.ncbi.nlm.nih.gov", "/entrez/eutils", 0.35, takes_post=True
+)
 PUBMED_WITH_KEY = replace(PUBMED, seconds_between_requests=0.11)
 PUBTATOR = Service("PubTator3", "https://www.ncbi.nlm.nih.gov", "/research/pubtator3-api", 0.35)
 EUROPE_PMC = Service("Europe PMC", "https://www.ebi.ac.uk", "/europepmc/webservices/rest", 0.2)

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from curator_app.corpus.inputs import Inputs
+from curator_app.corpus.literature.id_list import offer_to_fetch
 from curator_app.corpus.literature.paper_ids import doi_in, pmcid_in, pmid_in, pmid_in_cell, year_in
 from curator_app.corpus.literature.paper_text import abstract_documents
 from curator_app.corpus.model import Citation, Document
-from curator_app.errors import InputError
 from curator_app.files.sources import Source, is_workbook
 from curator_app.files.tables import Row, header_fields, read_table
-from curator_app.files.text import counted, excerpt
-from curator_app.notices import Notice, Notices
+from curator_app.files.text import excerpt
+from curator_app.notices import Notices
 
 _COLUMNS = {
     "title": ("title", "article title", "document title", "paper title", "primary title", "ti"),
@@ -32,19 +30,6 @@ _COLUMNS = {
 }  # fmt: skip
 
 
-class NoAbstracts(InputError):
-    """A list of papers that has no abstracts. Its `pmids` can be fetched instead."""
-
-    pmids: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class NoAbstractsNotice(Notice):
-    """The same, for a list that lay in a folder and was set aside."""
-
-    pmids: tuple[str, ...] = ()
-
-
 def recognises(source: Source, head: str, inputs: Inputs) -> bool:
     if "\0" in head.partition("\n")[0] and not is_workbook(source):
         return False
@@ -62,27 +47,8 @@ def read(source: Source, inputs: Inputs) -> list[Document]:
     if not pmids or any(row["abstract"] for row in rows):
         records = ((_citation(row), row["abstract"]) for row in rows)
         return abstract_documents(records, source, inputs.notices, [row["id"] for row in rows])
-    problem = (
-        f"lists {counted(len(pmids), 'paper')} but has no abstracts, as PubMed's CSV never does. "
-        f'Fetch them by their PMIDs, with: curator fetch PROJECT "{source}"'
-    )
-    if inputs.was_named(source):
-        error = NoAbstracts(source, problem)
-        error.pmids = pmids
-        raise error
-    message = f"set aside the file, which {problem}"
-    inputs.notices.items.append(NoAbstractsNotice("set aside", message, source.name, None, pmids))
+    offer_to_fetch(source, pmids, inputs)
     return []
-
-
-def pmids_without_abstracts(notices: Notices, error: InputError | None = None) -> list[str]:
-    """The papers of the lists that reading set aside, or stopped at."""
-    said = (
-        each
-        for each in (*notices.items, error)
-        if isinstance(each, NoAbstracts | NoAbstractsNotice)
-    )
-    return list(dict.fromkeys(pmid for each in said for pmid in each.pmids))
 
 
 def listed_ids(source: Source, notices: Notices) -> list[str] | None:

@@ -8,6 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
+LONGEST_ADDRESS = 2000
+
 
 class Request(NamedTuple):
     tool: str
@@ -59,8 +61,16 @@ def serving():
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            address = urlsplit(self.path)
-            tool, parameters = address.path.rpartition("/")[2], dict(parse_qsl(address.query))
+            if len(self.path) > LONGEST_ADDRESS:
+                self.send_error(414)
+            else:
+                self.answer(urlsplit(self.path).query)
+
+        def do_POST(self):
+            self.answer(self.rfile.read(int(self.headers["Content-Length"])).decode())
+
+        def answer(self, query):
+            tool, parameters = urlsplit(self.path).path.rpartition("/")[2], dict(parse_qsl(query))
             services.requests.append(Request(tool, parameters, time.monotonic()))
             reply = services.answer(tool, parameters)
             if reply is None:

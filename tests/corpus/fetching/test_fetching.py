@@ -127,6 +127,12 @@ def test_a_search_says_what_it_did_not_give(fetch, services, real):
     assert services.asked("efetch.fcgi")[0].parameters["id"].startswith("11121077,")
 
 
+def test_a_search_too_long_for_an_address_is_posted(fetch, services):
+    query = " OR ".join(f'"gout of toe {number}"[tiab]' for number in range(200))
+    assert "finds no papers" in fetch(query=query)[1]
+    assert [each.parameters["term"] for each in services.requests] == [query]
+
+
 def test_the_command_takes_a_pubmed_csv_and_keeps_what_did_not_fail(curator, services, tmp_path):
     project, listed = tmp_path / "p.curator", tmp_path / "list.csv"
     listed.write_text("PMID,Title,Journal/Book\n1001,Gout,Toes\n1002,Flu,Noses\n")

@@ -3,9 +3,10 @@
 import pytest
 
 from curator_app.corpus import read_documents
+from curator_app.corpus.literature.id_list import NoAbstracts, ids_without_abstracts
 from curator_app.corpus.literature.paper_ids import parse_paper_ids
-from curator_app.corpus.literature.paper_table import NoAbstracts, pmids_without_abstracts
 from curator_app.corpus.model import Citation
+from curator_app.errors import InputError
 from curator_app.notices import Notices
 from tests.corpus.support import load, save
 
@@ -122,10 +123,47 @@ def test_a_ris_file_that_is_cut_short_keeps_its_last_record_and_says_so(tmp_path
 def test_a_pubmed_csv_names_the_papers_to_fetch(tmp_path):
     with pytest.raises(NoAbstracts, match="curator fetch") as refusal:
         load(tmp_path, {"list.csv": PUBMED_CSV}, "list.csv")
-    assert pmids_without_abstracts(Notices(), refusal.value) == ["77001", "77002"]
+    assert ids_without_abstracts(Notices(), refusal.value) == ["77001", "77002"]
     save(tmp_path, {"other.nbib": MEDLINE})
     assert len(read_documents([tmp_path], notices=(notices := Notices()))) == 1
-    assert pmids_without_abstracts(notices) == ["77001", "77002"]
+    assert ids_without_abstracts(notices) == ["77001", "77002"]
+
+
+@pytest.mark.parametrize(
+    ("name", "listed", "ids"),
+    [
+        ("pmid-gout-set.txt", "22663011\r\n77001\r\n20516115", ["22663011", "77001", "20516115"]),
+        ("list.csv", "PMID\n22663011\n20516115\n", ["22663011", "20516115"]),
+        ("dois.txt", "https://doi.org/10.5555/A1, PMC3040717", ["10.5555/a1", "PMC3040717"]),
+    ],
+)
+def test_a_bare_list_of_ids_names_the_papers_to_fetch(tmp_path, name, listed, ids):
+    with pytest.raises(NoAbstracts) as refusal:
+        load(tmp_path, {name: listed}, name)
+    assert ids_without_abstracts(Notices(), refusal.value) == ids
+
+
+@pytest.mark.parametrize(
+    ("listed", "format"),
+    [
+        ("Scopus\n\n@ARTICLE{Toe2020,\n\ttitle = {Gout},\n}\n", "BibTeX"),
+        ("%0 Journal Article\r\n%T Gout\r\n%X We saw it.\r\n", "EndNote's tagged"),
+        ('<?xml version="1.0"?><xml><records><record></record></records></xml>', "EndNote's XML"),
+        ("RT Journal Article\nSR Electronic(1)\nT1 Gout\nAB We saw it.\n", "RefWorks"),
+        ("FN Clarivate Analytics Web of Science\nVR 1.0\nPT J\nTI Gout\nER\n", "Web of Science"),
+    ],
+)
+def test_another_kind_of_reading_list_is_not_taken_for_one_text(tmp_path, listed, format):
+    with pytest.raises(InputError, match=f"{format}.*Export it as RIS"):
+        load(tmp_path, {"list.txt": listed}, "list.txt")
+
+
+@pytest.mark.parametrize(
+    "text", ["1 2 3\n2020\n", "22663011\nGout in mice.", "RT PCR showed gout.\nIL6 was high.\n"]
+)
+def test_a_text_that_begins_like_a_list_is_still_a_text(tmp_path, text):
+    save(tmp_path, {"note.txt": text})
+    assert [each.text for each in read_documents([tmp_path / "note.txt"])] == [text]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from curator_app.corpus import Document, read_documents
 from curator_app.corpus.fetching.reading_list import read_with_fetched
-from curator_app.corpus.literature.paper_table import pmids_without_abstracts
+from curator_app.corpus.literature.id_list import ids_without_abstracts
 from curator_app.corpus.sheets.model import ColumnChoice
 from curator_app.corpus.sheets.survey import SheetSurvey, survey_sheets
 from curator_app.errors import CuratorError, InputError
@@ -168,8 +168,8 @@ class ImportSteps(Dialog):
             self.fail(error)
             if isinstance(error, InputError):
                 spent = Path(error.file)
-                pmids = pmids_without_abstracts(job.notices, error)
-                self._offer_abstracts(pmids, lambda: self.sources.files.remove(spent))
+                ids = ids_without_abstracts(job.notices, error)
+                self._offer_abstracts(ids, lambda: self.sources.files.remove(spent))
 
         watch(self, "Reading the documents", job, self._take, failed)
 
@@ -177,17 +177,17 @@ class ImportSteps(Dialog):
         self.documents, self._read_notices = documents, notices
         self.counts = Counter(each.type for document in documents for each in document.mentions)
         # A list that lay in a folder is offered once, and the rest is read without it.
-        if pmids := [id for id in pmids_without_abstracts(notices) if id not in self._offered]:
-            self._offer_abstracts(pmids, tuple)
+        if ids := [id for id in ids_without_abstracts(notices) if id not in self._offered]:
+            self._offer_abstracts(ids, tuple)
         else:
             self.documents_read()
 
-    def _offer_abstracts(self, pmids: list[str], then: Callable[[], object]) -> None:
-        if pmids:
-            self._offered.update(pmids)
+    def _offer_abstracts(self, ids: list[str], then: Callable[[], object]) -> None:
+        if ids:
+            self._offered.update(ids)
             reason = (
-                f"A table lists {counted(len(pmids), 'paper')} without abstracts, as PubMed’s CSV "
-                "always does. Curator can fetch them by their PMIDs."
+                f"Your list names {counted(len(ids), 'paper')} without abstracts. "
+                "Curator can fetch them by their ids."
             )
             self.complain("")
-            self.fetch("\n".join(pmids), reason, then)
+            self.fetch("\n".join(ids), reason, then)
