@@ -10,6 +10,7 @@ from curator_app.corpus.model import Match
 from curator_app.errors import CuratorError
 from curator_app.project.storage.bindings import bindings_for, list_bindings
 from curator_app.project.storage.concepts import concepts_by_key, remember_concepts, unlabelled
+from curator_app.project.storage.events import Event, changes_by, events_of_kind
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.rankings import MethodRanking, stored_rankings
 from curator_app.project.storage.requested_terms import is_provisional
@@ -17,6 +18,8 @@ from curator_app.project.storage.store import Project
 
 Answer = Sequence[str | Link]
 """Concepts by their ids, or as links. A link with an empty ontology has it filled in."""
+RELINK = "relink"
+"""The action that moves links to an ontology that has just been added. It is no undo step."""
 
 
 class LinkMaker:
@@ -61,6 +64,25 @@ class LinkMaker:
                 if ontology is not None and ontology.fate(id).status != "missing":
                     return binding.key
         return bindings[0].key if bindings else ""
+
+
+def as_relinked(
+    project: Project, step: Event, states: Iterable[MentionState]
+) -> list[MentionState]:
+    """The states that undoing or redoing `step` restores, with the moves of their links since."""
+    by_id = {state.id: state for state in states}
+    own = (event.number for event in events_of_kind(project, RELINK) if not event.merged)
+    moves = (number for number in own if number > step.number)
+    for _, id, before, after in changes_by(project, "mention", moves):
+        if (state := by_id.get(id)) and "links" in after:
+            now = {link.id: link.ontology for link in after["links"]}
+            moved = {(old.ontology, old.id): now[old.id] for old in before["links"]}
+            links = (
+                each._replace(ontology=moved.get((each.ontology, each.id), each.ontology))
+                for each in state.links
+            )
+            by_id[id] = state._replace(links=tuple(dict.fromkeys(links)))
+    return list(by_id.values())
 
 
 def keep_labels(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from curator_app.project.decisions.links import as_relinked
 from curator_app.project.storage import events
 from curator_app.project.storage.documents import DocumentState, document_states, take_back_ids
 from curator_app.project.storage.events import Difference, Event, Subject, now
@@ -248,8 +249,9 @@ def _retrace(project: Project, step: Event, action: str) -> ActionResult:
     edits = change_types(project, step.details, undoing=undoing) if "types" in step.details else []
     if "renamed" not in step.details:
         fields = restored("mention")
-        edits = [(each, each._replace(**fields[each.id])) for each in project.mentions(fields)]
-        edits = _with_fresh_meanings(project, edits)
+        held = project.mentions(fields)
+        wanted = as_relinked(project, step, (each._replace(**fields[each.id]) for each in held))
+        edits = _with_fresh_meanings(project, list(zip(held, wanted, strict=True)))
     fields = restored("document")
     states = document_states(project, fields).values()
     documents = [(each, each._replace(**fields[each.id])) for each in states]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from curator_app.project.decisions.links import LinkMaker
+from curator_app.project.decisions.links import RELINK, LinkMaker
 from curator_app.project.decisions.log import new_stamp, record
 from curator_app.project.ontologies.guidelines import Notes
 from curator_app.project.ontologies.term_requests import look_for_requested_terms
@@ -53,7 +53,7 @@ class _Adoption:
         save_concepts(self._project, self._changed.values())
         self._known |= self._changed
         summary, stamp = f"Linked to {self._ontology.name}", new_stamp(self._project)
-        record(self._project, stamp, "relink", summary, edits, undoable=False)
+        record(self._project, stamp, RELINK, summary, edits, undoable=False)
 
     def respell_decisions(self, states: Sequence[MentionState]) -> None:
         """For ids that were imported before their ontology was at hand."""

@@ -120,3 +120,12 @@ def test_a_file_changed_in_place_is_reported(project, tmp_path):
     notices = Notices()
     ontology_of(project, list_bindings(project)[0], notices=notices)
     assert "has changed since it was added" in str(notices.items[-1])
+
+
+def test_a_redone_decision_stays_with_the_ontology_that_took_it_over(project, release):
+    actions.accept(project, ids(project, "asthma"), [ASTHMA])
+    add_ontology(project, release, types=["Disease"])
+    (stale,) = outdated(project)
+    actions.undo(project)
+    actions.redo(project)
+    assert (outdated(project), check(project)) == ([stale], [])
