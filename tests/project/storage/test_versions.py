@@ -91,12 +91,12 @@ def contents(project, scratch):
 
 
 def as_known_then(now, then):
-    """Later versions may add fields."""
+    """Later versions may add fields, and a library may round a last digit otherwise."""
     if isinstance(then, dict):
         return {key: as_known_then(now[key], value) for key, value in then.items()}
     if isinstance(then, list) and len(now) == len(then):
         return list(map(as_known_then, now, then))
-    return now
+    return then if isinstance(then, float) and now == pytest.approx(then) else now
 
 
 @pytest.mark.parametrize("version", RELEASED)
