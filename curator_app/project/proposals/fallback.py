@@ -61,6 +61,13 @@ class FallingBack(Method):
             for number, order in orders.items()
         ]
 
+    def rank_all(
+        self, documents: Iterable[Document], k: int = 10, progress: Progress = silent
+    ) -> list[list[Ranking]]:
+        if len(self._methods) == 1:
+            return self._first.rank_all(documents, k, progress)
+        return super().rank_all(documents, k, progress)
+
     def _as_taught(self, document: Document, binding: int) -> Document:
         if len(self._methods) == 1:
             return document

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain, islice
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.errors import CuratorError
@@ -20,10 +21,11 @@ from curator_app.project.ontologies.bindings import (
     list_bindings,
     ontology_of,
 )
-from curator_app.project.proposals.examples import examples, read_labelled
+from curator_app.project.proposals.examples import ProjectDocument, examples, read_labelled
 from curator_app.project.proposals.fallback import FallingBack
 from curator_app.project.proposals.requested import term_proposers
 from curator_app.project.storage.file.failures import OntologyMissing
+from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import store_rankings
 from curator_app.project.storage.settings import MethodChoice, set_method_choice
 from curator_app.project.storage.store import Project
@@ -102,13 +104,19 @@ def extra_examples(
     return [replace(each, mentions=tuple(filter(teaches, each.mentions))) for each in corpus]
 
 
-def _taught(project: Project, binding: Binding, choice: MethodChoice, context: Context) -> Method:
+def _taught(
+    project: Project,
+    binding: Binding,
+    documents: Sequence[ProjectDocument],
+    choice: MethodChoice,
+    context: Context,
+) -> Method:
     method = methods_from(project, binding, choice, context)
     extra = extra_examples(project, binding, choice, context)
     taught = set(map(document_key, extra))
     own = [
         document
-        for document, states in examples(project, binding)
+        for document, states in documents
         if document_key(document) not in taught or any(state.decided for state in states)
     ]
     method.learn([*extra, *own], context.progress)
@@ -116,22 +124,43 @@ def _taught(project: Project, binding: Binding, choice: MethodChoice, context: C
 
 
 def _rank_open(project: Project, binding: Binding, choice: MethodChoice, context: Context) -> int:
-    waiting = [
-        (document, states, numbers)
-        for document, states in examples(project, binding)
-        if (numbers := [number for number, state in enumerate(states) if not state.decided])
-    ]
+    documents = examples(project, binding)
+    waiting = [each for each in documents if not all(state.decided for state in each.states)]
     if not waiting:
         return 0
-    method = _taught(project, binding, choice, context)
+    method = _taught(project, binding, documents, choice, context)
     proposer = term_proposers(project)
-    batch: dict[str, Ranking] = {}
-    for document, states, numbers in tracked(waiting, "Ranking", context.progress):
-        rankings = method.rank_some(without_answers([document])[0], numbers, PROPOSALS_KEPT)
-        for state, ranking in zip((states[number] for number in numbers), rankings, strict=True):
-            batch[state.id] = proposer(state.type).added_to(ranking, state)
-        if len(batch) >= RANKINGS_PER_TRANSACTION:
-            store_rankings(project, batch, choice.method, method.version)
-            batch = {}
-    store_rankings(project, batch, choice.method, method.version)
-    return sum(len(numbers) for _, _, numbers in waiting)
+    ranked = chain(
+        _ranked_texts(method, [each for each in waiting if not each.document.cells], context),
+        _ranked_rows(method, [each for each in waiting if each.document.cells], context),
+    )
+    count = 0
+    while batch := {
+        state.id: proposer(state.type).added_to(ranking, state)
+        for state, ranking in islice(ranked, RANKINGS_PER_TRANSACTION)
+    }:
+        store_rankings(project, batch, choice.method, method.version)
+        count += len(batch)
+    return count
+
+
+def _ranked_texts(
+    method: Method, texts: Sequence[ProjectDocument], context: Context
+) -> Iterator[tuple[MentionState, Ranking]]:
+    for document, states in tracked(texts, "Ranking", context.progress):
+        waiting = {number: state for number, state in enumerate(states) if not state.decided}
+        rankings = method.rank_some(without_answers([document])[0], list(waiting), PROPOSALS_KEPT)
+        yield from zip(waiting.values(), rankings, strict=True)
+
+
+def _ranked_rows(
+    method: Method, rows: Sequence[ProjectDocument], context: Context
+) -> Iterator[tuple[MentionState, Ranking]]:
+    """All at once, and by value, so that each distinct ranking is made and stored once."""
+    states = [state for row in rows for state in row.states if not state.decided]
+    blind = (
+        replace(row, mentions=tuple(Mention(s.spans, s.text, s.type) for s in its if not s.decided))
+        for row, its in rows
+    )
+    rankings = chain.from_iterable(method.rank_all(blind, PROPOSALS_KEPT, context.progress))
+    yield from sorted(zip(states, rankings, strict=True), key=lambda pair: pair[0].meaning)

@@ -197,7 +197,8 @@ def _description(document: Document, headers: Mapping[tuple[str, ...], int]) -> 
         *(getattr(document.citation, name) for name in _CITATION),
         document.source,
         headers.get(tuple(document.cells)),
-        to_json([astuple(section) for section in document.sections]),
-        to_json(document.pages),
-        to_json(document.extras),
+        # A sheet has many rows, and none of these.
+        to_json([astuple(section) for section in document.sections]) if document.sections else "[]",
+        to_json(document.pages) if document.pages else "[]",
+        to_json(document.extras) if document.extras else "{}",
     )

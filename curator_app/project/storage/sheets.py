@@ -12,6 +12,9 @@ from curator_app.corpus.sheets.model import ColumnChoice, Sheet, Table, place_of
 from curator_app.project.storage.file.tables import Tables
 from curator_app.project.storage.values import to_json
 
+_MENTIONS_PER_READ = 10_000
+"""Reading holds up the writer, so no read may be long."""
+
 
 def save_sheets(project: Tables, sheets: Iterable[Sheet]) -> None:
     """Add them. One that the project has gains the columns that it had not chosen before."""
@@ -58,6 +61,23 @@ def row_ids(project: Tables) -> set[str]:
     """The present documents that are a sheet's rows."""
     rows = project.rows("SELECT id FROM documents WHERE present = 1 AND header NOT NULL")
     return {id for (id,) in rows}
+
+
+def typical_rows(project: Tables) -> dict[str, set[str]]:
+    """By type, a row for each open value, and the first and last for each answer that one has."""
+    typical: dict[str, set[str]] = {}
+    ((last,),) = project.rows("SELECT coalesce(max(number), 0) FROM mentions")
+    for first in range(0, last + 1, _MENTIONS_PER_READ):
+        for type, *ids in project.rows(
+            "SELECT type, min(document), iif(status = 'open', min(document), max(document)) "
+            "FROM mentions AS m CROSS JOIN documents AS d ON d.id = document "
+            "WHERE m.number BETWEEN ? AND ? AND m.present AND d.present AND header NOT NULL "
+            "GROUP BY type, m.text, status, links, rejected, how, audit",
+            first,
+            first + _MENTIONS_PER_READ - 1,
+        ):
+            typical.setdefault(type, set()).update(ids)
+    return typical
 
 
 def copy_sheets(source: Tables, project: Tables) -> None:

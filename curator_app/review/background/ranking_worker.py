@@ -24,6 +24,7 @@ from curator_app.project.storage.rankings import stored_predictions
 from curator_app.project.storage.settings import MethodChoice, method_choice
 from curator_app.project.storage.store import Project
 from curator_app.review.background.child import readable
+from curator_app.review.background.teaching_rows import TeachingRows
 
 DOCUMENTS_PER_READ = 50
 """Reading holds up the writer, so no read may be long."""
@@ -112,6 +113,7 @@ class RankingWorker:
         self._create = create
         self._bindings = list_bindings(project)
         self._documents = project.document_ids()
+        self._teaching = TeachingRows(project)
         self._learners: dict[int, _Learner] = {}
         self._notices = Notices()
         self._wanted: Sequence[MentionState] = ()
@@ -202,9 +204,12 @@ class RankingWorker:
             taught = set(map(document_key, extra))
         self._changed_meanwhile.clear()
         lessons: set[str] = set()
-        for at in range(0, len(self._documents), DOCUMENTS_PER_READ):
-            self._report("Learning the project's decisions", at, len(self._documents))
-            batch = examples(self._project, binding, self._documents[at : at + DOCUMENTS_PER_READ])
+        documents = self._teaching.at_first(
+            self._documents, lambda type: binding_for(self._bindings, type) == binding
+        )
+        for at in range(0, len(documents), DOCUMENTS_PER_READ):
+            self._report("Learning the project's decisions", at, len(documents))
+            batch = examples(self._project, binding, documents[at : at + DOCUMENTS_PER_READ])
             # An untouched copy of a text must not wipe out what another corpus says about it.
             own = (
                 document
@@ -255,7 +260,7 @@ class RankingWorker:
                 self._plan_sweep(request.documents)
             else:
                 self._asked_at = time.monotonic()
-                documents.update(dict.fromkeys(request.documents))
+                documents.update(dict.fromkeys(self._teaching.after_change(request.documents)))
                 self._related = deque(request.related)
                 for binding, lessons in request.lessons.items():
                     if binding in self._learners:

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from curator_app.project import Project
 from curator_app.project.decisions import actions
+from curator_app.project.storage.rankings import stored_rankings
 from tests.project.sheets.conftest import TERMS
 
 APRIL = "sample,host\n1,COWS\n2,Japanese flounder\n3,missing\n4,yeti\n5,hen\n6,NA\n"
@@ -107,3 +109,16 @@ def test_exact_names_need_one_concept_and_the_same_signs(new_steward):
 @pytest.mark.parametrize("options", [(), ("--earlier", "--exact"), ("--above", "2")])
 def test_accept_takes_one_rule(march, options):
     assert march.curator("accept", march.path, *options)[0] == 2
+
+
+def test_proposing_ranks_each_open_value_of_a_row_and_no_decided_one(new_steward):
+    steward = new_steward()
+    rows = "host,disease\npig,mastitis\ncow,mastitis\npig,\n"
+    steward.add(rows, "--column", "host", "--column", "disease")
+    steward.decide(actions.accept, "cow", ["T:1"])
+    assert "4 mentions" in steward.run("propose", "--method", "bm25")
+    with Project.read(steward.path) as project:
+        states = project.mentions()
+        stored = stored_rankings(project, [each.id for each in states])
+    firsts = {(s.text, stored[s.id].ranking.proposals[0].id) for s in states if s.id in stored}
+    assert firsts == {("pig", "T:2"), ("mastitis", "T:5")}
