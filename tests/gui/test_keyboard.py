@@ -60,6 +60,14 @@ def test_every_menu_entry_has_a_letter_of_its_own(user):
     assert user.dialog.heading.text().startswith("New project") and user.saved() == []
 
 
+def test_the_key_shown_beside_one_entry_never_chooses_another(user):
+    for menu in user.window.commands.menus.values():
+        by_key = {each.shortcut().toString(): each for each in menu.actions()}
+        for entry in menu.actions():
+            for letter in re.findall("&(.)", entry.text().upper()):
+                assert by_key.get(letter, entry) is entry
+
+
 @pytest.mark.parametrize("platform", ["linux", "win32", "darwin"])
 @pytest.mark.parametrize(
     ("typed", "place", "held", "meant"),

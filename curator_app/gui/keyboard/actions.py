@@ -77,7 +77,8 @@ class Actions:
             menu.insertMenu(self["open_sample"], self.recent_menu)
         self.give_keys_to(menu)
         entries = [each for each in menu.actions() if not each.isSeparator()]
-        marked = with_mnemonics([entry.text() for entry in entries])
+        shown_keys = [entry.shortcut().toString() for entry in entries]
+        marked = with_mnemonics([entry.text() for entry in entries], shown_keys)
         for entry, text in zip(entries, marked, strict=True):
             entry.setText(text)
         return menu

@@ -22,16 +22,41 @@ class PopupGuard(QObject):
         return True
 
 
-def with_mnemonics(titles: Sequence[str]) -> list[str]:
-    """Put `&` before another letter in each title: an initial if one is free, else any."""
-    marked, taken = list(titles), set()
-    for pattern in (r"^[a-z]", r"\b[a-z](?=[a-z]{3})", r"[a-z]"):
-        # Short titles have the fewest letters to choose from, so they choose first.
-        for number in sorted(range(len(titles)), key=lambda number: len(titles[number])):
-            title = marked[number]
-            letters = re.finditer(pattern, title, re.IGNORECASE)
-            free = next((each for each in letters if each[0].lower() not in taken), None)
-            if free and "&" not in title:
-                taken.add(free[0].lower())
-                marked[number] = f"{title[: free.start()]}&{title[free.start() :]}"
+def with_mnemonics(titles: Sequence[str], keys: Sequence[str]) -> list[str]:
+    """Put `&` before another letter in each title: its key, else an initial, else any.
+
+    A letter that the menu shows as one entry's key never chooses another entry.
+    """
+    places = [_usable_letters(title, key, keys) for title, key in zip(titles, keys, strict=True)]
+    holders: dict[str, int] = {}
+
+    def find_letter(number: int, tried: set[str]) -> bool:
+        """Take a free letter, or one whose holder can find another."""
+        for letter in sorted(places[number], key=holders.__contains__):
+            if letter not in tried:
+                tried.add(letter)
+                if letter not in holders or find_letter(holders[letter], tried):
+                    holders[letter] = number
+                    return True
+        return False
+
+    for number, letters in enumerate(places):
+        holders.setdefault(next(iter(letters)), number)
+    for number in sorted(set(range(len(titles))) - set(holders.values())):
+        find_letter(number, set())
+    marked = list(titles)
+    for letter, number in holders.items():
+        place = places[number][letter]
+        marked[number] = f"{titles[number][:place]}&{titles[number][place:]}"
     return marked
+
+
+def _usable_letters(title: str, key: str, keys: Sequence[str]) -> dict[str, int]:
+    """Each with its place in the title, the best first."""
+    places: dict[str, int] = {}
+    for pattern in (r"^[A-Z]", r"\b[A-Z](?=[A-Z]{3})", r"[A-Z]"):
+        for found in re.finditer(pattern, title.upper()):
+            places.setdefault(found[0], found.start())
+    if key in places:
+        return {key: places[key]}
+    return {letter: place for letter, place in places.items() if letter not in keys}
