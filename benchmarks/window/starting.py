@@ -34,6 +34,7 @@ main([])
 """
 OPENS = """
 import sys, time
+sys.modules["pandas"] = None  # only the tests need it, but sqlite-utils loads it if it is there
 from curator_app.cli.main import main
 from curator_app.gui.window import MainWindow
 from PySide6.QtCore import QTimer

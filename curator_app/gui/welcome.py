@@ -56,7 +56,10 @@ class Welcome(QWidget):
     def show_ways(self, recent: Sequence[Path], problem: str = "") -> None:
         self.text.setText(problem or INTRODUCTION)
         empty(self._recent)
-        for path in [each for each in recent if each.exists()][:MOST_SHOWN]:
+        if shown := [each for each in recent if each.exists()][:MOST_SHOWN]:
+            heading = Label("Recent projects", "heading")
+            self._recent.addWidget(heading, alignment=Qt.AlignmentFlag.AlignCenter)
+        for path in shown:
             link = button(path.name, partial(self._open_project, path), "quiet")
             link.setToolTip(tip(str(path)))
             self._recent.addWidget(link)

@@ -34,7 +34,7 @@ FIRST_SIZE = (1440, 900)
 MS_TO_CLOSE = 5000
 ABOUT = (
     "Curator links the mentions in documents to the concepts of an ontology. Your texts never "
-    "leave this computer.\n\nMIT licence. The window uses Qt and PySide6 under the LGPL 3."
+    "leave this computer.\n\nMIT licence.\nThe window uses Qt and PySide6 under the LGPL 3."
 )
 
 

@@ -109,6 +109,11 @@ class QueueIndex:
         served = {key: n for key, n in self._own_share.items() if self.is_served(key[0])}
         return sum(n for (_, decided), n in served.items() if decided), sum(served.values())
 
+    @property
+    def came_marked(self) -> bool:
+        """Whether any mention was in an imported file, and not found or marked here."""
+        return any(state.origin == "file" for state in self.states.values())
+
     def is_served(self, type: str) -> bool:
         """Whether a type has an ontology. In a project with none, every type counts as served."""
         return not self.bindings or self.binding(type) is not None

@@ -119,8 +119,8 @@ class Session:
 
     def _first_tab(self) -> str:
         """Unmarked texts are there to be read; mentions from a file are quickest in the queue."""
-        marked = any(state.origin == "file" for state in self.index.states.values())
-        return "documents" if self.index.document_numbers and not marked else "review"
+        unmarked = self.index.document_numbers and not self.index.came_marked
+        return "documents" if unmarked else "review"
 
     def _leave_finished_queue(self) -> None:
         if self.navigator.group is None:

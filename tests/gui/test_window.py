@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from curator_app.gui import theme
 from curator_app.gui.display import missing_library
-from curator_app.gui.keyboard import keys
+from curator_app.gui.keyboard import key_sheet, keys
 from curator_app.gui.window import open_session
 from curator_app.project import Project
 from curator_app.project.storage.settings import MethodChoice, set_method_choice
@@ -98,8 +98,10 @@ def test_every_command_is_bound_and_no_key_has_two_meanings(user):
 
 def test_the_sheet_of_keys_fits_a_small_laptop(user):
     user.press("?")
-    needed = user.dialog.findChild(QScrollArea).widget().minimumSizeHint()
-    assert needed.width() <= 1200
+    for page in user.dialog.findChildren(QScrollArea):
+        assert page.widget().minimumSizeHint().width() <= 1200
+    shown = [topic for page in key_sheet.PAGES.values() for topics in page for topic in topics]
+    assert sorted(shown) == sorted(keys.HELP_SHEET)
 
 
 def test_a_dialog_grows_to_show_all_of_a_long_problem(user):

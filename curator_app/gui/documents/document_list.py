@@ -49,12 +49,16 @@ class DocumentRows(RowList[DocumentRow]):
         scheme = colours()
         first, second, facts = lines
         colour = scheme.muted if row.finished else ""
-        second.text(first.wrapped(row.title or row.id, colour), colour)
+        if rest := first.wrapped(row.title or row.id, colour):
+            second.text(rest, colour)
+        else:
+            facts = second  # or they would seem to belong to the next title
         if row.finished:
             facts.text("✓ finished", scheme.accent, small=True, at_end=True)
         elif row.mentions:
             facts.meter(row.decided / row.mentions)
-        facts.text(f"{row.decided:,} of {row.mentions:,}", scheme.muted, small=True, at_end=True)
+        progress = f"{row.decided:,} of {row.mentions:,}" if row.mentions else "no mentions"
+        facts.text(progress, scheme.muted, small=True, at_end=True)
         facts.text(str(row.year or row.id), scheme.muted, small=True)
         facts.text(row.journal, scheme.muted, small=True)
 

@@ -37,7 +37,7 @@ def original_of(document: Document, offset: int) -> Original | None:
     if cited.pmid:
         return Original("PubMed", address=f"https://pubmed.ncbi.nlm.nih.gov/{quote(cited.pmid)}/")
     if cited.doi:
-        return Original("Publisher", address=f"https://doi.org/{quote(cited.doi)}")
+        return Original("Publisher’s page", address=f"https://doi.org/{quote(cited.doi)}")
     return None
 
 

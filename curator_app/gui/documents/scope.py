@@ -36,7 +36,7 @@ class ScopeView(QWidget):
             made.setCheckable(True)
             made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             made.setToolTip(scopes[scope])
-        self.setLayout(row(Label("Decide", "muted"), *self.buttons.values(), gap=3))
+        self.setLayout(row(Label("Decide ", "muted"), *self.buttons.values(), gap=3))
 
     def choose(self, scope: Scope) -> None:
         self._driver.do(lambda: self._navigator.set_scope(scope))
@@ -92,9 +92,8 @@ class ElsewhereView(QFrame):
         numbers = [n for n, id in enumerate(group.mentions) if not navigator.queue.lists(id)]
         self._numbers = numbers
         ticked = sum(group.is_ticked(group.mentions[number]) for number in numbers)
-        self.title.setText(
-            f"In other documents: {ticked:,} of {counted(len(numbers), 'mention')} ticked"
-        )
+        count = f": {ticked:,} of {counted(len(numbers), 'mention')} ticked" if numbers else ""
+        self.title.setText(f"In other documents{count}")
         self.list.show_rows(
             LazyRows(len(numbers), lambda n: group.occurrence(numbers[n])), position
         )

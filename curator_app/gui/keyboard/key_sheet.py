@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QTabWidget, QWidget
 
 from curator_app.gui.keyboard.keys import HELP_SHEET, key_cap
 from curator_app.gui.prompts.dialog import Dialog
@@ -11,21 +11,34 @@ from curator_app.gui.widgets.layout import column, holder, row
 from curator_app.gui.widgets.plain import Label, named
 
 TOP = Qt.AlignmentFlag.AlignTop
-COLUMNS = (
-    ("Deciding", "Moving", "In the Documents tab"),
-    ("Contexts", "The ontology", "Mentions"),
-    ("The project", "The window"),
-)
+PAGES = {
+    "Deciding and looking up": (("Deciding",), ("Moving", "Contexts"), ("The ontology",)),
+    "Documents, project and window": (
+        ("In the Documents tab", "Mentions"),
+        ("The project",),
+        ("The window",),
+    ),
+}
+"""The topics in each column of each page."""
 
 
 class KeySheet(Dialog):
+    """Every key, on pages that each fit a small laptop's screen."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Keys")
         self.cancel.hide()
-        sheet = named(QScrollArea(widgetResizable=True), "Keys")
-        columns = (column(_topics(topics), None) for topics in COLUMNS)
-        sheet.setWidget(holder(row(*columns, gap=24)))
-        self.compose(sheet, grow=sheet, size=(84, 42))
+        pages = named(QTabWidget(documentMode=True), "Keys")
+        pages.tabBar().setDrawBase(False)
+        for title, columns in PAGES.items():
+            layout = row(margin=6, gap=24)
+            for topics in columns:
+                layout.addLayout(column(_topics(topics), None), 1)
+            page = named(QScrollArea(widgetResizable=True), title)
+            page.setWidget(holder(layout))
+            pages.addTab(page, title)
+        self.compose(pages, grow=pages, size=(84, 42))
+        pages.setFocus()
 
 
 def _topics(topics: tuple[str, ...]) -> QGridLayout:

@@ -76,7 +76,9 @@ class ExportDialog(Dialog):
         last = Preferences().text("export format")
         if present_sheets(self._driver.project):
             return "sheet"
-        return last if last in FORMATS and last != "sheet" else FORMATS[0]
+        if last in FORMATS and last != "sheet":
+            return last
+        return FORMATS[0] if self._driver.session.index.came_marked else "summary"
 
     def _follow_format(self) -> None:
         index, written = self._driver.session.index, WHAT_IS_WRITTEN
