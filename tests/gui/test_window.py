@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QAbstractItemView,
+    QAbstractSpinBox,
     QComboBox,
     QHeaderView,
     QLineEdit,
@@ -124,9 +125,10 @@ def test_the_manual_lists_the_keys_of_the_key_map():
 
 def test_every_input_has_an_accessible_name(user):
     user.press("Ctrl+1", "Ctrl+3", "Ctrl+4", "Ctrl+2")
-    kinds = (QAbstractItemView, QComboBox, QLineEdit, QTextEdit)
+    kinds = (QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QTextEdit)
     inputs = [each for kind in kinds for each in user.window.findChildren(kind)]
     own = [e for e in inputs if e.window() is user.window and not isinstance(e, QHeaderView)]
+    own = [each for each in own if not isinstance(each.parent(), QAbstractSpinBox)]
     assert len(own) > 15
     assert [each for each in own if not each.accessibleName()] == []
 
