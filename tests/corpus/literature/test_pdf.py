@@ -215,3 +215,20 @@ def test_a_real_pdf_and_its_jats_are_one_paper_with_the_text_of_the_jats(corpora
     both = sorted((corpora / "literature" / "pdf-with-jats").glob("10_3389_*"))
     (document,) = read_documents(both)
     assert document.text == read_documents(both[1:])[0].text
+
+
+def test_a_list_of_keywords_is_no_heading(tmp_path):
+    page = [
+        *lines(TITLE, size=16, bold=True),
+        *lines(["Abstract"], y=150, bold=True),
+        *lines(ABSTRACT, y=166),
+        *lines(["Keywords: gout, oats, cold"], y=210, bold=True),
+        *lines(["Introduction"], y=240, size=12, bold=True),
+        *lines(LEFT, y=260),
+    ]
+    document = read(tmp_path, pdf(page))
+    assert [each.heading for each in document.sections if each.heading] == [
+        "Abstract",
+        "Introduction",
+    ]
+    assert "Keywords: gout, oats, cold" in of_kind(document, "body")

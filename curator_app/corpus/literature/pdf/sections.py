@@ -40,6 +40,9 @@ _SHORTEST_REFERENCE_LIST = 5
 
 def in_sections(paragraphs: list[Paragraph], body: BodyType) -> list[Paragraph]:
     """With their kinds set, and with the parts of each table, figure and abstract together."""
+    for each in paragraphs:  # a list of keywords may be set like a heading
+        if _KEYWORDS.match(each.text) and re.search("[,;·]", each.text):
+            each.is_heading = False
     parts = _mark_floats(paragraphs, body)
     moved = {part for each in parts.values() for part in each}
     paragraphs = [e for p in paragraphs if p not in moved for e in (p, *parts.get(p, ()))]
