@@ -93,6 +93,9 @@ def read(source: Source, inputs: Inputs) -> Iterable[Document]:
         elif _match(row) is None:
             problem = f"set aside a mapping by {excerpt(row['predicate_id'])}, which is no match"
             inputs.notices.set_aside(problem, source, above + row.line)
+        elif (modifier := row["predicate_modifier"]).lower() not in ("", "not"):
+            problem = f"set aside a mapping with the unknown modifier {excerpt(modifier)}"
+            inputs.notices.set_aside(problem, source, above + row.line)
         else:
             text = " ".join(row["subject_label"].split())
             subjects.setdefault((text, row["subject_category"] or DEFAULT_TYPE), []).append(row)

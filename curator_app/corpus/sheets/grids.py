@@ -44,7 +44,8 @@ def headed_grids(source: Source, names: Sequence[str] = ()) -> list[HeadedGrid]:
         raise InputError(source, problem)
     text = decode(source.read_bytes())
     if "\0" in text[:1000]:
-        raise InputError(source, "is not a sheet. Give a CSV, TSV or .xlsx file.")
+        problem = "has a NUL character, so it is not a sheet. Give a CSV, TSV or .xlsx file."
+        raise InputError(source, problem)
     if max(text.count("\n"), text.count("\r")) > limits.MAX_TABLE_ROWS:
         raise limits.past_limit(source, f"has more than {limits.MAX_TABLE_ROWS:,} lines")
     separator = separated.separator_of(text, source.location)

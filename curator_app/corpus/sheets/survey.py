@@ -65,7 +65,11 @@ class SheetSurvey:
             for choice in earlier
             if (at := position_of(choice.name, names)) is not None
         }
-        likeliest = sorted(filter(self._suits, names), key=self._promise, reverse=True)
+        # A short worksheet beside the data mostly holds notes.
+        longest = max(len(table.rows) for table in self.tables)
+        of_data = {n for each in self.tables if 2 * len(each.rows) > longest for n in each.header}
+        suited = (name for name in names if name in of_data and self._suits(name))
+        likeliest = sorted(suited, key=self._promise, reverse=True)
         guessed = [self.choice(each) for each in names if each in likeliest[:MOST_GUESSED]]
         return list(again.values()) or guessed
 

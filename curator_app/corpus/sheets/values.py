@@ -25,6 +25,7 @@ _SYMBOLS = ("Na", "Na+", "NA+")
 _NOT_DETERMINED = re.compile(r"n ?[./] ?d\.?", re.IGNORECASE)
 _ONLY_MARKS = re.compile(r"[-–—.?_/\s]+")
 _WORD = re.compile(r"(?<![^\W_]|[@./-])[^\W\d_]{3,}(?![^\W_])(?![\w./:-]*[\d@]|://)")
+_MONTH = re.compile(r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d+", re.I)
 _ANSWERS = frozenset(("yes", "true", "false", "pass", "fail", "passed", "failed"))
 _LONGEST_USUAL_VALUE = 120
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -53,11 +54,11 @@ def is_missing_value(text: str) -> bool:
 
 
 def is_free_text(cells: Collection[str]) -> bool:
-    """Whether most of a column's distinct cells are a few words: no codes, numbers or prose."""
+    """Whether most of a column's distinct cells are a few words: no codes, dates or prose."""
     wordy = sum(
         len(cell) <= _LONGEST_USUAL_VALUE
         and cell.casefold() not in _ANSWERS
-        and _WORD.search(cell) is not None
+        and _WORD.search(_MONTH.sub("", cell)) is not None
         for cell in cells
     )
     return wordy > 0.6 * len(cells)

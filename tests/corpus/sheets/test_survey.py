@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 from curator_app.corpus.sheets.model import ColumnChoice
@@ -45,3 +46,13 @@ def test_other_formats_are_left_to_their_readers(tmp_path, name, content):
 def test_the_real_sheet_has_one_column_of_free_text(corpora):
     found = survey_sheets([corpora / "values" / "sheets" / "genometrakr-sources.csv"])
     assert [each.name for each in found.guess()] == ["Collection_source"]
+
+
+def test_dates_in_words_and_a_worksheet_of_notes_are_not_guessed(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("taken", "host"), *((f"{n} March 2026", "cow") for n in range(1, 5))]:
+        book.active.append(row)
+    notes = book.create_sheet("Notes")
+    notes["A1"], notes["A2"] = "About", "Kept by the farm"
+    book.save(tmp_path / "book.xlsx")
+    assert survey_sheets([tmp_path / "book.xlsx"]).guess() == [ColumnChoice("host", "host")]

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from curator_app.corpus import read_documents
+from curator_app.notices import Notices
 from curator_app.project.decisions import actions
 
 
@@ -101,3 +102,13 @@ def test_the_specifications_examples_are_read(corpora):
     assert (food["braeburn"].concepts, food["braeburn"].match) == (("FOODON:00002473",), "broad")
     wrong = read_documents(folder.glob("negative*"))
     assert all(each.mentions[0].rejected and not each.mentions[0].concepts for each in wrong)
+
+
+def test_a_misspelt_negation_is_not_taken_for_a_mapping(tmp_path):
+    path, notices = tmp_path / "set.tsv", Notices()
+    path.write_text(
+        "subject_label\tpredicate_id\tpredicate_modifier\tobject_id\n"
+        "cow\tskos:exactMatch\t\tT:1\nsoil\tskos:exactMatch\tNot.\tT:2\n"
+    )
+    assert [each.text for each in read_documents([path], notices=notices)] == ["cow"]
+    assert "modifier" in str(notices.items[0])
