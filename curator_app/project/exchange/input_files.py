@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from curator_app.project.storage.documents import document_sources
-from curator_app.project.storage.settings import locate
+from curator_app.project.storage.settings import input_locations, locate
 from curator_app.project.storage.store import Project
 
 
@@ -15,7 +15,7 @@ def input_paths(project: Project) -> list[Path]:
     """What was imported, merged or added as an ontology, and each file read from a folder."""
     sources = list(map(Path, document_sources(project)))
     paths = []
-    for location in project.setting("inputs", []):
+    for location in input_locations(project):
         then, now = Path(location[-1]), locate(project, location)
         inside = (
             (source for source in sources if source.is_relative_to(then)) if now.is_dir() else ()
@@ -36,7 +36,7 @@ def original_pdf(project: Project, document: str) -> Path | None:
 
 
 def _places_of(project: Project, source: Path) -> Iterator[Path]:
-    for location in project.setting("inputs", []):
+    for location in input_locations(project):
         if source.is_relative_to(location[-1]):
             yield locate(project, location) / source.relative_to(location[-1])
     yield source

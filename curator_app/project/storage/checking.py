@@ -28,6 +28,8 @@ from curator_app.project.storage.mention_rows import (
 )
 from curator_app.project.storage.mentions import STANDING_FIELDS, MentionState
 from curator_app.project.storage.rankings import first_verdict_times, unreadable_rankings
+from curator_app.project.storage.searches import searches
+from curator_app.project.storage.settings import input_locations, method_choice
 from curator_app.project.storage.sheets import stored_sheets
 from curator_app.project.storage.store import Project
 
@@ -50,6 +52,7 @@ def check(project: Project) -> list[str]:
     documents = document_states(project)
     for read_whole in (
         list_bindings, stored_documents, stored_sheets, mention_extras, reference_answers,
+        method_choice, searches, input_locations,
     ):  # fmt: skip
         read_whole(project)
     with project.decoding("a stored value"):

@@ -11,7 +11,7 @@ from curator_app.corpus.model import Citation, Document, Section
 from curator_app.corpus.sheets.model import RowCells
 from curator_app.errors import CuratorError
 from curator_app.project.storage.file.tables import AMONG_TEXTS, Tables, text_list
-from curator_app.project.storage.values import ids_from, to_json
+from curator_app.project.storage.values import fields_from, ids_from, to_json
 
 _CITATION = tuple(field.name for field in fields(Citation))
 _DESCRIPTION = (*_CITATION, "source", "header", "sections", "pages", "extras")
@@ -104,7 +104,7 @@ def stored_documents(project: Tables, ids: Iterable[str] | None = None) -> list[
                 id,
                 text,
                 source=source,
-                extras=json.loads(extras),
+                extras=fields_from(extras),
                 citation=Citation(*cited),
                 sections=tuple(Section(*each) for each in json.loads(sections)),
                 pages=tuple(json.loads(pages)),

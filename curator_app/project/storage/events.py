@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from curator_app.project.storage.file.tables import AMONG, AMONG_TEXTS, Tables, text_list
 from curator_app.project.storage.mentions import MEANING_FIELDS, decoded, encoded
-from curator_app.project.storage.values import to_json
+from curator_app.project.storage.values import fields_from, time_from, to_json
 
 Subject = Literal["mention", "document"]
 
@@ -187,8 +187,10 @@ def _events(project: Tables, condition: str, *parameters: object) -> list[Event]
     query = f"SELECT {', '.join(Event._fields)} FROM events WHERE {condition} ORDER BY number"
     with project.decoding("the log"):
         return [
-            Event._make((*row, bool(merged), bool(undoable), json.loads(details)))
-            for *row, merged, undoable, details in project.rows(query, *parameters)
+            Event._make(
+                (number, id, time_from(time), *row, bool(merged), bool(step), fields_from(details))
+            )
+            for number, id, time, *row, merged, step, details in project.rows(query, *parameters)
         ]
 
 

@@ -21,7 +21,7 @@ from curator_app.project.storage.mentions import (
     fields_of,
     spans_from,
 )
-from curator_app.project.storage.values import ids_from, to_json
+from curator_app.project.storage.values import fields_from, ids_from, to_json
 
 PRESENT = "present AND document NOT IN (SELECT id FROM documents WHERE present = 0)"
 """SQL for the mentions that the project has now: a removed document takes its mentions along."""
@@ -188,7 +188,7 @@ def mention_extras(project: Tables) -> dict[str, dict[str, Any]]:
     """What file formats keep beside a mention, for the mentions that have any."""
     rows = project.rows("SELECT id, extras FROM mentions WHERE extras != '{}'")
     with project.decoding("a mention"):
-        return {id: json.loads(extras) for id, extras in rows}
+        return {id: fields_from(extras) for id, extras in rows}
 
 
 def reference_answers(project: Tables) -> dict[str, tuple[str, ...]]:

@@ -6,10 +6,10 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from curator_app.corpus.model import Match, Span, Status
-from curator_app.project.storage.values import ids_from, to_json
+from curator_app.project.storage.values import ids_from, time_from, to_json
 
 How = Literal["", "single", "group", "bulk", "imported", "reused", "exact"]
 """`reused` repeats an earlier decision on the same text; `exact` takes a concept's exact name."""
@@ -181,6 +181,13 @@ def _spans_text(spans: tuple[Span, ...]) -> str:
 
 
 @_once
+def _status_from(text: str) -> str:
+    if text not in get_args(Status):
+        raise ValueError("it is no status")
+    return text
+
+
+@_once
 def _ids_of(links: tuple[Link, ...]) -> tuple[str, ...]:
     return tuple(link.id for link in links)
 
@@ -201,6 +208,8 @@ def _opinions_from(text: str) -> tuple[Opinion, ...]:
 _list_text = _once(to_json)
 _CODECS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     "spans": (_spans_text, spans_from),
+    "status": (str, _status_from),
+    "time": (str, time_from),
     "links": (_list_text, _links_from),
     "disputes": (_list_text, _opinions_from),
     **dict.fromkeys(("given", "rejected", "audited", "assigned"), (_list_text, ids_from)),

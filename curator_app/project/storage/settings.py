@@ -66,11 +66,12 @@ def method_choice(project: Project) -> MethodChoice:
     saved = project.setting("method")
     if saved is None:
         return MethodChoice()
-    model, vectors, encoder = (
-        saved[name] and locate(project, saved[name]) for name in ("model", "vectors", "encoder")
-    )
-    train = tuple(locate(project, location) for location in saved["train"])
-    return MethodChoice(saved["method"], model, vectors, encoder, train)
+    with project.decoding("the choice of method"):
+        model, vectors, encoder = (
+            saved[name] and locate(project, saved[name]) for name in ("model", "vectors", "encoder")
+        )
+        train = tuple(locate(project, location) for location in saved["train"])
+        return MethodChoice(saved["method"], model, vectors, encoder, train)
 
 
 def set_method_choice(project: Project, choice: MethodChoice) -> None:
@@ -85,9 +86,15 @@ def set_method_choice(project: Project, choice: MethodChoice) -> None:
     project.set_setting("method", {"method": choice.method, "train": train, **saved})
 
 
+def input_locations(project: Project) -> list[list[str]]:
+    """The files that were read, each as `location_of` gave it."""
+    with project.decoding("the list of inputs"):
+        return [list(map(os.fspath, location)) for location in project.setting("inputs", [])]
+
+
 def note_inputs(project: Project, paths: Iterable[Path]) -> None:
     """Remember files that were read, so that an export does not replace them unasked."""
-    known = project.setting("inputs", [])
+    known = input_locations(project)
     locations = (location_of(project, path) for path in paths)
     project.set_setting("inputs", known + [each for each in locations if each not in known])
 

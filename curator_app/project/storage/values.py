@@ -6,8 +6,10 @@ import hashlib
 import json
 import zlib
 from collections.abc import Container, Sequence
+from datetime import datetime
 from functools import lru_cache
 from itertools import chain, count
+from typing import Any
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -15,7 +17,24 @@ to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 @lru_cache(maxsize=1 << 16)
 def ids_from(text: str) -> tuple[str, ...]:
     """A JSON list of strings. The same few fill most rows, so they are parsed and kept once."""
-    return tuple(json.loads(text))
+    listed = json.loads(text)
+    if not isinstance(listed, list) or not all(isinstance(each, str) for each in listed):
+        raise TypeError("it is no list of strings")
+    return tuple(listed)
+
+
+def fields_from(text: str) -> dict[str, Any]:
+    """A JSON object."""
+    if not isinstance(fields := json.loads(text), dict):
+        raise TypeError("it is no object")
+    return fields
+
+
+def time_from(text: str) -> str:
+    """A time as the log writes it, or nothing. Raises ValueError for any other text."""
+    if text:
+        datetime.fromisoformat(text)
+    return text
 
 
 def digest_of(answer: Sequence[object], proposals: bytes) -> bytes:

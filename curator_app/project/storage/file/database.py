@@ -183,7 +183,8 @@ def explained(path: Path, *, writing: bool = False) -> Iterator[None]:
         yield
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        unreadable = str(error) == "malformed JSON"  # SQLite has no code for this
+        if unreadable or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise damaged(path, str(error)) from error
         if code == sqlite3.SQLITE_BUSY:
             failure = SaveFailed if writing else ProjectInUse

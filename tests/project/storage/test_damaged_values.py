@@ -66,3 +66,26 @@ def test_check_notices_a_value_that_is_readable_but_changed(curator, project):
     project.close()
     damage(project.path, "rankings", "confidence", 0.75)
     assert curator("check", project.path)[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "value"),
+    [
+        ("concepts", "successors", "[1]"),
+        ("documents", "assigned", "[1]"),
+        ("documents", "extras", "[1]"),
+        ("mentions", "extras", "[1]"),
+        ("mentions", "status", "shut"),
+        ("mentions", "time", "noon"),
+        ("settings", "value", "[1]"),
+    ],
+)
+def test_other_damaged_values_are_told_too(curator, project, column, table, value):
+    actions.accept(project, ids(project, "gout"), [GOUT])
+    project.close()
+    damage(project.path, table, column, value)
+    code, _, err = curator("check", project.path)
+    assert (code, "damaged" in err) == (1, True)
+    out = project.path.with_name("out.tsv")
+    told = [curator("report", project.path), curator("export", project.path, out, "--format=tsv")]
+    assert {"damaged" in err for code, _, err in told if code} == {True}
