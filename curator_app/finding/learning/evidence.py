@@ -8,7 +8,6 @@ from curator_app.finding.dictionary import FUNCTION_WORDS
 from curator_app.finding.learning.names import NameOpinion
 from curator_app.finding.learning.read_text import ReadText
 from curator_app.finding.learning.weights import Evidence, log_odds
-from curator_app.finding.tagging.tagger import Tagger
 from curator_app.finding.words import WordRange
 from curator_app.linking.text.abbreviations import looks_abbreviated
 from curator_app.ontology import NameKind
@@ -19,11 +18,9 @@ _BEFORE_A_VERB = frozenset(
 _BEFORE_A_NOUN = frozenset(["the", "a", "an", "of", "in", "from", "on", "for", "with", "their"])
 
 
-def class_evidence(
-    text: ReadText, names: NameOpinion, tagger: Tagger, name: str
-) -> dict[WordRange, Evidence]:
+def class_evidence(text: ReadText, names: NameOpinion, name: str) -> dict[WordRange, Evidence]:
     """For a type that is one of the tagger's classes: its spans, and the ontology's names."""
-    column = tagger.classes.index(name)
+    column = text.tagger.classes.index(name)
     tagged = text.chain(column).span_chances()
     around = _covering(text.longest)
     found = {}
@@ -42,14 +39,12 @@ def class_evidence(
             "ends with a name": any((at, words[1]) in text.listed for at in range(*words)),
             "unlisted, in lower case": not listed and under[1:].islower() and "." not in under,
         }
-        evidence |= {f"tagged {each}": chances[at] for at, each in enumerate(tagger.classes)}
+        evidence |= {f"tagged {each}": chances[at] for at, each in enumerate(text.tagger.classes)}
         found[words] = evidence
     return found
 
 
-def ordinary_word_evidence(
-    text: ReadText, names: NameOpinion, tagger: Tagger
-) -> dict[WordRange, Evidence]:
+def ordinary_word_evidence(text: ReadText, names: NameOpinion) -> dict[WordRange, Evidence]:
     """For any other type: the ontology's names, with signs that one is just an ordinary word."""
     strings, around, found = text.words.strings, _covering(text.longest), {}
     for first, last in sorted(text.listed | text.longest):
@@ -60,7 +55,7 @@ def ordinary_word_evidence(
         if last - first == 1:
             holding, ending = names.word_use(word)
             evidence |= {
-                "everyday word": tagger.cutter.commonness(word),
+                "everyday word": text.tagger.cutter.commonness(word),
                 "short word": len(word) <= 4,
                 "ends other names": math.log1p(ending) / 3,
                 "within other names": math.log1p(holding - ending) / 3,

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from curator_app.corpus.model import Document
+from curator_app.corpus.model import Document, Span
 from curator_app.finding.chain import Chances
 from curator_app.finding.finder import (
     LOWEST_SCORES,
@@ -44,6 +44,8 @@ MOST_WORDS_LEARNED = 80_000
 _EMPTY_SENTENCES_KEPT = 0.25
 _MENTIONS_FOR_HALF_A_SAY = 30
 
+_LessonKey = tuple[str, tuple[tuple[Span, ...], ...]]
+
 
 class LearningFinder(Finder):
     """Weighs the tagger and the names, then the project's model, the document and the decisions."""
@@ -66,6 +68,8 @@ class LearningFinder(Finder):
         self._decided = DecidedTexts()
         self._finished: list[Document] = []
         self._fitted: list[Document] = []
+        self._lessons: dict[_LessonKey, tuple[WordFeatures, Ints]] = {}
+        """Kept from one refit to the next, which then reads only the newly finished documents."""
         self._crf: Crf | None = None
         self._say = 0.0
 
@@ -80,16 +84,20 @@ class LearningFinder(Finder):
             return
         # On its own training documents the tagger is always right, which a model must not learn.
         fresh = [each for each in reversed(finished) if not self.was_trained_on(each)]
-        parts, tags, size = [], [], 0
+        lessons, size = {}, 0
         for document in tracked(fresh, "Reading finished documents", progress):
             if size >= MOST_WORDS_LEARNED:
                 break
-            features, its_tags = self._lesson(document)
-            parts.append((features, features.sentences))
-            tags.append(its_tags)
-            size += len(its_tags)
-        mentions = sum(not is_refusal(m) for each in fresh[: len(parts)] for m in each.mentions)
-        self._crf = fit_crf(joined(parts), np.concatenate(tags), progress) if size else None
+            key = document.text, tuple(m.spans for m in document.mentions if not is_refusal(m))
+            lessons[key] = self._lessons.pop(key, None) or self._lesson(document)
+            size += len(lessons[key][1])
+        self._lessons, self._crf = lessons, None
+        if size:
+            features = joined([(each, each.sentences) for each, _ in lessons.values()], np.float32)
+            self._crf = fit_crf(
+                features, np.concatenate([t for _, t in lessons.values()]), progress
+            )
+        mentions = sum(len(spans) for _, spans in lessons)
         self._say = mentions / (mentions + _MENTIONS_FOR_HALF_A_SAY)
         self._fitted = finished
 
@@ -111,14 +119,14 @@ class LearningFinder(Finder):
         return self.tagger_class != NO_CLASS and self._tagger.has_seen(document.text)
 
     def read(self, document: Document) -> ReadText:
-        """Split, tag and match a document."""
+        """Split a document into words, and match the names in it."""
         return read_text(document, self._tagger, self._names)
 
     def evidence(self, text: ReadText) -> dict[WordRange, Evidence]:
         """What the tagger and the names say, before anything is learned."""
         if self.tagger_class == NO_CLASS:
-            return ordinary_word_evidence(text, self._names, self._tagger)
-        return class_evidence(text, self._names, self._tagger, self.tagger_class)
+            return ordinary_word_evidence(text, self._names)
+        return class_evidence(text, self._names, self.tagger_class)
 
     def chances(self, text: ReadText) -> Chances:
         """The last word on each candidate."""
@@ -148,7 +156,7 @@ class LearningFinder(Finder):
         tags = np.array(tags_of(whole, len(text.words)), np.int64)
         chosen = _telling(text.words.sentences, tags, [*first_day], random.Random(document.text))
         features = word_features(text, self._names, first_day)
-        return joined([(features, chosen)]), tags[word_numbers(chosen)]
+        return joined([(features, chosen)], np.float16), tags[word_numbers(chosen)]
 
 
 def _telling(

@@ -22,11 +22,16 @@ class ReadText:
     """All that is known of a text before anything is weighed."""
 
     words: Words
-    tagging: Tagging
+    tagger: Tagger
     listed: set[WordRange]
     """Every match of a name, also within another."""
     longest: set[WordRange]
     """What the dictionary alone would mark."""
+
+    @cached_property
+    def tagging(self) -> Tagging:
+        """Made when first wanted: a type with no class needs none until it has a model."""
+        return self.tagger.tag(self.words)
 
     @cached_property
     def keys(self) -> list[str]:
@@ -53,11 +58,11 @@ class ReadText:
 
 
 def read_text(document: Document, tagger: Tagger, names: NameOpinion) -> ReadText:
-    """Split, tag and match a document, without its reference list."""
+    """Split a document and match its names, without its reference list."""
     words = split_words(document.text, searched_stretches(document))
     matches = names.matcher.matches(document.text)
     ranges = [
         {each for each in map(words.touching, spans) if each[0] < each[1]}
         for spans in (matches, names.matcher.best(document.text, matches))
     ]
-    return ReadText(words, tagger.tag(words), *ranges)
+    return ReadText(words, tagger, *ranges)

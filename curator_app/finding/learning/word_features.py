@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from curator_app.finding.chain import Chances, tag_chances
 from curator_app.finding.learning.crf import WordFeatures
@@ -57,8 +58,10 @@ def word_features(text: ReadText, names: NameOpinion, first_day: Chances) -> Wor
     return WordFeatures(words.sentences, np.log(start + _FLOOR), hashes, np.hstack(values))
 
 
-def joined(parts: Sequence[tuple[WordFeatures, Sequence[WordRange]]]) -> WordFeatures:
-    """Some sentences of each of several texts, end to end."""
+def joined(
+    parts: Sequence[tuple[WordFeatures, Sequence[WordRange]]], precision: DTypeLike
+) -> WordFeatures:
+    """Some sentences of each of several texts, end to end, with values of this `precision`."""
     lengths = np.array([last - first for _, chosen in parts for first, last in chosen])
     ends = np.cumsum(lengths)
     rows = [(each, word_numbers(chosen)) for each, chosen in parts]
@@ -66,7 +69,7 @@ def joined(parts: Sequence[tuple[WordFeatures, Sequence[WordRange]]]) -> WordFea
         list(zip((ends - lengths).tolist(), ends.tolist(), strict=True)),
         np.concatenate([each.start[at] for each, at in rows]),
         np.concatenate([each.hashes[at] for each, at in rows]),
-        np.concatenate([each.values[at] for each, at in rows]),
+        np.concatenate([each.values[at] for each, at in rows], dtype=precision),
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,6 +28,9 @@ UP_TO_DATE = "finds up to date"
 """The setting that holds the `knowledge` with which all documents were last searched."""
 SECONDS_AT_WORK = 1.5
 _MOST_TEXTS_SOUGHT = 50
+_GROWTH_BETWEEN_SWEEPS = 1.25
+"""All documents are searched again once the finished ones have grown by this factor. Meanwhile
+only those that come up are, or a large project would keep the computer busy all day."""
 
 
 class Upcoming(NamedTuple):
@@ -107,9 +110,12 @@ class FindingWorker:
         self._texts_known: dict[str, int] = {}
         """By document, how many of `_texts` were known when it was last looked at."""
         self._stale: set[str] = set()
-        self._plan: dict[str, None] = {}
+        """Last searched before the latest refit."""
+        self._plan: dict[str, bool] = {}
+        """The documents to look at, and whether each must be searched in any case."""
         self._unsearched: dict[str, None] = {}
         self._read_documents()
+        self._finished_at_sweep = self._finished
         if project.setting(UP_TO_DATE) != self._knowledge:
             found, types = documents_with_finds(project), searches(project)
             self._unsearched = dict.fromkeys(
@@ -133,7 +139,7 @@ class FindingWorker:
     @property
     def seconds_to_rest(self) -> float:
         """While keys are coming, refreshing the documents that are not wanted soon can wait."""
-        urgent = self._refit_is_due or self._unsearched or self._plan.keys() & self._upcoming
+        urgent = self._refit_is_due or self._unsearched or self._next_upcoming()
         return 0 if urgent else max(self._taught_at + SECONDS_AT_WORK - time.monotonic(), 0)
 
     def step(self) -> bool:
@@ -143,22 +149,22 @@ class FindingWorker:
             self._search(urgent)
             if self._refit_is_due:  # the paper on screen does not wait for the refit
                 self._stale.add(urgent)
-                self._plan[urgent] = None
         elif self._refit_is_due:
             self._refit_is_due = False
             for finder in self._finders:
                 finder.refit(self._progress)
-        elif urgent := next((id for id in self._upcoming if id in self._plan), None):
-            self._look_at(urgent)
+        elif urgent := self._next_upcoming():
+            self._look_at(urgent, urgent in self._stale)
         elif self._unsearched:
             self._report("Finding mentions", self._unsearched)
             self._search(next(iter(self._unsearched)))
         elif self._plan:
-            if self._stale:  # looking for a newly decided text is too brief to tell of
+            document = next(iter(self._plan))
+            if self._plan[document]:  # looking for a newly decided text is too brief to tell of
                 self._report("Refreshing the found mentions", self._plan)
-            self._look_at(next(iter(self._plan)))
+            self._look_at(document, self._plan[document])
         else:
-            if len(self._finders) == len(searches(self._project)):
+            if not self._stale and len(self._finders) == len(searches(self._project)):
                 self._send(UpToDate(self._knowledge))
             return False
         return True
@@ -181,41 +187,49 @@ class FindingWorker:
         if any(each.finished for each in taught):
             self._refit_is_due = True
             self._read_documents()
-            self._plan_all()
-        elif texts:
-            self._plan.update(dict.fromkeys(self._unfinished))
+            self._stale = set(self._unfinished)
+            fewer, more = sorted((self._finished, self._finished_at_sweep))
+            if more >= _GROWTH_BETWEEN_SWEEPS * fewer:
+                self._plan_all()
+        if texts:
+            self._plan = dict.fromkeys(self._unfinished, False) | self._plan
+
+    def _next_upcoming(self) -> str | None:
+        return next((id for id in self._upcoming if id in self._plan or id in self._stale), None)
 
     def _read_documents(self) -> None:
         self._prose = prose_documents(self._project)
         self._unfinished = [id for id, finished in self._prose.items() if not finished]
+        self._finished = len(self._prose) - len(self._unfinished)
 
     def _plan_all(self) -> None:
-        self._plan.update(dict.fromkeys(self._unfinished))
-        self._stale.update(self._unfinished)
+        self._finished_at_sweep = self._finished
+        self._plan = dict.fromkeys(self._unfinished, True)
+        self._stale = set(self._unfinished)
 
-    def _look_at(self, document: str) -> None:
-        """Search it again, unless nothing that was learned since can bear on it."""
+    def _look_at(self, document: str, in_any_case: bool) -> None:
+        """Search it again if it holds a text that was decided since."""
         texts = self._texts[self._texts_known.get(document, 0) :]
-        if document in self._stale or len(texts) > _MOST_TEXTS_SOUGHT:
+        if in_any_case or len(texts) > _MOST_TEXTS_SOUGHT:
             self._search(document)
             return
         text = self._project.text(document)
         if any(next(places_of(each, text), None) for each in texts):
             self._search(document)
         else:
-            self._note_as_fresh(document)
+            self._note_as_seen(document)
 
     def _search(self, document: str) -> None:
-        self._note_as_fresh(document)
+        self._note_as_seen(document)
+        self._stale.discard(document)
         self._send(Found(document, find_in(document, self._finders)))
 
-    def _note_as_fresh(self, document: str) -> None:
+    def _note_as_seen(self, document: str) -> None:
         self._plan.pop(document, None)
         self._unsearched.pop(document, None)
-        self._stale.discard(document)
         self._texts_known[document] = len(self._texts)
 
-    def _report(self, task: str, left: Mapping[str, None]) -> None:
+    def _report(self, task: str, left: Sized) -> None:
         total = max(len(self._unfinished), len(left))
         self._progress(task, total - len(left), total)
 

@@ -1,11 +1,12 @@
 from curator_app.finding.finder import FinderSettings
+from curator_app.project.decisions.documents import finish_documents
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.storage.searches import set_searches
 from curator_app.review import InlineRanker, Session
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.deciding.reviser import Reviser
-from curator_app.review.finding.worker import FindingWorker, Found, Upcoming
+from curator_app.review.finding.worker import FindingWorker, Found, Taught, Upcoming
 from tests.review.finding.conftest import BY_NAME, PAPERS, go_to, marked, settle
 from tests.review.tiny import Overlap, document, texts
 from tests.review.waiting import until
@@ -137,3 +138,22 @@ def test_it_runs_in_a_process_of_its_own(make_project):
         until(lambda: not session.poll().errors and session.index.total == 7)
     finally:
         session.close()
+
+
+def test_a_finished_paper_refreshes_what_comes_next_and_now_and_then_all(make_project):
+    project, requests, sent = make_project({f"p{n}": f"Gout {n}." for n in range(12)}), [], []
+    set_searches(project, BY_NAME)
+    worker = FindingWorker(project, lambda: [requests.pop() for _ in [*requests]], sent.append)
+    worker.prepare()
+
+    def searched_after_finishing(*ids):
+        finish_documents(project, ids)
+        requests.extend([Taught(ids, finished=True), Upcoming(["p10"])])
+        sent.clear()
+        while worker.step():
+            pass
+        return {each.document for each in sent if isinstance(each, Found)}
+
+    assert searched_after_finishing(*(f"p{n}" for n in range(8))) >= {"p8", "p9", "p10", "p11"}
+    assert searched_after_finishing("p8") == {"p10"}
+    assert searched_after_finishing("p9") == {"p10", "p11"}
