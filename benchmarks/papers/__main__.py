@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.papers.encoder_study import STUDIED, encoder_study
 from benchmarks.papers.facts import common_names, corpus_facts
 from benchmarks.papers.page import write_page
 from benchmarks.papers.plan import Run, planned_runs
@@ -55,8 +54,6 @@ def _jobs() -> Iterator[tuple[str, str, Callable[[Path, Context], Result]]]:
     for method, base in (("dictionary", ""), ("bm25-bert", "minilm"), ("combined", "")):
         run = Run(method, "linnaeus", base=base)
         yield run.method, "common-names", partial(common_names, run)
-    for name in STUDIED:
-        yield "combined", f"encoder--{name}", partial(encoder_study, name)
 
 
 if __name__ == "__main__":

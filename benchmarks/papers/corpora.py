@@ -1,12 +1,13 @@
-"""The four benchmarks, and the other ontologies that two of them are also run against."""
+"""The benchmarks: each one's ontology, the part to learn from, and the part that is scored."""
 
 from __future__ import annotations
 
+import csv
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from curator_app.corpus import Document, read_documents
+from curator_app.corpus import Document, Mention, read_documents
 from curator_app.linking.examples import resolve_concepts, select_types
 from curator_app.ontology import Ontology, open_ontology
 
@@ -44,6 +45,7 @@ _BB4 = Benchmark(
     ("Habitat",),
 )
 _TAXONOMY = "taxonomy/taxdump.tar.gz"
+_CRAFT = ("craft/train", "craft/dev"), "craft/test"
 
 BENCHMARKS = {
     "ncbi": _NCBI,
@@ -52,10 +54,28 @@ BENCHMARKS = {
     "linnaeus": Benchmark(
         "LINNAEUS", _TAXONOMY, ("linnaeus/train", "linnaeus/dev"), "linnaeus/test"
     ),
+    "cdr": Benchmark(
+        "CDR chemicals",
+        "vocabularies/mesh.tsv.gz",
+        ("bc5cdr/CDR_TrainingSet.PubTator.txt",),
+        "bc5cdr/CDR_DevelopmentSet.PubTator.txt",
+        types=("Chemical",),
+    ),
+    "cells": Benchmark("CRAFT cells", "craft/CL.obo.zip", *_CRAFT, types=("CL",)),
+    "anatomy": Benchmark("CRAFT anatomy", "craft/UBERON.obo.zip", *_CRAFT, types=("UBERON",)),
+    "cell-values": Benchmark(
+        "Cell-type values", "vocabularies/cl.tsv.gz", (), "values/cell-types.tsv"
+    ),
+    "trait-values": Benchmark(
+        "Trait values", "values/traits-vocabulary.tsv.gz", (), "values/traits.tsv"
+    ),
     "ncbi-ctd": replace(_NCBI, ontology="medic/CTD_diseases.tsv.gz"),
     "bb4-full": replace(_BB4, root=None),
 }
 FOUR = ("ncbi", "bb4", "s800", "linnaeus")
+VALUES = ("cell-values", "trait-values")
+"""Values have no context, and a proposal is right if it is any of the row's answers."""
+NINE = (*FOUR, "cdr", "cells", "anatomy", *VALUES)
 SPECIES = ("linnaeus", "s800")
 
 
@@ -69,10 +89,22 @@ def read_part(
     return documents if ontology is None else resolve_concepts(documents, ontology)
 
 
+def read_values(path: Path, ontology: Ontology) -> list[Document]:
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.reader(file, delimiter="\t"))[1:]
+    documents = (
+        Document(str(at), text, (Mention(((0, len(text)),), text, "", (*answers.split("|"),)),))
+        for at, (text, answers) in enumerate(rows)
+    )
+    return resolve_concepts(documents, ontology)
+
+
 @cache
 def load(data: Path, name: str) -> Loaded:
     benchmark = BENCHMARKS[name]
     whole = open_ontology(data / benchmark.ontology)
+    if name in VALUES:
+        return Loaded(whole, whole, [], read_values(data / benchmark.scored, whole))
     return Loaded(
         whole.branch(benchmark.root) if benchmark.root else whole,
         whole,

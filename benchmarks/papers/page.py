@@ -9,7 +9,6 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from benchmarks.papers.corpora import BENCHMARKS
-from benchmarks.papers.encoder_study import STUDIED
 from benchmarks.papers.plan import CUT_EPOCHS, EPOCHS, main_run
 from benchmarks.papers.runner import Result, folder, stored
 
@@ -70,7 +69,6 @@ def write_page(path: Path) -> None:
         benchmarks=BENCHMARKS,
         epochs=EPOCHS,
         cut_epochs=CUT_EPOCHS,
-        studied=STUDIED,
         minutes=minutes_spent(),
     )
     path.write_text(page, encoding="utf-8", newline="\n")

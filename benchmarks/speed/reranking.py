@@ -1,4 +1,4 @@
-"""The int8 reranker, and all of `combined`, against torch on NCBI Disease's test mentions."""
+"""The int8 reranker against torch on NCBI Disease's test mentions."""
 
 from itertools import chain
 
@@ -55,9 +55,3 @@ def against_torch(options):
             f"{scorer.__name__}: {total:.1f} s for {sum(map(len, slates))} pairs, "
             f"{taken[with_torch] / total:.1f}x, accuracy {100 * right[scorer] / len(mentions):.1f}"
         )
-    method = create_method("combined", loaded.ontology)
-    learning = seconds(lambda: method.learn(loaded.training))
-    proposing = seconds(lambda: method.rank_all(blind))
-    print(
-        f"combined: {proposing:.1f} s for {len(mentions)} mentions, after {learning:.0f} s learning"
-    )

@@ -20,6 +20,11 @@ def create_finder(
     progress: Progress = silent,
 ) -> Finder:
     """The finder that `settings` names, with its indexes ready."""
-    from curator_app.finding.dictionary import DictionaryFinder
+    settings = settings or FinderSettings()
+    if settings.method == "dictionary":
+        from curator_app.finding.dictionary import DictionaryFinder
 
-    return DictionaryFinder(ontology, type, settings or FinderSettings(), ranks, progress)
+        return DictionaryFinder(ontology, type, settings, ranks, progress)
+    from curator_app.finding.learning.learning_finder import LearningFinder
+
+    return LearningFinder(ontology, type, settings, ranks, progress)

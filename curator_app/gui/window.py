@@ -209,7 +209,7 @@ class MainWindow(QMainWindow):
         self.preferences.add_recent_project(path)
 
     def _reopen(self, path: Path, rescues: list[Path]) -> None:
-        def merge() -> None:
+        def merge(_: Driver) -> None:
             if self.workspace is not None:
                 self.workspace.team.merge(rescues)
 

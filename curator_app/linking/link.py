@@ -9,7 +9,7 @@ from curator_app.corpus.formats.jsonl import mention_line
 from curator_app.corpus.model import Document
 from curator_app.linking.examples import without_answers
 from curator_app.linking.method import Method, document_key
-from curator_app.progress import Progress, silent, tracked
+from curator_app.progress import Progress, silent
 
 
 def link_documents(
@@ -30,8 +30,8 @@ def json_lines(
     method: Method, documents: Sequence[Document], k: int, progress: Progress = silent
 ) -> Iterator[dict[str, Any]]:
     """One line per mention. The ids in `documents` are reported, never used."""
-    for document in tracked(documents, "Ranking", progress):
-        rankings = method.rank(without_answers([document])[0], k)
+    ranked = method.rank_all(without_answers(documents), k, progress)
+    for document, rankings in zip(documents, ranked, strict=True):
         for mention, ranking in zip(document.mentions, rankings, strict=True):
             given = list(mention.concepts)
             yield {**mention_line(document, mention), "given": given, **ranking.as_json()}

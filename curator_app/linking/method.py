@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
@@ -57,7 +57,7 @@ class Ranking:
             "predicted": list(self.predicted),
             "confidence": self.confidence,
             "calibration": self.calibration,
-            "proposals": [asdict(proposal) for proposal in self.proposals],
+            "proposals": [vars(proposal).copy() for proposal in self.proposals],
         }
 
 
@@ -70,7 +70,7 @@ class Settings:
     vectors: Path | None = None
     """A word2vec file."""
     encoder: Path | None = None
-    """A sentence encoder's folder, in place of the one from the hub."""
+    """A sentence encoder's folder, in place of the shipped one."""
     preprocessing: Preprocessing | None = None
     """None leaves each method its own published steps."""
     ranks: tuple[str, ...] = ()
@@ -85,7 +85,9 @@ class Context:
     progress: Progress = silent
     notices: Notices = field(default_factory=Notices)
     wait_for_embeddings: bool = True
-    """False starts on lexical evidence, and leaves the names' embeddings to `refit`."""
+    """False starts on the shipped encoder, and leaves a slower one's embeddings to `refit`."""
+    cores: int = 1
+    """How many processes `rank_all` may use."""
 
 
 class Method(ABC):
@@ -138,6 +140,7 @@ class Method(ABC):
     def rank_all(
         self, documents: Iterable[Document], k: int = 10, progress: Progress = silent
     ) -> list[list[Ranking]]:
+        """`rank` for each document, which a method may do in batches or on several cores."""
         listed = list(documents)
         return [self.rank(document, k) for document in tracked(listed, "Ranking", progress)]
 

@@ -14,11 +14,11 @@ from curator_app.training.libraries import load_pretrained, require_train_extra
 from curator_app.training.request import TrainingRequest
 
 _MODULES = {
-    "bm25-bert": "reranker",
-    "combined": "ranker",
-    "encoder": "static_encoder",
-    "biosyn": "biosyn",
-    "c-norm": "c_norm",
+    "bm25-bert": "published.reranker",
+    "combined": "ranker.trainer",
+    "encoder": "encoder.trainer",
+    "biosyn": "published.biosyn",
+    "c-norm": "published.c_norm",
 }
 
 

@@ -84,6 +84,7 @@ def evaluate(
     from curator_app.evaluation.finding import evaluate_finding, finding_table
     from curator_app.evaluation.tables import as_text, result_tables
     from curator_app.linking.method import Context, Settings
+    from curator_app.linking.parallel import usable_cores
     from curator_app.ontology import open_ontology
     from curator_app.project.exchange.inputs import read_inputs
 
@@ -108,7 +109,7 @@ def evaluate(
             folds,
             restrict.value if restrict else None,
         )
-        context = Context(progress, notices)
+        context = Context(progress, notices, cores=usable_cores())
         if wanted:
             taught = finding.finder_with_examples(ontology, wanted, types, ranks, train, context)
             result = evaluate_finding(experiment, *taught, context)

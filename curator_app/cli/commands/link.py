@@ -22,6 +22,7 @@ def link(
     paths: options.Paths,
     ontology_file: options.OntologyFile,
     root: options.Root = None,
+    own_terms: options.OwnTerms = False,
     types: options.Types = None,
     columns: Columns = None,
     splits: Splits = None,
@@ -46,6 +47,7 @@ def link(
     from curator_app.finding.finder import finder_score
     from curator_app.linking.link import link_documents
     from curator_app.linking.method import Context, Settings
+    from curator_app.linking.parallel import usable_cores
     from curator_app.linking.sheet_values import SheetValues
     from curator_app.ontology import open_ontology
     from curator_app.project.exchange.inputs import read_inputs
@@ -55,12 +57,14 @@ def link(
     if chosen and find:
         raise typer.BadParameter("A column's values need no finding. Give --column or --find.")
     with reporting() as (progress, notices):
-        ontology = open_ontology(ontology_file, root, notices=notices, progress=progress)
+        ontology = open_ontology(
+            ontology_file, root, own_terms=own_terms, notices=notices, progress=progress
+        )
         documents = read_inputs(paths, None if find else types, ontology, progress, notices, chosen)
         examples = read_inputs(train, types, ontology, progress, notices)
         steps = chosen_preprocessing(preprocess, without, typos)
         settings = Settings(model, vectors, encoder, steps, tuple(ranks or ()), seed)
-        context = Context(progress, notices)
+        context = Context(progress, notices, cores=usable_cores())
         method = SheetValues(create_method(method_name, ontology, settings, context))
         if wanted:
             finder, taught = finding.finder_with_examples(

@@ -19,10 +19,10 @@ from curator_app.finding.finder import (
     without_overlaps,
 )
 from curator_app.finding.learning.crf import Crf, WordFeatures, fit_crf
-from curator_app.finding.learning.decided_texts import DecidedTexts
 from curator_app.finding.learning.evidence import class_evidence, ordinary_word_evidence
 from curator_app.finding.learning.names import NameOpinion
 from curator_app.finding.learning.read_text import ReadText, read_text
+from curator_app.finding.learning.text_tallies import TextTallies
 from curator_app.finding.learning.weights import (
     ANY_CLASS,
     WHOLE_DOCUMENT,
@@ -65,7 +65,7 @@ class LearningFinder(Finder):
         if allowed is None:
             allowed = rows_of_class(self._tagger, ontology, self.tagger_class, progress)
         self._names = NameOpinion(ontology, allowed, progress)
-        self._decided = DecidedTexts()
+        self._decided = TextTallies()
         self._finished: list[Document] = []
         self._fitted: list[Document] = []
         self._lessons: dict[_LessonKey, tuple[WordFeatures, Ints]] = {}
@@ -75,7 +75,7 @@ class LearningFinder(Finder):
 
     def remember(self, examples: Iterable[Document]) -> None:
         examples = list(examples)
-        self._decided = DecidedTexts(examples)
+        self._decided = TextTallies(examples)
         self._finished = [each for each in examples if each.finished]
 
     def refit(self, progress: Progress = silent) -> None:
@@ -89,7 +89,7 @@ class LearningFinder(Finder):
             if size >= MOST_WORDS_LEARNED:
                 break
             key = document.text, tuple(m.spans for m in document.mentions if not is_refusal(m))
-            lessons[key] = self._lessons.pop(key, None) or self._lesson(document)
+            lessons[key] = self._lessons.get(key) or self._lesson(document)
             size += len(lessons[key][1])
         self._lessons, self._crf = lessons, None
         if size:

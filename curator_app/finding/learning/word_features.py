@@ -6,9 +6,10 @@ import re
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
 from curator_app.finding.chain import Chances, tag_chances
 from curator_app.finding.learning.crf import WordFeatures
@@ -16,7 +17,7 @@ from curator_app.finding.learning.names import NameOpinion
 from curator_app.finding.learning.read_text import ReadText
 from curator_app.finding.tagging.tagger import VECTOR_SCALE
 from curator_app.finding.words import OUTSIDE, TAGS, WordRange, tags_of
-from curator_app.linking.arrays import Floats, Ints
+from curator_app.linking.arrays import Ints
 from curator_app.ontology import Ontology
 
 _FLOOR = 0.01
@@ -87,7 +88,7 @@ def _spelling(word: str) -> tuple[int, ...]:
     return tuple(zlib.crc32(each.encode(errors="replace")) for each in facts)
 
 
-def _shifted(column: Ints | Floats, by: int) -> Ints | Floats:
+def _shifted(column: NDArray[Any], by: int) -> NDArray[Any]:
     """Each word's neighbour `by` places on, and zero past the ends."""
     padded = np.pad(column, abs(by))
     return padded[abs(by) + by :][: len(column)]

@@ -96,7 +96,8 @@ def _ontology_shares(tagger: Tagger, ontology: Ontology) -> Floats:
 
 
 def _sample(rows: Ints, size: int) -> Sequence[int]:
-    return np.random.default_rng(0).choice(rows, min(size, len(rows)), replace=False).tolist()
+    chosen = np.random.default_rng(0).choice(rows, min(size, len(rows)), replace=False)
+    return [int(row) for row in chosen]
 
 
 def _shares(tagger: Tagger, ontology: Ontology, rows: Sequence[int]) -> Floats:

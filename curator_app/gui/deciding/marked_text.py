@@ -20,8 +20,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextEdit
 
 from curator_app.corpus.model import Span
+from curator_app.gui.deciding.row_form import format_row, paint_column_names
 from curator_app.gui.deciding.sections import format_sections, section_labels
-from curator_app.gui.sheets.row_form import format_row, paint_column_names
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets import marks
 from curator_app.gui.widgets.long_text import LongText
@@ -310,7 +310,8 @@ class MarkedTextView(LongText):
 
     def _selection(self, span: Span, look: QTextCharFormat) -> QTextEdit.ExtraSelection:
         selection = QTextEdit.ExtraSelection()
-        selection.cursor, selection.format = self.cursor_over(span), look
+        selection.cursor = self.cursor_over(span)  # type: ignore[attr-defined]
+        selection.format = look  # type: ignore[attr-defined]
         return selection
 
 

@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
     QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
 )
 
@@ -206,7 +205,8 @@ class _Delegate(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        """`option` is a QStyleOptionViewItem, whose fields PySide's stubs leave out."""
         view, number = self._view, index.row()
         if number >= len(view.rows):
             return

@@ -1,4 +1,4 @@
-"""Fetching the sentence encoder from Hugging Face, once, as `models/hub.json` pins it."""
+"""Fetching MiniLM, which teaches the shipped encoder, as `models/hub.json` pins it."""
 
 from __future__ import annotations
 
@@ -11,8 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from curator_app.errors import Cancelled, CuratorError
-from curator_app.linking.method import Context
-from curator_app.linking.models.encoder import Encoder
 from curator_app.locations import cache_folder, shipped_models
 from curator_app.progress import Progress
 
@@ -21,22 +19,6 @@ _TASK = "Downloading the sentence encoder"
 
 class EncoderUnavailable(CuratorError):
     """The encoder is not here and cannot be fetched."""
-
-
-def find_encoder(folder: Path | None, context: Context) -> Encoder | None:
-    """The user's encoder, or else the hub's; None, with a notice, where that can't be had."""
-    try:
-        return Encoder(folder or fetch_encoder(context.progress))
-    except EncoderUnavailable as error:
-        context.notices.note(str(error))
-        return None
-
-
-def cached_encoder() -> Path | None:
-    """The encoder's folder, if it is here and whole."""
-    pin = _pin()
-    whole = all(_is_whole(_folder(pin) / name, file) for name, file in pin["files"].items())
-    return _folder(pin) if whole else None
 
 
 def fetch_encoder(progress: Progress) -> Path:
@@ -101,6 +83,6 @@ def _download(pin: dict[str, Any], path: str, scratch: str, progress: Progress) 
 
 def _unavailable(pin: dict[str, Any], cause: str) -> EncoderUnavailable:
     return EncoderUnavailable(
-        f"The sentence encoder {pin['repository']} could not be fetched ({cause}). Proposals go "
-        "on without embeddings, and are somewhat less accurate. The next start tries again."
+        f"The sentence encoder {pin['repository']} could not be fetched ({cause}). "
+        "Try again, or give another one with --encoder."
     )

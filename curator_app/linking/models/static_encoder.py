@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from functools import cached_property
-from itertools import chain
+from functools import cache, cached_property
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -14,13 +14,15 @@ import numpy as np
 
 from curator_app.errors import InputError
 from curator_app.linking.arrays import Floats, Ints
-from curator_app.linking.models.encoder import unit
+from curator_app.linking.models.encoder import Encoder, unit
 from curator_app.linking.text.spelling import singular
+from curator_app.locations import shipped_models
 from curator_app.progress import Progress, silent
 
 FILE = "encoder.npz"
 NGRAM_ROWS = 85_000
 _NGRAM_LENGTHS = (3, 4, 5)
+_MOST_WORDS_KEPT = 50_000
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -37,21 +39,50 @@ class StaticEncoder:
             raise InputError(folder / FILE, "is damaged. Train the encoder again.") from error
         self.vocabulary = {word: row for row, word in enumerate(words, NGRAM_ROWS)}
         """The words that have a row of their own."""
+        self._word_vectors: dict[str, Floats] = {}
 
     @cached_property
     def checksum(self) -> str:
         return hashlib.sha256(self._scales.tobytes()).hexdigest()
 
-    def table(self, rows: Ints | slice = slice(None)) -> Floats:
-        """Rows of the embedding table, which is stored as bytes with a scale for each row."""
-        table: Floats = self._rows[rows] * self._scales[rows, None]
+    def table(self) -> Floats:
+        """The embedding table, which is stored as bytes with a scale for each row."""
+        table: Floats = self._rows * self._scales[:, None]
         return table
 
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
         """A unit vector for each text, whatever else is in the batch."""
         counts, features = bags(texts, self.vocabulary)
-        used, features = used_columns(features)
-        return unit(counts @ (features @ self.table(used)))
+        return unit(counts @ (features @ self.table()))
+
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        """Each word's vector, whose length is its weight. This is the quick way for a few words."""
+        known = self._word_vectors
+        if len(known) > _MOST_WORDS_KEPT:
+            known.clear()
+        if new := [word for word in dict.fromkeys(words) if word not in known]:
+            owners, rows, weights = _word_rows(new, self.vocabulary)
+            order = np.argsort(owners, kind="stable")
+            weights, parts = (weights * self._scales[rows])[order], self._rows[rows[order]]
+            ends = np.cumsum(np.bincount(owners)).tolist()
+            for word, (start, end) in zip(new, pairwise([0, *ends]), strict=True):
+                known[word] = weights[start:end] @ parts[start:end].astype(np.float32)
+        return np.array([known[word] for word in words], np.float32).reshape(
+            -1, self._rows.shape[1]
+        )
+
+
+@cache
+def shipped_encoder() -> StaticEncoder:
+    """The encoder in `models/`, loaded once."""
+    return StaticEncoder(shipped_models() / "encoder")
+
+
+def open_encoder(folder: Path | None) -> Encoder | StaticEncoder:
+    """The static encoder or the transformer in a folder; with no folder, the shipped encoder."""
+    if folder is None:
+        return shipped_encoder()
+    return StaticEncoder(folder) if (folder / FILE).exists() else Encoder(folder)
 
 
 def save_encoder(folder: Path, table: Floats, vocabulary: Mapping[str, int]) -> None:
@@ -75,21 +106,20 @@ def bags(texts: Sequence[str], vocabulary: Mapping[str, int]) -> tuple[Any, Any]
     starts = np.cumsum([0, *map(len, split)])
     ones = np.ones(len(columns), np.float32)
     counts = csr_array((ones, columns, starts), shape=(len(texts), len(numbers)))
-    words = list(map(singular, numbers))
-    owners, rows = _ngram_rows(words)
+    owners, rows, weights = _word_rows(list(numbers), vocabulary)
+    shape = len(numbers), NGRAM_ROWS + len(vocabulary)
+    return counts, csr_array((weights, (owners, rows)), shape=shape)
+
+
+def _word_rows(words: Sequence[str], vocabulary: Mapping[str, int]) -> tuple[Ints, Ints, Floats]:
+    """The rows that add up to each word: the word's position, the row, and its weight."""
+    singulars = list(map(singular, words))
+    owners, rows = _ngram_rows(singulars)
     weights = np.bincount(owners)[owners].astype(np.float32) ** -0.5
-    own = np.array([vocabulary.get(word, -1) for word in words], np.int64)
+    own = np.array([vocabulary.get(word, -1) for word in singulars], np.int64)
     known = np.flatnonzero(own >= 0)
-    places = np.concatenate([owners, known]), np.concatenate([rows, own[known]])
     weights = np.concatenate([weights, np.ones(len(known), np.float32)])
-    return counts, csr_array((weights, places), shape=(len(words), NGRAM_ROWS + len(vocabulary)))
-
-
-def used_columns(matrix: Any) -> tuple[Ints, Any]:
-    """The columns of a sparse matrix that hold anything, and the matrix of those alone."""
-    used, columns = np.unique(matrix.indices, return_inverse=True)
-    shape = matrix.shape[0], len(used)
-    return used, type(matrix)((matrix.data, columns, matrix.indptr), shape=shape)
+    return np.concatenate([owners, known]), np.concatenate([rows, own[known]]), weights
 
 
 def _ngram_rows(words: Sequence[str]) -> tuple[Ints, Ints]:

@@ -1,74 +1,138 @@
-"""The embeddings of an ontology's names, computed once per encoder."""
+"""The embeddings of an ontology's names, computed once per encoder and kept as bytes."""
 
 from __future__ import annotations
+
+from functools import partial
 
 import numpy as np
 
 from curator_app.linking.arrays import Floats, Ints, best_first
 from curator_app.linking.models.encoder import Encoder, unit
-from curator_app.linking.text.spelling import normalized
+from curator_app.linking.models.static_encoder import StaticEncoder
+from curator_app.linking.retrieval.name_index import canonical_names
+from curator_app.linking.retrieval.parts import derived_in_parts
+from curator_app.linking.text.canonical import CANONICAL_VERSION
 from curator_app.ontology import Ontology
 from curator_app.ontology.concept import NameKind
 from curator_app.ontology.strings import Arrays
 from curator_app.progress import Progress
 
-MOST_NAMES = 150_000
-"""About two minutes of embedding, and 290 MB."""
-_SKETCH_AXES, _SHORTLIST = 96, 5
+AnyEncoder = Encoder | StaticEncoder
+
+MOST_TRANSFORMER_NAMES = 150_000
+"""A few minutes of embedding."""
+_PER_STATIC_PART, _PER_TRANSFORMER_PART = 60_000, 4000
+_SCANNED = 6000
+"""A search reads the nearest clusters, up to about this many vectors."""
+_NAMES_PER_CLUSTER, _MOST_CLUSTERS, _SAMPLED_PER_CLUSTER, _ROUNDS = 200, 1024, 30, 5
+_VECTORS_AT_ONCE = 8192
 
 
 class NameVectors:
-    """Finds the names that are nearest to a text in meaning."""
+    """Finds the names that are nearest to a text in meaning. Texts must be canonical."""
 
-    def __init__(self, ontology: Ontology, encoder: Encoder, progress: Progress) -> None:
-        def build() -> Arrays:
-            numbers = _worth_embedding(ontology)
-            names = list(map(normalized, ontology.names.take(numbers)))
-            return {"numbers": numbers, "vectors": unit(encoder.embed(names, progress))}
+    def __init__(self, ontology: Ontology, encoder: AnyEncoder, progress: Progress) -> None:
+        self.encoder = encoder
+        static = isinstance(encoder, StaticEncoder)
+        size = _PER_STATIC_PART if static else _PER_TRANSFORMER_PART
+        names = canonical_names(ontology, progress)
+        numbers = _worth_embedding(ontology, None if static else MOST_TRANSFORMER_NAMES)
 
-        arrays = ontology.derived(_key(encoder), build, progress)
-        self._encoder = encoder
-        self._numbers: Ints = arrays["numbers"]  # the names that have a vector, in rising order
-        self._vectors: Floats = arrays["vectors"]
-        sketch = ontology.derived(f"sketch-1-{_key(encoder)}", lambda: _sketch(self._vectors))
-        self._axes, self._sketches = sketch["axes"], sketch["sketches"]
+        def embedded(part: Ints) -> Arrays:
+            before = int(numbers.searchsorted(part[0])) if len(part) else 0
+
+            def report(task: str, done: int, _: int) -> None:
+                progress(task, before + done, len(numbers))
+
+            return _as_bytes(unit(encoder.embed(names.take(part), report)))
+
+        parts = np.array_split(numbers, len(numbers) // size + 1)
+        join = partial(_clustered, numbers, len(names))
+        key = _key(encoder)
+        arrays = derived_in_parts(ontology, key, parts, embedded, join, "Embedding names", progress)
+        self._vectors, self._scales = arrays["vectors"], arrays["scales"]
+        self._centres, self._starts = arrays["centres"], arrays["starts"]
+        self._names: Ints = arrays["names"]
+        self._positions: Ints = arrays["positions"]
 
     @staticmethod
-    def exist(ontology: Ontology, encoder: Encoder) -> bool:
+    def exist(ontology: Ontology, encoder: AnyEncoder) -> bool:
         return ontology.has_derived(_key(encoder))
 
     def embed(self, text: str) -> Floats:
-        """A mention's vector. It goes alone, as int8 rounding depends on a batch's other texts."""
-        return unit(self._encoder.embed([normalized(text)])).ravel()
+        """A mention's vector. It goes alone, as a transformer's rounding depends on its batch."""
+        if isinstance(self.encoder, StaticEncoder):
+            return unit(self.encoder.word_vectors(text.split()).sum(axis=0))
+        return unit(self.encoder.embed([text])).ravel()
 
     def nearest(self, vector: Floats, k: int) -> Ints:
-        """Names by cosine. Short sketches pick a shortlist, since reading every vector is slow."""
-        shortlist = best_first(self._sketches @ (vector @ self._axes), _SHORTLIST * k)
-        return self._numbers[shortlist[best_first(self._vectors[shortlist] @ vector, k)]]
+        """Names by cosine, from the clusters that are nearest to the vector."""
+        clusters = np.argsort(-(self._centres @ vector))
+        sizes = np.diff(self._starts)[clusters]
+        clusters = np.sort(clusters[np.cumsum(sizes) - sizes < _SCANNED])
+        runs = list(
+            map(slice, self._starts[clusters].tolist(), self._starts[clusters + 1].tolist())
+        )
+        cosines = np.concatenate([self._vectors[run].astype(np.float32) @ vector for run in runs])
+        cosines *= np.concatenate([self._scales[run] for run in runs])
+        return np.concatenate([self._names[run] for run in runs])[best_first(cosines, k)]
 
-    def similarities(self, vector: Floats, names: Ints) -> Floats:
-        """The cosine with each name; 0 for a name without a vector."""
-        cosines = np.zeros(len(names), np.float32)
-        if len(self._numbers):
-            at = np.minimum(self._numbers.searchsorted(names), len(self._numbers) - 1)
-            embedded = self._numbers[at] == names
-            cosines[embedded] = self._vectors[at[embedded]] @ vector
+    def similarities(self, vectors: Floats, names: Ints) -> Floats:
+        """The cosine of each name (row) with each vector; 0 for a name that has none."""
+        at = self._positions[names]
+        cosines = np.zeros((len(names), len(vectors)), np.float32)
+        at, embedded = at[at >= 0], at >= 0
+        cosines[embedded] = (
+            self._vectors[at].astype(np.float32) @ vectors.T * self._scales[at, None]
+        )
         return cosines
 
 
-def _key(encoder: Encoder) -> str:
-    return f"vectors-1-{encoder.checksum}-{encoder.description.get('pooling', 'mean')}"
+def _key(encoder: AnyEncoder) -> str:
+    pooling = encoder.description.get("pooling", "mean") if isinstance(encoder, Encoder) else "sum"
+    return f"vectors-2-{CANONICAL_VERSION}-{encoder.checksum}-{pooling}"
 
 
-def _sketch(vectors: Floats) -> Arrays:
-    """The vectors along their principal axes."""
-    axes = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_SKETCH_AXES:]
-    return {"axes": axes, "sketches": vectors @ axes}
+def _as_bytes(vectors: Floats) -> Arrays:
+    scales = np.maximum(np.abs(vectors).max(axis=1), 1e-9) / 127
+    return {"vectors": np.rint(vectors / scales[:, None]).astype(np.int8), "scales": scales}
 
 
-def _worth_embedding(ontology: Ontology) -> Ints:
-    if (
-        ontology.is_taxonomy
-    ):  # an encoder knows nothing of Latin names that their letters don't tell
-        return np.flatnonzero(ontology.name_kinds == NameKind.COMMON)[:MOST_NAMES]
-    return np.sort(np.argsort(ontology.name_kinds, kind="stable")[:MOST_NAMES])  # labels first
+def _clustered(numbers: Ints, name_count: int, parts: list[Arrays]) -> Arrays:
+    """The vectors in the order of their clusters, which spherical k-means finds on a sample."""
+    vectors, scales = (np.concatenate([part[k] for part in parts]) for k in ("vectors", "scales"))
+    centres = np.zeros((1, vectors.shape[1]), np.float32)
+    if len(vectors) > _SCANNED:
+        count = min(len(vectors) // _NAMES_PER_CLUSTER, _MOST_CLUSTERS)
+        drawn = np.random.default_rng(0).permutation(len(vectors))[: count * _SAMPLED_PER_CLUSTER]
+        sample = unit(vectors[drawn].astype(np.float32))
+        centres = sample[:count].copy()
+        for _ in range(_ROUNDS):
+            np.add.at(centres, _nearest_centres(sample, centres), sample)
+            centres = unit(centres)
+    clusters = _nearest_centres(vectors, centres)
+    order = np.argsort(clusters, kind="stable")
+    positions = np.full(name_count, -1, np.int32)
+    positions[numbers[order]] = np.arange(len(order))
+    return {
+        "vectors": vectors[order],
+        "scales": scales[order],
+        "names": numbers[order].astype(np.int32),
+        "positions": positions,
+        "centres": centres,
+        "starts": clusters[order].searchsorted(np.arange(len(centres) + 1)),
+    }
+
+
+def _nearest_centres(vectors: Floats, centres: Floats) -> Ints:
+    blocks = np.array_split(vectors, len(vectors) // _VECTORS_AT_ONCE + 1)
+    return np.concatenate([(each.astype(np.float32) @ centres.T).argmax(axis=1) for each in blocks])
+
+
+def _worth_embedding(ontology: Ontology, most: int | None) -> Ints:
+    """In a taxonomy the common names: a Latin name's vector tells no more than its letters."""
+    if ontology.is_taxonomy:
+        return np.flatnonzero(ontology.name_kinds == NameKind.COMMON)[:most]
+    if most is None:
+        return np.arange(len(ontology.names))
+    return np.sort(np.argsort(ontology.name_kinds, kind="stable")[:most])  # labels first

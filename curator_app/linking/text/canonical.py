@@ -8,6 +8,9 @@ from functools import lru_cache
 
 from curator_app.linking.text.spelling import american, normalized
 
+CANONICAL_VERSION = 1
+"""Raise it when `canonical` changes, so that the indexes are built again."""
+
 _MARKS = str.maketrans(
     dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("’′´`", "'") | {"″": "''", "×": " x "}
 )

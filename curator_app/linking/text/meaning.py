@@ -43,6 +43,12 @@ def meanings(document: Document) -> list[Meaning]:
     return [by_text[mention.text] for mention in document.mentions]
 
 
+def is_prose(document: Document) -> bool:
+    """Whether its mentions stand in running text, and not alone or in a sheet's cells."""
+    texts = {mention.text for mention in document.mentions}
+    return not document.cells and len(document.text) > sum(map(len, texts))
+
+
 class _MeaningReader:
     """Indexes a document once, so that each mention costs the same however many there are."""
 
@@ -50,7 +56,7 @@ class _MeaningReader:
         self.texts = list(dict.fromkeys(mention.text for mention in document.mentions))
         self._document = document
         self._abbreviations = defined_abbreviations(document)
-        self._in_prose = not document.cells and len(document.text) > sum(map(len, self.texts))
+        self._in_prose = is_prose(document)
 
     def meaning(self, text: str) -> Meaning:
         text = expand(text, self._abbreviations)

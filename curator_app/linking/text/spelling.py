@@ -62,10 +62,17 @@ def singular_key(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    """The Snowball stem of a lower-case word."""
+    return str(_STEMMER.stemWord(word))
+
+
+@lru_cache(maxsize=1 << 16)
 def _loose_word(word: str) -> str:
     return _ROMAN.get(word) or str(_STEMMER.stemWord(american(word)))
 
 
+@lru_cache(maxsize=1 << 16)
 def singular(word: str) -> str:
     """A lower-case word without its regular plural ending, in American spelling."""
     word = american(word)

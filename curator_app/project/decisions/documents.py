@@ -51,11 +51,12 @@ def documents_named(project: Project, names: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(names))
     known: dict[PaperId | str, list[str]] = {}
     for id, citation in cited.items():
-        for key in (id.casefold(), *ids_of(citation)):
+        known.setdefault(id.casefold(), []).append(id)
+        for key in ids_of(citation):
             known.setdefault(key, []).append(id)
     found = []
     for name in names:
-        keys = (name.strip().casefold(), *parse_paper_ids(name)[0])
+        keys: list[PaperId | str] = [name.strip().casefold(), *parse_paper_ids(name)[0]]
         fitting = [name] if name in cited else next(filter(None, map(known.get, keys)), [])
         if len(fitting) > 1:
             raise CuratorError(f"{name} may be {' or '.join(fitting)}. Give one of these ids.")

@@ -29,7 +29,7 @@ from curator_app.project.storage.mentions import (
 from curator_app.project.storage.store import Project
 
 
-class MarkedText(NamedTuple):
+class MentionPlace(NamedTuple):
     """Where a mention is to be, and of which type."""
 
     spans: Sequence[Span]
@@ -39,7 +39,7 @@ class MarkedText(NamedTuple):
 
 
 Marking = tuple[Sequence[Span], str] | tuple[Sequence[Span], str, float | None]
-"""A `MarkedText`, or a plain tuple of its fields."""
+"""A `MentionPlace`, or a plain tuple of its fields."""
 
 
 def add_mention(project: Project, document: str, spans: Sequence[Span], type: str) -> ActionResult:
@@ -111,7 +111,7 @@ def shaped(
     text = document.text
     mentions = [Mention(state.spans, state.text, state.type) for state in others]
     taken = {(mention.spans, mention.type) for mention in mentions}
-    marked = [MarkedText(*each) for each in markings]
+    marked = [MentionPlace(*each) for each in markings]
     for given, type, _ in marked:
         spans = tuple(sorted((start, end) for start, end in given))
         inside = all(0 <= start < end <= len(text) for start, end in spans)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from curator_app.corpus.model import Document, Span
 from curator_app.files.text import counted
 from curator_app.finding.finder import ScoredSpan, without_overlaps
-from curator_app.project.decisions.editing import MarkedText, shaped
+from curator_app.project.decisions.editing import MentionPlace, shaped
 from curator_app.project.decisions.log import ActionResult, Edit, new_stamp, record
 from curator_app.project.storage.documents import document_states, stored_documents
 from curator_app.project.storage.finds import FIND, FindHistory, find_histories
@@ -92,7 +92,7 @@ def _compare(
         staying += [state] if present else []
     # A mention whose spans a curator has fixed keeps its id, and is not found again.
     ids = {state.id for state in stored}
-    markings = [MarkedText(*shape, score) for shape, score in scores.items()]
+    markings = [MentionPlace(*shape, score) for shape, score in scores.items()]
     fresh = shaped(document, staying, markings) if markings else []
     changes.added += [each._replace(origin="finder") for each in fresh if each.id not in ids]
 

@@ -67,7 +67,8 @@ def fix_places(
 ) -> list[FixPlace]:
     """In the unfinished ones of `documents`. No decided mention is in the way of any."""
     binding_of = cache(partial(binding_for, list_bindings(project)))
-    type, places = fix.after.type, []
+    type = fix.after.type
+    places: list[FixPlace] = []
 
     def is_alike(other: str) -> bool:
         return other == type or (binding_of(other) is binding_of(type) is not None)

@@ -154,7 +154,7 @@ def team_agreement(project: Project) -> TeamAgreement | None:
             readings.setdefault(document, {})[curator] = frozenset(map(tuple, marks))
     texts = document_texts(project, readings)
     readings = {id: said for id, said in readings.items() if id in texts}
-    teams = {tuple(sorted(said)) for said in (*answers.values(), *readings.values())}
+    teams = {tuple(sorted(said)) for units in (answers, readings) for said in units.values()}
     pairs = sorted({pair for team in teams for pair in combinations(team, 2)})
 
     def among(curators: tuple[str, ...]) -> GroupAgreement:

@@ -95,7 +95,8 @@ def _table(stored: dict[str, Any]) -> Table:
     fields: dict[str, Any] = {
         name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()
     }
-    return Table(**fields | {"choices": tuple(map(ColumnChoice._make, fields["choices"]))})
+    fields["choices"] = tuple(map(ColumnChoice._make, fields["choices"]))
+    return Table(**fields)
 
 
 def _joined(held: Iterable[Table], new: Iterable[Table]) -> Iterable[Table]:

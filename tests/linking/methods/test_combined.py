@@ -59,7 +59,8 @@ def test_answers_on_the_first_day(method, text, answer):
     ranking = last(method, text)
     assert ranking.predicted == answer
     assert tuple(each.id for each in ranking.proposals[: len(answer)]) == answer
-    assert ranking.confidence is None
+    assert 0 < ranking.confidence <= 1
+    assert ranking.calibration == "general"
 
 
 def test_an_abbreviation_is_explained(method):
@@ -145,12 +146,13 @@ def test_given_ids_never_steer_the_proposals(ontology):
     assert misled == {**blind, "given": ["T:3"]}
 
 
-def test_confidence_comes_with_enough_decisions_and_follows_the_evidence(taxa):
+def test_enough_decisions_calibrate_the_confidence_on_the_project(taxa):
     labels = {taxa.label_of(row): taxa.ids[row] for row in range(60, 140)}
     method = create_method("combined", taxa)
     method.learn(marked(f"[{label}={concept}]", concept) for label, concept in labels.items())
     sure, unsure = last(method, f"[{taxa.label_of(170)}]"), last(method, "[bacterial slime]")
     assert unsure.confidence < 0.7 < 0.9 < sure.confidence
+    assert sure.calibration == "project"
 
 
 def test_decisions_may_arrive_while_it_refits(method):
@@ -165,12 +167,36 @@ def test_decisions_may_arrive_while_it_refits(method):
     assert last(method, "[soft cheese]").predicted == ("T:6",)
 
 
-def test_without_a_network_it_says_so_once_and_goes_on(ontology):
+def test_it_knows_meanings_with_no_network_and_no_warning(tmp_path):
     context = Context()
+    ontology = vocabulary(tmp_path, "heart tumour", "kidney tumour", "lung tumour")
     method = create_method("combined", ontology, context=context)
-    method.refit()
-    assert ["without embeddings" in each.message for each in context.notices.items] == [True]
-    assert "encoder none" in method.version
+    assert last(method, "[renal neoplasm]").predicted == ("T:2",)
+    assert context.notices.items == []
+
+
+def test_a_reason_names_the_decided_text_and_only_a_similar_one(method):
+    method.remember([marked("[ripe Camembert=T:6]")])
+    assert last(method, "[Camembert]").proposals[0].reason == "you chose this for “ripe Camembert”"
+    assert not any("you chose" in each.reason for each in last(method, "[fructose]").proposals)
+
+
+def test_nothing_fits_is_learned_for_similar_texts(method):
+    assert last(method, "[milk samples]").predicted == ("T:7",)
+    words = ("raw", "fresh", "frozen", "pooled", "bulk", "stored", "warm", "whole", "sour", "old")
+    method.learn(marked(f"[{word} milk samples=-]", word) for word in words)
+    assert last(method, "[cold milk samples]").predicted == ()
+    assert last(method, "[cheese]").predicted == ("T:6",)
+
+
+def test_two_cores_give_the_same_rankings_as_one(ontology):
+    texts = ("[cheese {}] and [WD]", "[liver cancer] in [{} cows]", "[hepatitis {}]")
+    documents = [marked(text.format(n), str(n)) for n in range(60) for text in texts]
+    one, two = (
+        create_method("combined", ontology, context=Context(cores=cores)).rank_all(documents)
+        for cores in (1, 2)
+    )
+    assert one == two
 
 
 def test_a_folder_without_a_model_is_refused(ontology, tmp_path):

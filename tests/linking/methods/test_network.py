@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from curator_app.linking.methods.combined.learning.logistic import probability, refitted
-from curator_app.linking.methods.combined.learning.network import (
+from curator_app.linking.methods.combined.ranker.logistic import probability, refitted
+from curator_app.linking.methods.combined.ranker.network import (
     LabelledList,
     Network,
     Schedule,

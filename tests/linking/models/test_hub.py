@@ -48,26 +48,24 @@ def served(tmp_path, monkeypatch):
 
 def test_it_is_fetched_once_with_progress(served):
     reports = []
-    assert hub.cached_encoder() is None
     folder = hub.fetch_encoder(lambda task, done, total: reports.append((done, total)))
     assert reports[-1] == (len(WEIGHTS), len(WEIGHTS))
-    assert hub.fetch_encoder(silent) == hub.cached_encoder() == folder
+    assert hub.fetch_encoder(silent) == folder
     assert len(served) == 2
 
 
 def test_a_half_downloaded_model_is_fetched_again(served):
     weights = hub.fetch_encoder(silent) / "model.onnx"
     weights.write_bytes(WEIGHTS[:1000])
-    assert hub.cached_encoder() is None
     hub.fetch_encoder(silent)
     assert weights.read_bytes() == WEIGHTS
 
 
-def test_other_weights_than_the_pinned_ones_are_refused(served):
+def test_other_weights_than_the_pinned_ones_are_refused(served, tmp_path):
     served.append(WEIGHTS[::-1])
     with pytest.raises(hub.EncoderUnavailable, match="wrong checksum"):
         hub.fetch_encoder(silent)
-    assert hub.cached_encoder() is None
+    assert list(tmp_path.rglob("*.onnx")) == []
 
 
 def test_a_cancelled_download_leaves_nothing(served, tmp_path):

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rank_bm25 import BM25Okapi
 
+from curator_app.errors import Cancelled
 from curator_app.linking.arrays import best_first
 from curator_app.linking.methods import create_method
 from curator_app.linking.retrieval import name_index
@@ -71,3 +72,21 @@ def test_trigrams_find_a_misspelt_name_across_chunks(tmp_path, monkeypatch, text
     ontology = vocabulary(tmp_path, "soil", "chest", "?", "сыр", "cheese", text[::-1])
     nearest = NameIndex(ontology).trigrams.nearest(trigram_terms(text), 2)
     assert name in ontology.names.take(nearest)
+
+
+def test_indexing_that_was_stopped_goes_on_where_it_was(tmp_path, monkeypatch):
+    monkeypatch.setattr(name_index, "_NAMES_PER_CHUNK", 2)
+    names = ["Type II", "Type III", "Type IV", "Type VI", "Type VII"]
+    spelt = []
+    monkeypatch.setattr(name_index, "canonical", lambda name: spelt.append(name) or name.lower())
+
+    def stop(task, done, total):
+        if (task, done) == ("Reading names", 2):
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        NameIndex(vocabulary(tmp_path, *names), stop)
+    assert spelt == names[:4]
+    index = NameIndex(open_ontology(tmp_path / "terms.obo"))
+    assert spelt == names
+    assert list(index.canonical) == [name.lower() for name in names]

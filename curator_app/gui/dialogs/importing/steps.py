@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QWidget
 from curator_app.corpus import Document, read_documents
 from curator_app.corpus.fetching.reading_list import read_with_fetched
 from curator_app.corpus.literature.id_list import ids_without_abstracts
+from curator_app.corpus.sheet_survey import SheetSurvey, survey_sheets
 from curator_app.corpus.sheets.model import ColumnChoice
-from curator_app.corpus.sheets.survey import SheetSurvey, survey_sheets
 from curator_app.errors import CuratorError, InputError
 from curator_app.files.text import counted
 from curator_app.gui.dialogs.importing.fetch import FetchDialog

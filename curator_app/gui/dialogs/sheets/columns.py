@@ -9,8 +9,8 @@ from itertools import pairwise
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
+from curator_app.corpus.sheet_survey import SEPARATORS, SheetSurvey
 from curator_app.corpus.sheets.model import ColumnChoice
-from curator_app.corpus.sheets.survey import SEPARATORS, SheetSurvey
 from curator_app.errors import CuratorError
 from curator_app.gui.dialogs.sheets.preview import SheetPreview
 from curator_app.gui.widgets.layout import column, holder, row

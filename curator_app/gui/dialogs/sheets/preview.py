@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QTableView
 
-from curator_app.corpus.sheets.survey import TableTop
+from curator_app.corpus.sheet_survey import TableTop
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.plain import one_line, tip
 from curator_app.gui.widgets.row_list import NO_PARENT, Index

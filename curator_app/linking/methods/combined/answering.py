@@ -8,19 +8,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from curator_app.linking.methods.combined.candidates import CandidateList, DocumentState
-from curator_app.linking.methods.combined.evidence.names import word_set
+from curator_app.corpus.sheets.values import is_missing_value
+from curator_app.linking.methods.combined.candidates import CandidateList, DocumentToRank
 from curator_app.linking.methods.combined.generator import CandidateGenerator
-from curator_app.linking.methods.combined.learning.logistic import log_odds, probability
 from curator_app.linking.methods.combined.phrase import phrase
-from curator_app.linking.methods.combined.ranker_model import RankerModel
+from curator_app.linking.methods.combined.ranker.logistic import log_odds, probability
+from curator_app.linking.methods.combined.ranker.model import RankerModel
 from curator_app.linking.methods.combined.scoring import ScoredCandidates, score
 from curator_app.linking.models.reranker import Reranker
 from curator_app.linking.text.composites import readings
 
-SPLITTING_FEATURES, PAIRING_FEATURES, CALIBRATION_FEATURES = 8, 10, 8
+FEATURE_COUNTS = {"splitting": 8, "pairing": 10, "no_concept": 7, "confidence": 14}
+"""The inputs of each of the model's regressions."""
 _PAIRED_PLACES = 5
-_LEAST_PAIR_CHANCE = 0.3
+_LEAST_PAIR_CHANCE, _LEAST_RIVAL_CHANCE = 0.3, 0.005
+_TIMES_AS_LIKELY = 2.0
+"""How much likelier than the first candidate "nothing fits" must be, to be the answer."""
+_PLACEHOLDER_IS_NOTHING = 0.9
 _COORDINATED = re.compile(r"\b(?:and|or)\b|\w-\w+-\w|/", re.IGNORECASE)
 
 
@@ -47,13 +51,17 @@ class AnswerChooser:
     model: RankerModel
     reranker: Reranker | None
 
-    def choose(self, state: DocumentState, candidates: CandidateList, number: int) -> ChosenAnswer:
+    def choose(self, state: DocumentToRank, candidates: CandidateList, number: int) -> ChosenAnswer:
         whole = self._score(state, candidates)
         if whole.settled is not None:
             return ChosenAnswer(whole, (), tuple((whole, at) for at in range(len(whole.settled))))
+        if _is_placeholder(whole):
+            return ChosenAnswer(whole, (), ())
         single = ChosenAnswer(whole, self._parts(state, candidates, number), ((whole, 0),))
         if single.parts and probability(self.model.splitting, self.splitting(single)) > 0.5:
             return replace(single, picks=tuple((part, 0) for part in single.parts))
+        if self._nothing_fits(whole) > max(0.5, _TIMES_AS_LIKELY * whole.chance()):
+            return replace(single, picks=())
         for place, features in self.pairings(state, whole):
             both = probability(self.model.pairing, features)
             # By equation 4, a second concept pays once this chance outweighs the first one's lead.
@@ -61,10 +69,12 @@ class AnswerChooser:
                 return replace(single, picks=((whole, 0), (whole, place)))
         return single
 
-    def confidence(self, choice: ChosenAnswer) -> float | None:
-        if not self.model.calibrated:
-            return None
-        return float(probability(self.model.calibration, calibration(choice)))
+    def confidence(self, choice: ChosenAnswer) -> float:
+        """The chance that the answer is exactly right, even if it is that nothing fits."""
+        if choice.picks or choice.whole.settled is not None:
+            return float(probability(self.model.confidence, confidence_features(choice)))
+        least = _PLACEHOLDER_IS_NOTHING if _is_placeholder(choice.whole) else 0.0
+        return max(self._nothing_fits(choice.whole), least)
 
     def splitting(self, choice: ChosenAnswer) -> list[float]:
         whole, parts = choice.whole, choice.parts
@@ -81,15 +91,17 @@ class AnswerChooser:
         ]
 
     def pairings(
-        self, state: DocumentState, whole: ScoredCandidates
+        self, state: DocumentToRank, whole: ScoredCandidates
     ) -> Iterator[tuple[int, list[float]]]:
         """The evidence that each runner-up is a second facet, rather than a rival."""
-        said, first = set(phrase(whole.candidates.query.text).words), whole.row()
-        named = word_set(self._best_name(whole, 0)) & said
+        said, first = phrase(whole.candidates.query.text).word_set, whole.row()
+        named = phrase(self._best_name(whole, 0)).word_set & said
         ancestors = self.generator.retriever.ancestors
         for place in range(1, min(_PAIRED_PLACES, len(whole.order))):
             row = whole.row(place)
-            also = word_set(self._best_name(whole, place)) & said
+            if whole.chance(place) < _LEAST_RIVAL_CHANCE:
+                break
+            also = phrase(self._best_name(whole, place)).word_set & said
             together = state.decisions.votes(("with", str(first))).get(row, 0.0)
             yield place, [
                 1.0,
@@ -104,7 +116,10 @@ class AnswerChooser:
                 min(whole.feature("neighbour_vote"), whole.feature("neighbour_vote", place)) * 2,
             ]  # fmt: skip
 
-    def _score(self, state: DocumentState, candidates: CandidateList) -> ScoredCandidates:
+    def _nothing_fits(self, whole: ScoredCandidates) -> float:
+        return float(probability(self.model.no_concept, no_concept_features(whole)))
+
+    def _score(self, state: DocumentToRank, candidates: CandidateList) -> ScoredCandidates:
         return score(
             self.generator.retriever.ontology, self.model, self.reranker, state, candidates
         )
@@ -115,12 +130,14 @@ class AnswerChooser:
         ]
 
     def _parts(
-        self, state: DocumentState, candidates: CandidateList, number: int
+        self, state: DocumentToRank, candidates: CandidateList, number: int
     ) -> tuple[ScoredCandidates, ...]:
         """The reading whose parts match names best."""
         best: list[CandidateList] = []
         for texts in readings(candidates.query.text) if self.generator.steps.composites else ():
-            queries = (replace(candidates.query, text=text, written=text) for text in texts)
+            queries = (
+                replace(candidates.query, text=text, written=text, stated={}) for text in texts
+            )
             lists = [each for s in queries if (each := self.generator.candidates(state, s, number))]
             if len(lists) == len(texts) and _fit(lists) > _fit(best):
                 best = lists
@@ -128,7 +145,27 @@ class AnswerChooser:
         return tuple(parts.values()) if len(parts) > 1 else ()
 
 
-def calibration(choice: ChosenAnswer) -> list[float]:
+def no_concept_features(whole: ScoredCandidates) -> list[float]:
+    """The features from which the chance that nothing fits is computed."""
+    return [
+        1.0,
+        log_odds(1 - float(whole.chances.sum())),
+        log_odds(whole.chance()) / 2,
+        3 * whole.feature("neighbour_no_concept"),
+        whole.feature("exact"),
+        2 * whole.feature("text_met"),
+        whole.feature("text_decided"),
+    ]
+
+
+def confidence_without_candidates(model: RankerModel) -> float:
+    """The chance that nothing fits a text that resembles no name at all."""
+    features = np.zeros(FEATURE_COUNTS["no_concept"])
+    features[:3] = 1.0, log_odds(1), log_odds(0) / 2
+    return float(probability(model.no_concept, features))
+
+
+def confidence_features(choice: ChosenAnswer) -> list[float]:
     """The features from which confidence is computed."""
     whole, picks = choice.whole, choice.picks
     decided = whole.feature("text_decided")
@@ -144,7 +181,20 @@ def calibration(choice: ChosenAnswer) -> list[float]:
         decided,
         whole.feature("exact"),
         whole.feature("text_said"),
+        whole.feature("same_words"),
+        whole.feature("exact_label"),
+        whole.feature("name_met"),
+        whole.feature("text_is_short_form"),
+        whole.feature("text_was_expanded"),
+        whole.feature("is_taxon"),
     ]
+
+
+def _is_placeholder(whole: ScoredCandidates) -> bool:
+    """As "NA" and "missing" are, unless they were decided or are a concept's very name."""
+    text = whole.candidates.query.text
+    named = whole.feature("same_capitals") and (len(text) > 2 or whole.feature("by_label"))
+    return is_missing_value(text) and not named and not whole.chosen
 
 
 def _fit(lists: list[CandidateList]) -> float:

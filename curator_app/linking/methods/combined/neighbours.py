@@ -40,7 +40,7 @@ class DecidedTexts:
         self._terms = np.zeros(0, np.int64)
         self._weights = np.zeros(0, np.float32)
         self._starts = np.zeros(0, np.int64)
-        self._vectors: Floats | None = None
+        self._vectors: Floats = np.zeros(0, np.float32)
         self._query = np.zeros(TRIGRAMS, np.float32)
 
     def add(self, texts: dict[str, str]) -> None:
@@ -55,20 +55,16 @@ class DecidedTexts:
         self._starts = np.concatenate([self._starts, len(self._terms) + run_starts(owners)])
         self._terms = np.concatenate([self._terms, *(each.trigrams for each in new.values())])
         self._weights = np.concatenate([self._weights, *map(self._unit_weights, new.values())])
-        if self._retriever.vectors:
-            vectors = np.array([self._retriever.vector(each.text) for each in new.values()])
-            self._vectors = (
-                vectors if self._vectors is None else np.vstack([self._vectors, vectors])
-            )
+        vectors = np.array([self._retriever.vector(each.text) for each in new.values()])
+        self._vectors = np.vstack([self._vectors, vectors]) if len(self._vectors) else vectors
 
     def of(self, asked: Phrase, decisions: MemoryView) -> list[SimilarText]:
         if not self._keys:
             return []
         self._query[asked.trigrams] = self._unit_weights(asked)
-        spelling = np.add.reduceat(self._query[self._terms] * self._weights, self._starts)
+        spelling = np.add.reduceat(self._query.take(self._terms) * self._weights, self._starts)
         self._query[asked.trigrams] = 0
-        vector = self._retriever.vector(asked.text)
-        meaning = spelling if self._vectors is None or vector is None else self._vectors @ vector
+        meaning = self._vectors @ self._retriever.vector(asked.text)
         found = []
         for at in best_first(spelling + meaning, _SCANNED).tolist():
             if (votes := decisions.votes(("text", self._keys[at]))) and spelling[at] + meaning[
@@ -78,7 +74,9 @@ class DecidedTexts:
                 shares = {row: vote / total for row, vote in votes.items() if row >= 0}
                 known = self._known[self._keys[at]]
                 found.append(SimilarText(known, float(spelling[at]), float(meaning[at]), shares))
-        return found[:_KEPT]
+                if len(found) == _KEPT:
+                    break
+        return found
 
     def _unit_weights(self, asked: Phrase) -> Floats:
         weights = self._retriever.names.trigrams.weights(asked.trigrams)

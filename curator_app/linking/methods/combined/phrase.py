@@ -8,7 +8,8 @@ from functools import cached_property, lru_cache
 
 from curator_app.linking.arrays import Ints
 from curator_app.linking.retrieval.name_index import trigram_terms
-from curator_app.linking.text.spelling import loose_words, normalized
+from curator_app.linking.text.canonical import canonical
+from curator_app.linking.text.spelling import stem
 
 MOST_WORDS = 24
 """Words past these are ignored; no concept's name needs them."""
@@ -27,12 +28,23 @@ class Phrase:
 
     text: str
     plain: tuple[str, ...]
-    """The normalized words."""
+    """The canonical words."""
     words: tuple[str, ...]
     """Their stems."""
     head: int
     """The position of the word that says what kind of thing this is; -1 if there are no words."""
-    trigrams: Ints
+
+    @cached_property
+    def canonical(self) -> str:
+        return " ".join(self.plain)
+
+    @cached_property
+    def unspaced(self) -> str:
+        return "".join(self.plain)
+
+    @cached_property
+    def trigrams(self) -> Ints:
+        return trigram_terms(self.canonical)
 
     @cached_property
     def word_set(self) -> frozenset[str]:
@@ -50,17 +62,13 @@ class Phrase:
 @lru_cache(maxsize=1 << 15)
 def phrase(text: str) -> Phrase:
     """The text in all its forms."""
-    plain = tuple(normalized(text).split()[:MOST_WORDS])
-    joined = " ".join(plain)
-    return Phrase(text, plain, tuple(loose_words(joined)), _head(plain), trigram_terms(joined))
+    plain = tuple(canonical(text).split()[:MOST_WORDS])
+    return Phrase(text, plain, tuple(map(stem, plain)), head_position(plain))
 
 
-def is_label(word: str) -> bool:
-    """A number or a letter, which tells one type, strain or stage from the next."""
-    return word.isdigit() or len(word) == 1
-
-
-def _head(plain: tuple[str, ...]) -> int:
+@lru_cache(maxsize=1 << 16)
+def head_position(plain: tuple[str, ...]) -> int:
+    """Where the word stands that says what kind of thing a phrase is."""
     end = next((at for at, word in enumerate(plain) if at and word in _AFTER_THE_HEAD), len(plain))
     if 1 < end < len(plain):
         # "persons infected with", "infants younger than"

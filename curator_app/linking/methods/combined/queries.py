@@ -13,9 +13,11 @@ from curator_app.linking.methods.combined.retriever import NameRetriever
 from curator_app.linking.methods.combined.taxa import CapitalizedWords
 from curator_app.linking.models.reranker import fingerprint
 from curator_app.linking.text.abbreviations import looks_abbreviated
+from curator_app.linking.text.canonical import canonical
 from curator_app.linking.text.group_keys import group_key
+from curator_app.linking.text.meaning import is_prose
 from curator_app.linking.text.preprocessing import Preprocessing
-from curator_app.linking.text.spelling import loose_words
+from curator_app.linking.text.spelling import stem
 
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)\]]{2}[.!?])\s+(?=[A-Z])|\n")
 _BESIDE = 16
@@ -29,6 +31,8 @@ class Query:
     text: str
     """What is looked up: the mention, spelt out."""
     written: str
+    stated: dict[int, str] = field(default_factory=dict)
+    """The concept that it states outright, if any, and how it does."""
     numbers: list[int] = field(default_factory=list)
     """The positions of its mentions in the document."""
     place: int = 0
@@ -51,19 +55,26 @@ class ParsedDocument:
 
     def __init__(self, document: Document, steps: Preprocessing, retriever: NameRetriever) -> None:
         self.text = document.text
+        self._cells = " ".join(document.cells.values())
         self._starts = [mention.start for mention in document.mentions]
         self.query_of: list[Query] = []
         queries: dict[tuple[object, ...], Query] = {}
         texts = steps.spelt_out(document)
         if (taxa := retriever.taxa) and steps.abbreviations:
-            capitalized = CapitalizedWords(document.text)
+            capitalized = CapitalizedWords(f"{document.text} {self._cells}")
             spelt = {text: taxa.spelt_out(text, capitalized) for text in set(texts)}
             texts = [spelt[text] for text in texts]
+        in_prose = is_prose(document)
+        by_text: dict[tuple[str, str], Query] = {}
         for number, (mention, text) in enumerate(zip(document.mentions, texts, strict=True)):
-            own = Query(text, mention.text)
-            query = queries.setdefault((own.key, looks_abbreviated(mention.text)), own)
-            if retriever.tells_apart(text, query.text):
-                query = queries.setdefault((text.lower(),), own)
+            if (mention.text, text) not in by_text:
+                stated = retriever.stated(mention.text.strip(), in_prose)
+                own = Query(retriever.as_listed(text), mention.text, stated)
+                query = queries.setdefault((own.key, looks_abbreviated(mention.text), *stated), own)
+                if retriever.tells_apart(own.text, query.text):
+                    query = queries.setdefault((own.text.lower(),), own)
+                by_text[mention.text, text] = query
+            query = by_text[mention.text, text]
             query.numbers.append(number)
             self.query_of.append(query)
         self.queries = sorted(queries.values(), key=lambda each: self._starts[each.numbers[0]])
@@ -79,14 +90,16 @@ class ParsedDocument:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(loose_words(self.text))
+        return frozenset().union(*map(self._words_of, range(1, len(self._sentence_starts))))
 
     def sentence_words(self, number: int) -> frozenset[str]:
-        """The words of the sentence around a mention."""
-        sentence = bisect_right(self._sentence_starts, self._starts[number])
+        """The words of the sentence around a mention, or of its row in a sheet."""
+        return self._words_of(bisect_right(self._sentence_starts, self._starts[number]))
+
+    def _words_of(self, sentence: int) -> frozenset[str]:
         if sentence not in self._sentence_words:
             start, end = self._sentence_starts[sentence - 1 : sentence + 1]
-            self._sentence_words[sentence] = frozenset(loose_words(self.text[start:end]))
+            self._sentence_words[sentence] = _stems(f"{self.text[start:end]} {self._cells}")
         return self._sentence_words[sentence]
 
     @cached_property
@@ -111,3 +124,7 @@ class ParsedDocument:
                 if len(between) <= _BESIDE and not re.search(r"[,;]|\b(?:and|or)\b", between):
                     query.beside.add(self.query_of[last])
             previous = number
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, canonical(text).split()))

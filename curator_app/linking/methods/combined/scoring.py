@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from curator_app.linking.arrays import Floats, Ints, best_first
-from curator_app.linking.methods.combined.candidates import CandidateList, DocumentState
+from curator_app.linking.methods.combined.candidates import CandidateList, DocumentToRank
 from curator_app.linking.methods.combined.evidence.decisions import spread
-from curator_app.linking.methods.combined.learning.network import chances_of
 from curator_app.linking.methods.combined.memory import Answer, QueryVerdicts
-from curator_app.linking.methods.combined.ranker_model import RankerModel
+from curator_app.linking.methods.combined.ranker.model import RankerModel
+from curator_app.linking.methods.combined.ranker.network import chances_of
 from curator_app.linking.models.reranker import Reranker, concept_text
 from curator_app.linking.text.abbreviations import looks_abbreviated
 from curator_app.ontology import Ontology
@@ -24,6 +25,9 @@ _PER_REJECTION = 4.0
 _FOR_THE_LIKEST_SENTENCE = 2.0
 """Fixed, as texts with several meanings are too few in a project for the networks to learn this."""
 _SETTLED_LEAD = 2.0
+_FOR_A_WRONG_DETAIL = 3.0
+"""For saying the opposite, or for a symbol's other capitals. Corpora hold too few to learn from."""
+_LONGEST_SYMBOL = 5
 _FOR_BEING_IMPORTED = 1.5
 """Enough for the ontology's own term to win among equal names, and too little for a worse one."""
 
@@ -37,44 +41,54 @@ class ScoredCandidates:
     order: Ints
     """Positions in the candidate list, the best first."""
     settled: Answer | None
-    """The answer that earlier decisions on this very text leave no doubt about."""
+    """The answer that the text states, or that decisions on it leave no doubt about."""
+    chosen: Counter[int]
+    rejected: Counter[int]
+    """How often each concept was accepted, and rejected, for this very text."""
 
     def feature(self, name: str, place: int = 0) -> float:
-        return float(self.candidates.feature(name)[self.order[place]])
+        return self.candidates.features.item(self.order[place], self.candidates.columns[name])
 
     def row(self, place: int = 0) -> int:
-        return self.candidates.rows[int(self.order[place])]
+        return int(self.candidates.rows[self.order[place]])
 
     def chance(self, place: int = 0) -> float:
-        return float(self.chances[self.order[place]]) if place < len(self.order) else 0.0
+        return self.chances.item(self.order[place]) if place < len(self.order) else 0.0
 
 
 def score(
     ontology: Ontology,
     model: RankerModel,
     reranker: Reranker | None,
-    state: DocumentState,
+    state: DocumentToRank,
     candidates: CandidateList,
 ) -> ScoredCandidates:
-    """The model's chances, overruled by what was decided on this very text."""
-    scores = model.scores(candidates)
+    """The model's chances, overruled by what the text states and by what was decided on it."""
+    scores, rows = model.scores(candidates), candidates.rows
     if reranker and model.reranker_weight:
-        scores = scores + model.reranker_weight * second_opinion(
-            ontology, reranker, candidates, scores
-        )
+        scores += model.reranker_weight * second_opinion(ontology, reranker, candidates, scores)
     verdicts = state.decisions.verdicts(candidates.query.key)
-    rejections = spread(sum((each.rejected for each in verdicts), Counter[int]()), candidates.rows)
-    accepts = spread(state.decisions.votes(("text", candidates.query.key)), candidates.rows)
-    scores = scores - _PER_REJECTION * np.log2(1 + rejections / (1 + accepts))
+    chosen, rejected = Counter[int](), Counter[int]()
+    for each in verdicts:
+        chosen.update(chain.from_iterable(each.answers.values()))
+        rejected.update(each.rejected)
+    if rejected:
+        accepts = spread(state.decisions.votes(("text", candidates.query.key)), rows)
+        scores -= _PER_REJECTION * np.log2(1 + spread(rejected, rows) / (1 + accepts))
     scores += _FOR_THE_LIKEST_SENTENCE * candidates.feature("like_decided_sentence")
-    scores -= _FOR_BEING_IMPORTED * ontology.imported[candidates.rows]
+    scores -= _FOR_BEING_IMPORTED * ontology.imported[rows]
+    if not chosen:
+        scores -= _FOR_A_WRONG_DETAIL * candidates.feature("contradicts")
+        if len(candidates.query.text) <= _LONGEST_SYMBOL:
+            scores -= _FOR_A_WRONG_DETAIL * candidates.feature("rival_has_capitals")
     settled = _settled(state, candidates, verdicts)
-    chosen = np.isin(candidates.rows, settled or ())
-    if chosen.any() and not chosen.all():
-        scores[chosen] = np.maximum(scores[chosen], scores[~chosen].max() + _SETTLED_LEAD)
-    return ScoredCandidates(
-        candidates, chances_of(scores), np.argsort(-scores, kind="stable"), settled
-    )
+    if settled is None and candidates.query.stated and not verdicts:
+        settled = tuple(candidates.query.stated)
+    if settled:
+        leads = np.array([row in settled for row in rows])
+        scores[leads] = np.maximum(scores[leads], scores[~leads].max(initial=0) + _SETTLED_LEAD)
+    order = np.argsort(-scores, kind="stable")
+    return ScoredCandidates(candidates, chances_of(scores), order, settled, chosen, rejected)
 
 
 def second_opinion(
@@ -93,7 +107,7 @@ def second_opinion(
 
 
 def _settled(
-    state: DocumentState, candidates: CandidateList, verdicts: list[QueryVerdicts]
+    state: DocumentToRank, candidates: CandidateList, verdicts: list[QueryVerdicts]
 ) -> Answer | None:
     own = [each for each in verdicts if each.answers and each.parsed.text == state.parsed.text]
     # An undefined short form may mean something else in each document.

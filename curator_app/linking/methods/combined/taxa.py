@@ -6,14 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 
 from curator_app.linking.arrays import Ints
-from curator_app.linking.retrieval.exact import ExactNames
 from curator_app.linking.retrieval.name_index import NameIndex
-from curator_app.linking.text.spelling import loose_words
+from curator_app.linking.text.canonical import canonical
+from curator_app.linking.text.spelling import stem, tokens
 from curator_app.ontology import Ontology
 from curator_app.ontology.concept import NameKind
 
@@ -35,6 +35,8 @@ _KINGDOMS = ("kingdom", "superkingdom", "domain", "realm")
 _MOST_EPITHET_NAMES = 3000
 _MOST_BINOMIALS = 12
 _MOST_GENERA = 200
+_LONGEST_NAME = 4
+_CROSS = re.compile(r" [xX] | ?× ?")
 
 
 class CapitalizedWords:
@@ -58,14 +60,16 @@ class CapitalizedWords:
 class Taxa:
     """Reads short genera, vernacular forms and ranks in a taxonomy."""
 
-    def __init__(self, ontology: Ontology, exact: ExactNames, names: NameIndex) -> None:
-        self._ontology, self._exact, self._names = ontology, exact, names
+    def __init__(self, ontology: Ontology, names: NameIndex) -> None:
+        self._ontology, self._names = ontology, names
         self.kingdom = lru_cache(1 << 16)(self._kingdom)
 
     def spelt_out(self, text: str, capitalized: CapitalizedWords) -> str:
         """As the taxonomy would write it, with the genus that the document offers an initial."""
         words = _REMARKS.sub(" ", text).split() or [text]
         text = " ".join(_IRREGULAR_PLURALS.get(word.lower(), word) for word in words)
+        if len(parents := _CROSS.split(text)) == 2 and all(parents):
+            return self._hybrid(text, parents, capitalized)
         if short := _SHORT_GENUS.match(text):
             for genus in capitalized.like(_genus_pattern(short)):
                 if self._is_name(f"{genus} {short['epithet']}"):
@@ -75,15 +79,26 @@ class Taxa:
             return next(filter(self._is_name, latin), text)
         return text
 
+    def by_author(self, text: str) -> int | None:
+        """The one taxon that is listed with this very author, as "Morus Vieillot, 1816" is."""
+        words = text.split()
+        for length in range(min(len(words) - 1, _LONGEST_NAME), 0, -1):
+            names = self._names.exact(canonical(" ".join(words[:length])))
+            rows = set(self._ontology.name_rows[names].tolist())
+            cited = [row for row in rows if self._cites(row, tokens(text))]
+            if len(cited) == 1 and not self._is_name(text):
+                return int(cited[0])
+        return None
+
     def binomials(self, text: str) -> Ints:
         """The two-word names that "E. coli" may stand for: current ones first, then by fame."""
         short = _SHORT_GENUS.match(text[:1].upper() + text[1:])
         if not short:
             return np.zeros(0, np.int32)
         index, ontology = self._names, self._ontology
-        epithet = index.word_terms(loose_words(short["epithet"]))[0]
+        epithet = index.word_terms([stem(canonical(short["epithet"]))])[0]
         names = index.words.names_with(epithet)
-        names = names[(index.word_counts[names] == 2) & (index.last_words[names] == epithet)]
+        names = names[(index.words.term_counts(names) == 2) & (index.last_words[names] == epithet)]
         names = names[:_MOST_EPITHET_NAMES]
         genus = re.compile(f"{_genus_pattern(short)} ")
         names = names[[bool(genus.match(name)) for name in ontology.names.take(names)]]
@@ -104,6 +119,24 @@ class Taxa:
                     yield row
                     return
 
+    def _cites(self, row: int, words: list[str]) -> bool:
+        """The words open one of the taxon's citations, whose year may be left out."""
+        citations = map(tokens, self._ontology.authorities_of(row))
+        return any(citation[: len(words)] == words for citation in citations)
+
+    def _hybrid(self, text: str, parents: list[str], capitalized: CapitalizedWords) -> str:
+        """The cross as the taxonomy lists it, whichever parent comes first."""
+        first, second = (self.spelt_out(parent, capitalized) for parent in parents)
+        if second.islower() and " " not in second and " " in first:  # Populus alba x tremula
+            second = f"{first.split()[0]} {second}"
+        spellings = (
+            [parent, *self._ontology.names.take(self.binomials(parent))]
+            for parent in (first, second)
+        )
+        pairs = list(product(*spellings))
+        crosses = [*map(" x ".join, pairs), *(f"{other} x {one}" for one, other in pairs)]
+        return next(filter(self._is_name, [text, *crosses]), crosses[0])
+
     def _kingdom(self, row: int) -> int:
         """The row of the nearest group as wide as animals, fungi or bacteria."""
         depths = self._ontology.depths
@@ -113,7 +146,7 @@ class Taxa:
         return row if reached else self.kingdom(above[0])
 
     def _is_name(self, text: str) -> bool:
-        return len(self._exact.find(text)) > 0
+        return len(self._names.exact(canonical(text))) > 0
 
 
 def _genus_pattern(short: re.Match[str]) -> str:

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from curator_app.linking.arrays import Floats
-from curator_app.linking.methods.combined.evidence.names import Evidence
+from curator_app.linking.methods.combined.evidence import Evidence
 from curator_app.linking.methods.combined.memory import ANY, MemoryView, VoteKey
 from curator_app.linking.methods.combined.neighbours import SimilarText
 from curator_app.linking.methods.combined.phrase import phrase
@@ -39,19 +39,21 @@ def decision_evidence(
         evidence[f"{name}_share"] = spread(votes, rows) / (total + 0.5)
         evidence[f"{name}_decided"] = float(np.log1p(total)) / 3
     uses = decisions.votes(ANY)
-    evidence["used"] = spread(uses, rows) > 0
-    evidence["uses"] = np.log1p(spread(uses, rows)) / 3
+    evidence["uses"] = counts = np.log1p(spread(uses, rows)) / 3
+    evidence["used"] = counts > 0
     evidence["decided"] = float(np.log1p(len(uses))) / 6
     asked = phrase(query.text)
     by_word = [decisions.votes(("word", word)) for word in dict.fromkeys(asked.words)] or [{}]
     shares = np.array([spread(votes, rows) / (sum(votes.values()) + 1) for votes in by_word])
     evidence["best_word_share"] = shares.max(axis=0)
     evidence["mean_word_share"] = shares.mean(axis=0)
-    return evidence | _neighbour_evidence(set(asked.words), asked.head_word, neighbours, rows)
+    return evidence | _neighbour_evidence(asked.word_set, asked.head_word, neighbours, rows)
 
 
 def neighbour_votes(neighbours: Sequence[SimilarText]) -> dict[int, float]:
     """Each concept's share of the similar texts' decisions, the nearest counting most."""
+    if not neighbours:
+        return {}
     weights = np.exp(_SHARPNESS * np.array([each.likeness for each in neighbours]))
     votes: dict[int, float] = {}
     for neighbour, weight in zip(neighbours, (weights / weights.sum()).tolist(), strict=True):
@@ -91,13 +93,13 @@ def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
 
 
 def _neighbour_evidence(
-    words: set[str], head: str, neighbours: Sequence[SimilarText], rows: list[int]
+    words: frozenset[str], head: str, neighbours: Sequence[SimilarText], rows: list[int]
 ) -> Evidence:
     best: dict[str, dict[int, float]] = {
         name: {} for name in ("spelling", "meaning", "in_text", "around_text", "with_head")
     }
     for neighbour in neighbours:
-        theirs = set(neighbour.phrase.words)
+        theirs = neighbour.phrase.word_set
         values = {
             "spelling": neighbour.spelling,
             "meaning": neighbour.meaning,
@@ -111,5 +113,8 @@ def _neighbour_evidence(
     return {
         **{f"neighbour_{name}": spread(values, rows) for name, values in best.items()},
         "neighbour_vote": spread(neighbour_votes(neighbours), rows),
+        "neighbour_no_concept": max(
+            [0.0, *(each.likeness * (1 - sum(each.shares.values())) for each in neighbours)]
+        ),
         "nearest_neighbour": neighbours[0].likeness if neighbours else 0.0,
     }

@@ -9,8 +9,8 @@ from operator import attrgetter
 
 import numpy as np
 
+from curator_app.linking.methods.combined.evidence import Evidence
 from curator_app.linking.methods.combined.evidence.decisions import spread
-from curator_app.linking.methods.combined.evidence.names import Evidence, word_set
 from curator_app.linking.methods.combined.memory import MemoryView
 from curator_app.linking.methods.combined.phrase import phrase
 from curator_app.linking.methods.combined.queries import ParsedDocument, Query
@@ -70,14 +70,11 @@ class PlainLinks:
 def document_evidence(
     support: dict[str, dict[int, float]],
     parsed: ParsedDocument,
-    query: Query,
     number: int,
-    names: Sequence[str],
+    unsaid: Sequence[frozenset[str]],
     rows: list[int],
 ) -> Evidence:
-    """`names` holds each candidate's best name, and `number` is the mention that is ranked."""
-    said = set(phrase(query.text).words)
-    unsaid = [word_set(name) - said for name in names]
+    """`unsaid` holds the words of each candidate's best name that the mention lacks."""
     evidence: Evidence = {f"document_{kind}": spread(support[kind], rows) for kind in _KINDS}
     for place, words in (("document", parsed.words), ("sentence", parsed.sentence_words(number))):
         evidence[f"rest_in_{place}"] = np.array(

@@ -4,50 +4,66 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import chain
 
 import numpy as np
 
-from curator_app.linking.arrays import Floats, Ints
-from curator_app.linking.methods.combined.evidence.names import Evidence
+from curator_app.linking.arrays import Flags, Floats, Ints
+from curator_app.linking.methods.combined.evidence import Evidence
 from curator_app.linking.methods.combined.retriever import NameRetriever
 
 _PER_STEP = 0.65
 _SHARPNESS = 12.0
 
 
-def hierarchy_evidence(
-    retriever: NameRetriever, rows: Ints, fit: Floats, backing: Mapping[str, Floats]
-) -> Evidence:
-    """`fit` is how well each candidate's names match; `backing` holds other support, by name."""
-    ontology = retriever.ontology
-    columns = {row: at for at, row in enumerate(rows.tolist())}
-    links = [
-        (at, columns.setdefault(ancestor, len(columns)), steps)
-        for at, row in enumerate(rows.tolist())
-        for ancestor, steps in retriever.ancestors(row).items()
-    ]
-    below, above, steps = np.array(links).T
-    lineage = np.zeros((len(rows), len(columns)), np.float32)
-    lineage[below, above] = _PER_STEP**steps
-    under = lineage[:, : len(rows)] - np.eye(len(rows), dtype=np.float32)  # row is under column
-    directions = lineage / np.linalg.norm(lineage, axis=1, keepdims=True)
-    kinship = directions @ directions.T - np.eye(len(rows), dtype=np.float32)
-    weights = np.exp(_SHARPNESS * (fit - fit.max()))
-    children = ontology.child_starts[rows + 1] - ontology.child_starts[rows]
-    evidence: Evidence = {
-        "has_hierarchy": float(ontology.has_hierarchy),
-        "depth": np.minimum(ontology.depths[rows], 8) / 8,
-        "is_leaf": (children == 0) & ontology.has_hierarchy,
-        "children": np.log1p(children) / 4,
-        "names": np.log(ontology.name_starts[rows + 1] - ontology.name_starts[rows]) / 4,
-        "best_above": ((under > 0) * fit).max(axis=1),
-        "best_below": ((under.T > 0) * fit).max(axis=1),
-    }
-    for name, support in {"fit": weights / weights.sum(), **backing}.items():
-        evidence[f"{name}_above"] = np.minimum(under @ support, 1)
-        evidence[f"{name}_below"] = np.minimum(under.T @ support, 1)
-        evidence[f"{name}_of_kin"] = np.minimum(kinship @ support, 1)
-    return evidence | _rank_evidence(retriever, rows)
+class Relatives:
+    """How the candidates of one list are related to each other."""
+
+    def __init__(self, retriever: NameRetriever, rows: Ints) -> None:
+        self._retriever, self._rows = retriever, rows
+        lines = list(map(retriever.ancestors, rows.tolist()))
+        above = list(chain.from_iterable(lines))
+        columns = {row: at for at, row in enumerate(dict.fromkeys([*rows.tolist(), *above]))}
+        steps = np.fromiter(chain.from_iterable(map(dict.values, lines)), np.intp)
+        below = np.repeat(np.arange(len(rows)), list(map(len, lines)))
+        lineage = np.zeros((len(rows), len(columns)), np.float32)
+        lineage[below, list(map(columns.__getitem__, above))] = _PER_STEP**steps
+        itself = np.eye(len(rows), dtype=np.float32)
+        self._under = lineage[:, : len(rows)] - itself  # a row is under a column
+        directions = lineage / np.linalg.norm(lineage, axis=1, keepdims=True)
+        self._kinship = directions @ directions.T - itself
+
+    def inherited(self, traits: Flags) -> Flags:
+        """For each candidate (row), the traits (columns) that it or a candidate above it has."""
+        return traits | (self._under @ traits > 0)
+
+    def standing(self, fit: Floats) -> Evidence:
+        """Each candidate's place in the ontology. `fit` is how well its names match."""
+        ontology, rows = self._retriever.ontology, self._rows
+        weights = np.exp(_SHARPNESS * (fit - fit.max()))
+        children = ontology.child_starts[rows + 1] - ontology.child_starts[rows]
+        names = ontology.name_starts[rows + 1] - ontology.name_starts[rows]
+        return {
+            "has_hierarchy": float(ontology.has_hierarchy),
+            "depth": np.minimum(ontology.depths[rows], 8) / 8,
+            "is_leaf": (children == 0) & ontology.has_hierarchy,
+            "children": np.log1p(children) / 4,
+            "names": np.log(names) / 4,
+            "best_above": ((self._under > 0) * fit).max(axis=1),
+            "best_below": ((self._under.T > 0) * fit).max(axis=1),
+            **self.backing(fit=weights / weights.sum()),
+            **_rank_evidence(self._retriever, rows),
+        }
+
+    def backing(self, **supports: Floats | float) -> Evidence:
+        """How much of each kind of support lies above, below and around each candidate."""
+        stacked = np.array(list(supports.values()), np.float32)
+        sides = (("above", self._under.T), ("below", self._under), ("of_kin", self._kinship))
+        return {
+            f"{name}_{side}": values
+            for side, links in sides
+            for name, values in zip(supports, np.minimum(stacked @ links, 1), strict=True)
+        }
 
 
 def kingdom_share(retriever: NameRetriever, rows: list[int], shares: Mapping[int, float]) -> Floats:

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from curator_app.linking.methods.combined.candidates import CandidateList, DocumentState
+from curator_app.linking.methods.combined.candidates import CandidateList, DocumentToRank
 from curator_app.linking.methods.combined.generator import CandidateGenerator
 from curator_app.linking.methods.combined.memory import Answer, QueryVerdicts
-from curator_app.linking.methods.combined.ranker_model import FOLDS
+from curator_app.linking.methods.combined.ranker.model import FOLDS
 from curator_app.progress import Progress, tracked
 
 MOST_CASES = 5000
@@ -23,7 +23,7 @@ class ReplayedDecision:
     """A decided query with the candidates that it would get if it were open."""
 
     generator: CandidateGenerator
-    state: DocumentState
+    state: DocumentToRank
     number: int
     candidates: CandidateList
     answer: Answer
@@ -41,7 +41,9 @@ class ReplayedDecision:
         return int(self.state.parsed.fingerprint, 16) % FOLDS
 
 
-def replay(generator: CandidateGenerator, seed: int, progress: Progress) -> list[ReplayedDecision]:
+def replay(
+    generator: CandidateGenerator, seed: int, progress: Progress, most: int = MOST_CASES
+) -> list[ReplayedDecision]:
     """Each case is blind to its own document's answers."""
     memory = generator.memory
     chance = random.Random(seed)
@@ -50,7 +52,7 @@ def replay(generator: CandidateGenerator, seed: int, progress: Progress) -> list
     chosen: dict[QueryVerdicts, float] = {}
     repeated: dict[QueryVerdicts, list[QueryVerdicts]] = {}
     for key in chance.sample(sorted(memory.by_text), len(memory.by_text)):
-        if len(chosen) + len(repeated) < MOST_CASES:
+        if len(chosen) + len(repeated) < most:
             answered = [each for each in memory.by_text[key] if each.answers]
             queries = len({answer for each in answered for answer in each.answers.values()})
             some = chance.sample(answered, min(len(answered), _DOCUMENTS_PER_ANSWER * queries))
@@ -72,7 +74,7 @@ def replay(generator: CandidateGenerator, seed: int, progress: Progress) -> list
 
 
 def cases_of(
-    generator: CandidateGenerator, state: DocumentState, verdicts: QueryVerdicts, weight: float
+    generator: CandidateGenerator, state: DocumentToRank, verdicts: QueryVerdicts, weight: float
 ) -> Iterator[ReplayedDecision]:
     """One case for each different answer that the query got in its document."""
     first = {answer: number for number, answer in reversed(verdicts.answers.items())}

@@ -17,8 +17,8 @@ from curator_app.progress import Progress
 from curator_app.training.checkpoint import Checkpoint
 from curator_app.training.export import export_model
 from curator_app.training.libraries import load_pretrained
-from curator_app.training.pairs import CandidatePairs, PairMaker
 from curator_app.training.precision import fast_precision
+from curator_app.training.published.pairs import CandidatePairs, PairMaker
 from curator_app.training.request import TrainingRequest
 
 DEFAULT_BASE = "cross-encoder/ms-marco-MiniLM-L6-v2"

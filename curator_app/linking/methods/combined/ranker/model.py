@@ -12,15 +12,19 @@ import numpy as np
 
 from curator_app.errors import InputError
 from curator_app.linking.arrays import Floats
+from curator_app.linking.method import Calibration
 from curator_app.linking.methods.combined.candidates import CandidateList
-from curator_app.linking.methods.combined.learning.network import HIDDEN, Network
+from curator_app.linking.methods.combined.ranker.network import HIDDEN, Network
 
 FILE = "ranker.npz"
 FOLDS = 4
 LEAST_TEXTS_TO_CALIBRATE = 50
-_PLAIN_LIKENESS = {"spelling": 3.0, "meaning": 6.0, "head_meaning": 1.5}
-_TEXTS_TO_HALVE_CAUTION = 50
+_REGRESSIONS = ("splitting", "pairing", "no_concept", "confidence")
 _ARRAYS_PER_NETWORK = 2 * (len(HIDDEN) + 1)
+
+
+class OutdatedRanker(InputError):
+    """A ranker that reads evidence which is no longer gathered."""
 
 
 @dataclass(frozen=True)
@@ -36,27 +40,22 @@ class RankerModel:
     """Logistic weights: is a coordination better answered part by part?"""
     pairing: Floats
     """Logistic weights: are the first concept and a later one both right?"""
-    calibration: Floats
+    no_concept: Floats
+    """Logistic weights: does no concept fit at all?"""
+    confidence: Floats
     """Logistic weights: is the answer right?"""
     texts: int = 0
     """How many distinct texts of the corpus at hand it was fitted to."""
 
     @property
-    def calibrated(self) -> bool:
-        return self.texts >= LEAST_TEXTS_TO_CALIBRATE
+    def calibrated_on(self) -> Calibration:
+        """Whose decisions its confidence was learned from."""
+        return "project" if self.texts >= LEAST_TEXTS_TO_CALIBRATE else "general"
 
     def scores(self, candidates: CandidateList) -> Floats:
+        """Each candidate's log-odds against none of them."""
         features = candidates.in_order(self.columns)
-        mean: Floats = np.mean([network.scores(features) for network in self.networks], axis=0)
-        if candidates.feature("is_taxon")[0] or candidates.feature("text_decided")[0]:
-            return mean
-        # What the networks know of other fields may not hold here, so plain likeness weighs in
-        # until decisions have taught them this one. It says little about Latin names.
-        likeness = np.sum(
-            [w * candidates.feature(name) for name, w in _PLAIN_LIKENESS.items()], axis=0
-        )
-        caution = _TEXTS_TO_HALVE_CAUTION / (_TEXTS_TO_HALVE_CAUTION + self.texts)
-        mean += caution * (likeness - likeness[mean.argmax()])
+        mean: Floats = sum(each.scores(features) for each in self.networks) / len(self.networks)  # type: ignore[assignment]
         return mean
 
     @cached_property
@@ -70,15 +69,19 @@ class RankerModel:
             *(each for network in self.networks for each in network.weights),
             columns=np.array(self.columns),
             reranker_weight=self.reranker_weight,
-            splitting=self.splitting,
-            pairing=self.pairing,
-            calibration=self.calibration,
+            **{name: getattr(self, name) for name in _REGRESSIONS},
         )
 
     @classmethod
     def load(cls, folder: Path) -> RankerModel:
         try:
             with (folder / FILE).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+                if "calibration" in arrays:
+                    raise OutdatedRanker(
+                        folder / FILE,
+                        "was trained by an earlier Curator, so the shipped ranker is used. "
+                        "Train it again.",
+                    )
                 networks = (
                     Network([arrays[f"arr_{first + at}"] for at in range(_ARRAYS_PER_NETWORK)])
                     for first in range(0, FOLDS * _ARRAYS_PER_NETWORK, _ARRAYS_PER_NETWORK)
@@ -87,7 +90,7 @@ class RankerModel:
                     tuple(arrays["columns"].tolist()),
                     tuple(networks),
                     float(arrays["reranker_weight"]),
-                    *(arrays[name] for name in ("splitting", "pairing", "calibration")),
+                    *(arrays[name] for name in _REGRESSIONS),
                 )
         except (BadZipFile, EOFError, KeyError, ValueError) as error:
             raise InputError(folder / FILE, "is damaged. Train the ranker again.") from error

@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 import re
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
@@ -22,7 +23,7 @@ _MOST_NAMES, _MOST_WORDS, _DEFINITION_WORDS = 24, 10, 16
 _PAIRS_PER_CONCEPT = 3
 """A source too large to give each concept this many pairs is sampled."""
 _LOOKALIKES_IN_A_ROW = 8
-_SHARE_OF_CHILDREN, _SHARE_OF_DEFINITIONS, _SHARE_OF_MENTIONS = 0.12, 0.12, 0.5
+_SHARE_OF_CHILDREN, _SHARE_OF_DEFINITIONS, _SHARE_TO_LABELS = 0.12, 0.12, 0.5
 _FIRST_CLAUSE = re.compile(r"[^.;]*")
 
 
@@ -46,7 +47,7 @@ class SynonymSets:
                 row = ontology.row(mention.concepts[0]) if len(mention.concepts) == 1 else None
                 if row is not None:
                     self._mentions.setdefault(row, []).append(self._number(canonical(text)))
-        self._mentions = {row: sorted(set(each)) for row, each in self._mentions.items()}
+        self._mentions = {row: _dampened(each) for row, each in self._mentions.items()}
         rows = _worth_learning(ontology)
         rows = chance.sample(rows, min(len(rows), source.synonyms // _PAIRS_PER_CONCEPT))
         self._names: dict[int, list[int]] = {}
@@ -59,6 +60,7 @@ class SynonymSets:
     def batches(self, size: int) -> Iterator[list[SynonymPair]]:
         """Endless batches, in which siblings and concepts that share a word stand together."""
         chance, rows = self._chance, list(self._names)
+        rows += [row for row in rows for _ in self._mentions.get(row, ())]
         while rows:
             chance.shuffle(rows)
             by_parent = chance.random() < 0.4
@@ -78,8 +80,9 @@ class SynonymSets:
 
     def _pair(self, row: int) -> SynonymPair:
         chance, names = self._chance, self._names[row]
-        if row in self._mentions and chance.random() < _SHARE_OF_MENTIONS:
-            return chance.choice(self._mentions[row]), chance.choice(names), row
+        if row in self._mentions and chance.randrange(len(self._mentions[row]) + 1):
+            name = names[0] if chance.random() < _SHARE_TO_LABELS else chance.choice(names)
+            return chance.choice(self._mentions[row]), name, row
         # A concept with one name has only its definition and its parents to teach with.
         draw = chance.random() / (1 if len(names) > 1 else 2)
         if draw < _SHARE_OF_CHILDREN:
@@ -106,6 +109,11 @@ class SynonymSets:
 
     def _number(self, text: str) -> int:
         return self._texts.setdefault(text, len(self._texts))
+
+
+def _dampened(texts: list[int]) -> list[int]:
+    """A text that is written a hundred times stands seven times."""
+    return [text for text, count in Counter(texts).items() for _ in range(count.bit_length())]
 
 
 def _worth_learning(ontology: Ontology) -> list[int]:

@@ -80,7 +80,7 @@ def test_a_concept_is_itself_and_its_ancestors_by_the_shortest_path(tmp_path):
 
 
 def test_numpy_computes_what_torch_does(model, tmp_path):
-    from curator_app.training.c_norm import CNormNetwork
+    from curator_app.training.published.c_norm import CNormNetwork
 
     network = CNormNetwork(8, 10)
     with np.load(model / "c-norm.npz") as saved:

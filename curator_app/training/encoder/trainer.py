@@ -21,13 +21,12 @@ from curator_app.linking.models.static_encoder import (
     StaticEncoder,
     bags,
     save_encoder,
-    used_columns,
 )
 from curator_app.linking.text.canonical import canonical
 from curator_app.linking.text.spelling import singular
 from curator_app.progress import tracked
+from curator_app.training.encoder.synonyms import SynonymPair, SynonymSets
 from curator_app.training.request import TrainingRequest
-from curator_app.training.synonyms import SynonymPair, SynonymSets
 
 DIMENSIONS, MOST_WORDS = 192, 45_000
 DEFAULT_BATCH_SIZE, DEFAULT_LEARNING_RATE = 512, 0.05
@@ -52,7 +51,7 @@ class EmbeddingTable:
     ) -> float:
         """Draw each pair together and the `copied` texts to their targets; returns the loss."""
         queries, names, concepts = np.array(pairs, np.int64).reshape(-1, 3).T
-        used, features = used_columns(self._features[np.concatenate([queries, names, copied])])
+        used, features = _used_columns(self._features[np.concatenate([queries, names, copied])])
         rows = self.rows[used]
         sums = features @ rows
         lengths = np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-6)
@@ -117,6 +116,13 @@ def train(request: TrainingRequest) -> dict[str, Any]:
         round(float(each.mean()), 3) for each in np.array_split(losses, min(10, len(losses)))
     ]
     return {"texts": len(texts), "steps": len(order), "losses": by_tenth}
+
+
+def _used_columns(matrix: Any) -> tuple[Ints, Any]:
+    """The columns of a sparse matrix that hold anything, and the matrix of those alone."""
+    used, columns = np.unique(matrix.indices, return_inverse=True)
+    shape = matrix.shape[0], len(used)
+    return used, type(matrix)((matrix.data, columns, matrix.indptr), shape=shape)
 
 
 def _contrast(queries: Floats, names: Floats, concepts: Ints) -> tuple[float, Floats]:

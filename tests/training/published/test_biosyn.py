@@ -68,7 +68,7 @@ def test_a_large_ontology_is_searched_through_a_shortlist(model, tmp_path, monke
 
 
 def test_the_loss_sums_the_probabilities_of_all_right_names():
-    from curator_app.training.biosyn import marginal_loss
+    from curator_app.training.published.biosyn import marginal_loss
 
     scores = torch.tensor([0.1, 0.2, 0.3, 0.4]).log()
     right = torch.tensor([True, False, True, False])
@@ -80,7 +80,7 @@ def test_half_the_candidates_come_from_each_score():
 
     from curator_app.linking.methods.published.characters import Characters, fit_characters
     from curator_app.progress import silent
-    from curator_app.training.biosyn import Task, retrieve
+    from curator_app.training.published.biosyn import Task, retrieve
 
     class LikesSoil:
         def embed(self, texts, progress=silent):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,14 +15,14 @@ Observation = tuple[Sequence[float], bool, float]
 
 def probability(weights: Floats, features: Sequence[float] | Floats) -> Floats:
     """The regression's output for one row of features, or for each of several."""
-    chances: Floats = 1 / (1 + np.exp(-np.clip(np.asarray(features) @ weights, -30, 30)))
+    chances: Floats = (1 + np.tanh(np.asarray(features) @ weights / 2)) / 2
     return chances
 
 
 def log_odds(chance: float) -> float:
     """The logit, kept finite."""
     chance = min(max(chance, 1e-4), 1 - 1e-4)
-    return float(np.log(chance / (1 - chance)))
+    return math.log(chance / (1 - chance))
 
 
 def refitted(start: Floats, observations: Sequence[Observation], firmness: float) -> Floats:

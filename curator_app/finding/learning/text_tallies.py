@@ -17,7 +17,7 @@ _PRIOR_PLACES = 0.5
 """The model's own chance counts as this many decided places."""
 
 
-class DecidedTexts:
+class TextTallies:
     """For each text, how often it was a mention, and how often it was refused or passed over."""
 
     def __init__(self, examples: Iterable[Document] = ()) -> None:

@@ -1,8 +1,8 @@
 import openpyxl
 import pytest
 
+from curator_app.corpus.sheet_survey import survey_sheets
 from curator_app.corpus.sheets.model import ColumnChoice
-from curator_app.corpus.sheets.survey import survey_sheets
 
 SAMPLES = """sampleId,collection_date,host,Disease,strain,passed,collected by,link,depth
 cow-a,3 May 2020,cow,mastitis; sepsis,K12-a3,yes,Ana Ruiz,https://example.org/a,3.5

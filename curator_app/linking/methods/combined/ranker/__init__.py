@@ -1,0 +1,1 @@
+"""What the ranker has learned: its networks and its regressions."""

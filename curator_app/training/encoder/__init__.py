@@ -1,0 +1,1 @@
+"""Training the static encoder that `combined` reads names with."""

@@ -1,0 +1,1 @@
+"""Training the published systems: BioSyn, C-Norm and the reranker of `bm25-bert`."""

@@ -1,0 +1,140 @@
+"""The corpora that the starting ranker practises on, made from one source's ontology and labels."""
+
+from __future__ import annotations
+
+import csv
+import random
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from curator_app.corpus.model import Document, Mention
+from curator_app.linking.arrays import Flags
+from curator_app.linking.text.canonical import canonical
+from curator_app.linking.text.spelling import stem
+from curator_app.ontology import NameKind, Ontology, open_ontology
+from curator_app.training.encoder.synonyms import is_reserved
+from curator_app.training.ranker.invented import invent
+from curator_app.training.ranker.respelling import KINDS, respelt_names
+from curator_app.training.request import TrainingSource
+
+_SHARE_MISSING = 0.2
+_PLAIN_NAME = re.compile(r"[\w ,'-]{3,60}")
+
+
+class PracticeCorpus(NamedTuple):
+    """Labelled documents, and the concepts that they may be linked to."""
+
+    kind: str
+    ontology: Ontology
+    documents: list[Document]
+    allowed: Flags | None = None
+
+
+def practice_corpora(
+    source: TrainingSource, strangers: Sequence[str], chance: random.Random
+) -> Iterator[PracticeCorpus]:
+    """`strangers` are texts of other fields, which no concept here should be given to."""
+    ontology, count = source.ontology, source.synonyms
+    documents = [_with_known_answers(each, ontology) for each in source.documents]
+    chance.shuffle(documents)
+    if documents:
+        yield PracticeCorpus("mentions", ontology, documents)
+        allowed, gapped = without_some_answers(ontology, documents[: len(documents) // 3], chance)
+        yield PracticeCorpus("gaps", ontology, gapped, allowed)
+    if count:
+        yield PracticeCorpus("phrases", *invent(ontology, count // 2 or 1, chance))
+    if count and not ontology.is_taxonomy:
+        if held_out := _held_out_synonyms(ontology, count // 2, chance):
+            yield held_out
+        kinds = (islice(respelt_names(ontology, kind, chance), count // 50) for kind in KINDS)
+        respelt = [_value(text, ontology.ids[row]) for kind in kinds for text, row in kind]
+        yield PracticeCorpus("respellings", ontology, respelt)
+    listed = set() if ontology.is_taxonomy else {name.lower() for name in ontology.names}
+    drawn = chance.sample(strangers, min(len(strangers), (count + 3 * len(documents)) // 16))
+    junk = [_value(text, None) for text in drawn if listed.isdisjoint(_forms(text))]
+    yield PracticeCorpus("junk", ontology, junk)
+
+
+def without_some_answers(
+    ontology: Ontology, documents: Sequence[Document], chance: random.Random
+) -> tuple[Flags, list[Document]]:
+    """Take a fifth of the answers out: which rows are left, and the documents labelled to match."""
+    used = sorted({c for each in documents for mention in each.mentions for c in mention.concepts})
+    gone = set(chance.sample(used, int(len(used) * _SHARE_MISSING)))
+    allowed = np.ones(len(ontology), bool)
+    allowed[[row for row in map(ontology.row, gone) if row is not None]] = False
+
+    def relabelled(mention: Mention) -> Mention:
+        left = tuple(concept for concept in mention.concepts if concept not in gone)
+        return replace(mention, concepts=left, no_concept=mention.labelled and not left)
+
+    return allowed, [replace(d, mentions=tuple(map(relabelled, d.mentions))) for d in documents]
+
+
+def _with_known_answers(document: Document, ontology: Ontology) -> Document:
+    """An id of another release would teach that the right name is wrong."""
+    mentions = (
+        each
+        if all(concept in ontology for concept in each.concepts)
+        else replace(each, concepts=())
+        for each in document.mentions
+    )
+    return replace(document, mentions=tuple(mentions))
+
+
+def _forms(text: str) -> set[str]:
+    return {text.lower(), text.lower().removesuffix("s"), f"{text.lower()}s"}
+
+
+def _value(text: str, concept: str | None) -> Document:
+    concepts = (concept,) if concept else ()
+    return Document(text, text, (Mention(((0, len(text)),), text, "", concepts, not concept),))
+
+
+def _held_out_synonyms(
+    ontology: Ontology, count: int, chance: random.Random
+) -> PracticeCorpus | None:
+    """Synonyms that the first encoder never saw, as values for the ontology less them."""
+    taken: dict[int, list[str]] = {}
+    values: list[Document] = []
+    for row in chance.sample(range(len(ontology)), len(ontology)):
+        if len(values) < count and is_reserved(ontology.label_of(row)):
+            names = ontology.names_of(row)
+            kinds = ontology.name_kinds[ontology.name_starts[row] :]
+            exact = [
+                name
+                for name, kind in zip(names, kinds, strict=False)
+                if kind == NameKind.SYNONYM and _PLAIN_NAME.fullmatch(name)
+                if _bag(name) != _bag(names[0])
+            ]
+            if exact:
+                text = chance.choice(exact)
+                # Real values meet no list of permutations, so most of the others go too.
+                others = [name for name in names[1:] if _bag(name) != _bag(text)]
+                taken[row] = [name for name in others if chance.random() < 0.4]
+                values.append(_value(text, ontology.ids[row]))
+    if not values:
+        return None
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "vocabulary.tsv")
+        with path.open("w", encoding="utf-8", newline="") as file:
+            table = csv.writer(file, delimiter="\t")
+            table.writerow(("id", "name", "synonyms", "parents"))
+            for row, concept in enumerate(ontology.ids):
+                label, *synonyms = ontology.names_of(row)
+                parents = ontology.ids.take(ontology.parent_rows(row))
+                table.writerow(
+                    (concept, label, "|".join(taken.get(row, synonyms)), "|".join(parents))
+                )
+        return PracticeCorpus("synonyms", open_ontology(path), values)
+
+
+def _bag(name: str) -> frozenset[str]:
+    return frozenset(map(stem, canonical(name).split()))

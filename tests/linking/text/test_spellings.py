@@ -1,0 +1,63 @@
+import pytest
+
+from curator_app.linking.text.canonical import canonical
+from curator_app.linking.text.details import contradicts, details, nouns_of, other_numbers
+from curator_app.linking.text.formulas import formula_names
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("type II", "Type 2"),
+        ("2nd molar", "second molar"),
+        ("HIV- patients", "HIV-negative patients"),
+        ("non-toxic goitre", "nontoxic goiter"),
+        ("ß-pinene", "beta pinene"),
+    ],
+)
+def test_one_meaning_has_one_canonical_spelling(one, other):
+    assert canonical(one) == canonical(other)
+
+
+@pytest.mark.parametrize(
+    ("text", "spelt"),
+    [("T- and B-cells", "t and b cells"), ("fragile X", "fragile x"), ("in vivo", "in vivo")],
+)
+def test_a_hyphen_or_a_letter_is_not_always_a_sign_or_a_numeral(text, spelt):
+    assert canonical(text) == spelt
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "opposed"),
+    [
+        ("non-small cell carcinoma", "small cell carcinoma", True),
+        ("non-small cell carcinoma", "carcinoma", False),
+        ("gluten-free bread", "bread without gluten", False),
+        ("atypical nevus", "typical nevus", True),
+        ("hypokalemia", "hyperkalemia", True),
+    ],
+)
+def test_opposites_are_noticed(text, name, opposed):
+    assert contradicts(details(canonical(text)), details(canonical(name))) == opposed
+
+
+def test_other_forms_of_a_word():
+    assert "mitochondrion" in other_numbers("mitochondria")
+    assert "duodenum" in nouns_of("duodenal")
+    assert list(other_numbers("non")) == []
+
+
+@pytest.mark.parametrize(
+    ("formula", "names"),
+    [
+        ("CO₂", ["carbon dioxide"]),
+        ("MgSO4", ["magnesium sulfate"]),
+        ("Ca(2+)", ["calcium2+", "calcium"]),
+        ("NO3-", ["nitrate-", "nitrate"]),
+        ("CCL4", []),
+        ("NF2", []),
+        ("CD4+", []),
+    ],
+)
+def test_a_formula_is_named_only_with_its_own_capitals(formula, names):
+    assert list(formula_names(formula)) == names
