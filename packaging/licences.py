@@ -11,6 +11,12 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
+BASES = {
+    "encoder": "sentence-transformers/all-MiniLM-L6-v2",
+    "reranker": "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "tagger": "sentence-transformers/all-MiniLM-L6-v2",
+}
+"""The pretrained model that each shipped one started from."""
 NOT_PACKAGES = [
     (f"Python {sys.version.split()[0]}", "PSF-2.0", "https://docs.python.org/3/license.html"),
     (
@@ -20,10 +26,13 @@ NOT_PACKAGES = [
         "Licence: https://www.gnu.org/licenses/lgpl-3.0.html",
     ),
     ("PyInstaller's bootloader", "GPL-2.0-or-later WITH Bootloader-exception", ""),
-    (
-        "The reranker, fine-tuned from cross-encoder/ms-marco-MiniLM-L6-v2",
-        "Apache-2.0",
-        "Its card, curator_app/models/reranker/README.md, credits what it was trained on.",
+    *(
+        (
+            f"The {model}, trained from {base}",
+            "Apache-2.0",
+            f"Its card, curator_app/models/{model}/README.md, credits what it learned from.",
+        )
+        for model, base in BASES.items()
     ),
 ]
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)

@@ -13,23 +13,39 @@ from pathlib import Path
 
 import pytest
 
+from curator_app.corpus import read_documents
+from curator_app.corpus.sheets.model import ColumnChoice
+from curator_app.finding.finder import FinderSettings, ScoredSpan
 from curator_app.project import Project
 from curator_app.project.decisions import actions, editing, log
 from curator_app.project.decisions.audits import audits
+from curator_app.project.decisions.documents import (
+    assign_documents,
+    finish_documents,
+    remove_documents,
+)
+from curator_app.project.decisions.found import add_found
 from curator_app.project.exchange.agreement import agreement
 from curator_app.project.exchange.exporting import export_project
-from curator_app.project.exchange.importing import import_paths
+from curator_app.project.exchange.importing import import_documents, import_paths
 from curator_app.project.exchange.merging import merge
 from curator_app.project.ontologies.bindings import list_bindings
+from curator_app.project.ontologies.guidelines import guidelines, set_guidelines
 from curator_app.project.ontologies.releases import add_ontology
+from curator_app.project.ontologies.term_requests import TermWish, checked_term, request_term
 from curator_app.project.storage.checking import check
 from curator_app.project.storage.concepts import known_concepts
+from curator_app.project.storage.documents import document_states, stored_documents
 from curator_app.project.storage.events import all_events
 from curator_app.project.storage.file.database import connect
 from curator_app.project.storage.mention_rows import all_mentions, reference_answers
+from curator_app.project.storage.mentions import Link
 from curator_app.project.storage.rankings import frozen_rankings, stored_rankings
+from curator_app.project.storage.requested_terms import requested_terms
 from curator_app.project.storage.schema import migrations
+from curator_app.project.storage.searches import searches, set_searches
 from curator_app.project.storage.settings import MethodChoice, method_choice, set_method_choice
+from curator_app.project.storage.sheets import stored_sheets
 from curator_app.report import build_report
 from tests.project.clinic import (
     ANEMIA,
@@ -38,13 +54,14 @@ from tests.project.clinic import (
     GOUT,
     ids,
     make_project,
+    paper,
     propose_for_all,
     shown,
 )
 from tests.project.ontologies.test_releases import SECOND_RELEASE
 
 VERSIONS = Path(__file__).with_name("versions")
-RELEASED = ("first_version",)
+RELEASED = ("first_version", "second_version")
 WITH_A_RELATION = (
     "4|t|Sjögren's 🦠 case\n4|a|Gout, then a fever.\n"
     "4\t17\t21\tGout\tDisease\tT:1\n4\t30\t35\tfever\tDisease\tT:4\n4\tCID\tT:1\tT:4\n"
@@ -69,6 +86,15 @@ def contents(project, scratch):
     def named(concept):
         return concept._asdict() | {"ontology": concept.ontology_name}
 
+    def described_document(document):
+        cited = document.citation
+        return {
+            "citation": [cited.title, cited.year, cited.pmid],
+            "sections": [[each.kind, each.start, each.end] for each in document.sections],
+            "cells": dict(document.cells),
+            "finished": document.finished,
+        }
+
     export_project(project, scratch / "out.txt", "pubtator", everything=True)
     report = build_report(project, with_ontologies=False)
     held = {
@@ -86,6 +112,12 @@ def contents(project, scratch):
         "agreement": asdict(agreement(project)),
         "report": [report.decided, report.actions, report.summary["accuracy"]],
         "relations": (scratch / "out.txt").read_text(encoding="utf-8").count("\tCID\t"),
+        "documents": {each.id: described_document(each) for each in stored_documents(project)},
+        "shares": {id: each.assigned for id, each in document_states(project).items()},
+        "sheets": {each.name: each.content.decode() for each in stored_sheets(project)},
+        "searches": {type: each.lean for type, each in searches(project).items()},
+        "guidelines": guidelines(project).text,
+        "terms": {id: each._asdict() for id, each in requested_terms(project).items()},
     }
     return json.loads(json.dumps(held))
 
@@ -136,9 +168,28 @@ def work_through_everything(project, folder):
     (folder / "second.obo").write_text(SECOND_RELEASE)
     add_ontology(project, folder / "second.obo", types=["Disease"])
     actions.replace_concept(project, ASTHMA, "T:6")
+    work_on_a_paper_and_a_sheet(project, folder)
     propose_for_all(project, FEVER, method="bm25")
     actions.flag(project, [first])
     actions.undo(project)
+
+
+def work_on_a_paper_and_a_sheet(project, folder):
+    import_documents(project, [paper("Podagra", "Gout again.", "A chill.", pmid="77", year=2020)])
+    set_searches(project, {"Disease": FinderSettings(lean="miss-less")})
+    add_found(project, {"77": {"Disease": [ScoredSpan((8, 12), 0.9), ScoredSpan((22, 27), 0.3)]}})
+    actions.accept(project, ids(project, "Gout")[-1:], [Link("", GOUT, "close")])
+    term = checked_term(project, "Disease", TermWish("chill", FEVER, "A feeling of cold."))
+    request_term(project, term, ids(project, "chill"))
+    finish_documents(project, ["77"])
+    assign_documents(project, {"77": ["first", "second"]})
+    remove_documents(project, ["2"])
+    actions.undo(project)
+    (folder / "ward.csv").write_text("bed;finding\n007;tertian fever\n008;NA\n", encoding="utf-8")
+    rows = read_documents([folder / "ward.csv"], columns=[ColumnChoice("finding", "Disease")])
+    import_documents(project, rows)
+    actions.accept(project, ids(project, "tertian fever"), [Link("", FEVER, "broad")])
+    set_guidelines(project, "Link a sign only where no disease is named.")
 
 
 def save_this_version():
