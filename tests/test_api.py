@@ -41,8 +41,7 @@ def test_looking_concepts_up(diseases):
 
 
 def test_linking_a_mention_and_files(diseases):
-    with pytest.warns(UserWarning, match="without embeddings"):
-        linker = curator_app.Linker(diseases, train=SAMPLE / "earlier.pubtator", types="Disease")
+    linker = curator_app.Linker(diseases, train=SAMPLE / "earlier.pubtator", types="Disease")
     line = linker.link("WD", context="Wilson disease (WD)", k=2)
     assert (line["predicted"], line["spans"]) == (["SAMPLE:0108"], [[16, 18]])
     assert len(line["proposals"]) == 2

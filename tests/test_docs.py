@@ -51,7 +51,7 @@ def test_every_page_and_command_is_listed():
     readme, commands = text_of(PAGES[0]), text_of(CHECKOUT / "docs" / "commands.md")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
     offered = typer.main.get_command(build_app()).commands
-    assert set(re.findall(r"`curator ([a-z-]+)`", commands)) == set(offered)
+    assert set(re.findall(r"`curator ([a-z][a-z-]*)`", commands)) == set(offered)
 
 
 def test_the_architecture_page_names_every_package():

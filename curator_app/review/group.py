@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
-from curator_app.corpus.model import Match, Span, Status
+from curator_app.corpus.model import Document, Match, Span, Status
 from curator_app.corpus.sheets.model import BETWEEN_CELLS
 from curator_app.corpus.sheets.values import MISSING_VALUE
 from curator_app.linking.method import Calibration
@@ -154,7 +154,7 @@ class MentionGroup:
         """The mention at `number`, ready to be shown."""
         state = self._index.states[self.mentions[number]]
         document = self._index.document(state.document)
-        before, text, after = excerpt(document.text, state)
+        before, text, after = excerpt(document, state)
         return Occurrence(
             mention=state.id,
             document=state.document,
@@ -277,11 +277,12 @@ class MentionGroup:
         return "a short form that this document does not define" if state.doubtful else ""
 
 
-def excerpt(text: str, state: MentionState) -> tuple[str, str, str]:
+def excerpt(document: Document, state: MentionState) -> tuple[str, str, str]:
     """The words before a mention, its own and those after it, on one line."""
+    text, tab = document.text, " · " if document.cells else " "
     start, end = max(0, state.start - CONTEXT_CHARACTERS), state.end + CONTEXT_CHARACTERS
-    before = _WHITE_SPACE.sub(" ", text[start : state.start].replace(BETWEEN_CELLS, " · "))
-    after = _WHITE_SPACE.sub(" ", text[state.end : end].replace(BETWEEN_CELLS, " · "))
+    before = _WHITE_SPACE.sub(" ", text[start : state.start].replace(BETWEEN_CELLS, tab))
+    after = _WHITE_SPACE.sub(" ", text[state.end : end].replace(BETWEEN_CELLS, tab))
     return (
         f"…{before.split(' ', 1)[-1]}" if start else before,
         " … ".join(_WHITE_SPACE.sub(" ", text[a:b]) for a, b in state.spans),

@@ -14,12 +14,15 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from curator_app.gui.application import dress
 from curator_app.gui.prompts.working import Working
 from curator_app.gui.window import MainWindow
+from curator_app.gui.workspace import Workspace
 from curator_app.locations import shipped_resources
+from curator_app.project.exchange.project_setup import OntologyChoice
+from curator_app.review import Session
 
 HERE = Path(__file__).parent
 SAMPLE = shipped_resources() / "sample"
@@ -46,8 +49,14 @@ class Tour:
         self.window.show()
         self.window.start(None)
         wait(lambda: self.window.workspace)
-        self.workspace = self.window.workspace
-        self.session = self.workspace.driver.session
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.window.workspace
+
+    @property
+    def session(self) -> Session:
+        return self.workspace.driver.session
 
     @property
     def top(self) -> QWidget:
@@ -61,6 +70,11 @@ class Tour:
             QTest.keyClick(QApplication.focusWidget(), pressed.key(), pressed.keyboardModifiers())
         wait()
 
+    def click(self, text: str) -> None:
+        buttons = self.top.findChildren(QPushButton)
+        next(each for each in buttons if each.text() == text and each.isVisible()).click()
+        wait()
+
     def take(self, name: str) -> None:
         wait()
         self.top.grab().save(str(HERE / f"{name}.png"), quality=0)
@@ -71,6 +85,7 @@ class Tour:
             self.press("U")
 
     def review(self) -> None:
+        self.press("Ctrl+2")
         self.await_best_proposals()
         self.take("review")
         self.press("Return", "Return", "Return")
@@ -102,16 +117,60 @@ class Tour:
         self.take("export")
         self.press("Esc")
 
-    def new_project(self) -> None:
-        self.window.new_project([SAMPLE / "texts.pubtator"])
-        dialog = self.top
+    def papers(self, scratch: Path) -> None:
+        self.window.new_project([SAMPLE / "papers"])
+        flow = self.top
+        self.press("Return")
+        self.click("Disease")
+        self.click("Species")
+        for name in ("vocabulary.obo", "taxdump"):
+            flow.types.add_file(SAMPLE / name)
+            wait()
+        self.limit("Disease", "SAMPLE:0100")
+        flow.place.setText("~/Documents/herds.curator")
+        self.take("new-project")
+        self.create(scratch / "herds.curator")
+        wait(lambda: self.session.current.group and self.workspace.status.work.isHidden())
+        self.press("Return", "Return", "Return")
+        self.take("documents")
+
+    def sheet(self, scratch: Path) -> None:
+        self.window.new_project([SAMPLE / "march.csv"])
+        flow = self.top
+        self.press("Return")
+        self.take("sheet-columns")
         self.press("Return")
         for name in ("vocabulary.obo", "taxdump"):
-            dialog.types.add_file(SAMPLE / name)
+            flow.types.add_file(SAMPLE / name)
             wait()
-        dialog.place.setText("~/Documents/texts.curator")
-        self.take("new-project")
-        self.press("Esc")
+        self.limit("disease", "SAMPLE:0100")
+        self.limit("isolation source", "SAMPLE:0500")
+        self.create(scratch / "survey.curator")
+        wait(lambda: self.top.windowTitle() == "The project is ready")
+        self.click("Close")
+        navigator = self.session.navigator
+        first = next(each for each in self.session.project.mentions() if each.text == "mastitis")
+        self.workspace.driver.do(lambda: navigator.go_to_mention(first.id))
+        self.await_best_proposals()
+        self.take("sheet-review")
+        for _ in range(12):
+            wait(lambda: navigator.group.ranked)
+            self.press("Return")
+        self.workspace.files.import_documents([SAMPLE / "april.csv"])
+        self.press("Return", "Return")
+        wait(lambda: self.top.windowTitle() == "Imported")
+        self.press("Ctrl+Shift+E")
+        self.take("sheet-earlier")
+        self.press("Esc", "Esc")
+
+    def limit(self, type: str, branch: str) -> None:
+        choice = OntologyChoice(SAMPLE / "vocabulary.obo", branch)
+        self.top.types.row_of(type).change(ontology=choice)
+
+    def create(self, path: Path) -> None:
+        self.top.place.setText(str(path))
+        self.click("Create")
+        wait(lambda: self.workspace and self.workspace.path == path)
 
 
 def main() -> None:
@@ -127,7 +186,8 @@ def main() -> None:
             tour.search()
             tour.report()
             tour.export()
-            tour.new_project()
+            tour.papers(Path(scratch))
+            tour.sheet(Path(scratch))
         finally:
             tour.window.close()
 

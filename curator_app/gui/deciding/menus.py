@@ -113,7 +113,7 @@ class DecidingMenus:
             menu.entry(f"Make this the span of {_quoted(group.focused.text)}", partial(do, resize))
             menu.addSeparator()
             menu.entry("Search the ontology for it", partial(self._choices.search_for, words))
-        menu.entry("Copy", partial(copy, words), keys.key_cap("Ctrl+C"))
+        menu.entry("Copy", partial(copy, words), keys.key_cap(keys.COPY))
 
     def _fill_for_mention(self, menu: ContextMenu) -> None:
         if (group := self._navigator.group) is None:
@@ -179,7 +179,7 @@ class DecidingMenus:
     def _fill_for_details(self, menu: ContextMenu, point: QPoint) -> None:
         details = self._choices.details
         if details.textCursor().hasSelection():
-            menu.entry("Copy", details.copy, keys.key_cap("Ctrl+C"))
+            menu.entry("Copy", details.copy, keys.key_cap(keys.COPY))
         if choice := self._choices.concept:
             add_guidance_entries(menu, choice.id, self._choices.list.sources.note(choice.id))
             add_concept_entries(menu, choice.id, choice.label, highlighted=True)

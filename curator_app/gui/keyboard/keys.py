@@ -215,6 +215,10 @@ def hint(name: str) -> str:
     return key_cap(spelt(command(name))[0])
 
 
+COPY = "Ctrl+C"
+"""Qt's text boxes have this key of their own accord."""
+
+
 def key_cap(key: str) -> str:
     """A key as this computer's keyboard calls it. Qt gives Ctrl's part to Cmd on a Mac."""
     if sys.platform == "darwin":

@@ -11,7 +11,7 @@ from curator_app.files.text import excerpt
 from curator_app.project.storage import events
 from curator_app.project.storage.concepts import link_labels
 from curator_app.project.storage.events import HAND_OVER, Event, LoggedChange
-from curator_app.project.storage.mention_rows import mentions_where
+from curator_app.project.storage.mention_rows import mentions_of_documents
 from curator_app.project.storage.mentions import MentionState, Opinion
 from curator_app.project.storage.store import Project
 
@@ -64,7 +64,7 @@ def whole_history(project: Project, document: str) -> list[HistoryEntry]:
         HistoryEntry(log[each.event], _describe_document(log[each.event], each.after))
         for each in changes
     ]
-    states = sorted(mentions_where(project, "document = ?", document), key=attrgetter("spans"))
+    states = mentions_of_documents(project, [document])[document]
     return sorted([*own, *mention_history(project, states)], key=attrgetter("event.time"))
 
 

@@ -47,7 +47,9 @@ def invent(
         named += [(text, ontology.parent_rows(row).tolist()) for text in texts]
     for row in kept:
         name = _reworded(ontology, row, heads, chance)
-        named.append((_in_a_phrase(name, modifiers, chance), [row]))
+        # "Brie cheese" must often stand alone, or the ranker takes "Brie" for one more modifier.
+        stands_alone = name.startswith(f"{ontology.label_of(row)} ") and chance.random() < 0.5
+        named.append((name if stands_alone else _in_a_phrase(name, modifiers, chance), [row]))
     chance.shuffle(named)
     mentions = [("; ", text, answer) for text, answer in named]
     documents = [

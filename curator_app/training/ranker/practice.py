@@ -25,6 +25,8 @@ from curator_app.training.ranker.respelling import KINDS, respelt_names
 from curator_app.training.request import TrainingSource
 
 _SHARE_MISSING = 0.2
+_MOST_NEIGHBOURS = 4
+_LINKING_WORDS = (" and ", " or ", ", ", " in ", " was seen. Then ")
 _PLAIN_NAME = re.compile(r"[\w ,'-]{3,60}")
 
 
@@ -58,8 +60,14 @@ def practice_corpora(
         yield PracticeCorpus("respellings", ontology, respelt)
     listed = set() if ontology.is_taxonomy else {name.lower() for name in ontology.names}
     drawn = chance.sample(strangers, min(len(strangers), (count + 3 * len(documents)) // 16))
-    junk = [_value(text, None) for text in drawn if listed.isdisjoint(_forms(text))]
+    unlisted = [text for text in drawn if listed.isdisjoint(_forms(text))]
+    junk = [_value(text, None) for text in unlisted]
     yield PracticeCorpus("junk", ontology, junk)
+    # A short form or a strain's number may well mean what its neighbours do; a plain word does not.
+    if not ontology.is_taxonomy:
+        words = [text for text in unlisted if text.islower()]
+        strays = [_among_mentions(text, ontology, documents, chance) for text in words]
+        yield PracticeCorpus("strays", ontology, strays)
 
 
 def without_some_answers(
@@ -96,6 +104,25 @@ def _forms(text: str) -> set[str]:
 def _value(text: str, concept: str | None) -> Document:
     concepts = (concept,) if concept else ()
     return Document(text, text, (Mention(((0, len(text)),), text, "", concepts, not concept),))
+
+
+def _among_mentions(
+    stray: str, ontology: Ontology, documents: Sequence[Document], chance: random.Random
+) -> Document:
+    """A text that no concept fits, in a list with a few mentions that have one."""
+    real = chance.choice(documents).mentions if documents else ()
+    rows = chance.choices(range(len(ontology)), k=_MOST_NEIGHBOURS)
+    named = [(m.text, m.concepts) for m in real if m.concepts] or [
+        (ontology.label_of(row), (ontology.ids[row],)) for row in rows
+    ]
+    listed = [*chance.choices(named, k=chance.randint(1, _MOST_NEIGHBOURS)), (stray, ())]
+    chance.shuffle(listed)
+    text, mentions = "", []
+    for words, concepts in listed:
+        span = len(text), len(text) + len(words)
+        mentions.append(Mention((span,), words, "", concepts, not concepts))
+        text += words + chance.choice(_LINKING_WORDS)
+    return Document(text, text, tuple(mentions))
 
 
 def _held_out_synonyms(

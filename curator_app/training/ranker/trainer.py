@@ -52,7 +52,7 @@ def train(request: TrainingRequest) -> dict[str, Any]:
 
 def train_on(practice: Sequence[PracticeCase], request: TrainingRequest) -> dict[str, Any]:
     """Fit the networks to all cases, and the regressions to networks that lack a case's field."""
-    if all(each.kind == "junk" for each in practice):
+    if all(each.kind in ("junk", "strays") for each in practice):
         raise CuratorError("There is nothing to learn from. Give --train or --synonyms.")
     seed, progress = request.settings.seed, request.context.progress
     cases = [each.case for each in practice]
@@ -131,12 +131,12 @@ def _stages(
     texts = [[one for one in each if one.answers] for each in late.memory.by_text.values()]
     texts = [each for each in texts if each]
     texts = chance.sample(texts, min(len(texts), _MOST_TEXTS))
-    if corpus.kind == "gaps":  # the other texts are as they are in the whole corpus
+    if corpus.kind in ("gaps", "strays"):  # the other texts are as they are in the whole corpus
         texts = [each for each in texts if () in each[0].answers.values()]
     for verdicts in tracked(texts, f"Replaying {corpus.kind}", progress):
         state = blank.state(verdicts[0].parsed)
         yield from ((True, case) for case in cases_of(blank, state, verdicts[0], len(verdicts)))
-    if corpus.kind not in ("junk", "respellings"):
+    if corpus.kind not in ("junk", "strays", "respellings"):
         most = len(texts) if corpus.kind in ("mentions", "gaps") else len(texts) // 3
         cases = [*replay(early, seed, progress, most // 3), *replay(late, seed, progress, most)]
         yield from ((False, case) for case in cases)

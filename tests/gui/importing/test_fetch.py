@@ -49,6 +49,7 @@ def test_cancelling_keeps_what_has_arrived(user, services):
     assert dialog.ids.toPlainText() == "1501"
     user.click("Go on with 1 paper")
     assert finish_import(user) & {"1500", "1501"} == {"1500"}
+    services.release.set()
 
 
 def test_fetched_papers_are_not_thrown_away_unasked(user):

@@ -151,7 +151,8 @@ def test_enough_decisions_calibrate_the_confidence_on_the_project(taxa):
     method = create_method("combined", taxa)
     method.learn(marked(f"[{label}={concept}]", concept) for label, concept in labels.items())
     sure, unsure = last(method, f"[{taxa.label_of(170)}]"), last(method, "[bacterial slime]")
-    assert unsure.confidence < 0.7 < 0.9 < sure.confidence
+    assert (unsure.predicted, sure.predicted) == ((), (taxa.ids[170],))
+    assert unsure.proposals[0].score < 0.1 < 0.9 < sure.confidence
     assert sure.calibration == "project"
 
 

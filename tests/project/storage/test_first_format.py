@@ -126,7 +126,7 @@ def test_a_colleagues_old_copy_merges_as_it_did(printed, run, exported, copy_is_
         Project.open(Path("colleague.curator")).close()
     copy = Path("colleague.curator").read_bytes()
     said = json.loads(run("merge", "study.curator", "colleague.curator", "--json"))
-    assert as_known_then(said, printed["merge"]) == pytest.approx(printed["merge"])
+    assert as_known_then(said, printed["merge"]) == printed["merge"]
     then = without_labels(printed["merged"])
     assert exported("study.curator", then) == then
     assert Path("colleague.curator").read_bytes() == copy

@@ -83,7 +83,7 @@ class BulkDialog(Dialog):
         if chosen := self.list.highlighted:
             index = self._driver.session.index
             state = index.states[chosen.mentions[0]]
-            before, text, after = excerpt(index.text(state.document), state)
+            before, text, after = excerpt(index.document(state.document), state)
             self.context.setText(f"In {state.document}: {before}[{text}]{after}")
 
     def _is_ticked(self, row: BulkRow) -> bool:

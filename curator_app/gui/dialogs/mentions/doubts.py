@@ -38,7 +38,7 @@ class DoubtList(TickList[DoubtfulText]):
         line.text(percent(row.score), colours().muted, at_end=True)
         line.chip(f"×{len(row.mentions):,}", at_end=True)
         line.chip(shortened(row.type, 16), at_end=True)
-        line.excerpt(*excerpt(self._index.text(row.mentions[0].document), row.mentions[0]))
+        line.excerpt(*excerpt(self._index.document(row.mentions[0].document), row.mentions[0]))
 
     def describe(self, row: DoubtfulText) -> str:
         return f"{row.text} as {row.type}, {percent(row.score)}"

@@ -125,7 +125,7 @@ class OfferDialog(Dialog):
         offer = self._offers[number]
         self.basis.setText(self.list.describe(offer))
         if state := self._index.states.get(offer.mentions[0]):
-            before, text, after = excerpt(self._index.text(state.document), state)
+            before, text, after = excerpt(self._index.document(state.document), state)
             self.context.setText(f"In {state.document}: {before}[{text}]{after}")
 
 
