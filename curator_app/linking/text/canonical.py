@@ -47,6 +47,11 @@ _RESPELT = {
         for letter in ("", *"abcd")
         if roman + letter not in ("i", "v", "x", "via", "id", "vc")
     },
+    **{
+        f"{stem}re{plural}": f"{stem}er{plural}"
+        for stem in ("goit", "fib", "cent", "lit", "met", "tit")
+        for plural in ("", "s")
+    },
     "pos": "positive",
     "neg": "negative",
 }
