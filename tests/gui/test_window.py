@@ -82,7 +82,8 @@ def test_an_empty_project_says_what_to_do(start, tmp_path):
     user.press("Ctrl+1")
     assert user.documents.empty.title.text() == "This project has no documents yet"
     for command in (*keys.REVIEW_KEYS, *keys.DOCUMENT_KEYS):
-        user.choose(command.name)
+        if command.name != "pick_columns":  # only the Review tab shows a sheet's rows
+            user.choose(command.name)
         if user.dialog:
             user.dialog.reject()
     user.press("Ctrl+4")
