@@ -60,7 +60,8 @@ class AnswerChooser:
         single = ChosenAnswer(whole, self._parts(state, candidates, number), ((whole, 0),))
         if single.parts and probability(self.model.splitting, self.splitting(single)) > 0.5:
             return replace(single, picks=tuple((part, 0) for part in single.parts))
-        if self._nothing_fits(whole) > max(0.5, _TIMES_AS_LIKELY * whole.chance()):
+        unfit = self._nothing_fits(whole) > max(0.5, _TIMES_AS_LIKELY * whole.chance())
+        if unfit and not _follows_precedent(whole):
             return replace(single, picks=())
         for place, features in self.pairings(state, whole):
             both = probability(self.model.pairing, features)
@@ -195,6 +196,12 @@ def _is_placeholder(whole: ScoredCandidates) -> bool:
     text = whole.candidates.query.text
     named = whole.feature("same_capitals") and (len(text) > 2 or whole.feature("by_label"))
     return is_missing_value(text) and not named and not whole.chosen
+
+
+def _follows_precedent(whole: ScoredCandidates) -> bool:
+    """The likest decided text got the first candidate, and nothing was rejected for this one."""
+    alike = whole.precedent()
+    return alike is not None and alike is whole.candidates.neighbours[0] and not whole.rejected
 
 
 def _fit(lists: list[CandidateList]) -> float:

@@ -20,7 +20,7 @@ _KINDS = {
     NameKind.NARROW: "a narrower name",
     NameKind.MISSPELLING: "a known misspelling",
 }
-_CLOSE_SPELLING, _CLOSE_MEANING, _SIMILAR_TEXT = 0.85, 0.55, 0.45
+_CLOSE_SPELLING, _CLOSE_MEANING = 0.85, 0.55
 _WHOLE = 0.999
 
 
@@ -75,8 +75,7 @@ def _why(
         return "genus initial" if has("binomial") else "initials", f"may be short for “{name}”"
     if has("noun"):
         return "noun", f"may be the adjective of “{name}”"
-    alike = next((each for each in candidates.neighbours if row in each.shares), None)
-    if alike and alike.likeness > max(_SIMILAR_TEXT, scored.feature("overall", place)):
+    if alike := scored.precedent(place):
         return "decisions", f"you chose this for “{alike.phrase.text}”"
     if has("written_share", 0.01):
         return "decisions", f"you chose this for “{candidates.query.written}” elsewhere"

@@ -12,6 +12,7 @@ from curator_app.linking.arrays import Floats, Ints, best_first
 from curator_app.linking.methods.combined.candidates import CandidateList, DocumentToRank
 from curator_app.linking.methods.combined.evidence.decisions import spread
 from curator_app.linking.methods.combined.memory import Answer, QueryVerdicts
+from curator_app.linking.methods.combined.neighbours import SimilarText
 from curator_app.linking.methods.combined.ranker.model import RankerModel
 from curator_app.linking.methods.combined.ranker.network import chances_of
 from curator_app.linking.models.reranker import Reranker, concept_text
@@ -27,7 +28,11 @@ _FOR_THE_LIKEST_SENTENCE = 2.0
 _SETTLED_LEAD = 2.0
 _FOR_A_WRONG_DETAIL = 3.0
 """For saying the opposite, or for a symbol's other capitals. Corpora hold too few to learn from."""
+_FOR_NAME_AND_KIND = 1.0
+"""For "Brie" in "Brie cheese", where the rest of the text names an ancestor. That is rare too."""
 _LONGEST_SYMBOL = 5
+_SIMILAR_TEXT = 0.45
+_EVERY_WORD = 0.999
 _FOR_BEING_IMPORTED = 1.5
 """Enough for the ontology's own term to win among equal names, and too little for a worse one."""
 
@@ -55,6 +60,12 @@ class ScoredCandidates:
     def chance(self, place: int = 0) -> float:
         return self.chances.item(self.order[place]) if place < len(self.order) else 0.0
 
+    def precedent(self, place: int = 0) -> SimilarText | None:
+        """A decided text that got this concept, and is more like the query than its names are."""
+        row, least = self.row(place), max(_SIMILAR_TEXT, self.feature("overall", place))
+        alike = next((each for each in self.candidates.neighbours if row in each.shares), None)
+        return alike if alike and alike.likeness > least else None
+
 
 def score(
     ontology: Ontology,
@@ -81,6 +92,8 @@ def score(
         scores -= _FOR_A_WRONG_DETAIL * candidates.feature("contradicts")
         if len(candidates.query.text) <= _LONGEST_SYMBOL:
             scores -= _FOR_A_WRONG_DETAIL * candidates.feature("rival_has_capitals")
+        if candidates.feature("text_said").max() < _EVERY_WORD:
+            scores += _FOR_NAME_AND_KIND * candidates.feature("name_and_kind_are_text")
     settled = _settled(state, candidates, verdicts)
     if settled is None and candidates.query.stated and not verdicts:
         settled = tuple(candidates.query.stated)
