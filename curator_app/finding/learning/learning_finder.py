@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import random
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -32,6 +34,7 @@ from curator_app.finding.learning.weights import (
 )
 from curator_app.finding.learning.whole_document import document_evidence
 from curator_app.finding.learning.word_features import joined, word_features, word_numbers
+from curator_app.finding.phrases import PhraseKey
 from curator_app.finding.tagging.classes import choose_class, rows_of_class
 from curator_app.finding.tagging.tagger import open_tagger
 from curator_app.finding.words import BEGIN, END, INSIDE, WordRange, tags_of
@@ -43,8 +46,20 @@ MOST_WORDS_LEARNED = 80_000
 """Keeps a refit to seconds, and its memory small. The latest finished documents are preferred."""
 _EMPTY_SENTENCES_KEPT = 0.25
 _MENTIONS_FOR_HALF_A_SAY = 30
+_PAPERS_THAT_HALVE = 2
+"""A text that was never marked has half its chance once this many papers have passed it over."""
 
 _LessonKey = tuple[str, tuple[tuple[Span, ...], ...]]
+
+
+@dataclass(frozen=True)
+class _Lesson:
+    """What a finished document teaches."""
+
+    features: WordFeatures
+    tags: Ints
+    passed_over: set[PhraseKey]
+    """The texts of the candidates that lie outside every mention."""
 
 
 class LearningFinder(Finder):
@@ -68,8 +83,9 @@ class LearningFinder(Finder):
         self._decided = TextTallies()
         self._finished: list[Document] = []
         self._fitted: list[Document] = []
-        self._lessons: dict[_LessonKey, tuple[WordFeatures, Ints]] = {}
+        self._lessons: dict[_LessonKey, _Lesson] = {}
         """Kept from one refit to the next, which then reads only the newly finished documents."""
+        self._passed_over: Counter[PhraseKey] = Counter()
         self._crf: Crf | None = None
         self._say = 0.0
 
@@ -90,13 +106,13 @@ class LearningFinder(Finder):
                 break
             key = document.text, tuple(m.spans for m in document.mentions if not is_refusal(m))
             lessons[key] = self._lessons.get(key) or self._lesson(document)
-            size += len(lessons[key][1])
+            size += len(lessons[key].tags)
         self._lessons, self._crf = lessons, None
+        self._passed_over = Counter(text for each in lessons.values() for text in each.passed_over)
         if size:
-            features = joined([(each, each.sentences) for each, _ in lessons.values()], np.float32)
-            self._crf = fit_crf(
-                features, np.concatenate([t for _, t in lessons.values()]), progress
-            )
+            parts = [(each.features, each.features.sentences) for each in lessons.values()]
+            tags = np.concatenate([each.tags for each in lessons.values()])
+            self._crf = fit_crf(joined(parts, np.float32), tags, progress)
         mentions = sum(len(spans) for _, spans in lessons)
         self._say = mentions / (mentions + _MENTIONS_FOR_HALF_A_SAY)
         self._fitted = finished
@@ -137,9 +153,15 @@ class LearningFinder(Finder):
                 words: (1 - self._say) * chances.get(words, 0) + self._say * own.get(words, 0)
                 for words in chances | own
             }
+        chances = {words: c * self._trust(text.phrase(words)) for words, c in chances.items()}
         chances = self._decided.applied(text, chances)
         chances = weigh(document_evidence(text, chances), shipped_weights()[WHOLE_DOCUMENT])
         return {w: c for w, c in chances.items() if not self._decided.is_refused(text.phrase(w))}
+
+    def _trust(self, phrase: PhraseKey) -> float:
+        if self._decided.was_marked(phrase):
+            return 1.0
+        return _PAPERS_THAT_HALVE / (_PAPERS_THAT_HALVE + self._passed_over[phrase])
 
     def _first_day(self, text: ReadText) -> Chances:
         weights = shipped_weights()
@@ -147,7 +169,7 @@ class LearningFinder(Finder):
         name = self.tagger_class if its_own and self.tagger_class in weights else ANY_CLASS
         return weigh(self.evidence(text), weights[name])
 
-    def _lesson(self, document: Document) -> tuple[WordFeatures, Ints]:
+    def _lesson(self, document: Document) -> _Lesson:
         """The sentences of a finished document that there is most to learn from, and their tags."""
         text = self.read(document)
         first_day = self._first_day(text)
@@ -156,7 +178,10 @@ class LearningFinder(Finder):
         tags = np.array(tags_of(whole, len(text.words)), np.int64)
         chosen = _telling(text.words.sentences, tags, [*first_day], random.Random(document.text))
         features = word_features(text, self._names, first_day)
-        return joined([(features, chosen)], np.float16), tags[word_numbers(chosen)]
+        passed_over = {text.phrase(each) for each in first_day if not tags[slice(*each)].any()}
+        return _Lesson(
+            joined([(features, chosen)], np.float16), tags[word_numbers(chosen)], passed_over
+        )
 
 
 def _telling(

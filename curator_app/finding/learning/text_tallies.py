@@ -44,6 +44,9 @@ class TextTallies:
         places = self._phrases.occurrences(keys, words.sentences)
         return (phrase for (first, last), phrase in places if ends.get(first, 0) < last)
 
+    def was_marked(self, phrase: PhraseKey) -> bool:
+        return self._marked[phrase] > 0
+
     def is_refused(self, phrase: PhraseKey) -> bool:
         """Called no entity more often than it was marked."""
         return self._refused[phrase] > self._marked[phrase]
