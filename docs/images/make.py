@@ -64,8 +64,9 @@ class Tour:
 
     def press(self, *keys: str) -> None:
         for key in keys:
+            wait()
             self.top.activateWindow()
-            wait(self.top.isActiveWindow)
+            wait(lambda: self.top.isActiveWindow())
             pressed = QKeySequence(key)[0]
             QTest.keyClick(QApplication.focusWidget(), pressed.key(), pressed.keyboardModifiers())
         wait()
