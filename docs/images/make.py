@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QCursor, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
@@ -180,7 +180,9 @@ def main() -> None:
         screen = Path(scratch, "screen.json")
         screen.write_text('{"screens": [{"width": 1366, "height": 768}]}', encoding="utf-8")
         os.environ.update(CURATOR_DATA=scratch, QT_QPA_PLATFORM=f"offscreen:configfile={screen}")
+        os.environ["LOGNAME"] = "you"  # the curator's name in the report
         dress(QApplication([]))
+        QCursor.setPos(*SIZE)  # over nothing, so that nothing is lit
         tour = Tour()
         try:
             tour.review()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,6 +27,7 @@ from curator_app.project.storage.store import Project
 IDS_SAMPLED = 50
 EVERY_TYPE = ""
 """Stands in for the types of a project that has no mentions yet."""
+_HOST_COLUMN = re.compile(r"(specific|lab)?hosts?((common|scientific)?name)?")
 
 
 @dataclass(frozen=True)
@@ -87,8 +89,8 @@ def likely_types(
 ) -> list[str]:
     """Those of `types` whose ids are mostly this ontology's.
 
-    Where no id tells, a taxonomy suits the types that are called species, and any other ontology
-    the rest. Of the types that have no mention yet, only the first is taken.
+    Where no id tells, a taxonomy suits the types that are called species or host, and any other
+    ontology the rest. Of the types that have no mention yet, only the first is taken.
     """
     known = [
         type
@@ -96,8 +98,13 @@ def likely_types(
         if (sample := ids.get(type)) and 2 * sum(id in ontology for id in sample) > len(sample)
     ]
     is_taxonomy = len(ontology.rank_names) > 1
-    alike = [type for type in types if (class_named(type) == "species") == is_taxonomy] or types
+    alike = [type for type in types if _names_organisms(type) == is_taxonomy] or types
     return known or [type for type in alike if type in ids] or list(alike[:1])
+
+
+def _names_organisms(type: str) -> bool:
+    letters = "".join(filter(str.isalpha, type.lower()))
+    return class_named(type) == "species" or bool(_HOST_COLUMN.fullmatch(letters))
 
 
 def open_choices(

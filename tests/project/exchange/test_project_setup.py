@@ -1,6 +1,8 @@
 import pytest
 
 from curator_app.errors import Cancelled
+from curator_app.locations import shipped_resources
+from curator_app.ontology import open_ontology
 from curator_app.project import Project
 from curator_app.project.exchange.project_setup import (
     EVERY_TYPE,
@@ -8,6 +10,7 @@ from curator_app.project.exchange.project_setup import (
     assign,
     assignments_of,
     create_project,
+    likely_types,
 )
 from curator_app.project.ontologies.bindings import list_bindings
 from tests.review.tiny import TEXTS, document, write_vocabulary
@@ -45,3 +48,11 @@ def test_a_cancelled_creation_leaves_no_project(tmp_path, tiny):
             tmp_path / "new.curator", DOCUMENTS, [], "suggested", {"Disease": tiny}, progress=cancel
         )
     assert [path.name for path in tmp_path.iterdir()] == ["tiny.obo"]
+
+
+@pytest.mark.parametrize("host", ["host", "Host", "specific_host", "Host scientific name"])
+def test_a_host_column_gets_the_taxonomy_and_the_other_columns_do_not(host):
+    sample, others = shipped_resources() / "sample", ["host disease", "isolation source"]
+    ids = {type: [] for type in (host, *others)}
+    assert likely_types(open_ontology(sample / "taxdump"), list(ids), ids) == [host]
+    assert likely_types(open_ontology(sample / "vocabulary.obo"), list(ids), ids) == others
