@@ -60,7 +60,7 @@ class GuidelinesDialog(WritingDialog):
         title = OneLine("Notes on concepts", "heading")
         notes = panel(row(title, self._change, grow=title), self.notes, grow=self.notes)
         both = split("guidelines", Qt.Orientation.Horizontal, (self.page, 62), (notes, 38))
-        saving = f"{keys.key_cap('Ctrl+Enter')} saves."
+        saving = f"{keys.key_cap(keys.SAVE_LONG_TEXT)} saves."
         status = Label(
             JOINED if page.joined else f"{_signed(page)} {saving}".strip(), "muted", wrap=True
         )

@@ -217,6 +217,7 @@ def hint(name: str) -> str:
 
 COPY = "Ctrl+C"
 """Qt's text boxes have this key of their own accord."""
+SAVE_LONG_TEXT = "Ctrl+Enter"
 
 
 def key_cap(key: str) -> str:
