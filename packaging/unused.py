@@ -26,6 +26,7 @@ _UNUSED_FILES = [
     "sklearn/*.pxd*",
     *(f"sklearn/{part}/*" for part in ("cluster", "datasets", "svm", "tree")),
     "onnxruntime/capi/libonnxruntime.*",  # for C programs; the Python module holds its own copy
+    "rapidfuzz/*_x86_64_v3.*",  # a second build for newer processors; it falls back on the first
     "PySide6/*translations/*",
     *(f"PySide6/*plugins/{kind}/*" for kind in ("egldeviceintegrations", "generic")),
     *(

@@ -1,3 +1,6 @@
+import sys
+import threading
+
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -36,3 +39,21 @@ def test_each_row_leads_to_what_it_counts(user):
     document = click_row(user, "By document", 3)
     assert user.documents.isVisible()
     assert user.session.documents.document == document.split()[0]
+
+
+def test_it_says_what_it_is_doing_until_it_is_done(user, monkeypatch):
+    seen, report = threading.Event(), user.workspace.report
+    module = sys.modules[type(report).__module__]
+    build_report = module.build_report
+
+    def slow(*arguments, progress):
+        progress("Indexing words", 0, 0)
+        seen.wait(30)
+        return build_report(*arguments, progress=progress)
+
+    monkeypatch.setattr(module, "build_report", slow)
+    user.workspace.show_tab("report")
+    user.until(lambda: "Indexing words" in report.state.text())
+    seen.set()
+    user.until(lambda: report.sections and not report.busy)
+    assert report.state.text() == ""

@@ -37,6 +37,7 @@ class ReportPage(QWidget):
 
     queue_wanted = Signal(QueueFilter)
     document_wanted = Signal(str)
+    _task_begun = Signal(str)
 
     def __init__(self, driver: Driver) -> None:
         super().__init__()
@@ -51,6 +52,7 @@ class ReportPage(QWidget):
         header = row(self.against, self.state, button("Save as HTML…", self.save), grow=self.state)
         self.setLayout(column(header, self._sheet, grow=self._sheet))
         self.against.activated.connect(self._start_afresh)
+        self._task_begun.connect(self._show_task)
         driver.changed.connect(self._show_change)
 
     @property
@@ -93,16 +95,22 @@ class ReportPage(QWidget):
     def _rebuild(self) -> None:
         path, against = self._driver.project.path, AGAINST[self.against.currentText()]
 
-        def stop_when_hidden(task: str, done: int, total: int) -> None:
+        def note_progress(task: str, done: int, total: int) -> None:
             if not self._in_view:
                 raise Cancelled("The report is no longer in view.")
+            self._task_begun.emit(task)
 
         def work() -> list[ReportSection]:
             with Project.read(path) as snapshot:
-                return sections(build_report(snapshot, against, progress=stop_when_hidden))
+                return sections(build_report(snapshot, against, progress=note_progress))
 
         self.state.setText("Working it out…")
         self._background.run(work, self._show, self._explain)
+
+    def _show_task(self, task: str) -> None:
+        """The first report on a large ontology indexes it, which must not look like a hang."""
+        if self.busy:
+            self.state.setText(f"Working it out: {task}…")
 
     def _explain(self, error: BaseException) -> None:
         self._show([])

@@ -10,7 +10,7 @@ from curator_app.report.charts import Chart, Series
 from curator_app.report.figures import Report
 from curator_app.report.wording.section import ReportSection, ReportTable
 
-_MOST_COLUMNS_IN_A_NARROW_SECTION = 5
+_MOST_COLUMNS_IN_A_NARROW_SECTION = 4
 
 
 def sections(report: Report) -> Iterator[ReportSection | None]:
