@@ -9,7 +9,7 @@ from PyInstaller.depend.bindepend import get_imports
 UNUSED_MODULES = [
     *("torch", "transformers", "onnx", "safetensors", "sympy"),  # for training alone
     *("tkinter", "readline", "IPython", "pytest", "pip", "setuptools"),
-    *("pandas", "matplotlib", "PIL", "lxml", "pydantic", "fsspec"),  # optional in our libraries
+    *("pandas", "matplotlib", "PIL", "lxml", "fsspec"),  # optional in our libraries
     *(f"sklearn.{part}" for part in ("cluster", "datasets", "decomposition", "linear_model")),
     *(f"sklearn.{part}" for part in ("manifold", "model_selection", "neighbors", "svm", "tree")),
     *("sklearn._loss", "scipy.cluster", "scipy.io"),
@@ -27,7 +27,10 @@ _UNUSED_FILES = [
     *(f"sklearn/{part}/*" for part in ("cluster", "datasets", "svm", "tree")),
     "onnxruntime/capi/libonnxruntime.*",  # for C programs; the Python module holds its own copy
     "rapidfuzz/*_x86_64_v3.*",  # a second build for newer processors; it falls back on the first
+    *("libdbus-1.so*", "libglib-2.0.so*", "libgthread-2.0.so*"),  # the desktop's own are used
     "PySide6/*translations/*",
+    *("PySide6/*plugins/xcbglintegrations/*", "PySide6/*plugins/*wayland-egl.*"),  # for OpenGL
+    "PySide6/*plugins/wayland-graphics-integration-client/*",
     *(f"PySide6/*plugins/{kind}/*" for kind in ("egldeviceintegrations", "generic")),
     *(
         f"PySide6/*plugins/imageformats/*q{kind}.*"
