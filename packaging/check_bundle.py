@@ -43,7 +43,7 @@ JOBS = {
         (f"ontology add papers.curator {DISEASES}", ""),
         ("ontology add papers.curator taxdump --type Species", ""),
         ("import papers.curator papers printed.pdf", ""),
-        ("find papers.curator", "Found"),
+        ("find papers.curator", "Added"),
         ("accept papers.curator --exact", ""),
         ("finish papers.curator printed", ""),
         ("find papers.curator", ""),
