@@ -17,6 +17,8 @@ from curator_app.review.queue_index import QueueIndex, same_shape
 from curator_app.review.queue_summary import queue_summary
 from curator_app.review.redraw import Redraw
 
+CONTEXTS_READ_AHEAD = 12
+
 
 class Navigator:
     """One place in the project: a queue, and the group of it that is on screen.
@@ -33,6 +35,7 @@ class Navigator:
         """Its tab is out of sight, so it asks for no rankings."""
         self._left_behind: list[MentionState] = []
         self._groups_ahead = groups_ahead
+        self._read_ahead_of: MentionGroup | None = None
         index.followers.append(self._take_in)
         index.load_followers.append(self._start_over)
 
@@ -177,6 +180,17 @@ class Navigator:
             self.open(following[0])
         else:
             self.open(None if was_waiting else min(queue.position + 1, len(queue) - 1))
+
+    def read_ahead(self) -> None:
+        """Between keys, read what the next group needs, so that the key which opens it need not."""
+        if self.group is None or self.group is self._read_ahead_of:
+            return
+        self._read_ahead_of = self.group
+        for row in self.queue.upcoming(1):
+            members = self.queue.members(row)
+            self.index.fetch_predictions(members)
+            for state in members[:CONTEXTS_READ_AHEAD]:
+                self.index.document(state.document)
 
     def look_for(self, change: ActionResult) -> None:
         """Turn to where an undo or a redo took effect. A queue has it in its rows already."""

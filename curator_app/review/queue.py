@@ -204,7 +204,8 @@ class Queue:
         meaning = next(state.meaning_text for state in states if state.text.split() == text.split())
         if lead.meaning == MISSING_VALUE:
             text, meaning = "Missing values", ", ".join(each for each, _ in spellings)
-        verdicts = {state.verdict for state in states}
+        unlike = {(state.status, state.links): state for state in states}.values()
+        verdicts = {state.verdict for state in unlike}
         return QueueRow(
             text=text,
             meaning="" if meaning == text else meaning,

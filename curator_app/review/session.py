@@ -80,6 +80,7 @@ class Session:
         update.rows, update.choices = bool(ranked), any(redrawn)
         self.finding.poll(update)
         self.fix_offer.poll()
+        self.current.read_ahead()
         if self.ranker.save_is_due:
             try:
                 self.save()

@@ -180,15 +180,18 @@ class Decider:
     def _accept(self, group: MentionGroup, concepts: Sequence[str]) -> Redraw:
         # After + or a new release, what the mention already has stays.
         adding = self._navigator.queue.filter.source == "release"
-        answers: dict[str, list[str | Link]] = {}
+        answers: dict[str, Sequence[str | Link]] = {}
         overwritten = []
         links = [Link("", id, group.match_for(id)) for id in concepts]
         for state in group.ticked:
+            if not state.decided:
+                answers[state.id] = links
+                continue
             keeps = state.id in group.extending or (adding and self._navigator.queue.waits(state))
             # A bare id keeps the match that this mention has.
             new = (k.id if not group.match and k.id in state.concepts else k for k in links)
             answers[state.id] = [*(self._live(state) if keeps else ()), *new]
-            if state.decided and not keeps and state.verdict != ("accepted", frozenset(concepts)):
+            if not keeps and state.verdict != ("accepted", frozenset(concepts)):
                 overwritten.append(state)
 
         def write() -> Redraw:
