@@ -1,20 +1,16 @@
 """Indexing the taxonomy and starting on it, against Gilda's grounder of the same names."""
 
+import statistics
 import tarfile
 import tempfile
 from pathlib import Path
 
 from benchmarks.papers.corpora import BENCHMARKS
-from benchmarks.speed.timing import process
+from benchmarks.speed.timing import curator, process
 
 ONE_MENTION = "1|t|Gut flora\n1|a|We grew E. coli strains.\n1\t18\t33\tE. coli strains\tSpecies\n"
 ID_STEP = 10_000_000
 
-AS_INSTALLED = """
-import runpy, sys
-sys.modules["pandas"] = None  # only the tests need it, but sqlite-utils loads it if it is there
-runpy.run_module("curator_app", run_name="__main__")
-"""
 GILDA = """
 import sys, time
 from pathlib import Path
@@ -37,7 +33,7 @@ def first_proposal(options):
     taxdump = options.data / BENCHMARKS["s800"].ontology
     with tempfile.TemporaryDirectory() as scratch:
         runs = [_link_one(taxdump, Path(scratch)) for _ in range(8)]
-    taken, peak = sorted(runs[1:])[3]  # the first run may have to index
+    taken, peak = statistics.median_low(runs[1:])  # the first run may have to index
     _, gilda_peak, (built,) = process("-c", GILDA, taxdump)
     print(f"Start to first proposal: {taken:.2f} s, {peak:.0f} MB")
     print(f"Gilda: {float(built):.1f} s, {gilda_peak:.0f} MB, {float(built) / taken:.1f}x")
@@ -57,8 +53,7 @@ def growth(options):
 
 def _link_one(ontology, scratch, **environment):
     (scratch / "one.txt").write_text(ONE_MENTION)
-    arguments = ("link", "--ontology", ontology, scratch / "one.txt")
-    return process("-c", AS_INSTALLED, *arguments, **environment)[:2]
+    return curator("link", "--ontology", ontology, scratch / "one.txt", **environment)
 
 
 def _multiplied(taxdump, copies, folder):

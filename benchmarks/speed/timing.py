@@ -5,6 +5,12 @@ import subprocess
 import sys
 import time
 
+AS_INSTALLED = """
+import runpy, sys
+sys.modules["pandas"] = None  # only the tests need it, but sqlite-utils loads it if it is there
+runpy.run_module("curator_app", run_name="__main__")
+"""
+
 
 def seconds(work):
     start = time.perf_counter()
@@ -29,4 +35,4 @@ def process(*arguments, **environment):
 
 
 def curator(*arguments, **environment):
-    return process("-m", "curator_app", *arguments, **environment)[:2]
+    return process("-c", AS_INSTALLED, *arguments, **environment)[:2]
