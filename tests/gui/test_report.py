@@ -1,9 +1,9 @@
-import sys
 import threading
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from curator_app.gui.report import page
 from curator_app.gui.report.cards import TableView
 from curator_app.review.queue_filter import QueueMembership
 
@@ -43,15 +43,14 @@ def test_each_row_leads_to_what_it_counts(user):
 
 def test_it_says_what_it_is_doing_until_it_is_done(user, monkeypatch):
     seen, report = threading.Event(), user.workspace.report
-    module = sys.modules[type(report).__module__]
-    build_report = module.build_report
+    build_report = page.build_report
 
     def slow(*arguments, progress):
         progress("Indexing words", 0, 0)
         seen.wait(30)
         return build_report(*arguments, progress=progress)
 
-    monkeypatch.setattr(module, "build_report", slow)
+    monkeypatch.setattr(page, "build_report", slow)
     user.workspace.show_tab("report")
     user.until(lambda: "Indexing words" in report.state.text())
     seen.set()

@@ -94,11 +94,15 @@ class ReportPage(QWidget):
 
     def _rebuild(self) -> None:
         path, against = self._driver.project.path, AGAINST[self.against.currentText()]
+        shown = ""
 
         def note_progress(task: str, done: int, total: int) -> None:
+            nonlocal shown
             if not self._in_view:
                 raise Cancelled("The report is no longer in view.")
-            self._task_begun.emit(task)
+            if task != shown:
+                shown = task
+                self._task_begun.emit(task)
 
         def work() -> list[ReportSection]:
             with Project.read(path) as snapshot:
