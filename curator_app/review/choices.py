@@ -97,10 +97,11 @@ def _suggestions(index: QueueIndex, states: Sequence[MentionState]) -> Iterator[
             yield Suggestion(concepts, "decision", f"accepted by {signature(accepted[concepts])}")
     for concepts, opinions in _by_concepts(o for each in states for o in each.disputes).items():
         yield Suggestion(concepts, "colleague", f"chosen by {signature(opinions)}")
-    for given, _ in Counter(each.given for each in states if not each.decided).most_common():
+    suggested = Counter(each.given for each in states if each.given and not each.decided)
+    for given, _ in suggested.most_common():
         if any(id in outdated for id in given):
             yield from _successions(outdated, given)
-        elif given:
+        else:
             yield Suggestion(given, "file", "suggested by the imported file")
 
 

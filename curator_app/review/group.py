@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,11 +13,11 @@ from curator_app.corpus.sheets.model import BETWEEN_CELLS
 from curator_app.corpus.sheets.values import MISSING_VALUE
 from curator_app.linking.method import Calibration
 from curator_app.project.decisions.history import credit, sides_in_words
-from curator_app.project.decisions.verdicts import with_match
-from curator_app.project.storage.mentions import MentionState, Opinion
+from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import MethodRanking
 from curator_app.review.choices import Choice, list_choices
 from curator_app.review.matches import MENTIONS_CONSULTED, usual_match
+from curator_app.review.outliers import Outliers
 from curator_app.review.queue_index import QueueIndex, lead_of
 
 CONTEXT_CHARACTERS = 70
@@ -26,7 +25,6 @@ COMPARED_PROPOSALS = 3
 """A newer ranking is worth telling the curator about only if it differs this near the top."""
 
 _WHITE_SPACE = re.compile(r"\s+")
-_STATUS_WORDS = {"no-concept": "no concept", "not-an-entity": "not an entity", "open": "open"}
 
 
 @dataclass(frozen=True)
@@ -73,13 +71,11 @@ class MentionGroup:
         self._index = index
         self._ranking_of = ranking_of
         index.fetch_predictions(states)
-        active = [state for state in states if waits(state)] or states
+        active = list(filter(waits, states)) or states
         self._ticked = {state.id for state in active}
-        self._usual_given = Counter(state.given for state in active).most_common(1)[0][0]
-        self._usual_verdict = Counter(state.verdict for state in active).most_common(1)[0][0]
-        self._usual_answer = index.prediction(lead_of(active) or active[0]).predicted
+        self._outliers = outliers = Outliers(index, active)
         self.in_reading_order = [state.id for state in states]
-        ordered = sorted(states, key=lambda s: (s.id not in self._ticked, not self._doubt(s)))
+        ordered = sorted(states, key=lambda s: (s.id not in self._ticked, not outliers.doubt(s)))
         self.mentions = [state.id for state in ordered]
         self.focus = 0
         self.extending: set[str] = set()
@@ -164,7 +160,7 @@ class MentionGroup:
             text=text,
             after=after,
             ticked=state.id in self._ticked,
-            doubt=self._doubt(state, partial(self._index.label, type=state.type)),
+            doubt=self._outliers.doubt(state, partial(self._index.label, type=state.type)),
             status=state.status,
             concepts=state.concepts,
             labels=self._index.link_labels(state.links, state.type),
@@ -228,8 +224,9 @@ class MentionGroup:
     def mark_choices(self) -> None:
         """Show which choices the ticked mentions have accepted or rejected."""
         states = self.ticked
-        accepted = {id for state in states for id in state.concepts}
-        added = {id for state in states if state.id in self.extending for id in state.concepts}
+        linked = [state for state in states if state.links]
+        accepted = {id for state in linked for id in state.concepts}
+        added = {id for state in linked if state.id in self.extending for id in state.concepts}
         rejections = {state.rejected for state in states}
         self.choices = [
             replace(
@@ -249,32 +246,6 @@ class MentionGroup:
         self.mark_choices()
         if was_empty:
             self.highlight_from(0)
-
-    def _doubt(self, state: MentionState, label: Callable[[str], str] = str) -> str:
-        """Sorting leaves `label` out, since looking up thousands would be slow."""
-
-        def named(concepts: tuple[str, ...]) -> str:
-            return " + ".join(map(label, concepts))
-
-        def chosen(opinion: Opinion) -> str:
-            labels = (with_match(label(link.id), link.match) for link in opinion.links)
-            return " + ".join(labels) or _STATUS_WORDS[opinion.status]
-
-        if others := state.disputes:
-            return "; ".join(f"{each.curator} chose: {chosen(each)}" for each in others)
-        if state.decided:
-            for gone in filter(None, map(self._index.outdated(state.type).get, state.concepts)):
-                return gone.news
-            unusual = self._usual_verdict[0] != "open" and state.verdict != self._usual_verdict
-            return "decided otherwise than most" if unusual else ""
-        if state.given and state.given != self._usual_given:
-            return f"the file suggests {named(state.given)} here"
-        if state.meaning == MISSING_VALUE:
-            return ""
-        own = self._index.prediction(state).predicted
-        if own and self._usual_answer and own[0] != self._usual_answer[0]:
-            return f"this context suggests {named(own)}"
-        return "a short form that this document does not define" if state.doubtful else ""
 
 
 def excerpt(document: Document, state: MentionState) -> tuple[str, str, str]:

@@ -13,7 +13,7 @@ from curator_app.review.group import MentionGroup
 from curator_app.review.matches import MATCHES
 from curator_app.review.queue import Queue
 from curator_app.review.queue_filter import QueueFilter
-from curator_app.review.queue_index import QueueIndex, same_shape
+from curator_app.review.queue_index import QueueIndex
 from curator_app.review.queue_summary import queue_summary
 from curator_app.review.redraw import Redraw
 
@@ -227,12 +227,7 @@ class Navigator:
 
     def _take_in(self, change: ActionResult) -> None:
         self.queue.apply(change)
-        gone = {
-            id
-            for id, after in change.after.items()
-            if not (after.present and same_shape(change.before[id], after))
-        }
-        if gone and self.group and not gone.isdisjoint(self.group.mentions):
+        if self.group and not change.reshaped.isdisjoint(self.group.mentions):
             self.open_again()
 
     def _ticks_changed(self) -> Redraw:

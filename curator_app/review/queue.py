@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from operator import attrgetter
 from typing import Literal
 
 from curator_app.corpus.model import Status
@@ -15,9 +16,11 @@ from curator_app.project.decisions.log import ActionResult
 from curator_app.project.storage.finds import FIND
 from curator_app.project.storage.mentions import MentionState
 from curator_app.review.queue_filter import QueueFilter, QueueMembership
-from curator_app.review.queue_index import QueueIndex, lead_of, same_shape
+from curator_app.review.queue_index import QueueIndex, lead_of
 
 SPELLINGS_NAMED = 6
+
+_summed_up = attrgetter("status", "links", "curator", "time", "flagged", "doubtful")
 
 
 @dataclass(frozen=True)
@@ -118,22 +121,14 @@ class Queue:
     def apply(self, change: ActionResult) -> None:
         """Follow a change that the index has taken in."""
         self._membership.in_conflict.cache_clear()
-        touched: dict[_Row, None] = {}
-        outside, left = [], set()
-        for state in change.after.values():
-            row = self._by_mention.get(state.id)
-            if row is not None:
-                touched[row] = None
-                if state.present and same_shape(change.before[state.id], state):
-                    continue
-                left.add(self._by_mention.pop(state.id))
-            outside += [state] if state.present else []
-        for row in left:
+        touched = {self._by_mention[id] for id in change.after if id in self._by_mention}
+        for row in {self._by_mention.pop(id) for id in change.reshaped if id in self._by_mention}:
             row.mentions = [id for id in row.mentions if id in self._by_mention]
+        outside = [s for id, s in change.after.items() if s.present and id not in self._by_mention]
         known = len(self._by_key)
         joining = self._membership.among(outside)
         self._enter(joining)
-        touched.update((self._by_mention[state.id], None) for state in joining)
+        touched.update(self._by_mention[state.id] for state in joining)
         added = list(islice(reversed(self._by_key.values()), len(self._by_key) - known))[::-1]
         # Before a row that still waits, so that the curator comes back to it after the new ones.
         returning = self.position >= 0 and self._row_waits(self._rows[self.position])
@@ -146,9 +141,9 @@ class Queue:
         if self._update(touched) or added:
             self.revision += 1
 
-    def _update(self, touched: dict[_Row, None]) -> bool:
+    def _update(self, touched: set[_Row]) -> bool:
         current = self._rows[self.position] if self.position >= 0 else None
-        if current and list(touched) == [current]:
+        if current and touched == {current}:
             numbered = [(self.position, current)]
         else:
             numbered = [(number, row) for number, row in enumerate(self._rows) if row in touched]
@@ -161,12 +156,11 @@ class Queue:
         return not all(row.mentions for row in touched)
 
     def _enter(self, states: list[MentionState]) -> None:
-        for state in states:
-            key = self._membership.row_key(state)
+        for key, ids in self._membership.rows(states):
             if (row := self._by_key.get(key)) is None:
                 row = self._by_key[key] = _Row(key)
-            self._by_mention[state.id] = row
-            row.mentions.append(state.id)
+            row.mentions += ids
+            self._by_mention.update(dict.fromkeys(ids, row))
 
     def _states(self, row: _Row) -> Iterator[MentionState]:
         return map(self._index.states.__getitem__, row.mentions)
@@ -199,12 +193,12 @@ class Queue:
 
     def _summarize(self, row: _Row) -> QueueRow:
         states, lead = list(self._states(row)), self._lead(row)
-        spellings = Counter(state.text for state in states).most_common(SPELLINGS_NAMED)
+        spellings = Counter(map(attrgetter("text"), states)).most_common(SPELLINGS_NAMED)
         text = " ".join(spellings[0][0].split())
         meaning = next(state.meaning_text for state in states if state.text.split() == text.split())
         if lead.meaning == MISSING_VALUE:
             text, meaning = "Missing values", ", ".join(each for each, _ in spellings)
-        unlike = {(state.status, state.links): state for state in states}.values()
+        unlike = dict(zip(map(_summed_up, states), states, strict=True)).values()
         verdicts = {state.verdict for state in unlike}
         return QueueRow(
             text=text,
@@ -213,8 +207,8 @@ class Queue:
             count=len(states),
             waiting=sum(map(self.waits, states)),
             status=lead.status if len(verdicts) == 1 else "mixed",
-            flagged=any(state.flagged for state in states),
-            doubtful=any(state.doubtful for state in states),
+            flagged=any(state.flagged for state in unlike),
+            doubtful=any(state.doubtful for state in unlike),
             confidence=self._index.prediction(lead).confidence,
-            signature=signature(state for state in states if state.decided),
+            signature=signature(state for state in unlike if state.decided),
         )

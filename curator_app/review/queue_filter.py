@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from functools import cache, partial
@@ -95,24 +95,28 @@ class QueueMembership:
             states = list(filter(self._concept_test(), states))
         return states
 
-    def row_key(self, state: MentionState) -> Hashable:
-        """Mentions share a row only where one answer can be right for all of them."""
-        match self._wanted.source:
-            case "all" | "selection" | "conflicts" | "document":
-                return self._index.key(state)
-            case "audit":
-                return state.id  # each is a separate piece of evidence
-            case "disagreements":
-                theirs = frozenset((o.status, frozenset(o.concepts)) for o in state.disputes)
-                return self._index.key(state), state.verdict, theirs
-            case "release":
-                return self._index.key(state), state.verdict
+    def rows(self, states: Iterable[MentionState]) -> Iterable[tuple[Hashable, list[str]]]:
+        """Each row's key and ids. Mentions share a row only if one answer can be right for all."""
+        if self._wanted.source not in ("audit", "disagreements", "release"):
+            return self._index.grouped(states).items()
+        rows: dict[Hashable, list[str]] = {}
+        for state in states:
+            rows.setdefault(self._review_key(state), []).append(state.id)
+        return rows.items()
 
     def waits(self, state: MentionState) -> bool:
         """Whether the mention still needs the curator in this queue."""
         if self._wanted.source == "document":
             return state.status == "open" and self._index.is_served(state.type)
         return state.status == "open" or self._under_review(state)
+
+    def _review_key(self, state: MentionState) -> Hashable:
+        if self._wanted.source == "audit":
+            return state.id  # each is a separate piece of evidence
+        if self._wanted.source == "disagreements":
+            theirs = frozenset((o.status, frozenset(o.concepts)) for o in state.disputes)
+            return self._index.key(state), state.verdict, theirs
+        return self._index.key(state), state.verdict
 
     def _under_review(self, state: MentionState) -> bool:
         match self._wanted.source:

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, partial
 from itertools import islice
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from curator_app.corpus.model import Match
@@ -148,6 +149,14 @@ class QueueIndex:
         """What the mentions of one group have in common."""
         return self._scope(state.type), state.meaning
 
+    def grouped(self, states: Iterable[MentionState]) -> dict[GroupKey, list[str]]:
+        """The ids of `states` by their `key`, in the order in which they come."""
+        groups: dict[GroupKey, list[str]] = defaultdict(list)
+        scope = self._scope
+        for state in states:
+            groups[scope(state.type), state.meaning].append(state.id)
+        return groups
+
     def place(self, state: MentionState) -> tuple[int, object]:
         """Sorts into reading order."""
         return self.document_numbers[state.document], state.spans
@@ -245,28 +254,16 @@ class QueueIndex:
             self.concepts = TypeConcepts(self.project, self.bindings, self.uses)
             self.outdated.cache_clear()
         self.concepts.follow(change)
-        self._count([self.states[id] for id in change.after if id in self.states], -1)
-        self._count([state for state in change.after.values() if state.present], 1)
-        left, joining = [], []
-        for state in change.after.values():
-            before = self.states.get(state.id)
-            if before and state.present and same_shape(before, state):
-                self.states[state.id] = state
-                continue
-            if before:
-                left.append(before)
-                del self.states[state.id]
-                self._predictions.pop(state.id, None)
-            if state.present:
-                joining.append(state)
-                self.in_reading_order = False
-        for key in {self.key(state) for state in left}:
-            self.groups[key] = [id for id in self.groups[key] if id in self.states]
-        for document in {state.document for state in left}:
-            ids = self._by_document[document]
-            self._by_document[document] = [id for id in ids if id in self.states]
-        self.states.update((state.id, state) for state in joining)
+        before = [self.states[id] for id in change.after if id in self.states]
+        after = [state for state in change.after.values() if state.present]
+        self._count(before, -1)
+        self._count(after, 1)
+        left = [state for state in before if state.id in change.reshaped]
+        self._leave(left)
+        joining = [state for state in after if state.id not in self.states]
+        self.states.update({state.id: state for state in after})
         self._enter(joining)
+        self.in_reading_order &= not joining
         self._reshapings.update({state.document for state in (*left, *joining)})
         self.revision += 1
         self._revisions.update(dict.fromkeys(change.documents, self.revision))
@@ -288,12 +285,13 @@ class QueueIndex:
         return MarkedText(document.text, mentions, self.states, document.sections, columns)
 
     def _count(self, states: list[MentionState], sign: int) -> None:
-        for type, number in Counter(state.type for state in states).items():
+        for type, number in Counter(map(attrgetter("type"), states)).items():
             self.type_counts[type] += sign * number
         if owner := self.shares.owner:
             for state in filter(partial(self.shares.includes, owner), states):
                 self._own_share[state.type, state.decided] += sign
-        uses = Counter((s.links, s.text, s.type, s.meaning) for s in states if s.status != "open")
+        decided = [state for state in states if state.status != "open"]
+        uses = Counter(map(attrgetter("links", "text", "type", "meaning"), decided))
         for (links, text, type, meaning), number in uses.items():
             self._decided_by_type[type] += sign * number
             for link in links:
@@ -303,12 +301,23 @@ class QueueIndex:
     def _enter(self, states: Sequence[MentionState]) -> None:
         for state in states:
             self._by_document[state.document].append(state.id)
-            key = self.key(state)
-            if (group := self.groups.get(key)) is None:
-                group = self.groups[key] = []
-                for word in set(state.meaning.split()):
-                    self._by_word[word].append(key)
-            group.append(state.id)
+        for key, ids in self.grouped(states).items():
+            if key in self.groups:
+                self.groups[key] += ids
+                continue
+            self.groups[key] = ids
+            for word in set(key[1].split()):
+                self._by_word[word].append(key)
+
+    def _leave(self, states: Sequence[MentionState]) -> None:
+        for state in states:
+            del self.states[state.id]
+            self._predictions.pop(state.id, None)
+        for key in self.grouped(states):
+            self.groups[key] = [id for id in self.groups[key] if id in self.states]
+        for document in {state.document for state in states}:
+            ids = self._by_document[document]
+            self._by_document[document] = [id for id in ids if id in self.states]
 
 
 def lead_of(states: Iterable[MentionState]) -> MentionState | None:
@@ -325,8 +334,3 @@ def curators_of(state: MentionState) -> list[str]:
     """Whoever decided a mention, and the colleagues who decided it otherwise."""
     others = [opinion.curator for opinion in state.disputes]
     return [state.curator, *others] if state.decided else others
-
-
-def same_shape(one: MentionState, other: MentionState) -> bool:
-    """Whether two states of a mention belong to the same group, at the same place."""
-    return one.spans == other.spans and one.type == other.type and one.meaning == other.meaning

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from curator_app.corpus.model import Document, Mention, Span, text_under
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
+from curator_app.project.decisions.differences import Edit
 from curator_app.project.decisions.documents import present_documents
-from curator_app.project.decisions.log import ActionResult, Edit, new_stamp, record
+from curator_app.project.decisions.log import ActionResult, new_stamp, record
 from curator_app.project.storage.documents import stored_documents
 from curator_app.project.storage.grouping import meanings_in
 from curator_app.project.storage.mention_rows import (

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from curator_app.corpus.model import Document, Span
 from curator_app.files.text import counted
 from curator_app.finding.finder import ScoredSpan, without_overlaps
+from curator_app.project.decisions.differences import Edit
 from curator_app.project.decisions.editing import MentionPlace, shaped
-from curator_app.project.decisions.log import ActionResult, Edit, new_stamp, record
+from curator_app.project.decisions.log import ActionResult, new_stamp, record
 from curator_app.project.storage.documents import document_states, stored_documents
 from curator_app.project.storage.finds import FIND, FindHistory, find_histories
 from curator_app.project.storage.mention_rows import (

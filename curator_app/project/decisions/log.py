@@ -5,9 +5,17 @@ from __future__ import annotations
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from curator_app.project.decisions.differences import (
+    DocumentEdit,
+    Edit,
+    differing,
+    document_differences,
+    mention_differences,
+)
 from curator_app.project.decisions.links import as_relinked
 from curator_app.project.storage import events
 from curator_app.project.storage.documents import DocumentState, document_states, take_back_ids
@@ -19,22 +27,20 @@ from curator_app.project.storage.mention_types import (
     rename_mentions,
     show_untouched_found,
 )
-from curator_app.project.storage.mentions import SHAPE_FIELDS, STANDING_FIELDS, MentionState
+from curator_app.project.storage.mentions import (
+    MentionState,
+    same_shape,
+    standing_of,
+    with_standing,
+)
 from curator_app.project.storage.rankings import forget_rankings
 from curator_app.project.storage.revisions import REVISED
 from curator_app.project.storage.settings import current_curator
 from curator_app.project.storage.store import Project
 
-Edit = tuple[MentionState, MentionState]
-"""A mention before and after."""
-DocumentEdit = tuple[DocumentState, DocumentState]
-"""A document before and after."""
-
 WITH_NEXT = "with_next"
 """In an event's details: it is undone and redone together with the step that follows it."""
 
-standing_of = attrgetter(*STANDING_FIELDS)
-_nature_of = attrgetter(*SHAPE_FIELDS, "given", "present", "origin", "score")
 _shape_of = attrgetter("spans", "type")
 
 
@@ -67,7 +73,15 @@ class ActionResult:
         """The ids of the mentions that changed."""
         return list(self.after)
 
-    @property
+    @cached_property
+    def reshaped(self) -> set[str]:
+        """The ids of the mentions that came, went, or have another place or group."""
+        pairs = ((self.before[id], after) for id, after in self.after.items())
+        return {
+            new.id for old, new in pairs if old.present != new.present or not same_shape(old, new)
+        }
+
+    @cached_property
     def documents(self) -> list[str]:
         """The ids of the documents that changed, or whose mentions did."""
         of_mentions = (state.document for state in self.after.values())
@@ -83,6 +97,13 @@ class ActionResult:
             needs_reload=self.needs_reload or later.needs_reload,
             revised=self.revised or later.revised,
         )
+
+
+class SharedEdit(NamedTuple):
+    """Mentions that stand alike, and all get the standing of `outcome`."""
+
+    mentions: Sequence[MentionState]
+    outcome: MentionState
 
 
 class Stamp(NamedTuple):
@@ -127,12 +148,34 @@ def record(
     undoable = undoable and changes_something
     event = Event(0, *stamp, action, summary, decided, False, undoable, details)
     with project.transaction():
-        number = _append(project, event, edits, documents)
+        number = _append(project, event, mention_differences(edits), documents)
         _forget_outdated_rankings(project, edits, details)
         if undoable:
             events.push_step(project, number)
     result = _result(summary, action if changes_something else "", edits, documents)
     return replace(result, needs_reload="types" in details, revised=REVISED in details)
+
+
+def record_shared(
+    project: Project, stamp: Stamp, action: str, summary: str, edits: Iterable[SharedEdit]
+) -> ActionResult:
+    """`record` for verdicts. It compares one mention of each edit, however many that has."""
+    before: dict[str, MentionState] = {}
+    after: dict[str, MentionState] = {}
+    differences, decided = [], 0
+    for mentions, outcome in edits:
+        first, standing, ids = mentions[0], standing_of(outcome), [each.id for each in mentions]
+        if standing != standing_of(first):
+            before.update(zip(ids, mentions, strict=True))
+            after.update(zip(ids, with_standing(mentions, standing), strict=True))
+            differences.append(Difference(*differing(first, after[first.id]), ids))
+            decided += len(ids) if outcome.decided and outcome.event != first.event else 0
+    if not differences:
+        return ActionResult()
+    event = Event(0, *stamp, action, summary, decided, False, True, {})
+    with project.transaction():
+        events.push_step(project, _append(project, event, differences, ()))
+    return ActionResult(summary, before, after, action=action)
 
 
 def change_types(project: Project, details: Mapping[str, Any], *, undoing: bool) -> list[Edit]:
@@ -259,7 +302,7 @@ def _retrace(project: Project, step: Event, action: str) -> ActionResult:
     save_references(project, {id: old if undoing else new for id, (old, new) in references.items()})
     summary = f"{'Undone' if undoing else 'Redone'}: {step.summary}"
     event = Event(0, *new_stamp(project), action, summary, 0, False, False, {"step": step.id})
-    _append(project, event, edits, documents)
+    _append(project, event, mention_differences(edits), documents)
     _forget_outdated_rankings(project, edits, step.details)
     events.mark_step(project, step.number, undone=undoing)
     result = with_their_mentions(
@@ -283,16 +326,17 @@ def _with_fresh_meanings(project: Project, edits: list[Edit]) -> list[Edit]:
 
 
 def _append(
-    project: Project, event: Event, edits: Sequence[Edit], documents: Sequence[DocumentEdit]
+    project: Project, event: Event, mentions: list[Difference], documents: Sequence[DocumentEdit]
 ) -> int:
     number = events.append_event(project, event)
     changed: dict[Subject, list[Difference]] = {
-        "mention": _mention_differences(edits),
-        "document": _document_differences(documents),
+        "mention": mentions,
+        "document": document_differences(documents),
     }
     for subject, differences in changed.items():
-        events.log_differences(project, number, subject, differences)
-        events.apply_differences(project, subject, differences)
+        if differences:
+            events.log_differences(project, number, subject, differences)
+            events.apply_differences(project, subject, differences)
     return number
 
 
@@ -302,38 +346,6 @@ def _forget_outdated_rankings(
     """Proposals do not hold for another span or type, but they do for a type's new name."""
     if "renamed" not in details:
         forget_rankings(project, (new.id for old, new in edits if _shape_of(old) != _shape_of(new)))
-
-
-def _mention_differences(edits: Sequence[Edit]) -> list[Difference]:
-    """Mentions that stood alike and fared alike share one difference, so a group has just one."""
-    alike: dict[object, list[Edit]] = {}
-    for edit in edits:
-        old, new = edit
-        if _nature_of(old) == _nature_of(new):
-            alike.setdefault((standing_of(old), standing_of(new)), []).append(edit)
-        else:
-            before, after = _differing(old, new)
-            alike.setdefault((*before.items(), *after.items()), []).append(edit)
-    return _differences(alike.values())
-
-
-def _document_differences(edits: Sequence[DocumentEdit]) -> list[Difference]:
-    alike: dict[object, list[DocumentEdit]] = {}
-    for old, new in edits:
-        alike.setdefault((old._replace(id=""), new._replace(id="")), []).append((old, new))
-    return _differences(alike.values())
-
-
-def _differences(groups: Iterable[Sequence[Edit | DocumentEdit]]) -> list[Difference]:
-    found = (Difference(*_differing(*each[0]), [new.id for _, new in each]) for each in groups)
-    return [difference for difference in found if difference.after]
-
-
-def _differing(
-    old: MentionState | DocumentState, new: MentionState | DocumentState
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    names = [name for name, was, now in zip(old._fields, old, new, strict=True) if was != now]
-    return {n: getattr(old, n) for n in names}, {n: getattr(new, n) for n in names}
 
 
 def _result(

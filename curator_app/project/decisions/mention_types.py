@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
+from curator_app.project.decisions.differences import Edit
 from curator_app.project.decisions.log import (
     ActionResult,
-    Edit,
     change_types,
     events_in_force,
     new_stamp,

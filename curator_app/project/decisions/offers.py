@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from curator_app.files.text import counted
 from curator_app.project.decisions.links import keep_labels
-from curator_app.project.decisions.log import ActionResult, new_stamp, record, standing_of
+from curator_app.project.decisions.log import ActionResult, SharedEdit, new_stamp, record_shared
 from curator_app.project.decisions.verdicts import Verdict, held_back, with_match, with_verdict
-from curator_app.project.storage.mentions import STANDING_FIELDS, fields_of
+from curator_app.project.storage.mentions import MentionState, Standing, standing_of
 from curator_app.project.storage.rankings import freeze
 from curator_app.project.storage.store import Project
 
@@ -49,24 +49,26 @@ def take_offers(project: Project, offers: Sequence[Offer], rule: Rule) -> Action
     A mention that was decided, flagged or given a rejection since the offer is left alone.
     """
     with project.transaction():
-        stamp, edits, uses = new_stamp(project), [], []
+        stamp = new_stamp(project)
         offered = {id: offer for offer in offers for id in offer.mentions}
-        outcomes: dict[object, dict[str, Any]] = {}
+        alike: dict[tuple[Verdict, Standing], list[MentionState]] = {}
         labels: dict[str, str] = {}
         for state in project.mentions(offered):
             offer = offered[state.id]
             ids = [link.id for link in offer.verdict.links]
             if state.decided or not state.present or held_back(state, ids):
                 continue
-            if (case := (offer.verdict, standing_of(state))) not in outcomes:
-                after = with_verdict(state, offer.verdict, rule, stamp)
-                outcomes[case] = fields_of(after, STANDING_FIELDS)
-                uses.append((state, offer.verdict.links))
+            if (case := (offer.verdict, standing_of(state))) not in alike:
                 labels.update(zip(ids, offer.labels, strict=True))
-            edits.append((state, state._replace(**outcomes[case])))
-        keep_labels(project, uses, {}, labels)
-        freeze(project, [state.id for state, _ in edits], stamp.time, {})
+            alike.setdefault(case, []).append(state)
+        edits = [
+            SharedEdit(members, with_verdict(members[0], verdict, rule, stamp))
+            for (verdict, _), members in alike.items()
+        ]
+        keep_labels(project, [(outcome, outcome.links) for _, outcome in edits], {}, labels)
+        taken = [state.id for members in alike.values() for state in members]
+        freeze(project, taken, stamp.time, {})
         action, did = _RECORDED_AS[rule]
-        texts = len({id(offered[state.id]) for state, _ in edits})
-        summary = f"{did} {counted(len(edits), 'mention')} of {counted(texts, 'text')}"
-        return record(project, stamp, action, summary, edits)
+        texts = len({id(offered[mention]) for mention in taken})
+        summary = f"{did} {counted(len(taken), 'mention')} of {counted(texts, 'text')}"
+        return record_shared(project, stamp, action, summary, edits)

@@ -13,8 +13,9 @@ from curator_app.finding.phrases import phrase_key, places_of
 from curator_app.finding.stretches import searched_stretches
 from curator_app.progress import Progress, silent
 from curator_app.project.decisions.actions import not_an_entity
+from curator_app.project.decisions.differences import Edit
 from curator_app.project.decisions.editing import shaped
-from curator_app.project.decisions.log import ActionResult, Edit, new_stamp, record
+from curator_app.project.decisions.log import ActionResult, new_stamp, record
 from curator_app.project.storage.bindings import binding_for, list_bindings
 from curator_app.project.storage.documents import stored_documents
 from curator_app.project.storage.mention_rows import (

@@ -3,27 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import NamedTuple
 
 from curator_app.corpus.model import Match, Status
 from curator_app.files.text import counted
 from curator_app.project.decisions.links import Answer, LinkMaker, keep_labels
 from curator_app.project.decisions.log import (
     ActionResult,
-    Edit,
+    SharedEdit,
     Stamp,
     new_stamp,
-    record,
-    standing_of,
+    record_shared,
 )
 from curator_app.project.storage.concepts import link_labels
 from curator_app.project.storage.file.failures import AlreadyDecided
 from curator_app.project.storage.mentions import (
-    STANDING_FIELDS,
     How,
     Link,
     MentionState,
-    fields_of,
+    standing_of,
 )
 from curator_app.project.storage.rankings import MethodRanking, freeze
 from curator_app.project.storage.store import Project
@@ -64,27 +63,27 @@ def give_verdicts(
         maker = LinkMaker(project)
         # Mentions that stand alike fare alike, so a group's outcome is worked out once.
         alike: dict[object, list[MentionState]] = {}
-        for state in states:
-            case = (state.type, tuple(answers[state.id]), standing_of(state))
-            alike.setdefault(case, []).append(state)
+        runs = groupby(states, lambda state: (state.type, answers[state.id], standing_of(state)))
+        for (type, answer, standing), run in runs:
+            alike.setdefault((type, tuple(answer), standing), []).extend(run)
         cases = []
         for members in alike.values():
             first = members[0]
             verdict = Verdict(status, maker.links(first.type, answers[first.id], first.links))
             if not verdict.stands_on(first) or first.disputes or first.unchecked:
                 cases.append((verdict, members))
-        how = how or ("single" if sum(len(members) for _, members in cases) == 1 else "group")
-        outcomes: dict[str, dict[str, Any]] = {}
-        for verdict, members in cases:
-            outcome = fields_of(with_verdict(members[0], verdict, how, stamp), STANDING_FIELDS)
-            outcomes.update((state.id, outcome) for state in members)
-        edits = [(s, s._replace(**outcomes[s.id])) for s in states if s.id in outcomes]
-        on_screen = by_mention(shown, outcomes)
+        ids = [state.id for _, members in cases for state in members]
+        how = how or ("single" if len(ids) == 1 else "group")
+        edits = [
+            SharedEdit(members, with_verdict(members[0], verdict, how, stamp))
+            for verdict, members in cases
+        ]
+        on_screen = by_mention(shown, ids)
         uses = [(members[0], verdict.links) for verdict, members in cases]
         keep_labels(project, uses, on_screen, labels)
-        freeze(project, list(outcomes), stamp.time, on_screen)
-        summary = _summary(project, {verdict for verdict, _ in cases}, edits)
-        return record(project, stamp, action, summary, edits)
+        freeze(project, ids, stamp.time, on_screen)
+        summary = _summary(project, {verdict for verdict, _ in cases}, len(ids))
+        return record_shared(project, stamp, action, summary, edits)
 
 
 def with_verdict(state: MentionState, verdict: Verdict, how: How, stamp: Stamp) -> MentionState:
@@ -137,13 +136,13 @@ def by_mention(shown: OnScreen, mentions: Iterable[str]) -> Mapping[str, MethodR
     return dict.fromkeys(mentions, shown) if isinstance(shown, MethodRanking) else shown or {}
 
 
-def _summary(project: Project, verdicts: set[Verdict], edits: list[Edit]) -> str:
+def _summary(project: Project, verdicts: set[Verdict], mentions: int) -> str:
     if len(verdicts) != 1:
-        return f"Accepted {counted(len(edits), 'mention')}"
+        return f"Accepted {counted(mentions, 'mention')}"
     ((status, links),) = verdicts
     if status == "accepted":
         named = map(with_match, link_labels(project, links), (link.match for link in links))
-        return f"Accepted {len(edits):,} as {' + '.join(named)}"
+        return f"Accepted {mentions:,} as {' + '.join(named)}"
     if status == "no-concept":
-        return f"No concept fits {counted(len(edits), 'mention')}"
-    return f"Marked {len(edits):,} as not an entity"
+        return f"No concept fits {counted(mentions, 'mention')}"
+    return f"Marked {mentions:,} as not an entity"

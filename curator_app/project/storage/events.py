@@ -8,7 +8,13 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from curator_app.project.storage.file.tables import AMONG, AMONG_TEXTS, Tables, text_list
+from curator_app.project.storage.file.tables import (
+    AMONG,
+    AMONG_TEXTS,
+    NAMED_MENTIONS,
+    Tables,
+    text_list,
+)
 from curator_app.project.storage.mentions import MEANING_FIELDS, decoded, encoded
 from curator_app.project.storage.values import fields_from, time_from, to_json
 
@@ -104,10 +110,11 @@ def log_differences(
                 for side in (before, after)
             ]
             edit = db.execute("INSERT INTO edits VALUES (NULL, ?, ?)", sides).lastrowid
+            named, listed = _named(subject, ids)
             db.execute(
                 f"INSERT INTO {_CHANGES[subject]} "
-                f"SELECT ?, number, ? FROM {subject}s WHERE id {AMONG_TEXTS} ORDER BY number",
-                (event, edit, text_list(ids)),
+                f"SELECT ?, number, ? FROM {subject}s WHERE {named}",
+                (event, edit, listed),
             )
 
 
@@ -116,9 +123,10 @@ def apply_differences(project: Tables, subject: Subject, differences: Iterable[D
     with project.writing() as db:
         for _, after, ids in differences:
             assignments = ", ".join(f"{name} = ?" for name in after)
+            named, listed = _named(subject, ids)
             db.execute(
-                f"UPDATE {subject}s SET {assignments} WHERE id {AMONG_TEXTS}",
-                (*encoded(after).values(), text_list(ids)),
+                f"UPDATE {subject}s SET {assignments} WHERE {named}",
+                (*encoded(after).values(), listed),
             )
 
 
@@ -181,6 +189,13 @@ def deciding_steps(project: Tables) -> int:
     with project.reading() as db:
         standing = "SELECT event FROM steps WHERE NOT undone"
         return db["events"].count_where(f"decided AND number IN ({standing})")
+
+
+def _named(subject: Subject, ids: Sequence[str]) -> tuple[str, str]:
+    """A condition and its parameter. Only a document's id is a user's text."""
+    if subject == "mention":
+        return NAMED_MENTIONS, to_json(list(ids))
+    return f"id {AMONG_TEXTS}", text_list(ids)
 
 
 def _events(project: Tables, condition: str, *parameters: object) -> list[Event]:

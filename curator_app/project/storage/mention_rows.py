@@ -10,7 +10,13 @@ from typing import Any, NamedTuple
 
 from curator_app.collector import collector_paused
 from curator_app.errors import CuratorError
-from curator_app.project.storage.file.tables import AMONG, AMONG_TEXTS, Tables, text_list
+from curator_app.project.storage.file.tables import (
+    AMONG,
+    AMONG_TEXTS,
+    NAMED_MENTIONS,
+    Tables,
+    text_list,
+)
 from curator_app.project.storage.mentions import (
     MEANING_FIELDS,
     STANDING_FIELDS,
@@ -61,7 +67,7 @@ def mentions_where(project: Tables, condition: str, *parameters: object) -> list
     with project.decoding("a mention"):
         return [
             MentionState._make(
-                (id, document, spans_from(spans), *wording(worded), *standing(stands), score)
+                (id, document, spans_from(spans), *wording(worded), score, *standing(stands))
             )
             for id, document, spans, worded, stands, score in rows
         ]
@@ -87,7 +93,7 @@ def all_mentions(project: Tables) -> list[MentionState]:
 
 def mentions_by_id(project: Tables, ids: Iterable[str]) -> dict[str, MentionState]:
     """Those of `ids` that the project has or has had."""
-    return {each.id: each for each in mentions_where(project, f"id {AMONG}", to_json(list(ids)))}
+    return {each.id: each for each in mentions_where(project, NAMED_MENTIONS, to_json(list(ids)))}
 
 
 def named_mentions(project: Tables, ids: Iterable[str]) -> list[MentionState]:

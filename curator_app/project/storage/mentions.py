@@ -6,6 +6,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple, get_args
 
 from curator_app.corpus.model import Match, Span, Status
@@ -61,6 +62,8 @@ class MentionState(NamedTuple):
     present: bool = True
     """False once adding the mention has been undone."""
     origin: Origin = "file"
+    score: float | None = None
+    """How sure the finder was that this is a mention."""
     status: Status = "open"
     links: tuple[Link, ...] = ()
     how: How = ""
@@ -76,8 +79,6 @@ class MentionState(NamedTuple):
     """The bulk answer that the audit checks."""
     disputes: tuple[Opinion, ...] = ()
     """One for each colleague who decided otherwise."""
-    score: float | None = None
-    """How sure the finder was that this is a mention."""
 
     @property
     def concepts(self) -> tuple[str, ...]:
@@ -125,6 +126,23 @@ STANDING_FIELDS = (
     *DECISION_FIELDS, "rejected", "flagged", "comment", "audit", "audited", "disputes",
 )  # fmt: skip
 """All that curators have said about a mention. The mentions of a group mostly share it."""
+
+Standing = tuple[Any, ...]
+"""The values of `STANDING_FIELDS`."""
+
+standing_of = attrgetter(*STANDING_FIELDS)
+nature_of = attrgetter(*(name for name in MentionState._fields if name not in STANDING_FIELDS))
+"""What a mention is, whatever is said about it. A state is its nature, then its standing."""
+
+
+def with_standing(states: Iterable[MentionState], standing: Standing) -> list[MentionState]:
+    """The states with another standing. `_replace` takes four times as long."""
+    return [MentionState._make(nature_of(state) + standing) for state in states]
+
+
+def same_shape(one: MentionState, other: MentionState) -> bool:
+    """Whether two states of a mention belong to the same group, at the same place."""
+    return one.spans == other.spans and one.type == other.type and one.meaning == other.meaning
 
 
 def mention_id(document: str, spans: Sequence[Span], type: str, occurrence: int = 0) -> str:

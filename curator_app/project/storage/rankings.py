@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from curator_app.linking.method import Proposal, Ranking
 from curator_app.project.storage.events import now
-from curator_app.project.storage.file.tables import AMONG
+from curator_app.project.storage.file.tables import AMONG, NAMED_MENTIONS
 from curator_app.project.storage.settings import method_choice
 from curator_app.project.storage.store import Project
 from curator_app.project.storage.values import compressed, digest_of, ids_from, to_json
@@ -188,7 +188,7 @@ def _freeze_as(
         number = None if ranking is None else _number_of(project, ranking)
         frozen = db.execute(
             "INSERT OR IGNORE INTO frozen_rankings SELECT number, ?, ?, ?, ?, ? "
-            f"FROM mentions WHERE id {AMONG} ORDER BY number",
+            f"FROM mentions WHERE {NAMED_MENTIONS}",
             (time, method, version, made, number, to_json(mentions)),
         )
         if number and not frozen.rowcount:

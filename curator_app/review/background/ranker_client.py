@@ -13,7 +13,7 @@ from curator_app.notices import Notice
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.ontologies.bindings import bindings_for, ontology_of
 from curator_app.project.storage.finds import FIND
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.mentions import MentionState, same_shape
 from curator_app.project.storage.rankings import (
     MethodRanking,
     frozen_rankings,
@@ -22,7 +22,7 @@ from curator_app.project.storage.rankings import (
 )
 from curator_app.review.background.ranking_worker import Changed, Failed, Indexed, Ranked, Wanted
 from curator_app.review.background.runners import Idle, Runner, StartRanker
-from curator_app.review.queue_index import QueueIndex, same_shape
+from curator_app.review.queue_index import QueueIndex
 from curator_app.review.redraw import Activity, Update
 
 SECONDS_PER_POLL = 0.005
@@ -149,18 +149,17 @@ class RankerClient:
 
     def _teach(self, change: ActionResult) -> None:
         """Have the ranker learn, or unlearn, a change that the index has taken in."""
-        taught = []
-        for id, after in change.after.items():
-            before = change.before[id]
-            reshaped = before.present != after.present or not same_shape(before, after)
-            if reshaped:
-                self._unsaved.pop(id, None)
-            if reshaped or _lesson(before) != _lesson(after):
-                taught.append(after)
+        for id in change.reshaped:
+            self._unsaved.pop(id, None)
+        taught = [
+            after
+            for id, after in change.after.items()
+            if id in change.reshaped or _lesson(change.before[id]) != _lesson(after)
+        ]
         if taught and self._runner and change.action == FIND:
             self._runner.send(Changed(change.documents, {}, (), found=True))
         elif taught and self._runner:
-            keys = {self._index.key(state) for state in taught}
+            keys = self._index.grouped(taught)
             lessons = Counter(scope[0] for scope, _ in keys if isinstance(scope, tuple))
             related = self._index.related(taught, self._related_groups)
             self._runner.send(Changed(change.documents, lessons, related))

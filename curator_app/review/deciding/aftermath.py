@@ -7,7 +7,6 @@ from dataclasses import replace
 from curator_app.project.decisions.log import ActionResult
 from curator_app.review.group import MentionGroup
 from curator_app.review.navigator import Navigator
-from curator_app.review.queue_index import same_shape
 from curator_app.review.redraw import Redraw
 
 
@@ -82,8 +81,7 @@ def _leaves_in_place(change: ActionResult, group: MentionGroup) -> bool:
     members = set(group.mentions)
     return bool(change.after) and all(
         id in members
-        and after.present
-        and same_shape(change.before[id], after)
+        and id not in change.reshaped
         and (change.before[id].verdict == after.verdict or id in group.extending)
         for id, after in change.after.items()
     )

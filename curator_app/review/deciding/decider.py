@@ -61,7 +61,8 @@ class Decider:
             return self._no_such_choice(group)
         if concept == NO_CONCEPT:
             return self._nothing_fits(group)
-        standing = Counter(each.concepts for each in group.ticked if concept in each.concepts)
+        linked = (each.concepts for each in group.ticked if each.links)
+        standing = Counter(concepts for concepts in linked if concept in concepts)
         if standing and number is None and not group.extending:
             # Enter on a standing decision confirms all of it, however many concepts it has.
             return self._accept(group, standing.most_common(1)[0][0])
@@ -184,7 +185,7 @@ class Decider:
         overwritten = []
         links = [Link("", id, group.match_for(id)) for id in concepts]
         for state in group.ticked:
-            if not state.decided:
+            if state.status == "open":
                 answers[state.id] = links
                 continue
             keeps = state.id in group.extending or (adding and self._navigator.queue.waits(state))

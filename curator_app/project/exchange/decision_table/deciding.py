@@ -16,8 +16,9 @@ from curator_app.files.tables import Row, read_table
 from curator_app.files.text import counted, excerpt
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
+from curator_app.project.decisions.differences import Edit
 from curator_app.project.decisions.links import LinkMaker, keep_labels
-from curator_app.project.decisions.log import ActionResult, Edit, Stamp, new_stamp, record
+from curator_app.project.decisions.log import ActionResult, Stamp, new_stamp, record
 from curator_app.project.decisions.verdicts import Verdict, with_verdict
 from curator_app.project.exchange.decision_table.old_rows import TableHistory
 from curator_app.project.exchange.decision_table.rows import (

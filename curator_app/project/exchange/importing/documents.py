@@ -17,7 +17,8 @@ from curator_app.corpus.literature.same_paper import fullness, merged_citation
 from curator_app.corpus.model import Citation, Document, Mention, text_under
 from curator_app.files.text import counted
 from curator_app.notices import Notices
-from curator_app.project.decisions.log import DocumentEdit, undone_additions
+from curator_app.project.decisions.differences import DocumentEdit
+from curator_app.project.decisions.log import undone_additions
 from curator_app.project.exchange.importing.paper_index import PaperIndex
 from curator_app.project.exchange.importing.result import Imported
 from curator_app.project.storage import documents as document_rows

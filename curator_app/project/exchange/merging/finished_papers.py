@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 
-from curator_app.project.decisions.log import Edit
+from curator_app.project.decisions.differences import Edit
 from curator_app.project.exchange.merging.other_copy import OtherCopy
 from curator_app.project.storage import events
 from curator_app.project.storage.documents import document_states

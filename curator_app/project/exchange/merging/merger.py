@@ -11,12 +11,11 @@ from curator_app.errors import InputError
 from curator_app.files.text import counted, excerpt
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
+from curator_app.project.decisions.differences import DocumentEdit, Edit
 from curator_app.project.decisions.history import all_opinions
 from curator_app.project.decisions.links import LinkMaker
 from curator_app.project.decisions.log import (
     ActionResult,
-    DocumentEdit,
-    Edit,
     new_stamp,
     record,
     undone_additions,

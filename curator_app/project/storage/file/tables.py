@@ -22,6 +22,10 @@ AMONG_TEXTS = (
     "FROM json_each(?))"
 )
 """The same for a user's texts, given by `text_list`. SQLite ends a JSON string at a NUL."""
+NAMED_MENTIONS = (
+    "number IN (SELECT number FROM json_each(?) CROSS JOIN mentions ON mentions.id = value)"
+)
+"""SQL for the mentions in a JSON list of ids. Unlike `AMONG`, it goes in the order of the file."""
 
 
 def text_list(texts: Iterable[str]) -> str:
