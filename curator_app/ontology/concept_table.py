@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -129,10 +129,13 @@ class ConceptTable:
 
     def lineage(self, concept_id: str) -> list[str]:
         """One shortest path from a root down to the concept, which ends it."""
-        path = [self._known_row(concept_id)]
-        while len(parents := self.parent_rows(path[-1])):
-            path.append(int(parents[self.depths[parents].argmin()]))
-        return [self.ids[row] for row in reversed(path)]
+        row = self._known_row(concept_id)
+        return [self.ids[each] for each in reversed([row, *self.rows_above(row)])]
+
+    def rows_above(self, row: int) -> Iterator[int]:
+        """One shortest path from a row's parent up to a root."""
+        while parents := self.parent_rows(row).tolist():
+            yield (row := min(parents, key=self.depths.item))
 
     def ancestors(self, concept_id: str) -> dict[str, int]:
         """The fewest steps up to each ancestor, nearest first, without the concept itself."""

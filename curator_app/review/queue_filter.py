@@ -106,6 +106,8 @@ class QueueMembership:
 
     def waits(self, state: MentionState) -> bool:
         """Whether the mention still needs the curator in this queue."""
+        if self._wanted.source == "all":
+            return state.status == "open"
         if self._wanted.source == "document":
             return state.status == "open" and self._index.is_served(state.type)
         return state.status == "open" or self._under_review(state)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.line import Line
@@ -15,6 +16,7 @@ from curator_app.project.storage.requested_terms import is_provisional
 from curator_app.review.choices import Choice
 
 NUMBERED = 9
+ANCESTORS_NAMED = 3
 LONGEST_ORIGIN = 16
 NO_CONFIDENCE = "Only the method “combined” gives a confidence."
 CALIBRATIONS = {
@@ -118,7 +120,9 @@ def _standing(sources: ConceptSources, concept_id: str) -> tuple[str, str]:
     parents = ontology.parent_rows(row).tolist()
     place = "; ".join(map(ontology.label_of, parents))
     if len(parents) == 1:
-        place = " ‹ ".join(map(ontology.label, ontology.lineage(concept_id)[-2:-5:-1]))
+        place = " ‹ ".join(
+            map(ontology.label_of, islice(ontology.rows_above(row), ANCESTORS_NAMED))
+        )
     return rank_shown(ontology, row), f"in {place}" if place else ""
 
 

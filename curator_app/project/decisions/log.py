@@ -335,8 +335,7 @@ def _append(
     }
     for subject, differences in changed.items():
         if differences:
-            events.log_differences(project, number, subject, differences)
-            events.apply_differences(project, subject, differences)
+            events.apply_differences(project, number, subject, differences)
     return number
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from curator_app.corpus.model import Match, Status
@@ -18,6 +18,7 @@ from curator_app.project.decisions.log import (
 )
 from curator_app.project.storage.concepts import link_labels
 from curator_app.project.storage.file.failures import AlreadyDecided
+from curator_app.project.storage.mention_rows import are_current
 from curator_app.project.storage.mentions import (
     How,
     Link,
@@ -51,23 +52,21 @@ def give_verdicts(
     shown: OnScreen,
     labels: Mapping[str, str] | None,
     overwrite: bool,
+    held: Sequence[MentionState],
 ) -> ActionResult:
     """Decide each mention of `answers`, as one step.
 
     One that has this verdict already is left alone, unless it is news that somebody has looked.
     """
     with project.transaction():
-        states, stamp = project.mentions(answers), new_stamp(project)
+        alike, stamp = _alike(held, answers), new_stamp(project)
+        if len(held) != len(answers) or not all(are_current(project, each) for each in alike):
+            alike = _alike(project.mentions(answers), answers)
         if not overwrite:
-            require_undecided(states)
+            require_undecided(chain.from_iterable(alike))
         maker = LinkMaker(project)
-        # Mentions that stand alike fare alike, so a group's outcome is worked out once.
-        alike: dict[object, list[MentionState]] = {}
-        runs = groupby(states, lambda state: (state.type, answers[state.id], standing_of(state)))
-        for (type, answer, standing), run in runs:
-            alike.setdefault((type, tuple(answer), standing), []).extend(run)
         cases = []
-        for members in alike.values():
+        for members in alike:
             first = members[0]
             verdict = Verdict(status, maker.links(first.type, answers[first.id], first.links))
             if not verdict.stands_on(first) or first.disputes or first.unchecked:
@@ -134,6 +133,17 @@ def with_match(label: str, match: Match) -> str:
 def by_mention(shown: OnScreen, mentions: Iterable[str]) -> Mapping[str, MethodRanking]:
     """The ranking on screen for each mention."""
     return dict.fromkeys(mentions, shown) if isinstance(shown, MethodRanking) else shown or {}
+
+
+def _alike(
+    states: Iterable[MentionState], answers: Mapping[str, Answer]
+) -> list[list[MentionState]]:
+    """Mentions that stand alike fare alike, so each set's outcome is worked out once."""
+    alike: dict[object, list[MentionState]] = {}
+    runs = groupby(states, lambda state: (state.type, answers[state.id], standing_of(state)))
+    for (type, answer, standing), run in runs:
+        alike.setdefault((type, tuple(answer), standing), []).extend(run)
+    return list(alike.values())
 
 
 def _summary(project: Project, verdicts: set[Verdict], mentions: int) -> str:

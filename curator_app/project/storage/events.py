@@ -8,6 +8,8 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
+from sqlite_utils import Database
+
 from curator_app.project.storage.file.tables import (
     AMONG,
     AMONG_TEXTS,
@@ -104,29 +106,21 @@ def log_differences(
 ) -> None:
     """Record what `event` changed. Each difference is stored once, however many ids it has."""
     with project.writing() as db:
-        for before, after, ids in differences:
-            sides = [
-                to_json(encoded({name: side[name] for name in side if name not in MEANING_FIELDS}))
-                for side in (before, after)
-            ]
-            edit = db.execute("INSERT INTO edits VALUES (NULL, ?, ?)", sides).lastrowid
-            named, listed = _named(subject, ids)
-            db.execute(
-                f"INSERT INTO {_CHANGES[subject]} "
-                f"SELECT ?, number, ? FROM {subject}s WHERE {named}",
-                (event, edit, listed),
-            )
+        for difference in differences:
+            _log(db, event, subject, difference)
 
 
-def apply_differences(project: Tables, subject: Subject, differences: Iterable[Difference]) -> None:
-    """Give the mentions or documents their fields as they are afterwards."""
+def apply_differences(
+    project: Tables, event: int, subject: Subject, differences: Iterable[Difference]
+) -> None:
+    """`log_differences`, and give the mentions or documents their fields as they are afterwards."""
     with project.writing() as db:
-        for _, after, ids in differences:
-            assignments = ", ".join(f"{name} = ?" for name in after)
-            named, listed = _named(subject, ids)
+        for difference in differences:
+            numbers = _log(db, event, subject, difference)
+            assignments = ", ".join(f"{name} = ?" for name in difference.after)
             db.execute(
-                f"UPDATE {subject}s SET {assignments} WHERE {named}",
-                (*encoded(after).values(), listed),
+                f"UPDATE {subject}s SET {assignments} WHERE number {AMONG}",
+                (*encoded(difference.after).values(), numbers),
             )
 
 
@@ -191,11 +185,25 @@ def deciding_steps(project: Tables) -> int:
         return db["events"].count_where(f"decided AND number IN ({standing})")
 
 
-def _named(subject: Subject, ids: Sequence[str]) -> tuple[str, str]:
-    """A condition and its parameter. Only a document's id is a user's text."""
+def _log(db: Database, event: int, subject: Subject, difference: Difference) -> str:
+    """Returns the numbers of the rows that it concerns, as a JSON list."""
+    before, after, ids = difference
     if subject == "mention":
-        return NAMED_MENTIONS, to_json(list(ids))
-    return f"id {AMONG_TEXTS}", text_list(ids)
+        named, listed = NAMED_MENTIONS, to_json(list(ids))
+    else:
+        named, listed = f"id {AMONG_TEXTS}", text_list(ids)
+    query = f"SELECT json_group_array(number) FROM {subject}s WHERE {named}"
+    ((numbers,),) = db.execute(query, [listed])
+    sides = [
+        to_json(encoded({name: side[name] for name in side if name not in MEANING_FIELDS}))
+        for side in (before, after)
+    ]
+    edit = db.execute("INSERT INTO edits VALUES (NULL, ?, ?)", sides).lastrowid
+    db.execute(
+        f"INSERT INTO {_CHANGES[subject]} SELECT ?, value, ? FROM json_each(?)",
+        (event, edit, numbers),
+    )
+    return str(numbers)
 
 
 def _events(project: Tables, condition: str, *parameters: object) -> list[Event]:

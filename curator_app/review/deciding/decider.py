@@ -184,7 +184,8 @@ class Decider:
         answers: dict[str, Sequence[str | Link]] = {}
         overwritten = []
         links = [Link("", id, group.match_for(id)) for id in concepts]
-        for state in group.ticked:
+        states = group.ticked
+        for state in states:
             if state.status == "open":
                 answers[state.id] = links
                 continue
@@ -198,7 +199,13 @@ class Decider:
         def write() -> Redraw:
             shown, labels = group.shown, _labels(group)
             change = actions.accept_each(
-                self._project, answers, how="", shown=shown, labels=labels, overwrite=True
+                self._project,
+                answers,
+                how="",
+                shown=shown,
+                labels=labels,
+                overwrite=True,
+                held=states,
             )
             return move_on(self._navigator, change)
 
@@ -212,7 +219,9 @@ class Decider:
         self, group: MentionGroup, status: Status, action: Callable[..., log.ActionResult]
     ) -> Redraw:
         states = group.ticked
-        write = partial(action, self._project, _ids(states), shown=group.shown, overwrite=True)
+        write = partial(
+            action, self._project, _ids(states), shown=group.shown, overwrite=True, held=states
+        )
         changed = [state for state in states if state.status != status]
         return self._unless_overwriting(changed, lambda: move_on(self._navigator, write()))
 
