@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,11 +42,14 @@ ABOUT = (
 @exempting()
 def open_session(path: Path) -> Session:
     from curator_app.project import Project
-    from curator_app.review import Session
 
     with ExitStack() as on_failure:
         project = on_failure.enter_context(Project.open(path, check_later=True))
         try:
+            # Now, while the check and the safety copy keep the other core busy.
+            import_module("curator_app.gui.workspace")
+            from curator_app.review import Session
+
             session = Session(project)
             on_failure.callback(session.close)
         finally:  # damage is the better explanation of any other failure

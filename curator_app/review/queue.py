@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import groupby, islice
 from operator import attrgetter
 from typing import Literal
 
@@ -14,13 +14,13 @@ from curator_app.corpus.sheets.values import MISSING_VALUE
 from curator_app.project.decisions.history import signature
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.storage.finds import FIND
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.mentions import STANDING_FIELDS, MentionState
 from curator_app.review.queue_filter import QueueFilter, QueueMembership
 from curator_app.review.queue_index import QueueIndex, lead_of
 
 SPELLINGS_NAMED = 6
 
-_summed_up = attrgetter("status", "links", "curator", "time", "flagged", "doubtful")
+_likeness = attrgetter("text", "type", "doubtful", *STANDING_FIELDS)
 
 
 @dataclass(frozen=True)
@@ -160,7 +160,8 @@ class Queue:
             if (row := self._by_key.get(key)) is None:
                 row = self._by_key[key] = _Row(key)
             row.mentions += ids
-            self._by_mention.update(dict.fromkeys(ids, row))
+            for id in ids:
+                self._by_mention[id] = row
 
     def _states(self, row: _Row) -> Iterator[MentionState]:
         return map(self._index.states.__getitem__, row.mentions)
@@ -192,23 +193,26 @@ class Queue:
                 start = found + 1
 
     def _summarize(self, row: _Row) -> QueueRow:
-        states, lead = list(self._states(row)), self._lead(row)
-        spellings = Counter(map(attrgetter("text"), states)).most_common(SPELLINGS_NAMED)
+        # Most of a row's mentions are alike, so the first of each run speaks for the run.
+        runs = [list(run) for _, run in groupby(self._states(row), _likeness)]
+        states, lead = [run[0] for run in runs], self._lead(row)
+        counts: Counter[str] = Counter()
+        for run in runs:
+            counts[run[0].text] += len(run)
+        spellings = counts.most_common(SPELLINGS_NAMED)
         text = " ".join(spellings[0][0].split())
         meaning = next(state.meaning_text for state in states if state.text.split() == text.split())
         if lead.meaning == MISSING_VALUE:
             text, meaning = "Missing values", ", ".join(each for each, _ in spellings)
-        unlike = dict(zip(map(_summed_up, states), states, strict=True)).values()
-        verdicts = {state.verdict for state in unlike}
         return QueueRow(
             text=text,
             meaning="" if meaning == text else meaning,
             type=lead.type,
-            count=len(states),
-            waiting=sum(map(self.waits, states)),
-            status=lead.status if len(verdicts) == 1 else "mixed",
-            flagged=any(state.flagged for state in unlike),
-            doubtful=any(state.doubtful for state in unlike),
+            count=len(row.mentions),
+            waiting=sum(len(run) for run in runs if self.waits(run[0])),
+            status=lead.status if len({state.verdict for state in states}) == 1 else "mixed",
+            flagged=any(state.flagged for state in states),
+            doubtful=any(state.doubtful for state in states),
             confidence=self._index.prediction(lead).confidence,
-            signature=signature(state for state in unlike if state.decided),
+            signature=signature(state for state in states if state.decided),
         )

@@ -7,13 +7,12 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import Any
 
-from curator_app.collector import collector_paused
 from curator_app.corpus.model import Document
 from curator_app.errors import CuratorError
 from curator_app.project.storage import documents, mention_rows
-from curator_app.project.storage.file.database import small_cache
 from curator_app.project.storage.file.tables import Tables
 from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.reading_order import mentions_in_reading_order
 
 
 class Contents(Tables):
@@ -23,12 +22,7 @@ class Contents(Tables):
         """Every mention in reading order; or those of `ids`, in that order, present or not."""
         if ids is not None:
             return mention_rows.named_mentions(self, ids)
-        with collector_paused(), self.reading() as db, small_cache(db), self.decoding("a mention"):
-            by_document: dict[str, list[MentionState]] = {id: [] for id in self.document_ids()}
-            for state in mention_rows.present_mentions(self):
-                by_document[state.document].append(state)
-            spans = attrgetter("spans")
-            return [state for each in by_document.values() for state in sorted(each, key=spans)]
+        return mentions_in_reading_order(self)
 
     def mention(self, id: str) -> MentionState:
         """One mention, present or not."""

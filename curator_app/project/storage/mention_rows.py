@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -18,13 +16,13 @@ from curator_app.project.storage.file.tables import (
     text_list,
 )
 from curator_app.project.storage.mentions import (
-    MEANING_FIELDS,
     STANDING_FIELDS,
+    WORDING_FIELDS,
     MentionState,
-    decoded,
     encoded,
     encoded_column,
     fields_of,
+    list_decoder,
     spans_from,
 )
 from curator_app.project.storage.values import fields_from, ids_from, to_json
@@ -37,7 +35,6 @@ UNTOUCHED_FOUND = (
 )
 """SQL for the found mentions that have no history."""
 
-_WORDING_FIELDS = ("text", "type", *MEANING_FIELDS, "given", "present", "origin")
 _DEFAULTS = encoded(MentionState._field_defaults) | {"reference": None, "extras": "{}"}
 _ROWS_PER_INSERT = 10_000
 
@@ -53,13 +50,13 @@ class NewMention(NamedTuple):
 
 @collector_paused()
 def mentions_where(project: Tables, condition: str, *parameters: object) -> list[MentionState]:
-    """In no useful order. This is most of the time that opening a project takes.
+    """In the order of the file.
 
     The columns that a group's mentions share come as two JSON lists, each decoded only once.
     """
-    wording, standing = _decoder(_WORDING_FIELDS), _decoder(STANDING_FIELDS)
+    wording, standing = list_decoder(WORDING_FIELDS), list_decoder(STANDING_FIELDS)
     rows = project.rows(
-        f"SELECT id, document, spans, json_array({', '.join(_WORDING_FIELDS)}), "
+        f"SELECT id, document, spans, json_array({', '.join(WORDING_FIELDS)}), "
         f"json_array({', '.join(STANDING_FIELDS)}), score FROM mentions WHERE {condition} "
         "ORDER BY number",
         *parameters,
@@ -71,14 +68,6 @@ def mentions_where(project: Tables, condition: str, *parameters: object) -> list
             )
             for id, document, spans, worded, stands, score in rows
         ]
-
-
-def _decoder(names: tuple[str, ...]) -> Callable[[str], tuple[Any, ...]]:
-    @cache
-    def decode(listed: str) -> tuple[Any, ...]:
-        return tuple(decoded(dict(zip(names, json.loads(listed), strict=True))).values())
-
-    return decode
 
 
 def present_mentions(project: Tables) -> list[MentionState]:

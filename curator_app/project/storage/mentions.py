@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -121,6 +121,8 @@ class MentionState(NamedTuple):
 MEANING_FIELDS = ("meaning", "meaning_text", "doubtful")
 """These follow from the text, so the log does not record them."""
 SHAPE_FIELDS = ("spans", "text", "type", *MEANING_FIELDS)
+WORDING_FIELDS = ("text", "type", *MEANING_FIELDS, "given", "present", "origin")
+"""What the mentions of a group mostly share before anything is decided."""
 DECISION_FIELDS = ("status", "links", "how", "curator", "time", "event")
 STANDING_FIELDS = (
     *DECISION_FIELDS, "rejected", "flagged", "comment", "audit", "audited", "disputes",
@@ -180,6 +182,20 @@ def decoded(columns: Mapping[str, Any]) -> dict[str, Any]:
         name: _CODECS[name][1](value) if name in _CODECS else value
         for name, value in columns.items()
     }
+
+
+def list_decoder(names: Sequence[str]) -> Callable[[str], tuple[Any, ...]]:
+    """`decoded`, for these columns as a JSON list. It decodes each distinct list once."""
+    codecs = [(at, _CODECS[name][1]) for at, name in enumerate(names) if name in _CODECS]
+
+    @cache
+    def decode(listed: str) -> tuple[Any, ...]:
+        values = json.loads(listed)
+        for at, codec in codecs:
+            values[at] = codec(values[at])
+        return tuple(values)
+
+    return decode
 
 
 # The same few values fill most rows, so each is converted once.

@@ -1,0 +1,62 @@
+"""Reading all of a project's mentions, which is most of the time that opening it takes.
+
+A group's rows lie side by side and mostly differ only in their place. So the query leaves out
+whatever a row repeats of the one before, and gives each column as one JSON list.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from operator import itemgetter
+from typing import Any
+
+from curator_app.collector import collector_paused
+from curator_app.project.storage.documents import document_ids
+from curator_app.project.storage.file.database import small_cache
+from curator_app.project.storage.file.tables import Tables
+from curator_app.project.storage.mention_rows import PRESENT
+from curator_app.project.storage.mentions import (
+    STANDING_FIELDS,
+    WORDING_FIELDS,
+    MentionState,
+    list_decoder,
+    spans_from,
+)
+
+
+def _unless_repeated(names: Sequence[str]) -> str:
+    this, last = (", ".join(f"{row}.{name}" for name in names) for row in ("this", "last"))
+    return f"CASE WHEN ({this}) IS NOT ({last}) THEN '' || json_array({this}) END"
+
+
+_COLUMNS = f"""
+SELECT json_group_array(this.id), json_group_array(this.document), json_group_array(this.spans),
+    json_group_array({_unless_repeated(WORDING_FIELDS)}),
+    json_group_array({_unless_repeated(STANDING_FIELDS)})
+FROM (SELECT * FROM mentions NOT INDEXED WHERE {PRESENT}) AS this
+LEFT JOIN (SELECT * FROM mentions WHERE {PRESENT}) AS last ON last.number = this.number - 1
+"""
+"""`NOT INDEXED` keeps the rows in the order of their numbers."""
+
+
+@collector_paused()
+def mentions_in_reading_order(project: Tables) -> list[MentionState]:
+    """Those that the project has now."""
+    with project.reading() as db, small_cache(db):
+        by_document: dict[str, list[Any]] = {id: [] for id in document_ids(project)}
+        (columns,) = project.rows(_COLUMNS)
+        # SQLite's JSON would round these.
+        scores = dict(project.rows("SELECT id, score FROM mentions WHERE score NOT NULL"))
+    wording_from, standing_from = list_decoder(WORDING_FIELDS), list_decoder(STANDING_FIELDS)
+    wording = standing = None
+    with project.decoding("a mention"):
+        for id, document, spans, worded, stands in zip(*map(json.loads, columns), strict=True):
+            wording = wording_from(worded) if worded else wording
+            standing = standing_from(stands) if stands else standing
+            by_document[document].append((spans_from(spans), id, wording, standing))
+    return [
+        MentionState._make((id, document, spans, *wording, scores.get(id), *standing))
+        for document, mentions in by_document.items()
+        for spans, id, wording, standing in sorted(mentions, key=itemgetter(0))
+    ]
