@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from functools import cache, partial
@@ -95,10 +95,12 @@ class QueueMembership:
             states = list(filter(self._concept_test(), states))
         return states
 
-    def rows(self, states: Iterable[MentionState]) -> Iterable[tuple[Hashable, list[str]]]:
+    def rows(self, states: Sequence[MentionState]) -> Iterable[tuple[Hashable, list[str]]]:
         """Each row's key and ids. Mentions share a row only if one answer can be right for all."""
+        index = self._index
         if self._wanted.source not in ("audit", "disagreements", "release"):
-            return self._index.grouped(states).items()
+            is_whole = index.in_reading_order and len(states) == len(index.states)
+            return (index.groups if is_whole else index.grouped(states)).items()
         rows: dict[Hashable, list[str]] = {}
         for state in states:
             rows.setdefault(self._review_key(state), []).append(state.id)

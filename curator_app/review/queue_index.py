@@ -61,7 +61,7 @@ class QueueIndex:
         states = project.mentions()
         self.states = {state.id: state for state in states}
         self.in_reading_order = True
-        """Of `states`: mentions that are added or reshaped go to its end."""
+        """Of `states` and `groups`, until a mention comes, goes or is reshaped."""
         self.method = method_choice(project).method
         self.outdated = cache(self._outdated)
         """For a type: by id, the concepts that the present releases no longer have."""
@@ -263,7 +263,7 @@ class QueueIndex:
         joining = [state for state in after if state.id not in self.states]
         self.states.update({state.id: state for state in after})
         self._enter(joining)
-        self.in_reading_order &= not joining
+        self.in_reading_order &= not (left or joining)
         self._reshapings.update({state.document for state in (*left, *joining)})
         self.revision += 1
         self._revisions.update(dict.fromkeys(change.documents, self.revision))

@@ -13,6 +13,8 @@ from curator_app.errors import CuratorError
 from curator_app.project.storage.file.tables import AMONG_TEXTS, Tables, text_list
 from curator_app.project.storage.values import fields_from, ids_from, to_json
 
+DOCUMENTS_IN_ORDER = "SELECT id FROM documents WHERE present = 1 ORDER BY number"
+
 _CITATION = tuple(field.name for field in fields(Citation))
 _DESCRIPTION = (*_CITATION, "source", "header", "sections", "pages", "extras")
 
@@ -56,8 +58,7 @@ def document_entries(project: Tables) -> list[DocumentEntry]:
 
 def document_ids(project: Tables) -> list[str]:
     """Of the present documents, in the order of import."""
-    rows = project.rows("SELECT id FROM documents WHERE present = 1 ORDER BY number")
-    return [id for (id,) in rows]
+    return [id for (id,) in project.rows(DOCUMENTS_IN_ORDER)]
 
 
 def document_states(project: Tables, ids: Iterable[str] | None = None) -> dict[str, DocumentState]:

@@ -12,7 +12,7 @@ from operator import itemgetter
 from typing import Any
 
 from curator_app.collector import collector_paused
-from curator_app.project.storage.documents import document_ids
+from curator_app.project.storage.documents import DOCUMENTS_IN_ORDER
 from curator_app.project.storage.file.database import small_cache
 from curator_app.project.storage.file.tables import Tables
 from curator_app.project.storage.mention_rows import PRESENT
@@ -31,7 +31,9 @@ def _unless_repeated(names: Sequence[str]) -> str:
 
 
 _COLUMNS = f"""
-SELECT json_group_array(this.id), json_group_array(this.document), json_group_array(this.spans),
+SELECT
+    (SELECT json_group_array(id) FROM ({DOCUMENTS_IN_ORDER})),
+    json_group_array(this.id), json_group_array(this.document), json_group_array(this.spans),
     json_group_array({_unless_repeated(WORDING_FIELDS)}),
     json_group_array({_unless_repeated(STANDING_FIELDS)})
 FROM (SELECT * FROM mentions NOT INDEXED WHERE {PRESENT}) AS this
@@ -44,11 +46,11 @@ LEFT JOIN (SELECT * FROM mentions WHERE {PRESENT}) AS last ON last.number = this
 def mentions_in_reading_order(project: Tables) -> list[MentionState]:
     """Those that the project has now."""
     with project.reading() as db, small_cache(db):
-        by_document: dict[str, list[Any]] = {id: [] for id in document_ids(project)}
-        (columns,) = project.rows(_COLUMNS)
+        ((documents, *columns),) = project.rows(_COLUMNS)
         # SQLite's JSON would round these.
         scores = dict(project.rows("SELECT id, score FROM mentions WHERE score NOT NULL"))
     wording_from, standing_from = list_decoder(WORDING_FIELDS), list_decoder(STANDING_FIELDS)
+    by_document: dict[str, list[Any]] = {id: [] for id in json.loads(documents)}
     wording = standing = None
     with project.decoding("a mention"):
         for id, document, spans, worded, stands in zip(*map(json.loads, columns), strict=True):
