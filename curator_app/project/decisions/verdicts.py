@@ -59,9 +59,7 @@ def give_verdicts(
     One that has this verdict already is left alone, unless it is news that somebody has looked.
     """
     with project.transaction():
-        alike, stamp = _alike(held, answers), new_stamp(project)
-        if len(held) != len(answers) or not all(are_current(project, each) for each in alike):
-            alike = _alike(project.mentions(answers), answers)
+        alike, stamp = _alike_as_stored(project, answers, held), new_stamp(project)
         if not overwrite:
             require_undecided(chain.from_iterable(alike))
         maker = LinkMaker(project)
@@ -133,6 +131,16 @@ def with_match(label: str, match: Match) -> str:
 def by_mention(shown: OnScreen, mentions: Iterable[str]) -> Mapping[str, MethodRanking]:
     """The ranking on screen for each mention."""
     return dict.fromkeys(mentions, shown) if isinstance(shown, MethodRanking) else shown or {}
+
+
+def _alike_as_stored(
+    project: Project, answers: Mapping[str, Answer], held: Sequence[MentionState]
+) -> list[list[MentionState]]:
+    if [state.id for state in held] == list(answers):
+        alike = _alike(held, answers)
+        if all(are_current(project, members) for members in alike):
+            return alike
+    return _alike(project.mentions(answers), answers)
 
 
 def _alike(
