@@ -15,7 +15,7 @@ def run(options: argparse.Namespace, folder: Path) -> None:
     from PySide6.QtWidgets import QApplication
 
     from benchmarks.window import documents_tab, review_tab, starting
-    from benchmarks.window.projects import Shape, make_project
+    from benchmarks.window.projects import Shape, make_project, ranked
     from curator_app.gui.application import dress
 
     parts = set(options.parts)
@@ -27,7 +27,9 @@ def run(options: argparse.Namespace, folder: Path) -> None:
         if "open" in parts:
             starting.time_opening(f"{size:,} mentions", path, options.runs)
         for part in sorted(parts & {"spread", "largest"}):
-            review_tab.time_enter(f"{size:,} mentions", path, spread=part == "spread")
+            review_tab.time_enter(f"{size:,} mentions, new", path, spread=part == "spread")
+        if "largest" in parts:
+            review_tab.time_enter(f"{size:,} mentions, ranked", ranked(path), spread=False)
     abstract, paper, book = Shape(5, 30, True), Shape(1_500, 7, True), Shape(20_000, 17, True)
     if parts & {"paper", "list"}:
         shapes = [abstract, *[paper] * LONG_PAPERS, *[abstract] * (19_999 - LONG_PAPERS)]

@@ -61,17 +61,28 @@ def make_project(path: Path, shapes: Sequence[Shape]) -> Path:
     return path
 
 
-def half_done(path: Path) -> Path:
-    """A copy in which every mention has ten stored proposals, and half are decided."""
+def ranked(path: Path) -> Path:
+    """A copy in which every mention has ten stored proposals."""
     name, reason = "abcdefg hijklmn", "shares words with a name"
     proposals = (Proposal(f"B:{n}", name, name, 1 / (n + 3), "bm25", reason) for n in range(10))
-    copy = path.with_stem(f"{path.stem}-half")
+    copy = path.with_stem(f"{path.stem}-ranked")
     if copy.exists():
         return copy
     shutil.copy(path, copy)
     with Project.open(copy) as project:
         ids = [state.id for state in project.mentions()]
         store_rankings(project, dict.fromkeys(ids, Ranking(tuple(proposals), ("B:0",))), "bm25", "")
+    return copy
+
+
+def half_done(path: Path) -> Path:
+    """A ranked copy in which half of the mentions are decided."""
+    copy = path.with_stem(f"{path.stem}-half")
+    if copy.exists():
+        return copy
+    shutil.copy(ranked(path), copy)
+    with Project.open(copy) as project:
+        ids = [state.id for state in project.mentions()]
         actions.accept(project, ids[: len(ids) // 2], ["B:0"])
     return copy
 

@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-from benchmarks.window.projects import half_done
+from benchmarks.window.projects import half_done, ranked
 
 # Each prints its processor time at the moment that is timed, and then leaves at once.
 BARE = """
@@ -71,6 +71,7 @@ def time_opening(title: str, path: Path, runs: int) -> None:
     """The last case shows what pausing Python's cycle collector is worth."""
     for case, project, script in (
         ("new", path, OPENS),
+        ("ranked", ranked(path), OPENS),
         ("half done", half_done(path), OPENS),
         ("new, with the collector left alone", path, COLLECTOR_LEFT_ALONE + OPENS),
     ):
