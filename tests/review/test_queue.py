@@ -4,12 +4,11 @@ import pytest
 
 from curator_app.project import Project
 from curator_app.project.decisions import actions, log
-from curator_app.project.decisions.documents import remove_documents
+from curator_app.project.decisions.editing import add_mention
 from curator_app.project.decisions.mention_types import rename_type
 from curator_app.project.ontologies.bindings import list_bindings, remove_binding
 from curator_app.project.storage.settings import set_curator_name
 from curator_app.review import QueueFilter
-from curator_app.review.deciding.aftermath import stay
 from tests.review.tiny import go, occurrences, rows, texts
 
 
@@ -100,10 +99,12 @@ def test_undoing_a_change_of_types_reaches_the_queue(session):
 
 
 def test_a_group_stands_where_its_first_remaining_mention_is(make_project, sit):
-    session = sit(make_project({"a": "A [cold].", "b": "No [gout], but a [cold]."}))
+    project = make_project({"a": "A cold.", "b": "No [gout], but a [cold]."})
+    add_mention(project, "a", [(2, 6)], "Disease")
+    session = sit(project)
     session.navigator.show(QueueFilter(order="reading"))
     assert texts(session) == ["cold", "gout"]
-    stay(session.navigator, remove_documents(session.project, ["a"]))
+    session.reviser.undo()
     session.navigator.show(QueueFilter(order="reading", status=None))
     assert texts(session) == ["gout", "cold"]
 
