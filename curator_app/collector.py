@@ -6,6 +6,9 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+NEW_OBJECTS_PER_SEARCH = 20_000
+"""With Python's own 700, deciding a large group sets off searches that take up to 9 ms."""
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
@@ -25,6 +28,7 @@ def exempting() -> Iterator[None]:
     with collector_paused():
         yield
         gc.freeze()
+    gc.set_threshold(NEW_OBJECTS_PER_SEARCH)
 
 
 def renew_exemption() -> None:
