@@ -14,7 +14,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication
 
-from curator_app.gui.window import MainWindow
+from curator_app.gui.window import MS_TO_CLOSE, MainWindow
 from curator_app.gui.workspace import Workspace
 
 MS_BETWEEN_STEPS = 100
@@ -68,6 +68,7 @@ def opened(path: Path) -> Iterator[Workspace]:
     finally:
         window.close()
         copy.unlink()
+        QTest.qWait(MS_TO_CLOSE)  # or the next window's keys would wait for this one's clearing up
 
 
 def press(key: str) -> Callable[[], None]:
