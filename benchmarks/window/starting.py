@@ -47,7 +47,7 @@ def shown(window, session):
 MainWindow._show = shown
 main(["open", sys.argv[1]])
 """
-COLLECTOR_LEFT_ALONE = "import gc; gc.disable = gc.freeze = lambda: None"
+COLLECTOR_LEFT_ALONE = "import gc; gc.disable = gc.freeze = gc.set_threshold = lambda *_: None"
 
 
 def seconds_until_line(script: str, *arguments: object) -> tuple[float, float]:
