@@ -23,7 +23,7 @@ from functools import partial
 from pathlib import Path
 
 from curator_app.corpus import Document, Mention
-from curator_app.project import Project, ProjectDamaged, SaveFailed
+from curator_app.project import ProjectDamaged, SaveFailed, Store
 from curator_app.project.decisions import actions
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.exchange.merging import merge
@@ -47,7 +47,7 @@ Report = list[str]
 """A worker's line: "began" or "saved", a document, and a concept."""
 
 
-def curate(project: Project, name: str, say: Callable[[str], object]) -> None:
+def curate(project: Store, name: str, say: Callable[[str], object]) -> None:
     """Import a document, decide its two mentions, and correct them."""
     mentions = tuple(Mention(((start, start + 4),), "gout", "Disease") for start in (0, 9))
     import_documents(project, [Document(name, "gout and gout", mentions)])
@@ -63,7 +63,7 @@ def start_worker(path: Path, turn: int, pipe: int) -> int:
     if worker := os.fork():
         return worker
     try:
-        with suppress(SaveFailed, ProjectDamaged), Project.open(path) as project:
+        with suppress(SaveFailed, ProjectDamaged), Store.open(path) as project:
             for number in itertools.count():
                 curate(project, f"{turn}.{number}", lambda s: os.write(pipe, f"{s}\n".encode()))
     except BaseException:
@@ -99,17 +99,17 @@ def disturb(
     return [line.split() for line in said]
 
 
-def reopen(path: Path, tally: Counter[str]) -> Project:
+def reopen(path: Path, tally: Counter[str]) -> Store:
     """Restores the newest backup if the file is refused."""
     try:
-        return Project.open(path)
+        return Store.open(path)
     except ProjectDamaged:
         tally["backups restored"] += 1
         backups.restore(path, backups.list_backups(path)[0].path)
-        return Project.open(path)
+        return Store.open(path)
 
 
-def missing(project: Project, said: list[Report]) -> int:
+def missing(project: Store, said: list[Report]) -> int:
     """How many documents have neither the decision last saved, nor the one then under way."""
     allowed: dict[str, set[tuple[str, ...]]] = {}
     for verb, name, concept in said:
@@ -126,7 +126,7 @@ def run(folder: Path, rounds: int, seed: int) -> Counter[str]:
     for turn in range(rounds):
         if turn % ROUNDS_PER_PROJECT == 0:
             path, said, versions = folder / f"{turn}.curator", [], []
-            with Project.create(path) as project:
+            with Store.create(path) as project:
                 curate(project, "first", len)
                 start = time.perf_counter()
                 curate(project, "second", len)
@@ -144,7 +144,7 @@ def run(folder: Path, rounds: int, seed: int) -> Counter[str]:
             for rescue in rescues.unmerged(path):
                 tally["rescues merged"] += 1
                 merge(project, rescue)
-        with Project.read(path) as project:
+        with Store.read(path) as project:
             tally["lost"] += missing(project, said)
             tally["faults"] += len(check(project))
     return tally

@@ -25,7 +25,7 @@ from types import SimpleNamespace
 
 from curator_app.corpus import Document, Mention
 from curator_app.linking.method import Proposal, Ranking
-from curator_app.project import Project
+from curator_app.project import Store
 
 MENTIONS_PER_DOCUMENT = 10
 DISTINCT_TEXTS = 3000
@@ -90,7 +90,7 @@ def measure(size: int, path: Path, released: bool) -> dict[str, str]:
     )
     documents = [document(number) for number in range(size // MENTIONS_PER_DOCUMENT)]
     times, figures = {}, {}
-    with Project.create(path) as project:
+    with Store.create(path) as project:
         times["Import"] = seconds(code.import_documents, project, documents)
         texts = {state.id: state.text for state in project.mentions()}
         by_text = {text: ranking(text) for text in set(texts.values())}
@@ -100,7 +100,7 @@ def measure(size: int, path: Path, released: bool) -> dict[str, str]:
         )
     figures["File size, ranked"] = megabytes(path)
     start = time.process_time()
-    with Project.open(path) as project:
+    with Store.open(path) as project:
         project.mentions()
         times["Open, and read every mention"] = time.process_time() - start
         chosen = list(texts)[:: size // DECISIONS]
@@ -115,7 +115,7 @@ def measure(size: int, path: Path, released: bool) -> dict[str, str]:
         times["Export to PubTator"] = seconds(code.export_project, project, out, "pubtator")
         times["Check"] = seconds(code.check, project)
         times["Back up"] = seconds(code.back_up, path, "working")
-    with Project.create(path.with_name(f"unshared-{path.name}")) as project:
+    with Store.create(path.with_name(f"unshared-{path.name}")) as project:
         code.import_documents(project, documents)
         code.store_rankings(project, {id: ranking(id) for id in texts}, "combined", "1")
         figures["File size, if no two mentions share proposals"] = megabytes(project.path)
@@ -156,7 +156,7 @@ def main() -> None:
         if asked.released:
             size, old = asked.sizes[-1], Path(folder, "released.curator")
             columns[f"{size:,}, first release"] = measure_apart(size, old, asked.released)
-            taken = seconds(lambda: Project.open(old).close())
+            taken = seconds(lambda: Store.open(old).close())
             print(f"Converting the release's file took {taken:.1f} s, and left {megabytes(old)}.\n")
     print("| Mentions |", " | ".join(columns), "|")
     print("|---" * (len(columns) + 1) + "|")

@@ -31,7 +31,7 @@ import rdflib
 from curator_app.cli.main import main as curator
 from curator_app.corpus import EXPORT_FORMATS, Document, Mention, read_documents, write_documents
 from curator_app.ontology import open_ontology
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.exchange.importing import import_paths
 
 SYLLABLES = [consonant + vowel for consonant in "bdlmprst" for vowel in "aeio"]
@@ -97,7 +97,7 @@ def fill_a_table(path):
 
 
 def import_into_a_project(path):
-    with Project.create(Path(tempfile.mkdtemp(dir=path.parent)) / "study.curator") as project:
+    with Store.create(Path(tempfile.mkdtemp(dir=path.parent)) / "study.curator") as project:
         import_paths(project, [path])
 
 

@@ -23,7 +23,7 @@ from benchmarks import peers
 from benchmarks.speed.timing import curator
 from curator_app.files.workbooks import write_workbook
 from curator_app.ontology import Ontology, open_ontology
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.storage.rankings import stored_rankings
 
 PARTS = ("rank", "peer", "keys", "reuse", "workbook")
@@ -125,7 +125,7 @@ def new_project(path: Path, data: Path) -> Path:
 
 def first_proposals(path: Path) -> list[dict[str, list[str]]]:
     """For each column, what each value is offered first in the first row that has it."""
-    with Project.read(path) as project:
+    with Store.read(path) as project:
         firsts = {(each.type, each.text): each.id for each in reversed(project.mentions())}
         stored = stored_rankings(project, list(firsts.values()))
     return [

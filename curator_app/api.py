@@ -23,7 +23,7 @@ from curator_app.notices import Notices
 from curator_app.progress import silent
 from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.inputs import read_inputs
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 PathName = str | os.PathLike[str]
 Line = dict[str, Any]
@@ -131,7 +131,7 @@ class Linker:
 
 def read_project(path: PathName) -> list[Line]:
     """Every mention of a project, with its `status` and `concepts`. The window may have it open."""
-    with Project.read(Path(path)) as project, tempfile.TemporaryDirectory() as scratch:
+    with Store.read(Path(path)) as project, tempfile.TemporaryDirectory() as scratch:
         lines = Path(scratch, "mentions.jsonl")
         export_project(project, lines, "jsonl", everything=True)
         return list(map(json.loads, lines.read_bytes().splitlines()))

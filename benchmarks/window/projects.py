@@ -12,7 +12,7 @@ from typing import NamedTuple
 from curator_app.corpus import Document, Mention
 from curator_app.corpus.model import Citation, Section
 from curator_app.linking.method import Proposal, Ranking
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.exchange.project_setup import OntologyChoice, create_project
 from curator_app.project.storage.rankings import store_rankings
@@ -56,7 +56,7 @@ def make_project(path: Path, shapes: Sequence[Shape]) -> Path:
         title = " ".join(chance.choices(words, k=10)) if shape.is_paper else ""
         documents.append(_document(number, title, sentences))
     create_project(path, documents, [], "suggested", {"Thing": OntologyChoice(ontology)})
-    with Project.open(path) as project:
+    with Store.open(path) as project:
         set_method_choice(project, MethodChoice("bm25"))
     return path
 
@@ -69,7 +69,7 @@ def ranked(path: Path) -> Path:
     if copy.exists():
         return copy
     shutil.copy(path, copy)
-    with Project.open(copy) as project:
+    with Store.open(copy) as project:
         ids = [state.id for state in project.mentions()]
         store_rankings(project, dict.fromkeys(ids, Ranking(tuple(proposals), ("B:0",))), "bm25", "")
     return copy
@@ -81,7 +81,7 @@ def half_done(path: Path) -> Path:
     if copy.exists():
         return copy
     shutil.copy(ranked(path), copy)
-    with Project.open(copy) as project:
+    with Store.open(copy) as project:
         ids = [state.id for state in project.mentions()]
         actions.accept(project, ids[: len(ids) // 2], ["B:0"])
     return copy

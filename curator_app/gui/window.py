@@ -41,10 +41,10 @@ ABOUT = (
 
 @exempting()
 def open_session(path: Path) -> Session:
-    from curator_app.project import Project
+    from curator_app.project import Store
 
     with ExitStack() as on_failure:
-        project = on_failure.enter_context(Project.open(path, check_later=True))
+        project = on_failure.enter_context(Store.open(path, check_later=True))
         try:
             # Now, while the check and the safety copy keep the other core busy.
             import_module("curator_app.gui.workspace")

@@ -9,15 +9,15 @@ from curator_app.project.storage.file.failures import (
     SaveFailed,
 )
 from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 __all__ = [
     "AlreadyDecided",
     "MentionState",
-    "Project",
     "ProjectDamaged",
     "ProjectInUse",
     "ProjectReplaced",
     "ProjectTooNew",
     "SaveFailed",
+    "Store",
 ]

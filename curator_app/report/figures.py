@@ -31,7 +31,7 @@ from curator_app.project.ontologies.resolving import Resolver
 from curator_app.project.storage.events import deciding_steps, now
 from curator_app.project.storage.mention_rows import reference_answers
 from curator_app.project.storage.mentions import How, MentionState
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.report import work
 from curator_app.report.comparisons import Comparison, compare_methods
 from curator_app.report.finding import FindingReport, finding_report
@@ -156,7 +156,7 @@ class Report:
 
 @collector_paused()
 def build_report(
-    project: Project,
+    project: Store,
     against: Against = "decisions",
     *,
     with_ontologies: bool = True,
@@ -248,7 +248,7 @@ def as_json(report: Report) -> dict[str, Any]:
     return {**fields.pop("summary"), **fields}
 
 
-def _ontologies(project: Project, notices: Notices, progress: Progress) -> dict[str, Ontology]:
+def _ontologies(project: Store, notices: Notices, progress: Progress) -> dict[str, Ontology]:
     resolver = Resolver(project, notices, progress)
     found = {type: resolver.ontology(type) for type in project.mention_types()}
     return {type: ontology for type, ontology in found.items() if ontology is not None}

@@ -12,7 +12,7 @@ from curator_app.project.storage.mention_rows import mentions_of_documents
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import frozen_rankings
 from curator_app.project.storage.searches import finished_unsearched, searches
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class FindingReport:
     """Concepts are scored on the mentions that someone decided while looking at them."""
 
 
-def finding_report(project: Project) -> FindingReport | None:
+def finding_report(project: Store) -> FindingReport | None:
     """None until a document that was searched has been finished."""
     finished = [id for id, done in prose_documents(project).items() if done]
     unsearched = {type: finished_unsearched(project, type) for type in searches(project)}
@@ -76,7 +76,7 @@ def _searched(
     return [state for state in present if state.type in types and state.origin != "file"]
 
 
-def _answers(project: Project, found: Sequence[MentionState]) -> dict[str, tuple[str, ...]]:
+def _answers(project: Store, found: Sequence[MentionState]) -> dict[str, tuple[str, ...]]:
     frozen = frozen_rankings(project, (state.id for state in found))
     return {id: shown.ranking.predicted for id, shown in frozen.items()}
 

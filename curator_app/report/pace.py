@@ -13,7 +13,7 @@ from typing import NamedTuple
 from curator_app.project.decisions.history import local_time
 from curator_app.project.storage.events import HAND_OVER, Event, all_events
 from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 LONGEST_PAUSE_MINUTES = 5
 """A longer gap between two of a curator's actions is a break, and no time at work."""
@@ -52,7 +52,7 @@ class Pace:
     minutes_left: float | None
 
 
-def worked_times(project: Project) -> list[WorkedTime]:
+def worked_times(project: Store) -> list[WorkedTime]:
     """Of this copy and of those merged into it, oldest first."""
     last: dict[str, datetime] = {}
     found = []

@@ -14,7 +14,7 @@ from curator_app.corpus.destinations import check_file
 from curator_app.evaluation import tables
 from curator_app.files.atomic import atomic_file
 from curator_app.project.exchange.input_files import input_paths
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.report.charts import DARK, LIGHT, chart_svg
 from curator_app.report.figures import Report
 from curator_app.report.wording import ReportSection, ReportTable, sections
@@ -51,7 +51,7 @@ def in_parts(found: Iterable[ReportSection]) -> list[tuple[str, list[ReportSecti
     return [(part, list(own)) for part, own in groupby(found, attrgetter("part"))]
 
 
-def as_html(project: Project, report: Report) -> str:
+def as_html(project: Store, report: Report) -> str:
     """The report as one page, with no script and no outside file."""
     from jinja2 import Environment, StrictUndefined
 
@@ -69,7 +69,7 @@ def as_html(project: Project, report: Report) -> str:
     )
 
 
-def write_html(project: Project, report: Report, path: Path, *, overwrite: bool = False) -> None:
+def write_html(project: Store, report: Report, path: Path, *, overwrite: bool = False) -> None:
     """Never over a project, and over an input only with `overwrite`."""
     check_file(path, map(str, input_paths(project)), overwrite)
     page = as_html(project, report)
@@ -120,7 +120,7 @@ def numeric_columns(table: ReportTable) -> list[bool]:
     ]
 
 
-def _contexts(project: Project, ids: tuple[str, ...]) -> list[QuotedMention]:
+def _contexts(project: Store, ids: tuple[str, ...]) -> list[QuotedMention]:
     found = []
     for state in project.mentions(ids):
         text = project.text(state.document)

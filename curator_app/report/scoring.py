@@ -18,7 +18,7 @@ from curator_app.project.storage.rankings import (
     rankings_before_verdict,
 )
 from curator_app.project.storage.settings import method_choice
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 if TYPE_CHECKING:
     from curator_app.linking.method import Calibration, Ranking
@@ -54,7 +54,7 @@ class Scoring:
     """Scores only rankings that were made before their mention's first verdict."""
 
     def __init__(
-        self, project: Project, states: Sequence[MentionState], ontologies: Mapping[str, Ontology]
+        self, project: Store, states: Sequence[MentionState], ontologies: Mapping[str, Ontology]
     ) -> None:
         self._project = project
         self._ontologies = ontologies

@@ -17,7 +17,7 @@ from curator_app.project.storage.concepts import concepts_by_key
 from curator_app.project.storage.documents import document_entries
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.sheets import present_sheets, row_ids
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.project.storage.values import to_json
 
 
@@ -75,7 +75,7 @@ class ConceptUse:
     documents: int
 
 
-def progress_by_type(project: Project, states: Sequence[MentionState]) -> list[TypeProgress]:
+def progress_by_type(project: Store, states: Sequence[MentionState]) -> list[TypeProgress]:
     """The largest first, and last those that wait for an ontology."""
     bindings = list_bindings(project)
     by_type = defaultdict(list)
@@ -99,7 +99,7 @@ def progress_by_type(project: Project, states: Sequence[MentionState]) -> list[T
     return sorted(found, key=lambda each: (not each.in_queue, -each.mentions, each.type))
 
 
-def count_open_groups(project: Project, states: Sequence[MentionState]) -> int:
+def count_open_groups(project: Store, states: Sequence[MentionState]) -> int:
     """The decisions still to make. Types that prefer the same ontology share their groups."""
     bindings = list_bindings(project)
     scope = cache(lambda type: each.id if (each := binding_for(bindings, type)) else type)
@@ -107,7 +107,7 @@ def count_open_groups(project: Project, states: Sequence[MentionState]) -> int:
 
 
 def progress_by_curator(
-    project: Project, states: Sequence[MentionState], times: Mapping[str, tuple[float, str]]
+    project: Store, states: Sequence[MentionState], times: Mapping[str, tuple[float, str]]
 ) -> list[CuratorProgress]:
     """In order of name. `times` has each one's minutes at work, and when they last worked."""
     shares, kept_answers = read_shares(project), _curators_who_answered(project)
@@ -133,9 +133,7 @@ def progress_by_curator(
     ]
 
 
-def progress_by_document(
-    project: Project, states: Sequence[MentionState]
-) -> list[DocumentProgress]:
+def progress_by_document(project: Store, states: Sequence[MentionState]) -> list[DocumentProgress]:
     """In the order of import."""
     rows = row_ids(project)
     files = {table.id: name for name, tables in present_sheets(project) for table in tables}
@@ -163,7 +161,7 @@ def progress_by_document(
     return found
 
 
-def commonest_concepts(project: Project, states: Sequence[MentionState]) -> list[ConceptUse]:
+def commonest_concepts(project: Store, states: Sequence[MentionState]) -> list[ConceptUse]:
     """Every accepted concept, that with the most mentions first."""
     users = defaultdict(list)
     for state in states:
@@ -184,7 +182,7 @@ def commonest_concepts(project: Project, states: Sequence[MentionState]) -> list
     return sorted(found, key=lambda each: (-each.mentions, -each.documents, each.concept))
 
 
-def _curators_who_answered(project: Project) -> dict[str, set[str]]:
+def _curators_who_answered(project: Store) -> dict[str, set[str]]:
     """By mention or sheet value. A mention names one curator, but a merge keeps all who agreed."""
     found = defaultdict(set)
     for merge in events_in_force(project, "merge"):

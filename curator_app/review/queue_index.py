@@ -19,7 +19,7 @@ from curator_app.project.storage.concepts import ConceptKey, KnownConcept, known
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.rankings import Prediction, stored_predictions
 from curator_app.project.storage.settings import current_curator, method_choice
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.review.marked_text import MarkedText
 from curator_app.review.type_concepts import TypeConcepts
 
@@ -40,7 +40,7 @@ TEXTS_KEPT = 32
 class QueueIndex:
     """Follows the project through `apply`, so that no key press has to search the file."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Store) -> None:
         self.project = project
         self.followers: list[Callable[[ActionResult], None]] = []
         """Each is told of every change, once the index has taken it in."""

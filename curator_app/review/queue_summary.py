@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from curator_app.files.text import counted
 from curator_app.project.decisions.audits import audits
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.review.queue import Queue
 from curator_app.review.queue_index import QueueIndex
 
@@ -49,7 +49,7 @@ def queue_summary(index: QueueIndex, queue: Queue) -> str:
     return _DONE[wanted.source]
 
 
-def _audit_summary(project: Project) -> str:
+def _audit_summary(project: Store) -> str:
     drawn = audits(project)
     if not drawn:
         return "Nothing to audit. A bulk accept draws a sample to check"

@@ -10,7 +10,7 @@ from curator_app.locations import data_folder, shipped_resources
 from curator_app.project.exchange.importing import import_paths
 from curator_app.project.ontologies.releases import add_ontology
 from curator_app.project.storage.searches import set_searches
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 NAME = "Sample project (model-labelled).curator"
 _ONTOLOGIES = (
@@ -34,7 +34,7 @@ def sample_project() -> Path:
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, copy)
     # Built in memory, so that an interrupted first start leaves no half of a sample.
-    with Project.in_memory() as project:
+    with Store.in_memory() as project:
         project.path = folder / "unsaved.curator"  # its files are located from this folder
         for file, root, type in _ONTOLOGIES:
             add_ontology(project, folder / file, root, [type])
@@ -44,7 +44,7 @@ def sample_project() -> Path:
     return path
 
 
-def _add_papers(project: Project, folder: Path) -> None:
+def _add_papers(project: Store, folder: Path) -> None:
     """Nothing is marked in them: their mentions are found once the project is open."""
     import_paths(project, [folder / "papers"], undoable=False)
     set_searches(project, dict.fromkeys(("Disease", "Species"), FinderSettings()))

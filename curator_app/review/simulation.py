@@ -20,7 +20,7 @@ from curator_app.project.exchange.importing import import_documents
 from curator_app.project.ontologies.bindings import bind
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.settings import MethodChoice, set_method_choice
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.review.background.runners import InlineRanker
 from curator_app.review.session import Session
 
@@ -52,7 +52,7 @@ def simulate(simulation: Simulation, context: Context) -> dict[str, Any]:
         method.remember(simulation.training)
         return method
 
-    with Project.in_memory() as project:
+    with Store.in_memory() as project:
         bind(project, simulation.ontology, Path(simulation.ontology.source))
         set_method_choice(project, MethodChoice(simulation.method))
         import_documents(project, without_answers(documents), notices=context.notices)

@@ -12,7 +12,7 @@ from curator_app.project.ontologies.guidelines import Notes
 from curator_app.project.ontologies.term_requests import pending_terms, terms_for
 from curator_app.project.proposals.requested import RequestedTermProposer
 from curator_app.project.storage.requested_terms import RequestedTerm
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 Uses = Callable[[str, str], Sequence[tuple[str, int]]]
 """For a concept and a type, the texts that were accepted as it, each with a count."""
@@ -21,7 +21,7 @@ Uses = Callable[[str, str], Sequence[tuple[str, int]]]
 class TypeConcepts:
     """Gives the same objects for as long as they hold, so that views can tell when to redraw."""
 
-    def __init__(self, project: Project, bindings: Sequence[Binding], uses: Uses) -> None:
+    def __init__(self, project: Store, bindings: Sequence[Binding], uses: Uses) -> None:
         self._project = project
         self._bindings = bindings
         self._uses = uses

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from curator_app.gui.application import dress
 from curator_app.gui.window import MainWindow
 from curator_app.locations import shipped_resources
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.review import InlineFinder, InlineRanker, Session
 from curator_app.review.sample import sample_project
 from tests.gui.user import User
@@ -32,7 +32,7 @@ class QuickOverlap(Overlap):
 
 def foreseeable_session(path):
     ranker = partial(InlineRanker, create=QuickOverlap.create)
-    return Session(Project.open(path), ranker, InlineFinder)
+    return Session(Store.open(path), ranker, InlineFinder)
 
 
 @pytest.fixture(autouse=True)

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.ontologies.guidelines import guidelines
 from curator_app.project.ontologies.term_requests import pending_terms
 from tests.gui.mouse import choose, on_row, titles
@@ -25,7 +25,7 @@ def user(start, tmp_path):
 
 
 def on_disk(user, read):
-    with Project.read(user.workspace.path) as copy:
+    with Store.read(user.workspace.path) as copy:
         return read(copy)
 
 

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from curator_app.gui.report.cards import TableView
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.storage.settings import (
     MethodChoice,
@@ -117,7 +117,7 @@ def test_replacing_a_concept_everywhere(user):
 
 def test_merging_queues_the_disagreements(user, tmp_path, pick):
     theirs = shutil.copy(user.workspace.path, tmp_path / "theirs.curator")
-    with Project.open(theirs) as copy:
+    with Store.open(theirs) as copy:
         set_curator_name(copy, "colleague")
         actions.no_concept(copy, [state.id for state in user.saved("WD")])
     user.press("Return")
@@ -174,9 +174,9 @@ def test_a_model_serves_only_the_method_it_was_given_to(user, tmp_path, pick):
 
 
 def test_a_method_that_cannot_run_says_so_until_another_is_chosen(start):
-    with Project.open(sample_project()) as project:
+    with Store.open(sample_project()) as project:
         set_method_choice(project, MethodChoice("dictionary"))
-    user = start(sample_project(), lambda path: Session(Project.open(path), InlineRanker))
+    user = start(sample_project(), lambda path: Session(Store.open(path), InlineRanker))
     choose(user.review.choices.method, "biosyn")
     user.until(user.workspace.alarm.isVisible)
     assert user.review.choices.list.empty_text.startswith("No proposals so far")

@@ -1,6 +1,6 @@
 import pytest
 
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.storage.file import backups
 from curator_app.project.storage.recovery import rescues
 from curator_app.review.sample import sample_project
@@ -73,7 +73,7 @@ def test_save_a_copy_asks_before_it_replaces_a_file(user, tmp_path, pick):
     user.click("Replace it")
     user.settle()
     user.press("N")
-    with Project.read(copy) as kept:
+    with Store.read(copy) as kept:
         assert sum(state.decided for state in kept.mentions()) == 9
     assert (user.workspace.path, len(user.saved()) > 9) == (path, True)
 

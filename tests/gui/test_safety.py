@@ -10,7 +10,7 @@ from curator_app.corpus import Document, Mention
 from curator_app.gui.prompts.dialog import present
 from curator_app.gui.widgets.plain import tip
 from curator_app.gui.window import open_session
-from curator_app.project import Project, ProjectDamaged
+from curator_app.project import ProjectDamaged, Store
 from curator_app.project.exchange.project_setup import OntologyChoice, create_project
 from curator_app.project.storage.file.backups import list_backups
 from curator_app.review.sample import sample_project
@@ -38,7 +38,7 @@ def test_a_failed_save_is_told_at_once_and_the_screen_never_says_saved(user):
 
 
 def test_a_project_that_is_open_elsewhere_can_be_tried_again(start):
-    with Project.open(sample_project()):
+    with Store.open(sample_project()):
         user = start(sample_project())
         assert user.workspace is None
         assert "open in another window" in user.dialog.text.text()
@@ -134,6 +134,6 @@ def test_damage_where_opening_does_not_read_is_found_before_anything_is_written(
     path.write_bytes(broken)
     user = start(path, open_session)
     assert (user.workspace, user.dialog.heading.text()) == (None, "The project is damaged")
-    with pytest.raises(ProjectDamaged), Project.open(path, check_later=True) as project:
+    with pytest.raises(ProjectDamaged), Store.open(path, check_later=True) as project:
         project.set_setting("place", {"mention": "x"})
     assert path.read_bytes() == broken

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.decisions.shares import read_shares
 from curator_app.project.exchange.splitting import split
@@ -67,7 +67,7 @@ def merged(user, tmp_path, monkeypatch):
     copies = [tmp_path / f"{name}.curator" for name in TEAM]
     ids = [state.id for state in user.saved("WD")]
     for path in copies:
-        with Project.open(path) as copy:
+        with Store.open(path) as copy:
             actions.no_concept(copy, ids) if path.stem == "Ben" else actions.accept(
                 copy, ids, [WILSON]
             )

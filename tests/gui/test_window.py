@@ -21,7 +21,7 @@ from curator_app.gui import theme
 from curator_app.gui.display import missing_library
 from curator_app.gui.keyboard import key_sheet, keys
 from curator_app.gui.window import open_session
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.storage.settings import MethodChoice, set_method_choice
 from curator_app.review.sample import sample_project
 
@@ -58,13 +58,13 @@ def test_the_first_start_opens_the_sample_and_the_next_where_the_curator_left(st
 
 def test_a_project_that_macos_hands_over_early_is_not_replaced_by_the_last_one(start, tmp_path):
     start().window.close()
-    Project.create(tmp_path / "clicked.curator").close()
+    Store.create(tmp_path / "clicked.curator").close()
     user = start(before=lambda window: window.open_project(tmp_path / "clicked.curator"))
     assert user.workspace.path.name == "clicked.curator"
 
 
 def test_proposals_arrive_from_the_ranking_process(start):
-    with Project.open(sample_project()) as project:
+    with Store.open(sample_project()) as project:
         set_method_choice(project, MethodChoice("bm25"))
     user = start(sample_project(), open_session)
     assert user.listed[0] == "hepatolenticular degeneration"
@@ -72,7 +72,7 @@ def test_proposals_arrive_from_the_ranking_process(start):
 
 
 def test_an_empty_project_says_what_to_do(start, tmp_path):
-    Project.create(tmp_path / "empty.curator").close()
+    Store.create(tmp_path / "empty.curator").close()
     user = start(tmp_path / "empty.curator")
     assert user.review.empty.title.text() == "This project has no documents yet"
     for command in keys.REVIEW_KEYS:

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from curator_app.gui.prompts.working import Working
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.review import QueueFilter
 
 PATIENCE_MS = 60_000
@@ -122,6 +122,6 @@ class User:
 
     def saved(self, text=None):
         """What a second reader finds in the file: this text's mentions, or the decided ones."""
-        with Project.read(self.workspace.path) as copy:
+        with Store.read(self.workspace.path) as copy:
             states = copy.mentions()
         return [each for each in states if (each.text == text if text else each.decided)]

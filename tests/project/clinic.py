@@ -7,7 +7,7 @@ from itertools import count
 from curator_app.corpus import Document, Mention
 from curator_app.corpus.model import Citation, Section
 from curator_app.linking.method import Proposal, Ranking
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.ontologies.releases import add_ontology
 from curator_app.project.storage.rankings import MethodRanking, store_rankings
@@ -42,7 +42,7 @@ TEXTS = [
 
 def make_project(folder, ids_are="reference", name="clinic.curator"):
     (folder / "clinic.obo").write_text(vocabulary())
-    project = Project.create(folder / name)
+    project = Store.create(folder / name)
     add_ontology(project, folder / "clinic.obo")
     import_documents(project, TEXTS, ids_are, undoable=False)
     return project

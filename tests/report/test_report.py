@@ -6,7 +6,7 @@ import pytest
 
 from curator_app import report as reports
 from curator_app.errors import CuratorError, InputError
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.exchange.importing import import_documents
 from curator_app.report import build_report
@@ -94,7 +94,7 @@ def test_a_text_is_seen_only_by_proposals_made_after_it_was_decided(project):
 
 
 def test_learning_and_calibration_follow_the_order_of_the_decisions():
-    project = Project.in_memory()
+    project = Store.in_memory()
     import_documents(project, [document("1", "[gout] " * 20)])
     mentions = ids(project)
     actions.accept(project, mentions[10:], [GOUT], shown=shown(ANEMIA, confidence=0.25))
@@ -111,7 +111,7 @@ def test_learning_and_calibration_follow_the_order_of_the_decisions():
 
 
 def test_an_empty_project_has_a_report_but_none_against_the_reference():
-    project = Project.in_memory()
+    project = Store.in_memory()
     report = build_report(project)
     assert reports.as_json(report)["accuracy"] is None
     assert "no mentions yet" in reports.as_text(report)

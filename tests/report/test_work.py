@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from curator_app.linking.method import Proposal, Ranking
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions, log
 from curator_app.project.decisions.documents import finish_documents, remove_documents
 from curator_app.project.exchange.importing import import_documents
@@ -60,7 +60,7 @@ def test_done_and_left_by_type_and_document(project):
 
 def test_a_type_with_no_ontology_is_counted_in_the_json_but_is_no_work_left(tmp_path):
     (tmp_path / "clinic.obo").write_text(vocabulary())
-    with Project.create(tmp_path / "p.curator") as project:
+    with Store.create(tmp_path / "p.curator") as project:
         add_ontology(project, tmp_path / "clinic.obo", None, ["Disease", "Symptom"])
         marked = [
             ("1", "[gout] [gout] [fever]"),
@@ -77,7 +77,7 @@ def test_a_type_with_no_ontology_is_counted_in_the_json_but_is_no_work_left(tmp_
 def test_each_curator_is_left_with_the_overlap_until_they_have_answered(project, tmp_path):
     split(project, ["Ana", "Ben", "Cleo"], tmp_path / "team", 1.0)
     for name, answers in (("Ana", [GOUT, ASTHMA, GOUT]), ("Ben", [GOUT, FEVER])):
-        with Project.open(tmp_path / "team" / f"{name}.curator") as copy:
+        with Store.open(tmp_path / "team" / f"{name}.curator") as copy:
             for id, concept in zip(ids(copy), answers, strict=False):
                 actions.accept(copy, [id], [concept])
         merge(project, tmp_path / "team" / f"{name}.curator")
@@ -91,7 +91,7 @@ def test_each_curator_is_left_with_the_overlap_until_they_have_answered(project,
 
 
 def test_the_pace_leaves_out_breaks_imports_bulk_accepts_and_what_was_undone(clock):
-    project = Project.in_memory()
+    project = Store.in_memory()
     set_curator_name(project, "Ana")
     import_documents(project, [document("1", " ".join(f"[text {n}]" for n in range(40)))])
     import_documents(project, [document("2", "[gout=T:1]")], "validated")
@@ -125,7 +125,7 @@ def test_the_commonest_concepts_come_first_and_loose_matches_are_counted(project
 
 
 def test_two_vocabularies_with_the_same_ids_keep_their_own_labels(tmp_path):
-    with Project.create(tmp_path / "p.curator") as project:
+    with Store.create(tmp_path / "p.curator") as project:
         for type, names in (("Disease", "1,Asthma\n2,Gout"), ("Habitat", "1,cheese\n2,soil")):
             (tmp_path / f"{type}.csv").write_text(f"id,label\n{names}\n")
             add_ontology(project, tmp_path / f"{type}.csv", None, [type])
@@ -142,7 +142,7 @@ def test_two_vocabularies_with_the_same_ids_keep_their_own_labels(tmp_path):
 
 def test_a_card_with_nothing_to_show_takes_no_room(project):
     assert keys(project) == ["progress", "types", "documents"]
-    assert keys(Project.in_memory()) == ["progress"]
+    assert keys(Store.in_memory()) == ["progress"]
 
 
 def test_the_work_comes_first_and_the_papers_measures_last(project):

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions, log
 from curator_app.project.decisions.editing import add_mention
 from curator_app.project.decisions.mention_types import rename_type
@@ -172,7 +172,7 @@ def test_a_session_opens_where_the_last_one_left_with_enter_ready(make_project, 
     go(first, "cold")
     first.close()
     project.close()
-    with Project.open(project.path) as again:
+    with Store.open(project.path) as again:
         second = sit(again, poll=False)
         assert second.navigator.queue.filter == QueueFilter(order="reading", document="b")
         assert second.decider.accept().message == "Accepted 1 as cold exposure"

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.storage.rankings import stored_rankings
 from curator_app.project.storage.settings import MethodChoice, set_method_choice
 from curator_app.review import InlineRanker, Session
@@ -141,7 +141,7 @@ def test_without_its_ontology_a_project_goes_on_with_the_stored_proposals(sessio
     session.close()
     session.project.close()
     session.project.path.with_suffix(".obo").unlink()
-    with Project.open(session.project.path) as project:
+    with Store.open(session.project.path) as project:
         later = Session(project, InlineRanker)
         (error,) = later.poll().errors
         assert "no longer here" in error and later.index.ontology_for("Disease") is None
@@ -154,7 +154,7 @@ def live(make_project):
     made = make_project({"a": "[liver disease] [hepatopathy]", "b": "[Hepatopathies]"})
     set_method_choice(made, MethodChoice("sieve"))
     made.close()
-    with Project.open(made.path) as project:
+    with Store.open(made.path) as project:
         session = Session(project)
         yield session
         session.close()
@@ -202,10 +202,10 @@ def test_a_crashed_ranker_is_restarted_once_and_then_reported(live):
 
 PARENT = """
 import sys, time
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.review import Session
 
-session = Session(Project.open(sys.argv[1]))
+session = Session(Store.open(sys.argv[1]))
 while session.poll().activity:
     time.sleep(0.01)
 print("ranked", flush=True)

@@ -4,7 +4,7 @@ from curator_app.corpus import read_documents
 from curator_app.locations import shipped_resources
 from curator_app.notices import Notices
 from curator_app.ontology import open_ontology
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.storage.checking import check
 from curator_app.review import sample
 from tests.review.tiny import rows
@@ -27,7 +27,7 @@ def test_the_sources_read_cleanly_and_every_answer_is_in_an_ontology():
 
 
 def test_the_sample_opens_undecided_with_its_answers_hidden(sit):
-    with Project.open(sample.sample_project()) as project:
+    with Store.open(sample.sample_project()) as project:
         assert len(project.mentions()) == 128
         session = sit(project)
         assert (check(project), session.index.decided) == ([], 0)
@@ -37,7 +37,7 @@ def test_the_sample_opens_undecided_with_its_answers_hidden(sit):
 
 
 def test_both_types_are_found_in_the_samples_papers(sit):
-    with Project.open(sample.sample_project()) as project:
+    with Store.open(sample.sample_project()) as project:
         session = sit(project)
         until(lambda: session.poll() and project.mentions_in("10.5555/invented.3"))
         found = {(each.text, each.type) for each in project.mentions_in("10.5555/invented.3")}
@@ -45,9 +45,9 @@ def test_both_types_are_found_in_the_samples_papers(sit):
 
 
 def test_the_sample_is_made_once_and_keeps_its_decisions(sit):
-    with Project.open(sample.sample_project()) as project:
+    with Store.open(sample.sample_project()) as project:
         sit(project).decider.accept()
-    with Project.read(sample.sample_project()) as project:
+    with Store.read(sample.sample_project()) as project:
         assert sum(state.decided for state in project.mentions()) == 9
 
 
@@ -58,5 +58,5 @@ def test_an_interrupted_first_start_leaves_no_half_sample(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(sample, "import_paths", interrupt)
         sample.sample_project()
-    with Project.read(sample.sample_project()) as project:
+    with Store.read(sample.sample_project()) as project:
         assert len(project.mentions()) == 128

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.exchange.merging import merge
 from curator_app.project.ontologies.releases import add_ontology
@@ -62,7 +62,7 @@ def test_two_senses_of_an_abbreviation_are_no_conflict(session):
 def test_either_side_settles_a_disagreement_with_one_key(session, tmp_path, number, kept):
     copy = shutil.copy(session.project.path, tmp_path / "theirs.curator")
     cold = go(session, "cold").mentions
-    with Project.open(copy) as theirs:
+    with Store.open(copy) as theirs:
         set_curator_name(theirs, "second curator")
         actions.accept(theirs, cold, ["T:chill"])
     session.decider.accept_concept("T:virus")

@@ -5,7 +5,7 @@ import re
 from curator_app.corpus.model import Document, Mention
 from curator_app.linking.method import Method, Proposal, Ranking, Settings
 from curator_app.linking.text.spelling import tokens
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.ontologies.bindings import ontology_of
 from curator_app.project.ontologies.releases import add_ontology
@@ -49,7 +49,7 @@ def write_vocabulary(path, labels=LABELS, more=""):
 
 
 def new_project(folder, texts, ids_are="suggested"):
-    project = Project.create(folder / "tiny.curator")
+    project = Store.create(folder / "tiny.curator")
     add_ontology(project, write_vocabulary(folder / "tiny.obo"), types=["Disease", "Modifier"])
     import_documents(project, [document(*each) for each in texts.items()], ids_are, undoable=False)
     return project
@@ -114,7 +114,7 @@ def occurrences(session):
 
 def on_disk(session, text):
     """The saved states of the mentions with this text, in reading order."""
-    with Project.read(session.project.path) as copy:
+    with Store.read(session.project.path) as copy:
         return [state for state in copy.mentions() if state.text == text]
 
 

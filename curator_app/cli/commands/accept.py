@@ -36,7 +36,7 @@ def accept(
     """Decide open mentions by one rule, as one undo step."""
     from curator_app.files.text import counted
     from curator_app.linking.method import Context
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.decisions.offers import take_offers
     from curator_app.project.proposals.offers.confident import accept_above
     from curator_app.project.proposals.offers.earlier import earlier_decisions
@@ -46,7 +46,7 @@ def accept(
         raise typer.BadParameter("Give just one of --earlier, --exact and --above P.")
     if train and not earlier:
         raise typer.BadParameter("--train goes with --earlier.")
-    with reporting() as (progress, notices), Project.open(path, curator) as project:
+    with reporting() as (progress, notices), Store.open(path, curator) as project:
         if above is not None:
             result = accept_above(project, above, Context(progress, notices))
         else:

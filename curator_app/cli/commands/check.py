@@ -16,11 +16,11 @@ def register(app: typer.Typer) -> None:
 def check(path: options.ProjectPath) -> None:
     """Check the file, and that every mention is as the log of decisions leaves it."""
     from curator_app.files.text import counted
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.storage import checking
     from curator_app.project.storage.file.database import damaged
 
-    with Project.read(path) as project:
+    with Store.read(path) as project:
         if faults := checking.check(project):
             print(*faults[:FAULTS_LISTED], sep="\n")
             raise damaged(path, counted(len(faults), "fault"))

@@ -24,9 +24,9 @@ def decide(
 
     Where needed, add spans, type and status. An exported table that you have edited will do.
     """
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.exchange.decision_table import decide_from_table
 
-    with reporting() as (progress, notices), Project.open(path, curator) as project:
+    with reporting() as (progress, notices), Store.open(path, curator) as project:
         decided = decide_from_table(project, file, notices=notices, progress=progress)
     print(decided)

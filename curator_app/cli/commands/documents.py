@@ -26,10 +26,10 @@ def register(app: typer.Typer) -> None:
 
 def documents(path: options.ProjectPath, as_json: options.AsJson = False) -> None:
     """List each document's id, year, progress and title, in the order of import."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.storage.documents import document_entries, stored_documents
 
-    with Project.read(path) as project:
+    with Store.read(path) as project:
         entries = document_entries(project)
         whole = stored_documents(project) if as_json else []
     for line in map(_as_json, entries, whole) if as_json else map(_as_text, entries):
@@ -43,20 +43,20 @@ def finish(
     curator: options.CuratorName = None,
 ) -> None:
     """Say that you have read these documents through. Nothing in them is decided for you."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.decisions.documents import documents_named, finish_documents
 
-    with Project.open(path, curator) as project:
+    with Store.open(path, curator) as project:
         result = finish_documents(project, documents_named(project, names), not reopen)
     print(f"{result.summary}.")
 
 
 def remove(path: options.ProjectPath, names: Names, curator: options.CuratorName = None) -> None:
     """Take documents out of the project, with their mentions. `curator undo` brings them back."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.decisions.documents import documents_named, remove_documents
 
-    with Project.open(path, curator) as project:
+    with Store.open(path, curator) as project:
         result = remove_documents(project, documents_named(project, names))
     print(f"{result.summary}.")
 

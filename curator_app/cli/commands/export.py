@@ -37,10 +37,10 @@ def export(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write the documents with their accepted mentions."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.exchange.exporting import export_project
 
-    with reporting() as (progress, notices), Project.read(path) as project:
+    with reporting() as (progress, notices), Store.read(path) as project:
         exported = export_project(
             project,
             out,

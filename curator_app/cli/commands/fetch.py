@@ -50,13 +50,13 @@ def fetch(
     from curator_app.corpus.fetching.papers import fetch_papers
     from curator_app.corpus.fetching.reading_list import listed_ids
     from curator_app.files.text import counted
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.exchange.importing import import_documents
 
     failed: dict[str, str] = {}
     fetched = added = mentions = 0
     try:
-        with reporting() as (progress, notices), Project.open(path, curator) as project:
+        with reporting() as (progress, notices), Store.open(path, curator) as project:
             pasted = [
                 listed_ids(Path(each), notices) if os.path.isfile(each) else each  # noqa: PTH113 (Path.is_file raises on a long list of ids)
                 for each in ids or ()

@@ -37,12 +37,12 @@ def find(
 ) -> None:
     """Add open mentions to the unfinished documents, and refresh the untouched ones."""
     from curator_app.linking.method import Context
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.decisions.found import add_found
     from curator_app.project.proposals.finding import find_mentions, types_to_find
     from curator_app.project.storage.searches import searches, set_searches
 
-    with reporting() as (progress, notices), Project.open(path) as project:
+    with reporting() as (progress, notices), Store.open(path) as project:
         saved = searches(project)
         wanted = {
             type: chosen_finder(method, lean, tagger_class, tagger, saved.get(type))

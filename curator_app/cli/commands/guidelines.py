@@ -26,15 +26,15 @@ def guidelines(
     curator: options.CuratorName = None,
 ) -> None:
     """Print the project's guidelines and its notes on concepts, or replace the guidelines."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.ontologies import guidelines as guidance
 
     if file is not None:
         text = guidance.read_guidelines(file)
-        with Project.open(path, curator) as project:
+        with Store.open(path, curator) as project:
             print(f"{guidance.set_guidelines(project, text).summary}.")
         return
-    with Project.read(path) as project:
+    with Store.read(path) as project:
         page = guidance.guidelines(project).text
         notes = [
             f"{concept.label} ({concept.id}): {said.text}"
@@ -52,11 +52,11 @@ def note(
     curator: options.CuratorName = None,
 ) -> None:
     """Write a note on a concept, which shows whenever that concept is proposed."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.ontologies.concept_sources import concepts_called
     from curator_app.project.ontologies.guidelines import set_note
 
-    with reporting() as (progress, _), Project.open(path, curator) as project:
+    with reporting() as (progress, _), Store.open(path, curator) as project:
         found = concepts_called(project, concept, type, progress)
         if not found:
             raise CuratorError(f"No ontology of {type or 'the project'} has the id {concept}.")

@@ -23,12 +23,12 @@ def history(
 ) -> None:
     """List all that happened to a document and its mentions, oldest first."""
     from curator_app.files.text import excerpt
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.decisions.documents import documents_named
     from curator_app.project.decisions.history import local_time, whole_history
     from curator_app.project.storage.documents import document_states
 
-    with Project.read(path) as project:
+    with Store.read(path) as project:
         # A removed document has a history too.
         (document,) = document_states(project, [name]) or documents_named(project, [name])
         entries = whole_history(project, document)

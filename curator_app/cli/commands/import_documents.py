@@ -31,11 +31,11 @@ def import_documents(
 ) -> None:
     """Add documents and their mentions. What the project already has is not added again."""
     from curator_app.corpus import read_documents
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.exchange.importing import import_documents
 
     chosen = chosen_columns(columns, splits)
-    with reporting() as (progress, notices), Project.open(path, curator) as project:
+    with reporting() as (progress, notices), Store.open(path, curator) as project:
         imported = import_documents(
             project,
             read_documents(paths, columns=chosen, notices=notices, progress=progress),

@@ -26,10 +26,10 @@ def merge(
 ) -> None:
     """Take colleagues' decisions, show how far you agree, and queue the disagreements."""
     from curator_app.files.text import excerpt
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.exchange import merging
 
-    with reporting() as (progress, notices), Project.open(path) as project:
+    with reporting() as (progress, notices), Store.open(path) as project:
         merged = merging.merge(project, *copies, notices=notices, progress=progress)
         disputed = merging.disagreements(project)
     if as_json:

@@ -13,7 +13,7 @@ def register(app: typer.Typer) -> None:
 
 def new(path: options.ProjectPath) -> None:
     """Make an empty project."""
-    from curator_app.project import Project
+    from curator_app.project import Store
 
-    Project.create(path).close()
+    Store.create(path).close()
     print(f"Made {path}.")

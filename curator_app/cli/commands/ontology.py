@@ -37,10 +37,10 @@ def add(
     ] = False,
 ) -> None:
     """Link mentions to this ontology. For types that have one already, it is a new release."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.ontologies.releases import add_ontology
 
-    with reporting() as (progress, notices), Project.open(path) as project:
+    with reporting() as (progress, notices), Store.open(path) as project:
         added = add_ontology(
             project,
             file,
@@ -57,10 +57,10 @@ def add(
 
 def list_ontologies(path: options.ProjectPath) -> None:
     """Print each ontology's name, version, types, root, ranks and file."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.ontologies.bindings import bindings_for, list_bindings
 
-    with Project.read(path) as project:
+    with Store.read(path) as project:
         bindings = list_bindings(project)
     for each in bindings:
         types = []
@@ -78,10 +78,10 @@ def prefer(
     type: options.OneType = None,
 ) -> None:
     """Put these of a type's ontologies first, in this order."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.ontologies.ordering import put_first
 
-    with Project.open(path) as project:
+    with Store.open(path) as project:
         _print_order(put_first(project, type, names))
 
 
@@ -91,10 +91,10 @@ def remove(
     type: options.OneType = None,
 ) -> None:
     """Stop using an ontology for a type. The decisions that use it stay."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.ontologies.ordering import stop_using
 
-    with Project.open(path) as project:
+    with Store.open(path) as project:
         _print_order(stop_using(project, type, name))
 
 
@@ -112,10 +112,10 @@ def outdated(
 ) -> None:
     """List the decisions on concepts that are gone or have a new id, with their successors."""
     from curator_app.files.text import excerpt
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.ontologies import releases
 
-    with Project.open(path) if follow else Project.read(path) as project:
+    with Store.open(path) if follow else Store.read(path) as project:
         if follow:
             typer.echo(f"{releases.follow_successors(project).summary}.", err=True)
         for state, concepts in releases.outdated(project):

@@ -30,11 +30,11 @@ def propose(
     """Store proposals for every open mention, learning from the decisions so far."""
     from curator_app.files.text import counted
     from curator_app.linking.method import Context
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.proposals import proposing
     from curator_app.project.storage.settings import MethodChoice, method_choice
 
-    with reporting() as (progress, notices), Project.open(path) as project:
+    with reporting() as (progress, notices), Store.open(path) as project:
         last = method_choice(project)
         if method:  # one method's model is of no use to another
             last = MethodChoice(method, train=last.train)

@@ -33,9 +33,9 @@ def report(
 ) -> None:
     """Show progress, and how good the proposals were."""
     from curator_app import report as reports
-    from curator_app.project import Project
+    from curator_app.project import Store
 
-    with reporting() as (progress, notices), Project.read(path) as project:
+    with reporting() as (progress, notices), Store.read(path) as project:
         made = reports.build_report(
             project, against, with_ontologies=full, notices=notices, progress=progress
         )

@@ -40,10 +40,10 @@ def split(
 ) -> None:
     """Share out the unfinished documents, or a sheet's open values, and write DIR/NAME.curator."""
     from curator_app.files.text import counted
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.exchange import splitting
 
-    with reporting() as (progress, _), Project.open(path, curator) as project:
+    with reporting() as (progress, _), Store.open(path, curator) as project:
         plan = splitting.split(project, names, folder, overlap, seed=seed, progress=progress)
     print(plan)
     print(

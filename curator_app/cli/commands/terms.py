@@ -27,11 +27,11 @@ def request(
     curator: options.CuratorName = None,
 ) -> None:
     """Ask for a term, and print its provisional id. It is proposed from then on."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.ontologies import term_requests
     from curator_app.project.ontologies.bindings import bindings_for, list_bindings
 
-    with Project.open(path, curator) as project:
+    with Store.open(path, curator) as project:
         if type is None:
             bindings = list_bindings(project)
             types = [type for each in bindings for type, _ in each.places]
@@ -46,10 +46,10 @@ def request(
 
 def list_terms(path: options.ProjectPath) -> None:
     """Print each open request's id, label, parent, ontology, author and definition."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.ontologies.term_requests import pending_terms
 
-    with Project.read(path) as project:
+    with Store.read(path) as project:
         for term in pending_terms(project).values():
             cells = (term.label, term.parent, term.ontology, term.curator, term.definition)
             print(term.id, *cells, sep="\t")
@@ -61,8 +61,8 @@ def withdraw(
     curator: options.CuratorName = None,
 ) -> None:
     """Take back a request. `ontology outdated` then lists the decisions that use the term."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.ontologies.term_requests import withdraw_term
 
-    with Project.open(path, curator) as project:
+    with Store.open(path, curator) as project:
         print(f"{withdraw_term(project, id).summary}.")

@@ -14,17 +14,17 @@ def register(app: typer.Typer) -> None:
 
 def undo(path: options.ProjectPath) -> None:
     """Take back the last action, such as a table of decisions or a merge."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.decisions import actions
 
-    with Project.open(path) as project:
+    with Store.open(path) as project:
         print(f"{actions.undo(project).summary}.")
 
 
 def redo(path: options.ProjectPath) -> None:
     """Do again what was last undone."""
-    from curator_app.project import Project
+    from curator_app.project import Store
     from curator_app.project.decisions import actions
 
-    with Project.open(path) as project:
+    with Store.open(path) as project:
         print(f"{actions.redo(project).summary}.")

@@ -16,7 +16,7 @@ from curator_app.errors import CuratorError
 from curator_app.gui.background import Background
 from curator_app.gui.prompts.dialog import Dialog
 from curator_app.gui.widgets.plain import button, named
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.exchange.input_files import original_pdf
 from curator_app.review.documents.page_picture import PagePicture, draw_page
 
@@ -42,7 +42,7 @@ def original_of(document: Document, offset: int) -> Original | None:
 
 
 def open_original(
-    parent: QWidget, project: Project, document: Document, offset: int, words: str
+    parent: QWidget, project: Store, document: Document, offset: int, words: str
 ) -> None:
     """Show the page with the passage at `offset`, with `words` marked on it."""
     original = original_of(document, offset)

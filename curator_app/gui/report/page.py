@@ -19,7 +19,7 @@ from curator_app.gui.report.cards import TableView, card
 from curator_app.gui.widgets.layout import column, holder, row
 from curator_app.gui.widgets.plain import Label, OneLine, button, chooser, named
 from curator_app.progress import Progress, silent
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.report import Against, ReportSection, RowTarget, build_report, sections, write_html
 from curator_app.report.pages import in_parts
 from curator_app.review.background.jobs import Job, progress_only
@@ -105,7 +105,7 @@ class ReportPage(QWidget):
                 self._task_begun.emit(task)
 
         def work() -> list[ReportSection]:
-            with Project.read(path) as snapshot:
+            with Store.read(path) as snapshot:
                 return sections(build_report(snapshot, against, progress=note_progress))
 
         self.state.setText("Working it out…")
@@ -172,5 +172,5 @@ def _two_columns(cards: list[QFrame]) -> QLayout:
 
 
 def _save(project: Path, against: Against, out: Path, progress: Progress = silent) -> None:
-    with Project.read(project) as snapshot:
+    with Store.read(project) as snapshot:
         write_html(snapshot, build_report(snapshot, against, progress=progress), out)

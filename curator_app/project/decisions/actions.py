@@ -32,7 +32,7 @@ from curator_app.project.storage.concepts import concepts_by_key, labels_of
 from curator_app.project.storage.mention_rows import accepted_mentions
 from curator_app.project.storage.mentions import How, Link, MentionState
 from curator_app.project.storage.rankings import freeze
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 __all__ = [
     "AUDIT_SIZE",
@@ -59,7 +59,7 @@ AUDIT_SIZE = 59
 
 
 def accept(
-    project: Project,
+    project: Store,
     mentions: Sequence[str],
     concepts: Answer,
     *,
@@ -74,7 +74,7 @@ def accept(
 
 
 def accept_each(
-    project: Project,
+    project: Store,
     answers: Mapping[str, Answer],
     *,
     how: How = "bulk",
@@ -92,7 +92,7 @@ def accept_each(
 
 
 def accept_in_bulk(
-    project: Project, answers: Mapping[str, Answer], *, labels: Mapping[str, str] | None = None
+    project: Store, answers: Mapping[str, Answer], *, labels: Mapping[str, str] | None = None
 ) -> ActionResult:
     """Accept the answers of mentions that are open and not held back, and draw a sample to check.
 
@@ -114,7 +114,7 @@ def accept_in_bulk(
 
 
 def add_concept(
-    project: Project,
+    project: Store,
     mentions: Sequence[str],
     concept: str | Link,
     *,
@@ -137,7 +137,7 @@ def add_concept(
 
 
 def set_match(
-    project: Project, mentions: Sequence[str], match: Match, concept: str | None = None
+    project: Store, mentions: Sequence[str], match: Match, concept: str | None = None
 ) -> ActionResult:
     """Say how well the accepted concepts fit, or only `concept`. Other mentions are left alone."""
     with project.transaction():
@@ -153,7 +153,7 @@ def set_match(
 
 
 def no_concept(
-    project: Project,
+    project: Store,
     mentions: Sequence[str],
     *,
     shown: OnScreen = None,
@@ -168,7 +168,7 @@ def no_concept(
 
 
 def not_an_entity(
-    project: Project,
+    project: Store,
     mentions: Sequence[str],
     *,
     shown: OnScreen = None,
@@ -183,7 +183,7 @@ def not_an_entity(
 
 
 def reject(
-    project: Project,
+    project: Store,
     mentions: Sequence[str],
     concept: str,
     *,
@@ -222,7 +222,7 @@ def reject(
         return record(project, stamp, "reject", summary, edits)
 
 
-def reopen(project: Project, mentions: Sequence[str]) -> ActionResult:
+def reopen(project: Store, mentions: Sequence[str]) -> ActionResult:
     """Take back every verdict, rejections included. Flags and comments stay."""
     with project.transaction():
         stamp = new_stamp(project)
@@ -234,7 +234,7 @@ def reopen(project: Project, mentions: Sequence[str]) -> ActionResult:
         return record(project, stamp, "reopen", f"Reopened {counted(len(edits), 'mention')}", edits)
 
 
-def flag(project: Project, mentions: Sequence[str], flagged: bool = True) -> ActionResult:
+def flag(project: Store, mentions: Sequence[str], flagged: bool = True) -> ActionResult:
     """Mark mentions for a second look, or take the mark away."""
     with project.transaction():
         edits = [(state, state._replace(flagged=flagged)) for state in project.mentions(mentions)]
@@ -242,7 +242,7 @@ def flag(project: Project, mentions: Sequence[str], flagged: bool = True) -> Act
         return record(project, new_stamp(project), "flag", summary, edits)
 
 
-def comment(project: Project, mentions: Sequence[str], text: str) -> ActionResult:
+def comment(project: Store, mentions: Sequence[str], text: str) -> ActionResult:
     """An empty text removes the comment; the log keeps every earlier one."""
     with project.transaction():
         edits = [(state, state._replace(comment=text)) for state in project.mentions(mentions)]
@@ -252,7 +252,7 @@ def comment(project: Project, mentions: Sequence[str], text: str) -> ActionResul
 
 
 def replace_concept(
-    project: Project,
+    project: Store,
     old: str | Link,
     new: str | Link,
     *,
@@ -264,7 +264,7 @@ def replace_concept(
 
 
 def replace_concepts(
-    project: Project,
+    project: Store,
     replacements: Mapping[str | Link, str | Link],
     *,
     mentions: Sequence[str] | None = None,
@@ -292,7 +292,7 @@ def replace_concepts(
         return record(project, stamp, "replace", summary, edits)
 
 
-def start_audit(project: Project, sample: Sequence[str], population: int) -> ActionResult:
+def start_audit(project: Store, sample: Sequence[str], population: int) -> ActionResult:
     """Record a random `sample` of `population` bulk accepts. The next verdict on each checks it."""
     with project.transaction():
         states = project.mentions(sample)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from curator_app.project.decisions.log import events_in_force
 from curator_app.project.storage.mention_rows import mentions_by_id
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 CONFIDENCE = 0.95
 
@@ -30,7 +30,7 @@ class AuditResult:
         return self.checked >= self.population
 
 
-def audits(project: Project) -> list[AuditResult]:
+def audits(project: Store) -> list[AuditResult]:
     """Oldest first. They are not pooled, since each samples another share of its population."""
     found = []
     for event in events_in_force(project, "audit"):

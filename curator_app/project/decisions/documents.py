@@ -9,10 +9,10 @@ from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.project.decisions.log import ActionResult, new_stamp, record, with_their_mentions
 from curator_app.project.storage.documents import DocumentState, citations, document_states
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
-def remove_documents(project: Project, documents: Sequence[str]) -> ActionResult:
+def remove_documents(project: Store, documents: Sequence[str]) -> ActionResult:
     """Their mentions and decisions go with them, and come back with an undo or a new import."""
     with project.transaction():
         states = present_documents(project, documents)
@@ -23,7 +23,7 @@ def remove_documents(project: Project, documents: Sequence[str]) -> ActionResult
 
 
 def finish_documents(
-    project: Project, documents: Sequence[str], finished: bool = True
+    project: Store, documents: Sequence[str], finished: bool = True
 ) -> ActionResult:
     """Say that they have been read through, so that what is not marked in them is no mention."""
     with project.transaction():
@@ -34,7 +34,7 @@ def finish_documents(
         return record(project, new_stamp(project), "finish", summary, documents=edits)
 
 
-def assign_documents(project: Project, curators: Mapping[str, Sequence[str]]) -> ActionResult:
+def assign_documents(project: Store, curators: Mapping[str, Sequence[str]]) -> ActionResult:
     """Give each document to the curators named for it, in place of those who had it."""
     with project.transaction():
         states = present_documents(project, curators)
@@ -43,7 +43,7 @@ def assign_documents(project: Project, curators: Mapping[str, Sequence[str]]) ->
         return record(project, new_stamp(project), "assign", summary, documents=edits)
 
 
-def documents_named(project: Project, names: Iterable[str]) -> list[str]:
+def documents_named(project: Store, names: Iterable[str]) -> list[str]:
     """The ids of the documents that a user names by id, PMID, PMCID or DOI, in any spelling."""
     cited = citations(project)
     names = list(names)
@@ -68,7 +68,7 @@ def documents_named(project: Project, names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def present_documents(project: Project, ids: Iterable[str]) -> list[DocumentState]:
+def present_documents(project: Store, ids: Iterable[str]) -> list[DocumentState]:
     """Raises `CuratorError` for an id that is unknown or removed."""
     wanted = list(dict.fromkeys(ids))
     states = document_states(project, wanted)

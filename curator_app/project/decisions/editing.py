@@ -27,7 +27,7 @@ from curator_app.project.storage.mentions import (
     fields_of,
     mention_id,
 )
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
 class MentionPlace(NamedTuple):
@@ -43,13 +43,13 @@ Marking = tuple[Sequence[Span], str] | tuple[Sequence[Span], str, float | None]
 """A `MentionPlace`, or a plain tuple of its fields."""
 
 
-def add_mention(project: Project, document: str, spans: Sequence[Span], type: str) -> ActionResult:
+def add_mention(project: Store, document: str, spans: Sequence[Span], type: str) -> ActionResult:
     """Mark a mention that the file or the finder missed."""
     return add_mentions(project, {document: [(spans, type)]}, origin="curator")
 
 
 def add_mentions(
-    project: Project, wanted: Mapping[str, Sequence[Marking]], *, origin: Origin = "finder"
+    project: Store, wanted: Mapping[str, Sequence[Marking]], *, origin: Origin = "finder"
 ) -> ActionResult:
     """Add mentions, given by document."""
     with project.transaction():
@@ -77,7 +77,7 @@ def add_mentions(
 
 
 def edit_mention(
-    project: Project, mention: str, *, spans: Sequence[Span] | None = None, type: str | None = None
+    project: Store, mention: str, *, spans: Sequence[Span] | None = None, type: str | None = None
 ) -> ActionResult:
     """The mention keeps its id, its decision and its history."""
     with project.transaction():

@@ -21,7 +21,7 @@ from curator_app.project.storage.mention_rows import (
     save_unlogged,
 )
 from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 Finds = Mapping[str, Mapping[str, Sequence[ScoredSpan]]]
 """By document and then by type, all that the finder now finds there."""
@@ -35,12 +35,12 @@ class _Changes:
     rescored: list[MentionState] = field(default_factory=list)
 
 
-def add_found(project: Project, finds: Finds) -> ActionResult:
+def add_found(project: Store, finds: Finds) -> ActionResult:
     """Make `finds` the finder's mentions, as one undo step. See `refresh_found`."""
     return _apply(project, finds, (), as_step=True)
 
 
-def refresh_found(project: Project, finds: Finds, *, keep: Container[str] = ()) -> ActionResult:
+def refresh_found(project: Store, finds: Finds, *, keep: Container[str] = ()) -> ActionResult:
     """Make `finds` the finder's mentions, in the background: undo and redo stay as they are.
 
     A mention that is no longer found is withdrawn, unless a curator has touched it or it is in
@@ -49,7 +49,7 @@ def refresh_found(project: Project, finds: Finds, *, keep: Container[str] = ()) 
     return _apply(project, finds, keep, as_step=False)
 
 
-def _apply(project: Project, finds: Finds, keep: Container[str], as_step: bool) -> ActionResult:
+def _apply(project: Store, finds: Finds, keep: Container[str], as_step: bool) -> ActionResult:
     with project.transaction():
         states = document_states(project, finds).values()
         unfinished = [each.id for each in states if each.present and not each.finished]
@@ -99,7 +99,7 @@ def _compare(
 
 
 def _write(
-    project: Project,
+    project: Store,
     changes: _Changes,
     before: Mapping[str, MentionState],
     histories: Mapping[str, FindHistory],

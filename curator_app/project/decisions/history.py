@@ -13,7 +13,7 @@ from curator_app.project.storage.concepts import link_labels
 from curator_app.project.storage.events import HAND_OVER, Event, LoggedChange
 from curator_app.project.storage.mention_rows import mentions_of_documents
 from curator_app.project.storage.mentions import MentionState, Opinion
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 _STATUS_WORDS = {"open": "open", "no-concept": "no concept", "not-an-entity": "not an entity"}
 _HOW_WORDS = {
@@ -42,7 +42,7 @@ class HistoryEntry(NamedTuple):
     """The mention afterwards, in the copy where the event happened."""
 
 
-def mention_history(project: Project, states: Sequence[MentionState]) -> list[HistoryEntry]:
+def mention_history(project: Store, states: Sequence[MentionState]) -> list[HistoryEntry]:
     """Here and in merged copies, oldest first. A blind copy leaves out what it hides."""
     changes: dict[str, list[LoggedChange]] = {state.id: [] for state in states}
     for change in events.all_changes_to(project, "mention", changes):
@@ -56,7 +56,7 @@ def mention_history(project: Project, states: Sequence[MentionState]) -> list[Hi
     return sorted(entries, key=attrgetter("event.time"))
 
 
-def whole_history(project: Project, document: str) -> list[HistoryEntry]:
+def whole_history(project: Store, document: str) -> list[HistoryEntry]:
     """Of a document and of every mention that it has had, oldest first."""
     changes = events.all_changes_to(project, "document", [document])
     log = events.events_numbered(project, (change.event for change in changes))
@@ -68,7 +68,7 @@ def whole_history(project: Project, document: str) -> list[HistoryEntry]:
     return sorted([*own, *mention_history(project, states)], key=attrgetter("event.time"))
 
 
-def all_opinions(project: Project, state: MentionState) -> list[Opinion]:
+def all_opinions(project: Store, state: MentionState) -> list[Opinion]:
     """The decision and its disputes, then the colleagues who agreed with one of those."""
     opinions = [state.opinion, *state.disputes]
     last = {
@@ -84,7 +84,7 @@ def all_opinions(project: Project, state: MentionState) -> list[Opinion]:
     ]
 
 
-def answer_in_words(project: Project, answer: MentionState | Opinion) -> str:
+def answer_in_words(project: Store, answer: MentionState | Opinion) -> str:
     """The concepts' labels, with a match that is not exact; or else the status."""
     named = (
         label if link.match == "exact" else f"{label} ({link.match} match)"
@@ -93,7 +93,7 @@ def answer_in_words(project: Project, answer: MentionState | Opinion) -> str:
     return _STATUS_WORDS.get(answer.status) or " + ".join(named)
 
 
-def sides_in_words(project: Project, state: MentionState) -> list[str]:
+def sides_in_words(project: Store, state: MentionState) -> list[str]:
     """Each answer of a disagreement, with everyone who gave it. The one that stands is first."""
     sides: dict[object, list[Opinion]] = {}
     for opinion in all_opinions(project, state):
@@ -148,7 +148,7 @@ def _steps(
             yield event, before, after
 
 
-def _describe(project: Project, event: Event, old: MentionState, new: MentionState) -> str:
+def _describe(project: Store, event: Event, old: MentionState, new: MentionState) -> str:
     parts = [*_shape_changes(old, new), *_decision_changes(project, event, old, new)]
     if rejected := [id for id in new.rejected if id not in old.rejected]:
         parts.append(f"rejected {', '.join(rejected)}")
@@ -174,7 +174,7 @@ def _shape_changes(old: MentionState, new: MentionState) -> Iterator[str]:
 
 
 def _decision_changes(
-    project: Project, event: Event, old: MentionState, new: MentionState
+    project: Store, event: Event, old: MentionState, new: MentionState
 ) -> Iterator[str]:
     if (old.status, old.links, old.event) != (new.status, new.links, new.event):
         answer = answer_in_words(project, new)

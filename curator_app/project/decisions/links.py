@@ -14,7 +14,7 @@ from curator_app.project.storage.events import Event, changes_by, events_of_kind
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.rankings import MethodRanking, stored_rankings
 from curator_app.project.storage.requested_terms import is_provisional
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 Answer = Sequence[str | Link]
 """Concepts by their ids, or as links. A link with an empty ontology has it filled in."""
@@ -25,7 +25,7 @@ RELINK = "relink"
 class LinkMaker:
     """Knows which ontologies serve each type, for the length of one action."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Store) -> None:
         self._project = project
         self._serving = cache(partial(bindings_for, list_bindings(project)))
 
@@ -66,9 +66,7 @@ class LinkMaker:
         return bindings[0].key if bindings else ""
 
 
-def as_relinked(
-    project: Project, step: Event, states: Iterable[MentionState]
-) -> list[MentionState]:
+def as_relinked(project: Store, step: Event, states: Iterable[MentionState]) -> list[MentionState]:
     """The states that undoing or redoing `step` restores, with the moves of their links since."""
     by_id = {state.id: state for state in states}
     own = (event.number for event in events_of_kind(project, RELINK) if not event.merged)
@@ -86,7 +84,7 @@ def as_relinked(
 
 
 def keep_labels(
-    project: Project,
+    project: Store,
     uses: Iterable[tuple[MentionState, Sequence[Link]]],
     shown: Mapping[str, MethodRanking],
     labels: Mapping[str, str] | None,

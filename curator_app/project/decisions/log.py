@@ -36,7 +36,7 @@ from curator_app.project.storage.mentions import (
 from curator_app.project.storage.rankings import forget_rankings
 from curator_app.project.storage.revisions import REVISED
 from curator_app.project.storage.settings import current_curator
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 WITH_NEXT = "with_next"
 """In an event's details: it is undone and redone together with the step that follows it."""
@@ -115,13 +115,13 @@ class Stamp(NamedTuple):
     curator: str
 
 
-def new_stamp(project: Project) -> Stamp:
+def new_stamp(project: Store) -> Stamp:
     """For an event that the current curator is about to cause."""
     return Stamp(str(uuid.uuid4()), now(), *current_curator(project))
 
 
 def record(
-    project: Project,
+    project: Store,
     stamp: Stamp,
     action: str,
     summary: str,
@@ -157,7 +157,7 @@ def record(
 
 
 def record_shared(
-    project: Project, stamp: Stamp, action: str, summary: str, edits: Iterable[SharedEdit]
+    project: Store, stamp: Stamp, action: str, summary: str, edits: Iterable[SharedEdit]
 ) -> ActionResult:
     """`record` for verdicts. It compares one mention of each edit, however many that has."""
     before: dict[str, MentionState] = {}
@@ -178,7 +178,7 @@ def record_shared(
     return ActionResult(summary, before, after, action=action)
 
 
-def change_types(project: Project, details: Mapping[str, Any], *, undoing: bool) -> list[Edit]:
+def change_types(project: Store, details: Mapping[str, Any], *, undoing: bool) -> list[Edit]:
     """Do or undo what a step does to types. Returns the edits that a new name needs logged."""
     setups = {type: old if undoing else new for type, (old, new) in details["types"].items()}
     apply_setups(project, setups)
@@ -191,7 +191,7 @@ def change_types(project: Project, details: Mapping[str, Any], *, undoing: bool)
     return []
 
 
-def undo(project: Project) -> ActionResult:
+def undo(project: Store) -> ActionResult:
     """Take back the last step. An audit's sample goes together with its bulk accept.
 
     Otherwise a sample that showed errors could be undone and drawn again.
@@ -206,7 +206,7 @@ def undo(project: Project) -> ActionResult:
         return result
 
 
-def redo(project: Project) -> ActionResult:
+def redo(project: Store) -> ActionResult:
     """Do again what was last undone."""
     with project.transaction():
         if (step := next_redo(project)) is None:
@@ -218,34 +218,34 @@ def redo(project: Project) -> ActionResult:
         return result
 
 
-def next_undo(project: Project) -> Event | None:
+def next_undo(project: Store) -> Event | None:
     """The step that `undo` would take back."""
     return events.top_step(project, undone=False)
 
 
-def next_redo(project: Project) -> Event | None:
+def next_redo(project: Store) -> Event | None:
     """The step that `redo` would do again."""
     return events.top_step(project, undone=True)
 
 
-def history(project: Project, mention: str) -> list[Event]:
+def history(project: Store, mention: str) -> list[Event]:
     """Every event that touched a mention, here or in a merged copy, oldest first."""
     return sorted(events.events_touching(project, "mention", mention), key=attrgetter("time"))
 
 
-def document_history(project: Project, document: str) -> list[Event]:
+def document_history(project: Store, document: str) -> list[Event]:
     """When a document was added, removed, assigned or finished, oldest first."""
     return sorted(events.events_touching(project, "document", document), key=attrgetter("time"))
 
 
-def events_in_force(project: Project, action: str) -> list[Event]:
+def events_in_force(project: Store, action: str) -> list[Event]:
     """The events of one kind, here or in a merged copy, that have not been undone."""
     retraced = events.events_of_kind(project, "undo", "redo")
     last = {event.details["step"]: event.action for event in retraced}
     return [each for each in events.events_of_kind(project, action) if last.get(each.id) != "undo"]
 
 
-def undone_additions(project: Project, documents: Iterable[str], *actions: str) -> set[str]:
+def undone_additions(project: Store, documents: Iterable[str], *actions: str) -> set[str]:
     """Those of the absent `documents` that went because one of these actions was undone."""
     steps = {event.id for event in events.events_of_kind(project, *actions)}
     undos = {
@@ -259,7 +259,7 @@ def undone_additions(project: Project, documents: Iterable[str], *actions: str) 
 
 
 def with_their_mentions(
-    project: Project, result: ActionResult, documents: Sequence[DocumentEdit]
+    project: Store, result: ActionResult, documents: Sequence[DocumentEdit]
 ) -> ActionResult:
     """Add to `result` the mentions that came or went with their documents."""
     moved = {new.id: new.present for old, new in documents if old.present != new.present}
@@ -277,7 +277,7 @@ def _go_together(earlier: Event, later: Event) -> bool:
     return later.number == earlier.number + 1 and (audited or bool(earlier.details.get(WITH_NEXT)))
 
 
-def _retrace(project: Project, step: Event, action: str) -> ActionResult:
+def _retrace(project: Store, step: Event, action: str) -> ActionResult:
     undoing = action == "undo"
 
     def restored(subject: Subject) -> dict[str, Mapping[str, Any]]:
@@ -314,7 +314,7 @@ def _retrace(project: Project, step: Event, action: str) -> ActionResult:
     )
 
 
-def _with_fresh_meanings(project: Project, edits: list[Edit]) -> list[Edit]:
+def _with_fresh_meanings(project: Store, edits: list[Edit]) -> list[Edit]:
     """The log holds no group keys, so a mention whose text changes back gets today's."""
     reworded = {new.id: new for old, new in edits if old.text != new.text}
     documents = {state.document for state in reworded.values()}
@@ -326,7 +326,7 @@ def _with_fresh_meanings(project: Project, edits: list[Edit]) -> list[Edit]:
 
 
 def _append(
-    project: Project, event: Event, mentions: list[Difference], documents: Sequence[DocumentEdit]
+    project: Store, event: Event, mentions: list[Difference], documents: Sequence[DocumentEdit]
 ) -> int:
     number = events.append_event(project, event)
     changed: dict[Subject, list[Difference]] = {
@@ -340,7 +340,7 @@ def _append(
 
 
 def _forget_outdated_rankings(
-    project: Project, edits: Sequence[Edit], details: Mapping[str, Any]
+    project: Store, edits: Sequence[Edit], details: Mapping[str, Any]
 ) -> None:
     """Proposals do not hold for another span or type, but they do for a type's new name."""
     if "renamed" not in details:

@@ -24,7 +24,7 @@ from curator_app.project.storage.mention_types import (
     setup_of,
     types_with_settings,
 )
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
 class MentionType(NamedTuple):
@@ -36,7 +36,7 @@ class MentionType(NamedTuple):
     """In order of preference. Without any, its mentions get no proposals."""
 
 
-def mention_types(project: Project) -> list[MentionType]:
+def mention_types(project: Store) -> list[MentionType]:
     """By name: those that have mentions or an ontology, are looked for, or were added."""
     bindings, counts = list_bindings(project), project.mention_types()
     named = (*types_with_settings(project), *(type for each in bindings for type in each.types))
@@ -48,7 +48,7 @@ def mention_types(project: Project) -> list[MentionType]:
     ]
 
 
-def add_type(project: Project, name: str) -> ActionResult:
+def add_type(project: Store, name: str) -> ActionResult:
     """`add_ontology` then gives it an ontology. A dropped type gets its mentions back."""
     with project.transaction():
         name = _valid(name)
@@ -62,7 +62,7 @@ def add_type(project: Project, name: str) -> ActionResult:
         return _record(project, "add-type", f"Added the type {name}", edits, {"types": setups})
 
 
-def rename_type(project: Project, old: str, new: str) -> ActionResult:
+def rename_type(project: Store, old: str, new: str) -> ActionResult:
     """Its mentions, ontologies and settings follow. Under another type's name it joins that type.
 
     Files and copies that still use the old name are read as if they used the new one.
@@ -83,7 +83,7 @@ def rename_type(project: Project, old: str, new: str) -> ActionResult:
         return _record(project, "rename-type", f"Joined the type {old} to {other}", edits, details)
 
 
-def drop_type(project: Project, name: str) -> ActionResult:
+def drop_type(project: Store, name: str) -> ActionResult:
     """Its mentions go with it. An undo brings all back, and `add_type` the mentions."""
     with project.transaction():
         name = _known(project, name)
@@ -94,7 +94,7 @@ def drop_type(project: Project, name: str) -> ActionResult:
         return _record(project, "drop-type", summary, edits, {"types": setups})
 
 
-def new_type_names(project: Project) -> dict[str, str]:
+def new_type_names(project: Store) -> dict[str, str]:
     """What each renamed type is called now, unless its old name is in use again."""
     names: dict[str, str] = {}
     for event in events_in_force(project, "rename-type"):
@@ -107,7 +107,7 @@ def new_type_names(project: Project) -> dict[str, str]:
 
 
 def _record(
-    project: Project, action: str, summary: str, edits: Sequence[Edit], details: Mapping[str, Any]
+    project: Store, action: str, summary: str, edits: Sequence[Edit], details: Mapping[str, Any]
 ) -> ActionResult:
     edits = [*edits, *change_types(project, details, undoing=False)]
     return record(project, new_stamp(project), action, summary, edits, details)
@@ -119,13 +119,13 @@ def _valid(name: str) -> str:
     return name
 
 
-def _spelling(project: Project, name: str) -> str | None:
+def _spelling(project: Store, name: str) -> str | None:
     names = [each.name for each in mention_types(project)]
     alike = (each for each in names if each.casefold() == name.casefold())
     return name if name in names else next(alike, None)
 
 
-def _known(project: Project, name: str) -> str:
+def _known(project: Store, name: str) -> str:
     if (spelling := _spelling(project, name)) is None:
         raise CuratorError(f"The project has no type {name}.")
     return spelling

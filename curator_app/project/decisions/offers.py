@@ -12,7 +12,7 @@ from curator_app.project.decisions.log import ActionResult, SharedEdit, new_stam
 from curator_app.project.decisions.verdicts import Verdict, held_back, with_match, with_verdict
 from curator_app.project.storage.mentions import MentionState, Standing, standing_of
 from curator_app.project.storage.rankings import freeze
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 Rule = Literal["reused", "exact"]
 
@@ -43,7 +43,7 @@ class Offer:
         return " + ".join(named) or self.verdict.status.replace("-", " ")
 
 
-def take_offers(project: Project, offers: Sequence[Offer], rule: Rule) -> ActionResult:
+def take_offers(project: Store, offers: Sequence[Offer], rule: Rule) -> ActionResult:
     """One undo step. Nobody looks at these mentions, so they count neither as right nor as wrong.
 
     A mention that was decided, flagged or given a rejection since the offer is left alone.

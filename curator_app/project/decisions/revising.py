@@ -8,11 +8,11 @@ from typing import Any
 from curator_app.errors import CuratorError
 from curator_app.project.decisions.log import WITH_NEXT, ActionResult, new_stamp, record
 from curator_app.project.storage.revisions import REVISED, revisions_of
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
 def revise(
-    project: Project,
+    project: Store,
     action: str,
     subject: str,
     value: Mapping[str, Any],

@@ -24,7 +24,7 @@ from curator_app.project.storage.mention_rows import (
     mentions_of_documents,
 )
 from curator_app.project.storage.mentions import SHAPE_FIELDS, MentionState, fields_of, mention_id
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 _DOCUMENTS_PER_READ = 50
 
@@ -64,7 +64,7 @@ def fix_in(change: ActionResult) -> Fix | None:
 
 
 def fix_places(
-    project: Project, fix: Fix, documents: Sequence[str], progress: Progress = silent
+    project: Store, fix: Fix, documents: Sequence[str], progress: Progress = silent
 ) -> list[FixPlace]:
     """In the unfinished ones of `documents`. No decided mention is in the way of any."""
     binding_of = cache(partial(binding_for, list_bindings(project)))
@@ -83,7 +83,7 @@ def fix_places(
     return places
 
 
-def repeat_fix(project: Project, fix: Fix, documents: Sequence[str]) -> ActionResult:
+def repeat_fix(project: Store, fix: Fix, documents: Sequence[str]) -> ActionResult:
     """Make the correction at all its places in these documents."""
     with project.transaction():
         places = fix_places(project, fix, documents)
@@ -137,7 +137,7 @@ def _fitting(
 
 
 def _marked(
-    project: Project,
+    project: Store,
     document: Document,
     stored: Sequence[MentionState],
     places: Sequence[FixPlace],

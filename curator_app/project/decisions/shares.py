@@ -15,7 +15,7 @@ from curator_app.project.storage.mention_rows import mentions_by_id
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.settings import SHARE_OWNER
 from curator_app.project.storage.sheets import row_ids
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 Names = tuple[str, ...]
 Value = tuple[str, str]
@@ -55,7 +55,7 @@ class Shares:
         return sorted({name for names in set(self.documents.values()) for name in names})
 
 
-def read_shares(project: Project) -> Shares:
+def read_shares(project: Store) -> Shares:
     """Quick for a project that was never split."""
     if not (assignments := events_in_force(project, "assign")):
         return Shares({}, {}, frozenset())
@@ -74,7 +74,7 @@ def read_shares(project: Project) -> Shares:
 
 
 def assign_shares(
-    project: Project, documents: Mapping[str, Names], values: Mapping[str, Names]
+    project: Store, documents: Mapping[str, Names], values: Mapping[str, Names]
 ) -> ActionResult:
     """Replace who has these documents, and the values of these mentions, as one undo step."""
     with project.transaction():
@@ -89,7 +89,7 @@ def assign_shares(
         )
 
 
-def hand_over(copy: Project, name: str, blind: Sequence[MentionState]) -> None:
+def hand_over(copy: Store, name: str, blind: Sequence[MentionState]) -> None:
     """Make a copy `name`'s, with nothing to undo and nothing said about the `blind` mentions."""
     unsaid = MentionState._field_defaults
     hidden = ("status", "links", "how", "curator", "time", "rejected", "comment", "flagged")

@@ -26,7 +26,7 @@ from curator_app.project.storage.mentions import (
     standing_of,
 )
 from curator_app.project.storage.rankings import MethodRanking, freeze
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 OnScreen = MethodRanking | Mapping[str, MethodRanking] | None
 """The ranking that the curator sees, for all the mentions or for each."""
@@ -44,7 +44,7 @@ class Verdict(NamedTuple):
 
 
 def give_verdicts(
-    project: Project,
+    project: Store,
     status: Status,
     answers: Mapping[str, Answer],
     action: str,
@@ -134,7 +134,7 @@ def by_mention(shown: OnScreen, mentions: Iterable[str]) -> Mapping[str, MethodR
 
 
 def _alike_as_stored(
-    project: Project, answers: Mapping[str, Answer], held: Sequence[MentionState]
+    project: Store, answers: Mapping[str, Answer], held: Sequence[MentionState]
 ) -> list[list[MentionState]]:
     if [state.id for state in held] == list(answers):
         alike = _alike(held, answers)
@@ -154,7 +154,7 @@ def _alike(
     return list(alike.values())
 
 
-def _summary(project: Project, verdicts: set[Verdict], mentions: int) -> str:
+def _summary(project: Store, verdicts: set[Verdict], mentions: int) -> str:
     if len(verdicts) != 1:
         return f"Accepted {counted(mentions, 'mention')}"
     ((status, links),) = verdicts

@@ -11,7 +11,7 @@ from curator_app.project.decisions.log import events_in_force
 from curator_app.project.storage import events
 from curator_app.project.storage.documents import document_texts
 from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.project.storage.values import to_json
 
 MOST_DISTINCT_ANSWERS = 10_000
@@ -123,7 +123,7 @@ def marks_of(states: Iterable[MentionState]) -> list[Mark]:
     ]
 
 
-def agreement(project: Project, their_events: Container[str] | None = None) -> Agreement:
+def agreement(project: Store, their_events: Container[str] | None = None) -> Agreement:
     """Over every merge, or over the decisions that came from one copy."""
     pairs: dict[str, Pair] = {}
     for event in events_in_force(project, "merge"):
@@ -143,7 +143,7 @@ def cohen(answers: Sequence[tuple[str, str]]) -> Agreement:
     return Agreement(len(answers), agreed, float(cohen_kappa_score(*zip(*answers, strict=True))))
 
 
-def team_agreement(project: Project) -> TeamAgreement | None:
+def team_agreement(project: Store) -> TeamAgreement | None:
     """From each curator's first answers and last spans. None if no two have work in common."""
     answers: dict[str, dict[str, str]] = {}
     readings: dict[str, dict[str, frozenset[Mark]]] = {}
@@ -178,7 +178,7 @@ def krippendorff(units: Iterable[Mapping[str, Hashable]]) -> float | None:
     return float(AnnotationTask(said).alpha())
 
 
-def _answers_in(project: Project, merge: events.Event) -> Iterable[Answer]:
+def _answers_in(project: Store, merge: events.Event) -> Iterable[Answer]:
     if "answers" in merge.details:
         return map(Answer._make, merge.details["answers"])
     # A merge made by the first format kept only the pairs.

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from curator_app.project.storage.documents import document_sources
 from curator_app.project.storage.settings import input_locations, locate
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
-def input_paths(project: Project) -> list[Path]:
+def input_paths(project: Store) -> list[Path]:
     """What was imported, merged or added as an ontology, and each file read from a folder."""
     sources = list(map(Path, document_sources(project)))
     paths = []
@@ -24,7 +24,7 @@ def input_paths(project: Project) -> list[Path]:
     return paths
 
 
-def original_pdf(project: Project, document: str) -> Path | None:
+def original_pdf(project: Store, document: str) -> Path | None:
     """The PDF that a document was read from; None if it is gone, or lies in an archive."""
     for source in filter(Path.is_absolute, map(Path, document_sources(project, [document]))):
         for place in _places_of(project, source):
@@ -35,7 +35,7 @@ def original_pdf(project: Project, document: str) -> Path | None:
     return None
 
 
-def _places_of(project: Project, source: Path) -> Iterator[Path]:
+def _places_of(project: Store, source: Path) -> Iterator[Path]:
     for location in input_locations(project):
         if source.is_relative_to(location[-1]):
             yield locate(project, location) / source.relative_to(location[-1])

@@ -22,7 +22,7 @@ from curator_app.project.ontologies.bindings import (
 )
 from curator_app.project.ontologies.releases import OntologyAdded, set_ontologies
 from curator_app.project.storage.searches import set_searches
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 IDS_SAMPLED = 50
 EVERY_TYPE = ""
@@ -60,7 +60,7 @@ class OntologyChoice:
 OntologyChoices = Mapping[str, OntologyChoice | None]
 
 
-def assignments_of(project: Project) -> dict[str, OntologyChoice | None]:
+def assignments_of(project: Store) -> dict[str, OntologyChoice | None]:
     """The ontologies of each type, as `assign` takes them."""
     bindings = list_bindings(project)
     types = [each.name for each in mention_types(project)] or [EVERY_TYPE]
@@ -121,7 +121,7 @@ def open_choices(
 
 
 def assign(
-    project: Project,
+    project: Store,
     wanted: OntologyChoices,
     *,
     notices: Notices | None = None,
@@ -152,7 +152,7 @@ def create_project(
     progress: Progress = silent,
 ) -> list[str]:
     """Make a whole project or none, and say in sentences what it holds."""
-    project = Project.create(path)
+    project = Store.create(path)
     try:
         with project:
             added = assign(project, ontologies, notices=notices, progress=progress)

@@ -25,7 +25,7 @@ from curator_app.project.storage.documents import document_states, document_text
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.settings import forget_sittings
 from curator_app.project.storage.sheets import row_ids
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 CHARACTERS_PER_MENTION = 150
 """For a paper with no mentions yet: about what the abstracts of annotated corpora have."""
@@ -85,7 +85,7 @@ class SplitPlan:
 class Workload:
     """What is left to do: the unfinished papers, and the sheets' values that are open."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Store) -> None:
         rows, states = row_ids(project), document_states(project).values()
         self.papers: dict[str, list[MentionState]] = {
             each.id: []
@@ -139,7 +139,7 @@ class Workload:
 
 
 def split(
-    project: Project,
+    project: Store,
     names: Sequence[str],
     folder: Path,
     overlap: float = 0.0,

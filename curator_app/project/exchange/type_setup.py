@@ -27,7 +27,7 @@ from curator_app.project.exchange.project_setup import (
 )
 from curator_app.project.ontologies.releases import OntologyAdded
 from curator_app.project.storage.searches import searches, set_searches
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.project.storage.values import unused_name
 
 
@@ -43,7 +43,7 @@ class TypeSetup:
     """Its name in the project or in the files; None for a type that is being added."""
 
 
-def type_setups(project: Project) -> list[TypeSetup]:
+def type_setups(project: Store) -> list[TypeSetup]:
     """The project's types as they are now."""
     sought = {type.casefold(): settings for type, settings in searches(project).items()}
     return [
@@ -66,7 +66,7 @@ def check_setups(setups: Sequence[TypeSetup]) -> None:
 
 
 def set_up_types(
-    project: Project,
+    project: Store,
     setups: Sequence[TypeSetup],
     dropped: Sequence[str] = (),
     *,
@@ -90,7 +90,7 @@ def set_up_types(
 
 
 def import_with_types(
-    project: Project,
+    project: Store,
     documents: Sequence[Document],
     inputs: Sequence[Path],
     ids_are: IdsAre,
@@ -133,7 +133,7 @@ def looked_for(setups: Sequence[TypeSetup]) -> list[TypeSetup]:
     return [replace(e, search=e.search or FinderSettings()) if e.ontology else e for e in setups]
 
 
-def _rename(project: Project, names: dict[str, str]) -> None:
+def _rename(project: Store, names: dict[str, str]) -> None:
     """A type steps aside first if another is to have its name, as when two are swapped."""
     wanted = set(map(str.casefold, names.values()))
     for old in [old for old, new in names.items() if old.casefold() in wanted - {new.casefold()}]:

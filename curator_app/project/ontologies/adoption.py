@@ -14,14 +14,14 @@ from curator_app.project.storage.concepts import KnownConcept, concepts_by_key, 
 from curator_app.project.storage.mention_rows import reference_answers, save_references
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.requested_terms import is_provisional, requested_terms
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology
 
 
 def adopt_mentions(
-    project: Project, binding: Binding, ontology: Ontology, states: Sequence[MentionState]
+    project: Store, binding: Binding, ontology: Ontology, states: Sequence[MentionState]
 ) -> None:
     """No decision comes to mean another concept. One whose concept is gone becomes outdated."""
     adoption = _Adoption(project, binding, ontology)
@@ -34,7 +34,7 @@ def adopt_mentions(
 
 
 class _Adoption:
-    def __init__(self, project: Project, binding: Binding, ontology: Ontology) -> None:
+    def __init__(self, project: Store, binding: Binding, ontology: Ontology) -> None:
         self._project = project
         self._key = binding.key
         self._ontology = ontology

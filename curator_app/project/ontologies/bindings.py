@@ -21,7 +21,7 @@ from curator_app.project.storage.bindings import (
 )
 from curator_app.project.storage.concepts import concepts_by_key
 from curator_app.project.storage.file.failures import OntologyMissing
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.project.storage.values import unused_name
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class OntologyList(NamedTuple):
 
 
 def ontology_of(
-    project: Project,
+    project: Store,
     binding: Binding,
     *,
     notices: Notices | None = None,
@@ -82,7 +82,7 @@ def ontology_of(
 
 
 def bind(
-    project: Project,
+    project: Store,
     ontology: Ontology,
     path: Path,
     types: Sequence[str] = (),
@@ -113,7 +113,7 @@ def bind(
         return _insert(project, key, ontology, path, ranks, places)
 
 
-def bind_afresh(project: Project, lists: Sequence[OntologyList]) -> list[Binding]:
+def bind_afresh(project: Store, lists: Sequence[OntologyList]) -> list[Binding]:
     """Make these all the project's ontologies. Returns their bindings, in the same order."""
     checksums = {ontology.checksum for each in lists for ontology, _, _ in each.ontologies}
     added: list[Binding] = []
@@ -130,7 +130,7 @@ def bind_afresh(project: Project, lists: Sequence[OntologyList]) -> list[Binding
     return added
 
 
-def prefer(project: Project, type: str, order: Sequence[Binding]) -> None:
+def prefer(project: Store, type: str, order: Sequence[Binding]) -> None:
     """Put the ontologies that serve `type` in this order. One that is left out loses the type."""
     with project.transaction():
         listed = {each.id: each for each in bindings_for(list_bindings(project), type)}
@@ -142,13 +142,13 @@ def prefer(project: Project, type: str, order: Sequence[Binding]) -> None:
             set_places(project, each, _without(dict(each.places), type) | placed)
 
 
-def remove_binding(project: Project, binding: Binding) -> None:
+def remove_binding(project: Store, binding: Binding) -> None:
     """Its mentions keep their decisions, and get no more proposals."""
     set_places(project, binding, {})
 
 
 def _insert(
-    project: Project,
+    project: Store,
     key: str,
     ontology: Ontology,
     path: Path,
@@ -172,7 +172,7 @@ def _replaced(listed: Sequence[Binding], ontology: Ontology, fallback: bool) -> 
 
 
 def _key_for(
-    project: Project, ontology: Ontology, earlier: Sequence[Binding], staying: Sequence[Binding]
+    project: Store, ontology: Ontology, earlier: Sequence[Binding], staying: Sequence[Binding]
 ) -> str:
     """The same file keeps its key, and so does a new release. Anything else gets its own."""
     in_use = {each.key for each in staying}

@@ -15,7 +15,7 @@ from curator_app.project.ontologies.sharing_ids import holder_of
 from curator_app.project.ontologies.term_requests import pending_terms
 from curator_app.project.storage.concepts import KnownConcept
 from curator_app.project.storage.requested_terms import RequestedTerm
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology, SearchHit
@@ -117,7 +117,7 @@ class ConceptSources:
 
 
 def concepts_called(
-    project: Project, id: str, type: str | None, progress: Progress = silent
+    project: Store, id: str, type: str | None, progress: Progress = silent
 ) -> list[KnownConcept]:
     """The different concepts that an id names, in a type's ontologies or in all the project's."""
     bindings, terms, found = list_bindings(project), pending_terms(project), {}

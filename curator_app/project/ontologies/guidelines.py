@@ -14,7 +14,7 @@ from curator_app.project.decisions.log import ActionResult
 from curator_app.project.decisions.revising import checked_text, revise
 from curator_app.project.storage.concepts import KnownConcept, concepts_by_key
 from curator_app.project.storage.revisions import GUIDELINES, NOTE, Revisions, revisions_of
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 LONGEST_PAGE, LONGEST_NOTE = 100_000, 2_000
 _PAGE = ""
@@ -43,7 +43,7 @@ class Note(NamedTuple):
 class Notes:
     """The project's notes at one moment. A note follows its concept to a single successor."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Store) -> None:
         self.all = [
             Note(KnownConcept(**revisions.latest[-1].value["concept"]), guidance, subject)
             for subject, revisions in revisions_of(project, NOTE).items()
@@ -68,7 +68,7 @@ class Notes:
         ]
 
 
-def guidelines(project: Project) -> Guidance:
+def guidelines(project: Store) -> Guidance:
     """The project's page; its text is empty until somebody writes one."""
     revisions = revisions_of(project, GUIDELINES).get(_PAGE)
     return _guidance(revisions) if revisions else Guidance()
@@ -87,7 +87,7 @@ def read_guidelines(path: Path) -> str:
     return text
 
 
-def set_guidelines(project: Project, text: str) -> ActionResult:
+def set_guidelines(project: Store, text: str) -> ActionResult:
     """Put `text` in the place of the page."""
     text = checked_text(text, "The guidelines", LONGEST_PAGE)
     with project.transaction():
@@ -96,7 +96,7 @@ def set_guidelines(project: Project, text: str) -> ActionResult:
         return revise(project, GUIDELINES, _PAGE, {"text": text}, "Changed the guidelines")
 
 
-def set_note(project: Project, concept: KnownConcept, text: str) -> ActionResult:
+def set_note(project: Store, concept: KnownConcept, text: str) -> ActionResult:
     """Put `text` in the place of all that is noted on a concept. An empty one removes the note."""
     text = checked_text(text, "A note", LONGEST_NOTE)
     named = {"ontology": concept.ontology, "id": concept.id, "label": concept.label}

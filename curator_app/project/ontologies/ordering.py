@@ -7,18 +7,18 @@ from collections.abc import Callable, Sequence
 from curator_app.errors import CuratorError
 from curator_app.project.ontologies.bindings import Binding, bindings_for, list_bindings, prefer
 from curator_app.project.storage.rankings import forget_rankings
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 Lists = dict[str, list[Binding]]
 """By type, its ontologies in order of preference."""
 
 
-def put_first(project: Project, type: str | None, names: Sequence[str]) -> Lists:
+def put_first(project: Store, type: str | None, names: Sequence[str]) -> Lists:
     """Prefer the ontologies of these names, for a type or for every type that has them all."""
     return _rearrange(project, type, names, lambda listed, named: [*named, *listed])
 
 
-def stop_using(project: Project, type: str | None, name: str) -> Lists:
+def stop_using(project: Store, type: str | None, name: str) -> Lists:
     """Take an ontology from one type's list, or from every list. Its decisions stay."""
 
     def without(listed: list[Binding], named: list[Binding]) -> list[Binding]:
@@ -31,7 +31,7 @@ def stop_using(project: Project, type: str | None, name: str) -> Lists:
 
 
 def _rearrange(
-    project: Project,
+    project: Store,
     type: str | None,
     names: Sequence[str],
     order: Callable[[list[Binding], list[Binding]], list[Binding]],

@@ -29,7 +29,7 @@ from curator_app.project.storage.concepts import KnownConcept, concepts_by_key
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.rankings import forget_rankings
 from curator_app.project.storage.settings import note_inputs
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
 class Outdated(NamedTuple):
@@ -78,7 +78,7 @@ class OntologyAdded:
 
 
 def add_ontology(
-    project: Project,
+    project: Store,
     path: Path,
     root: str | None = None,
     types: Sequence[str] = (),
@@ -105,7 +105,7 @@ def add_ontology(
 
 
 def set_ontologies(
-    project: Project, lists: Sequence[OntologyList], notices: Notices | None = None
+    project: Store, lists: Sequence[OntologyList], notices: Notices | None = None
 ) -> list[OntologyAdded]:
     """Make these all the project's ontologies, and bring the decisions in line with them."""
     for each in lists:
@@ -117,7 +117,7 @@ def set_ontologies(
 
 
 def _take_up(
-    project: Project, earlier: Sequence[Binding], added: Sequence[Binding], notices: Notices
+    project: Store, earlier: Sequence[Binding], added: Sequence[Binding], notices: Notices
 ) -> list[OntologyAdded]:
     """See to the proposals and decisions, now that the ontologies are no longer `earlier`."""
     bindings, present = list_bindings(project), project.mention_types()
@@ -154,9 +154,7 @@ def _take_up(
     ]
 
 
-def _check_company(
-    project: Project, bindings: Sequence[Binding], added: Binding
-) -> tuple[str, ...]:
+def _check_company(project: Store, bindings: Sequence[Binding], added: Binding) -> tuple[str, ...]:
     """Refuse ids that clash with a fellow ontology's. Returns the names of those before it."""
     fellows: dict[Binding, str] = {}
     preferred = []
@@ -176,7 +174,7 @@ def _concerns(stale: Outdated, binding: Binding, bindings: Sequence[Binding]) ->
     return binding in ([each for each in listed if each.key in keys] or listed[:1])
 
 
-def outdated(project: Project) -> list[Outdated]:
+def outdated(project: Store) -> list[Outdated]:
     """The review list, in reading order. A decision leaves it when it is changed."""
     stale = {key: each for key, each in concepts_by_key(project).items() if each.fate != "live"}
     found = []
@@ -187,7 +185,7 @@ def outdated(project: Project) -> list[Outdated]:
     return found
 
 
-def follow_successors(project: Project) -> ActionResult:
+def follow_successors(project: Store) -> ActionResult:
     """Replace each outdated concept that has exactly one successor, as one undo step."""
     stale = (each for each in concepts_by_key(project).values() if len(each.successors) == 1)
     return replace_concepts(

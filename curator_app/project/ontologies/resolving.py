@@ -14,7 +14,7 @@ from curator_app.project.ontologies.sharing_ids import holder_of
 from curator_app.project.ontologies.term_requests import pending_terms
 from curator_app.project.storage.file.failures import OntologyMissing
 from curator_app.project.storage.requested_terms import is_provisional
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology
@@ -25,7 +25,7 @@ UNKNOWN_IDS_NAMED = 5
 class Resolver:
     """Opens each ontology when first needed, and goes on without one whose file is gone."""
 
-    def __init__(self, project: Project, notices: Notices, progress: Progress) -> None:
+    def __init__(self, project: Store, notices: Notices, progress: Progress) -> None:
         self._project = project
         self._notices = notices
         self._progress = progress

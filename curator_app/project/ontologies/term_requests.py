@@ -33,7 +33,7 @@ from curator_app.project.storage.requested_terms import (
     requested_terms,
 )
 from curator_app.project.storage.revisions import TERM_REQUEST
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology
@@ -50,7 +50,7 @@ class TermWish(NamedTuple):
     definition: str = ""
 
 
-def pending_terms(project: Project) -> dict[str, RequestedTerm]:
+def pending_terms(project: Store) -> dict[str, RequestedTerm]:
     """The requested terms that are not withdrawn, and that no release has yet."""
     terms = requested_terms(project)
     known = concepts_by_key(project, terms).values() if terms else ()
@@ -70,7 +70,7 @@ def terms_for(
     return {id: term for id, term in terms.items() if term.ontology in keys}
 
 
-def checked_term(project: Project, type: str, wish: TermWish, id: str = "") -> RequestedTerm:
+def checked_term(project: Store, type: str, wish: TermWish, id: str = "") -> RequestedTerm:
     """The term that `wish` would make, or make of the term `id`. It goes to its parent's ontology.
 
     Raises `CuratorError` if the parent is unknown, or if the term exists already.
@@ -100,7 +100,7 @@ def checked_term(project: Project, type: str, wish: TermWish, id: str = "") -> R
 
 
 def request_term(
-    project: Project,
+    project: Store,
     term: RequestedTerm,
     mentions: Sequence[str] = (),
     *,
@@ -121,7 +121,7 @@ def request_term(
         return replace(requested.then(accepted), summary=f"{accepted.summary}, a new term")
 
 
-def withdraw_term(project: Project, id: str) -> ActionResult:
+def withdraw_term(project: Store, id: str) -> ActionResult:
     """It is no longer proposed or exported. Decisions that use it go to the release queue."""
     with project.transaction():
         pending = pending_terms(project)
@@ -135,7 +135,7 @@ def withdraw_term(project: Project, id: str) -> ActionResult:
         return _save(project, term, f"Withdrew the request for {term.label}")
 
 
-def look_for_requested_terms(project: Project, key: str, ontology: Ontology) -> None:
+def look_for_requested_terms(project: Store, key: str, ontology: Ontology) -> None:
     """Note which terms this release of the ontology `key` has.
 
     It has one if it lists the provisional id as an old id, or has gained a concept of that name.
@@ -153,7 +153,7 @@ def look_for_requested_terms(project: Project, key: str, ontology: Ontology) -> 
 
 
 def _save(
-    project: Project, term: RequestedTerm, summary: str, *, with_next: bool = False
+    project: Store, term: RequestedTerm, summary: str, *, with_next: bool = False
 ) -> ActionResult:
     value = {name: v for name, v in term._asdict().items() if name not in ("id", "curator", "time")}
     save_concepts(project, [KnownConcept(term.ontology, term.id, term.label)])
@@ -162,7 +162,7 @@ def _save(
 
 
 def _placed(
-    project: Project,
+    project: Store,
     bindings: Sequence[Binding],
     pending: dict[str, RequestedTerm],
     parent: str,

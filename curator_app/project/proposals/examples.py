@@ -16,7 +16,7 @@ from curator_app.project.storage.documents import stored_documents
 from curator_app.project.storage.file.database import is_project
 from curator_app.project.storage.mention_rows import present_mentions
 from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
 class ProjectDocument(NamedTuple):
@@ -28,7 +28,7 @@ class ProjectDocument(NamedTuple):
 
 
 def examples(
-    project: Project, binding: Binding | None = None, documents: Iterable[str] | None = None
+    project: Store, binding: Binding | None = None, documents: Iterable[str] | None = None
 ) -> list[ProjectDocument]:
     """All documents or those named, with the mentions that `binding` serves, or all mentions.
 
@@ -77,6 +77,6 @@ def read_labelled(
     if corpora:
         documents = read_documents(corpora, notices=notices, progress=progress, keep_repeats=True)
     for path in projects:
-        with Project.read(path) as project:
+        with Store.read(path) as project:
             documents += [example.document for example in examples(project)]
     return documents

@@ -14,13 +14,13 @@ from curator_app.project.storage.file.database import is_project
 from curator_app.project.storage.finds import first_spans
 from curator_app.project.storage.mention_rows import mentions_of_documents
 from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 _REFUSED = Curation("not-an-entity")
 
 
 def finder_examples(
-    project: Project, wanted: Callable[[str], bool], documents: Iterable[str] | None = None
+    project: Store, wanted: Callable[[str], bool], documents: Iterable[str] | None = None
 ) -> list[Document]:
     """All documents or those named, with what a curator has shown of the `wanted` types."""
     stored = stored_documents(project, documents)
@@ -49,7 +49,7 @@ def read_finder_examples(
     examples = []
     for path in paths:
         if is_project(path):
-            with Project.read(path) as project:
+            with Store.read(path) as project:
                 read = finder_examples(project, wanted)
         else:
             corpus = read_documents([path], notices=notices, progress=progress)

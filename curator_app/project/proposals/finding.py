@@ -25,7 +25,7 @@ from curator_app.project.proposals.finder_examples import finder_examples, read_
 from curator_app.project.storage.finds import find_histories, prose_documents
 from curator_app.project.storage.searches import finished_unsearched, searches
 from curator_app.project.storage.settings import method_choice
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 DOCUMENTS_PER_READ = 50
 """Reading holds up the writer, so no read may be long."""
@@ -40,7 +40,7 @@ def are_sister_types(bindings: Sequence[Binding], one: str, other: str) -> bool:
     return binding_for(bindings, one) == binding_for(bindings, other) and len(named) < 2
 
 
-def types_to_find(project: Project, asked: Sequence[str] = ()) -> list[str]:
+def types_to_find(project: Store, asked: Sequence[str] = ()) -> list[str]:
     """One of each set of sister types: of those `asked`, or else the one most in use."""
     bindings, counts = list_bindings(project), Counter(project.mention_types())
     if not bindings:
@@ -60,7 +60,7 @@ class ProjectFinder:
     """The finder of one type, which follows what is decided in a project. It never writes."""
 
     def __init__(
-        self, project: Project, type: str, settings: FinderSettings, context: Context
+        self, project: Store, type: str, settings: FinderSettings, context: Context
     ) -> None:
         bindings = list_bindings(project)
         binding = binding_for(bindings, type)
@@ -130,9 +130,7 @@ class ProjectFinder:
             self._remembered = True
 
 
-def find_mentions(
-    project: Project, wanted: Mapping[str, FinderSettings], context: Context
-) -> Finds:
+def find_mentions(project: Store, wanted: Mapping[str, FinderSettings], context: Context) -> Finds:
     """Search the project for these types. Nothing is added."""
     finders = [ProjectFinder(project, type, each, context) for type, each in wanted.items()]
     for finder in finders:

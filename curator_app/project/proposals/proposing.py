@@ -28,13 +28,13 @@ from curator_app.project.storage.file.failures import OntologyMissing
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import store_rankings
 from curator_app.project.storage.settings import MethodChoice, set_method_choice
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 PROPOSALS_KEPT = 10
 RANKINGS_PER_TRANSACTION = 1000
 
 
-def propose(project: Project, choice: MethodChoice, context: Context) -> int:
+def propose(project: Store, choice: MethodChoice, context: Context) -> int:
     """Rank every open mention that has an ontology, and make `choice` the project's method.
 
     Returns how many were ranked.
@@ -49,9 +49,7 @@ def propose(project: Project, choice: MethodChoice, context: Context) -> int:
     return ranked
 
 
-def method_for(
-    project: Project, binding: Binding, choice: MethodChoice, context: Context
-) -> Method:
+def method_for(project: Store, binding: Binding, choice: MethodChoice, context: Context) -> Method:
     """The chosen method on the binding's ontology, having learned nothing yet."""
     ontology = ontology_of(project, binding, notices=context.notices, progress=context.progress)
     settings = Settings(choice.model, choice.vectors, choice.encoder, ranks=binding.ranks)
@@ -59,7 +57,7 @@ def method_for(
 
 
 def methods_from(
-    project: Project,
+    project: Store,
     binding: Binding,
     choice: MethodChoice,
     context: Context,
@@ -89,7 +87,7 @@ def methods_from(
 
 
 def extra_examples(
-    project: Project, binding: Binding, choice: MethodChoice, context: Context
+    project: Store, binding: Binding, choice: MethodChoice, context: Context
 ) -> list[Document]:
     """The mentions of `choice.train` that teach about this ontology, whatever their type's name."""
     ontology = ontology_of(project, binding, notices=context.notices, progress=context.progress)
@@ -105,7 +103,7 @@ def extra_examples(
 
 
 def _taught(
-    project: Project,
+    project: Store,
     binding: Binding,
     documents: Sequence[ProjectDocument],
     choice: MethodChoice,
@@ -123,7 +121,7 @@ def _taught(
     return method
 
 
-def _rank_open(project: Project, binding: Binding, choice: MethodChoice, context: Context) -> int:
+def _rank_open(project: Store, binding: Binding, choice: MethodChoice, context: Context) -> int:
     documents = examples(project, binding)
     waiting = [each for each in documents if not all(state.decided for state in each.states)]
     if not waiting:

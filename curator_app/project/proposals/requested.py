@@ -16,7 +16,7 @@ from curator_app.project.storage.bindings import list_bindings
 from curator_app.project.storage.mention_rows import accepted_mentions
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.requested_terms import RequestedTerm, is_provisional, name_key
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 SOURCE = "requested term"
 LEAST_LIKENESS = 0.75
@@ -77,7 +77,7 @@ class RequestedTermProposer:
         return list(found.values())[:MOST_PROPOSED]
 
 
-def term_proposers(project: Project) -> Callable[[str], RequestedTermProposer]:
+def term_proposers(project: Store) -> Callable[[str], RequestedTermProposer]:
     """For each type, the proposer of its terms as the project has them now."""
     terms, bindings = pending_terms(project), list_bindings(project)
     accepted = accepted_mentions(project, terms) if terms else []

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from curator_app.project.storage.settings import locate, location_of
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.project.storage.values import ids_from, to_json
 
 OTHER_TYPES = ""
@@ -44,7 +44,7 @@ class Binding:
         return next((place for each, place in self.places if each.casefold() == folded), None)
 
 
-def list_bindings(project: Project) -> list[Binding]:
+def list_bindings(project: Store) -> list[Binding]:
     """In the order in which they were added."""
     with project.reading() as db:
         rows = list(db.query("SELECT * FROM ontologies ORDER BY id"))
@@ -72,7 +72,7 @@ def binding_for(bindings: Sequence[Binding], type: str) -> Binding | None:
     return next(iter(bindings_for(bindings, type)), None)
 
 
-def insert_binding(project: Project, binding: Binding) -> Binding:
+def insert_binding(project: Store, binding: Binding) -> Binding:
     """Returns it as stored, under a new id."""
     row = {
         name: getattr(binding, name)
@@ -85,7 +85,7 @@ def insert_binding(project: Project, binding: Binding) -> Binding:
         return list_bindings(project)[-1]
 
 
-def set_places(project: Project, binding: Binding, places: dict[str, int]) -> None:
+def set_places(project: Store, binding: Binding, places: dict[str, int]) -> None:
     """A binding that is left with no type is removed."""
     with project.writing() as db:
         if places:

@@ -31,7 +31,7 @@ from curator_app.project.storage.rankings import first_verdict_times, unreadable
 from curator_app.project.storage.searches import searches
 from curator_app.project.storage.settings import input_locations, method_choice
 from curator_app.project.storage.sheets import stored_sheets
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 # The other fields start as they were imported, which only the log's first "before" records.
 _FIRST_VALUES: dict[Subject, dict[str, Any]] = {
@@ -40,7 +40,7 @@ _FIRST_VALUES: dict[Subject, dict[str, Any]] = {
 }
 
 
-def check(project: Project) -> list[str]:
+def check(project: Store) -> list[str]:
     """One sentence for each fault; none for a sound project.
 
     Raises `ProjectDamaged` where a stored value cannot be read at all.
@@ -72,7 +72,7 @@ def check(project: Project) -> list[str]:
         ]
 
 
-def _mention_faults(project: Project, states: Mapping[str, MentionState]) -> Iterator[str]:
+def _mention_faults(project: Store, states: Mapping[str, MentionState]) -> Iterator[str]:
     texts, concepts = document_texts(project), concepts_by_key(project)
     frozen = first_verdict_times(project)
     for state in states.values():
@@ -91,7 +91,7 @@ def _mention_faults(project: Project, states: Mapping[str, MentionState]) -> Ite
 
 
 def _log_faults(
-    project: Project, subject: Subject, states: Mapping[str, MentionState | DocumentState]
+    project: Store, subject: Subject, states: Mapping[str, MentionState | DocumentState]
 ) -> Iterator[str]:
     first = _FIRST_VALUES[subject]
     replayed: dict[str, dict[str, Any]] = {}
@@ -108,7 +108,7 @@ def _log_faults(
             yield _sentence(state, "is not as its history leaves it")
 
 
-def _step_faults(project: Project) -> Iterator[str]:
+def _step_faults(project: Store) -> Iterator[str]:
     done: list[int] = []
     undone: list[int] = []
     for event in all_events(project):

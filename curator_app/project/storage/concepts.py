@@ -14,7 +14,7 @@ from curator_app.project.storage.requested_terms import (
     name_key,
     requested_terms,
 )
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.project.storage.values import ids_from, to_json
 
 ConceptKey = tuple[str, str]
@@ -48,7 +48,7 @@ class KnownConcept(NamedTuple):
 
 
 def concepts_by_key(
-    project: Project, ids: Iterable[str] | None = None
+    project: Store, ids: Iterable[str] | None = None
 ) -> dict[ConceptKey, KnownConcept]:
     """All that the project remembers, or those of any ontology that have one of `ids`."""
     chosen = (None, None) if ids is None else (f"id {AMONG}", [to_json(list(ids))])
@@ -77,7 +77,7 @@ def _as_requested(concept: KnownConcept, terms: Mapping[str, RequestedTerm]) -> 
 
 
 def known_concepts(
-    project: Project, ids: Iterable[str] | None = None, *, type: str | None = None
+    project: Store, ids: Iterable[str] | None = None, *, type: str | None = None
 ) -> dict[str, KnownConcept]:
     """By id alone. Where ontologies share an id, the one that `type` prefers has it.
 
@@ -95,28 +95,28 @@ def known_concepts(
     return {concept.id: concept for concept in concepts}
 
 
-def labels_of(project: Project, ids: Iterable[str], *, type: str | None = None) -> list[str]:
+def labels_of(project: Store, ids: Iterable[str], *, type: str | None = None) -> list[str]:
     """An id stands in for a label that is not known. See `known_concepts` for `type`."""
     ids = list(ids)
     known = known_concepts(project, ids, type=type)
     return [(known[id].label if id in known else "") or id for id in ids]
 
 
-def link_labels(project: Project, links: Iterable[Link]) -> list[str]:
+def link_labels(project: Store, links: Iterable[Link]) -> list[str]:
     """An id stands in for a label that is not known."""
     keys = [(link.ontology, link.id) for link in links]
     known = concepts_by_key(project, (id for _, id in keys))
     return [(known[key].label if key in known else "") or key[1] for key in keys]
 
 
-def save_concepts(project: Project, concepts: Iterable[KnownConcept]) -> None:
+def save_concepts(project: Store, concepts: Iterable[KnownConcept]) -> None:
     """Add them, or replace what was remembered."""
     if rows := [each._asdict() | {"successors": to_json(each.successors)} for each in concepts]:
         with project.writing() as db:
             db.table("concepts").insert_all(rows, replace=True)
 
 
-def unlabelled(project: Project, links: Iterable[Link]) -> set[ConceptKey]:
+def unlabelled(project: Store, links: Iterable[Link]) -> set[ConceptKey]:
     """The concepts of `links` whose label the project lacks."""
     keys = {(link.ontology, link.id) for link in links}
     known = concepts_by_key(project, {id for _, id in keys})
@@ -124,7 +124,7 @@ def unlabelled(project: Project, links: Iterable[Link]) -> set[ConceptKey]:
 
 
 def remember_concepts(
-    project: Project, links: Iterable[Link], labels: Mapping[ConceptKey, str] | None = None
+    project: Store, links: Iterable[Link], labels: Mapping[ConceptKey, str] | None = None
 ) -> None:
     """Keep the concepts of `links`, with their labels.
 

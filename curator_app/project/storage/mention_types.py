@@ -12,7 +12,7 @@ from curator_app.project.storage.mention_rows import (
     mentions_with_type,
 )
 from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.project.storage.values import to_json
 
 Setup = dict[str, Any]
@@ -27,12 +27,12 @@ _TYPE_WAS_LOGGED = (
 )
 
 
-def types_with_settings(project: Project) -> list[str]:
+def types_with_settings(project: Store) -> list[str]:
     """Those that were added by name, or are looked for."""
     return [type for key in _SETTINGS_BY_TYPE for type in project.setting(key, {})]
 
 
-def setup_of(project: Project, type: str) -> Setup:
+def setup_of(project: Store, type: str) -> Setup:
     """Without an ontology that serves it only as one of the other types."""
     folded = type.casefold()
     with project.reading() as db, project.decoding("an ontology's entry"):
@@ -51,7 +51,7 @@ def setup_of(project: Project, type: str) -> Setup:
     return {"ontologies": ontologies, "settings": {DECLARED: {}, **settings}}
 
 
-def apply_setups(project: Project, setups: Mapping[str, Setup | None]) -> None:
+def apply_setups(project: Store, setups: Mapping[str, Setup | None]) -> None:
     """Give each of these types its setup, or with None take it out of the project's lists."""
     folded = {type.casefold() for type in setups}
     kept = {type: setup for type, setup in setups.items() if setup is not None}
@@ -80,12 +80,12 @@ def _row_for(wanted: Mapping[str, Any], rows: list[dict[str, Any]]) -> dict[str,
     return next((row for row in same if row["id"] >= wanted["id"]), None)
 
 
-def mentions_to_drop(project: Project, type: str) -> list[MentionState]:
+def mentions_to_drop(project: Store, type: str) -> list[MentionState]:
     """Also those of removed documents, but not the found ones that have no history."""
     return mentions_where(project, f"type = ? AND present AND NOT ({UNTOUCHED_FOUND})", type)
 
 
-def rename_mentions(project: Project, old: str, new: str) -> list[MentionState]:
+def rename_mentions(project: Store, old: str, new: str) -> list[MentionState]:
     """A new name is no news about a mention, so it is not logged for each.
 
     Returns those that are left, because the log holds their type and must record its change.
@@ -97,7 +97,7 @@ def rename_mentions(project: Project, old: str, new: str) -> list[MentionState]:
         return mentions_with_type(project, old)
 
 
-def show_untouched_found(project: Project, type: str, *, shown: bool) -> None:
+def show_untouched_found(project: Store, type: str, *, shown: bool) -> None:
     """These are in no log, so they go and come back with their type."""
     with project.writing() as db:
         db.execute(

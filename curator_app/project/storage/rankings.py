@@ -14,7 +14,7 @@ from curator_app.linking.method import Proposal, Ranking
 from curator_app.project.storage.events import now
 from curator_app.project.storage.file.tables import AMONG, NAMED_MENTIONS
 from curator_app.project.storage.settings import method_choice
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.project.storage.values import compressed, digest_of, ids_from, to_json
 
 Shared = TypeVar("Shared")
@@ -46,7 +46,7 @@ class Prediction(NamedTuple):
 
 
 def store_rankings(
-    project: Project, rankings: Mapping[str, Ranking], method: str, version: str
+    project: Store, rankings: Mapping[str, Ranking], method: str, version: str
 ) -> None:
     """Replace `method`'s rankings of these mentions. A frozen ranking is never touched."""
     made = now()
@@ -65,7 +65,7 @@ def store_rankings(
                 _drop_if_unused(project, number)
 
 
-def forget_rankings(project: Project, mentions: Iterable[str]) -> None:
+def forget_rankings(project: Store, mentions: Iterable[str]) -> None:
     """Drop every method's latest ranking of these mentions. A frozen one stays."""
     if listed := list(mentions):
         with project.writing() as db:
@@ -75,29 +75,29 @@ def forget_rankings(project: Project, mentions: Iterable[str]) -> None:
 
 
 def stored_rankings(
-    project: Project, mentions: Iterable[str], method: str | None = None
+    project: Store, mentions: Iterable[str], method: str | None = None
 ) -> dict[str, MethodRanking]:
     """The latest rankings by `method`, or by the project's chosen one."""
     chosen = (to_json(list(mentions)), method or method_choice(project).method)
     return _by_mention(_read(project, "latest_rankings", f"id {AMONG} AND method = ?", *chosen))
 
 
-def frozen_rankings(project: Project, mentions: Iterable[str]) -> dict[str, MethodRanking]:
+def frozen_rankings(project: Store, mentions: Iterable[str]) -> dict[str, MethodRanking]:
     """What was proposed at the first verdict, for those of `mentions` that had proposals then."""
     return _by_mention(_read(project, "frozen_rankings", f"id {AMONG}", to_json(list(mentions))))
 
 
-def all_frozen_rankings(project: Project) -> list[DatedRanking]:
+def all_frozen_rankings(project: Store) -> list[DatedRanking]:
     """What was proposed at each first verdict."""
     return _read(project, "frozen_rankings", "1")
 
 
-def rankings_before_verdict(project: Project) -> list[DatedRanking]:
+def rankings_before_verdict(project: Store) -> list[DatedRanking]:
     """Every method's latest rankings, but for those that may have learned their own answer."""
     return _read(project, "latest_rankings", "NOT after_verdict")
 
 
-def first_verdict_times(project: Project) -> dict[str, str]:
+def first_verdict_times(project: Store) -> dict[str, str]:
     """By mention, for those that have had a verdict, even one that was undone."""
     return dict(
         project.rows("SELECT id, frozen FROM frozen_rankings JOIN mentions ON number = mention")
@@ -105,7 +105,7 @@ def first_verdict_times(project: Project) -> dict[str, str]:
 
 
 def stored_predictions(
-    project: Project, method: str, mentions: Sequence[str]
+    project: Store, method: str, mentions: Sequence[str]
 ) -> dict[str, Prediction]:
     """Answers and confidences, without decoding the proposals."""
     rows = project.rows(
@@ -119,7 +119,7 @@ def stored_predictions(
 
 
 def freeze(
-    project: Project, mentions: Sequence[str], time: str, shown: Mapping[str, MethodRanking]
+    project: Store, mentions: Sequence[str], time: str, shown: Mapping[str, MethodRanking]
 ) -> None:
     """At a first verdict, keep the ranking on screen, or else the stored one.
 
@@ -137,7 +137,7 @@ def freeze(
             )
 
 
-def copy_frozen_rankings(source: Project, project: Project, mentions: Sequence[str]) -> None:
+def copy_frozen_rankings(source: Store, project: Store, mentions: Sequence[str]) -> None:
     """Take over what another copy froze, for those of `mentions` that have had no verdict here."""
     times = first_verdict_times(source)
     theirs = _read(source, "frozen_rankings", f"id {AMONG}", to_json(mentions))
@@ -153,7 +153,7 @@ def copy_frozen_rankings(source: Project, project: Project, mentions: Sequence[s
                 _freeze_as(project, ids, time, method, version, made, ranking)
 
 
-def unreadable_rankings(project: Project) -> Iterator[str]:
+def unreadable_rankings(project: Store) -> Iterator[str]:
     """The id of a mention for each stored ranking that is damaged."""
     for number, digest, *answer, proposals in project.rows("SELECT * FROM rankings"):
         try:
@@ -176,7 +176,7 @@ def _sharing(rankings: Iterable[tuple[str, Shared]]) -> Iterable[tuple[Shared, l
 
 
 def _freeze_as(
-    project: Project,
+    project: Store,
     mentions: Sequence[str],
     time: str,
     method: str | None,
@@ -195,7 +195,7 @@ def _freeze_as(
             _drop_if_unused(project, number)
 
 
-def _number_of(project: Project, ranking: Ranking) -> int:
+def _number_of(project: Store, ranking: Ranking) -> int:
     """The number of its row, which is added if this ranking is new."""
     listed = [
         (each.id, each.label, each.matched, float(each.score), each.source, each.reason)
@@ -212,7 +212,7 @@ def _number_of(project: Project, ranking: Ranking) -> int:
         return db.execute("INSERT INTO rankings VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid or 0
 
 
-def _drop_if_unused(project: Project, number: int) -> None:
+def _drop_if_unused(project: Store, number: int) -> None:
     project.write(
         "DELETE FROM rankings WHERE number = ?1 "
         "AND NOT EXISTS (SELECT 1 FROM latest_rankings WHERE ranking = ?1) "
@@ -228,7 +228,7 @@ def _joined(table: str) -> str:
     )
 
 
-def _read(project: Project, table: str, condition: str, *parameters: object) -> list[DatedRanking]:
+def _read(project: Store, table: str, condition: str, *parameters: object) -> list[DatedRanking]:
     rows = project.rows(
         "SELECT id, method, version, made, ranking, confidence, calibration, predicted, proposals "
         f"FROM {_joined(table)} WHERE {condition}",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from curator_app.linking.text.group_keys import group_key
 from curator_app.project.storage.bindings import binding_for, list_bindings
 from curator_app.project.storage.revisions import TERM_REQUEST, revisions_of
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 _PROVISIONAL_ID = re.compile(r"NEW:[0-9a-f]{12}")
 
@@ -54,7 +54,7 @@ def is_provisional(id: str) -> bool:
     return _PROVISIONAL_ID.fullmatch(id) is not None
 
 
-def requested_terms(project: Project) -> dict[str, RequestedTerm]:
+def requested_terms(project: Store) -> dict[str, RequestedTerm]:
     """By id, oldest first. Where colleagues both changed one, the later change counts.
 
     A term whose ontology has been replaced by another goes to that one.

@@ -8,12 +8,12 @@ from dataclasses import asdict
 from curator_app.finding.finder import FinderSettings
 from curator_app.project.storage.documents import document_states
 from curator_app.project.storage.settings import locate, location_of
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 SEARCHES = "searches"
 
 
-def searches(project: Project) -> dict[str, FinderSettings]:
+def searches(project: Store) -> dict[str, FinderSettings]:
     """By type. A type that is not listed is not looked for."""
     found = {}
     with project.decoding("the finder's settings"):
@@ -25,7 +25,7 @@ def searches(project: Project) -> dict[str, FinderSettings]:
     return found
 
 
-def set_searches(project: Project, wanted: Mapping[str, FinderSettings]) -> None:
+def set_searches(project: Store, wanted: Mapping[str, FinderSettings]) -> None:
     """Look for these types, and for no others."""
     earlier = project.setting(SEARCHES, {})
     finished = [each.id for each in document_states(project).values() if each.finished]
@@ -39,7 +39,7 @@ def set_searches(project: Project, wanted: Mapping[str, FinderSettings]) -> None
     project.set_setting(SEARCHES, saved)
 
 
-def finished_unsearched(project: Project, type: str) -> set[str]:
+def finished_unsearched(project: Store, type: str) -> set[str]:
     """The documents that were finished before `type` was looked for, so that nobody missed it."""
     if saved := project.setting(SEARCHES, {}).get(type):
         return set(saved["finished before"])

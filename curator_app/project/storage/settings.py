@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from curator_app.errors import CuratorError
 from curator_app.linking.methods import DEFAULT_METHOD, METHOD_NAMES
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 PLACE = "place"
 """The setting that says where the window was left."""
@@ -42,7 +42,7 @@ class MethodChoice:
     """Labelled corpora and earlier projects to learn from."""
 
 
-def current_curator(project: Project) -> Curator:
+def current_curator(project: Store) -> Curator:
     """Whose name the next action will carry."""
     login, computer = _login(), _readable(platform.node())
     chosen = project.guest or project.setting(f"curator {login}")
@@ -50,18 +50,18 @@ def current_curator(project: Project) -> Curator:
     return Curator(str(uuid.uuid5(_CURATOR_NAMESPACE, f"{login} {computer} {name}")), name)
 
 
-def set_curator_name(project: Project, name: str) -> None:
+def set_curator_name(project: Store, name: str) -> None:
     """Kept by login, or a colleague's decisions in a mailed copy would carry the sender's."""
     project.set_setting(f"curator {_login()}", name.strip())
 
 
-def forget_sittings(project: Project) -> None:
+def forget_sittings(project: Store) -> None:
     """Drop the curators' names and places, which are not those of whoever gets this copy."""
     with project.writing() as db:
         db.table("settings").delete_where("key LIKE 'curator %' OR key LIKE ?", [f"{PLACE}%"])
 
 
-def method_choice(project: Project) -> MethodChoice:
+def method_choice(project: Store) -> MethodChoice:
     """The project's method, or else the default one."""
     saved = project.setting("method")
     if saved is None:
@@ -74,7 +74,7 @@ def method_choice(project: Project) -> MethodChoice:
         return MethodChoice(saved["method"], model, vectors, encoder, train)
 
 
-def set_method_choice(project: Project, choice: MethodChoice) -> None:
+def set_method_choice(project: Store, choice: MethodChoice) -> None:
     """Make this the project's method."""
     if choice.method not in METHOD_NAMES:
         raise CuratorError(
@@ -86,20 +86,20 @@ def set_method_choice(project: Project, choice: MethodChoice) -> None:
     project.set_setting("method", {"method": choice.method, "train": train, **saved})
 
 
-def input_locations(project: Project) -> list[list[str]]:
+def input_locations(project: Store) -> list[list[str]]:
     """The files that were read, each as `location_of` gave it."""
     with project.decoding("the list of inputs"):
         return [list(map(os.fspath, location)) for location in project.setting("inputs", [])]
 
 
-def note_inputs(project: Project, paths: Iterable[Path]) -> None:
+def note_inputs(project: Store, paths: Iterable[Path]) -> None:
     """Remember files that were read, so that an export does not replace them unasked."""
     known = input_locations(project)
     locations = (location_of(project, path) for path in paths)
     project.set_setting("inputs", known + [each for each in locations if each not in known])
 
 
-def location_of(project: Project, path: Path) -> list[str]:
+def location_of(project: Store, path: Path) -> list[str]:
     """A path as seen from the project, then in full: either file may move with or without it."""
     full = path.resolve()
     folder = project.path.resolve().parent
@@ -108,7 +108,7 @@ def location_of(project: Project, path: Path) -> list[str]:
     return [Path(os.path.relpath(full, folder)).as_posix(), full.as_posix()]
 
 
-def locate(project: Project, location: list[str]) -> Path:
+def locate(project: Store, location: list[str]) -> Path:
     """Where the file is now; failing that, where it was."""
     folder = project.path.resolve().parent
     places = [Path(os.path.normpath(folder / spelling)) for spelling in location]

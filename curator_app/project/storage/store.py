@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 
-class Project(Contents):
+class Store(Contents):
     """Made by `create`, `open`, `read` or `in_memory`, and safe to share between threads."""
 
     def __init__(
@@ -189,13 +189,13 @@ class Project(Contents):
         finally:
             lock.release()
 
-    def draft(self) -> Project:
+    def draft(self) -> Store:
         """A copy in memory that can be changed, and then kept with `save_copy`."""
         db = connect(None)
         with self.reading() as source:
             source.conn.backup(db.conn)
         remove_stamp(db.conn)
-        return Project(self.path, db)
+        return Store(self.path, db)
 
     def close(self) -> None:
         """Make the closing backup. Raises `ProjectReplaced` if nobody has heard of that yet."""

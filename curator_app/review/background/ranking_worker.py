@@ -22,7 +22,7 @@ from curator_app.project.proposals.proposing import extra_examples, method_for, 
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import stored_predictions
 from curator_app.project.storage.settings import MethodChoice, method_choice
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.review.background.child import readable
 from curator_app.review.background.teaching_rows import TeachingRows
 
@@ -100,7 +100,7 @@ class RankingWorker:
 
     def __init__(
         self,
-        project: Project,
+        project: Store,
         requests: Callable[[], Iterable[Wanted | Changed]],
         send: Callable[[object], None],
         progress: Progress = silent,
@@ -226,7 +226,7 @@ class RankingWorker:
         self._remember(learner, list(self._changed_meanwhile))
 
     def _open_and_create(
-        self, project: Project, binding: Binding, choice: MethodChoice, context: Context
+        self, project: Store, binding: Binding, choice: MethodChoice, context: Context
     ) -> Method:
         ontology_of(project, binding, notices=self._notices, progress=self._report)
         self._send(Indexed(binding.id, searchable=False))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Protocol
 from curator_app.linking.method import Method
 from curator_app.progress import Progress, silent
 from curator_app.project.proposals.proposing import method_for
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.review.background.child import Child, Parent, readable
 from curator_app.review.background.ranking_worker import Failed, RankingWorker
 
@@ -33,10 +33,10 @@ class Runner(Protocol):
     def stop(self) -> None: ...
 
 
-StartRanker = Callable[[Project], Runner]
+StartRanker = Callable[[Store], Runner]
 
 
-def background_ranker(project: Project) -> Runner:
+def background_ranker(project: Store) -> Runner:
     """Start the worker in a process of its own."""
     return Child(_rank_for_parent, project.path)
 
@@ -49,7 +49,7 @@ class InlineRanker:
 
     def __init__(
         self,
-        project: Project,
+        project: Store,
         *,
         only_urgent: bool = False,
         progress: Progress = silent,
@@ -106,7 +106,7 @@ class Inbox:
 def _rank_for_parent(parent: Parent, path: Path) -> None:
     inbox = Inbox(parent)
     try:
-        project = Project.read(path, live=True)
+        project = Store.read(path, live=True)
         worker = RankingWorker(project, inbox.arrived, parent.send, parent.report)
         worker.prepare()
         worker.prepare_search()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 
 from curator_app.project.storage.sheets import row_ids, typical_rows
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 MOST_NEW_ROWS_PER_CHANGE = 50
 
@@ -17,7 +17,7 @@ class TeachingRows:
     A row that has been taught is taught again whenever it changes, so an undo is unlearned.
     """
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Store) -> None:
         self._rows = row_ids(project)
         self._typical = typical_rows(project) if self._rows else {}
         self._taught: set[str] = set().union(*self._typical.values())

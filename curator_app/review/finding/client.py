@@ -12,7 +12,7 @@ from curator_app.project.decisions.found import refresh_found
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.storage.finds import FIND
 from curator_app.project.storage.searches import searches
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.review.background.ranking_worker import Failed
 from curator_app.review.background.runners import Idle, Runner
 from curator_app.review.finding.worker import (
@@ -27,7 +27,7 @@ from curator_app.review.finding.worker import (
 from curator_app.review.queue_index import QueueIndex
 from curator_app.review.redraw import Activity, Update
 
-StartFinder = Callable[[Project], Runner]
+StartFinder = Callable[[Store], Runner]
 
 SECONDS_PER_POLL = 0.003
 SECONDS_BETWEEN_SAVES = 0.25

@@ -12,7 +12,7 @@ from curator_app.progress import Progress
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.decisions.same_text import Fix, FixPlace, fix_in, fix_places, repeat_fix
 from curator_app.project.storage.finds import prose_documents
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.review.background.jobs import Job, progress_only
 from curator_app.review.deciding.aftermath import keep_place
 from curator_app.review.navigator import Navigator
@@ -114,7 +114,7 @@ class FixOffer:
 
 
 def _places(
-    project: Project, fix: Fix, documents: Sequence[str] | None, progress: Progress
+    project: Store, fix: Fix, documents: Sequence[str] | None, progress: Progress
 ) -> list[FixPlace]:
     prose = prose_documents(project)
     wanted = [id for id in documents or prose if prose.get(id) is False]

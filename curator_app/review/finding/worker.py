@@ -19,7 +19,7 @@ from curator_app.project.proposals.finding import ProjectFinder, find_in
 from curator_app.project.storage.finds import documents_with_finds, last_lesson, prose_documents
 from curator_app.project.storage.searches import searches
 from curator_app.project.storage.settings import method_choice
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.review.background.child import Child, Parent, readable
 from curator_app.review.background.ranking_worker import Failed
 from curator_app.review.background.runners import Idle, Inbox, Runner
@@ -73,7 +73,7 @@ class UpToDate(NamedTuple):
     knowledge: str
 
 
-def knowledge(project: Project) -> str:
+def knowledge(project: Store) -> str:
     """A digest of all that the finds depend on."""
     sources = [
         (each.checksum, each.root, each.ranks, each.places) for each in list_bindings(project)
@@ -91,7 +91,7 @@ class FindingWorker:
 
     def __init__(
         self,
-        project: Project,
+        project: Store,
         requests: Callable[[], Iterable[Upcoming | Taught]],
         send: Callable[[object], None],
         progress: Progress = silent,
@@ -234,7 +234,7 @@ class FindingWorker:
         self._progress(task, total - len(left), total)
 
 
-def background_finder(project: Project) -> Runner:
+def background_finder(project: Store) -> Runner:
     """Start the worker in a process of its own."""
     return Child(_find_for_parent, project.path)
 
@@ -242,7 +242,7 @@ def background_finder(project: Project) -> Runner:
 class InlineFinder:
     """Does all its work when it is polled, so the outcome never depends on timing."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Store) -> None:
         self.ended = False
         self._requests: list[Any] = []
         self._replies: list[object] = []
@@ -269,7 +269,7 @@ class InlineFinder:
 def _find_for_parent(parent: Parent, path: Path) -> None:
     inbox = Inbox(parent)
     try:
-        project = Project.read(path, live=True)
+        project = Store.read(path, live=True)
         worker = FindingWorker(project, inbox.arrived, parent.send, parent.report)
         worker.prepare()
         while True:

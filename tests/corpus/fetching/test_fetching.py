@@ -7,7 +7,7 @@ from curator_app.corpus.fetching.papers import fetch_all
 from curator_app.corpus.literature.same_paper import has_full_text
 from curator_app.errors import Cancelled, CuratorError
 from curator_app.notices import Notices
-from curator_app.project import Project
+from curator_app.project import Store
 from tests.corpus.literature.test_jats import ARTICLE
 
 
@@ -141,5 +141,5 @@ def test_the_command_takes_a_pubmed_csv_and_keeps_what_did_not_fail(curator, ser
     assert (code, out) == (1, "Fetched 2 papers. Added 2 documents and 0 mentions.\n")
     assert "failed: 7: PubMed has no paper" in err
     assert "Added 0 documents" in curator("fetch", project, "1001", "--from", services.url)[1]
-    with Project.read(project) as saved:
+    with Store.read(project) as saved:
         assert list(saved.document_ids()) == ["1001", "1002"]

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from curator_app.finding.finder import ScoredSpan
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions.found import refresh_found
 from curator_app.project.storage.documents import document_states
 
@@ -25,7 +25,7 @@ def click_words(user, words):
 
 
 def finished(user):
-    with Project.read(user.workspace.path) as copy:
+    with Store.read(user.workspace.path) as copy:
         return [id for id, state in document_states(copy).items() if state.finished]
 
 

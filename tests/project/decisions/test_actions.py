@@ -3,7 +3,7 @@ import sqlite3
 import pytest
 
 from curator_app.errors import CuratorError
-from curator_app.project import AlreadyDecided, Project
+from curator_app.project import AlreadyDecided, Store
 from curator_app.project.decisions import actions, log
 from curator_app.project.decisions.audits import audits, upper_bound
 from curator_app.project.decisions.editing import add_mention, edit_mention
@@ -85,7 +85,7 @@ def test_undo_and_redo_survive_a_restart(project):
     actions.no_concept(project, ids(project, "wheezing"))
     actions.undo(project)
     project.close()
-    with Project.open(project.path) as again:
+    with Store.open(project.path) as again:
         assert actions.redo(again).summary == "Redone: No concept fits 1 mention"
         actions.undo(again)
         assert actions.undo(again).summary == "Undone: Accepted 3 as gout"

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from curator_app.errors import CuratorError
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions, editing
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.storage.checking import check
@@ -142,7 +142,7 @@ def run(project, seed, steps, restart=lambda project: project):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_any_sequence_matches_the_model(seed):
-    project = Project.in_memory()
+    project = Store.in_memory()
     import_documents(project, TEXTS, undoable=False)
     run(project, seed, steps=200)
 
@@ -150,6 +150,6 @@ def test_any_sequence_matches_the_model(seed):
 def test_restarts_make_no_difference(tmp_path):
     def restart(project):
         project.close()
-        return Project.open(project.path)
+        return Store.open(project.path)
 
     run(make_project(tmp_path), seed=99, steps=120, restart=restart)

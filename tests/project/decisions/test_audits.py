@@ -1,6 +1,6 @@
 import pytest
 
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.decisions.audits import audits
 from curator_app.project.proposals.examples import as_example
@@ -20,10 +20,10 @@ def batch(project):
 def test_the_undo_command_takes_back_a_bulk_accept_with_its_audit(project, batch, curator):
     project.close()
     assert curator("undo", project.path)[1] == "Undone: Accepted 3 as gout.\n"
-    with Project.read(project.path) as after:
+    with Store.read(project.path) as after:
         assert (answers(after), audits(after)) == (["open"] * 7, [])
     curator("redo", project.path)
-    with Project.read(project.path) as after:
+    with Store.read(project.path) as after:
         assert [state.audit for state in after.mentions(batch)] == ["drawn"] * 3
         assert check(after) == []
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from curator_app.corpus import EXPORT_FORMATS, Document, Mention, WouldOverwrite, read_documents
 from curator_app.errors import CuratorError
 from curator_app.notices import Notices
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import import_documents, import_paths
@@ -49,7 +49,7 @@ def test_only_accepted_mentions_go_out_even_with_the_ontology_gone(project, tmp_
     actions.not_an_entity(project, [third])
     (tmp_path / "clinic.obo").unlink()
     out = tmp_path / f"out{EXPORT_FORMATS[format].suffix}"
-    with Project.read(project.path) as alone:
+    with Store.read(project.path) as alone:
         assert export_project(alone, out, format).left_out == 6
     if format == "jsonl":
         (line,) = map(json.loads, out.read_text(encoding="utf-8").splitlines())
@@ -92,7 +92,7 @@ def test_suggestions_are_given_back_with_a_warning_and_references_never(
 
 
 def test_a_type_with_no_ontology_keeps_its_ids(tmp_path):
-    project = Project.in_memory()
+    project = Store.in_memory()
     import_documents(project, [document("1", "[zinc=CHEBI:27363]", "Chemical")])
     export_project(project, tmp_path / "out.tsv", "tsv", everything=True)
     (row,) = rows_of(tmp_path / "out.tsv")
@@ -121,10 +121,10 @@ def test_an_input_is_overwritten_only_when_asked_and_the_project_never(project, 
 def test_inputs_are_still_protected_after_moving_with_the_project(tmp_path):
     (tmp_path / "old" / "corpus").mkdir(parents=True)
     (tmp_path / "old" / "corpus" / "note.txt").write_text("A note on gout.")
-    with Project.create(tmp_path / "old" / "notes.curator") as project:
+    with Store.create(tmp_path / "old" / "notes.curator") as project:
         import_paths(project, [tmp_path / "old" / "corpus"])
     moved = shutil.move(tmp_path / "old", tmp_path / "new")
-    with Project.read(moved / "notes.curator") as project, pytest.raises(WouldOverwrite):
+    with Store.read(moved / "notes.curator") as project, pytest.raises(WouldOverwrite):
         export_project(project, moved / "corpus" / "note.txt", "tsv")
 
 
@@ -135,7 +135,7 @@ def test_inputs_are_still_protected_after_moving_with_the_project(tmp_path):
 def test_any_text_comes_out_of_a_project_as_it_went_in(id, before, words, concept):
     mention = Mention(((len(before), len(before + words)),), words, words, (concept,))
     original = Document(id, before + words, (mention,))
-    with Project.in_memory() as project:
+    with Store.in_memory() as project:
         import_documents(project, [original], "validated")
         assert [example.document for example in examples(project, None, [id])] == [original]
         assert check(project) == []
@@ -150,12 +150,12 @@ def test_any_text_comes_out_of_a_project_as_it_went_in(id, before, words, concep
     ],
 )
 def test_a_real_corpus_makes_the_round_trip(corpora, tmp_path, corpus, ontology, format):
-    project = Project.in_memory()
+    project = Store.in_memory()
     import_paths(project, [corpora / corpus], "validated")
     if ontology:
         add_ontology(project, corpora / ontology)
     export_project(project, tmp_path / "out", format, everything=True)
-    again = Project.in_memory()
+    again = Store.in_memory()
     import_paths(again, [tmp_path / "out"], "validated")
     if ontology:
         add_ontology(again, corpora / ontology)

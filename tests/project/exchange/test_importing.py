@@ -5,7 +5,7 @@ import pytest
 from curator_app.corpus import Mention
 from curator_app.errors import Cancelled
 from curator_app.notices import Notices
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.decisions.editing import edit_mention
 from curator_app.project.exchange.exporting import export_project
@@ -80,7 +80,7 @@ def test_a_cancelled_import_leaves_nothing():
         if done == 2:
             raise Cancelled
 
-    project = Project.in_memory()
+    project = Store.in_memory()
     with pytest.raises(Cancelled):
         import_documents(project, TEXTS, progress=cancel)
     assert (project.document_ids(), all_events(project)) == ([], [])
@@ -107,7 +107,7 @@ def test_an_exported_open_mention_does_not_come_back_validated(tmp_path):
     with make_project(tmp_path, "suggested") as project:
         actions.accept(project, ids(project)[:1], [FEVER])
         export_project(project, tmp_path / "all.jsonl", "jsonl", everything=True)
-    with Project.create(tmp_path / "other.curator") as other:
+    with Store.create(tmp_path / "other.curator") as other:
         import_paths(other, [tmp_path / "all.jsonl"], "validated")
         assert answers(other) == [(FEVER,), *["open"] * 6]
         assert other.mentions()[1].given == (ASTHMA,)

@@ -5,7 +5,7 @@ import pytest
 
 from curator_app.errors import InputError
 from curator_app.notices import Notices
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions, log
 from curator_app.project.decisions.audits import audits
 from curator_app.project.decisions.editing import add_mention, edit_mention
@@ -20,7 +20,7 @@ from tests.project.decisions.test_any_sequence import play, seen
 
 
 def copy_of(project):
-    return Project.open(shutil.copy(project.path, project.path.with_stem("copy")), "colleague")
+    return Store.open(shutil.copy(project.path, project.path.with_stem("copy")), "colleague")
 
 
 def decide(project, *concepts):

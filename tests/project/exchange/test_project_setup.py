@@ -3,7 +3,7 @@ import pytest
 from curator_app.errors import Cancelled
 from curator_app.locations import shipped_resources
 from curator_app.ontology import open_ontology
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.exchange.project_setup import (
     EVERY_TYPE,
     OntologyChoice,
@@ -26,7 +26,7 @@ def tiny(tmp_path):
 def test_types_with_one_choice_share_a_binding_until_one_loses_it(tmp_path, tiny):
     path = tmp_path / "new.curator"
     create_project(path, DOCUMENTS, [], "suggested", {"Disease": tiny, "Modifier": tiny})
-    with Project.open(path) as project:
+    with Store.open(path) as project:
         assert [each.types for each in list_bindings(project)] == [("Disease", "Modifier")]
         assign(project, {"Disease": None, "Modifier": tiny})
         assert assignments_of(project) == {"Disease": None, "Modifier": tiny}
@@ -35,7 +35,7 @@ def test_types_with_one_choice_share_a_binding_until_one_loses_it(tmp_path, tiny
 def test_a_project_without_mentions_has_one_ontology_for_every_type(tmp_path, tiny):
     path = tmp_path / "new.curator"
     create_project(path, [document("a", "No mention.")], [], "suggested", {EVERY_TYPE: tiny})
-    with Project.open(path) as project:
+    with Store.open(path) as project:
         assert assignments_of(project) == {EVERY_TYPE: tiny}
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from curator_app.corpus import read_documents
 from curator_app.notices import Notices
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions, editing
 from curator_app.project.decisions.documents import (
     assign_documents,
@@ -29,7 +29,7 @@ PDF = paper(TITLE.upper(), PLAIN, BODY, doi=DOI, pages=(0,))
 
 @pytest.fixture
 def project():
-    with Project.in_memory() as made:
+    with Store.in_memory() as made:
         yield made
         assert check(made) == []
 
@@ -125,10 +125,10 @@ def test_a_removed_document_gets_its_id_back_from_the_text_that_took_it(project)
 
 def test_a_removed_document_comes_back_by_import_but_not_by_merge(tmp_path):
     texts = [document("1", "[Asthma]"), document("2", "[Fever]")]
-    with Project.create(tmp_path / "ours.curator") as ours:
+    with Store.create(tmp_path / "ours.curator") as ours:
         import_documents(ours, texts)
         actions.accept(ours, ids(ours, "Asthma"), [ASTHMA])
-        with Project.open(shutil.copy(ours.path, tmp_path / "theirs.curator"), "second") as theirs:
+        with Store.open(shutil.copy(ours.path, tmp_path / "theirs.curator"), "second") as theirs:
             actions.accept(theirs, ids(theirs, "Fever"), [FEVER])
         remove_documents(ours, ["1", "2"])
         merge(ours, theirs.path)

@@ -7,7 +7,7 @@ import pytest
 
 from curator_app.errors import Cancelled
 from curator_app.finding.finder import ScoredSpan
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.decisions.documents import finish_documents
 from curator_app.project.decisions.editing import add_mention, edit_mention
@@ -34,7 +34,7 @@ def copies(project, tmp_path):
 
 
 def decide(path, *concepts, curator=None):
-    with Project.open(path, curator) as copy:
+    with Store.open(path, curator) as copy:
         for id, concept in zip(ids(copy), concepts, strict=False):
             if concept:
                 actions.accept(copy, [id], [concept], overwrite=True)
@@ -66,7 +66,7 @@ def test_shares_are_balanced_by_work_and_the_overlap_goes_to_everyone(project, c
 
 
 def test_a_paper_with_no_mentions_yet_counts_by_its_length():
-    project = Project.in_memory()
+    project = Store.in_memory()
     lengths = (3000, 1000, 1000, 1000)
     import_documents(project, [document(str(n), "x" * size) for n, size in enumerate(lengths)])
     assert [share.documents for share in Workload(project).plan(TEAM[:2]).shares] == [1, 3]
@@ -76,7 +76,7 @@ def test_a_copy_signs_its_owners_name_and_cannot_undo_the_leads_work(project, tm
     set_curator_name(project, "RowTarget")
     actions.accept(project, ids(project, "asthma"), [ASTHMA])
     split(project, TEAM, tmp_path)
-    with Project.open(tmp_path / "Ben.curator") as copy:
+    with Store.open(tmp_path / "Ben.curator") as copy:
         assert not actions.undo(copy)
         actions.accept(copy, ids(copy, "fever"), [FEVER])
         assert [each.curator for each in copy.mentions() if each.decided] == ["RowTarget", "Ben"]
@@ -93,7 +93,7 @@ def test_the_overlap_hides_what_the_lead_has_said_and_the_lead_counts_as_a_curat
     actions.accept(project, [first, second], [GOUT])
     actions.comment(project, [first], "surely gout")
     split(project, TEAM[:2], tmp_path, 1.0)
-    with Project.read(tmp_path / "Ana.curator") as copy:
+    with Store.read(tmp_path / "Ana.curator") as copy:
         assert (answers(copy), copy.mention(first).comment) == (["open"] * 7, "")
         assert (mention_history(copy, copy.mentions()), check(copy)) == ([], [])
     decide(tmp_path / "Ana.curator", FEVER)
@@ -137,11 +137,11 @@ def test_a_sheet_is_shared_out_by_its_values(project, curator, tmp_path):
     rows = "".join(f"{n},{values[n % 6]}\n" for n in range(24))
     (tmp_path / "samples.csv").write_text(f"sample,disease\n{rows}")
     curator("import", project.path, tmp_path / "samples.csv", "--column", "disease=Disease")
-    with Project.open(project.path) as lead:
+    with Store.open(project.path) as lead:
         plan = split(lead, TEAM[:2], tmp_path, 0.2)
         assert [share.values for share in plan.shares] == [3, 3]
         for name in TEAM[:2]:
-            with Project.open(tmp_path / f"{name}.curator") as copy:
+            with Store.open(tmp_path / f"{name}.curator") as copy:
                 shares = read_shares(copy)
                 own = [state for state in copy.mentions() if name in shares.of(state)]
                 assert len({state.text.lower() for state in own}) == 3
@@ -209,7 +209,7 @@ def test_one_bad_copy_merges_none(project, copies, curator, tmp_path):
 
 def test_spans_are_compared_in_the_documents_that_both_went_through(project, copies):
     for path in copies[:2]:
-        with Project.open(path) as copy:
+        with Store.open(path) as copy:
             if path.stem == "Ben":
                 edit_mention(copy, ids(copy, "fever")[0], spans=[(26, 34)])
                 add_mention(copy, "2", [(0, 5)], "Disease")
@@ -233,7 +233,7 @@ def test_alpha_is_krippendorffs_own_for_his_example_with_missing_answers():
 
 def test_the_history_tells_who_did_what_here_and_in_the_copies(project, copies, curator):
     first = ids(project)[0]
-    with Project.open(copies[0]) as copy:
+    with Store.open(copies[0]) as copy:
         actions.reject(copy, [first], FEVER)
         actions.accept(copy, [first], [GOUT])
         actions.comment(copy, [first], "see\tthe title")
@@ -272,7 +272,7 @@ def suggest(project, id, *words):
 
 
 def read_through(path, id, *words):
-    with Project.open(path) as copy:
+    with Store.open(path) as copy:
         suggest(copy, id, *words)
         actions.accept(copy, [state.id for state in copy.mentions_in(id)], [GOUT])
         finish_documents(copy, [id])
@@ -284,7 +284,7 @@ def test_other_finders_leave_no_suggestion_in_a_paper_that_its_curator_finished(
     assert split(project, TEAM[:2], tmp_path).papers == {"a": ("Ana",), "b": ("Ben",)}
     suggest(project, "a", "fever")
     read_through(tmp_path / "Ana.curator", "a", "gout")
-    with Project.open(tmp_path / "Ana.curator") as copy:
+    with Store.open(tmp_path / "Ana.curator") as copy:
         suggest(copy, "b", "bad gout")
     merge(project, tmp_path / "Ana.curator")
     assert [[state.text for state in project.mentions_in(id)] for id in "ab"] == [["gout"], []]

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from curator_app.project import Project
+from curator_app.project import Store
 
 
 @pytest.fixture
@@ -12,6 +12,6 @@ def copy_for(project, tmp_path):
 
         def copy(name):
             project.save_copy(tmp_path / f"{name}.curator")
-            return opened.enter_context(Project.open(tmp_path / f"{name}.curator", name))
+            return opened.enter_context(Store.open(tmp_path / f"{name}.curator", name))
 
         yield copy

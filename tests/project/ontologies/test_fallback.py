@@ -4,7 +4,7 @@ import pytest
 
 from curator_app.errors import CuratorError
 from curator_app.linking.method import Context, Proposal, Ranking
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import import_documents
@@ -98,7 +98,7 @@ def test_exports_name_each_concepts_own_ontology(project, signs, tmp_path):
         "tsv": ("concepts", "labels", "ontology"),
         "sssom": ("object_id", "object_label", "object_source"),
     }.items():
-        with Project.read(project.path) as copy:
+        with Store.read(project.path) as copy:
             export_project(copy, tmp_path / "out.tsv", format)
         lines = [e for e in (tmp_path / "out.tsv").read_text().splitlines() if e[0] != "#"]
         rows = csv.DictReader(lines, dialect="excel-tab")

@@ -4,7 +4,7 @@ import pytest
 
 from curator_app.errors import CuratorError
 from curator_app.notices import Notices
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions, log
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.ontologies.bindings import binding_for, list_bindings, ontology_of
@@ -74,7 +74,7 @@ def test_a_new_release_lists_decisions_and_changes_none(project, release):
 
 
 def test_ids_are_resolved_whether_the_ontology_comes_first_or_last(release):
-    project = Project.in_memory()
+    project = Store.in_memory()
     import_documents(project, [document("1", "[gout=T:1]")], "validated")
     assert add_ontology(project, release).outdated == 0
     assert (project.mentions()[0].given, answers(project)) == (("T:5",), [("T:5",)])
@@ -104,10 +104,10 @@ def test_the_ontology_is_found_when_it_moves_with_the_project_or_stays_behind(tm
     (tmp_path / "old").mkdir()
     make_project(tmp_path / "old").close()
     folder = (tmp_path / "old").rename(tmp_path / "new")
-    with Project.open(folder / "clinic.curator") as moved:
+    with Store.open(folder / "clinic.curator") as moved:
         assert len(ontology_of(moved, list_bindings(moved)[0])) == 4
         add_ontology(moved, folder / "clinic.obo")
-    with Project.open(shutil.copy(folder / "clinic.curator", tmp_path)) as alone:
+    with Store.open(shutil.copy(folder / "clinic.curator", tmp_path)) as alone:
         assert list_bindings(alone)[0].path == (folder / "clinic.obo").resolve()
         (folder / "clinic.obo").unlink()
         with pytest.raises(OntologyMissing, match="add it again"):

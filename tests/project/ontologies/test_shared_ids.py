@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import import_documents
@@ -27,7 +27,7 @@ def project(tmp_path, request):
     text = document("1", "[Asthma=1] among makers of [brie=1]")
     disease, habitat = text.mentions
     text = replace(text, mentions=(disease, replace(habitat, type="Habitat")))
-    with Project.create(tmp_path / "two.curator") as made:
+    with Store.create(tmp_path / "two.curator") as made:
         if request.param == "ontologies first":
             add_sheets(made, tmp_path)
         import_documents(made, [text], "validated")

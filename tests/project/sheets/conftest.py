@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.ontologies.bindings import list_bindings, ontology_of
 
 TERMS = """id\tname\tsynonyms
@@ -34,14 +34,14 @@ class Steward:
         return self.run("import", self.folder / name, *(options or ("--column", "host")))
 
     def decide(self, action, text, *arguments, first=None):
-        with Project.open(self.path, "Ana") as project:
+        with Store.open(self.path, "Ana") as project:
             for binding in list_bindings(project):  # as the window does, so that labels are kept
                 ontology_of(project, binding)
             ids = [each.id for each in project.mentions() if each.text.lower() == text.lower()]
             action(project, ids[:first], *arguments)
 
     def states(self):
-        with Project.read(self.path) as project:
+        with Store.read(self.path) as project:
             return project.mentions()
 
     def open_texts(self):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.storage.rankings import stored_rankings
 from tests.project.sheets.conftest import TERMS
@@ -117,7 +117,7 @@ def test_proposing_ranks_each_open_value_of_a_row_and_no_decided_one(new_steward
     steward.add(rows, "--column", "host", "--column", "disease")
     steward.decide(actions.accept, "cow", ["T:1"])
     assert "4 mentions" in steward.run("propose", "--method", "bm25")
-    with Project.read(steward.path) as project:
+    with Store.read(steward.path) as project:
         states = project.mentions()
         stored = stored_rankings(project, [each.id for each in states])
     firsts = {(s.text, stored[s.id].ranking.proposals[0].id) for s in states if s.id in stored}

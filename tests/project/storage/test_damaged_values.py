@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions
 from tests.project.clinic import GOUT, ids, propose_for_all
 from tests.project.storage.test_versions import VERSIONS
@@ -47,7 +47,7 @@ def test_in_a_file_of_the_first_format(curator, tmp_path, column, value):
     path = shutil.copy(VERSIONS / "first_version.curator", tmp_path / "old.curator")
     damage(path, "frozen_rankings", column, value)
     assert_told(curator, path)
-    Project.open(path).close()
+    Store.open(path).close()
     assert_told(curator, path)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.proposals.examples import read_labelled
 from curator_app.project.storage.file import backups
 from tests.project.storage.test_nothing_lost import needs_posix, public_folder, read_only
@@ -36,7 +36,7 @@ def open_until(path, last):
         return db
 
     store.connect = counting
-    store.Project.open(path).close()
+    store.Store.open(path).close()
 
 for last in itertools.count(1, 31):
     path = shutil.copy("study.curator", f"killed-{last}.curator")
@@ -87,7 +87,7 @@ def without_labels(lines):
 @pytest.mark.parametrize("migrated", [False, True])
 def test_it_exports_and_reports_as_it_did(printed, run, exported, migrated):
     if migrated:
-        Project.open(Path("study.curator")).close()
+        Store.open(Path("study.curator")).close()
     then = without_labels(printed["export"])
     assert exported("study.curator", then) == then
     report = {k: v for k, v in printed["report"].items() if k not in ("time", "labels")}
@@ -123,7 +123,7 @@ def test_its_steps_undo_and_redo_as_they_did(printed, run, exported):
 @pytest.mark.parametrize("copy_is_migrated", [False, True])
 def test_a_colleagues_old_copy_merges_as_it_did(printed, run, exported, copy_is_migrated):
     if copy_is_migrated:
-        Project.open(Path("colleague.curator")).close()
+        Store.open(Path("colleague.curator")).close()
     copy = Path("colleague.curator").read_bytes()
     said = json.loads(run("merge", "study.curator", "colleague.curator", "--json"))
     assert as_known_then(said, printed["merge"]) == printed["merge"]
@@ -134,7 +134,7 @@ def test_a_colleagues_old_copy_merges_as_it_did(printed, run, exported, copy_is_
 
 
 def test_its_mentions_are_grouped_by_todays_rule(printed):
-    with Project.open(Path("study.curator")) as project:
+    with Store.open(Path("study.curator")) as project:
         assert len({each.meaning for each in project.mentions() if "HIV" in each.text}) == 2
 
 
@@ -162,7 +162,7 @@ def test_reading_it_changes_nothing_even_in_a_read_only_folder(printed, run, pub
 
 def test_the_old_file_is_kept_as_a_backup(printed):
     old = Path("study.curator").read_bytes()
-    Project.open(Path("study.curator")).close()
+    Store.open(Path("study.curator")).close()
     kept = backups.list_backups(Path("study.curator").absolute())
     (backup,) = [each for each in kept if each.reason == "migration"]
     assert b"document_changes" in Path("study.curator").read_bytes()

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from curator_app.corpus import read_documents
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import import_documents
@@ -30,7 +30,7 @@ ACTIVITIES = ("import", "decide", "export")
 
 def work(folder, turn, say):
     """Each activity in turn, saying when it starts and what has been acknowledged."""
-    project = Project.open(folder / "clinic.curator")
+    project = Store.open(folder / "clinic.curator")
     for number in itertools.count(turn):
         activity, name = ACTIVITIES[number % 3], f"{turn}.{number}"
         say(activity)
@@ -64,7 +64,7 @@ def kill_at_work(folder, turn, delay):
 
 
 def verify(folder, said):
-    with Project.read(folder / "clinic.curator") as project:
+    with Store.read(folder / "clinic.curator") as project:
         assert check(project) == []
         states = project.mentions()
         documents = Counter(id.partition("-")[0] for id in project.document_ids() if "-" in id)

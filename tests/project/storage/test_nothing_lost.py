@@ -11,11 +11,11 @@ import pytest
 
 from curator_app.errors import CuratorError, InputError
 from curator_app.project import (
-    Project,
     ProjectDamaged,
     ProjectInUse,
     ProjectTooNew,
     SaveFailed,
+    Store,
 )
 from curator_app.project.decisions import actions
 from curator_app.project.exchange.exporting import export_project
@@ -116,10 +116,10 @@ def test_a_read_only_folder_is_told_at_once_and_can_still_be_read(public_folder)
         assert answers(project) == ["open"] * 7
     with read_only(public_folder):
         with pytest.raises(SaveFailed, match="nothing can be saved here"):
-            Project.open(project.path)
+            Store.open(project.path)
         with pytest.raises(CuratorError, match=r"new\.curator"):
-            Project.create(public_folder / "new.curator")
-        with Project.read(project.path) as readable:
+            Store.create(public_folder / "new.curator")
+        with Store.read(project.path) as readable:
             assert len(readable.mentions()) == 7
 
 
@@ -132,7 +132,7 @@ def test_a_project_moved_away_while_open_says_so(project, tmp_path):
 
 def test_a_second_writer_is_refused_while_readers_see_every_decision(project, curator, tmp_path):
     with pytest.raises(ProjectInUse, match="another window"):
-        Project.open(project.path)
+        Store.open(project.path)
     actions.accept(project, ids(project, "gout"), [GOUT])
     code, _, complaint = curator("undo", project.path)
     assert code == 1
@@ -149,7 +149,7 @@ def test_a_project_is_one_file_and_a_copy_is_whole_even_while_it_is_open(project
     actions.accept(project, ids(project, "gout"), [GOUT])
     mailed = Path(shutil.copy(project.path, tmp_path / "mailed #1 100% é.curator"))
     project.close()
-    with Project.open(mailed) as copy:
+    with Store.open(mailed) as copy:
         assert answers(copy).count((GOUT,)) == 3
     assert {path.name for path in tmp_path.iterdir()} == {
         "clinic.curator",
@@ -161,7 +161,7 @@ def test_a_project_is_one_file_and_a_copy_is_whole_even_while_it_is_open(project
 def test_a_newer_file_is_refused_untouched(closed):
     tamper(closed, "INSERT INTO _sqlite_migrations VALUES (9, 'curator', 'from_the_future', '')")
     before = closed.read_bytes()
-    for opener in (Project.open, Project.read):
+    for opener in (Store.open, Store.read):
         with pytest.raises(ProjectTooNew, match="Update Curator"):
             opener(closed)
     assert closed.read_bytes() == before
@@ -170,11 +170,11 @@ def test_a_newer_file_is_refused_untouched(closed):
 def test_other_files_are_never_taken_for_a_project(tmp_path):
     tamper(tmp_path / "other.db", "CREATE TABLE things (name)")
     with pytest.raises(InputError, match="not a Curator project"):
-        Project.open(tmp_path / "other.db")
+        Store.open(tmp_path / "other.db")
     with pytest.raises(InputError, match="exists already"):
-        Project.create(tmp_path / "other.db")
+        Store.create(tmp_path / "other.db")
     with pytest.raises(InputError, match="no such project"):
-        Project.open(tmp_path / "typo.curator")
+        Store.open(tmp_path / "typo.curator")
     assert [path.name for path in tmp_path.iterdir()] == ["other.db"]
 
 
@@ -182,25 +182,25 @@ def test_a_backup_comes_before_each_migration_and_a_reader_migrates_nothing(clos
     monkeypatch.setattr(schema.migrations, "_migrations", list(schema.migrations._migrations))
     schema.migrations(name="next")(lambda db: db.execute("CREATE TABLE later (x)"))
     before = closed.read_bytes()
-    with Project.read(closed) as reader:
+    with Store.read(closed) as reader:
         assert reader.rows("SELECT * FROM later") == []
     assert closed.read_bytes() == before
-    Project.open(closed).close()
+    Store.open(closed).close()
     (backup,) = [each for each in backups.list_backups(closed) if each.reason == "migration"]
     assert b"CREATE TABLE later" in closed.read_bytes()
     assert b"CREATE TABLE later" not in backup.path.read_bytes()
 
 
 def test_backups_follow_changes_and_a_restore_can_be_taken_back(closed):
-    Project.open(closed).close()
+    Store.open(closed).close()
     assert not backups.is_due(closed)
-    with Project.open(closed) as project:
+    with Store.open(closed) as project:
         actions.reopen(project, ids(project))
     assert [backup.decided for backup in backups.list_backups(closed)] == [0, 3]
     replaced = backups.restore(closed, backups.list_backups(closed)[1].path)
-    assert answers(Project.read(closed)).count((GOUT,)) == 3
+    assert answers(Store.read(closed)).count((GOUT,)) == 3
     backups.restore(closed, replaced)
-    assert answers(Project.read(closed)) == ["open"] * 7
+    assert answers(Store.read(closed)) == ["open"] * 7
 
 
 def test_a_year_of_backups_is_thinned_to_a_few_of_every_age():
@@ -230,7 +230,7 @@ def test_a_year_of_backups_is_thinned_to_a_few_of_every_age():
 def test_a_damaged_project_says_so_and_its_backup_brings_it_back(closed, curator, damage):
     broken = damage(closed.read_bytes())
     closed.write_bytes(broken)
-    for opener in (Project.open, Project.read):
+    for opener in (Store.open, Store.read):
         with pytest.raises(ProjectDamaged, match="curator restore"):
             opener(closed)
     with pytest.raises(ProjectDamaged):

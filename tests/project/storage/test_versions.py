@@ -16,7 +16,7 @@ import pytest
 from curator_app.corpus import read_documents
 from curator_app.corpus.sheets.model import ColumnChoice
 from curator_app.finding.finder import FinderSettings, ScoredSpan
-from curator_app.project import Project
+from curator_app.project import Store
 from curator_app.project.decisions import actions, editing, log
 from curator_app.project.decisions.audits import audits
 from curator_app.project.decisions.documents import (
@@ -134,7 +134,7 @@ def as_known_then(now, then):
 @pytest.mark.parametrize("version", RELEASED)
 def test_a_file_of_every_version_opens_whole(version, tmp_path):
     expected = json.loads((VERSIONS / f"{version}.json").read_text(encoding="utf-8"))
-    with Project.open(shutil.copy(VERSIONS / f"{version}.curator", tmp_path)) as project:
+    with Store.open(shutil.copy(VERSIONS / f"{version}.curator", tmp_path)) as project:
         assert as_known_then(contents(project, tmp_path), expected) == expected
         assert actions.redo(project).summary == "Redone: Flagged 1 mention"
         while actions.undo(project):
@@ -150,7 +150,7 @@ def work_through_everything(project, folder):
     actions.accept_each(project, {first: [GOUT], third: [GOUT], sixth: [GOUT]})
     actions.start_audit(project, [first, third], population=3)
     actions.accept(project, [first], [GOUT])
-    with Project.open(shutil.copy(project.path, folder / "copy.curator"), "second") as copy:
+    with Store.open(shutil.copy(project.path, folder / "copy.curator"), "second") as copy:
         actions.accept(copy, [second], [ASTHMA])
         actions.accept(copy, [fourth], [FEVER])
         actions.not_an_entity(copy, [fifth])

@@ -13,7 +13,7 @@ from curator_app.gui.prompts.dialog import Dialog
 from curator_app.gui.prompts.messages import ask
 from curator_app.notices import Notice
 from curator_app.project.exchange.type_setup import TypeSetup, shared_ontology, type_setups
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 ApplyTypes = Callable[[list[TypeSetup], list[str], list[Notice]], object]
 
@@ -21,7 +21,7 @@ ApplyTypes = Callable[[list[TypeSetup], list[str], list[Notice]], object]
 class TypesDialog(Dialog):
     """`then` gets the types that are wanted, those to drop, and what indexing had to say."""
 
-    def __init__(self, parent: QWidget, project: Project, then: ApplyTypes) -> None:
+    def __init__(self, parent: QWidget, project: Store, then: ApplyTypes) -> None:
         super().__init__(parent, "Types and ontologies")
         self._then = then
         setups, counts = type_setups(project), project.mention_types()

@@ -32,7 +32,7 @@ from curator_app.project.ontologies.resolving import Resolver
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.rankings import freeze
 from curator_app.project.storage.settings import note_inputs
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 _DECIDING = {"start", "spans", "concepts"}
 _MOST_DIGITS = 15
@@ -60,7 +60,7 @@ class Decided:
 
 
 def decide_from_table(
-    project: Project, path: Path, *, notices: Notices | None = None, progress: Progress = silent
+    project: Store, path: Path, *, notices: Notices | None = None, progress: Progress = silent
 ) -> Decided:
     """Apply a table's rows. One that would undo later work is skipped, and named in `notices`."""
     with open_sources(path) as sources:
@@ -111,7 +111,7 @@ class _RowReader:
 
     def __init__(
         self,
-        project: Project,
+        project: Store,
         stamp: Stamp,
         history: TableHistory,
         notices: Notices,

@@ -16,7 +16,7 @@ from curator_app.project.storage.events import (
     changes_to,
 )
 from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
 class _Moment(NamedTuple):
@@ -34,7 +34,7 @@ class TableHistory:
     """
 
     def __init__(
-        self, project: Project, name: str, rows: Sequence[Row], states: Sequence[MentionState]
+        self, project: Store, name: str, rows: Sequence[Row], states: Sequence[MentionState]
     ) -> None:
         self._name = name
         self._states = {state.id: state for state in states}

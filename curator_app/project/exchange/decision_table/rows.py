@@ -13,7 +13,7 @@ from curator_app.errors import InputError
 from curator_app.files.tables import Row
 from curator_app.files.text import excerpt
 from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 COLUMNS = {
     "document": ("document", "document id", "doc", "doc id", "pmid"),
@@ -73,7 +73,7 @@ def flag_in(row: Row) -> bool:
 class MentionIndex:
     """Finds the mention that a row is about."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Store) -> None:
         self._by_document: dict[str, dict[Span, list[MentionState]]] = {}
         self._by_loose_id: dict[str, list[str]] = {}
         for id in project.document_ids():

@@ -20,7 +20,7 @@ from curator_app.project.storage.documents import stored_documents
 from curator_app.project.storage.mention_rows import mention_extras, reference_answers
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.rankings import frozen_rankings, stored_rankings
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
 def export_documents(format: str, request: ExportRequest) -> Exported:
@@ -49,7 +49,7 @@ def export_documents(format: str, request: ExportRequest) -> Exported:
 
 
 def exported_documents(
-    project: Project,
+    project: Store,
     states: Sequence[MentionState],
     format: str,
     *,
@@ -83,7 +83,7 @@ def _has_relations(document: Document) -> bool:
 class ConceptLookup:
     """The label and release of each link's concept."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Store) -> None:
         self._project = project
         self._concepts = concepts_by_key(project)
         self._bindings = list_bindings(project)
@@ -102,7 +102,7 @@ class ConceptLookup:
 
 
 class _Exporter:
-    def __init__(self, project: Project, format: str) -> None:
+    def __init__(self, project: Store, format: str) -> None:
         self.project = project
         self.format = format
         self.concepts = ConceptLookup(project)

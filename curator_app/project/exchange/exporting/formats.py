@@ -18,7 +18,7 @@ from curator_app.project.exchange.exporting.sheet import export_sheets
 from curator_app.project.exchange.exporting.sssom import export_sssom
 from curator_app.project.exchange.exporting.summary import export_summary
 from curator_app.project.exchange.exporting.term_requests import export_term_requests
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ PROJECT_FORMATS = {
 
 @collector_paused()
 def export_project(
-    project: Project,
+    project: Store,
     out: Path,
     format: str,
     *,

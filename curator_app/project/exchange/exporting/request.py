@@ -16,7 +16,7 @@ from curator_app.progress import Progress
 from curator_app.project.exchange.input_files import input_paths
 from curator_app.project.storage.documents import document_states
 from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Exported:
 class ExportRequest:
     """The arguments of `export_project`, as each format's writer gets them."""
 
-    project: Project
+    project: Store
     out: Path
     everything: bool
     finished_only: bool

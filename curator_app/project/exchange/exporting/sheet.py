@@ -22,7 +22,7 @@ from curator_app.project.exchange.input_files import input_paths
 from curator_app.project.storage.documents import document_texts
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.sheets import present_sheets, row_ids, stored_sheets
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 _APPENDED = ("id", "label", "match")
 _WITHOUT_CONCEPT = {"no-concept": "no concept", "not-an-entity": "not an entity"}
@@ -39,7 +39,7 @@ class _GivenBack(Exported):
         return f"Wrote {rows} to {self.out}, with ids for {values}.{left}"
 
 
-def sheet_suffix(project: Project) -> str:
+def sheet_suffix(project: Store) -> str:
     """The ending that the export should have; empty where several sheets need a folder."""
     names = [name for name, _ in present_sheets(project)]
     return (Path(names[0]).suffix or ".tsv") if len(names) == 1 else ""
@@ -94,7 +94,7 @@ def _destinations(sheets: Sequence[Sheet], out: Path) -> list[Path]:
 
 
 def _cells(
-    project: Project, states: Sequence[MentionState]
+    project: Store, states: Sequence[MentionState]
 ) -> dict[str, dict[int, dict[int, _Cell]]]:
     """By table, column and row."""
     texts = document_texts(project, {state.document for state in states})
@@ -108,7 +108,7 @@ def _cells(
 
 
 class _Filler:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Store) -> None:
         self._concepts = ConceptLookup(project)
         self._texts = cache(self._spelt)
 

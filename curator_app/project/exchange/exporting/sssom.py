@@ -17,7 +17,7 @@ from curator_app.project.exchange.exporting.request import Exported, ExportReque
 from curator_app.project.exchange.input_files import input_paths
 from curator_app.project.storage.bindings import binding_for, list_bindings
 from curator_app.project.storage.mentions import Link, MentionState
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 # A row whose mentions were decided in several ways takes the first of these that it has.
 _JUSTIFICATIONS = {
@@ -68,7 +68,7 @@ def export_sssom(request: ExportRequest) -> Exported:
 
 
 class _MappingMaker:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Store) -> None:
         self._concepts = ConceptLookup(project)
         self._links = cache(LinkMaker(project).links)
         self._binding = cache(partial(binding_for, list_bindings(project)))

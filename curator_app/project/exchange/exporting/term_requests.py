@@ -15,7 +15,7 @@ from curator_app.project.storage.bindings import list_bindings
 from curator_app.project.storage.documents import stored_documents
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.requested_terms import RequestedTerm
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 MOST_EXAMPLES = 3
 # ROBOT reads a column only if the second row gives it a template string.
@@ -67,7 +67,7 @@ def export_term_requests(request: ExportRequest) -> Exported:
 
 
 class _Parents:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Store) -> None:
         self._concepts = ConceptLookup(project)
 
     def cells(self, term: RequestedTerm) -> tuple[str, str]:
@@ -85,7 +85,7 @@ class _Parents:
         return parent.id if ":" in parent.id else quoted, parent.label
 
 
-def _examples(project: Project, states: Sequence[MentionState]) -> list[str]:
+def _examples(project: Store, states: Sequence[MentionState]) -> list[str]:
     """From different documents where there are enough, each followed by its source."""
     seen: Counter[str] = Counter()
     turns = {}

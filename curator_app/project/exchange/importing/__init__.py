@@ -16,14 +16,14 @@ from curator_app.project.exchange.importing.plan import IdsAre, ImportPlan
 from curator_app.project.exchange.importing.result import Imported
 from curator_app.project.storage.settings import note_inputs
 from curator_app.project.storage.sheets import save_sheets
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 __all__ = ["IdsAre", "Imported", "import_documents", "import_paths"]
 
 
 @collector_paused()
 def import_paths(
-    project: Project,
+    project: Store,
     paths: Sequence[Path],
     ids_are: IdsAre = "suggested",
     *,
@@ -50,7 +50,7 @@ def import_paths(
 
 @collector_paused()
 def import_documents(
-    project: Project,
+    project: Store,
     documents: Sequence[Document],
     ids_are: IdsAre = "suggested",
     *,

@@ -26,7 +26,7 @@ from curator_app.project.storage import mention_rows
 from curator_app.project.storage.documents import DocumentState
 from curator_app.project.storage.events import changes_to
 from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.project.storage.values import to_json
 
 PAPERS_NAMED = 5
@@ -47,7 +47,7 @@ class DocumentPlan:
 
     def __init__(
         self,
-        project: Project,
+        project: Store,
         ids: Sequence[str],
         references: Container[str],
         keep_both: bool,
@@ -277,7 +277,7 @@ def _has_work(state: MentionState) -> bool:
     return bool(said or (state.origin == "curator" and state.present))
 
 
-def _were_reshaped(project: Project, states: Sequence[MentionState]) -> bool:
+def _were_reshaped(project: Store, states: Sequence[MentionState]) -> bool:
     changes = changes_to(project, "mention", (state.id for state in states))
     return any(change.after.keys() & {"spans", "type"} for change in changes)
 

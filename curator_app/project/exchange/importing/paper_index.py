@@ -9,7 +9,7 @@ from curator_app.corpus.literature.paper_ids import PaperId, ids_of
 from curator_app.corpus.literature.same_paper import same_paper
 from curator_app.corpus.model import Citation, Document
 from curator_app.project.storage.documents import citations
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 _Papers = dict[PaperId, dict[str, Citation]]
 
@@ -17,7 +17,7 @@ _Papers = dict[PaperId, dict[str, Citation]]
 class PaperIndex:
     """The project's papers, and those that an import is about to add."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Store) -> None:
         self._project = project
 
     def find(self, document: Document) -> str | None:

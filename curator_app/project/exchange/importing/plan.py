@@ -25,7 +25,7 @@ from curator_app.project.storage.concepts import remember_concepts
 from curator_app.project.storage.mention_rows import NewMention
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.rankings import freeze
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 IdsAre = Literal["suggested", "validated", "reference"]
 
@@ -35,7 +35,7 @@ class ImportPlan:
 
     def __init__(
         self,
-        project: Project,
+        project: Store,
         documents: Sequence[Document],
         ids_are: IdsAre,
         keep_both: bool,

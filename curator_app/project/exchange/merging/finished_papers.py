@@ -11,11 +11,11 @@ from curator_app.project.storage.documents import document_states
 from curator_app.project.storage.finds import find_histories
 from curator_app.project.storage.mention_rows import mentions_of_documents
 from curator_app.project.storage.mentions import MentionState, Opinion
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
 def with_their_omissions(
-    project: Project,
+    project: Store,
     other: OtherCopy,
     shared: Iterable[str],
     theirs: Mapping[str, MentionState],
@@ -50,7 +50,7 @@ def _is_kept(state: MentionState) -> bool:
 
 
 def _readers(
-    project: Project, documents: Iterable[str], shared: Container[str]
+    project: Store, documents: Iterable[str], shared: Container[str]
 ) -> dict[str, dict[str, Opinion]]:
     """Who has finished each, by events that are not `shared`, and so marked nothing else in it."""
     changes = events.all_changes_to(project, "document", documents)

@@ -17,14 +17,14 @@ from curator_app.project.storage.documents import document_states
 from curator_app.project.storage.events import HAND_OVER
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.sheets import row_ids
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 from curator_app.project.storage.values import to_json
 
 Both = tuple[MentionState, MentionState]
 """A mention here, and in the other copy."""
 
 
-def independent_work(project: Project, other: OtherCopy, touched: Sequence[Both]) -> dict[str, Any]:
+def independent_work(project: Store, other: OtherCopy, touched: Sequence[Both]) -> dict[str, Any]:
     """The details for the merge's event. Call it before the merge changes any mention."""
     shares, rows = read_shares(other.copy), row_ids(other.copy)
     new = [
@@ -62,7 +62,7 @@ def independent_work(project: Project, other: OtherCopy, touched: Sequence[Both]
     return {"pairs": pairs, "answers": list(answers.values()), "readings": readings}
 
 
-def _blind(project: Project, states: Sequence[MentionState]) -> set[str]:
+def _blind(project: Store, states: Sequence[MentionState]) -> set[str]:
     """Those that were decided with nobody else's decision in sight."""
     by_id, blind = {state.id: state for state in states}, set()
     hand_overs = {event.number for event in events.events_of_kind(project, HAND_OVER)}
@@ -78,9 +78,7 @@ def _blind(project: Project, states: Sequence[MentionState]) -> set[str]:
     return blind
 
 
-def _readings(
-    project: Project, documents: Iterable[str], shared: set[str]
-) -> Mapping[str, Reading]:
+def _readings(project: Store, documents: Iterable[str], shared: set[str]) -> Mapping[str, Reading]:
     """The documents that one curator went right through, by events that are not `shared`."""
     own = {
         event.number: event

@@ -44,7 +44,7 @@ from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.revisions import REVISED, revises
 from curator_app.project.storage.settings import SHARE_OWNER, note_inputs
 from curator_app.project.storage.sheets import copy_sheets
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 _UNDECIDED = {name: MentionState._field_defaults[name] for name in STANDING_FIELDS}
 
@@ -74,7 +74,7 @@ class Merged:
 
 
 def merge(
-    project: Project, *copies: Path, notices: Notices | None = None, progress: Progress = silent
+    project: Store, *copies: Path, notices: Notices | None = None, progress: Progress = silent
 ) -> Merged:
     """One undo step a copy; if one fails, none is merged.
 
@@ -88,7 +88,7 @@ def merge(
             if path.exists() and project.path.exists() and path.samefile(project.path):
                 raise InputError(path, "this is the project itself. Give a colleague's copy.")
             progress(f"Merging {path.name}", done, len(copies) if copies[1:] else 0)
-            with Project.read(path) as copy:
+            with Store.read(path) as copy:
                 _compare_ontologies(project, copy, notices)
                 rescue = rescues.is_unmerged(project.path, path)
                 merger = _Merger(project, OtherCopy(copy, project), notices, rescue)
@@ -99,7 +99,7 @@ def merge(
     return _together(project, each)
 
 
-def _together(project: Project, each: Sequence[Merged]) -> Merged:
+def _together(project: Store, each: Sequence[Merged]) -> Merged:
     return Merged(
         sum(merged.documents for merged in each),
         sum(merged.mentions for merged in each),
@@ -111,13 +111,13 @@ def _together(project: Project, each: Sequence[Merged]) -> Merged:
     )
 
 
-def disagreements(project: Project) -> list[MentionState]:
+def disagreements(project: Store) -> list[MentionState]:
     """Each has the colleagues' answers in `disputes`. Any verdict settles it."""
     return mention_rows.disputed_mentions(project)
 
 
 class _Merger:
-    def __init__(self, project: Project, other: OtherCopy, notices: Notices, rescue: bool) -> None:
+    def __init__(self, project: Store, other: OtherCopy, notices: Notices, rescue: bool) -> None:
         self.rescue = rescue
         self.project = project
         self.other = other
@@ -333,7 +333,7 @@ class _Merger:
         self.notices.set_aside(message, self.other.copy.path)
 
 
-def _compare_ontologies(project: Project, copy: Project, notices: Notices) -> None:
+def _compare_ontologies(project: Store, copy: Store, notices: Notices) -> None:
     ours = {binding.checksum for binding in list_bindings(project)}
     for binding in list_bindings(copy):
         if binding.checksum not in ours:

@@ -13,7 +13,7 @@ from curator_app.project.storage.documents import DocumentState, document_states
 from curator_app.project.storage.events import HAND_OVER, Difference, Event, Subject
 from curator_app.project.storage.mention_rows import all_mentions
 from curator_app.project.storage.mentions import Link, MentionState, fields_of
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 State = TypeVar("State", MentionState, DocumentState)
 
@@ -21,7 +21,7 @@ State = TypeVar("State", MentionState, DocumentState)
 class OtherCopy:
     """What a copy holds, and which of its events are news to the project."""
 
-    def __init__(self, copy: Project, project: Project) -> None:
+    def __init__(self, copy: Store, project: Store) -> None:
         self.copy = copy
         self.events = {event.id: event for event in events.all_events(copy)}
         self.known = _known_events(project)
@@ -93,7 +93,7 @@ class OtherCopy:
         return tuple(k._replace(ontology=self._keys.get(k.ontology, k.ontology)) for k in links)
 
 
-def _known_events(project: Project) -> set[str]:
+def _known_events(project: Store) -> set[str]:
     """What an undone merge brought stays as history, but counts as news again."""
     known = {event.id for event in events.all_events(project) if not event.merged}
     merges = (event for event in events_in_force(project, "merge") if not event.merged)

@@ -7,10 +7,10 @@ from curator_app.project.ontologies.bindings import list_bindings, ontology_of
 from curator_app.project.ontologies.guidelines import Notes, guidelines
 from curator_app.project.ontologies.term_requests import look_for_requested_terms, pending_terms
 from curator_app.project.storage.requested_terms import RequestedTerm, requested_terms
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
-def review_revisions(project: Project, notices: Notices) -> None:
+def review_revisions(project: Store, notices: Notices) -> None:
     """Look for their terms in our releases, and say what two people did at the same time."""
     asked = {term.ontology for term in requested_terms(project).values()}
     for binding in list_bindings(project):

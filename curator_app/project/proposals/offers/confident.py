@@ -9,10 +9,10 @@ from curator_app.project.decisions.log import ActionResult
 from curator_app.project.proposals.proposing import propose
 from curator_app.project.storage.rankings import stored_predictions
 from curator_app.project.storage.settings import method_choice
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
-def accept_above(project: Project, threshold: float, context: Context) -> ActionResult:
+def accept_above(project: Store, threshold: float, context: Context) -> ActionResult:
     """Rank first if an open mention has no proposals. A sample is drawn for the audit.
 
     What the window's preview would leave unticked stays open.

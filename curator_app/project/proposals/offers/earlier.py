@@ -35,7 +35,7 @@ from curator_app.project.storage.file.database import is_project
 from curator_app.project.storage.grouping import meanings_in
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.settings import method_choice
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 _HERE = "this project"
 
@@ -63,7 +63,7 @@ class _Said(NamedTuple):
 
 @collector_paused()
 def earlier_decisions(
-    project: Project,
+    project: Store,
     also: Sequence[Path] = (),
     *,
     notices: Notices | None = None,
@@ -109,7 +109,7 @@ def _same(one: Verdict, other: Verdict) -> bool:
     return one.status == other.status and set(one.links) == set(other.links)
 
 
-def _sources(project: Project, also: Sequence[Path], notices: Notices) -> list[Path]:
+def _sources(project: Store, also: Sequence[Path], notices: Notices) -> list[Path]:
     """An annotated corpus that the method learns from holds nobody's decisions, so is left out."""
     sources = []
     for path in dict.fromkeys(path.resolve() for path in (*method_choice(project).train, *also)):
@@ -132,7 +132,7 @@ def _is_sssom_file(path: Path) -> bool:
 
 def _decisions_at(path: Path, notices: Notices) -> Counter[_Decision]:
     if is_project(path):
-        with Project.read(path) as other:
+        with Store.read(path) as other:
             return _decisions_in(other, other.mentions())
     return Counter(
         _Decision(
@@ -149,7 +149,7 @@ def _decisions_at(path: Path, notices: Notices) -> Counter[_Decision]:
     )
 
 
-def _decisions_in(project: Project, states: Sequence[MentionState]) -> Counter[_Decision]:
+def _decisions_in(project: Store, states: Sequence[MentionState]) -> Counter[_Decision]:
     concepts, bindings = concepts_by_key(project), list_bindings(project)
     alike = Counter(
         (s.type, meaning_key(s.meaning, s.text), s.status, s.links, bool(s.disputes))

@@ -19,7 +19,7 @@ from curator_app.project.ontologies.bindings import ontology_of
 from curator_app.project.proposals.offers.open_texts import OpenTexts, in_order
 from curator_app.project.storage.bindings import Binding, list_bindings
 from curator_app.project.storage.mentions import Link
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 _EXACT_KINDS = {
     NameKind.LABEL: "label",
@@ -31,7 +31,7 @@ _EXACT_KINDS = {
 
 @collector_paused()
 def exact_names(
-    project: Project, *, notices: Notices | None = None, progress: Progress = silent
+    project: Store, *, notices: Notices | None = None, progress: Progress = silent
 ) -> list[Offer]:
     """From the first of a type's ontologies that has the name. A missing-value word is no name."""
     if not list_bindings(project):

@@ -12,7 +12,7 @@ from curator_app.project.decisions.verdicts import Verdict, held_back
 from curator_app.project.storage.bindings import Binding, bindings_for, list_bindings
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.sheets import row_ids
-from curator_app.project.storage.store import Project
+from curator_app.project.storage.store import Store
 
 
 class TextKey(NamedTuple):
@@ -31,7 +31,7 @@ def meaning_key(meaning: str, text: str) -> str:
 class OpenTexts:
     """A project's open mentions by their text, and the offers that can be made for them."""
 
-    def __init__(self, project: Project, states: Iterable[MentionState]) -> None:
+    def __init__(self, project: Store, states: Iterable[MentionState]) -> None:
         self._bindings_for = cache(partial(bindings_for, list_bindings(project)))
         self._rows = row_ids(project)
         by_type: dict[tuple[str, str], list[MentionState]] = {}

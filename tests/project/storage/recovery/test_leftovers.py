@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from curator_app.project import Project, SaveFailed
+from curator_app.project import SaveFailed, Store
 from curator_app.project.decisions import actions
 from curator_app.project.storage.checking import check
 from curator_app.project.storage.file import backups
@@ -44,7 +44,7 @@ def crashed(request, project, tmp_path):
 
 
 def test_a_files_own_journal_rolls_it_back(crashed):
-    with Project.open(crashed) as project:
+    with Store.open(crashed) as project:
         assert (check(project), {state.comment for state in project.mentions()}) == ([], {""})
 
 
@@ -55,7 +55,7 @@ def test_a_new_project_is_not_ruined_by_an_old_journal(crashed, curator):
     assert curator("check", crashed)[0] == 0
 
 
-@pytest.mark.parametrize("opener", [Project.open, Project.read])
+@pytest.mark.parametrize("opener", [Store.open, Store.read])
 def test_a_good_copy_is_not_rolled_back_by_an_old_journal(crashed, project, opener):
     actions.accept(project, ids(project, "gout"), [GOUT])
     shutil.copy(project.path, crashed)
@@ -77,7 +77,7 @@ def test_a_backup_that_fails_is_told_and_made_once_it_can_be(project, curator, m
     code, _, err = curator("undo", project.path)
     assert (code, err.count("no backup could be made")) == (0, 1)
 
-    with Project.open(project.path) as reopened:
+    with Store.open(project.path) as reopened:
         assert actions.redo(reopened)
         with pytest.raises(SaveFailed, match="has no second copy"):
             reopened.back_up_if_due()

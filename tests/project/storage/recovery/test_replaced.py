@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from curator_app.errors import InputError
-from curator_app.project import Project, ProjectDamaged, ProjectInUse, ProjectReplaced
+from curator_app.project import ProjectDamaged, ProjectInUse, ProjectReplaced, Store
 from curator_app.project.decisions import actions, editing
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.exchange.merging import merge
@@ -33,7 +33,7 @@ either_way = pytest.mark.parametrize(
 
 
 def dump(path):
-    with Project.read(path) as project, project.reading() as db:
+    with Store.read(path) as project, project.reading() as db:
         return list(db.conn.iterdump())
 
 
@@ -57,7 +57,7 @@ def test_it_is_noticed_before_the_next_write_and_merging_brings_everything_back(
     assert backups.list_backups(project.path)[0].decided == 4
 
     assert rescues.unmerged(project.path) == [rescue]
-    with Project.open(project.path) as reopened:
+    with Store.open(project.path) as reopened:
         assert merge(reopened, rescue).disagreements == 0
         assert (reopened.mentions(), check(reopened)) == (saved, [])
     assert rescues.unmerged(project.path) == []
@@ -103,13 +103,13 @@ def test_closing_notices_it_too_and_commands_remind_of_the_rescue(project, repla
 @either_way
 def test_a_colleagues_work_in_the_new_file_is_kept_as_well(project, replace, tmp_path):
     project.save_copy(tmp_path / "theirs.curator")
-    with Project.open(tmp_path / "theirs.curator", "Ben") as theirs:
+    with Store.open(tmp_path / "theirs.curator", "Ben") as theirs:
         actions.accept(theirs, ids(theirs, "asthma") + ids(theirs, "fever"), [FEVER])
     actions.accept(project, ids(project, "asthma"), [ASTHMA])
     replace(project.path, theirs.path.read_bytes())
     rescue = project.replacement().rescue
     project.close()
-    with Project.open(project.path) as reopened:
+    with Store.open(project.path) as reopened:
         assert merge(reopened, rescue).disagreements == 1
         assert answers(reopened).count((FEVER,)) == 2
 
@@ -123,9 +123,9 @@ def test_a_file_overwritten_in_the_middle_of_a_commit_is_never_taken_for_sound(p
     assert project.replacement()
     project.close()
     with pytest.raises(ProjectDamaged):
-        Project.open(project.path)
+        Store.open(project.path)
     backups.restore(project.path, backups.list_backups(project.path)[0].path)
-    assert answers(Project.read(project.path)).count("open") == 3
+    assert answers(Store.read(project.path)).count("open") == 3
 
 
 @pytest.mark.parametrize("content", [b"", b"not a project" * 999])
@@ -133,18 +133,18 @@ def test_a_file_that_is_emptied_or_ruined_is_rescued(project, content):
     actions.accept(project, ids(project, "gout"), [GOUT])
     project.path.write_bytes(content)
     assert answers(project).count((GOUT,)) == 3
-    assert answers(Project.read(project.replacement().rescue)).count((GOUT,)) == 3
+    assert answers(Store.read(project.replacement().rescue)).count((GOUT,)) == 3
 
 
 @needs_posix
 def test_a_project_whose_folder_is_deleted_is_rescued_among_its_backups(tmp_path):
-    project = Project.create(tmp_path / "folder" / "study.curator")
+    project = Store.create(tmp_path / "folder" / "study.curator")
     import_documents(project, [document("1", "Title\n[gout=T:1]")], "validated")
     shutil.rmtree(tmp_path / "folder")
     rescue = project.replacement().rescue
     project.close()
     assert rescue.parent == backups.backup_folder(project.path)
-    assert answers(Project.read(rescue)) == [(GOUT,)]
+    assert answers(Store.read(rescue)) == [(GOUT,)]
 
 
 def test_touching_the_file_or_writing_the_same_bytes_is_no_replacement(project):
@@ -162,12 +162,12 @@ def test_a_copy_can_be_saved_even_after_the_file_was_replaced(project, tmp_path)
     actions.accept(project, ids(project, "gout"), [GOUT])
     with pytest.raises(InputError, match="the project itself"):
         project.save_copy(project.path)
-    with Project.create(tmp_path / "busy.curator") as busy, pytest.raises(ProjectInUse):
+    with Store.create(tmp_path / "busy.curator") as busy, pytest.raises(ProjectInUse):
         project.save_copy(busy.path)
     project.path.write_bytes(older)
     project.save_copy(tmp_path / "copy.curator")
     assert project.replacement()
-    assert answers(Project.read(tmp_path / "copy.curator")).count((GOUT,)) == 3
+    assert answers(Store.read(tmp_path / "copy.curator")).count((GOUT,)) == 3
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL")

@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from curator_app.project import Project, actions, editing
+from curator_app.project import Store, actions, editing
 
 INPUTS = {
     "diseases.csv": "id,name\n1,Asthma\n2,Gout\n3,HIV infection\n4,Fever\n",
@@ -53,7 +53,7 @@ def work():
     curator("decide", "study.curator", "first.csv")
     shutil.copy("study.curator", "colleague.curator")
     curator("decide", "colleague.curator", "second.csv", "--curator", "second")
-    with Project.open(Path("study.curator")) as project:
+    with Store.open(Path("study.curator")) as project:
         ids = {state.text: state.id for state in project.mentions()}
         actions.accept_each(project, {ids["Gout"]: ["2"], ids["gout"]: ["2"]})
         actions.start_audit(project, [ids["Gout"]], population=2)
