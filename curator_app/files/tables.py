@@ -6,9 +6,11 @@ import csv
 import io
 import itertools
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 from curator_app.errors import InputError
 from curator_app.files import limits
@@ -105,6 +107,12 @@ def read_table(
     return [row for sheet in sheets for row in _rows(*sheet, notices)]
 
 
+def row_of(file: str, line: int, cells: Mapping[str, str], columns: Columns) -> Row:
+    """A row that comes with its own header, as a script's record does."""
+    header = _header([(line, list(cells))], columns, ())
+    return Row(file, line, list(cells.values()), header.positions if header else {}, list(cells))
+
+
 def header_fields(source: Source, columns: Columns, required: Sequence[str] = ()) -> set[str]:
     """The fields that the table's header names; none if it is no such table."""
     if is_workbook(source):
@@ -138,9 +146,17 @@ def write_table(
         return
     # Excel reads a CSV as UTF-8 only if it has a byte order mark.
     with path.open("w", encoding="utf-8-sig" if format == "csv" else "utf-8", newline="") as stream:
-        writer = csv.writer(stream, "excel" if format == "csv" else "excel-tab")
-        writer.writerow(map(guarded, header))
-        writer.writerows([guarded(cell) for cell in row] for row in rows)
+        write_separated(stream, header, rows, format)
+
+
+def write_separated(
+    stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[str | int]], format: str
+) -> None:
+    """CSV or TSV. A line of standard output ends as that stream's own lines do."""
+    ending = "\n" if stream is sys.stdout else "\r\n"
+    writer = csv.writer(stream, "excel" if format == "csv" else "excel-tab", lineterminator=ending)
+    writer.writerow(map(guarded, header))
+    writer.writerows([guarded(cell) for cell in row] for row in rows)
 
 
 def guarded(cell: str | int) -> str:

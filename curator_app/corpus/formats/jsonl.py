@@ -94,14 +94,17 @@ def _ids(value: object) -> list[str]:
 def write(documents: Sequence[Document], path: Path, losses: Losses) -> None:
     with path.open("w", encoding="utf-8", newline="") as stream:
         for document in documents:
-            stream.writelines(f"{json_line(_line(document, each))}\n" for each in document.mentions)
+            stream.writelines(
+                f"{json_line(curated_line(document, m))}\n" for m in document.mentions
+            )
 
 
-def _line(document: Document, mention: Mention) -> dict[str, Any]:
+def curated_line(document: Document, mention: Mention) -> dict[str, Any]:
+    """A mention with its proposals and its decision."""
     curation = mention.curation or Curation(status_of(mention))
     remarks = {
         "match": "" if mention.match == "exact" else mention.match,
-        "rejected": mention.rejected,
+        "rejected": list(mention.rejected),
         "flagged": curation.flagged,
         "comment": curation.comment,
     }
@@ -113,6 +116,6 @@ def _line(document: Document, mention: Mention) -> dict[str, Any]:
         "proposals": [],
         **curation.link,
         "status": curation.status,
-        "concepts": mention.concepts,
+        "concepts": list(mention.concepts),
         **{field: remark for field, remark in remarks.items() if remark},
     }

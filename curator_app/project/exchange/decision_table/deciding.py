@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from curator_app.corpus.identifiers import split_ids, verdict
 from curator_app.corpus.model import Status
 from curator_app.errors import InputError
 from curator_app.files.sources import open_sources
-from curator_app.files.tables import Row, read_table
+from curator_app.files.tables import Row, read_table, row_of
 from curator_app.files.text import counted, excerpt
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
@@ -36,6 +36,7 @@ from curator_app.project.storage.store import Store
 
 _DECIDING = {"start", "spans", "concepts"}
 _MOST_DIGITS = 15
+_RECORDS = "the records"
 
 
 @dataclass(frozen=True)
@@ -69,11 +70,31 @@ def decide_from_table(
     rows = [row for row in rows if row.positions.keys() & _DECIDING] or rows
     if not rows:
         raise InputError(path, "has no rows under its header, so there is nothing to decide.")
+    inputs = [] if all(map(_is_only_an_export, rows)) else [path]
+    return _decide(project, path.name, rows, inputs, notices or Notices(), progress)
+
+
+def decide_from_records(
+    project: Store, records: Iterable[Mapping[str, str]], notices: Notices, progress: Progress
+) -> Decided:
+    """The same for a script's rows, each of which gives its cells by their columns' names."""
+    rows = [row_of(_RECORDS, line, cells, COLUMNS) for line, cells in enumerate(records, 1)]
+    return _decide(project, _RECORDS, rows, [], notices, progress)
+
+
+def _decide(
+    project: Store,
+    name: str,
+    rows: Sequence[Row],
+    inputs: Sequence[Path],
+    notices: Notices,
+    progress: Progress,
+) -> Decided:
     stamp = new_stamp(project)
     index = MentionIndex(project)
     states = [index.find(row) for row in rows]
-    history = TableHistory(project, path.name, rows, states)
-    reader = _RowReader(project, stamp, history, notices or Notices(), progress)
+    history = TableHistory(project, name, rows, states)
+    reader = _RowReader(project, stamp, history, notices, progress)
     edits: dict[str, Edit] = {}
     said: dict[str, tuple[int, Verdict]] = {}
     for row, state in zip(rows, states, strict=True):
@@ -90,10 +111,9 @@ def decide_from_table(
     with project.transaction():
         keep_labels(project, [(state, state.links) for state in decided], {}, None)
         freeze(project, [state.id for state in decided], stamp.time, {})
-        if not all(map(_is_only_an_export, rows)):
-            note_inputs(project, [path])
-        summary = f"Changed {counted(len(edits), 'mention')} from {path.name}"
-        change = record(project, stamp, "decide", summary, edits.values(), {"table": path.name})
+        note_inputs(project, inputs)
+        summary = f"Changed {counted(len(edits), 'mention')} from {name}"
+        change = record(project, stamp, "decide", summary, edits.values(), {"table": name})
         return Decided(len(rows), change)
 
 
