@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import csv
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from curator_app.corpus import Document, Mention, read_documents
+from curator_app.corpus import Document, read_documents
 from curator_app.linking.examples import resolve_concepts, select_types
 from curator_app.ontology import Ontology, open_ontology
+from curator_app.training.plan import read_values
 
 
 @dataclass(frozen=True)
@@ -87,16 +87,6 @@ def read_part(
         read_documents([data / path for path in paths], keep_repeats=True), types
     )
     return documents if ontology is None else resolve_concepts(documents, ontology)
-
-
-def read_values(path: Path, ontology: Ontology) -> list[Document]:
-    with path.open(encoding="utf-8", newline="") as file:
-        rows = list(csv.reader(file, delimiter="\t"))[1:]
-    documents = (
-        Document(str(at), text, (Mention(((0, len(text)),), text, "", (*answers.split("|"),)),))
-        for at, (text, answers) in enumerate(rows)
-    )
-    return resolve_concepts(documents, ontology)
 
 
 @cache

@@ -10,7 +10,7 @@ from curator_app.evaluation.measures import accuracy
 from curator_app.linking.examples import without_answers
 from curator_app.linking.methods import create_method
 from curator_app.linking.models.onnx_model import MOST_TOKENS
-from curator_app.linking.models.reranker import Reranker, concept_text
+from curator_app.linking.models.reranker import Reranker, worded_pair
 
 
 def against_torch(options):
@@ -24,7 +24,7 @@ def against_torch(options):
     mentions = [mention for document in loaded.scored for mention in document.mentions]
     rankings = list(chain(*create_method("bm25", loaded.ontology).rank_all(blind)))
     slates = [
-        [(mention.text, concept_text(mention.text, [p.label, p.matched])) for p in ranked.proposals]
+        [worded_pair(mention.text, [p.label, p.matched]) for p in ranked.proposals]
         for mention, ranked in zip(mentions, rankings, strict=True)
     ]
     model, tokenizer = load_pretrained(

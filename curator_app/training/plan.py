@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import csv
+import io
 import os
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
+from curator_app.corpus.model import Document, Mention
 from curator_app.errors import InputError
 from curator_app.files.text import decode
+from curator_app.linking.examples import resolve_concepts
+from curator_app.ontology import Ontology
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,8 @@ class PlannedSource:
     own_terms: bool = False
     field: str = ""
     """Sources of one field are left out together when the ranker is calibrated."""
+    values: tuple[Path, ...] = ()
+    """Tables of values with their answers, as `read_values` takes them."""
 
 
 _KINDS = {
@@ -36,6 +43,7 @@ _KINDS = {
     "synonyms": int,
     "own_terms": bool,
     "field": str,
+    "values": list,
 }
 
 
@@ -60,7 +68,21 @@ def read_plan(path: Path) -> list[PlannedSource]:
                     path, f"source {number} has a missing or bad `{key}`. Use {kinds}."
                 )
         table["ontology"] = located(table["ontology"])
-        table["train"] = tuple(map(located, table.get("train", ())))
+        for key in ("train", "values"):
+            table[key] = tuple(map(located, table.get(key, ())))
         table["types"] = tuple(map(str, table.get("types", ())))
         sources.append(PlannedSource(**table))
     return sources
+
+
+def read_values(path: Path, ontology: Ontology) -> list[Document]:
+    """A document for each row of a TSV file. Any of a value's answers, joined by `|`, is right."""
+    rows = csv.DictReader(io.StringIO(decode(path.read_bytes())), delimiter="\t", restval="")
+    if not {"value", "answers"} <= set(rows.fieldnames or ()):
+        raise InputError(path, "needs the columns `value` and `answers`, with a tab between them.")
+    documents = []
+    for number, row in enumerate(rows):
+        if (text := row["value"]) and row["answers"]:
+            mention = Mention(((0, len(text)),), text, "", tuple(row["answers"].split("|")))
+            documents.append(Document(str(number), text, (mention,)))
+    return resolve_concepts(documents, ontology)

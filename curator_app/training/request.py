@@ -19,6 +19,8 @@ class TrainingSource:
     documents: Sequence[Document] = ()
     synonyms: int = 0
     field: str = ""
+    values: Sequence[Document] = ()
+    """A document for each labelled value. Any one of its concepts is a right answer."""
 
 
 @dataclass(frozen=True)

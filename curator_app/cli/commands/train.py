@@ -105,6 +105,7 @@ def _tagger_plan(
 def _load(planned: PlannedSource, context: Context) -> TrainingSource:
     from curator_app.ontology import open_ontology
     from curator_app.project.exchange.inputs import read_inputs
+    from curator_app.training.plan import read_values
     from curator_app.training.request import TrainingSource
 
     progress, notices = context.progress, context.notices
@@ -118,4 +119,5 @@ def _load(planned: PlannedSource, context: Context) -> TrainingSource:
     if planned.prefix:
         ontology = ontology.restricted_to([c for c in ontology.ids if c.startswith(planned.prefix)])
     documents = read_inputs(planned.train, planned.types, ontology, progress, notices)
-    return TrainingSource(ontology, documents, planned.synonyms, planned.field)
+    values = [value for path in planned.values for value in read_values(path, ontology)]
+    return TrainingSource(ontology, documents, planned.synonyms, planned.field, values)

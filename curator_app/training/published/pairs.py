@@ -12,7 +12,7 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from curator_app.corpus.model import Document
-from curator_app.linking.models.reranker import concept_text
+from curator_app.linking.models.reranker import worded_pair
 from curator_app.linking.retrieval.bm25_index import Bm25Index
 from curator_app.linking.retrieval.name_index import NameIndex, trigram_terms
 from curator_app.linking.text.meaning import meanings
@@ -126,7 +126,7 @@ class PairMaker:
             for row in rows:
                 names = [n for n in self._ontology.names_of(row) if normalized(n) != hidden]
                 if names:
-                    yield concept_text(text, names)
+                    yield worded_pair(text, names)[1]
 
         relatives = chain(
             self._ontology.parent_rows(right[0])[:1].tolist(),

@@ -15,7 +15,7 @@ from curator_app.linking.methods.combined.memory import Answer, QueryVerdicts
 from curator_app.linking.methods.combined.neighbours import SimilarText
 from curator_app.linking.methods.combined.ranker.model import RankerModel
 from curator_app.linking.methods.combined.ranker.network import chances_of
-from curator_app.linking.models.reranker import Reranker, concept_text
+from curator_app.linking.models.reranker import Reranker, worded_pair
 from curator_app.linking.text.abbreviations import looks_abbreviated
 from curator_app.ontology import Ontology
 
@@ -114,7 +114,7 @@ def second_opinion(
     if len(rivals) > 1 and not candidates.feature("text_decided")[0]:
         text = candidates.query.text
         names = (ontology.names_of(candidates.rows[at]) for at in rivals)
-        logits = reranker.score([(text, concept_text(text, each)) for each in names])
+        logits = reranker.scores([worded_pair(text, each) for each in names])
         opinion[rivals] = logits - np.average(logits, weights=chances_of(scores[rivals]) + 1e-9)
     return opinion
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from curator_app.linking.method import Context, Proposal, Settings
 from curator_app.linking.methods.published.bm25 import Bm25
-from curator_app.linking.models.reranker import Reranker, concept_text
+from curator_app.linking.models.reranker import Reranker, worded_pair
 from curator_app.ontology import Ontology
 
 RERANKED = 10
@@ -30,8 +30,8 @@ class Bm25Bert(Bm25):
     def _propose(self, text: str, k: int) -> list[Proposal]:
         candidates = super()._propose(text, max(k, RERANKED))
         top = candidates[:RERANKED]
-        pairs = [(text, concept_text(text, [each.label, each.matched])) for each in top]
-        chances = 1 / (1 + np.exp(-self._reranker.score(pairs).astype(np.float64)))
+        pairs = [worded_pair(text, [each.label, each.matched]) for each in top]
+        chances = 1 / (1 + np.exp(-self._reranker.scores(pairs).astype(np.float64)))
         reranked = [
             replace(each, score=float(chance), source="BM25, reranked")
             for each, chance in zip(top, chances, strict=True)
