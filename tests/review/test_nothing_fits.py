@@ -51,9 +51,9 @@ def test_bulk_accept_leaves_it_to_the_curator(session):
     assert "PQ" not in texts
 
 
-def test_not_an_entity_teaches_the_method_but_is_no_part_of_the_corpus(session):
+def test_not_an_entity_teaches_the_method_nothing_and_is_no_part_of_the_corpus(session):
     session.decider.not_an_entity()
     (binding,) = list_bindings(session.project)
     (taught,), (corpus,) = (examples(session.project, each, ["d"]) for each in (binding, None))
-    assert [each.text for each in taught.document.mentions if each.no_concept] == ["PQ"]
+    assert not any(mention.labelled or mention.rejected for mention in taught.document.mentions)
     assert [each.text for each in corpus.document.mentions] == ["hepatopathy"]

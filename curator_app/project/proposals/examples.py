@@ -32,8 +32,8 @@ def examples(
 ) -> list[ProjectDocument]:
     """All documents or those named, with the mentions that `binding` serves, or all mentions.
 
-    What was marked as not an entity teaches a binding's method that nothing fits it. With no
-    binding the documents are a corpus, and it is left out.
+    What was marked as not an entity stays for a binding's method to rank, but has no answer. With
+    no binding the documents are a corpus, and it is left out.
     """
     texts = stored_documents(project, documents)
     if documents is None:
@@ -59,9 +59,14 @@ def examples(
 
 
 def as_example(state: MentionState) -> Mention:
-    """An unchecked bulk accept is the method's own guess; learning it would inflate confidence."""
+    """An unchecked bulk accept is the method's own guess; learning it would inflate confidence.
+
+    That a span is no mention says nothing about which concepts the ontology has.
+    """
+    if state.status == "not-an-entity":
+        return Mention(state.spans, state.text, state.type)
     concepts = () if state.unchecked else state.concepts
-    nothing_fits = state.status in ("no-concept", "not-an-entity")
+    nothing_fits = state.status == "no-concept"
     return Mention(state.spans, state.text, state.type, concepts, nothing_fits, state.rejected)
 
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from math import prod
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.linking.examples import resolve_concepts
-from curator_app.linking.method import Method, Proposal, Ranking
+from curator_app.linking.method import Method, Proposal, Ranking, document_key
 from curator_app.linking.text.spelling import singular_key
+from curator_app.ontology import Ontology
 from curator_app.progress import Progress, silent
 from curator_app.project.ontologies.sharing_ids import holder_of
 
@@ -31,6 +34,7 @@ class FallingBack(Method):
         self.name = self._first.name  # type: ignore[misc]
         self._methods = methods
         self._order = order
+        self._joint = _JointAnswers()
 
     @property
     def version(self) -> str:
@@ -38,6 +42,8 @@ class FallingBack(Method):
 
     def remember(self, documents: Iterable[Document]) -> None:
         listed = list(documents)
+        if len(self._methods) > 1:
+            self._joint.remember(listed, [method.ontology for method in self._methods.values()])
         for binding, method in self._methods.items():
             own = [self._as_taught(each, binding) for each in listed]
             method.remember(resolve_concepts(own, method.ontology))
@@ -56,10 +62,11 @@ class FallingBack(Method):
             if wanted := [number for number, order in orders.items() if binding in order]:
                 rankings = method.rank_some(document, wanted, k)
                 ranked[binding] = dict(zip(wanted, rankings, strict=True))
-        return [
-            one_ranking([ranked[each][number] for each in order], document.mentions[number].text, k)
-            for number, order in orders.items()
-        ]
+        joined = []
+        for number, order in orders.items():
+            own, text = [ranked[each][number] for each in order], document.mentions[number].text
+            joined.append(self._joint.completed(one_ranking(own, text, k), own, text, k))
+        return joined
 
     def rank_all(
         self, documents: Iterable[Document], k: int = 10, progress: Progress = silent
@@ -89,6 +96,59 @@ class FallingBack(Method):
         later = bool(mention.concepts) and all(holders[id] > place for id in mention.concepts)
         nothing = mention.no_concept or later
         return replace(unlabelled, concepts=own, no_concept=nothing, rejected=rejected)
+
+
+class _JointAnswers:
+    """The answers that drew on several ontologies, of which each method learns only its part."""
+
+    def __init__(self) -> None:
+        self._by_document: dict[object, Counter[tuple[object, bool]]] = {}
+        self._counts: Counter[tuple[object, bool]] = Counter()
+        """By a text's words, and by concept: how often it had a joint answer, and how often not."""
+
+    def remember(self, documents: Iterable[Document], ontologies: Sequence[Ontology]) -> None:
+        for document in documents:
+            counts: Counter[tuple[object, bool]] = Counter()
+            for mention in document.mentions:
+                holders = {id: holder_of(ontologies, id) or 0 for id in mention.concepts}
+                if ids := [ontologies[holder].curie(id) for id, holder in holders.items()]:
+                    joint = len(set(holders.values())) > 1
+                    counts.update((key, joint) for key in (_words(mention.text), *ids))
+            self._counts.subtract(self._by_document.pop(document_key(document), ()))
+            self._counts.update(counts)
+            if counts:
+                self._by_document[document_key(document)] = counts
+
+    def completed(self, leading: Ranking, own: Sequence[Ranking], text: str, k: int) -> Ranking:
+        """Each ontology's answer together, if these words, or else this concept, had such a one."""
+        if not leading.predicted:
+            return leading
+        words = _words(text)
+        if self._counts[words, True] or self._counts[words, False]:
+            joint, alone = self._counts[words, True], self._counts[words, False]
+        elif words <= _words(leading.proposals[0].matched):
+            return leading
+        else:
+            joint, alone = (self._counts[leading.predicted[0], kind] for kind in (True, False))
+        if not joint:
+            return leading
+        parts = [ranking for ranking in own if ranking.predicted]
+        if joint < alone or len(parts) < 2:
+            complete = 1 - joint / (joint + alone + 1)
+            return replace(leading, confidence=leading.confidence and leading.confidence * complete)
+        answer = {p.id: p for part in parts for p in part.proposals[: len(part.predicted)]}
+        others = (proposal for proposal in leading.proposals if proposal.id not in answer)
+        confidence = leading.confidence and prod(part.confidence or 0.0 for part in parts)
+        return replace(
+            leading,
+            proposals=(*answer.values(), *others)[: max(k, len(answer))],
+            predicted=tuple(answer),
+            confidence=confidence and confidence * joint / (joint + alone),
+        )
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(singular_key(text).split())
 
 
 def one_ranking(rankings: Sequence[Ranking], text: str, k: int) -> Ranking:

@@ -11,6 +11,8 @@ import numpy as np
 from curator_app.corpus.sheets.values import is_missing_value
 from curator_app.linking.methods.combined.candidates import CandidateList, DocumentToRank
 from curator_app.linking.methods.combined.generator import CandidateGenerator
+from curator_app.linking.methods.combined.memory import SEVERAL
+from curator_app.linking.methods.combined.neighbours import SIMILAR_TEXT
 from curator_app.linking.methods.combined.phrase import phrase
 from curator_app.linking.methods.combined.ranker.logistic import log_odds, probability
 from curator_app.linking.methods.combined.ranker.model import RankerModel
@@ -24,7 +26,9 @@ _PAIRED_PLACES = 5
 _LEAST_PAIR_CHANCE, _LEAST_RIVAL_CHANCE = 0.3, 0.005
 _TIMES_AS_LIKELY = 2.0
 """How much likelier than the first candidate "nothing fits" must be, to be the answer."""
-_PLACEHOLDER_IS_NOTHING = 0.9
+_PLAINLY_NOTHING = 0.9
+"""The least confidence for a placeholder, and for a text that has always had no concept."""
+_WHOLE = 0.999
 _COORDINATED = re.compile(r"\b(?:and|or)\b|\w-\w+-\w|/", re.IGNORECASE)
 
 
@@ -60,8 +64,12 @@ class AnswerChooser:
         single = ChosenAnswer(whole, self._parts(state, candidates, number), ((whole, 0),))
         if single.parts and probability(self.model.splitting, self.splitting(single)) > 0.5:
             return replace(single, picks=tuple((part, 0) for part in single.parts))
+        if places := _joint_precedent(whole):
+            return replace(single, picks=tuple((whole, place) for place in places))
         unfit = self._nothing_fits(whole) > max(0.5, _TIMES_AS_LIKELY * whole.chance())
-        if unfit and not _follows_precedent(whole):
+        if _follows_gaps(whole) or (
+            unfit and not _follows_precedent(whole) and not _is_name(whole)
+        ):
             return replace(single, picks=())
         for place, features in self.pairings(state, whole):
             both = probability(self.model.pairing, features)
@@ -72,10 +80,13 @@ class AnswerChooser:
 
     def confidence(self, choice: ChosenAnswer) -> float:
         """The chance that the answer is exactly right, even if it is that nothing fits."""
-        if choice.picks or choice.whole.settled is not None:
-            return float(probability(self.model.confidence, confidence_features(choice)))
-        least = _PLACEHOLDER_IS_NOTHING if _is_placeholder(choice.whole) else 0.0
-        return max(self._nothing_fits(choice.whole), least)
+        whole = choice.whole
+        if choice.picks:
+            right = float(probability(self.model.confidence, confidence_features(choice)))
+            return min(right, _chance_of_being_complete(choice))
+        plain = whole.settled is not None or _is_placeholder(whole)
+        least = _PLAINLY_NOTHING if plain else 0.5 * _follows_gaps(whole)
+        return max(self._nothing_fits(whole), least)
 
     def splitting(self, choice: ChosenAnswer) -> list[float]:
         whole, parts = choice.whole, choice.parts
@@ -102,6 +113,8 @@ class AnswerChooser:
             row = whole.row(place)
             if whole.chance(place) < _LEAST_RIVAL_CHANCE:
                 break
+            if self._was_named_elsewhere(whole, place):
+                continue
             also = phrase(self._best_name(whole, place)).word_set & said
             together = state.decisions.votes(("with", str(first))).get(row, 0.0)
             yield place, [
@@ -116,6 +129,15 @@ class AnswerChooser:
                 2 * whole.feature("text_share", place),
                 min(whole.feature("neighbour_vote"), whole.feature("neighbour_vote", place)) * 2,
             ]  # fmt: skip
+
+    def _was_named_elsewhere(self, whole: ScoredCandidates, place: int) -> bool:
+        """It was chosen for a text that names it, and this one does not: "porcine" for "bovine"."""
+        row = whole.row(place)
+        alike = next((text for text in whole.candidates.neighbours if row in text.shares), None)
+        if alike is None or whole.chosen or whole.feature("text_said_by_any_name", place):
+            return False
+        names = self.generator.retriever.ontology.names_of(row)
+        return any(phrase(name).word_set <= alike.phrase.word_set for name in names)
 
     def _nothing_fits(self, whole: ScoredCandidates) -> float:
         return float(probability(self.model.no_concept, no_concept_features(whole)))
@@ -202,6 +224,49 @@ def _follows_precedent(whole: ScoredCandidates) -> bool:
     """The likest decided text got the first candidate, and nothing was rejected for this one."""
     alike = whole.precedent()
     return alike is not None and alike is whole.candidates.neighbours[0] and not whole.rejected
+
+
+def _is_name(whole: ScoredCandidates) -> bool:
+    """The text is the first candidate's name. Only verdicts on that very text can undo that."""
+    plain = whole.feature("exact") and whole.feature("same_words")
+    judged = whole.feature("text_decided") or whole.rejected
+    return bool(plain and not judged and not whole.feature("text_is_short_form"))
+
+
+def _follows_gaps(whole: ScoredCandidates) -> bool:
+    """The likest decided texts had no concept, and are more like this one than any name is."""
+    likest = whole.candidates.neighbours[:SEVERAL]
+    least = max(SIMILAR_TEXT, float(whole.candidates.feature("overall").max()))
+    gaps = [text for text in likest if text.gap > _WHOLE and text.likeness > least]
+    return len(gaps) == SEVERAL and not _is_name(whole)
+
+
+def _joint_precedent(whole: ScoredCandidates) -> list[int]:
+    """The places of the concepts that were always given together to words that this text holds."""
+    if whole.chosen or whole.rejected or _is_name(whole):
+        return []
+    said = phrase(whole.candidates.query.text).word_set
+    for text in whole.candidates.neighbours[:1]:
+        words, rows = text.phrase.word_set, text.shares
+        holds = words == said or (words < said and whole.row() in rows)
+        if holds and len(rows) > 1 and min(rows.values()) > _WHOLE:
+            places = [place for place in range(len(whole.order)) if whole.row(place) in rows]
+            return places if len(places) == len(rows) else []
+    return []
+
+
+def _chance_of_being_complete(choice: ChosenAnswer) -> float:
+    """Where similar texts got a second concept beside this one, words left unsaid may name one."""
+    whole = choice.whole
+    if whole.settled or len(choice.picks) > 1 or whole.feature("text_said") > _WHOLE:
+        return 1.0
+    said = phrase(whole.candidates.query.text).word_set
+    alike = [
+        text
+        for text in whole.candidates.neighbours
+        if whole.row() in text.shares and said & text.phrase.word_set
+    ]
+    return 1 - sum(sum(text.shares.values()) > 1.5 for text in alike) / (len(alike) + 1)
 
 
 def _fit(lists: list[CandidateList]) -> float:

@@ -93,7 +93,7 @@ class CandidateGenerator:
         self._unindexed = {}
         retriever, parsed, decisions = self.retriever, state.parsed, state.decisions
         found = retriever.find(query.text)
-        neighbours = self._decided.of(found.phrase, decisions)
+        neighbours = self._decided.of(found.phrase, query.key, decisions)
         voted = neighbour_votes(neighbours)
         support = state.links.support(query)
         by_written = retriever.rows_of(retriever.exact(query.written))

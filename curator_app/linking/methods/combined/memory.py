@@ -22,6 +22,8 @@ ANY: VoteKey = ("any", "")
 NO_CONCEPT = -1
 UNKNOWN = -2
 """Stands for a concept that the ontology lacks."""
+SEVERAL = 3
+"""How many texts, and documents, must have had no concept before that bears on any other text."""
 
 
 @dataclass(eq=False)
@@ -40,13 +42,20 @@ class QueryVerdicts:
         rows = Counter(row for answer in self.answers.values() for row in answer or (NO_CONCEPT,))
         return {row: count / len(self.answers) for row, count in rows.items()}
 
+    @property
+    def has_gap(self) -> bool:
+        return NO_CONCEPT in self.shares
+
     @cached_property
     def vote_keys(self) -> list[VoteKey]:
+        """That a text has no concept says nothing about its words in other texts."""
+        own = [("text", self.query.key), ("written", self.query.written_key)]
+        if not any(self.answers.values()):
+            return own
         asked = phrase(self.query.text)
         return [
             ANY,
-            ("text", self.query.key),
-            ("written", self.query.written_key),
+            *own,
             ("head", asked.head_word),
             *(("word", word) for word in dict.fromkeys(asked.words)),
             *{("with", str(row)) for each in self.answers.values() if each[1:] for row in each},
@@ -126,6 +135,13 @@ class MemoryView:
 
     def verdicts(self, key: str) -> list[QueryVerdicts]:
         return [each for each in self.memory.by_text.get(key, ()) if each not in self._hidden]
+
+
+def are_several(gaps: Iterable[tuple[Query, ParsedDocument]]) -> bool:
+    """Whether these verdicts of "no concept" are more than one text's or one paper's oddity."""
+    listed = list(gaps)
+    texts, documents = {query.key for query, _ in listed}, {parsed.text for _, parsed in listed}
+    return min(len(texts), len(documents)) >= SEVERAL
 
 
 def _add(votes: dict[int, float], more: dict[int, float], sign: int) -> None:

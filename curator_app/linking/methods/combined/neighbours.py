@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from curator_app.linking.arrays import Floats, best_first, run_starts
-from curator_app.linking.methods.combined.memory import MemoryView
+from curator_app.linking.methods.combined.memory import NO_CONCEPT, MemoryView, are_several
 from curator_app.linking.methods.combined.phrase import Phrase, phrase
 from curator_app.linking.methods.combined.retriever import NameRetriever
 from curator_app.linking.retrieval.name_index import TRIGRAMS
 
 _SCANNED, _KEPT = 40, 16
+SIMILAR_TEXT = 0.45
 
 
 @dataclass(frozen=True)
 class SimilarText:
     """A decided text, and how like the query it is."""
 
+    key: str
     phrase: Phrase
     spelling: float
     meaning: float
     shares: dict[int, float]
     """The part of its votes that each concept got."""
+    gap: float
+    """The part that "no concept" got."""
 
     @property
     def likeness(self) -> float:
@@ -58,7 +62,8 @@ class DecidedTexts:
         vectors = np.array([self._retriever.vector(each.text) for each in new.values()])
         self._vectors = np.vstack([self._vectors, vectors]) if len(self._vectors) else vectors
 
-    def of(self, asked: Phrase, decisions: MemoryView) -> list[SimilarText]:
+    def of(self, asked: Phrase, key: str, decisions: MemoryView) -> list[SimilarText]:
+        """The likest first. Another text's "no concept" counts only if several agree."""
         if not self._keys:
             return []
         self._query[asked.trigrams] = self._unit_weights(asked)
@@ -67,17 +72,34 @@ class DecidedTexts:
         meaning = self._vectors @ self._retriever.vector(asked.text)
         found = []
         for at in best_first(spelling + meaning, _SCANNED).tolist():
-            if (votes := decisions.votes(("text", self._keys[at]))) and spelling[at] + meaning[
-                at
-            ] > 0:
+            theirs, alike = self._keys[at], (float(spelling[at]), float(meaning[at]))
+            if (votes := decisions.votes(("text", theirs))) and sum(alike) > 0:
                 total = sum(votes.values())
                 shares = {row: vote / total for row, vote in votes.items() if row >= 0}
-                known = self._known[self._keys[at]]
-                found.append(SimilarText(known, float(spelling[at]), float(meaning[at]), shares))
+                gap = votes.get(NO_CONCEPT, 0.0) / total
+                found.append(SimilarText(theirs, self._known[theirs], *alike, shares, gap))
                 if len(found) == _KEPT:
                     break
-        return found
+        gaps = (
+            (verdicts.query, verdicts.parsed)
+            for text in found
+            if text.gap and text.likeness > SIMILAR_TEXT
+            for verdicts in decisions.verdicts(text.key)
+            if verdicts.has_gap
+        )
+        if are_several(gaps):
+            return found
+        return [
+            text if text.key == key or not text.gap else _without_gap(text)
+            for text in found
+            if text.key == key or text.gap < 1
+        ]
 
     def _unit_weights(self, asked: Phrase) -> Floats:
         weights = self._retriever.names.trigrams.weights(asked.trigrams)
         return weights / max(float(np.linalg.norm(weights)), 1e-6)
+
+
+def _without_gap(text: SimilarText) -> SimilarText:
+    shares = {row: share / (1 - text.gap) for row, share in text.shares.items()}
+    return replace(text, shares=shares, gap=0.0)

@@ -12,7 +12,7 @@ from curator_app.linking.arrays import Floats, Ints, best_first
 from curator_app.linking.methods.combined.candidates import CandidateList, DocumentToRank
 from curator_app.linking.methods.combined.evidence.decisions import spread
 from curator_app.linking.methods.combined.memory import Answer, QueryVerdicts
-from curator_app.linking.methods.combined.neighbours import SimilarText
+from curator_app.linking.methods.combined.neighbours import SIMILAR_TEXT, SimilarText
 from curator_app.linking.methods.combined.ranker.model import RankerModel
 from curator_app.linking.methods.combined.ranker.network import chances_of
 from curator_app.linking.models.reranker import Reranker, worded_pair
@@ -31,7 +31,6 @@ _FOR_A_WRONG_DETAIL = 3.0
 _FOR_NAME_AND_KIND = 1.0
 """For "Brie" in "Brie cheese", where the rest of the text names an ancestor. That is rare too."""
 _LONGEST_SYMBOL = 5
-_SIMILAR_TEXT = 0.45
 _EVERY_WORD = 0.999
 _FOR_BEING_IMPORTED = 1.5
 """Enough for the ontology's own term to win among equal names, and too little for a worse one."""
@@ -62,7 +61,7 @@ class ScoredCandidates:
 
     def precedent(self, place: int = 0) -> SimilarText | None:
         """A decided text that got this concept, and is more like the query than its names are."""
-        row, least = self.row(place), max(_SIMILAR_TEXT, self.feature("overall", place))
+        row, least = self.row(place), max(SIMILAR_TEXT, self.feature("overall", place))
         alike = next((each for each in self.candidates.neighbours if row in each.shares), None)
         return alike if alike and alike.likeness > least else None
 
@@ -123,8 +122,11 @@ def _settled(
     state: DocumentToRank, candidates: CandidateList, verdicts: list[QueryVerdicts]
 ) -> Answer | None:
     own = [each for each in verdicts if each.answers and each.parsed.text == state.parsed.text]
-    # An undefined short form may mean something else in each document.
-    trusted = own if own or looks_abbreviated(candidates.query.text) else verdicts
+    # An undefined short form may mean something else in each document, unless it never meant any.
+    local = looks_abbreviated(candidates.query.text) and any(
+        answer for each in verdicts for answer in each.answers.values()
+    )
+    trusted = own if own or local else verdicts
     answers = {answer for each in trusted for answer in each.answers.values()}
     if len(answers) != 1:
         return None

@@ -16,6 +16,7 @@ from curator_app.linking.methods.combined.answering import (
     no_concept_features,
 )
 from curator_app.linking.methods.combined.learning.replay import ReplayedDecision
+from curator_app.linking.methods.combined.memory import are_several
 from curator_app.linking.methods.combined.ranker.logistic import Observation, refitted
 from curator_app.linking.methods.combined.ranker.model import FOLDS, RankerModel
 from curator_app.linking.methods.combined.ranker.network import (
@@ -52,6 +53,7 @@ def fit(
     progress: Progress,
 ) -> RankerModel:
     """The starting model, adapted to a project's decisions."""
+    cases = _with_gaps_in_proportion(cases)
     texts = len({case.candidates.query.key for case in cases})
     model = replace(fit_networks(start, cases, ADAPTING, seed, progress), texts=texts)
     if reranker:
@@ -61,6 +63,19 @@ def fit(
     return (
         model if model.calibrated_on == "project" else replace(model, confidence=start.confidence)
     )
+
+
+def _with_gaps_in_proportion(cases: Sequence[ReplayedDecision]) -> list[ReplayedDecision]:
+    """A curator who first clears away what has no concept must not teach that nothing ever fits.
+
+    So the gaps never outweigh the links, and those of one text or paper are left out.
+    """
+    links = [case for case in cases if case.answer]
+    gaps = [case for case in cases if not case.answer]
+    if not links or not are_several((case.candidates.query, case.state.parsed) for case in gaps):
+        return links
+    share = min(1.0, sum(case.weight for case in links) / sum(case.weight for case in gaps))
+    return [case if case.answer else replace(case, discount=share) for case in cases]
 
 
 def fit_networks(
@@ -174,5 +189,5 @@ def _no_concept(answer: BlindAnswer) -> _Outcomes:
 
 def _rightness(answer: BlindAnswer) -> _Outcomes:
     case, _, choice = answer
-    if choice.picks or choice.whole.settled is not None:
+    if choice.picks:
         yield confidence_features(choice), set(choice.answer) == set(case.answer)

@@ -29,11 +29,12 @@ class ReplayedDecision:
     answer: Answer
     mentions: float
     """How many mentions it stands for; 0 for a known text that is replayed as if it were new."""
+    discount: float = 1.0
 
     @property
     def weight(self) -> float:
         """A frequent text matters more than a rare one, but not in proportion."""
-        return float(self.mentions**0.25) if self.mentions else _AS_IF_NEW
+        return self.discount * (float(self.mentions**0.25) if self.mentions else _AS_IF_NEW)
 
     @property
     def fold(self) -> int:
