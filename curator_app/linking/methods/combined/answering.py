@@ -249,7 +249,7 @@ def _joint_precedent(whole: ScoredCandidates) -> list[int]:
     for text in whole.candidates.neighbours[:1]:
         words, rows = text.phrase.word_set, text.shares
         holds = words == said or (words < said and whole.row() in rows)
-        if holds and len(rows) > 1 and min(rows.values()) > _WHOLE:
+        if holds and text.joint:
             places = [place for place in range(len(whole.order)) if whole.row(place) in rows]
             return places if len(places) == len(rows) else []
     return []
@@ -266,7 +266,7 @@ def _chance_of_being_complete(choice: ChosenAnswer) -> float:
         for text in whole.candidates.neighbours
         if whole.row() in text.shares and said & text.phrase.word_set
     ]
-    return 1 - sum(sum(text.shares.values()) > 1.5 for text in alike) / (len(alike) + 1)
+    return 1 - sum(text.joint for text in alike) / (len(alike) + 1)
 
 
 def _fit(lists: list[CandidateList]) -> float:

@@ -28,6 +28,8 @@ class SimilarText:
     """The part of its votes that each concept got."""
     gap: float
     """The part that "no concept" got."""
+    joint: bool
+    """It has several concepts, which it always got together."""
 
     @property
     def likeness(self) -> float:
@@ -77,7 +79,12 @@ class DecidedTexts:
                 total = sum(votes.values())
                 shares = {row: vote / total for row, vote in votes.items() if row >= 0}
                 gap = votes.get(NO_CONCEPT, 0.0) / total
-                found.append(SimilarText(theirs, self._known[theirs], *alike, shares, gap))
+                joint = len(shares) > 1 and all(
+                    len(answer) == len(shares)
+                    for verdicts in decisions.verdicts(theirs)
+                    for answer in verdicts.answers.values()
+                )
+                found.append(SimilarText(theirs, self._known[theirs], *alike, shares, gap, joint))
                 if len(found) == _KEPT:
                     break
         gaps = (
