@@ -10,14 +10,13 @@ from curator_app.finding.finder import ScoredSpan
 from curator_app.notices import Notice
 from curator_app.project.decisions.found import refresh_found
 from curator_app.project.decisions.log import ActionResult
+from curator_app.project.proposals.find_schedule import UP_TO_DATE, Found
 from curator_app.project.storage.finds import FIND
 from curator_app.project.storage.searches import searches
 from curator_app.project.storage.store import Store
 from curator_app.review.background.ranking_worker import Failed
 from curator_app.review.background.runners import Idle, Runner
 from curator_app.review.finding.worker import (
-    UP_TO_DATE,
-    Found,
     Prepared,
     Stopped,
     Taught,

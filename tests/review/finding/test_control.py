@@ -1,12 +1,13 @@
 from curator_app.finding.finder import FinderSettings
 from curator_app.project.decisions.documents import finish_documents
 from curator_app.project.exchange.importing import import_documents
+from curator_app.project.proposals.find_schedule import Found
 from curator_app.project.storage.searches import set_searches
 from curator_app.review import InlineRanker, Session
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.deciding.reviser import Reviser
-from curator_app.review.finding.worker import FindingWorker, Found, Taught, Upcoming
+from curator_app.review.finding.worker import FindingWorker, Taught, Upcoming
 from tests.review.finding.conftest import BY_NAME, PAPERS, go_to, marked, settle
 from tests.review.tiny import Overlap, document, texts
 from tests.review.waiting import until
