@@ -127,7 +127,7 @@ def test_damage_where_opening_does_not_read_is_found_before_anything_is_written(
     with closing(sqlite3.connect(path)) as db:
         ((page, size),) = db.execute(
             "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size "
-            "WHERE name = 'changes_by_mention'"
+            "WHERE name = 'changes_by_subject'"
         )
     broken = bytearray(path.read_bytes())
     broken[(page - 1) * size : page * size] = b"\xff" * size

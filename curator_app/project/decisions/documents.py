@@ -18,7 +18,7 @@ def remove_documents(project: Store, documents: Sequence[str]) -> ActionResult:
         states = present_documents(project, documents)
         edits = [(state, state._replace(present=False)) for state in states]
         summary = f"Removed {_named(states)}"
-        result = record(project, new_stamp(project), "remove", summary, documents=edits)
+        result = record(project, new_stamp(project), "remove", summary, edits)
         return with_their_mentions(project, result, edits)
 
 
@@ -31,7 +31,7 @@ def finish_documents(
         edits = [(state, state._replace(finished=finished)) for state in states]
         named = _named(states)
         summary = f"Finished {named}" if finished else f"Marked {named} as unfinished"
-        return record(project, new_stamp(project), "finish", summary, documents=edits)
+        return record(project, new_stamp(project), "finish", summary, edits)
 
 
 def assign_documents(project: Store, curators: Mapping[str, Sequence[str]]) -> ActionResult:
@@ -40,7 +40,7 @@ def assign_documents(project: Store, curators: Mapping[str, Sequence[str]]) -> A
         states = present_documents(project, curators)
         edits = [(s, s._replace(assigned=tuple(dict.fromkeys(curators[s.id])))) for s in states]
         summary = f"Assigned {_named(states)}"
-        return record(project, new_stamp(project), "assign", summary, documents=edits)
+        return record(project, new_stamp(project), "assign", summary, edits)
 
 
 def documents_named(project: Store, names: Iterable[str]) -> list[str]:

@@ -7,19 +7,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from curator_app.project.decisions.differences import (
-    DocumentEdit,
-    Edit,
-    differing,
-    document_differences,
-    mention_differences,
-)
+from curator_app.project.decisions.differences import AnyEdit, Edit, difference, differences
 from curator_app.project.decisions.links import as_relinked
 from curator_app.project.storage import events
-from curator_app.project.storage.documents import DocumentState, document_states, take_back_ids
-from curator_app.project.storage.events import Difference, Event, Subject, now
+from curator_app.project.storage.documents import DocumentState, take_back_ids
+from curator_app.project.storage.events import Difference, Event, now
 from curator_app.project.storage.grouping import with_meanings
 from curator_app.project.storage.mention_rows import mentions_of_documents, save_references
 from curator_app.project.storage.mention_types import (
@@ -36,11 +30,14 @@ from curator_app.project.storage.mentions import (
 from curator_app.project.storage.rankings import forget_rankings
 from curator_app.project.storage.revisions import REVISED
 from curator_app.project.storage.settings import current_curator
+from curator_app.project.storage.statements import StatementState
 from curator_app.project.storage.store import Store
+from curator_app.project.storage.subjects import KINDS, Kind, State, changed
 
 WITH_NEXT = "with_next"
 """In an event's details: it is undone and redone together with the step that follows it."""
 
+Changed = TypeVar("Changed", bound=State)
 _shape_of = attrgetter("spans", "type")
 
 
@@ -64,6 +61,8 @@ class ActionResult:
     """`action` was taken back."""
     revised: bool = False
     """The guidelines, a note or a requested term changed."""
+    statements: Mapping[str, StatementState] = field(default_factory=dict)
+    """Those that changed, as they are now."""
 
     def __bool__(self) -> bool:
         return bool(self.after or self.action)
@@ -94,6 +93,7 @@ class ActionResult:
             before={**later.before, **self.before},
             after={**self.after, **later.after},
             document_states={**self.document_states, **later.document_states},
+            statements={**self.statements, **later.statements},
             needs_reload=self.needs_reload or later.needs_reload,
             revised=self.revised or later.revised,
         )
@@ -125,10 +125,9 @@ def record(
     stamp: Stamp,
     action: str,
     summary: str,
-    edits: Iterable[Edit] = (),
+    edits: Iterable[AnyEdit] = (),
     details: Mapping[str, Any] | None = None,
     *,
-    documents: Iterable[DocumentEdit] = (),
     undoable: bool = True,
     even_if_empty: bool = False,
 ) -> ActionResult:
@@ -138,21 +137,20 @@ def record(
     `details["types"]` the same for the setups of types.
     """
     edits = [(before, after) for before, after in edits if before != after]
-    documents = [(before, after) for before, after in documents if before != after]
     details = dict(details or {})
     in_details = details.get("references") or "types" in details or REVISED in details
-    changes_something = bool(edits or documents or in_details)
+    changes_something = bool(edits or in_details)
     if not changes_something and not even_if_empty:
         return ActionResult()
     decided = sum(after.decided and after.event != before.event for before, after in edits)
     undoable = undoable and changes_something
     event = Event(0, *stamp, action, summary, decided, False, undoable, details)
     with project.transaction():
-        number = _append(project, event, mention_differences(edits), documents)
-        _forget_outdated_rankings(project, edits, details)
+        number = _append(project, event, differences(edits))
+        _forget_outdated_rankings(project, _of_kind(MentionState, edits), details)
         if undoable:
             events.push_step(project, number)
-    result = _result(summary, action if changes_something else "", edits, documents)
+    result = _result(summary, action if changes_something else "", edits)
     return replace(result, needs_reload="types" in details, revised=REVISED in details)
 
 
@@ -162,19 +160,19 @@ def record_shared(
     """`record` for verdicts. It compares one mention of each edit, however many that has."""
     before: dict[str, MentionState] = {}
     after: dict[str, MentionState] = {}
-    differences, decided = [], 0
+    shared, decided = [], 0
     for mentions, outcome in edits:
         first, standing, ids = mentions[0], standing_of(outcome), [each.id for each in mentions]
         if standing != standing_of(first):
             before.update(zip(ids, mentions, strict=True))
             after.update(zip(ids, with_standing(mentions, standing), strict=True))
-            differences.append(Difference(*differing(first, after[first.id]), ids))
+            shared.append(difference(first, after[first.id], ids))
             decided += len(ids) if outcome.decided and outcome.event != first.event else 0
-    if not differences:
+    if not shared:
         return ActionResult()
     event = Event(0, *stamp, action, summary, decided, False, True, {})
     with project.transaction():
-        events.push_step(project, _append(project, event, differences, ()))
+        events.push_step(project, _append(project, event, shared))
     return ActionResult(summary, before, after, action=action)
 
 
@@ -233,11 +231,6 @@ def history(project: Store, mention: str) -> list[Event]:
     return sorted(events.events_touching(project, "mention", mention), key=attrgetter("time"))
 
 
-def document_history(project: Store, document: str) -> list[Event]:
-    """When a document was added, removed, assigned or finished, oldest first."""
-    return sorted(events.events_touching(project, "document", document), key=attrgetter("time"))
-
-
 def events_in_force(project: Store, action: str) -> list[Event]:
     """The events of one kind, here or in a merged copy, that have not been undone."""
     retraced = events.events_of_kind(project, "undo", "redo")
@@ -259,9 +252,10 @@ def undone_additions(project: Store, documents: Iterable[str], *actions: str) ->
 
 
 def with_their_mentions(
-    project: Store, result: ActionResult, documents: Sequence[DocumentEdit]
+    project: Store, result: ActionResult, edits: Sequence[AnyEdit]
 ) -> ActionResult:
     """Add to `result` the mentions that came or went with their documents."""
+    documents = _of_kind(DocumentState, edits)
     moved = {new.id: new.present for old, new in documents if old.present != new.present}
     before, after = dict(result.before), dict(result.after)
     for id, states in mentions_of_documents(project, moved).items():
@@ -279,42 +273,40 @@ def _go_together(earlier: Event, later: Event) -> bool:
 
 def _retrace(project: Store, step: Event, action: str) -> ActionResult:
     undoing = action == "undo"
+    edits: list[AnyEdit] = []
 
-    def restored(subject: Subject) -> dict[str, Mapping[str, Any]]:
-        changes = events.changes_by(project, subject, [step.number])
-        return {each.id: each.before if undoing else each.after for each in changes}
+    def restored(kind: Kind) -> dict[str, Mapping[str, Any]]:
+        changes = events.changes_by(project, kind, [step.number])
+        return {change.id: change.before if undoing else change.after for change in changes}
 
-    presence = {
-        id: each["present"] for id, each in restored("document").items() if "present" in each
-    }
+    presence = {id: to["present"] for id, to in restored("document").items() if "present" in to}
     going = {id for id, present in presence.items() if not present}
     ids_changed = take_back_ids(project, presence.keys() - going, going)
-    edits = change_types(project, step.details, undoing=undoing) if "types" in step.details else []
-    if "renamed" not in step.details:
-        fields = restored("mention")
-        held = project.mentions(fields)
-        wanted = as_relinked(project, step, (each._replace(**fields[each.id]) for each in held))
-        edits = _with_fresh_meanings(project, list(zip(held, wanted, strict=True)))
-    fields = restored("document")
-    states = document_states(project, fields).values()
-    documents = [(each, each._replace(**fields[each.id])) for each in states]
+    if "types" in step.details:
+        edits += change_types(project, step.details, undoing=undoing)
+    for kind in () if "renamed" in step.details else KINDS:
+        fields = restored(kind)
+        held = KINDS[kind].read(project, fields).values() if fields else ()
+        edits += [(state, changed(state, fields[state.id])) for state in held]
+    if mentions := [] if "renamed" in step.details else _of_kind(MentionState, edits):
+        wanted = as_relinked(project, step, (new for _, new in mentions))
+        relinked = list(zip((old for old, _ in mentions), wanted, strict=True))
+        edits[: len(mentions)] = with_fresh_meanings(project, relinked)
     references = step.details.get("references", {})
     save_references(project, {id: old if undoing else new for id, (old, new) in references.items()})
     summary = f"{'Undone' if undoing else 'Redone'}: {step.summary}"
     event = Event(0, *new_stamp(project), action, summary, 0, False, False, {"step": step.id})
-    _append(project, event, mention_differences(edits), documents)
-    _forget_outdated_rankings(project, edits, step.details)
+    _append(project, event, differences(edits))
+    _forget_outdated_rankings(project, _of_kind(MentionState, edits), step.details)
     events.mark_step(project, step.number, undone=undoing)
-    result = with_their_mentions(
-        project, _result(summary, step.action, edits, documents), documents
-    )
+    result = with_their_mentions(project, _result(summary, step.action, edits), edits)
     needs_reload = ids_changed or "types" in step.details
     return replace(
         result, needs_reload=needs_reload, undone=undoing, revised=REVISED in step.details
     )
 
 
-def _with_fresh_meanings(project: Store, edits: list[Edit]) -> list[Edit]:
+def with_fresh_meanings(project: Store, edits: list[Edit]) -> list[Edit]:
     """The log holds no group keys, so a mention whose text changes back gets today's."""
     reworded = {new.id: new for old, new in edits if old.text != new.text}
     documents = {state.document for state in reworded.values()}
@@ -325,18 +317,14 @@ def _with_fresh_meanings(project: Store, edits: list[Edit]) -> list[Edit]:
     return [(old, reworded.get(new.id, new)) for old, new in edits]
 
 
-def _append(
-    project: Store, event: Event, mentions: list[Difference], documents: Sequence[DocumentEdit]
-) -> int:
+def _append(project: Store, event: Event, changes: Iterable[Difference]) -> int:
     number = events.append_event(project, event)
-    changed: dict[Subject, list[Difference]] = {
-        "mention": mentions,
-        "document": document_differences(documents),
-    }
-    for subject, differences in changed.items():
-        if differences:
-            events.apply_differences(project, number, subject, differences)
+    events.apply_differences(project, number, changes)
     return number
+
+
+def _of_kind(kind: type[Changed], edits: Iterable[AnyEdit]) -> list[tuple[Changed, Changed]]:
+    return [(old, new) for old, new in edits if isinstance(old, kind) and isinstance(new, kind)]
 
 
 def _forget_outdated_rankings(
@@ -347,8 +335,13 @@ def _forget_outdated_rankings(
         forget_rankings(project, (new.id for old, new in edits if _shape_of(old) != _shape_of(new)))
 
 
-def _result(
-    summary: str, action: str, edits: Sequence[Edit], documents: Sequence[DocumentEdit]
-) -> ActionResult:
-    before, after = {old.id: old for old, _ in edits}, {new.id: new for _, new in edits}
-    return ActionResult(summary, before, after, {new.id: new for _, new in documents}, action)
+def _result(summary: str, action: str, edits: Sequence[AnyEdit]) -> ActionResult:
+    mentions = _of_kind(MentionState, edits)
+    return ActionResult(
+        summary,
+        {old.id: old for old, _ in mentions},
+        {new.id: new for _, new in mentions},
+        {new.id: new for _, new in _of_kind(DocumentState, edits)},
+        action,
+        statements={new.id: new for _, new in _of_kind(StatementState, edits)},
+    )

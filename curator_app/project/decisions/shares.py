@@ -84,9 +84,7 @@ def assign_shares(
         summary = f"Shared out {counted(len(states), 'document')} among {', '.join(names)}"
         details = {"values": values} if values else None
         stamp = new_stamp(project)
-        return record(
-            project, stamp, "assign", summary, (), details, documents=edits, even_if_empty=True
-        )
+        return record(project, stamp, "assign", summary, edits, details, even_if_empty=True)
 
 
 def hand_over(copy: Store, name: str, blind: Sequence[MentionState]) -> None:

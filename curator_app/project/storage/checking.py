@@ -9,14 +9,11 @@ from curator_app.corpus.model import text_under
 from curator_app.project.storage.bindings import list_bindings
 from curator_app.project.storage.concepts import concepts_by_key
 from curator_app.project.storage.documents import (
-    DocumentState,
-    document_states,
     document_texts,
     stored_documents,
 )
 from curator_app.project.storage.events import (
     HAND_OVER,
-    Subject,
     all_events,
     own_changes,
     undo_stack,
@@ -26,18 +23,13 @@ from curator_app.project.storage.mention_rows import (
     mention_extras,
     reference_answers,
 )
-from curator_app.project.storage.mentions import STANDING_FIELDS, MentionState
+from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import first_verdict_times, unreadable_rankings
 from curator_app.project.storage.searches import searches
 from curator_app.project.storage.settings import input_locations, method_choice
 from curator_app.project.storage.sheets import stored_sheets
 from curator_app.project.storage.store import Store
-
-# The other fields start as they were imported, which only the log's first "before" records.
-_FIRST_VALUES: dict[Subject, dict[str, Any]] = {
-    "mention": {name: MentionState._field_defaults[name] for name in STANDING_FIELDS},
-    "document": {"finished": False, "assigned": ()},
-}
+from curator_app.project.storage.subjects import KIND_OF, KINDS, Kind, State, changed
 
 
 def check(project: Store) -> list[str]:
@@ -49,7 +41,6 @@ def check(project: Store) -> list[str]:
     if faults:
         return faults
     states = {state.id: state for state in all_mentions(project)}
-    documents = document_states(project)
     for read_whole in (
         list_bindings, stored_documents, stored_sheets, mention_extras, reference_answers,
         method_choice, searches, input_locations,
@@ -62,8 +53,7 @@ def check(project: Store) -> list[str]:
                 for table, row, parent, _ in project.rows("PRAGMA foreign_key_check")
             ),
             *_mention_faults(project, states),
-            *_log_faults(project, "mention", states),
-            *_log_faults(project, "document", documents),
+            *(fault for kind in KINDS for fault in _log_faults(project, kind)),
             *_step_faults(project),
             *(
                 f"The proposals for {_named(states[id])} cannot be read."
@@ -90,21 +80,22 @@ def _mention_faults(project: Store, states: Mapping[str, MentionState]) -> Itera
         yield from (_sentence(state, fault) for fault in faults)
 
 
-def _log_faults(
-    project: Store, subject: Subject, states: Mapping[str, MentionState | DocumentState]
-) -> Iterator[str]:
-    first = _FIRST_VALUES[subject]
+def _log_faults(project: Store, kind: Kind) -> Iterator[str]:
+    # The other fields start as they were imported, which only the log's first "before" records.
+    first = KINDS[kind].unsaid
+    if kind == "statement":
+        del first["evidence"]
     replayed: dict[str, dict[str, Any]] = {}
     broken = set()
-    for _, id, before, after in own_changes(project, subject):
+    for _, id, before, after in own_changes(project, kind):
         fields = replayed.setdefault(id, dict(first))
         if any(fields.get(name, old) != old for name, old in before.items()):
             broken.add(id)
         fields.update(after)
-    for id, state in states.items():
+    for id, state in KINDS[kind].read(project, None).items():
         if id in broken:
             yield _sentence(state, "has a gap in its history")
-        elif state != state._replace(**replayed.get(id, first)):
+        elif state != changed(state, replayed.get(id, first)):
             yield _sentence(state, "is not as its history leaves it")
 
 
@@ -128,11 +119,11 @@ def _step_faults(project: Store) -> Iterator[str]:
         yield "The undo steps do not follow from the log."
 
 
-def _named(state: MentionState | DocumentState) -> str:
-    if isinstance(state, DocumentState):
-        return f"the document {state.id}"
-    return f"the mention at {state.start} in {state.document}"
+def _named(state: State) -> str:
+    if isinstance(state, MentionState):
+        return f"the mention at {state.start} in {state.document}"
+    return f"the {KIND_OF[type(state)]} {state.id}"
 
 
-def _sentence(state: MentionState | DocumentState, fault: str) -> str:
+def _sentence(state: State, fault: str) -> str:
     return f"The {_named(state).removeprefix('the ')} {fault}."

@@ -1,22 +1,25 @@
-"""The table of documents. Whether one is present, finished or assigned changes through the log."""
+"""The table of documents. What curators say about one changes it through the log."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import astuple, fields
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from curator_app.corpus.model import Citation, Document, Section
 from curator_app.corpus.sheets.model import RowCells
 from curator_app.errors import CuratorError
 from curator_app.project.storage.file.tables import AMONG_TEXTS, Tables, text_list
+from curator_app.project.storage.mentions import Opinion, list_decoder
 from curator_app.project.storage.values import fields_from, ids_from, to_json
 
 DOCUMENTS_IN_ORDER = "SELECT id FROM documents WHERE present = 1 ORDER BY number"
 
 _CITATION = tuple(field.name for field in fields(Citation))
 _DESCRIPTION = (*_CITATION, "source", "header", "sections", "pages", "extras")
+
+Screening = Literal["unscreened", "included", "excluded", "maybe"]
 
 
 class DocumentState(NamedTuple):
@@ -28,6 +31,27 @@ class DocumentState(NamedTuple):
     finished: bool = False
     assigned: tuple[str, ...] = ()
     """The names of the curators whose share it is."""
+    screening: Screening = "unscreened"
+    reason: str = ""
+    curator: str = ""
+    """Who screened it; then when, and by which event."""
+    time: str = ""
+    event: str = ""
+    disputes: tuple[Opinion, ...] = ()
+
+    @property
+    def decided(self) -> bool:
+        return self.screening != "unscreened"
+
+    @property
+    def unchecked(self) -> bool:
+        """No rule screens a document."""
+        return False
+
+    @property
+    def opinion(self) -> Opinion:
+        """Its screening, as one side of a disagreement."""
+        return Opinion(self.curator, self.screening, (), self.time, self.event)
 
 
 class DocumentEntry(NamedTuple):
@@ -63,12 +87,11 @@ def document_ids(project: Tables) -> list[str]:
 
 def document_states(project: Tables, ids: Iterable[str] | None = None) -> dict[str, DocumentState]:
     """Of all documents or of those named, removed ones included, in the order of import."""
-    rows = _select(project, "id, present, finished, assigned", ids, "1")
+    names = DocumentState._fields[1:]
+    rows = _select(project, f"id, json_array({', '.join(names)})", ids, "1")
+    decode = list_decoder(names)
     with project.decoding("a document"):
-        return {
-            id: DocumentState(id, bool(present), bool(finished), ids_from(assigned))
-            for id, present, finished, assigned in rows
-        }
+        return {id: DocumentState._make((id, *decode(listed))) for id, listed in rows}
 
 
 def citations(project: Tables) -> dict[str, Citation]:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
@@ -17,12 +17,9 @@ from curator_app.project.storage.file.tables import (
     Tables,
     text_list,
 )
-from curator_app.project.storage.mentions import MEANING_FIELDS, decoded, encoded
+from curator_app.project.storage.mentions import MEANING_FIELDS, encoded
+from curator_app.project.storage.subjects import KINDS, Kind
 from curator_app.project.storage.values import fields_from, time_from, to_json
-
-Subject = Literal["mention", "document"]
-
-_CHANGES: dict[Subject, str] = {"mention": "changes", "document": "document_changes"}
 
 HAND_OVER = "share"
 """The action by which a copy becomes one person's. It empties the undo stack, and is not merged."""
@@ -48,15 +45,16 @@ class Event(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """The fields that an event changed in the same way in several mentions or documents."""
+    """The fields that an event changed in the same way in several subjects of one kind."""
 
+    kind: Kind
     before: Mapping[str, Any]
     after: Mapping[str, Any]
     ids: Sequence[str]
 
 
 class LoggedChange(NamedTuple):
-    """The fields that one event changed in one mention or document."""
+    """The fields that one event changed in one subject."""
 
     event: int
     id: str
@@ -84,13 +82,13 @@ def events_numbered(project: Tables, numbers: Iterable[int]) -> dict[int, Event]
     return {e.number: e for e in _events(project, f"number {AMONG}", to_json(list(numbers)))}
 
 
-def events_touching(project: Tables, subject: Subject, id: str) -> list[Event]:
-    """Those that changed one mention or document, here or in a merged copy."""
+def events_touching(project: Tables, kind: Kind, id: str) -> list[Event]:
+    """Those that changed one subject, here or in a merged copy."""
     changing = (
-        f"SELECT event FROM {_CHANGES[subject]} "
-        f"WHERE {subject} = (SELECT number FROM {subject}s WHERE id = ?)"
+        "SELECT event FROM changes "
+        f"WHERE kind = ? AND subject = (SELECT number FROM {kind}s WHERE id = ?)"
     )
-    return _events(project, f"number IN ({changing})", id)
+    return _events(project, f"number IN ({changing})", kind, id)
 
 
 def append_event(project: Tables, event: Event) -> int:
@@ -101,48 +99,49 @@ def append_event(project: Tables, event: Event) -> int:
         return inserted.lastrowid or 0
 
 
-def log_differences(
-    project: Tables, event: int, subject: Subject, differences: Iterable[Difference]
-) -> None:
-    """Record what `event` changed. Each difference is stored once, however many ids it has."""
+def apply_differences(project: Tables, event: int, differences: Iterable[Difference]) -> None:
+    """Record what `event` changes, and change it. A difference is stored once for all its ids."""
     with project.writing() as db:
         for difference in differences:
-            _log(db, event, subject, difference)
-
-
-def apply_differences(
-    project: Tables, event: int, subject: Subject, differences: Iterable[Difference]
-) -> None:
-    """`log_differences`, and give the mentions or documents their fields as they are afterwards."""
-    with project.writing() as db:
-        for difference in differences:
-            numbers = _log(db, event, subject, difference)
+            numbers = _log(db, event, difference, applied=True)
             assignments = ", ".join(f"{name} = ?" for name in difference.after)
             db.execute(
-                f"UPDATE {subject}s SET {assignments} WHERE number {AMONG}",
+                f"UPDATE {difference.kind}s SET {assignments} WHERE number {AMONG}",
                 (*encoded(difference.after).values(), numbers),
             )
 
 
-def changes_by(project: Tables, subject: Subject, events: Iterable[int]) -> list[LoggedChange]:
-    """What these events changed, oldest first."""
-    return list(_changes(project, subject, f"changed.event {AMONG}", to_json(list(events))))
+def log_as_history(project: Tables, event: int, differences: Iterable[Difference]) -> None:
+    """Record what `event` changed elsewhere: in another copy, or in another text of the paper."""
+    with project.writing() as db:
+        for difference in differences:
+            _log(db, event, difference, applied=False)
 
 
-def changes_to(project: Tables, subject: Subject, ids: Iterable[str]) -> list[LoggedChange]:
-    """What changed these mentions or documents in this copy, oldest first."""
-    condition = f"{subject}s.id {AMONG_TEXTS} AND NOT merged"
-    return list(_changes(project, subject, condition, text_list(ids)))
+def changes_by(project: Tables, kind: Kind, events: Iterable[int]) -> list[LoggedChange]:
+    """What these events changed in the copy where they happened, oldest first."""
+    condition = f"changes.event {AMONG} AND (applied OR merged)"
+    return list(_changes(project, kind, condition, to_json(list(events))))
 
 
-def all_changes_to(project: Tables, subject: Subject, ids: Iterable[str]) -> list[LoggedChange]:
+def changes_to(project: Tables, kind: Kind, ids: Iterable[str]) -> list[LoggedChange]:
+    """What changed these subjects in this copy, oldest first."""
+    return list(_changes(project, kind, f"{_among(kind)} AND applied", text_list(ids)))
+
+
+def changes_elsewhere(project: Tables, kind: Kind, ids: Iterable[str]) -> list[LoggedChange]:
+    """What `log_as_history` has recorded of these subjects."""
+    return list(_changes(project, kind, f"{_among(kind)} AND NOT applied", text_list(ids)))
+
+
+def all_changes_to(project: Tables, kind: Kind, ids: Iterable[str]) -> list[LoggedChange]:
     """`changes_to`, with what changed them in merged copies."""
-    return list(_changes(project, subject, f"{subject}s.id {AMONG_TEXTS}", text_list(ids)))
+    return list(_changes(project, kind, _among(kind), text_list(ids)))
 
 
-def own_changes(project: Tables, subject: Subject) -> Iterator[LoggedChange]:
+def own_changes(project: Tables, kind: Kind) -> Iterator[LoggedChange]:
     """All that changed in this copy, oldest first."""
-    return _changes(project, subject, "NOT merged")
+    return _changes(project, kind, "applied")
 
 
 def push_step(project: Tables, event: int) -> None:
@@ -185,14 +184,14 @@ def deciding_steps(project: Tables) -> int:
         return db["events"].count_where(f"decided AND number IN ({standing})")
 
 
-def _log(db: Database, event: int, subject: Subject, difference: Difference) -> str:
+def _log(db: Database, event: int, difference: Difference, *, applied: bool) -> str:
     """Returns the numbers of the rows that it concerns, as a JSON list."""
-    before, after, ids = difference
-    if subject == "mention":
+    kind, before, after, ids = difference
+    if kind == "mention":
         named, listed = NAMED_MENTIONS, to_json(list(ids))
     else:
         named, listed = f"id {AMONG_TEXTS}", text_list(ids)
-    query = f"SELECT json_group_array(number) FROM {subject}s WHERE {named}"
+    query = f"SELECT json_group_array(number) FROM {kind}s WHERE {named}"
     ((numbers,),) = db.execute(query, [listed])
     sides = [
         to_json(encoded({name: side[name] for name in side if name not in MEANING_FIELDS}))
@@ -200,10 +199,14 @@ def _log(db: Database, event: int, subject: Subject, difference: Difference) -> 
     ]
     edit = db.execute("INSERT INTO edits VALUES (NULL, ?, ?)", sides).lastrowid
     db.execute(
-        f"INSERT INTO {_CHANGES[subject]} SELECT ?, value, ? FROM json_each(?)",
-        (event, edit, numbers),
+        "INSERT INTO changes SELECT ?, ?, value, ?, ? FROM json_each(?)",
+        (event, kind, edit, applied, numbers),
     )
     return str(numbers)
+
+
+def _among(kind: Kind) -> str:
+    return f"changes.subject IN (SELECT number FROM {kind}s WHERE id {AMONG_TEXTS})"
 
 
 def _events(project: Tables, condition: str, *parameters: object) -> list[Event]:
@@ -218,16 +221,19 @@ def _events(project: Tables, condition: str, *parameters: object) -> list[Event]
 
 
 def _changes(
-    project: Tables, subject: Subject, condition: str, *parameters: object
+    project: Tables, kind: Kind, condition: str, *parameters: object
 ) -> Iterator[LoggedChange]:
+    # The plus keeps SQLite from reading all of a kind's changes to find those of one event.
+    of_kind = "+kind" if condition.startswith("changes.event") else "kind"
     rows = project.rows(
-        f"SELECT changed.event, {subject}s.id, before, after FROM {_CHANGES[subject]} AS changed "
-        f"JOIN {subject}s ON {subject}s.number = changed.{subject} "
-        "JOIN edits ON edits.number = edit JOIN events ON events.number = changed.event "
-        f"WHERE {condition} ORDER BY changed.event, changed.{subject}",
+        f"SELECT changes.event, {kind}s.id, before, after FROM changes "
+        f"CROSS JOIN {kind}s ON {kind}s.number = changes.subject "
+        "CROSS JOIN edits ON edits.number = edit "
+        "CROSS JOIN events ON events.number = changes.event "
+        f"WHERE {of_kind} = '{kind}' AND {condition} ORDER BY changes.event, changes.subject",
         *parameters,
     )
-    fields = cache(lambda side: decoded(json.loads(side)))
+    fields = cache(lambda side: KINDS[kind].decoded(json.loads(side)))
     with project.decoding("the log"):
         for event, id, before, after in rows:
             yield LoggedChange(event, id, fields(before), fields(after))

@@ -17,7 +17,7 @@ FindHistory = Literal["none", "logged", "undone"]
 
 _ACTIONS = (
     "FROM changes JOIN events ON events.number = changes.event "
-    "WHERE changes.mention = mentions.number"
+    "WHERE kind = 'mention' AND subject = mentions.number"
 )
 
 
@@ -26,7 +26,8 @@ def find_histories(project: Tables, documents: Iterable[str]) -> dict[str, FindH
     rows = project.rows(
         f"SELECT id, present, (SELECT action {_ACTIONS} ORDER BY changes.event DESC LIMIT 1) "
         f"FROM mentions WHERE document {AMONG_TEXTS} AND origin = 'finder' "
-        f"AND NOT EXISTS (SELECT 1 {_ACTIONS} AND action NOT IN ('{FIND}', 'undo', 'redo')) "
+        f"AND NOT EXISTS (SELECT 1 {_ACTIONS} "
+        f"AND action NOT IN ('{FIND}', 'undo', 'redo', 'merge')) "
         "AND NOT EXISTS (SELECT 1 FROM frozen_rankings WHERE mention = mentions.number)",
         text_list(documents),
     )
@@ -40,7 +41,8 @@ def first_spans(project: Tables, documents: Iterable[str]) -> dict[str, tuple[Sp
     """For each mention whose spans a curator has changed, those that it had at first."""
     rows = project.rows(
         "SELECT mentions.id, mentions.spans, json_extract(before, '$.spans'), min(changes.event) "
-        "FROM mentions JOIN changes ON mention = mentions.number JOIN edits ON edits.number = edit "
+        "FROM mentions CROSS JOIN changes ON kind = 'mention' AND subject = mentions.number "
+        "JOIN edits ON edits.number = edit "
         f"WHERE document {AMONG_TEXTS} AND json_extract(before, '$.spans') NOT NULL "
         "GROUP BY mentions.number",
         text_list(documents),

@@ -30,7 +30,8 @@ from curator_app.project.storage.values import fields_from, ids_from, to_json
 PRESENT = "present AND document NOT IN (SELECT id FROM documents WHERE present = 0)"
 """SQL for the mentions that the project has now: a removed document takes its mentions along."""
 UNTOUCHED_FOUND = (
-    "origin = 'finder' AND NOT EXISTS (SELECT 1 FROM changes WHERE mention = number) "
+    "origin = 'finder' "
+    "AND NOT EXISTS (SELECT 1 FROM changes WHERE kind = 'mention' AND subject = number) "
     "AND NOT EXISTS (SELECT 1 FROM frozen_rankings WHERE mention = number)"
 )
 """SQL for the found mentions that have no history."""

@@ -23,7 +23,8 @@ _SETTINGS_BY_TYPE = (DECLARED, "searches")
 _SAME_BINDING = ("key", "root", "own_terms", "ranks")
 _TYPE_WAS_LOGGED = (
     "EXISTS (SELECT 1 FROM changes JOIN edits ON edits.number = edit "
-    "WHERE mention = mentions.number AND json_extract(after, '$.type') NOT NULL)"
+    "WHERE kind = 'mention' AND subject = mentions.number AND applied "
+    "AND json_extract(after, '$.type') NOT NULL)"
 )
 
 

@@ -33,11 +33,13 @@ class Opinion(NamedTuple):
     """What a colleague decided otherwise."""
 
     curator: str
-    status: Status
+    status: str
     links: tuple[Link, ...]
     time: str = ""
     event: str = ""
     """Both are empty for a dispute from the first format."""
+    fields: tuple[tuple[str, Any], ...] = ()
+    """What else they have otherwise, such as a mention's spans."""
 
     @property
     def concepts(self) -> tuple[str, ...]:
@@ -234,18 +236,23 @@ def _links_from(text: str) -> tuple[Link, ...]:
 @_once
 def _opinions_from(text: str) -> tuple[Opinion, ...]:
     return tuple(
-        Opinion(curator, status, tuple(map(Link._make, links)), *when)
-        for curator, status, links, *when in json.loads(text)
+        Opinion(curator, status, tuple(map(Link._make, links)), *map(_frozen, rest))
+        for curator, status, links, *rest in json.loads(text)
     )
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 _list_text = _once(to_json)
 _CODECS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     "spans": (_spans_text, spans_from),
+    "evidence": (_list_text, lambda text: _frozen(json.loads(text))),
     "status": (str, _status_from),
     "time": (str, time_from),
     "links": (_list_text, _links_from),
     "disputes": (_list_text, _opinions_from),
     **dict.fromkeys(("given", "rejected", "audited", "assigned"), (_list_text, ids_from)),
-    **dict.fromkeys(("doubtful", "present", "flagged", "finished"), (int, bool)),
+    **dict.fromkeys(("doubtful", "present", "flagged", "finished", "negated"), (int, bool)),
 }

@@ -165,7 +165,7 @@ def test_the_old_file_is_kept_as_a_backup(printed):
     Store.open(Path("study.curator")).close()
     kept = backups.list_backups(Path("study.curator").absolute())
     (backup,) = [each for each in kept if each.reason == "migration"]
-    assert b"document_changes" in Path("study.curator").read_bytes()
+    assert b"changes_by_subject" in Path("study.curator").read_bytes()
     assert backup.path.read_bytes()[100:] == old[100:]  # the header counts the changes
 
 

@@ -81,7 +81,9 @@ def contents(project, scratch):
 
     def described(state):
         dispute = state.dispute and [*state.dispute[:2], state.dispute.concepts]
-        return state._asdict() | {"concepts": state.concepts, "dispute": dispute}
+        disputes = [opinion[:5] for opinion in state.disputes]
+        derived = {"concepts": state.concepts, "dispute": dispute, "disputes": disputes}
+        return state._asdict() | derived
 
     def named(concept):
         return concept._asdict() | {"ontology": concept.ontology_name}

@@ -90,9 +90,8 @@ class ImportPlan:
             stamp,
             "import",
             summary,
-            edits,
+            [*edits, *documents],
             details,
-            documents=documents,
             undoable=undoable,
         )
         self._write_validations()

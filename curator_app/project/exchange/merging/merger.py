@@ -45,6 +45,7 @@ from curator_app.project.storage.revisions import REVISED, revises
 from curator_app.project.storage.settings import SHARE_OWNER, note_inputs
 from curator_app.project.storage.sheets import copy_sheets
 from curator_app.project.storage.store import Store
+from curator_app.project.storage.subjects import Kind
 
 _UNDECIDED = {name: MentionState._field_defaults[name] for name in STANDING_FIELDS}
 
@@ -147,9 +148,8 @@ class _Merger:
             new_stamp(project),
             "merge",
             summary,
-            edits,
+            [*edits, *documents],
             details,
-            documents=documents,
             even_if_empty=bool(other.news),
         )
         change = with_their_mentions(project, change, documents)
@@ -320,14 +320,14 @@ class _Merger:
         changed = [after.id for before, after in edits if before != after]
         copy_frozen_rankings(self.other.copy, self.project, changed)
 
-    def _bring_history(self, shared: dict[events.Subject, Collection[str]]) -> None:
+    def _bring_history(self, shared: dict[Kind, Collection[str]]) -> None:
         stored = {event.id for event in events.all_events(self.project)}
         for event in self.other.news:
             if event.id not in stored:
                 number = events.append_event(self.project, event._replace(merged=True))
                 for subject, ids in shared.items():
                     differences = self.other.differences(subject, event, ids)
-                    events.log_differences(self.project, number, subject, differences)
+                    events.log_as_history(self.project, number, differences)
 
     def _set_aside(self, message: str) -> None:
         self.notices.set_aside(message, self.other.copy.path)

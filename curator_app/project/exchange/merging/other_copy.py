@@ -10,10 +10,11 @@ from curator_app.project.storage import events
 from curator_app.project.storage.bindings import Binding, bindings_for, list_bindings
 from curator_app.project.storage.concepts import KnownConcept, concepts_by_key
 from curator_app.project.storage.documents import DocumentState, document_states
-from curator_app.project.storage.events import HAND_OVER, Difference, Event, Subject
+from curator_app.project.storage.events import HAND_OVER, Difference, Event
 from curator_app.project.storage.mention_rows import all_mentions
 from curator_app.project.storage.mentions import Link, MentionState, fields_of
 from curator_app.project.storage.store import Store
+from curator_app.project.storage.subjects import Kind
 
 State = TypeVar("State", MentionState, DocumentState)
 
@@ -48,7 +49,7 @@ class OtherCopy:
             for each in concepts_by_key(self.copy).values()
         ]
 
-    def bases(self, subject: Subject, theirs: Mapping[str, State]) -> dict[str, State]:
+    def bases(self, subject: Kind, theirs: Mapping[str, State]) -> dict[str, State]:
         """Those of `theirs` that the news touched, as they stood before it."""
         own_news = [event.number for event in self.news if not event.merged]
         bases: dict[str, State] = {}
@@ -57,7 +58,7 @@ class OtherCopy:
                 bases[id] = bases.get(id, theirs[id])._replace(**self._translated(before))
         return bases
 
-    def differences(self, subject: Subject, event: Event, ids: Container[str]) -> list[Difference]:
+    def differences(self, subject: Kind, event: Event, ids: Container[str]) -> list[Difference]:
         """What one of its events changed in `ids`."""
         alike: dict[object, list[events.LoggedChange]] = {}
         for change in events.changes_by(self.copy, subject, [event.number]):
@@ -65,6 +66,7 @@ class OtherCopy:
                 alike.setdefault((*change.before.items(), *change.after.items()), []).append(change)
         return [
             Difference(
+                subject,
                 self._translated(same[0].before),
                 self._translated(same[0].after),
                 [change.id for change in same],

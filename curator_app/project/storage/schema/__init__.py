@@ -9,7 +9,7 @@ import sqlite3
 
 from sqlite_utils import Database, Migrations
 
-from curator_app.project.storage.schema import first_format, second_format
+from curator_app.project.storage.schema import first_format, second_format, third_format
 from curator_app.project.storage.schema.conversion import convert_first_format
 
 APPLICATION_ID = int.from_bytes(b"CURA")
@@ -46,6 +46,16 @@ def second_version(db: Database) -> None:
         raise damage from error
     for table in _REPLACED_TABLES:
         db.execute(f"DROP TABLE old_{table}")
+
+
+@migrations()
+def third_version(db: Database) -> None:
+    """One transaction too."""
+    for table in ("events", "edits", "changes"):
+        db.execute(f"DROP TRIGGER {table}_are_not_changed")
+        db.execute(f"DROP TRIGGER {table}_are_not_deleted")
+    _create(db, third_format.TABLES)
+    _create(db, third_format.GUARDS)
 
 
 def _create(db: Database, statements: str) -> None:
