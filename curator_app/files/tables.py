@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import io
 import itertools
 import re
 import sys
@@ -14,13 +13,15 @@ from typing import TextIO
 
 from curator_app.errors import InputError
 from curator_app.files import limits
+from curator_app.files.separated import SEPARATORS, guarded, records, separated_text, text_lines
 from curator_app.files.sources import Source, is_workbook
-from curator_app.files.text import decode, decode_head
+from curator_app.files.text import decode_head
 from curator_app.files.workbooks import (
     ROWS_BEFORE_HEADER,
     Grid,
+    Rows,
     first_rows,
-    read_workbook,
+    worksheet_rows,
     write_workbook,
 )
 from curator_app.notices import Notices
@@ -29,14 +30,9 @@ Columns = Mapping[str, Sequence[str]]
 """Each field's header spellings, best first. Case, spaces and punctuation do not count."""
 
 TABLE_FORMATS = ("tsv", "csv", "xlsx")
-SEPARATORS = "\t,;|"
 
 _REMARK = re.compile(r"[(\[][^()\[\]]{0,80}[)\]]\s*\Z")
 _HEAD_CHARACTERS = 1 << 15
-# What a spreadsheet would run. Apostrophes count too, so that guarding can be undone exactly.
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
-# How programs keep Excel from dropping the zeros of 007.
-_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +64,7 @@ class Row:
         """The filled cells, by header, that none of `fields` reads."""
         read = {self.positions[field][0] for field in fields if field in self.positions}
         return {
-            unguarded(name).strip() or f"column {position + 1}": cell
+            name.strip() or f"column {position + 1}": cell
             for position, (name, cell) in enumerate(zip(self.header, self.cells, strict=False))
             if cell.strip() and position not in read
         }
@@ -130,8 +126,8 @@ def fields_in(head: str, columns: Columns, required: Sequence[str] = ()) -> set[
 
 def cells_of(line: str, count: int) -> list[str]:
     """The filled cells of a line that has no header, if some separator gives `count` of them."""
-    for separator in SEPARATORS if len(line) < _HEAD_CHARACTERS else ():
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    for separator in SEPARATORS if 0 < len(line) < _HEAD_CHARACTERS else ():
+        cells = next(records(line, separator)).cells
         if len(filled := [cell.strip() for cell in cells if cell.strip()]) >= count:
             return filled
     return []
@@ -159,24 +155,12 @@ def write_separated(
     writer.writerows([guarded(cell) for cell in row] for row in rows)
 
 
-def guarded(cell: str | int) -> str:
-    """With an apostrophe in front, if a spreadsheet would run it as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else str(cell)
-
-
-def unguarded(cell: str) -> str:
-    """Less what a program put around it to keep it as text."""
-    if kept := _KEPT_AS_TEXT.fullmatch(cell):
-        return kept[1]
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
-
-
 def _sheets(
     source: Source, columns: Columns, required: Sequence[str], notices: Notices | None
-) -> list[tuple[str, _Header, Grid, bool]]:
+) -> list[tuple[str, _Header, Rows, bool]]:
     """Each sheet that has a header: its name, header, rows, and whether separators made them."""
     if is_workbook(source):
-        grids = read_workbook(source)
+        grids = first_rows(source)
         headers = {name: _header(grid, columns, required) for name, grid in grids.items()}
         widths = {len(header.cells) for header in headers.values() if header}
         for name, grid in grids.items():
@@ -187,17 +171,13 @@ def _sheets(
             (
                 f"{source}, sheet {name}" if len(grids) > 1 else source.name,
                 header,
-                grids[name],
+                _worksheet_rows(source, name, header, notices),
                 False,
             )
             for name, header in headers.items()
             if header
         ]
-    if source.head(4) == b"\xd0\xcf\x11\xe0" or source.head(2) == b"PK":
-        raise InputError(
-            source, "is in an office format that is not read. Save it as .xlsx or CSV."
-        )
-    text = decode(source.read_bytes())
+    text = separated_text(source)
     found = _separated_header(text[:_HEAD_CHARACTERS], columns, required)
     if not found:
         return []
@@ -205,19 +185,28 @@ def _sheets(
     return [(source.name, header, split_rows(source, text, separator, header.line), True)]
 
 
+def _worksheet_rows(source: Source, name: str, header: _Header, notices: Notices | None) -> Rows:
+    unread = Notices() if notices is None else notices
+    columns = set(itertools.chain(*header.positions.values()))
+    yield from worksheet_rows(source, name, header.line, unread, columns)
+    if notices is None and unread.items:
+        problem = (
+            "has a formula with no saved result. Open it in a spreadsheet program, and save it."
+        )
+        raise InputError(source, problem, unread.items[0].line)
+
+
 def _separated_header(
     head: str, columns: Columns, required: Sequence[str]
 ) -> tuple[str, _Header] | None:
-    lines = list(itertools.islice(io.StringIO(head, newline=""), ROWS_BEFORE_HEADER))
+    lines = list(itertools.islice(text_lines(head), ROWS_BEFORE_HEADER))
     found = []
     for separator in SEPARATORS:
         # Line by line, so that a stray quote in a title cannot swallow the header.
-        cells = (
-            next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines
-        )
+        cells = (next(records(line, separator)).cells for line in lines)
         if header := _header(list(enumerate(cells, 1)), columns, required):
             found.append((separator, header))
-    return max(found, key=lambda each: (each[1].merit, len(each[1].cells)), default=None)
+    return max(found, key=lambda pair: (pair[1].merit, len(pair[1].cells)), default=None)
 
 
 def _header(grid: Grid, columns: Columns, required: Sequence[str]) -> _Header | None:
@@ -257,49 +246,32 @@ def _filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def split_rows(source: Source, text: str, separator: str, header_line: int) -> Grid:
+def split_rows(source: Source, text: str, separator: str, header_line: int) -> Rows:
     """The cells of each row under the header."""
-    csv.field_size_limit(limits.MAX_DOCUMENT_CHARACTERS)
-    lines = io.StringIO(text, newline="").readlines()
-    if len(lines) > limits.MAX_TABLE_ROWS:
-        raise limits.past_limit(source, f"has more than {limits.MAX_TABLE_ROWS:,} lines")
-    spaced = f"{separator} " in lines[header_line - 1]
-    reader = csv.reader(
-        lines[header_line:], delimiter=separator, strict=True, skipinitialspace=spaced
-    )
-    grid: Grid = []
-    line = header_line + 1
-    tabs = lines[header_line - 1].count("\t") if separator == "\t" else 0
-    try:
-        for cells in reader:
-            row = lines[line - 1 : header_line + reader.line_num]
-            if len(row) > 1 and tabs and all(each.count("\t") >= tabs for each in row):
-                raise csv.Error("two stray quotes join rows that are each whole")
-            grid.append((line, [unguarded(cell) for cell in cells]))
-            line = header_line + reader.line_num + 1
-    except csv.Error as error:
-        if separator != "\t":
-            raise InputError(
-                source, 'has a quote that is not closed, or not doubled ("") inside a cell.', line
-            ) from error
-        # Most programs write tab-separated text with no quoting at all.
-        numbered = enumerate(lines[header_line:], header_line + 1)
-        return [(number, each.rstrip("\r\n").split("\t")) for number, each in numbered]
-    return grid
+    header = next(itertools.islice(text_lines(text), header_line - 1, None))
+    is_spaced = f"{separator} " in header
+    for record in records(text, separator, header_line):
+        record.check(source)
+        yield (
+            record.line,
+            [cell.lstrip(" ") for cell in record.cells] if is_spaced else record.cells,
+        )
 
 
 def _rows(
-    file: str, header: _Header, grid: Grid, separated: bool, notices: Notices | None
+    file: str, header: _Header, rows: Rows, separated: bool, notices: Notices | None
 ) -> Iterator[Row]:
-    width = len(header.cells)
+    width, names = len(header.cells), list(map(str.strip, header.cells))
     if width > limits.MAX_TABLE_COLUMNS:
         raise limits.past_limit(file, f"has more than {limits.MAX_TABLE_COLUMNS:,} columns")
-    for line, cells in grid:
-        if line <= header.line or not any(map(str.strip, cells)):
+    for line, cells in rows:
+        if not any(map(str.strip, cells)):
             continue
         if separated and width == 1:  # a list, in which no character separates
             cells = ["\t".join(cells)]
-        if cells == header.cells and _filled(cells) > 1:  # tables pasted one under another
+        if (
+            list(map(str.strip, cells)) == names and _filled(cells) > 1
+        ):  # tables pasted one under another
             continue
         if separated and _filled(cells[width:]):
             problem = (

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from bs4.dammit import UnicodeDammit
 
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_NOT_ASCII = bytes(range(0x80, 0x100))
 _LINE = re.compile(r"([^\r\n]*)(?:\r{0,2}\n|\r|\Z)")
 
 # It logs an empty file, and any binary one, as a failure; readers say what is wrong themselves.
@@ -36,10 +37,7 @@ def _decoded(data: bytes) -> UnicodeDammit:
 
 def decode_head(data: bytes) -> str:
     """The start of a file, less a last character that may have been cut in two."""
-    end = len(data)
-    while end > 2 and data[end - 1] > 0x7F:
-        end -= 2
-    return decode(data[:end] if end > 4 else data)
+    return decode(data if data.startswith(_MARKS[1:]) else data.rstrip(_NOT_ASCII) or data)
 
 
 def has_byte_order_mark(data: bytes) -> bool:

@@ -6,97 +6,148 @@ import datetime
 import io
 import re
 import tempfile
-import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+import zlib
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from curator_app.errors import CuratorError, InputError
 from curator_app.files import limits
 from curator_app.files.sources import Source
+from curator_app.files.text import counted
+from curator_app.files.worksheet_xml import (
+    NO_RESULT,
+    merged_down,
+    pieces,
+    visible_worksheets,
+    worksheet_parts,
+)
 from curator_app.files.xml import ILLEGAL_CHARACTERS
+from curator_app.notices import Notices
 
 Grid = list[tuple[int, list[str]]]
 """Rows that are not empty, each with its line."""
+
+Rows = Iterator[tuple[int, list[str]]]
+"""The same, read as they are asked for."""
 
 ROWS_BEFORE_HEADER = 50
 
 _EXCEL_ROWS = 1_048_576
 _EXCEL_CELL_CHARACTERS = 32_767
-_ZEROS = re.compile(r"0+(?:\.(0+))?")
-_ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 _NEEDS_ESCAPE = re.compile(f"{ILLEGAL_CHARACTERS.pattern}|\r|_(?=x[0-9A-Fa-f]{{4}})")
 
 
 def first_rows(source: Source) -> dict[str, Grid]:
     """The top of each visible sheet. Even that loads all the workbook's text, so it is kept."""
     if "first rows" not in source.peeks:
-        source.peeks["first rows"] = read_workbook(source, ROWS_BEFORE_HEADER)
+        with _opened(source) as archive:
+            source.peeks["first rows"] = {
+                name: list(islice(_rows(source, archive, name, {}), ROWS_BEFORE_HEADER))
+                for name in visible_worksheets(archive)
+            }
     tops: dict[str, Grid] = source.peeks["first rows"]
     return tops
 
 
-def read_workbook(source: Source, most_rows: int | None = None) -> dict[str, Grid]:
-    """The visible sheets, by name: whole, or as far as `most_rows` rows that are not empty."""
-    with _opened(source) as workbook:
-        shown = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
-        return {each.title: list(islice(_rows(source, each), most_rows)) for each in shown}
+def worksheet_rows(
+    source: Source,
+    name: str,
+    header_row: int,
+    notices: Notices | None = None,
+    columns: Container[int] | None = None,
+) -> Rows:
+    """The rows under the header. A cell that is merged over several rows is in each of them.
 
-
-def worksheet_rows(source: Source, name: str) -> Iterator[tuple[int, list[str]]]:
-    """One sheet's rows that are not empty, each with its line, read as they are asked for."""
-    with _opened(source) as workbook:
-        yield from _rows(source, workbook[name])
+    After the last, `notices` hears of any formulas with no saved result, in `columns` or in all.
+    """
+    no_result: dict[int, list[int]] = {}
+    with _opened(source) as archive:
+        rows = (row for row in _rows(source, archive, name, no_result) if row[0] > header_row)
+        merged = merged_down(archive, worksheet_parts(archive)[name])
+        yield from _filled_down(rows, merged) if merged else rows
+    for column, lines in sorted(no_result.items()):
+        if notices is not None and (columns is None or column in columns):
+            notices.set_aside(
+                f"set aside {counted(len(lines), 'formula')} with no saved result, in column "
+                f"{column + 1}. Open the workbook in a spreadsheet program, and save it.",
+                f"{source}, sheet {name}",
+                lines[0],
+            )
 
 
 @contextmanager
-def _opened(source: Source) -> Iterator[Any]:
-    import openpyxl
+def _opened(source: Source) -> Iterator[zipfile.ZipFile]:
+    from python_calamine import CalamineError
 
-    with source.open() as stream, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-        try:
-            yield openpyxl.load_workbook(stream, read_only=True, data_only=True)
-        except CuratorError:
-            raise
-        except Exception as error:  # openpyxl lets through whatever its parts raise
-            raise InputError(
-                source, "is not a workbook that can be read. Save it again as .xlsx or CSV."
-            ) from error
+    damage = (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError)
+    try:
+        with source.open() as stream, zipfile.ZipFile(stream) as archive:
+            yield archive
+    except damage as error:
+        raise InputError(
+            source,
+            f"is not a workbook that can be read ({error}). Save it again as .xlsx or CSV.",
+        ) from error
 
 
-def _rows(source: Source, sheet: Any) -> Iterator[tuple[int, list[str]]]:
-    sheet.reset_dimensions()  # some programs declare a wrong size
-    for line, row in enumerate(sheet.iter_rows(), 1):
-        if line > _EXCEL_ROWS:
+def _rows(
+    source: Source, archive: zipfile.ZipFile, name: str, no_result: dict[int, list[int]]
+) -> Rows:
+    from python_calamine import CalamineWorkbook
+
+    for before, piece in pieces(archive, worksheet_parts(archive)[name]):
+        with piece, CalamineWorkbook.from_filelike(piece) as workbook:
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        top, left = sheet.start or (0, 0)
+        if before + top + sheet.height > _EXCEL_ROWS:
             raise limits.past_limit(source, f"has more than {_EXCEL_ROWS:,} rows in a sheet")
-        cells = [_as_shown(cell) for cell in row[: limits.MAX_TABLE_COLUMNS + 1]]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield line, cells
+        # The rows start at the sheet's top, but their cells at the first column that is used.
+        rows = islice(sheet.iter_rows(preserve_errors=True), top, None)
+        for line, row in enumerate(rows, before + top + 1):
+            cells = [""] * left + [cell if type(cell) is str else _as_shown(cell) for cell in row]
+            del cells[limits.MAX_TABLE_COLUMNS + 1 :]
+            while NO_RESULT in cells:
+                cells[column := cells.index(NO_RESULT)] = ""
+                no_result.setdefault(column, []).append(line)
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield line, cells
+        del sheet, rows
 
 
-def _as_shown(cell: Any) -> str:
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, str):
-        text = _ESCAPED.sub(lambda match: chr(int(match[1], 16)), value)
-        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+def _filled_down(rows: Rows, merged: dict[int, list[tuple[int, int]]]) -> Rows:
+    spread: dict[int, tuple[str, int]] = {}  # by column: the text, and its last row
+    done = 0
+    for line, typed in chain(rows, [(_EXCEL_ROWS + 1, [])]):
+        for number in range(done + 1, line + 1):
+            spread = {column: cell for column, cell in spread.items() if cell[1] >= number}
+            if not spread:
+                break
+            cells = typed if number == line else []
+            cells += [""] * (max(spread) + 1 - len(cells))
+            for column, (text, _) in spread.items():
+                cells[column] = text
+            if number < line:
+                yield number, cells
+        for column, last in merged.get(line, ()):
+            if column < len(typed) and typed[column]:
+                spread[column] = typed[column], min(last, _EXCEL_ROWS)
+        if typed:
+            yield line, typed
+        done = line
+
+
+def _as_shown(value: object) -> str:
+    if isinstance(value, float):
+        return str(int(value) if value.is_integer() else value)
     if isinstance(value, datetime.datetime):
         return value.isoformat().removesuffix("T00:00:00")
-    if type(value) not in (int, float):
-        return str(value)
-    # The formats "000" and "0.00" are how a sheet shows the ids 007 and 250.10.
-    if zeros := _ZEROS.fullmatch(cell.number_format or ""):
-        decimals = len(zeros[1] or "")
-        if round(value, decimals) == value:
-            return f"{value:0{len(zeros[0])}.{decimals}f}"
-    return str(int(value) if float(value).is_integer() else value)
+    return str(getattr(value, "value", value))  # an error's value is "#N/A" or the like
 
 
 def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:

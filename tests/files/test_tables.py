@@ -6,6 +6,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from curator_app.corpus.sheets.grids import headed_grids
 from curator_app.errors import InputError
 from curator_app.files.sources import open_sources
 from curator_app.files.tables import TABLE_FORMATS, read_table, write_table
@@ -146,3 +147,18 @@ def test_a_code_with_decimals_keeps_the_zeros_that_its_sheet_shows(tmp_path, val
     workbook.active["A2"].number_format = format
     workbook.save(tmp_path / "t.xlsx")
     assert rows_of(tmp_path / "t.xlsx")[0]["id"] == shown
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ('id,name\n1,"big" pig\n2,5" pipe\n3, "a, b"\n', ["big pig", '5" pipe', "a, b"]),
+        ('id\tname\n1\t"big" pig\n2\t"a ""b"""\n', ['"big" pig', 'a "b"']),
+    ],
+)
+def test_a_stray_quote_reads_the_same_in_a_table_and_in_a_users_sheet(tmp_path, text, names):
+    path = saved(tmp_path, text)
+    with open_sources(path) as (source,):
+        (grid,) = headed_grids(source, ["name"])
+        assert [cells[1] for _, cells in grid.rows()] == names
+    assert [row["name"] for row in rows_of(path)] == names

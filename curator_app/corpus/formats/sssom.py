@@ -17,9 +17,10 @@ from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.model import Curation, Document, Match, Mention
 from curator_app.corpus.spans.anchoring import DEFAULT_TYPE
 from curator_app.errors import InputError
+from curator_app.files.separated import guarded
 from curator_app.files.sources import Source
 from curator_app.files.sssom import COLUMNS, is_sssom, without_metadata
-from curator_app.files.tables import Row, guarded, read_table
+from curator_app.files.tables import Row, read_table
 from curator_app.files.text import counted, excerpt
 
 KEY = "sssom"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -11,12 +11,10 @@ from curator_app.corpus.sheets import separated
 from curator_app.corpus.sheets.headers import column_names, header_naming, likely_header
 from curator_app.errors import InputError
 from curator_app.files import limits
+from curator_app.files.separated import Record, records, separated_text
 from curator_app.files.sources import Source, is_workbook
-from curator_app.files.text import decode
-from curator_app.files.workbooks import ROWS_BEFORE_HEADER, Grid, first_rows, worksheet_rows
-
-Rows = Iterator[tuple[int, list[str]]]
-"""Those that are not empty, each with its number."""
+from curator_app.files.workbooks import ROWS_BEFORE_HEADER, Grid, Rows, first_rows, worksheet_rows
+from curator_app.notices import Notices
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
 
@@ -28,29 +26,24 @@ class HeadedGrid:
     worksheet: str
     header_row: int
     header: tuple[str, ...]
-    every_row: Callable[[], Rows]
+    read: Callable[[Notices | None, Container[int] | None], Rows]
 
-    def rows(self) -> Rows:
-        """Those under the header."""
-        return (each for each in self.every_row() if each[0] > self.header_row)
+    def rows(self, notices: Notices | None = None, columns: Container[int] | None = None) -> Rows:
+        """Those under the header. `notices` hears of cells in `columns` that cannot be read."""
+        return self.read(notices, columns)
 
 
 def headed_grids(source: Source, names: Sequence[str] = ()) -> list[HeadedGrid]:
     """A grid for each worksheet whose header has one of `names`; without any, for each at all."""
     if is_workbook(source):
         return _worksheets(source, names)
-    if source.head(4) in (b"\xd0\xcf\x11\xe0", b"PK\x03\x04"):
-        problem = "is in an office format that is not read. Save it as .xlsx or CSV."
-        raise InputError(source, problem)
-    text = decode(source.read_bytes())
+    text = separated_text(source)
     if "\0" in text[:1000]:
         problem = "has a NUL character, so it is not a sheet. Give a CSV, TSV or .xlsx file."
         raise InputError(source, problem)
-    if max(text.count("\n"), text.count("\r")) > limits.MAX_TABLE_ROWS:
-        raise limits.past_limit(source, f"has more than {limits.MAX_TABLE_ROWS:,} lines")
     separator = separated.separator_of(text, source.location)
-    found = separated.records(text, separator)
-    top = list(islice(_filled(found), ROWS_BEFORE_HEADER))
+    filled = (record for record in records(text, separator) if any(map(str.strip, record.cells)))
+    top = [(record.row, record.cells) for record in islice(filled, ROWS_BEFORE_HEADER)]
     row = top and (header_naming(top, names) if names else likely_header(top))
     if not row:
         return []
@@ -58,20 +51,22 @@ def headed_grids(source: Source, names: Sequence[str] = ()) -> list[HeadedGrid]:
     if len(cells) > 1 and _has_row_names(top, row):
         cells = ["", *cells]
 
-    def every_row() -> Rows:
-        found = text_records(text, source.location, len(cells))[1]
-        return _filled(_closed(found, source, row))
+    def read(*_: object) -> Rows:
+        for record in islice(text_records(text, source.location, len(cells))[1], row - 1, None):
+            record.check(source)
+            if record.row > row and any(map(str.strip, record.cells)):
+                yield record.row, record.cells
 
-    return [HeadedGrid("", row, _names(source, cells), every_row)]
+    return [HeadedGrid("", row, _names(source, cells), read)]
 
 
-def text_records(text: str, name: str, width: int) -> tuple[str, Iterator[separated.Record]]:
+def text_records(text: str, name: str, width: int) -> tuple[str, Iterator[Record]]:
     """The separator and the records of a text whose header has `width` columns."""
     if width == 1:
         separator = separated.list_separator(name)
         return separator, separated.list_records(text, separator)
     separator = separated.separator_of(text, name)
-    return separator, separated.records(text, separator)
+    return separator, records(text, separator)
 
 
 def _worksheets(source: Source, names: Sequence[str]) -> list[HeadedGrid]:
@@ -86,7 +81,7 @@ def _worksheets(source: Source, names: Sequence[str]) -> list[HeadedGrid]:
         width = max(len(cells) for number, cells in tops[name] if number >= row)
         cells = dict(tops[name])[row]
         header = _names(source, cells + [""] * (width - len(cells)))
-        grids.append(HeadedGrid(name, row, header, partial(worksheet_rows, source, name)))
+        grids.append(HeadedGrid(name, row, header, partial(worksheet_rows, source, name, row)))
     return grids
 
 
@@ -106,17 +101,3 @@ def _has_row_names(top: Grid, header_row: int) -> bool:
         and any(cells[-1].strip() for cells in body)
         and len({cells[0] for cells in body}) == len(body)
     )
-
-
-def _filled(found: Iterator[separated.Record]) -> Rows:
-    return ((each.row, each.cells) for each in found if any(map(str.strip, each.cells)))
-
-
-def _closed(
-    found: Iterator[separated.Record], source: Source, header_row: int
-) -> Iterator[separated.Record]:
-    for record in found:
-        if record.unclosed and record.row >= header_row:
-            problem = 'has a quote that is not closed, or not doubled ("") inside a cell.'
-            raise InputError(source, problem, record.row)
-        yield record

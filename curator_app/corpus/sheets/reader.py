@@ -129,7 +129,7 @@ class _TableReader:
         """Each row's number, text and mentions."""
         header, chosen = self._grid.header, sorted(self._chosen.items())
         width = len(header)
-        for done, (row, typed) in enumerate(self._grid.rows()):
+        for done, (row, typed) in enumerate(self._grid.rows(self._notices, self._chosen)):
             if done % _ROWS_BETWEEN_REPORTS == 0:
                 progress(f"Reading the sheet, row {row:,}", 0, 0)
             cells = [*map(str.strip, typed[:width]), *[""] * (width - len(typed))]

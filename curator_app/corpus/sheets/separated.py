@@ -1,17 +1,13 @@
-"""CSV and TSV as records that keep their own text, so that columns can be appended to it."""
+"""Which separator a user's CSV or TSV has, and appending columns to its own text."""
 
 from __future__ import annotations
 
 import codecs
-import csv
-import io
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
 
-from curator_app.files import limits
-from curator_app.files.tables import SEPARATORS, guarded, unguarded
+from curator_app.files.separated import SEPARATORS, Record, guarded, records
 from curator_app.files.text import encoding_of
 from curator_app.files.workbooks import ROWS_BEFORE_HEADER
 from curator_app.notices import Notices
@@ -19,54 +15,6 @@ from curator_app.notices import Notices
 _TOP_CHARACTERS = 1 << 20
 _TOP_RECORDS = 4 * ROWS_BEFORE_HEADER
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-
-
-class Record(NamedTuple):
-    """One row, which may take several lines."""
-
-    row: int
-    cells: list[str]
-    text: str
-    """As it was typed, with its line end."""
-    unclosed: bool = False
-    """A quote opens in it and never closes."""
-
-
-def records(text: str, separator: str) -> Iterator[Record]:
-    """Every row, the empty ones too. Their texts add up to `text`."""
-    csv.field_size_limit(limits.MAX_DOCUMENT_CHARACTERS)
-    lines = io.StringIO(text, newline="").readlines()
-    at = row = 0
-    while at < len(lines):
-        row += 1
-        cells, used, unclosed = _parsed(lines, at, separator)
-        typed = "".join(lines[at : at + used])
-        if "'" in typed or '="' in typed:
-            cells = list(map(unguarded, cells))
-        yield Record(row, cells, typed, unclosed)
-        at += used
-
-
-def _parsed(lines: list[str], at: int, separator: str) -> tuple[list[str], int, bool]:
-    line = lines[at]
-    plain = line.rstrip("\r\n").split(separator)
-    if '"' not in line:
-        return plain, 1, False
-    rest = map(lines.__getitem__, range(at, len(lines)))
-    reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=True)
-    try:
-        cells = next(reader)
-    except csv.Error:
-        if separator == "\t":  # most programs write tab-separated text with no quoting at all
-            return plain, 1, False
-        ended = line.rstrip("\r\n") + "\n"
-        cells = next(csv.reader([ended], delimiter=separator, skipinitialspace=True))
-        return cells, 1, cells[-1].endswith("\n")
-    joined = lines[at : at + reader.line_num]
-    whole = (each.count("\t") >= max(len(cells) - 1, 1) for each in joined)
-    if separator == "\t" and len(joined) > 1 and all(whole):  # two stray quotes
-        return plain, 1, False
-    return cells, len(joined), False
 
 
 def separator_of(text: str, name: str) -> str:
@@ -100,7 +48,7 @@ def list_records(text: str, separator: str) -> Iterator[Record]:
         if len(record.cells) > 1:
             body = record.text.rstrip("\r\n")
             quoted = _field(body, separator) + record.text[len(body) :]
-            record = Record(record.row, [body], quoted)
+            record = Record(record.row, record.line, [body], quoted)
         yield record
 
 
@@ -119,7 +67,7 @@ def with_columns(
     unnamed = width - len(rows[header_row - 1].cells)  # R writes no header above its row names
     width = max(width, *(len(each.cells) for each in rows[header_row - 1 :]))
     texts = [each.text for each in rows[: header_row - 1]]
-    for row, cells, text, _ in rows[header_row - 1 :]:
+    for row, _, cells, text, _ in rows[header_row - 1 :]:
         if body := text.rstrip("\r\n"):
             padding = [""] * (width - len(cells) - (unnamed if row == header_row else 0))
             fields = (_field(guarded(cell), separator) for cell in added.get(row, [""] * count))

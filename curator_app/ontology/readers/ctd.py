@@ -33,9 +33,9 @@ def read(source: Source, draft: Draft, progress: Progress) -> None:
     header_line = text.count("\n", 0, header.start()) + 1
     names = text[header.start() :].partition("\n")[0].split(header["separator"])
     columns = [name.strip('#" ').lower().replace(subject, "") for name in names]
-    rows = split_rows(source, text, header["separator"], header_line)
+    table = split_rows(source, text, header["separator"], header_line)
     # Only a line's first character makes a comment: names hold # too.
-    rows = [row for row in rows if any(map(str.strip, row[1])) and not row[1][0].startswith("#")]
+    rows = [row for row in table if any(map(str.strip, row[1])) and not row[1][0].startswith("#")]
     for line, cells in rows:
         _add_row(dict(zip(columns, cells, strict=False)), line, draft)
     if rows and len(rows[-1][1]) < len(columns) and not text.endswith("\n"):

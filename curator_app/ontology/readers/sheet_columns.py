@@ -7,7 +7,7 @@ import re
 from curator_app.files.sources import Source, is_workbook
 from curator_app.files.tables import Columns, header_fields, read_table
 from curator_app.files.text import decode
-from curator_app.files.workbooks import read_workbook
+from curator_app.files.workbooks import first_rows
 from curator_app.notices import Notices
 
 COLUMNS = {
@@ -77,5 +77,5 @@ def _has_only(source: Source, columns: Columns) -> bool:
 def _top(source: Source) -> str:
     if not is_workbook(source):
         return decode(source.head(_TOP_BYTES))
-    grids = read_workbook(source, _TOP_ROWS).values()
-    return "\n".join("\t".join(cells) for grid in grids for _, cells in grid)
+    grids = first_rows(source).values()
+    return "\n".join("\t".join(cells) for grid in grids for _, cells in grid[:_TOP_ROWS])
