@@ -190,9 +190,7 @@ def _worksheet_rows(source: Source, name: str, header: _Header, notices: Notices
     columns = set(itertools.chain(*header.positions.values()))
     yield from worksheet_rows(source, name, header.line, unread, columns)
     if notices is None and unread.items:
-        problem = (
-            "has a formula with no saved result. Open it in a spreadsheet program, and save it."
-        )
+        problem = "has a formula with no saved result. Open it in Excel, and save it."
         raise InputError(source, problem, unread.items[0].line)
 
 

@@ -123,7 +123,8 @@ def _rows(
 def _filled_down(rows: Rows, merged: dict[int, list[tuple[int, int]]]) -> Rows:
     spread: dict[int, tuple[str, int]] = {}  # by column: the text, and its last row
     done = 0
-    for line, typed in chain(rows, [(_EXCEL_ROWS + 1, [])]):
+    end: Grid = [(_EXCEL_ROWS + 1, [])]
+    for line, typed in chain(rows, end):
         for number in range(done + 1, line + 1):
             spread = {column: cell for column, cell in spread.items() if cell[1] >= number}
             if not spread:
