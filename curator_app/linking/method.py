@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from curator_app.ontology import Ontology
 
 Calibration = Literal["general", "project"]
+MentionsToRank = tuple["Document", Sequence[int]]
+"""A document, and the positions of those of its mentions that are wanted."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,8 @@ class Settings:
     ranks: tuple[str, ...] = ()
     """Propose only concepts of these ranks (species, genus); empty for all."""
     seed: int = 0
+    rerank: bool = True
+    """False keeps `combined` from asking the cross-encoder about close races."""
 
 
 @dataclass
@@ -137,12 +141,18 @@ class Method(ABC):
         rankings = self.rank(document, k)
         return [rankings[number] for number in numbers]
 
+    def rank_batch(
+        self, batch: Sequence[MentionsToRank], k: int = 10, progress: Progress = silent
+    ) -> list[list[Ranking]]:
+        """`rank_some` for many documents, which a method may do together or on several cores."""
+        return [self.rank_some(*asked, k) for asked in tracked(batch, "Ranking", progress)]
+
     def rank_all(
         self, documents: Iterable[Document], k: int = 10, progress: Progress = silent
     ) -> list[list[Ranking]]:
-        """`rank` for each document, which a method may do in batches or on several cores."""
-        listed = list(documents)
-        return [self.rank(document, k) for document in tracked(listed, "Ranking", progress)]
+        """`rank` for each document, as one batch."""
+        batch = [(document, range(len(document.mentions))) for document in documents]
+        return self.rank_batch(batch, k, progress)
 
 
 def document_key(document: Document) -> tuple[str, str]:

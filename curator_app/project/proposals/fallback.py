@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from math import prod
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.linking.examples import resolve_concepts
-from curator_app.linking.method import Method, Proposal, Ranking, document_key
+from curator_app.linking.method import MentionsToRank, Method, Proposal, Ranking, document_key
 from curator_app.linking.text.spelling import singular_key
 from curator_app.ontology import Ontology
 from curator_app.progress import Progress, silent
@@ -56,24 +57,28 @@ class FallingBack(Method):
         return self.rank_some(document, range(len(document.mentions)), k)
 
     def rank_some(self, document: Document, numbers: Iterable[int], k: int = 10) -> list[Ranking]:
-        orders = {number: self._order(document.mentions[number].type) for number in numbers}
-        ranked: dict[int, dict[int, Ranking]] = {}
-        for binding, method in self._methods.items():
-            if wanted := [number for number, order in orders.items() if binding in order]:
-                rankings = method.rank_some(document, wanted, k)
-                ranked[binding] = dict(zip(wanted, rankings, strict=True))
-        joined = []
-        for number, order in orders.items():
-            own, text = [ranked[each][number] for each in order], document.mentions[number].text
-            joined.append(self._joint.completed(one_ranking(own, text, k), own, text, k))
-        return joined
+        return self.rank_batch([(document, list(numbers))], k)[0]
 
-    def rank_all(
-        self, documents: Iterable[Document], k: int = 10, progress: Progress = silent
+    def rank_batch(
+        self, batch: Sequence[MentionsToRank], k: int = 10, progress: Progress = silent
     ) -> list[list[Ranking]]:
-        if len(self._methods) == 1:
-            return self._first.rank_all(documents, k, progress)
-        return super().rank_all(documents, k, progress)
+        ranked: dict[int, Iterator[Ranking]] = {}
+        for binding, method in self._methods.items():
+            served = [
+                (
+                    document,
+                    [n for n in numbers if binding in self._order(document.mentions[n].type)],
+                )
+                for document, numbers in batch
+            ]
+            wanted = [(document, numbers) for document, numbers in served if numbers]
+            ranked[binding] = chain.from_iterable(method.rank_batch(wanted, k, progress))
+
+        def joined(mention: Mention) -> Ranking:
+            own = [next(ranked[binding]) for binding in self._order(mention.type)]
+            return self._joint.completed(one_ranking(own, mention.text, k), own, mention.text, k)
+
+        return [[joined(document.mentions[n]) for n in numbers] for document, numbers in batch]
 
     def _as_taught(self, document: Document, binding: int) -> Document:
         if len(self._methods) == 1:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from curator_app.corpus.model import Document
-from curator_app.linking.method import Context, Method, Ranking, Settings
+from curator_app.linking.method import Context, MentionsToRank, Method, Ranking, Settings
 from curator_app.linking.methods.combined.answering import (
     AnswerChooser,
     confidence_without_candidates,
@@ -44,7 +44,7 @@ class Combined(Method):
         given = settings.model
         ranker = given if given and (given / FILE).exists() else None
         self._start = self._model = self._starting_ranker(ranker)
-        self._reranker = Reranker(given) if given and not ranker else None
+        self._reranker = Reranker(given) if given and not ranker and settings.rerank else None
         encoder = open_encoder(settings.encoder)
         # A transformer takes minutes to embed the names, so the shipped encoder goes first.
         self._slow_encoder = encoder if isinstance(encoder, Encoder) else None
@@ -76,11 +76,11 @@ class Combined(Method):
     def rank(self, document: Document, k: int = 10) -> list[Ranking]:
         return self.rank_some(document, range(len(document.mentions)), k)
 
-    def rank_all(
-        self, documents: Iterable[Document], k: int = 10, progress: Progress = silent
+    def rank_batch(
+        self, batch: Sequence[MentionsToRank], k: int = 10, progress: Progress = silent
     ) -> list[list[Ranking]]:
-        listed = list(documents)
-        mentions = sum(len(document.mentions) for document in listed)
+        listed = list(batch)
+        mentions = sum(len(numbers) for _, numbers in listed)
         count = mentions // _MENTIONS_PER_BATCH + 1
         batches = np.array_split(np.arange(len(listed)), count)
         # onnxruntime's threads do not survive a fork.
@@ -88,7 +88,7 @@ class Combined(Method):
         cores = 1 if uses_onnx or count < _FEWEST_BATCHES_TO_SHARE else self.context.cores
 
         def ranked(batch: int) -> list[list[Ranking]]:
-            return [self.rank(listed[at], k) for at in batches[batch]]
+            return [self.rank_some(*listed[at], k) for at in batches[batch]]
 
         rankings: list[list[Ranking]] = []
         with one_thread():
