@@ -250,10 +250,8 @@ def split_rows(source: Source, text: str, separator: str, header_line: int) -> R
     is_spaced = f"{separator} " in header
     for record in records(text, separator, header_line):
         record.check(source)
-        yield (
-            record.line,
-            [cell.lstrip(" ") for cell in record.cells] if is_spaced else record.cells,
-        )
+        cells = record.cells
+        yield record.line, [cell.lstrip(" ") for cell in cells] if is_spaced else cells
 
 
 def _rows(
@@ -267,10 +265,8 @@ def _rows(
             continue
         if separated and width == 1:  # a list, in which no character separates
             cells = ["\t".join(cells)]
-        if (
-            list(map(str.strip, cells)) == names and _filled(cells) > 1
-        ):  # tables pasted one under another
-            continue
+        if list(map(str.strip, cells)) == names and _filled(cells) > 1:
+            continue  # tables pasted one under another
         if separated and _filled(cells[width:]):
             problem = (
                 f"has {len(cells)} cells but the header has {width}. "

@@ -106,8 +106,8 @@ def _rows(
         if before + top + sheet.height > _EXCEL_ROWS:
             raise limits.past_limit(source, f"has more than {_EXCEL_ROWS:,} rows in a sheet")
         # The rows start at the sheet's top, but their cells at the first column that is used.
-        rows = islice(sheet.iter_rows(preserve_errors=True), top, None)
-        for line, row in enumerate(rows, before + top + 1):
+        rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        for line, row in enumerate(islice(rows, top, None), before + top + 1):
             cells = [""] * left + [cell if type(cell) is str else _as_shown(cell) for cell in row]
             del cells[limits.MAX_TABLE_COLUMNS + 1 :]
             while NO_RESULT in cells:
