@@ -21,7 +21,8 @@ from curator_app.evaluation.intervals import estimate_means
 from curator_app.evaluation.measures import accuracy, hit_at
 from curator_app.linking.method import Context
 from curator_app.linking.parallel import usable_cores
-from curator_app.review.simulation import Simulation, simulate
+from curator_app.review.simulation.marked import simulate
+from curator_app.review.simulation.sitting import Simulation
 from curator_app.training.ranker.practice import without_some_answers
 from curator_app.training.ranker.respelling import KINDS, respelt_names
 

@@ -7,8 +7,9 @@ from curator_app.errors import CuratorError
 from curator_app.linking.method import Context
 from curator_app.locations import shipped_resources
 from curator_app.ontology import open_ontology
-from curator_app.review import simulation
-from curator_app.review.simulation import Simulation, simulate
+from curator_app.review.simulation import sitting
+from curator_app.review.simulation.marked import simulate
+from curator_app.review.simulation.sitting import Simulation
 from tests.review.tiny import Overlap, document, write_vocabulary
 
 MARKED = {
@@ -54,7 +55,7 @@ def test_the_answers_change_neither_the_groups_nor_what_is_shown(plan):
 
 
 def test_training_is_known_at_once_and_a_decision_one_group_later(plan, monkeypatch):
-    monkeypatch.setattr(simulation, "create_method", lambda name, *rest: Overlap(*rest))
+    monkeypatch.setattr(sitting, "create_method", lambda name, *rest: Overlap(*rest))
     marked = "[x||T:spine] [y||T:liver] [y one||T:liver] [y two||T:liver]"
     training = [document("z", "[x||T:spine]")]
     result = simulate(

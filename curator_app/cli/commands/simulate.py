@@ -3,12 +3,29 @@
 from __future__ import annotations
 
 import json
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from curator_app.cli import options
+from curator_app.cli import finding, options
 from curator_app.cli.console import reporting
+from curator_app.errors import CuratorError
+from curator_app.evaluation.habits import CAREFUL, HABITS, OFF_SUBJECT, PAPERS_READ
+from curator_app.finding.finder import UNNAMED_TYPE
 from curator_app.linking.methods import DEFAULT_METHOD
+
+Habit = Annotated[
+    str | None, typer.Option("--habit", metavar="H", help=f"With --find: {', '.join(HABITS)}.")
+]
+Papers = Annotated[
+    int | None,
+    typer.Option("--papers", metavar="N", min=1, help=f"With --find: read N, not {PAPERS_READ}."),
+]
+OffSubject = Annotated[
+    list[Path] | None,
+    typer.Option("--off-subject", metavar="PATH", help="Papers for the habit off-subject."),
+]
 
 
 def register(app: typer.Typer) -> None:
@@ -29,31 +46,56 @@ def simulate(
     encoder: options.EncoderFolder = None,
     seed: options.Seed = 0,
     as_json: options.AsJson = False,
+    find: finding.Find = False,
+    habit: Habit = None,
+    papers: Papers = None,
+    off_subject: OffSubject = None,
+    finder_name: finding.FinderOption = None,
+    lean: finding.LeanOption = None,
+    tagger_class: finding.TaggerClass = None,
+    tagger: finding.TaggerFolder = None,
 ) -> None:
     """Count the key presses needed to curate labelled documents from an empty project."""
+    from curator_app.evaluation.tables import as_text
     from curator_app.linking.method import Context, Settings
     from curator_app.ontology import open_ontology
     from curator_app.project.exchange.inputs import read_inputs
-    from curator_app.review import simulation
+    from curator_app.project.proposals.finder_examples import among, read_finder_examples
+    from curator_app.review.simulation import marked, sitting, unmarked
 
+    finder = finding.finder_if_asked(find, finder_name, lean, tagger_class, tagger)
+    if not find and (habit or papers or off_subject):
+        raise CuratorError("--habit, --papers and --off-subject need --find.")
     with reporting() as (progress, notices):
         ontology = open_ontology(
             ontology_file, root, own_terms=own_terms, notices=notices, progress=progress
         )
-        plan = simulation.Simulation(
+        plan = sitting.Simulation(
             ontology,
             read_inputs(paths, types, ontology, progress, notices),
             read_inputs(train, types, ontology, progress, notices),
             method_name,
             Settings(model, vectors, encoder, ranks=tuple(ranks or ()), seed=seed),
         )
-        result = simulation.simulate(plan, Context(progress, notices))
-    spent = result["presses_by_kind"]
-    print(
-        json.dumps(result)
-        if as_json
-        else f"{result['presses_per_100_mentions']:.1f} presses per 100 mentions\n"
-        f"{result['mentions']:,} mentions took {result['decisions']:,} decisions and "
-        f"{result['presses']:,} presses: {spent['accept']:,} to accept, "
-        f"{spent['untick']:,} to untick, {spent['search']:,} to search"
-    )
+        if finder:
+            reading = unmarked.Reading(
+                habit or (OFF_SUBJECT if off_subject else CAREFUL),
+                papers or PAPERS_READ,
+                types[0] if types else UNNAMED_TYPE,
+                finder,
+                read_finder_examples(train or (), among(types or ()), notices, progress),
+                read_inputs(off_subject, None, None, progress, notices),
+            )
+            result = unmarked.simulate_reading(plan, reading, Context(progress, notices))
+        else:
+            result = marked.simulate(plan, Context(progress, notices))
+    if as_json:
+        print(json.dumps(result))
+        return
+    if (rate := result["presses_per_100_mentions"]) is not None:
+        print(f"{rate:.1f} presses per 100 mentions")
+    decisions = "" if find else f"{result['decisions']:,} decisions and "
+    spent = ", ".join(f"{count:,} to {kind}" for kind, count in result["presses_by_kind"].items())
+    print(f"{result['mentions']:,} mentions took {decisions}{result['presses']:,} presses: {spent}")
+    if find:
+        print(f"\n{as_text(unmarked.curve_table(result))}")

@@ -6,6 +6,7 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from typing import NamedTuple
 
+from curator_app.corpus.model import Document
 from curator_app.errors import CuratorError
 from curator_app.finding.finder import ScoredSpan
 from curator_app.finding.phrases import places_of
@@ -47,8 +48,8 @@ class FindSchedule:
     It never writes: whoever runs it saves each `Found` with `refresh_found`.
     """
 
-    def __init__(self, project: Store, context: Context) -> None:
-        """Make each type's finder. One that fails leaves the others working."""
+    def __init__(self, project: Store, context: Context, corpus: Sequence[Document] = ()) -> None:
+        """Make each type's finder, which also learns `corpus`. One may fail and leave the rest."""
         self.upcoming: Sequence[str] = ()
         """The document on screen and those that come next."""
         self.finders: list[ProjectFinder] = []
@@ -77,7 +78,7 @@ class FindSchedule:
             self._plan_all()
         for type, settings in types.items():
             try:
-                self.finders.append(ProjectFinder(project, type, settings, context))
+                self.finders.append(ProjectFinder(project, type, settings, context, corpus))
             except CuratorError as error:
                 self.failures.append(f"Could not look for {type}. {error}")
 

@@ -60,7 +60,12 @@ class ProjectFinder:
     """The finder of one type, which follows what is decided in a project. It never writes."""
 
     def __init__(
-        self, project: Store, type: str, settings: FinderSettings, context: Context
+        self,
+        project: Store,
+        type: str,
+        settings: FinderSettings,
+        context: Context,
+        corpus: Sequence[Document] = (),
     ) -> None:
         bindings = list_bindings(project)
         binding = binding_for(bindings, type)
@@ -77,6 +82,7 @@ class ProjectFinder:
         ontology = ontology_of(project, binding, notices=notices, progress=progress)
         self._finder = create_finder(ontology, type, settings, binding.ranks, progress)
         self.tagger_class = self._finder.tagger_class
+        self.was_trained_on = self._finder.was_trained_on
 
         def teaches(other: str) -> bool:
             if binding_for(bindings, other):
@@ -84,7 +90,7 @@ class ProjectFinder:
             return class_named(other) is not None and class_named(other) == class_named(type)
 
         corpora = read_finder_examples(method_choice(project).train, teaches, notices, progress)
-        self._corpora = {document_key(each): each for each in corpora}
+        self._corpora = {document_key(each): each for each in (*corpora, *corpus)}
         self._examples: dict[str, Document] = {}
         self._texts: Counter[tuple[str, bool]] = Counter()
         self._unread = finished_unsearched(project, type)

@@ -1,0 +1,1 @@
+"""Simulated curators, who know the answers and work through the window's own session."""
