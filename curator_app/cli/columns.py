@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
-
-if TYPE_CHECKING:
-    from curator_app.corpus.sheets.model import ColumnChoice
 
 Columns = Annotated[
     list[str] | None,
@@ -25,22 +22,13 @@ Splits = Annotated[
 ]
 
 
-def chosen_columns(columns: list[str] | None, splits: list[str] | None) -> list[ColumnChoice]:
-    """Empty where the paths are not to be read as sheets."""
-    from curator_app.corpus.sheets.headers import position_of
-    from curator_app.corpus.sheets.model import ColumnChoice
+def typed_columns(columns: list[str] | None) -> list[tuple[str, str]]:
+    """Each column's name, with its type if one is given."""
+    parts = (column.rsplit("=", 1) for column in columns or ())
+    return [(name, "".join(type)) for name, *type in parts]
 
-    named = [each.rsplit("=", 1) for each in columns or ()]
-    names = [each[0] for each in named]
-    if splits and not names:
-        raise typer.BadParameter("--split goes with --column.")
-    separators: dict[int | None, str] = {}
-    for split in splits or ():
-        name, _, separator = split.partition("=") if "=" in split[1:-1] else ("", "", split)
-        if name and position_of(name, names) is None:
-            raise typer.BadParameter(f"--split names {name}, which no --column does.")
-        separators[position_of(name, names)] = separator.replace("\\n", "\n")
-    return [
-        ColumnChoice(name, "".join(type), separators.get(number, separators.get(None, "")))
-        for number, (name, *type) in enumerate(named)
-    ]
+
+def separators(splits: list[str] | None) -> dict[str, str]:
+    """By the column's name, which is empty for all columns."""
+    parts = (split.split("=", 1) if "=" in split[1:-1] else ["", split] for split in splits or ())
+    return {name: separator.replace("\\n", "\n") for name, separator in parts}

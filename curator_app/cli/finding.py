@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 
@@ -48,32 +47,14 @@ TaggerFolder = Annotated[
 ]
 
 
-def chosen_finder(
-    method: str | None,
-    lean: str | None,
-    tagger_class: str | None,
-    tagger: Path | None,
-    earlier: FinderSettings | None = None,
-) -> FinderSettings:
-    """The `earlier` settings, or the default ones, with the options that were given."""
-    for what, value, known in (("finder", method, _FINDERS), ("lean", lean, _LEANS)):
-        if value is not None and value not in known:
-            raise CuratorError(f"There is no {what} {value!r}. Choose from {', '.join(known)}.")
-    given: dict[str, Any] = {
-        "method": method,
-        "lean": lean,
-        "tagger_class": tagger_class,
-        "model": tagger,
-    }
-    return replace(earlier or FinderSettings(), **{k: v for k, v in given.items() if v is not None})
-
-
 def finder_if_asked(
     find: bool, method: str | None, lean: str | None, tagger_class: str | None, tagger: Path | None
 ) -> FinderSettings | None:
     """For a command that finds only with `--find`."""
     if find:
-        return chosen_finder(method, lean, tagger_class, tagger)
+        from curator_app.project.proposals.choices import FinderOptions
+
+        return FinderOptions(method, lean, tagger_class, tagger).over()
     if method or lean or tagger_class or tagger:
         raise CuratorError("--finder, --lean, --tagger-class and --tagger need --find.")
     return None

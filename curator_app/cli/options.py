@@ -7,19 +7,7 @@ from typing import Annotated
 
 import typer
 
-from curator_app.errors import CuratorError
 from curator_app.linking.methods import METHOD_NAMES
-
-
-def _readable_name(name: str | None) -> str | None:
-    try:
-        (name or "").encode()
-    except UnicodeEncodeError:
-        raise CuratorError(
-            "The name after --curator is not UTF-8. Set the terminal or the script to UTF-8."
-        ) from None
-    return name
-
 
 Paths = Annotated[
     list[Path], typer.Argument(metavar="PATH...", help="Documents: files, folders or archives.")
@@ -64,14 +52,13 @@ Seed = Annotated[int, typer.Option("--seed", min=0, help="Seeds everything that 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 CuratorName = Annotated[
     str | None,
-    typer.Option(
-        "--curator",
-        metavar="NAME",
-        callback=_readable_name,
-        help="Record this name for the decisions.",
-    ),
+    typer.Option("--curator", metavar="NAME", help="Record this name for the decisions."),
 ]
 OwnTerms = Annotated[
     bool, typer.Option("--own-terms", help="Leave out terms imported from other ontologies.")
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Write even over an input file.")]
+NoRerank = Annotated[
+    bool,
+    typer.Option("--no-rerank", help="Leave the cross-encoder out: quicker, and less often right."),
+]

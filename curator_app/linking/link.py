@@ -11,6 +11,11 @@ from curator_app.linking.examples import without_answers
 from curator_app.linking.method import Method, document_key
 from curator_app.progress import Progress, silent
 
+TABLE_HEADER = (
+    "document", "start", "end", "spans", "text", "type", "given", "predicted", "labels",
+    "confidence", "proposals",
+)  # fmt: skip
+
 
 def link_documents(
     method: Method,
@@ -35,3 +40,26 @@ def json_lines(
         for mention, ranking in zip(document.mentions, rankings, strict=True):
             given = list(mention.concepts)
             yield {**mention_line(document, mention), "given": given, **ranking.as_json()}
+
+
+def table_row(line: dict[str, Any]) -> list[str | int]:
+    """A JSON line under `TABLE_HEADER`, and then its `finder_score` if it has one."""
+    spans, labels = line["spans"], {p["id"]: p["label"] for p in line["proposals"]}
+    return [
+        line["document"],
+        spans[0][0],
+        spans[-1][1],
+        ";".join(f"{start} {end}" for start, end in spans) if len(spans) > 1 else "",
+        line["text"],
+        line["type"],
+        "|".join(line["given"]),
+        "|".join(line["predicted"]),
+        "|".join(labels.get(id, "") for id in line["predicted"]),
+        _rounded(line["confidence"]),
+        "|".join(labels),
+        *([_rounded(line["finder_score"])] if "finder_score" in line else []),
+    ]
+
+
+def _rounded(chance: float | None) -> str:
+    return "" if chance is None else f"{chance:.4f}"

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from curator_app.cli import options
-from curator_app.cli.console import reporting
+from curator_app.cli.projects import opened, tell
 
 
 def register(app: typer.Typer) -> None:
@@ -34,31 +34,6 @@ def accept(
     curator: options.CuratorName = None,
 ) -> None:
     """Decide open mentions by one rule, as one undo step."""
-    from curator_app.files.text import counted
-    from curator_app.linking.method import Context
-    from curator_app.project import Store
-    from curator_app.project.decisions.offers import take_offers
-    from curator_app.project.proposals.offers.confident import accept_above
-    from curator_app.project.proposals.offers.earlier import earlier_decisions
-    from curator_app.project.proposals.offers.exact_names import exact_names
-
-    if earlier + exact + (above is not None) != 1:
-        raise typer.BadParameter("Give just one of --earlier, --exact and --above P.")
-    if train and not earlier:
-        raise typer.BadParameter("--train goes with --earlier.")
-    with reporting() as (progress, notices), Store.open(path, curator) as project:
-        if above is not None:
-            result = accept_above(project, above, Context(progress, notices))
-        else:
-            offers = (
-                earlier_decisions(project, train or (), notices=notices, progress=progress)
-                if earlier
-                else exact_names(project, notices=notices, progress=progress)
-            )
-            for each in (offer for offer in offers if offer.doubt):
-                notices.note(f"“{each.text}” stays open: {each.doubt}.")
-            plain = [offer for offer in offers if not offer.doubt]
-            result = take_offers(project, plain, "reused" if earlier else "exact")
-        left = [(state.type, state.meaning) for state in project.mentions() if not state.decided]
-    texts = counted(len(set(left)), "text")
-    print(f"{result.summary}. Still open: {counted(len(left), 'mention')} of {texts}.")
+    with opened(path, curator) as project:
+        result = project.accept(earlier=earlier, exact=exact, above=above, train=train or ())
+    tell(result)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from curator_app.cli import options
-from curator_app.cli.console import reporting
+from curator_app.cli.projects import opened, tell
 
 
 def register(app: typer.Typer) -> None:
@@ -24,9 +24,6 @@ def decide(
 
     Where needed, add spans, type and status. An exported table that you have edited will do.
     """
-    from curator_app.project import Store
-    from curator_app.project.exchange.decision_table import decide_from_table
-
-    with reporting() as (progress, notices), Store.open(path, curator) as project:
-        decided = decide_from_table(project, file, notices=notices, progress=progress)
-    print(decided)
+    with opened(path, curator) as project:
+        result = project.decide(file)
+    tell(result)

@@ -71,6 +71,7 @@ def evaluate(
     ablate: Ablate = False,
     restrict: Restrict = None,
     seed: options.Seed = 0,
+    no_rerank: options.NoRerank = False,
     as_json: options.AsJson = False,
     find: finding.Find = False,
     finder_name: finding.FinderOption = None,
@@ -94,7 +95,9 @@ def evaluate(
     if find and (compare or compare_model or compare_vectors or ablate or restrict):
         raise CuratorError("--find goes with none of --compare, --ablate and --restrict.")
     preprocessing = chosen_preprocessing(preprocess or ablate, without, typos)
-    settings = Settings(model, vectors, encoder, preprocessing, tuple(ranks or ()), seed)
+    settings = Settings(
+        model, vectors, encoder, preprocessing, tuple(ranks or ()), seed, rerank=not no_rerank
+    )
     with reporting() as (progress, notices):
         ontology = open_ontology(
             ontology_file, root, own_terms=own_terms, notices=notices, progress=progress

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from curator_app.cli import options
-from curator_app.cli.console import reporting
+from curator_app.cli.projects import read, tell
 
 _FORMAT_HELP = (
     "pubtator, brat, bionlp, bioc-xml, bioc-json, tsv, csv, xlsx or jsonl. "
@@ -37,18 +37,8 @@ def export(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write the documents with their accepted mentions."""
-    from curator_app.project import Store
-    from curator_app.project.exchange.exporting import export_project
-
-    with reporting() as (progress, notices), Store.read(path) as project:
-        exported = export_project(
-            project,
-            out,
-            format.lower(),
-            everything=everything,
-            finished_only=finished_only,
-            overwrite=overwrite,
-            notices=notices,
-            progress=progress,
+    with read(path) as project:
+        result = project.export(
+            out, format, all=everything, finished=finished_only, overwrite=overwrite
         )
-    print(exported)
+    tell(result)

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from curator_app.cli import options
-from curator_app.cli.console import reporting
+from curator_app.cli.projects import opened, tell
 from curator_app.errors import CuratorError
 
 
@@ -47,45 +45,19 @@ def fetch(
     curator: options.CuratorName = None,
 ) -> None:
     """Add papers from PubMed and Europe PMC. Only the ids and the query leave this computer."""
-    from curator_app.corpus.fetching.papers import fetch_papers
-    from curator_app.corpus.fetching.reading_list import listed_ids
     from curator_app.files.text import counted
-    from curator_app.project import Store
-    from curator_app.project.exchange.importing import import_documents
 
-    failed: dict[str, str] = {}
-    fetched = added = mentions = 0
-    try:
-        with reporting() as (progress, notices), Store.open(path, curator) as project:
-            pasted = [
-                listed_ids(Path(each), notices) if os.path.isfile(each) else each  # noqa: PTH113 (Path.is_file raises on a long list of ids)
-                for each in ids or ()
-            ]
-            for batch in fetch_papers(
-                "\n".join(pasted),
-                query,
-                annotations=annotations,
-                full_text=not abstracts_only,
-                base_url=url,
-                api_key=api_key,
-                notices=notices,
-                progress=progress,
-            ):
-                failed |= batch.failed
-                if batch.documents:
-                    imported = import_documents(project, batch.documents, notices=notices)
-                    fetched += len(batch.documents)
-                    added += imported.documents
-                    mentions += imported.mentions
-    except KeyboardInterrupt:
-        print(f"Stopped. The project keeps the {counted(added, 'paper')} added.", file=sys.stderr)
-        raise
-    finally:
-        for id, reason in failed.items():
-            print(f"failed: {id}: {reason}", file=sys.stderr)
-    print(
-        f"Fetched {counted(fetched, 'paper')}. "
-        f"Added {counted(added, 'document')} and {counted(mentions, 'mention')}."
-    )
-    if failed:
-        raise CuratorError(f"{counted(len(failed), 'id')} could not be fetched.")
+    with opened(path, curator) as project:
+        result = project.fetch(
+            ids or (),
+            query=query,
+            annotations=annotations,
+            abstracts_only=abstracts_only,
+            from_=url,
+            api_key=api_key,
+        )
+    for id, reason in result["failed"].items():
+        print(f"failed: {id}: {reason}", file=sys.stderr)
+    tell(result)
+    if result["failed"]:
+        raise CuratorError(f"{counted(len(result['failed']), 'id')} could not be fetched.")

@@ -8,8 +8,7 @@ from typing import Annotated
 import typer
 
 from curator_app.cli import options
-from curator_app.cli.console import reporting
-from curator_app.errors import CuratorError
+from curator_app.cli.projects import opened, read, tell
 
 
 def register(app: typer.Typer) -> None:
@@ -26,21 +25,12 @@ def guidelines(
     curator: options.CuratorName = None,
 ) -> None:
     """Print the project's guidelines and its notes on concepts, or replace the guidelines."""
-    from curator_app.project import Store
-    from curator_app.project.ontologies import guidelines as guidance
-
-    if file is not None:
-        text = guidance.read_guidelines(file)
-        with Store.open(path, curator) as project:
-            print(f"{guidance.set_guidelines(project, text).summary}.")
-        return
-    with Store.read(path) as project:
-        page = guidance.guidelines(project).text
-        notes = [
-            f"{concept.label} ({concept.id}): {said.text}"
-            for concept, said, _ in guidance.Notes(project).all
-        ]
-    if parts := list(filter(None, (page, *notes))):
+    with opened(path, curator) if file else read(path) as project:
+        result = project.guidelines(from_=file)
+    notes = [f"{note['label']} ({note['id']}): {note['text']}" for note in result["notes"]]
+    if file:
+        tell(result)
+    elif parts := list(filter(None, (result["text"], *notes))):
         print("\n\n".join(parts))
 
 
@@ -52,15 +42,6 @@ def note(
     curator: options.CuratorName = None,
 ) -> None:
     """Write a note on a concept, which shows whenever that concept is proposed."""
-    from curator_app.project import Store
-    from curator_app.project.ontologies.concept_sources import concepts_called
-    from curator_app.project.ontologies.guidelines import set_note
-
-    with reporting() as (progress, _), Store.open(path, curator) as project:
-        found = concepts_called(project, concept, type, progress)
-        if not found:
-            raise CuratorError(f"No ontology of {type or 'the project'} has the id {concept}.")
-        if len(found) > 1:
-            meanings = " and ".join(f"{each.label} in {each.ontology}" for each in found)
-            raise CuratorError(f"{concept} is {meanings}. Say which with --type.")
-        print(f"{set_note(project, found[0], text).summary}.")
+    with opened(path, curator) as project:
+        result = project.note(concept, text, type=type)
+    tell(result)

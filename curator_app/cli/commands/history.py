@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from curator_app.cli import options
+from curator_app.cli.projects import read
 
 
 def register(app: typer.Typer) -> None:
@@ -22,38 +23,21 @@ def history(
     as_json: options.AsJson = False,
 ) -> None:
     """List all that happened to a document and its mentions, oldest first."""
+    with read(path) as project:
+        records = project.history(name, all=not as_json)
+    for line in map(json.dumps if as_json else _as_text, records):
+        print(line)
+
+
+def _as_text(step: dict[str, Any]) -> str:
     from curator_app.files.text import excerpt
-    from curator_app.project import Store
-    from curator_app.project.decisions.documents import documents_named
-    from curator_app.project.decisions.history import local_time, whole_history
-    from curator_app.project.storage.documents import document_states
+    from curator_app.project.decisions.history import local_time
 
-    with Store.read(path) as project:
-        # A removed document has a history too.
-        (document,) = document_states(project, [name]) or documents_named(project, [name])
-        entries = whole_history(project, document)
-    for event, description, state in entries:
-        if not as_json:
-            mention = f"{excerpt(state.text)} at {state.start}" if state else "the document"
-            cells = (local_time(event.time), event.curator, mention, description)
-            print(
-                *("".join(c if c.isprintable() else " " for c in cell) for cell in cells), sep="\t"
-            )
-        elif state is not None:
-            line = {
-                "time": event.time,
-                "curator": event.curator,
-                "action": event.action,
-                "description": description,
-                "merged": event.merged,
-                "document": document,
-                "mention": state.id,
-                **{field: getattr(state, field) for field in _STATE_FIELDS},
-                "matches": [link.match for link in state.links],
-            }
-            print(json.dumps(line))
-
-
-_STATE_FIELDS = (
-    "spans", "text", "type", "status", "concepts", "how", "rejected", "flagged", "comment",
-)  # fmt: skip
+    mention = step["mention"] and f"{excerpt(step['text'])} at {step['spans'][0][0]}"
+    cells = (
+        local_time(step["time"]),
+        step["curator"],
+        mention or "the document",
+        step["description"],
+    )
+    return "\t".join("".join(c if c.isprintable() else " " for c in cell) for cell in cells)

@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 import typer
 
 from curator_app.cli import options
-from curator_app.cli.columns import Columns, Splits, chosen_columns
-from curator_app.cli.console import reporting
+from curator_app.cli.columns import Columns, Splits, separators, typed_columns
+from curator_app.cli.projects import opened, tell
 
 
 def register(app: typer.Typer) -> None:
@@ -30,19 +30,12 @@ def import_documents(
     curator: options.CuratorName = None,
 ) -> None:
     """Add documents and their mentions. What the project already has is not added again."""
-    from curator_app.corpus import read_documents
-    from curator_app.project import Store
-    from curator_app.project.exchange.importing import import_documents
-
-    chosen = chosen_columns(columns, splits)
-    with reporting() as (progress, notices), Store.open(path, curator) as project:
-        imported = import_documents(
-            project,
-            read_documents(paths, columns=chosen, notices=notices, progress=progress),
-            ids_are,
-            inputs=paths,
+    with opened(path, curator) as project:
+        result = project.import_(
+            paths,
+            as_=ids_are,
             keep_both=keep_both,
-            notices=notices,
-            progress=progress,
+            columns=typed_columns(columns),
+            split=separators(splits),
         )
-    print(imported)
+    tell(result)

@@ -1,17 +1,20 @@
-"""`curator link`: proposals as JSON lines, with no project."""
+"""`curator link`: proposals as JSON lines or a table, with no project."""
 
 from __future__ import annotations
 
 import json
-from typing import Annotated
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 import typer
 
 from curator_app.cli import finding, options
-from curator_app.cli.columns import Columns, Splits, chosen_columns
+from curator_app.cli.columns import Columns, Splits, separators, typed_columns
 from curator_app.cli.console import reporting
 from curator_app.cli.preprocessing import Preprocess, Typos, Without, chosen_preprocessing
-from curator_app.linking.methods import DEFAULT_METHOD, create_method
+from curator_app.linking.methods import DEFAULT_METHOD
 
 
 def register(app: typer.Typer) -> None:
@@ -20,7 +23,10 @@ def register(app: typer.Typer) -> None:
 
 def link(
     paths: options.Paths,
-    ontology_file: options.OntologyFile,
+    ontology_files: Annotated[
+        list[Path],
+        typer.Option("--ontology", metavar="FILE", help="Repeat for several, the preferred first."),
+    ],
     root: options.Root = None,
     own_terms: options.OwnTerms = False,
     types: options.Types = None,
@@ -37,42 +43,63 @@ def link(
     without: Without = None,
     typos: Typos = None,
     seed: options.Seed = 0,
+    no_rerank: options.NoRerank = False,
     find: finding.Find = False,
     finder_name: finding.FinderOption = None,
     lean: finding.LeanOption = None,
     tagger_class: finding.TaggerClass = None,
     tagger: finding.TaggerFolder = None,
+    format: Annotated[
+        Literal["jsonl", "tsv"],
+        typer.Option("--format", case_sensitive=False, help="JSON lines, or a table."),
+    ] = "jsonl",
 ) -> None:
-    """Print one JSON line of proposals for each mention."""
+    """Print a line of proposals for each mention."""
+    from curator_app.api.arguments import column_choices
     from curator_app.finding.finder import finder_score
     from curator_app.linking.link import link_documents
     from curator_app.linking.method import Context, Settings
     from curator_app.linking.parallel import usable_cores
-    from curator_app.linking.sheet_values import SheetValues
-    from curator_app.ontology import open_ontology
     from curator_app.project.exchange.inputs import read_inputs
+    from curator_app.project.proposals import preferring
 
     wanted = finding.finder_if_asked(find, finder_name, lean, tagger_class, tagger)
-    chosen = chosen_columns(columns, splits)
+    chosen = column_choices(typed_columns(columns), separators(splits))
     if chosen and find:
         raise typer.BadParameter("A column's values need no finding. Give --column or --find.")
     with reporting() as (progress, notices):
-        ontology = open_ontology(
-            ontology_file, root, own_terms=own_terms, notices=notices, progress=progress
-        )
-        documents = read_inputs(paths, None if find else types, ontology, progress, notices, chosen)
-        examples = read_inputs(train, types, ontology, progress, notices)
-        steps = chosen_preprocessing(preprocess, without, typos)
-        settings = Settings(model, vectors, encoder, steps, tuple(ranks or ()), seed)
         context = Context(progress, notices, cores=usable_cores())
-        method = SheetValues(create_method(method_name, ontology, settings, context))
+        ontologies = preferring.open_ontologies(ontology_files, root, own_terms, context)
+        documents = read_inputs(paths, None if find else types, None, progress, notices, chosen)
+        examples = read_inputs(train, types, None, progress, notices)
+        documents = preferring.with_primary_ids(documents, ontologies)
+        examples = preferring.with_primary_ids(examples, ontologies)
+        steps = chosen_preprocessing(preprocess, without, typos)
+        settings = Settings(
+            model, vectors, encoder, steps, tuple(ranks or ()), seed, rerank=not no_rerank
+        )
+        method = preferring.method_over(ontologies, method_name, settings, context)
         if wanted:
             finder, taught = finding.finder_with_examples(
-                ontology, wanted, types, ranks, train, context
+                ontologies[0], wanted, types, method.settings.ranks, train, context
             )
             finder.learn(taught, progress)
             documents = finder.marked(documents, progress)
         mentions = (mention for document in documents for mention in document.mentions)
-        lines = link_documents(method, documents, examples, k, progress)
-        for line, mention in zip(lines, mentions, strict=True):
-            print(json.dumps(line | ({"finder_score": finder_score(mention)} if wanted else {})))
+        linked = link_documents(method, documents, examples, k, progress)
+        lines = (
+            line | ({"finder_score": finder_score(mention)} if wanted else {})
+            for line, mention in zip(linked, mentions, strict=True)
+        )
+        if format == "tsv":
+            _print_table(lines, with_finder_score=find)
+        else:
+            sys.stdout.writelines(f"{json.dumps(line)}\n" for line in lines)
+
+
+def _print_table(lines: Iterable[dict[str, Any]], with_finder_score: bool) -> None:
+    from curator_app.files.tables import write_separated
+    from curator_app.linking.link import TABLE_HEADER, table_row
+
+    header = [*TABLE_HEADER, *["finder_score"] * with_finder_score]
+    write_separated(sys.stdout, header, map(table_row, lines), "tsv")

@@ -13,7 +13,7 @@ def register(app: typer.Typer) -> None:
 
 def new(path: options.ProjectPath) -> None:
     """Make an empty project."""
-    from curator_app.project import Store
+    from curator_app import Project
 
-    Store.create(path).close()
+    Project.new(path).close()
     print(f"Made {path}.")

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from curator_app.cli import options
-from curator_app.cli.console import reporting
-
-if TYPE_CHECKING:
-    from curator_app.project.ontologies.bindings import Binding
+from curator_app.cli.projects import opened, place_cells, read, tell
 
 
 def register(app: typer.Typer) -> None:
@@ -37,39 +33,30 @@ def add(
     ] = False,
 ) -> None:
     """Link mentions to this ontology. For types that have one already, it is a new release."""
-    from curator_app.project import Store
-    from curator_app.project.ontologies.releases import add_ontology
-
-    with reporting() as (progress, notices), Store.open(path) as project:
-        added = add_ontology(
-            project,
+    with opened(path) as project:
+        result = project.add_ontology(
             file,
-            root,
-            types or (),
-            ranks or (),
+            root=root,
             own_terms=own_terms,
+            types=types or (),
+            ranks=ranks or (),
             fallback=fallback,
-            notices=notices,
-            progress=progress,
         )
-    print(added)
+    tell(result)
 
 
 def list_ontologies(path: options.ProjectPath) -> None:
     """Print each ontology's name, version, types, root, ranks and file."""
-    from curator_app.project import Store
-    from curator_app.project.ontologies.bindings import bindings_for, list_bindings
-
-    with Store.read(path) as project:
-        bindings = list_bindings(project)
-    for each in bindings:
-        types = []
-        for type, _ in each.places:
-            place = bindings_for(bindings, type).index(each)
-            types.append((type or "other types") + (f" (fallback {place})" if place else ""))
-        part = ", ".join(filter(None, (each.root, "own terms" * each.own_terms)))
-        cells = (", ".join(types), part, ", ".join(each.ranks), each.path)
-        print(each.name, each.version, *cells, sep="\t")
+    with read(path) as project:
+        ontologies = project.ontologies()
+    for ontology in ontologies:
+        types = (
+            (type or "other types") + (f" (fallback {place})" if place else "")
+            for type, place in ontology["types"].items()
+        )
+        part = filter(None, (ontology["root"], "own terms" * ontology["own_terms"]))
+        lists = map(", ".join, (types, part, ontology["ranks"]))
+        print(ontology["name"], ontology["version"], *lists, ontology["file"], sep="\t")
 
 
 def prefer(
@@ -78,11 +65,9 @@ def prefer(
     type: options.OneType = None,
 ) -> None:
     """Put these of a type's ontologies first, in this order."""
-    from curator_app.project import Store
-    from curator_app.project.ontologies.ordering import put_first
-
-    with Store.open(path) as project:
-        _print_order(put_first(project, type, names))
+    with opened(path) as project:
+        result = project.prefer_ontology(names, type=type)
+    tell(result)
 
 
 def remove(
@@ -91,17 +76,9 @@ def remove(
     type: options.OneType = None,
 ) -> None:
     """Stop using an ontology for a type. The decisions that use it stay."""
-    from curator_app.project import Store
-    from curator_app.project.ontologies.ordering import stop_using
-
-    with Store.open(path) as project:
-        _print_order(stop_using(project, type, name))
-
-
-def _print_order(lists: Mapping[str, Sequence[Binding]]) -> None:
-    for type, listed in lists.items():
-        names = ", then ".join(each.name for each in listed) or "no ontology"
-        print(f"{type or 'Other types'}: {names}.")
+    with opened(path) as project:
+        result = project.remove_ontology(name, type=type)
+    tell(result)
 
 
 def outdated(
@@ -111,14 +88,10 @@ def outdated(
     ] = False,
 ) -> None:
     """List the decisions on concepts that are gone or have a new id, with their successors."""
-    from curator_app.files.text import excerpt
-    from curator_app.project import Store
-    from curator_app.project.ontologies import releases
-
-    with Store.open(path) if follow else Store.read(path) as project:
+    with opened(path) if follow else read(path) as project:
         if follow:
-            typer.echo(f"{releases.follow_successors(project).summary}.", err=True)
-        for state, concepts in releases.outdated(project):
-            place = (state.document, state.start, state.end, excerpt(state.text))
-            for concept in concepts:
-                print(*place, concept.id, concept.fate, "|".join(concept.successors), sep="\t")
+            typer.echo(project.follow_successors()["summary"], err=True)
+        records = project.outdated()
+    for record in records:
+        successors = "|".join(record["successors"])
+        print(*place_cells(record), record["id"], record["fate"], successors, sep="\t")

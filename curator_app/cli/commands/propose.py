@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from curator_app.cli import options
-from curator_app.cli.console import reporting
+from curator_app.cli.projects import opened, tell
 from curator_app.linking.methods import METHOD_NAMES
 
 _METHOD_HELP = (
@@ -28,22 +28,8 @@ def propose(
     encoder: options.EncoderFolder = None,
 ) -> None:
     """Store proposals for every open mention, learning from the decisions so far."""
-    from curator_app.files.text import counted
-    from curator_app.linking.method import Context
-    from curator_app.project import Store
-    from curator_app.project.proposals import proposing
-    from curator_app.project.storage.settings import MethodChoice, method_choice
-
-    with reporting() as (progress, notices), Store.open(path) as project:
-        last = method_choice(project)
-        if method:  # one method's model is of no use to another
-            last = MethodChoice(method, train=last.train)
-        choice = MethodChoice(
-            last.method,
-            model or last.model,
-            vectors or last.vectors,
-            encoder or last.encoder,
-            tuple(train or last.train),
+    with opened(path) as project:
+        result = project.propose(
+            method=method, train=train or (), model=model, vectors=vectors, encoder=encoder
         )
-        ranked = proposing.propose(project, choice, Context(progress, notices))
-    print(f"Proposed concepts for {counted(ranked, 'mention')} with {choice.method}.")
+    tell(result)

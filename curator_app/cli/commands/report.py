@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import typer
 
 from curator_app.cli import options
-from curator_app.cli.console import reporting
+from curator_app.cli.projects import read
 
 
 def register(app: typer.Typer) -> None:
@@ -32,13 +32,7 @@ def report(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Show progress, and how good the proposals were."""
-    from curator_app import report as reports
-    from curator_app.project import Store
-
-    with reporting() as (progress, notices), Store.read(path) as project:
-        made = reports.build_report(
-            project, against, with_ontologies=full, notices=notices, progress=progress
-        )
-        if html:
-            reports.write_html(project, made, html, overwrite=overwrite)
-    print(json.dumps(reports.as_json(made)) if as_json else reports.as_text(made))
+    with read(path) as project:
+        make = project.report if as_json else project.report_text
+        made = make(against=against, html=html, full=full, overwrite=overwrite)
+    print(json.dumps(made) if as_json else made)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+from datetime import datetime
 from typing import Annotated
 
 import typer
 
 from curator_app.cli import options
+from curator_app.cli.projects import tell
 from curator_app.errors import InputError
 
 
@@ -22,22 +23,15 @@ def restore(
     ] = None,
 ) -> None:
     """List the project's backups, or put one in its place. The replaced file is kept."""
-    from curator_app.project.storage.file import backups
-    from curator_app.project.storage.recovery.leftovers import recover_if_closed
+    from curator_app import Project
+    from curator_app.project.upkeep import backup_folders
 
-    recover_if_closed(path.absolute())
-    found = {str(number): each for number, each in enumerate(backups.list_backups(path), 1)}
-    if backup is None and not found:
-        problem = (
-            f"it has no backups. Those of other paths are in {backups.backup_folder(path).parent}."
-        )
-        raise InputError(path, problem)
-    if backup is None:
-        for number, each in found.items():
-            time = f"{each.time.astimezone():%Y-%m-%d %H:%M:%S}"
-            print(number, time, f"{each.decided:,} decided", each.path, sep="\t")
+    if backup is not None:
+        tell(Project.restore(path, int(backup) if backup.isdecimal() else backup))
         return
-    if backup not in found and backup.isdigit():
-        raise InputError(path, f"it has no backup {backup}. Leave the number out to list them.")
-    kept = backups.restore(path, found[backup].path if backup in found else Path(backup))
-    print(f"Restored {path}." + (f" The file that it replaced is now {kept}." if kept else ""))
+    if not (listed := Project.backups(path)):
+        others = f"Those of other paths are in {backup_folders(path)}."
+        raise InputError(path, f"it has no backups. {others}")
+    for kept in listed:
+        time = f"{datetime.fromisoformat(kept['time']).astimezone():%Y-%m-%d %H:%M:%S}"
+        print(kept["number"], time, f"{kept['decided']:,} decided", kept["file"], sep="\t")

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from curator_app.cli import options
-from curator_app.cli.console import reporting
+from curator_app.cli.projects import opened, tell
 
 
 def register(app: typer.Typer) -> None:
@@ -39,13 +39,6 @@ def split(
     curator: options.CuratorName = None,
 ) -> None:
     """Share out the unfinished documents, or a sheet's open values, and write DIR/NAME.curator."""
-    from curator_app.files.text import counted
-    from curator_app.project import Store
-    from curator_app.project.exchange import splitting
-
-    with reporting() as (progress, _), Store.open(path, curator) as project:
-        plan = splitting.split(project, names, folder, overlap, seed=seed, progress=progress)
-    print(plan)
-    print(
-        f"Wrote {counted(len(plan.shares), 'file')} to {folder}. `curator merge` brings them back."
-    )
+    with opened(path, curator) as project:
+        result = project.split(among=names, to=folder, overlap=overlap, seed=seed)
+    tell(result)

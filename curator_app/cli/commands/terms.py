@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from curator_app.cli import options
-from curator_app.errors import CuratorError
+from curator_app.cli.projects import opened, read, tell
 
 
 def register(app: typer.Typer) -> None:
@@ -27,32 +27,17 @@ def request(
     curator: options.CuratorName = None,
 ) -> None:
     """Ask for a term, and print its provisional id. It is proposed from then on."""
-    from curator_app.project import Store
-    from curator_app.project.ontologies import term_requests
-    from curator_app.project.ontologies.bindings import bindings_for, list_bindings
-
-    with Store.open(path, curator) as project:
-        if type is None:
-            bindings = list_bindings(project)
-            types = [type for each in bindings for type, _ in each.places]
-            if len({tuple(b.key for b in bindings_for(bindings, each)) for each in types}) > 1:
-                raise CuratorError("The types have different ontologies. Name one with --type.")
-            type = next(iter(types), "")
-        wish = term_requests.TermWish(label, parent, definition)
-        term = term_requests.checked_term(project, type, wish)
-        term_requests.request_term(project, term)
-    print(term.id)
+    with opened(path, curator) as project:
+        result = project.request_term(label, parent=parent, definition=definition, type=type)
+    print(result["id"])
 
 
 def list_terms(path: options.ProjectPath) -> None:
     """Print each open request's id, label, parent, ontology, author and definition."""
-    from curator_app.project import Store
-    from curator_app.project.ontologies.term_requests import pending_terms
-
-    with Store.read(path) as project:
-        for term in pending_terms(project).values():
-            cells = (term.label, term.parent, term.ontology, term.curator, term.definition)
-            print(term.id, *cells, sep="\t")
+    with read(path) as project:
+        terms = project.terms()
+    for term in terms:
+        print(*term.values(), sep="\t")
 
 
 def withdraw(
@@ -61,8 +46,6 @@ def withdraw(
     curator: options.CuratorName = None,
 ) -> None:
     """Take back a request. `ontology outdated` then lists the decisions that use the term."""
-    from curator_app.project import Store
-    from curator_app.project.ontologies.term_requests import withdraw_term
-
-    with Store.open(path, curator) as project:
-        print(f"{withdraw_term(project, id).summary}.")
+    with opened(path, curator) as project:
+        result = project.withdraw_term(id)
+    tell(result)

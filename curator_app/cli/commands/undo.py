@@ -5,6 +5,7 @@ from __future__ import annotations
 import typer
 
 from curator_app.cli import options
+from curator_app.cli.projects import opened, tell
 
 
 def register(app: typer.Typer) -> None:
@@ -14,17 +15,13 @@ def register(app: typer.Typer) -> None:
 
 def undo(path: options.ProjectPath) -> None:
     """Take back the last action, such as a table of decisions or a merge."""
-    from curator_app.project import Store
-    from curator_app.project.decisions import actions
-
-    with Store.open(path) as project:
-        print(f"{actions.undo(project).summary}.")
+    with opened(path) as project:
+        result = project.undo()
+    tell(result)
 
 
 def redo(path: options.ProjectPath) -> None:
     """Do again what was last undone."""
-    from curator_app.project import Store
-    from curator_app.project.decisions import actions
-
-    with Store.open(path) as project:
-        print(f"{actions.redo(project).summary}.")
+    with opened(path) as project:
+        result = project.redo()
+    tell(result)

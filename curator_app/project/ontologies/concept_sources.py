@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from curator_app.errors import CuratorError
 from curator_app.linking.text.spelling import normalized
 from curator_app.progress import Progress, silent
 from curator_app.project.ontologies.bindings import bindings_for, list_bindings, ontology_of
@@ -126,6 +127,19 @@ def concepts_called(
         if concept := ConceptSources([source], terms).concept(id):
             found[concept.id if ":" in concept.id else (concept.id, concept.label)] = concept
     return list(found.values())
+
+
+def one_concept_called(
+    project: Store, id: str, type: str | None, progress: Progress
+) -> KnownConcept:
+    """For a user who names a concept by its id alone."""
+    found = concepts_called(project, id, type, progress)
+    if not found:
+        raise CuratorError(f"No ontology of {type or 'the project'} has the id {id}.")
+    if len(found) > 1:
+        meanings = " and ".join(f"{concept.label} in {concept.ontology}" for concept in found)
+        raise CuratorError(f"{id} is {meanings}. Say which with --type.")
+    return found[0]
 
 
 def _tier(query: str, hit: SearchHit) -> int:

@@ -70,6 +70,15 @@ def terms_for(
     return {id: term for id, term in terms.items() if term.ontology in keys}
 
 
+def only_type(project: Store) -> str:
+    """For a request that names no type: any will do, if all have the same ontologies."""
+    bindings = list_bindings(project)
+    types = [type for binding in bindings for type, _ in binding.places]
+    if len({tuple(binding.key for binding in bindings_for(bindings, type)) for type in types}) > 1:
+        raise CuratorError("The types have different ontologies. Name one with --type.")
+    return next(iter(types), "")
+
+
 def checked_term(project: Store, type: str, wish: TermWish, id: str = "") -> RequestedTerm:
     """The term that `wish` would make, or make of the term `id`. It goes to its parent's ontology.
 

@@ -1,32 +1,38 @@
-"""The Python API. It takes paths and strings, and gives the plain values of the JSON lines."""
+"""Linking from a script, with no project."""
 
 from __future__ import annotations
 
-import json
-import os
-import tempfile
-import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from curator_app import ontology as indexes
+from curator_app.api.arguments import (
+    Columns,
+    Names,
+    PathName,
+    Paths,
+    Split,
+    cell_text,
+    column_choices,
+    listed_names,
+    listed_paths,
+    path_or_none,
+)
+from curator_app.api.warning import warning_of
 from curator_app.corpus.model import Document, Mention
+from curator_app.corpus.sheets.model import ColumnChoice
 from curator_app.errors import CuratorError
 from curator_app.linking.link import json_lines
 from curator_app.linking.method import Context, Ranking, Settings
-from curator_app.linking.methods import DEFAULT_METHOD, create_method
-from curator_app.linking.sheet_values import SheetValues, value_document
+from curator_app.linking.methods import DEFAULT_METHOD
+from curator_app.linking.sheet_values import value_document
 from curator_app.notices import Notices
 from curator_app.progress import silent
-from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.inputs import read_inputs
-from curator_app.project.storage.store import Store
-
-PathName = str | os.PathLike[str]
-Line = dict[str, Any]
+from curator_app.project.exchange.records import Record
+from curator_app.project.proposals.preferring import method_over, ontology_with, with_primary_ids
 
 
 class Ontology:
@@ -56,36 +62,40 @@ def load_ontology(path: PathName, *, root: str | None = None, own_terms: bool = 
 
     `own_terms` leaves out the terms that it imports from other ontologies.
     """
-    with _warning() as notices:
+    with warning_of() as notices:
         return Ontology(
             indexes.open_ontology(Path(path), root, own_terms=own_terms, notices=notices)
         )
 
 
 class Linker:
-    """A method for one ontology, which has learned from the labelled files or projects in `train`.
+    """A method that has learned from the labelled files or projects in `train`.
 
+    `ontology` may be a list, in order of preference.
     `types` selects mentions, in `train` and in the files that are linked.
     """
 
     def __init__(
         self,
-        ontology: Ontology,
+        ontology: Ontology | Iterable[Ontology],
         *,
-        train: PathName | Iterable[PathName] = (),
-        types: str | Iterable[str] = (),
+        train: Paths = (),
+        types: Names = (),
         method: str = DEFAULT_METHOD,
         model: PathName | None = None,
+        rerank: bool = True,
     ) -> None:
-        self._index = ontology._index
-        self._types = [types] if isinstance(types, str) else list(types)
-        with _warning() as notices:
-            settings = Settings(model=None if model is None else Path(model))
-            made = create_method(method, self._index, settings, Context(notices=notices))
-            self._method = SheetValues(made)
+        listed = list(ontology) if isinstance(ontology, Iterable) else [ontology]
+        if not all(isinstance(given, Ontology) for given in listed):
+            raise CuratorError("A Linker takes what `load_ontology` returns, or a list of those.")
+        self._indexes = [given._index for given in listed]
+        self._types = listed_names(types)
+        with warning_of() as notices:
+            settings = Settings(model=path_or_none(model), rerank=rerank)
+            self._method = method_over(self._indexes, method, settings, Context(notices=notices))
             self._method.learn(self._read(train, notices))
 
-    def link(self, mention: str, *, context: str = "", k: int = 10) -> Line:
+    def link(self, mention: str, *, context: str = "", k: int = 10) -> Record:
         """Proposals for one mention. `context` is a text that holds it."""
         text = context or mention
         start = text.find(mention)
@@ -94,13 +104,13 @@ class Linker:
         marked = Mention(((start, start + len(mention)),), mention, "")
         return next(json_lines(self._method, [Document("", text, (marked,))], k))
 
-    def link_values(self, values: Iterable[object], *, k: int = 5) -> list[Line]:
+    def link_values(self, values: Iterable[object], *, k: int = 5) -> list[Record]:
         """A record for each value, in their order, which `pandas.DataFrame` takes as it is.
 
         Each has `value`, `id`, `label`, `confidence` and `proposals`. Equal values are ranked once.
         """
         listed = [values] if isinstance(values, str) else list(values)
-        texts = list(map(_cell_text, listed))
+        texts = list(map(cell_text, listed))
         distinct = [text for text in dict.fromkeys(texts) if text]
         type = next(iter(self._types), "")
         rankings = self._method.rank_all((value_document(type, text) for text in distinct), k)
@@ -110,42 +120,26 @@ class Linker:
             for value, text in zip(listed, texts, strict=True)
         ]
 
-    def link_files(self, paths: PathName | Iterable[PathName], *, k: int = 10) -> list[Line]:
-        """Proposals for each mention in the files, folders or archives."""
-        with _warning() as notices:
-            return list(json_lines(self._method, self._read(paths, notices), k))
+    def link_files(
+        self, paths: Paths, *, k: int = 10, columns: Columns = (), split: Split = ""
+    ) -> list[Record]:
+        """Proposals for each mention in the files, folders or archives, or in sheets' `columns`."""
+        with warning_of() as notices:
+            documents = self._read(paths, notices, column_choices(columns, split))
+            return list(json_lines(self._method, documents, k))
 
-    def _record(self, value: object, ranking: Ranking) -> Line:
+    def _record(self, value: object, ranking: Ranking) -> Record:
+        labels = (ontology_with(self._indexes, id).label(id) for id in ranking.predicted)
         return {
             "value": value,
             "id": "|".join(ranking.predicted) or None,
-            "label": "|".join(map(self._index.label, ranking.predicted)) or None,
+            "label": "|".join(labels) or None,
             "confidence": ranking.confidence,
             "proposals": [dict(vars(proposal)) for proposal in ranking.proposals],
         }
 
-    def _read(self, paths: PathName | Iterable[PathName], notices: Notices) -> list[Document]:
-        listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-        return read_inputs(list(map(Path, listed)), self._types, self._index, silent, notices)
-
-
-def read_project(path: PathName) -> list[Line]:
-    """Every mention of a project, with its `status` and `concepts`. The window may have it open."""
-    with Store.read(Path(path)) as project, tempfile.TemporaryDirectory() as scratch:
-        lines = Path(scratch, "mentions.jsonl")
-        export_project(project, lines, "jsonl", everything=True)
-        return list(map(json.loads, lines.read_bytes().splitlines()))
-
-
-def _cell_text(value: object) -> str:
-    """Empty for None, NaN and pandas's NA, by which a table says that a cell is blank."""
-    text = str(value).strip()
-    return "" if not isinstance(value, str) and text in ("None", "nan", "<NA>", "NaT") else text
-
-
-@contextmanager
-def _warning() -> Iterator[Notices]:
-    notices = Notices()
-    yield notices
-    for notice in notices.items:
-        warnings.warn(str(notice), stacklevel=4)
+    def _read(
+        self, paths: Paths, notices: Notices, columns: Sequence[ColumnChoice] = ()
+    ) -> list[Document]:
+        documents = read_inputs(listed_paths(paths), self._types, None, silent, notices, columns)
+        return with_primary_ids(documents, self._indexes)

@@ -1,0 +1,73 @@
+"""A project remembers its method and its finders. A run names only the choices that differ."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple, get_args
+
+from curator_app.errors import CuratorError
+from curator_app.finding.finder import FinderName, FinderSettings, Lean
+from curator_app.linking.method import Context
+from curator_app.project.decisions.found import add_found
+from curator_app.project.decisions.log import ActionResult
+from curator_app.project.proposals.finding import find_mentions, types_to_find
+from curator_app.project.storage.searches import searches, set_searches
+from curator_app.project.storage.settings import MethodChoice, method_choice
+from curator_app.project.storage.store import Store
+
+
+class MethodOptions(NamedTuple):
+    """What a user says of the method. What they leave out stays as it was."""
+
+    method: str | None = None
+    model: Path | None = None
+    vectors: Path | None = None
+    encoder: Path | None = None
+    train: tuple[Path, ...] = ()
+
+    def over(self, project: Store) -> MethodChoice:
+        """The project's choice, with these in its place."""
+        last = method_choice(project)
+        if self.method:  # one method's model is of no use to another
+            last = MethodChoice(self.method, train=last.train)
+        return replace(last, **_given(self._asdict()))
+
+
+class FinderOptions(NamedTuple):
+    """The same for a finder."""
+
+    method: str | None = None
+    lean: str | None = None
+    tagger_class: str | None = None
+    model: Path | None = None
+
+    def over(self, earlier: FinderSettings | None = None) -> FinderSettings:
+        """The `earlier` settings, or the default ones, with these in their place."""
+        for what, value, kind in (("finder", self.method, FinderName), ("lean", self.lean, Lean)):
+            if value is not None and value not in get_args(kind):
+                known = ", ".join(get_args(kind))
+                raise CuratorError(f"There is no {what} {value!r}. Choose from {known}.")
+        return replace(earlier or FinderSettings(), **_given(self._asdict()))
+
+
+def find_with(
+    project: Store, types: Sequence[str], options: FinderOptions, everywhere: bool, context: Context
+) -> ActionResult:
+    """Find and add mentions. The options are remembered, but `everywhere` is for this run alone."""
+    saved = searches(project)
+    wanted = {type: options.over(saved.get(type)) for type in types_to_find(project, types)}
+    this_run = {
+        type: replace(settings, everywhere=everywhere or settings.everywhere)
+        for type, settings in wanted.items()
+    }
+    finds = find_mentions(project, this_run, context)
+    with project.transaction():
+        change = add_found(project, finds)
+        set_searches(project, saved | wanted)
+    return change
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value}
