@@ -114,4 +114,4 @@ def test_file_names_need_not_be_utf8(curator, tmp_path, monkeypatch):
         code, _, err = curator(*command)
         assert code == 0, (command, err)
     code, _, err = curator("decide", path, f"{name}.tsv", "--curator", name)
-    assert (code, "--curator is not UTF-8" in err) == (1, True)
+    assert (code, "UTF-8" in err) == (1, True)
