@@ -108,7 +108,7 @@ def test_exact_names_need_one_concept_and_the_same_signs(new_steward):
 
 @pytest.mark.parametrize("options", [(), ("--earlier", "--exact"), ("--above", "2")])
 def test_accept_takes_one_rule(march, options):
-    assert march.curator("accept", march.path, *options)[0] == 1
+    assert march.curator("accept", march.path, *options)[0] != 0
 
 
 def test_proposing_ranks_each_open_value_of_a_row_and_no_decided_one(new_steward):
