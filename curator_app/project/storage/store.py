@@ -29,11 +29,11 @@ from curator_app.project.storage.file.database import (
     start_check,
 )
 from curator_app.project.storage.file.failures import ProjectReplaced, SaveFailed
+from curator_app.project.storage.file.stamps import remove_stamp, stamp_of, start_stamping
 from curator_app.project.storage.grouping import regroup_if_outdated
 from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.recovery.guard import FileGuard
 from curator_app.project.storage.recovery.leftovers import recover_if_closed
-from curator_app.project.storage.recovery.stamps import remove_stamp, stamp_of, start_stamping
 from curator_app.project.storage.schema import APPLICATION_ID, migrations
 
 if TYPE_CHECKING:
@@ -95,16 +95,16 @@ class Store(Contents):
                 require_sound(db, path)
             if not os.access(path, os.W_OK):
                 raise SaveFailed(path, "the file is read-only. Make it writable, or open a copy.")
-            if migrations.pending(db):
+            if outdated := migrations.pending(db):
                 backups.back_up(path, "migration")
                 migrations.apply(db)
                 with suppress(sqlite3.OperationalError):  # a full disk only leaves the file large
                     db.vacuum()
-            if not stamp_of(db.conn):
+            if outdated or not stamp_of(db.conn):
                 with db.atomic():
-                    start_stamping(db.conn, path)
+                    start_stamping(db.conn)
             project = cls(path, db, lock)
-            project._guard = FileGuard(path, db, project._turn)
+            project._guard = FileGuard(path, db, project._mutex)
             on_failure.pop_all()
             on_failure.callback(project.close)
             project.guest = curator
@@ -153,7 +153,7 @@ class Store(Contents):
 
     def replacement(self) -> ProjectReplaced | None:
         """What became of the file, if it is no longer this project's. For a window to poll."""
-        if self._guard is None or not self._turn.acquire(blocking=False):
+        if self._guard is None or not self._mutex.acquire(blocking=False):
             return None
         try:
             if self._lock is not None and not self._db.conn.in_transaction:
@@ -161,7 +161,7 @@ class Store(Contents):
         except ProjectReplaced as replaced:
             return replaced
         finally:
-            self._turn.release()
+            self._mutex.release()
         return None
 
     def back_up_if_due(self) -> backups.Backup | None:
@@ -178,16 +178,12 @@ class Store(Contents):
         path = Path(path)
         if path.resolve() == self.path.resolve():
             raise InputError(path, "this is the project itself. Choose another name.")
-        lock = WriterLock(path)
-        try:
-            with atomic_file(path) as temporary:
-                with self.reading() as db, explained(path, writing=True):
-                    if self._guard and self._guard.replaced and self._rescued is None:
-                        raise self._guard.replaced
-                    copy_into(temporary, db)
-                journal_of(path).unlink(missing_ok=True)
-        finally:
-            lock.release()
+        with WriterLock(path), atomic_file(path) as temporary:
+            with self.reading() as db, explained(path, writing=True):
+                if self._guard and self._guard.replaced and self._rescued is None:
+                    raise self._guard.replaced
+                copy_into(temporary, db)
+            journal_of(path).unlink(missing_ok=True)
 
     def draft(self) -> Store:
         """A copy in memory that can be changed, and then kept with `save_copy`."""
@@ -200,7 +196,7 @@ class Store(Contents):
     def close(self) -> None:
         """Make the closing backup. Raises `ProjectReplaced` if nobody has heard of that yet."""
         wait([self._check] if self._check else [])
-        with self._turn, ExitStack() as closing:
+        with self._mutex, ExitStack() as closing:
             lock, self._lock = self._lock, None
             closing.callback(self._db.close)
             if self._rescued is not None:
@@ -222,7 +218,7 @@ class Store(Contents):
         if self.read_only:
             raise SaveFailed(self.path, "not saved: the project was opened for reading only.")
         self.finish_check()
-        with self._turn, explained(self.path, writing=True):
+        with self._mutex, explained(self.path, writing=True):
             nested = self._db.conn.in_transaction
             with self._db.atomic() if nested or not self._guard else self._guard.transaction():
                 yield

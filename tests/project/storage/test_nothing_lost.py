@@ -196,11 +196,26 @@ def test_backups_follow_changes_and_a_restore_can_be_taken_back(closed):
     assert not backups.is_due(closed)
     with Store.open(closed) as project:
         actions.reopen(project, ids(project))
-    assert [backup.decided for backup in backups.list_backups(closed)] == [0, 3]
+    assert [backup.decided for backup in backups.list_backups(closed)] == [0, 3, 0]
     replaced = backups.restore(closed, backups.list_backups(closed)[1].path)
     assert answers(Store.read(closed)).count((GOUT,)) == 3
     backups.restore(closed, replaced)
     assert answers(Store.read(closed)) == ["open"] * 7
+
+
+@pytest.mark.parametrize("successor", ["a new project", "an older copy"])
+def test_the_last_backup_of_a_project_outlasts_another_at_its_path(closed, successor):
+    closed.unlink()
+    if successor == "a new project":
+        Store.create(closed).close()
+    else:
+        shutil.copy(backups.list_backups(closed)[-1].path, closed)
+    for number in range(2 * backups.NEWEST_KEPT):
+        with Store.open(closed) as project:
+            import_documents(project, [document(str(number), "Title\n[fever]")])
+    (kept,) = [backup for backup in backups.list_backups(closed) if backup.decided]
+    assert answers(Store.read(kept.path)).count((GOUT,)) == 3
+    assert len(backups.list_backups(closed)) <= backups.NEWEST_KEPT + 3
 
 
 def test_a_year_of_backups_is_thinned_to_a_few_of_every_age():

@@ -16,12 +16,14 @@ from curator_app.gui.widgets.row_list import RowList
 from curator_app.project.storage.file.backups import Backup, list_backups
 
 REASONS = {
+    "opening": "on opening",
     "closing": "on closing",
     "working": "while you worked",
     "crash": "after a crash",
     "rescue": "rescued when the file was replaced",
     "migration": "before an upgrade",
     "restore": "before a restore",
+    "superseded": "the last of a project that another replaced",
 }
 
 

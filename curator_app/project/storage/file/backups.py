@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import shutil
+import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from typing import Literal
 from sqlite_utils import Database
 
 from curator_app.errors import CuratorError
-from curator_app.files.atomic import atomic_file, flush_file
+from curator_app.files.atomic import atomic_file
 from curator_app.locations import data_folder
 from curator_app.project.storage.file.database import (
     WriterLock,
@@ -29,11 +30,12 @@ from curator_app.project.storage.file.database import (
 )
 from curator_app.project.storage.file.failures import SaveFailed
 
-Reason = Literal["closing", "working", "crash", "migration", "restore", "rescue"]
+Reason = Literal["opening", "working", "closing", "crash", "migration", "restore", "rescue"]
 
 INTERVAL_WHILE_WORKING = timedelta(minutes=15)
 NEWEST_KEPT = 3
-NEVER_THINNED = ("migration", "restore", "rescue")
+NEVER_THINNED = ("migration", "restore", "rescue", "superseded")
+"""Each holds another file than the one that the project went on with."""
 # (up to this age, one backup for each distinct value of this time format)
 THINNING = (
     (timedelta(hours=12), "%Y %m %d %H"),
@@ -53,6 +55,11 @@ class Backup:
     reason: str
     decided: int
     """The number of decided mentions in it."""
+
+    @property
+    def side_file(self) -> Path:
+        """Where an open project keeps what has changed since."""
+        return self.path.with_suffix(".since")
 
 
 def backup_folder(project: Path) -> Path:
@@ -80,26 +87,21 @@ def back_up(project: Path, reason: Reason, source: Path | None = None) -> Backup
             copy_into(temporary, db)
             with connect(temporary) as copy, small_cache(copy):
                 require_sound(copy, project)  # a damaged copy must not thin out sound ones
+                _keep_if_superseded(project, copy)
         _thin(project)
     return backup
 
 
-def adopt(project: Path, reason: Reason, copy: Path) -> Backup:
-    """Make a backup of a finished copy in the backup folder, by renaming it."""
-    with _explained(project):
-        with explained(project), connect(copy) as db, small_cache(db):
-            backup = _describe(project, reason, db)
-            require_sound(db, project)
-        flush_file(copy)
-        copy.replace(backup.path)
-        _thin(project)
-    return backup
+def up_to_date(project: Path) -> Backup | None:
+    """The newest backup, if the file has not changed since and no side file goes on from it."""
+    newest = None if has_changed(project) else list_backups(project)[0]
+    return newest if newest and not newest.side_file.exists() else None
 
 
 def has_changed(project: Path) -> bool:
     """Whether the file was written, or put in its place, after the newest backup."""
     newest = list_backups(project)[:1]
-    if not newest or newest[0].reason in ("rescue", "restore"):  # these hold another file
+    if not newest or newest[0].reason in NEVER_THINNED:
         return True
     status = project.stat()
     return newest[0].time.timestamp() <= max(status.st_mtime, status.st_ctime)
@@ -122,9 +124,26 @@ def _describe(project: Path, reason: Reason, db: Database) -> Backup:
     return Backup(path, now, reason, decided)
 
 
+def _keep_if_superseded(project: Path, successor: Database) -> None:
+    """Keep the newest backup for good if it has work that the next one lacks.
+
+    That is so when a project was deleted or overwritten, and another now has its path.
+    """
+    for newest in list_backups(project)[:1]:
+        if newest.reason in NEVER_THINNED or newest.side_file.exists():
+            return
+        with suppress(sqlite3.DatabaseError), connect(newest.path) as db:
+            last = db.execute("SELECT id FROM events ORDER BY number DESC LIMIT 1").fetchone()
+            if last and not successor.execute("SELECT 1 FROM events WHERE id = ?", last).fetchone():
+                db.close()
+                name = newest.path.name.replace(newest.reason, "superseded")
+                newest.path.rename(newest.path.with_name(name))
+
+
 def _thin(project: Path) -> None:
     for backup in superfluous(list_backups(project), datetime.now(UTC)):
-        backup.path.unlink(missing_ok=True)
+        if not backup.side_file.exists():
+            backup.path.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -134,7 +153,7 @@ def _explained(project: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
-        raise SaveFailed(folder, f"no backup could be made ({error.strerror}).") from error
+        raise SaveFailed(folder, f"backup not saved: {error.strerror}.") from error
 
 
 def superfluous(backups: Iterable[Backup], now: datetime) -> list[Backup]:
@@ -153,17 +172,14 @@ def restore(project: Path, backup: Path) -> Path | None:
     with explained(backup), connect(backup) as db:
         require_known_version(db, backup)
         require_sound(db, backup)
-    lock = WriterLock(project)
     try:
-        kept = _set_aside(project) if project.exists() else None
-        with atomic_file(project.resolve()) as temporary:
+        with WriterLock(project), atomic_file(project.resolve()) as temporary:
             shutil.copyfile(backup, temporary)
+            kept = _set_aside(project) if project.exists() else None
             # SQLite would play the old file's journal into the restored one.
             journal_of(project).unlink(missing_ok=True)
     except OSError as error:
         raise SaveFailed(project, f"not restored ({error.strerror}).") from error
-    finally:
-        lock.release()
     return kept
 
 

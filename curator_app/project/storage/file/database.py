@@ -6,7 +6,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -14,23 +14,23 @@ from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from curator_app.errors import InputError
-from curator_app.project.storage.file.connection import RecordingConnection
+from curator_app.project.storage.file.connection import EscapingConnection
 from curator_app.project.storage.file.failures import (
     ProjectDamaged,
     ProjectInUse,
     ProjectTooNew,
     SaveFailed,
 )
+from curator_app.project.storage.file.stamps import last_two_stamps, stamp_of
 from curator_app.project.storage.schema import APPLICATION_ID, migrations
 
 SECONDS_TO_WAIT_FOR_A_LOCK = 20.0
-STAMP_TABLES = ("odd_stamp", "even_stamp")
-"""`recovery.stamps` says what they are for."""
 
 _CACHE_KB = 65536
 """With the default 2 MB, a large group's decision flushes the journal many times."""
 _SQLITE_HEADER = b"SQLite format 3\0"
 _APPLICATION_ID_AT = slice(68, 72)
+_NO_WHOLE_PROJECT = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _READ_ONLY = "Make the file and its folder writable, or work on a copy in another folder."
 _WRITE_FAILURES = {
     sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again.",
@@ -48,7 +48,7 @@ def connect(path: Path | None) -> Database:
         uri=True,
         timeout=SECONDS_TO_WAIT_FOR_A_LOCK,
         check_same_thread=False,
-        factory=RecordingConnection,
+        factory=EscapingConnection,
     )
     try:
         # The default rollback journal stays. Unlike a write-ahead log, it leaves every commit in
@@ -140,18 +140,20 @@ def require_sound(db: Database, path: Path) -> None:
     (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
     if verdict != "ok":
         raise damaged(path, verdict.splitlines()[-1])
-    if not is_of_one_piece(db.conn):
+    if stamp_of(db.conn) and not last_two_stamps(db.conn):
         raise damaged(path, "it was overwritten in the middle of a save")
 
 
-def is_of_one_piece(connection: sqlite3.Connection) -> bool:
-    """Whether the header and the tables of stamps come from one and the same history."""
-    (stamp,) = connection.execute("PRAGMA user_version").fetchone()
-    if not stamp:  # it has never been opened for writing
-        return True
-    both = " UNION ALL ".join(f"SELECT stamp, previous FROM {table}" for table in STAMP_TABLES)
-    previous = dict(connection.execute(both))
-    return previous.get(stamp) in previous
+def stamps_on_disk(path: Path) -> tuple[int, ...]:
+    """`last_two_stamps` of whatever lies at `path` now, past any cache or journal."""
+    # Through SQLite, because closing the file in any other way drops this process's locks on it.
+    with closing(sqlite3.connect(f"{address(path)}&immutable=1", uri=True)) as connection:
+        try:
+            return last_two_stamps(connection)
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF in _NO_WHOLE_PROJECT:
+                return ()
+            raise
 
 
 def start_check(path: Path) -> Future[None]:
@@ -215,6 +217,12 @@ class WriterLock:
             raise SaveFailed(
                 path, f"nothing can be saved here ({error.strerror}). {_READ_ONLY}"
             ) from error
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self.release()
 
     def release(self) -> None:
         # Removed while still held, so that nobody locks a file that is about to vanish.

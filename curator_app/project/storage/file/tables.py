@@ -39,7 +39,7 @@ class Tables(ABC):
     def __init__(self, path: Path, db: Database) -> None:
         self.path = path
         self._db = db
-        self._turn = threading.RLock()
+        self._mutex = threading.RLock()
 
     @abstractmethod
     def transaction(self) -> AbstractContextManager[None]:
@@ -48,7 +48,7 @@ class Tables(ABC):
     @contextmanager
     def reading(self) -> Iterator[Database]:
         """The database, for reads that end within the block."""
-        with self._turn, explained(self.path, writing=self._db.conn.in_transaction):
+        with self._mutex, explained(self.path, writing=self._db.conn.in_transaction):
             yield self._db
 
     @contextmanager

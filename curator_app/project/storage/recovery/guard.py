@@ -1,4 +1,4 @@
-"""Watches over the file of an open project, and rescues the work if the file is replaced."""
+"""Every commit of an open project: to its own file or not at all, and then to a second place."""
 
 from __future__ import annotations
 
@@ -7,70 +7,62 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from curator_app.errors import InputError
-from curator_app.files.atomic import flush_file
 from curator_app.project.storage.file import backups
-from curator_app.project.storage.file.connection import RecordingConnection
+from curator_app.project.storage.file.database import stamps_on_disk
 from curator_app.project.storage.file.failures import ProjectDamaged, ProjectReplaced, SaveFailed
-from curator_app.project.storage.recovery import rescues
+from curator_app.project.storage.file.stamps import set_stamp, stamp_of
+from curator_app.project.storage.recovery import rescues, side_file
 from curator_app.project.storage.recovery.leftovers import FAILURES, settle
-from curator_app.project.storage.recovery.safety_copy import SafetyCopy
-from curator_app.project.storage.recovery.stamps import renew_stamp, stamp_of, stamp_on_disk
+from curator_app.project.storage.recovery.side_file import SideFile
 
 logger = logging.getLogger(__name__)
+
+ROWS_OF_A_SMALL_STEP = 5000
+BYTES_COPIED_FOR_A_ROW = 1000
+"""A backup copies about so many bytes in the time that the side file takes for one row."""
 
 _GONE = "was deleted or moved while open"
 _REPLACED = "was replaced by another file while open"
 
 
 class FileGuard:
-    """Every commit goes through it. Its callers hold `turn`, except where a method says not."""
+    """Its callers hold `mutex`, except where a method says not."""
 
-    def __init__(self, path: Path, db: Database, turn: threading.RLock) -> None:
+    def __init__(self, path: Path, db: Database, mutex: threading.RLock) -> None:
         self.replaced: ProjectReplaced | None = None
         self.backup_failure: SaveFailed | None = None
-        """Why the safety copy is not being kept, or why the closing backup was not made."""
-        self._path, self._db, self._turn = path, db, turn
-        self._real = path.resolve()
+        """Why the work has no second copy."""
+        self._path, self._db, self._mutex = path, db, mutex
         self._opened = self._seen = path.stat()
-        self._stamp = stamp_of(db.conn)
-        self._copy: SafetyCopy | None = None
-        self._copy_in_use = threading.Lock()
+        self._stamp = self._stamp_at_opening = stamp_of(db.conn)
+        self._backup: backups.Backup | None = None
+        """The one that the side file goes on from."""
+        self._side: SideFile | None = None
         self._reported = False
-        thread = ThreadPoolExecutor(1, "curator-safety-copy")
-        self._copying = thread.submit(self._start_copy)
-        thread.submit(self._flush_copy)
+        thread = ThreadPoolExecutor(1, "curator-backup")
+        self._first_backup = thread.submit(self._find_first_backup)
         thread.shutdown(wait=False)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Commit to the project's own file or not at all, and tell the safety copy."""
-        connection = self._db.conn
-        assert isinstance(connection, RecordingConnection)
-        self._copying.result()
+        """When it ends well, the work would survive both a crash and the loss of the file."""
         self.require_own_file()
-        try:
-            connection.execute("BEGIN")
-            stamp = renew_stamp(connection, self._real)
-            untouched = _changes_made(connection)
-            statements: list[str] = []
-            connection.recorded = statements
+        self._start_side_file()
+        first = self._stamp == self._stamp_at_opening
+        with self._stamped():
             yield
-            connection.recorded = None
-            if _changes_made(connection) != untouched:
-                self._commit(stamp, statements)
-        except Exception:
-            self._end_transaction()
-            self.require_own_file()  # the better explanation of any failure
-            raise
-        finally:
-            self._end_transaction()
+        if first and self._stamp != self._stamp_at_opening and self.replaced is None:
+            # A colleague's copy then differs from ours in both of the last two stamps.
+            with suppress(SaveFailed, sqlite3.Error), self._stamped(even_if_empty=True):
+                pass
+            self._reported = False
 
     def look(self, *, closely: bool = False) -> None:
         """Set `replaced`, after rescuing the work, if the file is no longer the project's own."""
@@ -85,86 +77,110 @@ class FileGuard:
             raise self.replaced.with_traceback(None)
 
     def back_up_if_due(self) -> backups.Backup | None:
-        """Called without `turn`: it works on the safety copy, so that no key has to wait."""
-        self._copying.result()
-        with self._turn:
-            self.look(closely=True)
-            if self.replaced is not None:
-                return None
-            if self.backup_failure is not None:
-                self._start_copy()
-            if self.backup_failure is not None or (copy := self._copy) is None:
-                raise self.backup_failure or _no_backup(self._path, "it keeps changing")
-            lists = copy.end_list()
-        with self._copy_in_use:
-            if self._copy is not copy:
-                return None
-            try:
-                copy.catch_up(lists)
-                due = backups.is_due(self._path)
-                return backups.back_up(self._path, "working", copy.file) if due else None
-            except FAILURES as error:
-                raise _no_backup(self._path, error) from error
+        """Called without `mutex`, so that reads go on, and a commit waits only for the copying."""
+        self._first_backup.result()
+        try:
+            with self._mutex:
+                self.look(closely=True)
+                if self.replaced is not None:
+                    return None
+                if self.backup_failure is not None:
+                    self._go_on_from_new_backup()
+                    return self._backup
+                self._start_side_file()  # which spares the first key
+            return backups.back_up(self._path, "working") if backups.is_due(self._path) else None
+        except FAILURES as error:
+            raise _no_backup(self._path, error) from error
 
     def close(self) -> None:
         """Close the connection and make the closing backup. Raises an unreported replacement."""
-        wait([self._copying])
+        self._first_backup.result()
         self.look(closely=True)
         self._db.close()
         if self.replaced is None:
-            with self._copy_in_use:
-                self._back_up_on_closing()
+            self._back_up_on_closing()
         elif not self._reported:
             self._reported = True
             raise self.replaced
 
-    def _start_copy(self) -> None:
-        copy = None
+    @contextmanager
+    def _stamped(self, *, even_if_empty: bool = False) -> Iterator[None]:
+        connection = self._db.conn
         try:
-            copy = SafetyCopy.new(self._path)
-            copy.fill(self._path, self._stamp)
+            connection.execute("BEGIN")
+            stamp = set_stamp(connection)  # first, so that any journal holds the old stamps
+            untouched = _changes_made(connection)
+            yield
+            if even_if_empty or _changes_made(connection) != untouched:
+                self._stop_if_replaced()  # a long transaction leaves time for that
+                connection.execute("COMMIT")
+                self._stamp = stamp
+                self._keep_second_copy()
+        except Exception:
+            self._db.rollback()
+            self.require_own_file()  # the better explanation of any failure
+            raise
+        finally:
+            self._db.rollback()
+
+    def _keep_second_copy(self) -> None:
+        """In the side file, or after a large step such as an import, as a backup."""
+        if self._side is None:
+            return self._stop_if_replaced()
+        most_rows = max(ROWS_OF_A_SMALL_STEP, self._seen.st_size // BYTES_COPIED_FOR_A_ROW)
+        try:
+            if self._side.can_take(most_rows):
+                with self._side.taking():
+                    self._stop_if_replaced()
+            else:
+                self._go_on_from_new_backup()
         except FAILURES as error:
-            self._lose_copy(error)
-        if copy is not None and copy.file.exists():
-            copy, self._copy, self.backup_failure = self._copy, copy, None
-        if copy is not None:
-            copy.discard()
+            self._stop_if_replaced()
+            self._lose_second_copy(error)
 
-    def _flush_copy(self) -> None:
-        """Nothing waits for this, which matters only if the power fails too."""
-        with self._copy_in_use, suppress(OSError):
-            if self._copy is not None:
-                flush_file(self._copy.file)
+    def _find_first_backup(self) -> None:
+        try:
+            backup = backups.up_to_date(self._path) or backups.back_up(self._path, "opening")
+            if self._stamp in stamps_on_disk(backup.path)[:1]:
+                self._backup = backup
+        except FAILURES as error:
+            self._lose_second_copy(error)
 
-    def _lose_copy(self, error: Exception) -> None:
+    def _start_side_file(self) -> None:
+        self._first_backup.result()
+        if self._side is None and self.backup_failure is None:
+            try:
+                if self._backup is None:
+                    self._go_on_from_new_backup()
+                else:
+                    self._side = SideFile(self._backup.side_file, self._db)
+            except FAILURES as error:
+                self._lose_second_copy(error)
+
+    def _go_on_from_new_backup(self) -> None:
+        backup = backups.back_up(self._path, "working")
+        self._stop_if_replaced()
+        self._detach()
+        self._side = SideFile(backup.side_file, self._db)
+        if self._backup is not None:
+            side_file.remove(self._backup.side_file)
+        self._backup, self.backup_failure = backup, None
+
+    def _detach(self) -> None:
+        if self._side is not None:
+            self._side.detach()
+        self._side = None
+
+    def _lose_second_copy(self, error: Exception) -> None:
         """Work goes on, since the project's own file still takes it."""
+        self._detach()
         if self.backup_failure is None and not isinstance(error, ProjectDamaged):
             logger.warning("%s", _no_backup(self._path, error))
         self.backup_failure = _no_backup(self._path, error)
 
-    def _commit(self, stamp: int, statements: list[str]) -> None:
-        try:
-            if self._copy is not None and self.backup_failure is None:
-                self._copy.note(self._stamp, stamp, statements)
-        except OSError as error:
-            self._lose_copy(error)
-        if event := self._what_happened(closely=True):  # a long transaction leaves time for that
+    def _stop_if_replaced(self) -> None:
+        if event := self._what_happened(closely=True):
             raise SaveFailed(self._path, f"not saved: the file {event}.")
-        self._db.conn.execute("COMMIT")
-        self._stamp = stamp
-        try:
-            if self._copy is not None and self.backup_failure is None:
-                self._copy.confirm()
-        except OSError as error:
-            self._lose_copy(error)
-        with suppress(OSError, sqlite3.OperationalError):  # the next look explains these
-            if stamp_on_disk(self._path, with_tables=True) != stamp:
-                self.replaced = self._rescue(_REPLACED)
-
-    def _end_transaction(self) -> None:
-        assert isinstance(self._db.conn, RecordingConnection)
-        self._db.conn.recorded = None
-        self._db.rollback()
 
     def _what_happened(self, closely: bool) -> str | None:
         try:
@@ -173,7 +189,7 @@ class FileGuard:
             if os.name == "posix" and not os.path.samestat(now, self._opened):
                 return _REPLACED
             touched = (now.st_size, now.st_mtime_ns) != (self._seen.st_size, self._seen.st_mtime_ns)
-            if (closely or touched) and stamp_on_disk(self._path) != self._stamp:
+            if (closely or touched) and self._stamp not in stamps_on_disk(self._path)[:1]:
                 return _REPLACED
             self._seen = now
         except (FileNotFoundError, NotADirectoryError):
@@ -183,56 +199,45 @@ class FileGuard:
         return None
 
     def _rescue(self, event: str) -> ProjectReplaced:
-        wait([self._copying])
-        with self._copy_in_use:
-            copy, self._copy = self._copy, None
-            try:
-                rescue = self._make_rescue(copy)
-            except FAILURES as error:
-                if copy is None:
-                    outcome = f"No rescue could be made ({error}). Restore a backup."
-                else:
-                    copy.release()
-                    outcome = (
-                        f"What was saved is kept in {copy.folder}, but no project could be made "
-                        f"of it ({error}). Curator tries again when you open the project."
-                    )
-                return ProjectReplaced(self._path, f"the file {event}. {outcome}")
-        if rescue is None:
+        self._first_backup.result()
+        self._detach()
+        rescue = None
+        try:
+            rescue = self._make_rescue()
             outcome = "The new file holds all that was saved. Open it again."
-        else:
-            outcome = rescues.how_to_merge(self._path, rescue)
+            if rescue is not None:
+                outcome = rescues.how_to_merge(self._path, rescue)
+        except FAILURES as error:
+            outcome = (
+                f"No rescue could be made ({error}). When you open the project, Curator rescues "
+                f"what it finds in {backups.backup_folder(self._path)}, where the backups are too."
+            )
         return ProjectReplaced(self._path, f"the file {event}. {outcome}", rescue)
 
-    def _make_rescue(self, copy: SafetyCopy | None) -> Path | None:
-        if copy is not None and self.backup_failure is None:
-            return settle(self._path, copy, "closing")
-        # With no whole safety copy, the connection still reads a file that was only renamed over.
+    def _make_rescue(self) -> Path | None:
+        if self._backup is not None and self.backup_failure is None:
+            return settle(self._path, self._backup, "closing")
+        # The connection still reads a file that was only renamed over.
         if not self._path.exists() or not os.path.samestat(self._path.stat(), self._opened):
             rescue = rescues.publish_from(self._path, self._db)
-            if copy is not None:
-                copy.discard()
+            if self._backup is not None:
+                side_file.remove(self._backup.side_file)
             return rescue
-        raise SaveFailed(self._path, "it was overwritten while no safety copy could be kept")
+        raise SaveFailed(self._path, "it was overwritten while no second copy could be kept")
 
     def _back_up_on_closing(self) -> None:
-        copy, self._copy = self._copy, None
-        if copy is not None and self.backup_failure is None:
-            try:
-                if rescue := settle(self._path, copy, "closing"):
-                    advice = rescues.how_to_merge(self._path, rescue)
-                    logger.warning("%s was changed by another program. %s", self._path, advice)
-                return
-            except FAILURES:
-                pass  # the file itself may still give a backup
+        self._side = None  # it was closed with the connection
         try:
-            if backups.has_changed(self._path):
+            if self._backup is None or self.backup_failure is not None:
                 backups.back_up(self._path, "closing")
-            self.backup_failure = None
+                if self._backup is not None:
+                    side_file.remove(self._backup.side_file)
+                self.backup_failure = None
+            elif rescue := settle(self._path, self._backup, "closing"):
+                advice = rescues.how_to_merge(self._path, rescue)
+                logger.warning("%s was changed by another program. %s", self._path, advice)
         except FAILURES as error:
-            self._lose_copy(error)
-        if copy is not None:
-            copy.discard()
+            self._lose_second_copy(error)
 
 
 def _changes_made(connection: sqlite3.Connection) -> tuple[int, int]:
@@ -241,7 +246,7 @@ def _changes_made(connection: sqlite3.Connection) -> tuple[int, int]:
 
 def _no_backup(project: Path, cause: object) -> SaveFailed:
     if isinstance(cause, InputError):
-        cause = cause.problem.removeprefix("not saved: ").rstrip(".")
+        cause = cause.problem.partition("not saved: ")[2].rstrip(".") or cause.problem
     return SaveFailed(
         backups.backup_folder(project),
         f"no backup could be made ({getattr(cause, 'strerror', None) or cause}). "

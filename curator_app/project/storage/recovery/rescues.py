@@ -13,14 +13,15 @@ from sqlite_utils import Database
 
 from curator_app.errors import CuratorError
 from curator_app.files.atomic import atomic_file
-from curator_app.project.storage.file.backups import Backup, backup_folder
+from curator_app.project.storage.file.backups import back_up, backup_folder
 from curator_app.project.storage.file.database import copy_into, explained
 
 _REMINDER = ".unmerged"
 
 
-def publish(project: Path, backup: Backup) -> Path:
-    """Copy a rescue from the backups to beside the project. Returns it, or else the backup."""
+def publish(project: Path, copy: Path) -> Path:
+    """Put a copy among the backups as a rescue, and beside the project if that can be done."""
+    backup = back_up(project, "rescue", copy)
     rescue = backup.path
     with suppress(CuratorError, OSError):
         if project.parent.is_dir():

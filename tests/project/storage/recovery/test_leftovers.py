@@ -14,6 +14,8 @@ from curator_app.project.decisions import actions
 from curator_app.project.storage.checking import check
 from curator_app.project.storage.file import backups
 from curator_app.project.storage.file.database import journal_of
+from curator_app.project.storage.rankings import all_frozen_rankings
+from curator_app.project.storage.recovery import rescues
 from tests.project.clinic import GOUT, answers, ids
 
 
@@ -57,11 +59,29 @@ def test_a_new_project_is_not_ruined_by_an_old_journal(crashed, curator):
 
 @pytest.mark.parametrize("opener", [Store.open, Store.read])
 def test_a_good_copy_is_not_rolled_back_by_an_old_journal(crashed, project, opener):
-    actions.accept(project, ids(project, "gout"), [GOUT])
+    project.close()
+    with Store.open(project.path) as colleagues:
+        actions.accept(colleagues, ids(colleagues, "gout"), [GOUT])
     shutil.copy(project.path, crashed)
     with opener(crashed) as copy:
         assert (answers(copy).count((GOUT,)), check(copy)) == (3, [])
     assert len(list(backups.backup_folder(crashed).glob("stray-*-journal"))) == 1
+
+
+@pytest.mark.parametrize("found", ["killed", "older"])
+def test_a_safety_copy_that_the_last_release_left_is_backed_up_or_rescued(tmp_path, found):
+    shutil.unpack_archive(Path(__file__).parents[1] / "versions/second_format_crash.zip", tmp_path)
+    path = tmp_path / f"{found}.curator"
+    backups.backup_folder(path).mkdir(parents=True)
+    left = Path(shutil.move(tmp_path / "open-left", backups.backup_folder(path)))
+    before = path.read_bytes()
+    Store.read(path).close()
+    assert (path.read_bytes(), left.exists()) == (before, False)
+    (kept,) = backups.list_backups(path)
+    assert (kept.reason, kept.decided) == ("crash" if found == "killed" else "rescue", 2)
+    with Store.read(path if found == "killed" else rescues.unmerged(path)[0]) as project:
+        assert (answers(project), check(project)) == ([("T:1",)] * 2, [])
+        assert len(all_frozen_rankings(project)) == 2
 
 
 def test_a_commit_is_flushed_through_the_drives_cache_on_macos(project):

@@ -3,20 +3,24 @@
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from curator_app.errors import InputError
+from curator_app.finding.finder import ScoredSpan
 from curator_app.project import ProjectDamaged, ProjectInUse, ProjectReplaced, Store
 from curator_app.project.decisions import actions, editing
+from curator_app.project.decisions.found import refresh_found
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.exchange.merging import merge
 from curator_app.project.storage.checking import check
 from curator_app.project.storage.file import backups
-from curator_app.project.storage.recovery import rescues
+from curator_app.project.storage.recovery import guard, rescues
 from tests.project.clinic import ASTHMA, FEVER, GOUT, answers, document, ids, propose_for_all
 
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="Windows keeps an open file in place")
@@ -33,8 +37,8 @@ either_way = pytest.mark.parametrize(
 
 
 def dump(path):
-    with Store.read(path) as project, project.reading() as db:
-        return list(db.conn.iterdump())
+    with closing(sqlite3.connect(path)) as connection:
+        return sorted(connection.iterdump())
 
 
 @either_way
@@ -68,7 +72,12 @@ def test_the_rescue_has_every_row_of_every_table(project, replace, tmp_path):
     older = project.path.read_bytes()
     propose_for_all(project, GOUT, ASTHMA)
     actions.reject(project, ids(project, "gout"), ASTHMA)
-    assert project.back_up_if_due().reason == "working"
+    backups.back_up(project.path, "working")
+    refresh_found(project, {"2": {"Word": [ScoredSpan((0, 2), 0.9), ScoredSpan((3, 4), 0.6)]}})
+    propose_for_all(project, ASTHMA, FEVER)
+    found = [state.id for state in project.mentions() if state.origin == "finder"]
+    assert actions.accept(project, found[:1], [ASTHMA])
+    assert refresh_found(project, {"2": {"Word": []}})
     editing.add_mentions(project, {"2": [([(0, 5)], "Tissue")]})
     actions.comment(project, ids(project), "nul \0, é and 😀")
     actions.undo(project)
@@ -83,6 +92,50 @@ def test_the_rescue_has_every_row_of_every_table(project, replace, tmp_path):
     shutil.copy(project.path, tmp_path / "whole.curator")
     replace(project.path, older)
     assert dump(project.replacement().rescue) == dump(tmp_path / "whole.curator")
+
+
+@either_way
+@pytest.mark.parametrize("step", ["a large import", "a new table"])
+def test_work_before_and_after_a_step_that_is_backed_up_whole_is_rescued(
+    project, replace, step, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(guard, "ROWS_OF_A_SMALL_STEP", 50)
+    older = project.path.read_bytes()
+    actions.accept(project, ids(project, "asthma"), [ASTHMA])
+    if step == "a large import":
+        import_documents(project, [document("4", "More\n" + "[chill] " * 500)])
+    else:
+        with project.writing() as db:
+            db.execute("CREATE TABLE words (word)")
+        project.write("INSERT INTO words VALUES (?)", [["chill"]])
+    assert backups.list_backups(project.path)[0].decided == 1
+    actions.accept(project, ids(project, "gout"), [GOUT])
+    shutil.copy(project.path, tmp_path / "whole.curator")
+    replace(project.path, older)
+    assert dump(project.replacement().rescue) == dump(tmp_path / "whole.curator")
+
+
+def test_a_colleagues_single_action_during_a_commit_is_noticed_too(project, tmp_path):
+    project.save_copy(tmp_path / "theirs.curator")
+    with Store.open(tmp_path / "theirs.curator") as theirs:
+        actions.accept(theirs, ids(theirs, "fever"), [FEVER])
+    content = theirs.path.read_bytes()
+    with project.reading() as db:
+        db.conn.set_trace_callback(
+            lambda sql: sql == "COMMIT" and project.path.write_bytes(content)
+        )
+    with pytest.raises(ProjectReplaced):
+        actions.accept(project, ids(project, "asthma"), [ASTHMA])
+
+
+def test_a_side_file_in_use_is_left_alone_even_if_the_writers_lock_has_gone(project):
+    older = project.path.read_bytes()
+    actions.accept(project, ids(project, "gout"), [GOUT])
+    project.path.with_name(f".{project.path.name}.lock").unlink()
+    Store.read(project.path).close()
+    actions.accept(project, ids(project, "asthma"), [ASTHMA])
+    project.path.write_bytes(older)
+    assert answers(Store.read(project.replacement().rescue)).count("open") == 3
 
 
 @either_way
@@ -119,13 +172,13 @@ def test_a_file_overwritten_in_the_middle_of_a_commit_is_never_taken_for_sound(p
     actions.accept(project, ids(project, "gout"), [GOUT])
     with project.reading() as db:
         db.conn.set_trace_callback(lambda sql: sql == "COMMIT" and project.path.write_bytes(older))
-    actions.accept(project, ids(project, "asthma"), [ASTHMA])
-    assert project.replacement()
+    with pytest.raises(ProjectReplaced):
+        actions.accept(project, ids(project, "asthma"), [ASTHMA])
     project.close()
     with pytest.raises(ProjectDamaged):
         Store.open(project.path)
     backups.restore(project.path, backups.list_backups(project.path)[0].path)
-    assert answers(Store.read(project.path)).count("open") == 3
+    assert answers(Store.read(project.path)).count((GOUT,)) == 3
 
 
 @pytest.mark.parametrize("content", [b"", b"not a project" * 999])
@@ -153,8 +206,8 @@ def test_touching_the_file_or_writing_the_same_bytes_is_no_replacement(project):
     assert project.replacement() is None
     assert actions.undo(project)
     project.close()
-    assert [each.reason for each in backups.list_backups(project.path)] == ["closing"]
-    assert len(list(backups.backup_folder(project.path).iterdir())) == 1
+    assert [kept.reason for kept in backups.list_backups(project.path)] == ["closing", "opening"]
+    assert len(list(backups.backup_folder(project.path).iterdir())) == 2
 
 
 def test_a_copy_can_be_saved_even_after_the_file_was_replaced(project, tmp_path):
