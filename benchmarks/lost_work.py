@@ -122,7 +122,7 @@ def missing(project: Store, said: list[Report]) -> int:
 
 
 def run(folder: Path, rounds: int, seed: int) -> Counter[str]:
-    chance, tally = random.Random(seed), Counter(lost=0, faults=0)
+    generator, tally = random.Random(seed), Counter(lost=0, faults=0)
     for turn in range(rounds):
         if turn % ROUNDS_PER_PROJECT == 0:
             path, said, versions = folder / f"{turn}.curator", [], []
@@ -131,10 +131,10 @@ def run(folder: Path, rounds: int, seed: int) -> Counter[str]:
                 start = time.perf_counter()
                 curate(project, "second", len)
                 # The mishaps spread over several commits, however fast the disk is.
-                pause = partial(chance.uniform, 0, 3 * (time.perf_counter() - start))
+                pause = partial(generator.uniform, 0, 3 * (time.perf_counter() - start))
         versions.append(path.read_bytes())
         mishap = MISHAPS[turn % len(MISHAPS)]
-        told = disturb(path, turn, mishap, chance.choice(versions), pause)
+        told = disturb(path, turn, mishap, generator.choice(versions), pause)
         said += told
         tally[", then ".join(mishap)] += 1
         tally["decisions saved"] += sum(verb == "saved" for verb, _, _ in told)

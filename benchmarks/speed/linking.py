@@ -6,7 +6,6 @@ Each is a whole command with its start-up. One core's work is measured in proces
 import json
 import os
 import resource
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -34,9 +33,6 @@ def beside_release(options):
     for name in options.on:
         with tempfile.TemporaryDirectory() as folder:
             scratch = Path(folder)
-            # The release would otherwise be charged for downloading its encoder.
-            if (cache_folder() / "models").exists():
-                shutil.copytree(cache_folder() / "models", scratch / "1" / "models")
             (scratch / "one.tsv").write_text("mention\ncell\n")
             ontology, corpus = _arguments(options.data, name, scratch)
             sides = [(HERE, scratch / "0"), (options.released, scratch / "1")]
