@@ -29,7 +29,7 @@ NO_TERM_FOUND = "sssom:NoTermFound"
 _HEADER = (
     "subject_label", "subject_type", "subject_category", "predicate_id", "predicate_modifier",
     "object_id", "object_label", "mapping_justification", "author_label", "mapping_date",
-    "object_source", "object_source_version", "mapping_tool",
+    "object_source", "object_source_version", "mapping_tool", "subject_id",
 )  # fmt: skip
 _NO_TERM = ("sssom:notermfound", "sssom:nomapping")
 _OTHER_PREDICATES: dict[str, Match] = {
@@ -40,6 +40,9 @@ _OTHER_PREDICATES: dict[str, Match] = {
 }
 _BARE_IDS = "urn:curator:ids:"
 _ONTOLOGIES = "urn:curator:ontology:"
+_TEXTS = "urn:curator:text:"
+_SETS = "https://w3id.org/sssom/mappings/"
+"""Where sssom-py puts a set that has no address. It cannot read an id that is a URN."""
 _OBO = "http://purl.obolibrary.org/obo/"
 _ADDRESSES = {
     "skos": "http://www.w3.org/2004/02/skos/core#",
@@ -145,7 +148,9 @@ def _mention(text: str, type: str, rows: Sequence[Row], addresses: Mapping[str, 
             by_match.setdefault(_match(row), {})[id] = row["object_label"]
     best = next((match for match in get_args(Match) if match in by_match), None)
     concepts = by_match.get(best, {})
-    curation = Curation("accepted", tuple(concepts.values()), match=best) if best else None
+    reasons = {row["mapping_justification"] for row in rows if _match(row) == best}
+    how = "bulk" if "semapv:CompositeMatching" in reasons else ""
+    curation = Curation("accepted", tuple(concepts.values()), how=how, match=best) if best else None
     wrong = tuple(dict.fromkeys(id for id in rejected if id not in concepts))
     spans = ((0, len(text)),)
     no_concept = no_term and not concepts
@@ -182,6 +187,7 @@ def _cells(mapping: TextMapping, prefixes: _Prefixes) -> list[str]:
         prefixes.source(ontology) if ontology else "",
         mapping.version,
         "Curator",
+        prefixes.subject(mapping.text, mapping.type),
     ]
 
 
@@ -190,7 +196,7 @@ def _metadata(addresses: Mapping[str, str], title: str, rows: object) -> Iterato
     yield "curie_map:"
     for prefix, address in sorted(addresses.items()):
         yield f"  {json.dumps(prefix)}: {json.dumps(address)}"
-    yield f"mapping_set_id: urn:uuid:{uuid.uuid5(uuid.NAMESPACE_URL, json.dumps(rows))}"
+    yield f"mapping_set_id: {_SETS}{uuid.uuid5(uuid.NAMESPACE_URL, json.dumps(rows))}"
     yield f"mapping_set_title: {json.dumps(title)}"
     yield "license: https://w3id.org/sssom/license/unspecified"
 
@@ -210,6 +216,11 @@ class _Prefixes:
         if parts := _ADDRESS.fullmatch(id):
             return f"{self._prefix(f'{name}.id', parts[1])}:{parts[2]}"
         return f"{self._prefix(f'{name}.id', f'{_BARE_IDS}{name}:')}:{quote(id, safe='')}"
+
+    def subject(self, text: str, type: str) -> str:
+        """A literal needs no id, but `sssom convert` drops a row that has none."""
+        digest = uuid.uuid5(uuid.NAMESPACE_URL, json.dumps([type, text])).hex
+        return f"{self._prefix('curator.text', _TEXTS)}:{digest}"
 
     def source(self, ontology: str) -> str:
         return f"{self._prefix('ontology', _ONTOLOGIES)}:{_as_prefix(ontology)}"

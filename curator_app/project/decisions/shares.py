@@ -13,6 +13,7 @@ from curator_app.project.storage.documents import document_states
 from curator_app.project.storage.events import HAND_OVER
 from curator_app.project.storage.mention_rows import mentions_by_id
 from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.rankings import forget_rankings
 from curator_app.project.storage.settings import SHARE_OWNER
 from curator_app.project.storage.sheets import row_ids
 from curator_app.project.storage.store import Store
@@ -49,6 +50,10 @@ class Shares:
         names = self.of(state)
         return name in names or (not names and name == self.owner)
 
+    def is_ours(self, state: MentionState) -> bool:
+        """Whether a rule may decide a mention here. A copy leaves the others' shares alone."""
+        return not self.owner or self.includes(self.owner, state)
+
     @property
     def names(self) -> list[str]:
         """Everyone who has a share."""
@@ -73,6 +78,12 @@ def read_shares(project: Store) -> Shares:
     return Shares(documents, values, rows, project.setting(SHARE_OWNER, ""))
 
 
+def own_open_mentions(project: Store) -> list[MentionState]:
+    """What is left to do: in a copy, only of its owner's share."""
+    shares = read_shares(project)
+    return [state for state in project.mentions() if not state.decided and shares.is_ours(state)]
+
+
 def assign_shares(
     project: Store, documents: Mapping[str, Names], values: Mapping[str, Names]
 ) -> ActionResult:
@@ -94,11 +105,15 @@ def hand_over(copy: Store, name: str, blind: Sequence[MentionState]) -> None:
     fields = {field: unsaid[field] for field in (*hidden, "audit", "audited", "disputes")}
     with copy.transaction():
         stamp = new_stamp(copy)
+        # A validated file's ids are kept as `given`, which an open mention shows as a suggestion.
         edits = [
-            (state, state._replace(**fields, event=stamp.event))
+            (state, state._replace(**fields, given=(), event=stamp.event))
             for state in blind
             if state != state._replace(**fields)
         ]
+        # Stored proposals may have learned the answers that are hidden.
+        begun = {state.document for state, _ in edits}
+        forget_rankings(copy, (state.id for state in blind if state.document in begun))
         summary = f"Made this copy for {name}"
         record(copy, stamp, HAND_OVER, summary, edits, undoable=False, even_if_empty=True)
         events.clear_steps(copy)

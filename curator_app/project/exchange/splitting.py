@@ -26,6 +26,7 @@ from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.settings import forget_sittings
 from curator_app.project.storage.sheets import row_ids
 from curator_app.project.storage.store import Store
+from curator_app.project.storage.withholding import wipe_free_space, withhold_unshown
 
 CHARACTERS_PER_MENTION = 150
 """For a paper with no mentions yet: about what the abstracts of annotated corpora have."""
@@ -163,12 +164,15 @@ def split(
             *(s for id, given in plan.papers.items() if given[1:] for s in workload.papers[id]),
             *(s for key, given in plan.values.items() if given[1:] for s in workload.values[key]),
         ]
-        for done, (name, path) in enumerate(paths.items()):
-            progress("Writing the copies", done, len(paths))
-            with project.draft() as copy:
-                hand_over(copy, name, blind)
-                forget_sittings(copy)
-                copy.save_copy(path)
+        with project.draft() as shown:
+            withhold_unshown(shown)
+            forget_sittings(shown)
+            for done, (name, path) in enumerate(paths.items()):
+                progress("Writing the copies", done, len(paths))
+                with shown.draft() as copy:
+                    hand_over(copy, name, blind)
+                    wipe_free_space(copy)
+                    copy.save_copy(path)
     except BaseException:
         for path in filter(Path.is_file, paths.values()):
             path.unlink()

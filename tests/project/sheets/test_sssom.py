@@ -27,6 +27,22 @@ def assert_valid(path, rows, caplog):
     assert not [each.message for each in caplog.records if each.levelname in ("WARNING", "ERROR")]
 
 
+def test_sssoms_own_commands_keep_every_row(march):
+    from click.testing import CliRunner
+    from sssom.cli import main
+
+    path, rows = exported(march, "--all")
+    parsed, converted = march.folder / "parsed.tsv", march.folder / "converted.json"
+    for arguments in (
+        ("parse", path, "-o", parsed),
+        ("convert", path, "-O", "json", "-o", converted),
+    ):
+        CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    lines = [line for line in parsed.read_text().splitlines() if not line.startswith("#")]
+    assert sorted(statements(csv.DictReader(lines, delimiter="\t"))) == sorted(statements(rows))
+    assert len(json.loads(converted.read_text())["mappings"]) == len(rows)
+
+
 def statements(rows):
     fields = ("subject_label", "predicate_modifier", "predicate_id", "object_id")
     return [tuple(row[field] for field in fields) for row in rows]

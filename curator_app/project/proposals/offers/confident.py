@@ -6,6 +6,7 @@ from curator_app.errors import CuratorError
 from curator_app.linking.method import Context
 from curator_app.project.decisions.actions import accept_in_bulk
 from curator_app.project.decisions.log import ActionResult
+from curator_app.project.decisions.shares import own_open_mentions
 from curator_app.project.proposals.proposing import propose
 from curator_app.project.storage.rankings import stored_predictions
 from curator_app.project.storage.settings import method_choice
@@ -18,7 +19,7 @@ def accept_above(project: Store, threshold: float, context: Context) -> ActionRe
     What the window's preview would leave unticked stays open.
     """
     choice = method_choice(project)
-    states = {state.id: state for state in project.mentions() if not state.decided}
+    states = {state.id: state for state in own_open_mentions(project)}
     if len(predictions := stored_predictions(project, choice.method, list(states))) < len(states):
         propose(project, choice, context)
         predictions = stored_predictions(project, choice.method, list(states))

@@ -33,7 +33,7 @@ from curator_app.project.storage.bindings import Binding, binding_for, list_bind
 from curator_app.project.storage.concepts import concepts_by_key
 from curator_app.project.storage.file.database import is_project
 from curator_app.project.storage.grouping import meanings_in
-from curator_app.project.storage.mentions import Link, MentionState
+from curator_app.project.storage.mentions import Link
 from curator_app.project.storage.settings import method_choice
 from curator_app.project.storage.store import Store
 
@@ -45,6 +45,7 @@ class _Decision(NamedTuple):
 
     type: str
     meaning: str
+    text: str
     status: Status
     links: tuple[Link, ...]
     labels: tuple[str, ...]
@@ -57,6 +58,7 @@ class _Said(NamedTuple):
     verdict: Verdict | None
     """None for one that cannot be repeated, which still stands against any other."""
     labels: tuple[str, ...]
+    text: str
     source: str
     mentions: int
 
@@ -71,15 +73,13 @@ def earlier_decisions(
 ) -> list[Offer]:
     """`also` names projects and SSSOM files to consult besides the method's own `train`."""
     notices = notices or Notices()
-    states = project.mentions()
-    texts, maker = OpenTexts(project, states), LinkMaker(project)
+    texts, maker = OpenTexts(project), LinkMaker(project)
     said: dict[TextKey, list[_Said]] = defaultdict(list)
-    for decision, mentions in _decisions_in(project, states).items():
+    for decision, mentions in _decisions_in(project).items():
         verdict = Verdict(decision.status, maker.links(decision.type, decision.links))
         key = TextKey(texts.scope(decision.type), decision.meaning)
-        said[key].append(
-            _Said(verdict if decision.usable else None, decision.labels, _HERE, mentions)
-        )
+        repeatable = verdict if decision.usable else None
+        said[key].append(_Said(repeatable, decision.labels, decision.text, _HERE, mentions))
     keys = defaultdict(list)
     for key in texts.groups:
         keys[key.meaning].append(key)
@@ -91,7 +91,7 @@ def earlier_decisions(
             for key in keys.get(decision.meaning, ()):
                 same_type = key.scope == texts.scope(decision.type)
                 if taken := _translated(decision, key, same_type, is_release, opened):
-                    said[key].append(_Said(*taken, path.name, mentions))
+                    said[key].append(_Said(*taken, decision.text, path.name, mentions))
     return in_order(
         offer for key in texts.groups if key in said for offer in _offers(texts, key, said[key])
     )
@@ -102,7 +102,8 @@ def _offers(texts: OpenTexts, key: TextKey, said: Sequence[_Said]) -> Iterator[O
     if verdict and all(each.verdict and _same(each.verdict, verdict) for each in said):
         times = counted(sum(each.mentions for each in said), "time")
         sources = " and ".join(dict.fromkeys(each.source for each in said))
-        yield from texts.offers(key, verdict, labels, f"decided so {times} in {sources}")
+        spellings = {entry.text for entry in said}
+        yield from texts.offers(key, verdict, labels, f"decided so {times} in {sources}", spellings)
 
 
 def _same(one: Verdict, other: Verdict) -> bool:
@@ -133,11 +134,12 @@ def _is_sssom_file(path: Path) -> bool:
 def _decisions_at(path: Path, notices: Notices) -> Counter[_Decision]:
     if is_project(path):
         with Store.read(path) as other:
-            return _decisions_in(other, other.mentions())
+            return _decisions_in(other)
     return Counter(
         _Decision(
             each.type,
             meaning_key(meaning.key, each.text),
+            meaning.text,
             "accepted" if each.concepts else "no-concept",
             tuple(Link("", id, each.match) for id in each.concepts),
             each.curation.labels if each.curation else (),
@@ -145,23 +147,26 @@ def _decisions_at(path: Path, notices: Notices) -> Counter[_Decision]:
         )
         for document in read_documents([path], notices=notices)
         for each, meaning in zip(document.mentions, meanings_in(document), strict=True)
-        if each.labelled
+        if each.labelled and not (each.curation and each.curation.how == "bulk")
     )
 
 
-def _decisions_in(project: Store, states: Sequence[MentionState]) -> Counter[_Decision]:
+def _decisions_in(project: Store) -> Counter[_Decision]:
+    """A bulk accept that nobody checked is the method's guess: no precedent, for or against."""
     concepts, bindings = concepts_by_key(project), list_bindings(project)
     alike = Counter(
-        (s.type, meaning_key(s.meaning, s.text), s.status, s.links, bool(s.disputes))
-        for s in states
-        if s.decided
+        (s.type, meaning_key(s.meaning, s.text), s.meaning_text, s.status, s.links, s.disputes)
+        for s in project.mentions()
+        if s.decided and (s.disputes or not (s.how == "bulk" and s.unchecked))
     )
     decisions: Counter[_Decision] = Counter()
-    for (type, meaning, status, links, disputed), mentions in alike.items():
+    for (type, meaning, text, status, links, disputed), mentions in alike.items():
         known = [concepts[link.ontology, link.id] for link in links]
         usable = not disputed and all(each.fate == "live" for each in known)
         labels, binding = tuple(each.label for each in known), binding_for(bindings, type)
-        decisions[_Decision(type, meaning, status, links, labels, usable, binding)] += mentions
+        decisions[_Decision(type, meaning, text, status, links, labels, usable, binding)] += (
+            mentions
+        )
     return decisions
 
 

@@ -42,7 +42,7 @@ def exact_names(
         ontology = ontology_of(project, binding, notices=notices, progress=progress)
         return _Names(ontology, binding.ranks, progress)
 
-    texts = OpenTexts(project, project.mentions())
+    texts = OpenTexts(project)
     offers: list[Offer] = []
     for key in tracked(list(texts.groups), "Looking up names", progress):
         first = texts.groups[key][0]
@@ -56,7 +56,8 @@ def exact_names(
                 if len(named) == 1 and kind in _EXACT_KINDS:
                     verdict = Verdict("accepted", (Link(binding.key, ontology.ids[row]),))
                     basis = f"its {_EXACT_KINDS[kind]}, and no other concept's"
-                    offers += texts.offers(key, verdict, [ontology.label_of(row)], basis)
+                    known = [text for text in spellings if names.concepts_named({text})]
+                    offers += texts.offers(key, verdict, [ontology.label_of(row)], basis, known)
                 break
     return in_order(offers)
 

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
 from curator_app.corpus.sheets.values import MISSING_VALUE
+from curator_app.linking.retrieval.exact import ExactNames
+from curator_app.ontology import Ontology
+from curator_app.progress import silent
 from curator_app.project.decisions.offers import Offer
+from curator_app.project.decisions.shares import own_open_mentions
 from curator_app.project.decisions.verdicts import Verdict, held_back
+from curator_app.project.ontologies.bindings import ontology_of
 from curator_app.project.storage.bindings import Binding, bindings_for, list_bindings
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.sheets import row_ids
 from curator_app.project.storage.store import Store
+
+_LONGEST_ACRONYM = 6
 
 
 class TextKey(NamedTuple):
@@ -29,16 +36,17 @@ def meaning_key(meaning: str, text: str) -> str:
 
 
 class OpenTexts:
-    """A project's open mentions by their text, and the offers that can be made for them."""
+    """The open mentions of one's own share by their text, and the offers for them."""
 
-    def __init__(self, project: Store, states: Iterable[MentionState]) -> None:
+    def __init__(self, project: Store) -> None:
+        self._project = project
         self._bindings_for = cache(partial(bindings_for, list_bindings(project)))
         self._rows = row_ids(project)
+        self._names_in = cache(self._exact_names)
         by_type: dict[tuple[str, str], list[MentionState]] = {}
-        for state in states:
-            if not state.decided:
-                meaning = meaning_key(state.meaning, state.text)
-                by_type.setdefault((state.type, meaning), []).append(state)
+        for state in own_open_mentions(project):
+            meaning = meaning_key(state.meaning, state.text)
+            by_type.setdefault((state.type, meaning), []).append(state)
         self.groups: dict[TextKey, list[MentionState]] = {}
         for (type, meaning), members in by_type.items():
             self.groups.setdefault(TextKey(self.scope(type), meaning), []).extend(members)
@@ -48,14 +56,24 @@ class OpenTexts:
         return tuple(self._bindings_for(type)) or type.casefold()
 
     def offers(
-        self, key: TextKey, verdict: Verdict, labels: Sequence[str], basis: str
+        self,
+        key: TextKey,
+        verdict: Verdict,
+        labels: Sequence[str],
+        basis: str,
+        spellings: Collection[str],
     ) -> Iterator[Offer]:
-        """One for the plain mentions of a text, and one for each kind of doubt among them."""
+        """One for the plain mentions of a text, and one for each kind of doubt among them.
+
+        `spellings` are those for which the verdict is known to hold.
+        """
+        mistakable = cache(partial(self._mistakable, key, spellings))
         concepts = [link.id for link in verdict.links]
         by_doubt: dict[str, list[MentionState]] = {}
         for state in self.groups[key]:
             if not held_back(state, concepts):
-                by_doubt.setdefault(self._doubt(state, concepts), []).append(state)
+                doubt = self._doubt(state, concepts) or mistakable(state.meaning_text)
+                by_doubt.setdefault(doubt, []).append(state)
         for doubt, states in by_doubt.items():
             first, ids = states[0], tuple(state.id for state in states)
             yield Offer(first.meaning_text, first.type, verdict, tuple(labels), basis, ids, doubt)
@@ -66,6 +84,32 @@ class OpenTexts:
         if state.doubtful and state.document not in self._rows:  # a sheet defines no short forms
             return "a short form that its document does not define"
         return ""
+
+    def _mistakable(self, key: TextKey, spellings: Collection[str], text: str) -> str:
+        """A group ignores case and number, but AIDS is no plural of "aid"."""
+        word = text.casefold()
+        if not word.isalpha() or any(word == spelling.casefold() for spelling in spellings):
+            return ""
+        for spelling in spellings:
+            longer = max(spelling, text, key=len).upper()
+            if longer[:-1].casefold() in (word, spelling.casefold()) and (
+                (spelling == longer and len(longer) <= _LONGEST_ACRONYM)
+                or self._is_name(key, longer)
+            ):
+                return f"{longer} may be a short form, and no plural"
+        return ""
+
+    def _is_name(self, key: TextKey, capitals: str) -> bool:
+        at_hand = () if isinstance(key.scope, str) else (b for b in key.scope if b.path.exists())
+        return any(
+            ontology.names[name] == capitals
+            for ontology, names in map(self._names_in, at_hand)
+            for name in names.find(capitals)
+        )
+
+    def _exact_names(self, binding: Binding) -> tuple[Ontology, ExactNames]:
+        ontology = ontology_of(self._project, binding)
+        return ontology, ExactNames(ontology, silent, stemmed=False)
 
 
 def in_order(offers: Iterable[Offer]) -> list[Offer]:

@@ -1,0 +1,56 @@
+"""Taking out of a colleague's copy what the project holds but does not show."""
+
+from __future__ import annotations
+
+from curator_app.corpus.sheets.excerpts import excerpt_of
+from curator_app.corpus.sheets.model import BETWEEN_CELLS, place_of
+from curator_app.project.storage.documents import document_texts
+from curator_app.project.storage.sheets import row_ids, save_sheets, stored_sheets
+from curator_app.project.storage.store import Store
+
+_ABSENT = "SELECT id FROM documents WHERE NOT present"
+
+
+def withhold_unshown(copy: Store) -> None:
+    """For a draft: removed documents, undone imports, and the parts of files that were not read."""
+    with copy.transaction():
+        _cut_sheets(copy)
+        _blank_absent_documents(copy)
+
+
+def wipe_free_space(copy: Store) -> None:
+    """SQLite leaves what was deleted in the file's unused pages."""
+    with copy.reading() as db:
+        db.vacuum()
+
+
+def _cut_sheets(copy: Store) -> None:
+    kept: dict[str, dict[int, list[str]]] = {}
+    for id, text in document_texts(copy, row_ids(copy)).items():
+        table, row = place_of(id)
+        kept.setdefault(table, {})[row] = text.split(BETWEEN_CELLS)
+    shown = (sheet for sheet in stored_sheets(copy) if any(t.id in kept for t in sheet.tables))
+    excerpts = [excerpt_of(sheet, kept) for sheet in shown]
+    with copy.writing() as db:
+        db.table("sheets").delete_where()
+    save_sheets(copy, excerpts)
+
+
+def _blank_absent_documents(copy: Store) -> None:
+    """The log refers to their rows, so those stay, with spaces for the words."""
+    with copy.writing() as db:
+        db.conn.create_function("blank", 1, lambda text: " " * len(text))
+        db.execute(
+            "UPDATE documents SET text = blank(text), title = '', journal = '', pmid = '', "
+            "pmcid = '', doi = '', source = '', header = NULL, extras = '{}' WHERE NOT present"
+        )
+        db.execute(
+            "UPDATE mentions SET text = blank(text), meaning = '', meaning_text = '', "
+            f"extras = '{{}}' WHERE document IN ({_ABSENT})"
+        )
+        db.table("latest_rankings").delete_where(
+            f"mention IN (SELECT number FROM mentions WHERE document IN ({_ABSENT}))"
+        )
+        db.table("headers").delete_where(
+            "number NOT IN (SELECT header FROM documents WHERE header NOT NULL)"
+        )
