@@ -131,7 +131,7 @@ class MainWindow(QMainWindow):
 
     def offer_backups(self, path: Path, *, damaged: bool = False) -> None:
         from curator_app.gui.dialogs.files.backups import BackupDialog
-        from curator_app.project.storage.file.backups import restore
+        from curator_app.project.upkeep import restore
 
         def restored(backup: Path) -> Path:
             restore(path, backup)
@@ -160,10 +160,10 @@ class MainWindow(QMainWindow):
         self._files.stop()
 
     def _take(self, paths: Sequence[Path]) -> None:
-        from curator_app.project.storage.file.database import is_project
+        from curator_app.project.upkeep import is_project_file
 
         with presenting_errors(self):
-            if paths[0].suffix == pickers.PROJECT_SUFFIX or is_project(paths[0]):
+            if paths[0].suffix == pickers.PROJECT_SUFFIX or is_project_file(paths[0]):
                 self.open_project(paths[0])
             elif self.workspace is not None:
                 self.workspace.files.import_documents(paths)

@@ -1,5 +1,11 @@
-"""The project file: documents, proposals, the log of decisions, reports and export."""
+"""The project file: documents, proposals, the log of decisions, figures and export.
 
+Other packages call the operations in the folders beside `storage`, and never import `storage`.
+Here are the open project that those operations take, and the records and failures that they give.
+"""
+
+from curator_app.project.storage.concepts import ConceptKey, KnownConcept
+from curator_app.project.storage.file.backups import Backup
 from curator_app.project.storage.file.failures import (
     AlreadyDecided,
     ProjectDamaged,
@@ -8,16 +14,39 @@ from curator_app.project.storage.file.failures import (
     ProjectTooNew,
     SaveFailed,
 )
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.finds import FIND
+from curator_app.project.storage.mentions import (
+    STANDING_FIELDS,
+    Link,
+    MentionState,
+    Opinion,
+    same_shape,
+)
+from curator_app.project.storage.rankings import MethodRanking, Prediction
+from curator_app.project.storage.requested_terms import RequestedTerm, is_provisional
+from curator_app.project.storage.settings import MethodChoice
 from curator_app.project.storage.store import Store
 
 __all__ = [
+    "FIND",
+    "STANDING_FIELDS",
     "AlreadyDecided",
+    "Backup",
+    "ConceptKey",
+    "KnownConcept",
+    "Link",
     "MentionState",
+    "MethodChoice",
+    "MethodRanking",
+    "Opinion",
+    "Prediction",
     "ProjectDamaged",
     "ProjectInUse",
     "ProjectReplaced",
     "ProjectTooNew",
+    "RequestedTerm",
     "SaveFailed",
     "Store",
+    "is_provisional",
+    "same_shape",
 ]

@@ -1,7 +1,8 @@
-"""Looking after a project's file: checking it, and going back to a backup."""
+"""Looking after a project's file: checking it, its backups and its rescues."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ from curator_app.errors import InputError
 from curator_app.files.text import counted
 from curator_app.project.storage import checking
 from curator_app.project.storage.file import backups
-from curator_app.project.storage.file.database import damaged
+from curator_app.project.storage.file.database import damaged, is_project
+from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.recovery.leftovers import recover_if_closed
 from curator_app.project.storage.store import Store
 
@@ -20,6 +22,11 @@ class Checked(NamedTuple):
     faults: list[str]
     """A sentence for each; none for a sound project."""
     summary: str
+
+
+def is_project_file(path: Path) -> bool:
+    """By its content, whatever its name."""
+    return is_project(path)
 
 
 def check(project: Store) -> Checked:
@@ -55,3 +62,14 @@ def restore(path: Path, backup: int | Path) -> Path | None:
             raise InputError(path, f"it has no backup {backup}. Leave the number out to list them.")
         backup = listed[backup - 1].path
     return backups.restore(path, backup)
+
+
+def unmerged_rescues(path: Path) -> list[Path]:
+    """The files that hold work which the project lacks, since its own file was replaced."""
+    return rescues.unmerged(path)
+
+
+def forget_rescues(path: Path, unwanted: Iterable[Path]) -> None:
+    """Remind of these no more. Their files stay."""
+    for rescue in unwanted:
+        rescues.stop_reminding(path, rescue)

@@ -1,9 +1,9 @@
 """The report: its figures, the words and charts for them, and the page that holds it all."""
 
+from curator_app.project.figures.report import Report, as_json, build_report
+from curator_app.project.figures.scoring import Against, has_reference
 from curator_app.report.charts import DARK, LIGHT, Chart, Palette, chart_svg
-from curator_app.report.figures import Report, as_json, build_report
 from curator_app.report.pages import as_html, as_text, write_html
-from curator_app.report.scoring import Against, has_reference
 from curator_app.report.wording import ReportSection, ReportTable, RowTarget, sections
 
 __all__ = [

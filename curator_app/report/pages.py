@@ -13,10 +13,10 @@ from typing import NamedTuple
 from curator_app.corpus.destinations import check_file
 from curator_app.evaluation import tables
 from curator_app.files.atomic import atomic_file
+from curator_app.project import Store
 from curator_app.project.exchange.input_files import input_paths
-from curator_app.project.storage.store import Store
+from curator_app.project.figures.report import Report
 from curator_app.report.charts import DARK, LIGHT, chart_svg
-from curator_app.report.figures import Report
 from curator_app.report.wording import ReportSection, ReportTable, sections
 
 TEXT_WIDTH = 96

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from curator_app.corpus.sheets.values import MISSING_VALUE
 from curator_app.linking.method import Ranking
+from curator_app.project import KnownConcept, MentionState, Opinion
 from curator_app.project.decisions.history import signature
-from curator_app.project.storage.concepts import KnownConcept
-from curator_app.project.storage.mentions import MentionState, Opinion
 from curator_app.review.queue_index import QueueIndex
 
 NO_CONCEPT = ""

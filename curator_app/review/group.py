@@ -12,9 +12,8 @@ from curator_app.corpus.model import Document, Match, Span, Status
 from curator_app.corpus.sheets.model import BETWEEN_CELLS
 from curator_app.corpus.sheets.values import MISSING_VALUE
 from curator_app.linking.method import Calibration
+from curator_app.project import MentionState, MethodRanking
 from curator_app.project.decisions.history import credit, sides_in_words
-from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.rankings import MethodRanking
 from curator_app.review.choices import Choice, list_choices
 from curator_app.review.matches import MENTIONS_CONSULTED, usual_match
 from curator_app.review.outliers import Outliers

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from curator_app.corpus.model import Section, Span
 from curator_app.corpus.sheets.model import BETWEEN_CELLS
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project import MentionState
 
 # A character for each, so offsets stay. U+2028 breaks a line without ending its paragraph.
 _CELL_A_LINE = str.maketrans(

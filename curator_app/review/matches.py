@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from curator_app.corpus.model import Match
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project import MentionState
 from curator_app.review.queue_index import QueueIndex
 
 MATCHES: dict[Match, str] = {

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from curator_app.corpus.model import Match
+from curator_app.project import MentionState
 from curator_app.project.decisions.log import ActionResult
-from curator_app.project.storage.mentions import MentionState
 from curator_app.review.background.ranker_client import RankerClient
 from curator_app.review.group import MentionGroup
 from curator_app.review.matches import MATCHES

@@ -8,8 +8,8 @@ from functools import cached_property
 
 from curator_app.corpus.model import Status
 from curator_app.corpus.sheets.values import MISSING_VALUE
+from curator_app.project import MentionState, Opinion
 from curator_app.project.decisions.verdicts import with_match
-from curator_app.project.storage.mentions import MentionState, Opinion
 from curator_app.review.queue_index import QueueIndex, lead_of
 
 _STATUS_WORDS = {"no-concept": "no concept", "not-an-entity": "not an entity", "open": "open"}

@@ -9,8 +9,8 @@ from functools import cache, partial
 from typing import Literal
 
 from curator_app.corpus.model import Status
+from curator_app.project import MentionState
 from curator_app.project.decisions.shares import Shares
-from curator_app.project.storage.mentions import MentionState
 from curator_app.review.queue_index import QueueIndex, curators_of
 
 Order = Literal["work", "confidence", "reading"]

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING
 
 from curator_app.corpus.model import Match
 from curator_app.linking.method import Ranking
+from curator_app.project import ConceptKey, KnownConcept, Link, MentionState, Prediction, Store
+from curator_app.project.decisions.curators import curator_name
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.decisions.shares import read_shares
 from curator_app.project.decisions.verdicts import with_match
+from curator_app.project.holdings import concepts_in_use
 from curator_app.project.ontologies.bindings import binding_for, bindings_for, list_bindings
-from curator_app.project.storage.concepts import ConceptKey, KnownConcept, known_concepts
-from curator_app.project.storage.mentions import Link, MentionState
-from curator_app.project.storage.rankings import Prediction, stored_predictions
-from curator_app.project.storage.settings import current_curator, method_choice
-from curator_app.project.storage.store import Store
+from curator_app.project.proposals.choices import chosen_method
+from curator_app.project.proposals.kept import KeptRankings
 from curator_app.review.marked_text import MarkedText
 from curator_app.review.type_concepts import TypeConcepts
 
@@ -62,7 +62,7 @@ class QueueIndex:
         self.states = {state.id: state for state in states}
         self.in_reading_order = True
         """Of `states` and `groups`, until a mention comes, goes or is reshaped."""
-        self.method = method_choice(project).method
+        self.method = chosen_method(project).method
         self.outdated = cache(self._outdated)
         """For a type: by id, the concepts that the present releases no longer have."""
         self.shares = read_shares(project)
@@ -138,7 +138,7 @@ class QueueIndex:
         """The names of those who have decided a mention, and of the curator at work."""
         decided = (state for state in self.states.values() if state.curator or state.disputes)
         names = {name for state in decided for name in curators_of(state)}
-        return sorted({*names, current_curator(self.project).name} - {""}, key=str.casefold)
+        return sorted({*names, curator_name(self.project)} - {""}, key=str.casefold)
 
     def ontology_for(self, type: str) -> Ontology | None:
         """The preferred ontology of a type, or None until it is indexed."""
@@ -186,7 +186,7 @@ class QueueIndex:
         """Read in one query what `prediction` would read one by one."""
         if missing := [state.id for state in states if state.id not in self._predictions]:
             self._predictions.update(dict.fromkeys(missing, NO_PREDICTION))
-            self._predictions.update(stored_predictions(self.project, self.method, missing))
+            self._predictions.update(KeptRankings(self.project, self.method).predictions(missing))
 
     def note_prediction(self, mention: str, ranking: Ranking) -> None:
         self._predictions[mention] = Prediction(ranking.predicted, ranking.confidence)
@@ -273,7 +273,7 @@ class QueueIndex:
     def _known(self, type: str, ids: Iterable[str] | None = None) -> dict[str, KnownConcept]:
         own = {binding.key for binding in bindings_for(self.bindings, type)}
         foreign = {binding.key for binding in self.bindings} - own if own else set()
-        known = known_concepts(self.project, ids, type=type)
+        known = concepts_in_use(self.project, type, ids)
         return {id: concept for id, concept in known.items() if concept.ontology not in foreign}
 
     def _outdated(self, type: str) -> dict[str, KnownConcept]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from curator_app.files.text import counted
+from curator_app.project import Store
 from curator_app.project.decisions.audits import audits
-from curator_app.project.storage.store import Store
 from curator_app.review.queue import Queue
 from curator_app.review.queue_index import QueueIndex
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from curator_app.project.storage.settings import MethodChoice, method_choice, set_method_choice
+from curator_app.project.proposals.choices import MethodOptions, choose_examples, choose_method
 from curator_app.review.background.ranker_client import RankerClient
 from curator_app.review.finding.client import FinderClient
 from curator_app.review.queue_index import QueueIndex
@@ -37,20 +37,19 @@ class RankingControl:
     def set_method(self, name: str) -> Redraw:
         """Have another method make the proposals."""
         self._ranker.save()
-        if name != self.method:  # one method's model is of no use to another
-            train = method_choice(self._project).train
-            set_method_choice(self._project, MethodChoice(name, train=train))
+        if name != self.method:
+            choose_method(self._project, MethodOptions(name))
         return replace(self._reload(), message=f"Proposals now come from {name}", saved=True)
 
     def use_model(self, folder: Path) -> Redraw:
         """Use what `curator train` made for the method. Choosing another method drops it."""
-        set_method_choice(self._project, replace(method_choice(self._project), model=folder))
+        choose_method(self._project, MethodOptions(model=folder))
         self._ranker.start()
         return Redraw(f"{self.method} now uses the model in {folder.name}", saved=True)
 
     def learn_from(self, paths: Sequence[Path]) -> Redraw:
         """Learn from labelled corpora or earlier projects, in place of those given before."""
-        set_method_choice(self._project, replace(method_choice(self._project), train=tuple(paths)))
+        choose_examples(self._project, paths)
         self._ranker.start()
         self._finder.start()
         names = ", ".join(path.name for path in paths) or "this project alone"

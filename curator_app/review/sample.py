@@ -7,10 +7,10 @@ from pathlib import Path
 
 from curator_app.finding.finder import FinderSettings
 from curator_app.locations import data_folder, shipped_resources
+from curator_app.project import Store
 from curator_app.project.exchange.importing import import_paths
 from curator_app.project.ontologies.releases import add_ontology
-from curator_app.project.storage.searches import set_searches
-from curator_app.project.storage.store import Store
+from curator_app.project.proposals.choices import choose_finders
 
 NAME = "Sample project (model-labelled).curator"
 _ONTOLOGIES = (
@@ -47,4 +47,4 @@ def sample_project() -> Path:
 def _add_papers(project: Store, folder: Path) -> None:
     """Nothing is marked in them: their mentions are found once the project is open."""
     import_paths(project, [folder / "papers"], undoable=False)
-    set_searches(project, dict.fromkeys(("Disease", "Species"), FinderSettings()))
+    choose_finders(project, dict.fromkeys(("Disease", "Species"), FinderSettings()))

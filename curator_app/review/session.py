@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 
 from curator_app.errors import CuratorError
-from curator_app.project.storage.store import Store
+from curator_app.project import Store
 from curator_app.review.background.ranker_client import RankerClient
 from curator_app.review.background.runners import StartRanker, background_ranker
 from curator_app.review.deciding.decider import Decider

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from curator_app.project import RequestedTerm, Store
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.ontologies.bindings import Binding, bindings_for
 from curator_app.project.ontologies.concept_sources import ConceptSource, ConceptSources
 from curator_app.project.ontologies.guidelines import Notes
 from curator_app.project.ontologies.term_requests import pending_terms, terms_for
 from curator_app.project.proposals.requested import RequestedTermProposer
-from curator_app.project.storage.requested_terms import RequestedTerm
-from curator_app.project.storage.store import Store
 
 Uses = Callable[[str, str], Sequence[tuple[str, int]]]
 """For a concept and a type, the texts that were accepted as it, each with a count."""

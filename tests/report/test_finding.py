@@ -2,8 +2,8 @@ from curator_app.finding.finder import FinderSettings, ScoredSpan
 from curator_app.project.decisions import actions, editing
 from curator_app.project.decisions.documents import finish_documents
 from curator_app.project.decisions.found import refresh_found
+from curator_app.project.figures.report import build_report
 from curator_app.project.storage.searches import set_searches
-from curator_app.report.figures import build_report
 from curator_app.report.wording import sections
 from tests.review.tiny import new_project
 

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from curator_app.project.figures.report import build_report
 from curator_app.project.ontologies.bindings import list_bindings
 from curator_app.project.proposals.examples import examples
-from curator_app.report.figures import build_report
 from curator_app.review.choices import NO_CONCEPT
 from curator_app.review.deciding import bulk
 from tests.review.tiny import Overlap, go, listed, on_disk

@@ -47,12 +47,12 @@ class FileCommands:
         ExportDialog(self._driver).open()
 
     def _check(self) -> None:
-        from curator_app.project.storage.checking import check
+        from curator_app.project.upkeep import Checked, check
 
-        def report(faults: list[str], notices: Notices) -> None:
-            if faults:
+        def report(checked: Checked, notices: Notices) -> None:
+            if checked.faults:
                 text = "File > Restore a backup goes back to an earlier copy."
-                tell(owner, "The project file has faults", text, "\n".join(faults))
+                tell(owner, "The project file has faults", text, "\n".join(checked.faults))
             else:
                 tell(owner, "The project file is sound", "Every decision follows from its log.")
 

@@ -16,8 +16,9 @@ from curator_app.gui.prompts.pickers import pick_folder
 from curator_app.gui.prompts.working import watch
 from curator_app.gui.widgets.plain import Label
 from curator_app.notices import Notice, Notices
+from curator_app.project.decisions.curators import curator_name, rename_curator
 from curator_app.project.decisions.log import ActionResult
-from curator_app.project.storage.settings import current_curator, method_choice, set_curator_name
+from curator_app.project.proposals.choices import chosen_method
 from curator_app.review.background.jobs import Job, unreported
 from curator_app.review.choices import Choice
 from curator_app.review.queue_filter import QueueFilter
@@ -92,13 +93,11 @@ class ProjectCommands:
         project = self._driver.project
 
         def rename(name: str) -> None:
-            set_curator_name(project, name)
-            self._driver.say(
-                f"Your decisions are signed {current_curator(project).name} from now on."
-            )
+            signed = rename_curator(project, name)
+            self._driver.say(f"Your decisions are signed {signed} from now on.")
 
         hint = "It is recorded with each decision that you make in this project."
-        ask_text(self._owner, "Your name", hint, current_curator(project).name, rename)
+        ask_text(self._owner, "Your name", hint, curator_name(project), rename)
 
     def _use_model(self) -> None:
         title = f"Choose the folder of a model for {self._driver.session.ranking.method}"
@@ -110,7 +109,7 @@ class ProjectCommands:
 
         dialog = Dialog(self._owner, "Learn from other work")
         empty = "Drop an earlier project or a labelled corpus here."
-        sources = PathChooser("Learn from", empty, method_choice(self._driver.project).train)
+        sources = PathChooser("Learn from", empty, chosen_method(self._driver.project).train)
         dialog.compose(Label(LEARNING, "muted", wrap=True), sources, grow=sources, size=(40, 22))
         dialog.offer_and_close(
             "Learn",

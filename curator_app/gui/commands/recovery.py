@@ -16,7 +16,7 @@ from curator_app.gui.prompts.messages import ask
 from curator_app.gui.prompts.working import watch
 from curator_app.gui.widgets.plain import button
 from curator_app.project import ProjectReplaced
-from curator_app.project.storage.recovery import rescues
+from curator_app.project.upkeep import forget_rescues, unmerged_rescues
 from curator_app.review.background.jobs import Job, unreported
 
 MS_BETWEEN_LOOKS = 1000
@@ -59,13 +59,10 @@ class RecoveryCommands(QObject):
     def remind(self) -> None:
         """Offer to merge the rescues that an earlier sitting left."""
         path = self._project.path
-        if not (waiting := rescues.unmerged(path)):
+        if not (waiting := unmerged_rescues(path)):
             return
 
-        def stop_reminding() -> None:
-            for rescue in waiting:
-                rescues.stop_reminding(path, rescue)
-
+        stop_reminding = partial(forget_rescues, path, waiting)
         text = (
             f"{path.name} was replaced while it was in use. What had been saved in it until then "
             f"is in {self._named(waiting)}.\n\n{MERGING}"

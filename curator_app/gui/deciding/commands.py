@@ -11,7 +11,7 @@ from curator_app.gui.deciding.marked_text import MarkedTextView
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
 from curator_app.gui.prompts.messages import ask_text, ask_type
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project import MentionState
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.deciding.reviser import Reviser
 from curator_app.review.navigator import Navigator

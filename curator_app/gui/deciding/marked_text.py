@@ -26,7 +26,7 @@ from curator_app.gui.theme import colours
 from curator_app.gui.widgets import marks
 from curator_app.gui.widgets.long_text import LongText
 from curator_app.gui.widgets.plain import ENTER_KEYS, one_line, shortened
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project import MentionState
 from curator_app.review.deciding.span_editor import SpanEditor
 from curator_app.review.group import MentionGroup
 from curator_app.review.marked_text import MarkedText

@@ -13,9 +13,9 @@ from curator_app.gui.widgets.layout import panel, row, split
 from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import Label, OneLine, button, shortened
 from curator_app.gui.widgets.row_list import RowList
+from curator_app.project import KnownConcept
 from curator_app.project.decisions.history import local_time
 from curator_app.project.ontologies.guidelines import Guidance, Note, guidelines, note_text
-from curator_app.project.storage.concepts import KnownConcept
 from curator_app.review.deciding.guiding import Guide
 
 EMPTY_PAGE = (

@@ -21,9 +21,9 @@ from curator_app.gui.widgets.layout import column, form, panel
 from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import Label, OneLine, button, line_edit
 from curator_app.gui.widgets.row_list import RowList
+from curator_app.project import RequestedTerm
 from curator_app.project.decisions.history import local_time
 from curator_app.project.ontologies.term_requests import TermWish, checked_term
-from curator_app.project.storage.requested_terms import RequestedTerm
 from curator_app.review.choices import Choice
 from curator_app.review.deciding.guiding import Guide
 from curator_app.review.queue_index import QueueIndex

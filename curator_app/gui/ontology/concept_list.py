@@ -11,8 +11,8 @@ from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import shortened
 from curator_app.gui.widgets.row_list import RowList
 from curator_app.ontology import Ontology
+from curator_app.project import is_provisional
 from curator_app.project.ontologies.concept_sources import REQUESTED, ConceptSources
-from curator_app.project.storage.requested_terms import is_provisional
 from curator_app.review.choices import Choice
 
 NUMBERED = 9

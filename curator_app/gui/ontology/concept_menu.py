@@ -11,7 +11,7 @@ from curator_app.errors import CuratorError
 from curator_app.gui.keyboard import keys
 from curator_app.gui.keyboard.context_menu import ContextMenu
 from curator_app.ontology.web_pages import concept_page
-from curator_app.project.storage.requested_terms import is_provisional
+from curator_app.project import is_provisional
 
 
 def add_concept_entries(menu: ContextMenu, id: str, label: str, *, highlighted: bool) -> None:

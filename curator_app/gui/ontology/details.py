@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QTextBrowser
 
 from curator_app.gui.theme import colours
 from curator_app.ontology import Concept, Ontology
+from curator_app.project import RequestedTerm
 from curator_app.project.decisions.history import local_time
 from curator_app.project.ontologies.concept_sources import ConceptSources
-from curator_app.project.storage.requested_terms import RequestedTerm
 
 MOST_LISTED = 20
 

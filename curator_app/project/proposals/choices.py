@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
@@ -13,8 +13,9 @@ from curator_app.linking.method import Context
 from curator_app.project.decisions.found import add_found
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.proposals.finding import find_mentions, types_to_find
+from curator_app.project.storage.finds import documents_with_finds
 from curator_app.project.storage.searches import searches, set_searches
-from curator_app.project.storage.settings import MethodChoice, method_choice
+from curator_app.project.storage.settings import MethodChoice, method_choice, set_method_choice
 from curator_app.project.storage.store import Store
 
 
@@ -50,6 +51,33 @@ class FinderOptions(NamedTuple):
                 known = ", ".join(get_args(kind))
                 raise CuratorError(f"There is no {what} {value!r}. Choose from {known}.")
         return replace(earlier or FinderSettings(), **_given(self._asdict()))
+
+
+def chosen_method(project: Store) -> MethodChoice:
+    """The project's method, or else the default one."""
+    return method_choice(project)
+
+
+def choose_method(project: Store, options: MethodOptions) -> None:
+    """Remember these options, for all ranking from now on."""
+    set_method_choice(project, options.over(project))
+
+
+def choose_examples(project: Store, paths: Sequence[Path]) -> None:
+    """Learn from these corpora and projects, which may be none, in place of the earlier ones."""
+    set_method_choice(project, replace(method_choice(project), train=tuple(paths)))
+
+
+def chosen_finders(project: Store) -> dict[str, FinderSettings]:
+    """By type. A type that is not listed is not looked for."""
+    return searches(project)
+
+
+def choose_finders(project: Store, wanted: Mapping[str, FinderSettings]) -> list[tuple[str, str]]:
+    """Look for these types alone. Returns each document and type whose finds are now unwanted."""
+    dropped = searches(project).keys() - wanted.keys()
+    set_searches(project, wanted)
+    return [(document, type) for document, type in documents_with_finds(project) if type in dropped]
 
 
 def find_with(

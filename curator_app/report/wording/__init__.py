@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from curator_app.report.figures import Report
+from curator_app.project.figures.report import Report
 from curator_app.report.wording import checks, finding, papers, proposals, work
 from curator_app.report.wording.section import ReportSection, ReportTable, RowTarget
 

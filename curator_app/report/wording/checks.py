@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from curator_app.evaluation.tables import NOTHING, percent
 from curator_app.project.exchange.agreement import Alpha, GroupAgreement
-from curator_app.report.figures import Report
+from curator_app.project.figures.report import Report
 from curator_app.report.wording.section import ReportSection, ReportTable, RowTarget, some
 
 _WAYS = {

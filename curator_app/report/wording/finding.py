@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from curator_app.evaluation.finding import finding_table
 from curator_app.files.text import counted
-from curator_app.report.figures import Report
+from curator_app.project.figures.report import Report
 from curator_app.report.wording.section import ReportSection, ReportTable
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from curator_app.evaluation.tables import indicator_table, percent, summary_tables
 from curator_app.files.text import counted
+from curator_app.project.figures.report import Report
 from curator_app.report.charts import Chart, Series
-from curator_app.report.figures import Report
 from curator_app.report.wording.section import ReportSection, ReportTable
 
 _MOST_COLUMNS_IN_A_NARROW_SECTION = 4

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from curator_app.evaluation.tables import interval, percent
 from curator_app.files.text import counted
+from curator_app.project.figures.report import LAST_RANK, Report
 from curator_app.report.charts import Chart, Series
-from curator_app.report.figures import LAST_RANK, Report
 from curator_app.report.wording.section import (
     ReportSection,
     ReportTable,

@@ -9,9 +9,10 @@ from itertools import accumulate
 from curator_app.evaluation.tables import NOTHING
 from curator_app.files.text import counted
 from curator_app.project.decisions.history import local_time
+from curator_app.project.figures.pace import LONGEST_PAUSE_MINUTES
+from curator_app.project.figures.report import Report
+from curator_app.project.figures.work import DocumentProgress
 from curator_app.report.charts import Chart, Series
-from curator_app.report.figures import Report
-from curator_app.report.pace import LONGEST_PAUSE_MINUTES
 from curator_app.report.wording.section import (
     ReportSection,
     ReportTable,
@@ -19,7 +20,6 @@ from curator_app.report.wording.section import (
     concept_name,
     some,
 )
-from curator_app.report.work import DocumentProgress
 
 DOCUMENTS_LISTED = 10
 CONCEPTS_LISTED = 15

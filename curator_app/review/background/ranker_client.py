@@ -10,16 +10,10 @@ from operator import attrgetter
 from curator_app.errors import CuratorError
 from curator_app.linking.method import Ranking
 from curator_app.notices import Notice
+from curator_app.project import FIND, MentionState, MethodRanking, same_shape
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.ontologies.bindings import bindings_for, ontology_of
-from curator_app.project.storage.finds import FIND
-from curator_app.project.storage.mentions import MentionState, same_shape
-from curator_app.project.storage.rankings import (
-    MethodRanking,
-    frozen_rankings,
-    store_rankings,
-    stored_rankings,
-)
+from curator_app.project.proposals.kept import KeptRankings
 from curator_app.review.background.ranking_worker import Changed, Failed, Indexed, Ranked, Wanted
 from curator_app.review.background.runners import Idle, Runner, StartRanker
 from curator_app.review.queue_index import QueueIndex
@@ -88,11 +82,10 @@ class RankerClient:
 
     def ranking_of(self, state: MentionState) -> MethodRanking | None:
         """The latest for an open mention; for a decided one, what its curator saw."""
-        id = state.id
-        frozen = frozen_rankings(self._project, [id]) if state.decided else {}
-        in_hand = frozen.get(id) or self._unsaved.get(id)
-        found = in_hand or stored_rankings(self._project, [id], self._index.method).get(id)
-        if found is None or id in frozen:
+        kept = KeptRankings(self._project, self._index.method)
+        frozen = kept.frozen(state)
+        found = frozen or self._unsaved.get(state.id) or kept.latest(state.id)
+        if found is None or frozen:
             return found
         # A term may have been asked for, or withdrawn, since it was ranked.
         return found._replace(ranking=self._with_terms(found.ranking, state))
@@ -137,7 +130,7 @@ class RankerClient:
         for id, shown in unsaved.items():
             by_version[shown.version][id] = shown.ranking
         for version, rankings in by_version.items():
-            store_rankings(self._project, rankings, self._index.method, version)
+            KeptRankings(self._project, self._index.method).save(rankings, version)
 
     def _start_over(self) -> None:
         """Drop what was ranked for the project as it was."""

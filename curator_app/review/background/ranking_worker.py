@@ -16,13 +16,12 @@ from curator_app.linking.examples import without_answers
 from curator_app.linking.method import Context, Method, Ranking, document_key
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
+from curator_app.project import MentionState, MethodChoice, Store
 from curator_app.project.ontologies.bindings import Binding, binding_for, list_bindings, ontology_of
+from curator_app.project.proposals.choices import chosen_method
 from curator_app.project.proposals.examples import examples
+from curator_app.project.proposals.kept import KeptRankings
 from curator_app.project.proposals.proposing import extra_examples, method_for, methods_from
-from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.rankings import stored_predictions
-from curator_app.project.storage.settings import MethodChoice, method_choice
-from curator_app.project.storage.store import Store
 from curator_app.review.background.child import readable
 from curator_app.review.background.teaching_rows import TeachingRows
 
@@ -194,7 +193,7 @@ class RankingWorker:
         return True
 
     def _start(self, binding: Binding) -> None:
-        choice = method_choice(self._project)
+        choice = chosen_method(self._project)
         context = Context(self._report, self._notices, wait_for_embeddings=False)
         method = methods_from(self._project, binding, choice, context, self._open_and_create)
         taught = set()
@@ -220,7 +219,7 @@ class RankingWorker:
             mentions = [state for _, states in batch for state in states]
             lessons.update(state.meaning for state in mentions if state.decided)
             waiting = {state.id: state.document for state in mentions if not state.decided}
-            ranked = stored_predictions(self._project, choice.method, list(waiting))
+            ranked = KeptRankings(self._project, choice.method).predictions(list(waiting))
             self._plan_sweep(document for id, document in waiting.items() if id not in ranked)
         self._learners[binding.id] = learner = _Learner(binding, method, len(lessons))
         self._remember(learner, list(self._changed_meanwhile))

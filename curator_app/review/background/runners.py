@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, Protocol
 
 from curator_app.linking.method import Method
 from curator_app.progress import Progress, silent
+from curator_app.project import Store
 from curator_app.project.proposals.proposing import method_for
-from curator_app.project.storage.store import Store
 from curator_app.review.background.child import Child, Parent, readable
 from curator_app.review.background.ranking_worker import Failed, RankingWorker
 

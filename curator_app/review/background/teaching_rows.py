@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import islice
 
+from curator_app.project import Store
 from curator_app.project.storage.sheets import row_ids, typical_rows
-from curator_app.project.storage.store import Store
 
 MOST_NEW_ROWS_PER_CHANGE = 50
 

@@ -9,7 +9,7 @@ from functools import cache
 
 from curator_app.files.text import counted
 from curator_app.project.decisions import actions
-from curator_app.project.decisions.verdicts import held_back
+from curator_app.project.decisions.bulk import sureness
 from curator_app.review.deciding.aftermath import keep_place
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_filter import QueueFilter, QueueMembership
@@ -42,12 +42,9 @@ def preview(navigator: Navigator, threshold: float) -> list[BulkRow]:
     states = listed.listed()
     index.fetch_predictions(states)
     for state in states:
-        concepts, confidence = index.prediction(state)
-        if not concepts or held_back(state, concepts):
-            continue
-        if confidence is not None and confidence >= threshold:
-            doubtful = state.doubtful or bool(state.given and set(state.given) != set(concepts))
-            found[index.key(state), concepts, doubtful][state.id] = confidence
+        concepts, confidence = prediction = index.prediction(state)
+        if offered := sureness(state, prediction, threshold):
+            found[index.key(state), concepts, offered == "doubtful"][state.id] = confidence or 0.0
     labels = cache(index.labels)
     rows = [
         BulkRow(

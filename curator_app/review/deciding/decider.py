@@ -9,10 +9,9 @@ from typing import Concatenate, NamedTuple, ParamSpec
 
 from curator_app.corpus.model import Status
 from curator_app.files.text import counted
+from curator_app.project import Link, MentionState, RequestedTerm
 from curator_app.project.decisions import actions, log
 from curator_app.project.ontologies.term_requests import request_term
-from curator_app.project.storage.mentions import Link, MentionState
-from curator_app.project.storage.requested_terms import RequestedTerm
 from curator_app.review.choices import NO_CONCEPT
 from curator_app.review.deciding.aftermath import move_on, stay
 from curator_app.review.group import MentionGroup

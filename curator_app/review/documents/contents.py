@@ -8,8 +8,8 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from curator_app.corpus.model import Status
+from curator_app.project import MentionState
 from curator_app.project.decisions.history import signature
-from curator_app.project.storage.mentions import MentionState
 from curator_app.review.queue_index import QueueIndex
 
 MOST_TEXTS = 6

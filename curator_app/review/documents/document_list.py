@@ -9,9 +9,9 @@ from itertools import chain, islice
 from typing import Literal
 
 from curator_app.corpus.model import Citation
+from curator_app.project.decisions.curators import curator_name
 from curator_app.project.decisions.log import ActionResult
-from curator_app.project.storage.documents import citations, document_states
-from curator_app.project.storage.settings import current_curator
+from curator_app.project.holdings import document_catalogue
 from curator_app.review.queue_filter import QueueFilter, QueueMembership
 from curator_app.review.queue_index import QueueIndex
 
@@ -54,11 +54,10 @@ class DocumentList:
 
     def __init__(self, index: QueueIndex, wanted: DocumentFilter | None = None) -> None:
         self._index = index
-        self._citations = citations(index.project)
-        self._states = document_states(index.project)
+        self._citations, self._states = document_catalogue(index.project)
         self._progress: dict[str, tuple[int, int]] = {}
         self._openings: dict[str, str] = {}
-        self._curator = current_curator(index.project).name
+        self._curator = curator_name(index.project)
         self.finished = sum(each.present and each.finished for each in self._states.values())
         """How many of the project's documents are finished."""
         self.show(wanted or DocumentFilter("mine" if self.has_share else "all"))

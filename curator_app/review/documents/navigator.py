@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 from curator_app.corpus.model import Span
 from curator_app.files.text import counted
+from curator_app.project import MentionState
 from curator_app.project.decisions.log import ActionResult
-from curator_app.project.storage.mentions import MentionState
 from curator_app.review.background.ranker_client import RankerClient
 from curator_app.review.documents.document_list import DocumentFilter, DocumentList
 from curator_app.review.group import MentionGroup

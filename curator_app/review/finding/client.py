@@ -8,12 +8,11 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from curator_app.errors import CuratorError
 from curator_app.finding.finder import ScoredSpan
 from curator_app.notices import Notice
+from curator_app.project import FIND, Store
 from curator_app.project.decisions.found import refresh_found
 from curator_app.project.decisions.log import ActionResult
+from curator_app.project.proposals.choices import chosen_finders
 from curator_app.project.proposals.find_schedule import UP_TO_DATE, Found
-from curator_app.project.storage.finds import FIND
-from curator_app.project.storage.searches import searches
-from curator_app.project.storage.store import Store
 from curator_app.review.background.ranking_worker import Failed
 from curator_app.review.background.runners import Idle, Runner
 from curator_app.review.finding.worker import (
@@ -64,7 +63,7 @@ class FinderClient:
         """Start the finder afresh, if any type is looked for."""
         self.stop()
         self.classes = {}
-        if self._start and self._index.bindings and searches(self._project):
+        if self._start and self._index.bindings and chosen_finders(self._project):
             self._runner, self.activity = self._start(self._project), STARTING
             self._runner.send(self._upcoming)
             self._heard_of = set()

@@ -8,9 +8,8 @@ from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.finding.finder import FinderSettings
 from curator_app.project.decisions.log import ActionResult
+from curator_app.project.proposals.choices import choose_finders, chosen_finders
 from curator_app.project.proposals.finding import types_to_find
-from curator_app.project.storage.finds import documents_with_finds
-from curator_app.project.storage.searches import searches, set_searches
 from curator_app.review.documents.navigator import DocumentNavigator
 from curator_app.review.finding.client import FinderClient
 from curator_app.review.navigator import Navigator
@@ -41,15 +40,14 @@ class FindingControl:
 
     def choices(self) -> dict[str, FinderSettings | None]:
         """The types that can be looked for, each with its settings if it is."""
-        saved = searches(self._project)
+        saved = chosen_finders(self._project)
         return dict.fromkeys(types_to_find(self._project)) | saved
 
     def look_for(self, wanted: Mapping[str, FinderSettings]) -> Redraw:
         """Look for these types. The untouched finds of those no longer wanted are withdrawn."""
-        dropped = searches(self._project).keys() - wanted.keys()
-        set_searches(self._project, wanted)
+        unwanted = choose_finders(self._project, wanted)
         self._finder.start()
-        self._finder.withdraw(p for p in documents_with_finds(self._project) if p[1] in dropped)
+        self._finder.withdraw(unwanted)
         self._asked_for = self._current().document
         names = ", ".join(wanted)
         return Redraw(f"Looking for {names}" if wanted else "Looking for nothing", saved=True)

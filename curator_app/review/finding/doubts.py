@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
+from curator_app.project import MentionState
 from curator_app.project.decisions.actions import not_an_entity
-from curator_app.project.storage.mentions import MentionState
 from curator_app.review.deciding.aftermath import move_on, stay
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_index import QueueIndex

@@ -9,10 +9,10 @@ from contextlib import suppress
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.progress import Progress
+from curator_app.project import Store
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.decisions.same_text import Fix, FixPlace, fix_in, fix_places, repeat_fix
-from curator_app.project.storage.finds import prose_documents
-from curator_app.project.storage.store import Store
+from curator_app.project.holdings import unfinished_papers
 from curator_app.review.background.jobs import Job, progress_only
 from curator_app.review.deciding.aftermath import keep_place
 from curator_app.review.navigator import Navigator
@@ -116,6 +116,6 @@ class FixOffer:
 def _places(
     project: Store, fix: Fix, documents: Sequence[str] | None, progress: Progress
 ) -> list[FixPlace]:
-    prose = prose_documents(project)
-    wanted = [id for id in documents or prose if prose.get(id) is False]
+    unfinished = dict.fromkeys(unfinished_papers(project))
+    wanted = [id for id in documents or unfinished if id in unfinished]
     return fix_places(project, fix, wanted, progress)

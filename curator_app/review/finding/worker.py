@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from curator_app.linking.method import Context
 from curator_app.progress import Progress, silent
+from curator_app.project import Store
 from curator_app.project.proposals.find_schedule import FindSchedule
-from curator_app.project.storage.store import Store
 from curator_app.review.background.child import Child, Parent, readable
 from curator_app.review.background.ranking_worker import Failed
 from curator_app.review.background.runners import Idle, Inbox, Runner

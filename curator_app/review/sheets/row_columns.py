@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from curator_app.corpus.sheets.model import BETWEEN_CELLS, column_at, place_of
 from curator_app.corpus.sheets.values import is_free_text, is_missing_value
+from curator_app.project import MentionState
 from curator_app.project.storage.documents import document_texts
-from curator_app.project.storage.mentions import MentionState
 from curator_app.review.queue_index import QueueIndex
 
 PICKED = "row columns"

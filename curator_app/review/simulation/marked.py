@@ -10,10 +10,9 @@ from curator_app.corpus.model import Document
 from curator_app.errors import CuratorError
 from curator_app.linking.examples import without_answers
 from curator_app.linking.method import Context
+from curator_app.project import MentionState, Store
 from curator_app.project.decisions.editing import fresh_states
 from curator_app.project.exchange.importing import import_documents
-from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.store import Store
 from curator_app.review.session import Session
 from curator_app.review.simulation.sitting import (
     Simulation,

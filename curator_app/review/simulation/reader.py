@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from curator_app.corpus.model import Mention, Span, text_under
 from curator_app.evaluation.habits import Habit
 from curator_app.finding.phrases import phrase_key
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project import MentionState
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.documents.editor import DocumentEditor

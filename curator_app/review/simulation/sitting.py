@@ -12,9 +12,9 @@ from curator_app.errors import CuratorError
 from curator_app.linking.method import Context, Method, Settings
 from curator_app.linking.methods import DEFAULT_METHOD, create_method
 from curator_app.ontology import Ontology
+from curator_app.project import Store
 from curator_app.project.ontologies.bindings import bind
-from curator_app.project.storage.settings import MethodChoice, set_method_choice
-from curator_app.project.storage.store import Store
+from curator_app.project.proposals.choices import MethodOptions, choose_method
 from curator_app.review.background.runners import InlineRanker
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.group import MentionGroup
@@ -42,7 +42,7 @@ def sit_down(project: Store, simulation: Simulation, context: Context) -> tuple[
     method.remember(simulation.training)
     ontology = simulation.ontology
     bind(project, ontology, Path(ontology.source), ranks=simulation.settings.ranks)
-    set_method_choice(project, MethodChoice(simulation.method))
+    choose_method(project, MethodOptions(simulation.method))
     ranker = partial(InlineRanker, only_urgent=True, create=lambda *_: method)
     # The next group appears before the last decision is learned, as it does in the window.
     return Session(project, ranker, finder=None, groups_ahead=1, related_groups=0), method

@@ -14,13 +14,12 @@ from curator_app.evaluation.tables import NOTHING, TextTable, percent
 from curator_app.finding.finder import UNNAMED_TYPE, FinderSettings
 from curator_app.linking.method import Context
 from curator_app.progress import tracked
+from curator_app.project import FIND, Store
 from curator_app.project.decisions.found import refresh_found
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.exchange.importing import import_documents
+from curator_app.project.proposals.choices import choose_finders
 from curator_app.project.proposals.find_schedule import FindSchedule
-from curator_app.project.storage.finds import FIND
-from curator_app.project.storage.searches import set_searches
-from curator_app.project.storage.store import Store
 from curator_app.review.session import Session
 from curator_app.review.simulation.reader import Reader, Truth
 from curator_app.review.simulation.sitting import Simulation, sit_down, wait_for_proposals
@@ -60,7 +59,7 @@ def simulate_reading(simulation: Simulation, reading: Reading, context: Context)
     with Store.in_memory() as project:
         bare = [Document(p.id, p.text, sections=p.sections) for p in (*read, *unread)]
         import_documents(project, bare, notices=context.notices)
-        set_searches(project, {reading.type: reading.finder})
+        choose_finders(project, {reading.type: reading.finder})
         session, method = sit_down(project, simulation, context)
         finding = _Finding(session, FindSchedule(project, context, reading.examples))
         reader = Reader(session, reading.type, habit, seed, finding.search)

@@ -10,8 +10,8 @@ from curator_app.corpus.model import Document, Mention, text_under
 from curator_app.evaluation.finding import LinkedSpans, finding_scores, linked_spans
 from curator_app.finding.phrases import PhraseKey, phrase_key
 from curator_app.linking.method import Method
+from curator_app.project import MentionState
 from curator_app.project.proposals.finding import ProjectFinder
-from curator_app.project.storage.mentions import MentionState
 
 
 class Loss(NamedTuple):

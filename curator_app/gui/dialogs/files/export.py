@@ -21,8 +21,7 @@ from curator_app.gui.widgets.plain import Label, button, chooser, line_edit
 from curator_app.notices import Notices
 from curator_app.project.exchange.exporting import PROJECT_FORMATS, Exported, export_project
 from curator_app.project.exchange.exporting.sheet import sheet_suffix
-from curator_app.project.storage.documents import document_states
-from curator_app.project.storage.sheets import present_sheets
+from curator_app.project.holdings import count_finished, has_sheets
 from curator_app.review.background.jobs import Job
 
 FORMATS = list(PROJECT_FORMATS)
@@ -52,7 +51,7 @@ class ExportDialog(Dialog):
         self.place = line_edit("Export to")
         browse = button("Browse…", self._pick_place)
         self.everything = QCheckBox()
-        finished = sum(s.present and s.finished for s in document_states(driver.project).values())
+        finished = count_finished(driver.project)
         self.finished_only = QCheckBox(f"Only the finished documents ({finished:,})")
         self.finished_only.setEnabled(finished > 0)
         self.hint = Label(wrap=True)
@@ -74,7 +73,7 @@ class ExportDialog(Dialog):
 
     def _likely_format(self) -> str:
         last = Preferences().text("export format")
-        if present_sheets(self._driver.project):
+        if has_sheets(self._driver.project):
             return "sheet"
         if last in FORMATS and last != "sheet":
             return last

@@ -21,7 +21,7 @@ from curator_app.project.exchange.type_setup import (
     type_setups,
     with_types_of,
 )
-from curator_app.project.storage.sheets import column_choices
+from curator_app.project.holdings import mapped_columns
 from curator_app.review.background.jobs import Job
 
 
@@ -33,7 +33,7 @@ class ImportDialog(ImportSteps):
         self._driver = driver
 
     def earlier_columns(self) -> list[ColumnChoice]:
-        return column_choices(self._driver.project)
+        return mapped_columns(self._driver.project)
 
     def documents_read(self) -> None:
         known = type_setups(self._driver.project)

@@ -22,9 +22,9 @@ from curator_app.gui.widgets.row_list import TickList
 from curator_app.notices import Notices
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.decisions.offers import Offer, Rule, take_offers
+from curator_app.project.proposals.choices import chosen_method
 from curator_app.project.proposals.offers.earlier import earlier_decisions
 from curator_app.project.proposals.offers.exact_names import exact_names
-from curator_app.project.storage.settings import method_choice
 from curator_app.review.background.jobs import Job, unreported
 from curator_app.review.group import excerpt
 from curator_app.review.redraw import Redraw
@@ -157,7 +157,7 @@ def add_offers(report: Dialog, driver: Driver) -> None:
     index = driver.session.index
     if not index.bindings or index.decided == index.total:
         return
-    has_past = index.decided or method_choice(driver.project).train
+    has_past = index.decided or chosen_method(driver.project).train
     rules: list[Rule] = ["reused", "exact"] if has_past else ["exact"]
     grid = QGridLayout()
     grid.setColumnStretch(1, 1)

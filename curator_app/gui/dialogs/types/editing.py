@@ -12,8 +12,8 @@ from curator_app.gui.keyboard import keys
 from curator_app.gui.prompts.dialog import Dialog
 from curator_app.gui.prompts.messages import ask
 from curator_app.notices import Notice
+from curator_app.project import Store
 from curator_app.project.exchange.type_setup import TypeSetup, shared_ontology, type_setups
-from curator_app.project.storage.store import Store
 
 ApplyTypes = Callable[[list[TypeSetup], list[str], list[Notice]], object]
 

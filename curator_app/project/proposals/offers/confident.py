@@ -5,6 +5,7 @@ from __future__ import annotations
 from curator_app.errors import CuratorError
 from curator_app.linking.method import Context
 from curator_app.project.decisions.actions import accept_in_bulk
+from curator_app.project.decisions.bulk import sureness
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.decisions.shares import own_open_mentions
 from curator_app.project.proposals.proposing import propose
@@ -29,9 +30,8 @@ def accept_above(project: Store, threshold: float, context: Context) -> ActionRe
             "Run `curator propose --method combined` first."
         )
     answers = {
-        id: concepts
-        for id, (concepts, confidence) in predictions.items()
-        if concepts and confidence is not None and confidence >= threshold
-        if not states[id].doubtful and set(states[id].given or concepts) == set(concepts)
+        id: prediction.predicted
+        for id, prediction in predictions.items()
+        if sureness(states[id], prediction, threshold) == "sure"
     }
     return accept_in_bulk(project, answers)

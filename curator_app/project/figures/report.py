@@ -25,6 +25,11 @@ from curator_app.project.exchange.agreement import (
     agreement,
     team_agreement,
 )
+from curator_app.project.figures import work
+from curator_app.project.figures.comparisons import Comparison, compare_methods
+from curator_app.project.figures.finding import FindingReport, finding_report
+from curator_app.project.figures.pace import Pace, pace_of, time_by_curator, worked_times
+from curator_app.project.figures.scoring import BY_RULE, LEFT_OUT, Against, ScoredDecision, Scoring
 from curator_app.project.ontologies.bindings import list_bindings
 from curator_app.project.ontologies.releases import outdated
 from curator_app.project.ontologies.resolving import Resolver
@@ -32,11 +37,6 @@ from curator_app.project.storage.events import deciding_steps, now
 from curator_app.project.storage.mention_rows import reference_answers
 from curator_app.project.storage.mentions import How, MentionState
 from curator_app.project.storage.store import Store
-from curator_app.report import work
-from curator_app.report.comparisons import Comparison, compare_methods
-from curator_app.report.finding import FindingReport, finding_report
-from curator_app.report.pace import Pace, pace_of, time_by_curator, worked_times
-from curator_app.report.scoring import BY_RULE, LEFT_OUT, Against, ScoredDecision, Scoring
 
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology

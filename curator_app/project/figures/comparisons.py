@@ -8,7 +8,7 @@ from itertools import combinations
 
 from curator_app.evaluation.intervals import Estimate, paired_test
 from curator_app.evaluation.measures import accuracy
-from curator_app.report.scoring import ScoredDecision
+from curator_app.project.figures.scoring import ScoredDecision
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,53 @@
+"""What a project holds, for lists and dialogs that must not read its texts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from curator_app.corpus.model import Citation
+from curator_app.corpus.sheets.model import ColumnChoice
+from curator_app.project.storage import documents, sheets
+from curator_app.project.storage.concepts import KnownConcept, known_concepts
+from curator_app.project.storage.documents import DocumentState
+from curator_app.project.storage.finds import prose_documents
+from curator_app.project.storage.store import Store
+
+
+class Catalogue(NamedTuple):
+    """By the documents' ids."""
+
+    citations: dict[str, Citation]
+    """Of the present documents."""
+    states: dict[str, DocumentState]
+    """Of the removed ones too."""
+
+
+def document_catalogue(project: Store) -> Catalogue:
+    return Catalogue(documents.citations(project), documents.document_states(project))
+
+
+def count_finished(project: Store) -> int:
+    states = documents.document_states(project).values()
+    return sum(state.present and state.finished for state in states)
+
+
+def unfinished_papers(project: Store) -> list[str]:
+    """In the order of import. Sheets are left out."""
+    return [id for id, finished in prose_documents(project).items() if not finished]
+
+
+def has_sheets(project: Store) -> bool:
+    return bool(sheets.present_sheets(project))
+
+
+def mapped_columns(project: Store) -> list[ColumnChoice]:
+    """Every column that has been mapped, as it was last read."""
+    return sheets.column_choices(project)
+
+
+def concepts_in_use(
+    project: Store, type: str, ids: Iterable[str] | None
+) -> dict[str, KnownConcept]:
+    """Those whose labels the project keeps, by id, as `type` understands the ids."""
+    return known_concepts(project, ids, type=type)
