@@ -99,6 +99,15 @@ class ConceptTable:
         status, rows = self._look_up(concept_id)
         return Fate(status, () if status == "live" else tuple(self.ids[row] for row in rows))
 
+    def replacement(self, concept_id: str) -> str | None:
+        """The one concept that took an id's place. A concept to `consider` is only a hint."""
+        starts, arrays = self._arrays["successor_starts"], self._arrays
+        for former in self._former_ids.find(concept_id):
+            for at in range(starts[former], starts[former + 1]):
+                if arrays["successor_replaces"][at]:
+                    return self.ids[int(arrays["successor_rows"][at])]
+        return None
+
     def concept(self, concept_id: str) -> Concept:
         """All that is known of a concept. An unknown id raises `UnknownConcept`."""
         row = self._known_row(concept_id)

@@ -17,7 +17,7 @@ from curator_app.ontology.index import INDEX_FILE, Ontology
 from curator_app.ontology.strings import Arrays
 from curator_app.progress import Progress, silent
 
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 """Raise it when a reader or the layout changes what an index holds."""
 
 

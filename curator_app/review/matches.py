@@ -26,11 +26,17 @@ def following(match: Match) -> Match:
     return order[(order.index(match) + 1) % len(order)]
 
 
+def forerunners(index: QueueIndex, type: str, concept: str) -> list[str]:
+    """The outdated concepts of which this is a successor. It takes over their match."""
+    return [id for id, gone in index.outdated(type).items() if concept in gone.successors]
+
+
 def usual_match(index: QueueIndex, states: Sequence[MentionState], concept: str) -> Match:
     """What these mentions, or else a colleague, or else the same text elsewhere, say of it."""
     own = (link for state in states for link in state.links)
     disputed = (link for state in states for each in state.disputes for link in each.links)
+    same = {concept, *forerunners(index, states[0].type, concept)}
     for links in (own, disputed):
-        if matches := Counter(link.match for link in links if link.id == concept):
+        if matches := Counter(link.match for link in links if link.id in same):
             return matches.most_common(1)[0][0]
     return index.usual_match(states[0], concept)

@@ -151,3 +151,18 @@ def test_one_undo_takes_back_a_bulk_accept_with_its_sample(session):
     assert session.navigator.queue.filter == QueueFilter()
     session.reviser.redo()
     assert sum(each.audit == "drawn" for each in session.project.mentions()) == accepted > 0
+
+
+def test_a_successor_keeps_each_mentions_own_match(make_project, sit, tmp_path):
+    project = make_project({"a": "[x||T:ovary] [x||T:ovary] [x||T:ovary]"}, ids_are="validated")
+    actions.set_match(project, [state.id for state in project.mentions()[:2]], "broad")
+    labels = {id: label for id, label in LABELS.items() if id != "T:ovary"}
+    obsolete = "\n[Term]\nid: T:ovary\nis_obsolete: true\nconsider: T:breast\n"
+    add_ontology(project, write_vocabulary(tmp_path / "2.obo", labels, obsolete))
+    session = sit(project)
+    session.navigator.show(QueueFilter("release"))
+    assert session.navigator.group.match_for("T:breast") == "broad"
+    session.decider.accept()
+    assert [state.links[0][1:] for state in on_disk(session, "x")] == [
+        ("T:breast", match) for match in ("broad", "broad", "exact")
+    ]

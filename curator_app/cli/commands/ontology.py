@@ -84,7 +84,7 @@ def remove(
 def outdated(
     path: options.ProjectPath,
     follow: Annotated[
-        bool, typer.Option("--follow", help="First replace each that has a single successor.")
+        bool, typer.Option("--follow", help="First follow each merge and replacement.")
     ] = False,
 ) -> None:
     """List the decisions on concepts that are gone or have a new id, with their successors."""

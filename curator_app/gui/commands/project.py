@@ -174,8 +174,8 @@ class ProjectCommands:
             self._driver.say(change.summary if change else "No decision has such a concept.")
 
         text = (
-            "Every decision on an obsolete or merged concept that has exactly one successor moves "
-            f"to it, as one step that {keys.hint('undo')} undoes. The others stay in the Release "
+            "Every decision on a concept that was merged into or replaced by one other moves to "
+            f"it, as one step that {keys.hint('undo')} undoes. The others stay in the Release "
             "review queue."
         )
         ask(self._owner, "Follow the successors?", text, "Move them", follow)

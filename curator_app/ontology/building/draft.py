@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from curator_app.notices import Notice, NoticeKind
@@ -56,6 +57,8 @@ class Draft:
         """Alternative and merged ids, each with the ids that claim it, the best first."""
         self.obsolete: dict[str, list[str]] = {}
         """Obsolete ids, each with its suggested successors."""
+        self.replaced_by: dict[str, list[str]] = {}
+        """Those of the successors that the ontology says take an id's place."""
         self.labelled_obsolete: dict[str, tuple[str, int | None]] = {}
         """Ids that only their label calls obsolete, each with its file and line."""
         self._examples: list[tuple[str, Notice]] = []
@@ -129,9 +132,12 @@ class Draft:
         claimants = self.aliases.setdefault(alias, [])
         claimants.insert(0 if preferred else len(claimants), concept_id)
 
-    def add_obsolete(self, concept_id: str, successors: list[str]) -> None:
+    def add_obsolete(
+        self, concept_id: str, replaced_by: Sequence[str], consider: Sequence[str] = ()
+    ) -> None:
         """Retire an id, naming the concepts that are suggested in its place."""
-        self.obsolete.setdefault(concept_id, []).extend(successors)
+        self.obsolete.setdefault(concept_id, []).extend((*replaced_by, *consider))
+        self.replaced_by.setdefault(concept_id, []).extend(replaced_by)
 
     def warn(self, kind: NoticeKind, fault: str, message: str, line: int | None = None) -> None:
         """Keep a few examples of each `fault`: a real file may repeat one 100,000 times."""

@@ -88,6 +88,7 @@ def part_arrays(whole: Arrays, kept: NDArray[np.bool_], *, bridge: bool = False)
     inside = kept[successors]
     part["successor_starts"] = graph.group_starts(former[inside], len(whole["former_obsolete"]))
     part["successor_rows"] = new_row[successors[inside]]
+    part["successor_replaces"] = whole["successor_replaces"][inside]
     return part
 
 
@@ -196,6 +197,7 @@ def _hierarchy_arrays(children: Integers, parents: Integers, rows: int) -> Array
 def _former_id_arrays(draft: Draft, row_of: Integers) -> Arrays:
     """Alternative, merged and obsolete ids. A live id is never one, whoever else claims it."""
     former_ids, is_obsolete, successors = [], [], []
+    replaces: list[bool] = []
     for former in dict.fromkeys(chain(draft.aliases, draft.obsolete)):
         if former in draft.numbers and row_of[draft.numbers[former]] >= 0:
             continue
@@ -205,10 +207,13 @@ def _former_id_arrays(draft: Draft, row_of: Integers) -> Arrays:
         former_ids.append(former)
         is_obsolete.append(obsolete)
         successors.append(merged or _successor_rows(draft, row_of, [former], draft.obsolete))
+        replacing = merged or _successor_rows(draft, row_of, [former], draft.replaced_by)
+        replaces += (replacing == [row] for row in successors[-1])
     return StringLookup.from_strings(former_ids).to_arrays("former") | {
         "former_obsolete": np.array(is_obsolete, bool),
         "successor_starts": np.cumsum([0, *map(len, successors)], dtype=np.int32),
         "successor_rows": np.fromiter(chain.from_iterable(successors), np.int32),
+        "successor_replaces": np.array(replaces, bool),
     }
 
 

@@ -81,7 +81,8 @@ def _add_node(node: Any, draft: Draft) -> None:
         draft.add_alias(obo_id(alias), concept_id)
     synonyms = _objects(node, "meta", "synonyms")
     if _at(node, "meta", "deprecated") in (True, "true"):
-        draft.add_obsolete(concept_id, [*map(obo_id, facts["replaced by"] + facts["consider"])])
+        replacing, suggested = ([*map(obo_id, facts[role])] for role in ("replaced by", "consider"))
+        draft.add_obsolete(concept_id, replacing, suggested)
     elif label or synonyms:  # a node without a name only declares an imported term
         concept = draft.add_concept(concept_id)
         draft.add_name(concept, label, NameKind.LABEL)

@@ -44,7 +44,7 @@ class OboTerm:
         for alias in sorted(self.alt_id):
             draft.add_alias(alias, self.id)
         if self.obsolete:
-            draft.add_obsolete(self.id, [*sorted(self.replaced_by), *sorted(self.consider)])
+            draft.add_obsolete(self.id, sorted(self.replaced_by), sorted(self.consider))
             return
         concept = draft.add_concept(self.id)
         draft.add_name(concept, self.name, NameKind.LABEL)

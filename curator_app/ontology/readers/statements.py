@@ -113,8 +113,8 @@ class Statements:
         concept_id = self._id(subject)
         names = [(text, kind) for role, kind in _NAME_KINDS.items() for text in facts[role]]
         if _is_obsolete(facts):
-            successors = facts["replaced by"] + facts["consider"]
-            draft.add_obsolete(concept_id, [self._id(successor) for successor in successors])
+            replaced_by = list(map(self._id, facts["replaced by"]))
+            draft.add_obsolete(concept_id, replaced_by, list(map(self._id, facts["consider"])))
         elif names or not subject.startswith(OBO):  # else it only declares an imported term
             concept = draft.add_concept(concept_id)
             for text, kind in names or [(_name_in(subject), NameKind.LABEL)]:

@@ -9,7 +9,12 @@ from typing import get_args
 from curator_app.corpus.model import Match
 from curator_app.errors import CuratorError
 from curator_app.project.storage.bindings import bindings_for, list_bindings
-from curator_app.project.storage.concepts import concepts_by_key, remember_concepts, unlabelled
+from curator_app.project.storage.concepts import (
+    ConceptKey,
+    concepts_by_key,
+    remember_concepts,
+    unlabelled,
+)
 from curator_app.project.storage.events import Event, changes_by, events_of_kind
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.rankings import MethodRanking, stored_rankings
@@ -28,12 +33,23 @@ class LinkMaker:
     def __init__(self, project: Store) -> None:
         self._project = project
         self._serving = cache(partial(bindings_for, list_bindings(project)))
+        self._outdated = cache(self._successors_by_concept)
 
     def links(self, type: str, answer: Answer, held: Sequence[Link] = ()) -> tuple[Link, ...]:
-        """One link for each concept. A bare id keeps the match that it has in `held`."""
-        matches = {link.id: link.match for link in held}
+        """One link for each concept. A bare id keeps its match in `held`, or its forerunner's."""
+        gone = self._outdated(tuple(link.id for link in held)) if held else {}
+        matches = {
+            successor: link.match
+            for link in held
+            for successor in gone.get((link.ontology, link.id), ())
+        } | {link.id: link.match for link in held}
         keys = self.keys(type)
-        ontologies = {link.id: link.ontology for link in held if link.ontology in keys}
+        ontologies = {
+            link.id: link.ontology
+            for link in held
+            if link.ontology in keys
+            and not ((link.ontology, link.id) in gone and self._is_live(link.id, type))
+        }
         found = {}
         for each in answer:
             link = each if isinstance(each, Link) else Link("", each, matches.get(each, "exact"))
@@ -46,6 +62,14 @@ class LinkMaker:
     def keys(self, type: str) -> list[str]:
         """Of the ontologies that serve `type`, in order of preference."""
         return [binding.key for binding in self._serving(type)]
+
+    def _successors_by_concept(self, ids: tuple[str, ...]) -> dict[ConceptKey, tuple[str, ...]]:
+        concepts = concepts_by_key(self._project, ids).items()
+        return {key: known.successors for key, known in concepts if known.fate != "live"}
+
+    def _is_live(self, id: str, type: str) -> bool:
+        opened = self._project.open_ontologies
+        return any(b.id in opened and opened[b.id].has_primary(id) for b in self._serving(type))
 
     def _ontology_of(self, id: str, type: str) -> str:
         """The first of the type's ontologies that is known to have the id, or else its first."""

@@ -73,8 +73,15 @@ def rename_type(project: Store, old: str, new: str) -> ActionResult:
             return ActionResult()
         setup, other = setup_of(project, old), _spelling(project, new)
         if other is None or other == old:
-            details = {"types": {old: [setup, None], new: [None, setup]}, "renamed": [old, new]}
-            return _record(project, "rename-type", f"Renamed the type {old} to {new}", [], details)
+            # Where dropped mentions still bear the name, an undo must know which ones were renamed.
+            is_reused = bool(mentions_with_type(project, new))
+            states = mentions_with_type(project, old) if is_reused else []
+            edits = [(state, state._replace(type=new)) for state in states]
+            how = "joined" if is_reused else "renamed"
+            details = {"types": {old: [setup, None], new: [None, setup]}, how: [old, new]}
+            return _record(
+                project, "rename-type", f"Renamed the type {old} to {new}", edits, details
+            )
         theirs = setup_of(project, other)
         joined = theirs | {"ontologies": theirs["ontologies"] or setup["ontologies"]}
         states = mentions_with_type(project, old)

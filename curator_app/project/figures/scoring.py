@@ -65,9 +65,7 @@ class Scoring:
         for type in set(self._types.values()):
             known = known_concepts(project, type=type).values()
             self._labels[type] = {each.id: each.label for each in known if each.label}
-            self._successors[type] = {
-                c.id: c.successors[0] for c in known if len(c.successors) == 1
-            }
+            self._successors[type] = {c.id: c.replacement for c in known if c.replacement}
         self._first_verdict = first_verdict_times(project)
         self._frozen = dict(self._read(all_frozen_rankings(project)))
         # In the order of first verdicts; "~" sorts after any time.

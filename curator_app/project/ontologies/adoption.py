@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from curator_app.project.decisions.links import RELINK, LinkMaker
 from curator_app.project.decisions.log import new_stamp, record
 from curator_app.project.ontologies.guidelines import Notes
 from curator_app.project.ontologies.term_requests import look_for_requested_terms
-from curator_app.project.storage.bindings import Binding, list_bindings
-from curator_app.project.storage.concepts import KnownConcept, concepts_by_key, save_concepts
-from curator_app.project.storage.mention_rows import reference_answers, save_references
+from curator_app.project.storage.bindings import Binding, bindings_for, list_bindings
+from curator_app.project.storage.concepts import (
+    KnownConcept,
+    concepts_by_key,
+    remember_concepts,
+    save_concepts,
+)
+from curator_app.project.storage.mention_rows import (
+    accepted_mentions,
+    reference_answers,
+    save_references,
+)
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.requested_terms import is_provisional, requested_terms
 from curator_app.project.storage.store import Store
@@ -31,6 +41,41 @@ def adopt_mentions(
     adoption.respell_references(states)
     adoption.record_fates(project.mentions(ids))
     look_for_requested_terms(project, binding.key, ontology)
+
+
+def follow_moved_concepts(project: Store) -> None:
+    """A concept that one of a type's ontologies has dropped, and another has, is not missing."""
+    missing = {
+        key: known for key, known in concepts_by_key(project).items() if known.fate == "missing"
+    }
+    bindings = list_bindings(project)
+
+    @cache
+    def moved(link: Link, type: str) -> Link:
+        if concept := missing.get((link.ontology, link.id)):
+            for binding in (
+                b for b in bindings_for(bindings, type) if b.id in project.open_ontologies
+            ):
+                ontology = project.open_ontologies[binding.id]
+                if ontology.has_primary(link.id) and not _means_another(concept, ontology):
+                    return link._replace(ontology=binding.key)
+        return link
+
+    edits = [
+        (state, state._replace(links=tuple(moved(link, state.type) for link in state.links)))
+        for state in accepted_mentions(project, {id for _, id in missing})
+    ]
+    remember_concepts(project, {link for _, after in edits for link in after.links})
+    summary = "Followed concepts to another ontology"
+    record(project, new_stamp(project), RELINK, summary, edits, undoable=False)
+
+
+def _means_another(concept: KnownConcept, ontology: Ontology) -> bool:
+    """Two vocabularies may use an id with no prefix, such as 1, for different things."""
+    if ":" in concept.id or not concept.label or concept.id not in ontology:
+        return False
+    ours = ontology.concept(concept.id)
+    return concept.label.casefold() not in map(str.casefold, (ours.label, *ours.synonyms))
 
 
 class _Adoption:
@@ -88,7 +133,9 @@ class _Adoption:
         live = {id for id in used if fates[id].status == "live"}
         gone = [
             self._known.get((key, id), KnownConcept(key, id))._replace(
-                fate=fates[id].status, successors=fates[id].successors
+                fate=fates[id].status,
+                successors=fates[id].successors,
+                replaced_by=ontology.replacement(id) or "",
             )
             for id in used - live
         ]
@@ -101,20 +148,13 @@ class _Adoption:
         if link.ontology in self._maker.keys(type) or not self._is_ours(link.id, type):
             return link
         concept = self._known.get((link.ontology, link.id), KnownConcept(link.ontology, link.id))
-        if self._means_another(concept):
+        if _means_another(concept, self._ontology):
             if link.ontology not in self._keys_in_use:
                 self._changed[link.ontology, link.id] = concept._replace(fate="missing")
             return link
         if (self._key, link.id) not in self._known:
             self._changed[self._key, link.id] = concept._replace(ontology=self._key)
         return link._replace(ontology=self._key)
-
-    def _means_another(self, concept: KnownConcept) -> bool:
-        """Two vocabularies may use an id with no prefix, such as 1, for different things."""
-        if ":" in concept.id or not concept.label or concept.id not in self._ontology:
-            return False
-        ours = self._ontology.concept(concept.id)
-        return concept.label.casefold() not in map(str.casefold, (ours.label, *ours.synonyms))
 
     def _respelt(self, ids: Iterable[str], type: str) -> tuple[str, ...]:
         spelt = (self._ontology.curie(id) if self._is_ours(id, type) else id for id in ids)

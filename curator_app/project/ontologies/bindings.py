@@ -113,6 +113,15 @@ def bind(
         return _insert(project, key, ontology, path, ranks, places)
 
 
+def renew(
+    project: Store, old: Binding, ontology: Ontology, path: Path, ranks: Sequence[str]
+) -> Binding:
+    """Put a new release in the place of `old`, for all its types."""
+    with project.transaction():
+        remove_binding(project, old)
+        return _insert(project, old.key, ontology, path, ranks, dict(old.places))
+
+
 def bind_afresh(project: Store, lists: Sequence[OntologyList]) -> list[Binding]:
     """Make these all the project's ontologies. Returns their bindings, in the same order."""
     checksums = {ontology.checksum for each in lists for ontology, _, _ in each.ontologies}

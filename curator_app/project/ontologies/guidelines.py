@@ -53,7 +53,7 @@ class Notes:
         self._by_id: dict[str, list[Note]] = {}
         for note in self.all:
             now = known.get((note.concept.ontology, note.concept.id), note.concept)
-            for id in (now.id, *now.successors) if len(now.successors) == 1 else (now.id,):
+            for id in filter(None, (now.id, now.replacement)):
                 self._by_id.setdefault(id, []).append(note)
 
     def on(self, id: str, label: str, ontologies: Collection[str]) -> list[Note]:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from curator_app.files.text import counted
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.decisions.actions import replace_concepts
 from curator_app.project.decisions.log import ActionResult
-from curator_app.project.ontologies.adoption import adopt_mentions
+from curator_app.project.ontologies.adoption import adopt_mentions, follow_moved_concepts
 from curator_app.project.ontologies.bindings import (
     Binding,
     OntologyList,
@@ -22,14 +22,18 @@ from curator_app.project.ontologies.bindings import (
     bindings_for,
     list_bindings,
     ontology_of,
+    renew,
 )
-from curator_app.project.ontologies.sharing_ids import require_distinct_ids
+from curator_app.project.ontologies.sharing_ids import require_distinct_ids, share_most_concepts
 from curator_app.project.ontologies.term_requests import pending_terms
 from curator_app.project.storage.concepts import KnownConcept, concepts_by_key
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.rankings import forget_rankings
 from curator_app.project.storage.settings import note_inputs
 from curator_app.project.storage.store import Store
+
+if TYPE_CHECKING:
+    from curator_app.ontology import Ontology
 
 
 class Outdated(NamedTuple):
@@ -58,6 +62,8 @@ class OntologyAdded:
     """The names of the ontologies that are preferred to it."""
     published: int = 0
     """How many of the requested terms it has."""
+    other_parts: tuple[OntologyAdded, ...] = ()
+    """Where the same file serves further types, with another root or other ranks."""
 
     def __str__(self) -> str:
         binding = self.binding
@@ -74,7 +80,7 @@ class OntologyAdded:
             )
         elif self.outdated:
             sentence += f" Decisions on obsolete, merged or missing concepts: {self.outdated:,}."
-        return sentence
+        return "\n".join([sentence, *map(str, self.other_parts)])
 
 
 def add_ontology(
@@ -91,6 +97,7 @@ def add_ontology(
 ) -> OntologyAdded:
     """Serve `types`, or all others, from this file. For types that had one it is a new release.
 
+    Without `types`, a new release takes the old one's place, with its types, root and ranks.
     With `fallback` it takes no other's place, and goes to the end of each type's list.
     """
     from curator_app.ontology import open_ontology
@@ -98,10 +105,35 @@ def add_ontology(
     notices = notices or Notices()
     ontology = open_ontology(path, root, own_terms=own_terms, notices=notices, progress=progress)
     ontology.rank_mask(ranks)  # refuses a rank that it lacks
+    earlier = list_bindings(project)
+    renewed = {
+        old: open_ontology(path, old.root, own_terms=own_terms or old.own_terms, progress=progress)
+        for old in (() if types or fallback else earlier)
+        if (root is None or ontology.root == old.root) and _is_succeeded(old, ontology, path)
+    }
     with project.transaction():
-        earlier = list_bindings(project)
-        binding = bind(project, ontology, path, types, ranks, fallback=fallback)
-        return _take_up(project, earlier, [binding], notices)[0]
+        added = []
+        for old, part in renewed.items():
+            part.rank_mask(ranks or old.ranks)
+            added.append(renew(project, old, part, path, ranks or old.ranks))
+        added = added or [bind(project, ontology, path, types, ranks, fallback=fallback)]
+        first, *others = _take_up(project, earlier, added, notices)
+        return replace(first, other_parts=tuple(others))
+
+
+def _is_succeeded(old: Binding, ontology: Ontology, path: Path) -> bool:
+    """A sheet is named after its file, so a name alone neither shows nor rules out a release."""
+    from curator_app.ontology import open_ontology
+
+    if old.checksum == ontology.checksum:
+        return old.path != path.resolve()  # the file has moved
+    if old.path == path.resolve():
+        return True
+    if not old.path.exists():
+        return old.name == ontology.name
+    before = open_ontology(old.path, ontology.root, own_terms=ontology.own_terms)
+    same_prefix = before.id_prefixes and before.id_prefixes[0] in ontology.id_prefixes
+    return bool(old.name == ontology.name and same_prefix) or share_most_concepts(before, ontology)
 
 
 def set_ontologies(
@@ -135,6 +167,7 @@ def _take_up(
         states = [state for state in project.mentions() if state.type in types]
         adopt_mentions(project, binding, ontology_of(project, binding), states)
         mentions[binding] = len(states)
+    follow_moved_concepts(project)
     for type in dict.fromkeys(type for binding in added for type in binding.types):
         if present and type.casefold() not in map(str.casefold, present):
             notices.note(f"no mention has the type {type}. The project has {', '.join(present)}.")
@@ -186,10 +219,10 @@ def outdated(project: Store) -> list[Outdated]:
 
 
 def follow_successors(project: Store) -> ActionResult:
-    """Replace each outdated concept that has exactly one successor, as one undo step."""
-    stale = (each for each in concepts_by_key(project).values() if len(each.successors) == 1)
+    """Replace each outdated concept that one other has taken over, as one undo step."""
+    stale = (each for each in concepts_by_key(project).values() if each.replacement)
     return replace_concepts(
-        project, {Link(c.ontology, c.id): Link(c.ontology, c.successors[0]) for c in stale}
+        project, {Link(c.ontology, c.id): Link(c.ontology, c.replacement) for c in stale}
     )
 
 

@@ -12,6 +12,8 @@ from curator_app.files.text import excerpt
 if TYPE_CHECKING:
     from curator_app.ontology import Ontology
 
+_SAMPLE = 500
+
 
 def holder_of(ontologies: Sequence[Ontology], id: str) -> int | None:
     """The place of the first that has this very id, or else of the first that can resolve it."""
@@ -37,6 +39,14 @@ def require_distinct_ids(one: Ontology, other: Ontology, type: str) -> None:
             "other, and an export could not tell them apart. Give the ids of one of them a prefix "
             "of its own, as in FOOD:1."
         )
+
+
+def share_most_concepts(one: Ontology, other: Ontology) -> bool:
+    """As two releases do. One that only imports the other has many more of its own."""
+    small, large = sorted((one, other), key=len)
+    sample = [small.ids[row] for row in range(0, len(small), len(small) // _SAMPLE + 1)]
+    same = sum(id in large and not _names(small, id).isdisjoint(_names(large, id)) for id in sample)
+    return 2 * same * len(small) > len(sample) * len(large)
 
 
 def _names(ontology: Ontology, id: str) -> set[str]:

@@ -163,7 +163,7 @@ def one_ranking(rankings: Sequence[Ranking], text: str, k: int) -> Ranking:
     if not (listed := [ranking for ranking in rankings if ranking.proposals]):
         return rankings[0]
     if all(ranking.confidence is not None for ranking in listed):
-        leader, proposals = _by_chance(listed)
+        leader, proposals = _by_chance(_named_first(listed))
     else:
         leader, proposals = _by_turns(listed, text)
     merged: dict[str, Proposal] = {}
@@ -175,6 +175,17 @@ def one_ranking(rankings: Sequence[Ranking], text: str, k: int) -> Ranking:
             ids.remove(best)
             ids.insert(max(SURE_PLACE, len(leader.predicted)), best)
     return replace(leader, proposals=tuple(merged[id] for id in ids[:k]))
+
+
+def _named_first(rankings: Sequence[Ranking]) -> list[Ranking]:
+    """An exact name in a later ontology comes before a mere likeness in an earlier one."""
+    sources = [ranking.proposals[0].source if ranking.predicted else "" for ranking in rankings]
+    if "exact name" not in sources:
+        return list(rankings)
+    named = sources.index("exact name")
+    if "decisions" in sources[:named]:
+        return list(rankings)
+    return [rankings[named], *rankings[:named], *rankings[named + 1 :]]
 
 
 def _by_chance(rankings: Sequence[Ranking]) -> tuple[Ranking, list[Proposal]]:

@@ -36,6 +36,14 @@ class KnownConcept(NamedTuple):
     """In the current release: live, merged, obsolete or missing. A requested term is live until
     it is published or withdrawn."""
     successors: tuple[str, ...] = ()
+    replaced_by: str = ""
+    """The successor that its ontology puts in its place. Any others are only suggested."""
+
+    @property
+    def replacement(self) -> str:
+        """The successor that may be taken without a look, if there is one."""
+        is_sole = self.fate != "obsolete" and len(self.successors) == 1
+        return self.successors[0] if is_sole else self.replaced_by
 
     @property
     def news(self) -> str:
@@ -87,9 +95,10 @@ def known_concepts(
     preferred = [] if type is None else bindings_for(bindings, type)
     keys = [binding.key for binding in (*preferred, *bindings)]
 
-    def preference(concept: KnownConcept) -> tuple[int, bool]:
+    def preference(concept: KnownConcept) -> tuple[bool, int, bool]:
         place = keys.index(concept.ontology) if concept.ontology in keys else len(keys)
-        return place, not concept.label
+        # An id that one ontology has dropped may live on in the next.
+        return concept.fate == "missing" or place >= len(preferred), place, not concept.label
 
     concepts = sorted(concepts_by_key(project, ids).values(), key=preference, reverse=True)
     return {concept.id: concept for concept in concepts}

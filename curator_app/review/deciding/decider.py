@@ -15,6 +15,7 @@ from curator_app.project.ontologies.term_requests import request_term
 from curator_app.review.choices import NO_CONCEPT
 from curator_app.review.deciding.aftermath import move_on, stay
 from curator_app.review.group import MentionGroup
+from curator_app.review.matches import forerunners
 from curator_app.review.navigator import Navigator
 from curator_app.review.redraw import Redraw
 
@@ -184,13 +185,16 @@ class Decider:
         overwritten = []
         links = [Link("", id, group.match_for(id)) for id in concepts]
         states = group.ticked
+        lines = {id: {id, *forerunners(self._index, states[0].type, id)} for id in concepts}
         for state in states:
             if state.status == "open":
                 answers[state.id] = links
                 continue
             keeps = state.id in group.extending or (adding and self._navigator.queue.waits(state))
             # A bare id keeps the match that this mention has.
-            new = (k.id if not group.match and k.id in state.concepts else k for k in links)
+            new = (
+                k if group.match or lines[k.id].isdisjoint(state.concepts) else k.id for k in links
+            )
             answers[state.id] = [*(self._live(state) if keeps else ()), *new]
             if not keeps and state.verdict != ("accepted", frozenset(concepts)):
                 overwritten.append(state)

@@ -114,3 +114,15 @@ def test_a_type_needs_a_name_of_its_own(project):
         rename_type(project, "Disease", " ")
     with pytest.raises(CuratorError, match="no type Gene"):
         drop_type(project, "Gene")
+
+
+def test_taking_a_dropped_types_name_is_undone_whole(project):
+    before = listed(project), project.mentions()
+    drop_type(project, "Disease")
+    rename_type(project, "Anatomy", "Disease")
+    renamed = project.mentions()
+    assert [(state.text, state.type) for state in renamed] == [("Both", "Disease")]
+    actions.undo(project), actions.undo(project)
+    assert (listed(project), project.mentions()) == before
+    actions.redo(project), actions.redo(project)
+    assert project.mentions() == renamed

@@ -75,10 +75,10 @@ class _Parents:
         if not term.parent:
             return "", ""
         parent = self._concepts.of(Link(term.ontology, term.parent))
-        if parent.fate != "live" and not parent.successors:
+        if parent.fate != "live" and not parent.replacement:
             return "", ""
-        if parent.successors:
-            parent = self._concepts.of(Link(term.ontology, parent.successors[0]))
+        if parent.replacement:
+            parent = self._concepts.of(Link(term.ontology, parent.replacement))
         if "://" in parent.id:
             return f"<{parent.id}>", parent.label
         quoted = "'{}'".format(parent.label.replace("'", r"\'"))

@@ -35,6 +35,8 @@ ALTER TABLE documents ADD event TEXT NOT NULL DEFAULT '';
 
 ALTER TABLE documents ADD disputes TEXT NOT NULL DEFAULT '[]';
 
+ALTER TABLE concepts ADD replaced_by TEXT NOT NULL DEFAULT '';
+
 CREATE TABLE statements (
     number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
     document TEXT NOT NULL REFERENCES documents (id) ON UPDATE CASCADE, relation TEXT NOT NULL,
