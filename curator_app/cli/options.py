@@ -9,12 +9,21 @@ import typer
 
 from curator_app.linking.methods import METHOD_NAMES
 
+
+def _only_one(files: list[Path]) -> list[Path]:
+    """A plain option would take the last, where `link` falls back from one to the next."""
+    if len(set(files)) > 1:
+        raise typer.BadParameter("This command takes one ontology. Only link takes several.")
+    return files
+
+
 Paths = Annotated[
     list[Path], typer.Argument(metavar="PATH...", help="Documents: files, folders or archives.")
 ]
 ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project file.")]
-OntologyFile = Annotated[
-    Path, typer.Option("--ontology", metavar="FILE", help="The ontology to link to.")
+OneOntology = Annotated[
+    list[Path],
+    typer.Option("--ontology", metavar="FILE", callback=_only_one, help="The ontology to link to."),
 ]
 Root = Annotated[
     str | None,

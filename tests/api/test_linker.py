@@ -107,6 +107,19 @@ def test_a_root_or_a_rank_narrows_the_ontology_that_has_it(curator, two):
     assert curator("link", *both, "--rank", "species", mentions)[0] == 1
 
 
+@pytest.mark.parametrize("command", ["evaluate", "simulate"])
+def test_a_command_for_one_ontology_drops_none_in_silence(curator, two, command):
+    labelled = (
+        "--ontology",
+        SAMPLE / "vocabulary.obo",
+        "--method",
+        "bm25",
+        SAMPLE / "earlier.pubtator",
+    )
+    assert curator(command, *labelled)[0] == 0
+    assert curator(command, "--ontology", two[0], *labelled)[:2] == (2, "")
+
+
 def test_ontologies_whose_ids_clash_are_refused(curator, two, tmp_path):
     clashing = obo(tmp_path / "c.obo", A_1="liver", A_2="kidney")
     code, out, err = curator("link", "--ontology", two[0], "--ontology", clashing, two[2])

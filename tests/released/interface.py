@@ -43,6 +43,15 @@ propose a.curator --method bm25
 decide a.curator a.csv
 new b.curator
 import b.curator earlier.pubtator --as validated --curator second
+new sheet.curator
+ontology add sheet.curator vocabulary.obo
+import sheet.curator march.csv --column disease=Disease
+propose sheet.curator
+accept sheet.curator --exact
+new papers.curator
+ontology add papers.curator vocabulary.obo --root SAMPLE:0100 --type Disease
+import papers.curator papers
+find papers.curator --method dictionary
 """
 PRINTING_JSON = f"""
 merge a.curator b.curator --json
@@ -53,7 +62,21 @@ evaluate {DISEASES} --method bm25 --train earlier.pubtator --json texts.pubtator
 evaluate {DISEASES} --method dictionary --folds 2 --json texts.pubtator
 indicators --type Disease --train earlier.pubtator --json texts.pubtator
 simulate {DISEASES} --method bm25 --json texts.pubtator
+documents papers.curator --json
+documents sheet.curator --json
+history a.curator 2001 --json
+history sheet.curator march-330c62:4 --json
+report sheet.curator --json
+link {DISEASES} --train earlier.pubtator texts.pubtator
+link --ontology vocabulary.obo --column disease march.csv
+link {DISEASES} --find papers
+evaluate {DISEASES} --method bm25 --find --finder dictionary --json texts.pubtator
 """
+TABLES = {
+    "export --format tsv": "a.curator out.tsv --format tsv --all",
+    "export --format summary": "a.curator out.tsv --format summary",
+    "export a sheet --format tsv": "sheet.curator out.tsv --format tsv",
+}
 
 
 def commands(group=None, prefix=""):
@@ -65,16 +88,16 @@ def commands(group=None, prefix=""):
             continue
         own = found[prefix + name] = {}
         hints = get_type_hints(inspect.unwrap(command.callback))
-        for each in command.params:
-            spellings = [*each.opts, *each.secondary_opts]
-            if each.param_type_name == "argument":
+        for parameter in command.params:
+            spellings = [*parameter.opts, *parameter.secondary_opts]
+            if parameter.param_type_name == "argument":
                 spellings = [str(sum(map(str.isdigit, own)))]
             described = {
-                "required": each.required,
-                "takes": "nothing" if getattr(each, "is_flag", False) else "a value",
-                "many": each.multiple or each.nargs == -1,
-                "default": None if each.default is None else str(each.default),
-                "choices": sorted(_choices(hints[each.name])),
+                "required": parameter.required,
+                "takes": "nothing" if getattr(parameter, "is_flag", False) else "a value",
+                "many": parameter.multiple or parameter.nargs == -1,
+                "default": None if parameter.default is None else str(parameter.default),
+                "choices": sorted(_choices(hints[parameter.name])),
             }
             own.update(dict.fromkeys(spellings, described))
     return found
@@ -83,12 +106,12 @@ def commands(group=None, prefix=""):
 def signatures():
     """The parameters of each public function, class and method: name, kind and default."""
     named = {name: pkgutil.resolve_name(name) for name in IN_THE_DOCS_EXAMPLES}
-    for name in set(curator_app.__all__) - {"CuratorError", "Ontology"}:
+    for name in set(curator_app.__all__) - {"CuratorError", "Ontology", "Project"}:
         named[name] = getattr(curator_app, name)
-    for owner in (curator_app.Linker, curator_app.Ontology):
-        for name, method in inspect.getmembers(owner, inspect.isfunction):
+    for owner in set(curator_app.__all__) & {"Linker", "Ontology", "Project"}:
+        for name, method in inspect.getmembers(getattr(curator_app, owner), inspect.isroutine):
             if not name.startswith("_"):
-                named[f"{owner.__name__}.{name}"] = method
+                named[f"{owner}.{name}"] = method
 
     def default(parameter):
         plain = isinstance(parameter.default, str | int | float | tuple | None)
@@ -111,15 +134,19 @@ def outputs(folder):
         for line in SETTING_UP.strip().splitlines():
             _run(line)
         values = {line: _json(_run(line)) for line in PRINTING_JSON.strip().splitlines()}
-        for format in ("jsonl", "tsv"):
-            _run(f"export a.curator out.{format} --format {format} --all")
+        _run("export a.curator out.jsonl --format jsonl --all")
         values["export --format jsonl"] = _json(Path("out.jsonl").read_text("utf-8"))
-        header = Path("out.tsv").read_text("utf-8").partition("\n")[0].split("\t")
-        values["export --format tsv"] = {f"{n} {name}": "" for n, name in enumerate(header)}
+        for title, arguments in TABLES.items():
+            _run(f"export {arguments} --overwrite")
+            lines = Path("out.tsv").read_text("utf-8").splitlines()
+            header = next(line for line in lines if not line.startswith("#")).split("\t")
+            values[title] = {f"{n} {name}": "" for n, name in enumerate(header)}
         ontology = curator_app.load_ontology("vocabulary.obo")
         values["Ontology.concept"] = ontology.concept("SAMPLE:0108")
         values["Ontology.search"] = ontology.search("gout") + ontology.search("disease")
         values["Linker.link"] = curator_app.Linker(ontology, method="bm25").link("Wilson disease")
+        values["Linker.link_values"] = curator_app.Linker(ontology).link_values(["mastitis"])
+        values["read_project of a sheet"] = curator_app.read_project("sheet.curator")
         values["read_project"] = curator_app.read_project("a.curator")
     return {name: sorted(set(_fields(value))) for name, value in values.items()}
 
@@ -140,11 +167,11 @@ def _json(text):
 
 def _fields(value, path=""):
     if isinstance(value, dict):
-        for key, each in value.items():
-            yield from _fields(each, f"{path}.{'ID' if ':' in key else key}")
+        for key, part in value.items():
+            yield from _fields(part, f"{path}.{'ID' if ':' in key else key}")
     elif isinstance(value, list | tuple):
-        for each in value:
-            yield from _fields(each, f"{path}[]")
+        for part in value:
+            yield from _fields(part, f"{path}[]")
     elif value is not None:
         yield f"{path} {'number' if type(value) in (int, float) else type(value).__name__}"
 

@@ -47,14 +47,20 @@ def test_every_python_call_still_fits(released):
     today = interface.signatures()
     for name, then in released("python"):
         now = today[name]
-        by_position = [each for each in then if each[1] != "KEYWORD_ONLY"]
+        by_position = [parameter for parameter in then if parameter[1] != "KEYWORD_ONLY"]
         assert now[: len(by_position)] == by_position, name
         defaults = {parameter: default for parameter, _, default in now}
-        assert [each for each in then if defaults.get(each[0]) != each[2]] == [], name
-        assert {p for p in defaults if defaults[p] == "required"} <= {each[0] for each in then}
+        assert [old for old, _, default in then if defaults.get(old) != default] == [], name
+        assert {p for p in defaults if defaults[p] == "required"} <= {old for old, *_ in then}
 
 
-def test_every_field_is_still_given_with_its_type(released, tmp_path):
-    today = interface.outputs(tmp_path)
-    lost = {name: set(then) - set(today[name]) for name, then in released("output")}
+@pytest.fixture(scope="module")
+def outputs(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CURATOR_DATA", str(tmp_path_factory.mktemp("data")))
+        return interface.outputs(tmp_path_factory.mktemp("outputs"))
+
+
+def test_every_field_is_still_given_with_its_type(released, outputs):
+    lost = {name: set(then) - set(outputs[name]) for name, then in released("output")}
     assert {name: fields for name, fields in lost.items() if fields} == {}

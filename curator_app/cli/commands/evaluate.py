@@ -51,7 +51,7 @@ def register(app: typer.Typer) -> None:
 
 def evaluate(
     paths: options.Paths,
-    ontology_file: options.OntologyFile,
+    ontology_files: options.OneOntology,
     root: options.Root = None,
     own_terms: options.OwnTerms = False,
     types: options.Types = None,
@@ -100,9 +100,11 @@ def evaluate(
     )
     with reporting() as (progress, notices):
         ontology = open_ontology(
-            ontology_file, root, own_terms=own_terms, notices=notices, progress=progress
+            ontology_files[0], root, own_terms=own_terms, notices=notices, progress=progress
         )
-        whole = open_ontology(ontology_file, progress=progress) if root or own_terms else ontology
+        whole = (
+            open_ontology(ontology_files[0], progress=progress) if root or own_terms else ontology
+        )
         experiment = Experiment(
             method_name,
             ontology,

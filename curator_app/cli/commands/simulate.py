@@ -34,7 +34,7 @@ def register(app: typer.Typer) -> None:
 
 def simulate(
     paths: options.Paths,
-    ontology_file: options.OntologyFile,
+    ontology_files: options.OneOntology,
     root: options.Root = None,
     own_terms: options.OwnTerms = False,
     types: options.Types = None,
@@ -68,7 +68,7 @@ def simulate(
         raise CuratorError("--habit, --papers and --off-subject need --find.")
     with reporting() as (progress, notices):
         ontology = open_ontology(
-            ontology_file, root, own_terms=own_terms, notices=notices, progress=progress
+            ontology_files[0], root, own_terms=own_terms, notices=notices, progress=progress
         )
         plan = sitting.Simulation(
             ontology,
