@@ -91,8 +91,10 @@ class Store(Contents):
             db = on_failure.enter_context(connect(path))
             require_known_version(db, path)
             check_later = check_later and bool(stamp_of(db.conn)) and not migrations.pending(db)
-            if not check_later:
-                require_sound(db, path)
+            # If it was overwritten amid a commit's writes, only the last of those are in it.
+            suspect = bool(rescues.unmerged(path))
+            if suspect or not check_later:
+                require_sound(db, path, indexes_too=suspect)
             if not os.access(path, os.W_OK):
                 raise SaveFailed(path, "the file is read-only. Make it writable, or open a copy.")
             if outdated := migrations.pending(db):

@@ -263,7 +263,7 @@ def test_a_damaged_project_says_so_and_its_backup_brings_it_back(closed, curator
         ("UPDATE mentions SET status = 'no-concept' WHERE number = 1", "not as its history"),
         ("UPDATE mentions SET flagged = 1 WHERE number = 2", "not as its history"),
         ("UPDATE documents SET text = ' ' || text", "differs from the text"),
-        ("DELETE FROM documents WHERE id = '2'", "missing row of documents"),
+        ("UPDATE documents SET id = '9' WHERE id = '2'", "missing row of documents"),
         ("DELETE FROM concepts", "does not list"),
         ("DELETE FROM steps", "undo steps"),
         ("DELETE FROM frozen_rankings", "not recorded"),

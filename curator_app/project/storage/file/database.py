@@ -135,9 +135,9 @@ def require_known_version(db: Database, path: Path) -> None:
         )
 
 
-def require_sound(db: Database, path: Path) -> None:
+def require_sound(db: Database, path: Path, *, indexes_too: bool = False) -> None:
     """Raises `ProjectDamaged` if SQLite finds a fault in any page."""
-    (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+    (verdict,) = db.execute(f"PRAGMA {'integrity' if indexes_too else 'quick'}_check(1)").fetchone()
     if verdict != "ok":
         raise damaged(path, verdict.splitlines()[-1])
     if stamp_of(db.conn) and not last_two_stamps(db.conn):

@@ -181,6 +181,22 @@ def test_a_file_overwritten_in_the_middle_of_a_commit_is_never_taken_for_sound(p
     assert answers(Store.read(project.path)).count((GOUT,)) == 3
 
 
+def test_a_file_that_got_only_the_last_page_of_a_commit_is_refused_too(project):
+    older = bytearray(project.path.read_bytes())
+    import_documents(project, [document("4", "More\n[fever]")])
+    ((page, size),) = project.rows(
+        "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size "
+        "WHERE name = 'mentions_by_document'"
+    )
+    written = slice((page - 1) * size, page * size)
+    older[written] = project.path.read_bytes()[written]
+    project.path.write_bytes(older)
+    assert project.replacement().rescue
+    project.close()
+    with pytest.raises(ProjectDamaged):
+        Store.open(project.path, check_later=True)
+
+
 @pytest.mark.parametrize("content", [b"", b"not a project" * 999])
 def test_a_file_that_is_emptied_or_ruined_is_rescued(project, content):
     actions.accept(project, ids(project, "gout"), [GOUT])
