@@ -104,10 +104,10 @@ def composite_parts(mention: Mention, ontology: Ontology) -> tuple[tuple[str, ..
     if "|" not in spelt:
         return ()
     parts = (map(ontology.curie, re.findall(r"[^+,;\s]+", part)) for part in spelt.split("|"))
-    kept = (tuple(each for each in part if each in mention.concepts) for part in parts)
+    kept = (tuple(concept for concept in part if concept in mention.concepts) for part in parts)
     listed = [part for part in kept if part]
     # An id that resolves otherwise in a part of the ontology must still be found.
-    listed += [(each,) for each in mention.concepts if not any(each in part for part in listed)]
+    listed += [(id,) for id in mention.concepts if not any(id in part for part in listed)]
     return tuple(listed)
 
 
@@ -128,7 +128,7 @@ def searched_ontology(
 
 def assign_folds(documents: Sequence[Document], folds: int, seed: int) -> list[int]:
     """Each document's fold. Copies of one text share a fold, and labelled texts are dealt first."""
-    labelled = sorted({each.text for each in documents if examples_in([each])})
+    labelled = sorted({document.text for document in documents if examples_in([document])})
     if not 2 <= folds <= len(labelled):
         raise CuratorError(
             f"Cannot make {folds} folds from {len(labelled)} labelled documents. "

@@ -59,7 +59,7 @@ def finding_scores(
     return {
         name: match_score(
             *(
-                {(each.document, key) for each in side for key in keys(each)}
+                {(linked.document, key) for linked in side for key in keys(linked)}
                 for side in (found, expected)
             )
         )
@@ -89,7 +89,7 @@ def evaluate_finding(
     experiment: Experiment, finder: Finder, examples: Sequence[Document], context: Context
 ) -> dict[str, Any]:
     """Find and link in the scored documents' bare texts. The finder learns from `examples`."""
-    if not any(each.mentions for each in experiment.scored):
+    if not any(document.mentions for document in experiment.scored):
         raise CuratorError(
             "The documents to score have no marked mention. Give annotated documents, "
             "or use `curator link --find` to get mentions for these."
@@ -104,10 +104,12 @@ def evaluate_finding(
         found += linked_spans(names, linked)
         expected += linked_spans(names, scored)
     scores = finding_scores(found, expected)
-    if not any(each.concepts for each in expected):
+    if not any(linked.concepts for linked in expected):
         scores = {"spans": scores["spans"]}
-    known = {each.text for each in examples}
-    seen = sum(each.text in known or finder.was_trained_on(each) for each in experiment.scored)
+    known = {document.text for document in examples}
+    seen = sum(
+        document.text in known or finder.was_trained_on(document) for document in experiment.scored
+    )
     warning = (
         f"the finder has learned from {seen:,} of the scored documents, so it scores too well."
     )
@@ -151,7 +153,7 @@ def _linked(
     method: Method, training: Sequence[Document], documents: Sequence[Document]
 ) -> list[Document]:
     known = set(map(document_key, training))
-    at_hand = [each for each in documents if document_key(each) not in known]
+    at_hand = [document for document in documents if document_key(document) not in known]
     method.learn([*training, *at_hand], method.context.progress)
     rankings = method.rank_all(documents, progress=method.context.progress)
     return [

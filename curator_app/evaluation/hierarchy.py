@@ -60,6 +60,6 @@ def _best_match_average(
     compare: Callable[[str, str], float],
     best: Callable[[list[float]], float],
 ) -> float:
-    matches = [best([compare(each, other) for other in gold]) for each in predicted]
-    matches += [best([compare(each, other) for other in predicted]) for each in gold]
+    matches = [best([compare(answer, other) for other in gold]) for answer in predicted]
+    matches += [best([compare(wanted, other) for other in predicted]) for wanted in gold]
     return fmean(matches)

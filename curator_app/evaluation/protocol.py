@@ -67,7 +67,7 @@ def protocol_warnings(experiment: Experiment) -> list[str]:
             "documents, this inflates the score."
         )
     answers = [concepts for _, concepts in examples_in(experiment.scored)]
-    if lacking := sum(any(each not in experiment.ontology for each in ids) for ids in answers):
+    if lacking := sum(any(id not in experiment.ontology for id in ids) for ids in answers):
         warnings.append(
             f"{lacking} of the {len(answers)} scored mentions have a concept that "
             f"{experiment.ontology.name} lacks. They still count."
@@ -80,17 +80,19 @@ def describe_documents(documents: Sequence[Document]) -> dict[str, Any]:
     contents = sorted(
         json.dumps(
             [
-                each.id,
-                each.text,
-                sorted((m.spans, m.type, sorted(m.concepts), m.no_concept) for m in each.mentions),
+                document.id,
+                document.text,
+                sorted(
+                    (m.spans, m.type, sorted(m.concepts), m.no_concept) for m in document.mentions
+                ),
             ]
         )
-        for each in documents
+        for document in documents
     )
     return {
         "documents": len(documents),
         "mentions": len(examples_in(documents)),
-        "types": sorted({mention.type for each in documents for mention in each.mentions}),
+        "types": sorted({mention.type for document in documents for mention in document.mentions}),
         "sha256": hashlib.sha256("\n".join(contents).encode()).hexdigest(),
     }
 
@@ -108,7 +110,7 @@ def _file(path: Path | None) -> dict[str, str] | None:
     if path is None:
         return None
     digest = hashlib.sha256()
-    for each in sorted(filter(Path.is_file, path.iterdir())) if path.is_dir() else [path]:
-        with each.open("rb") as file:
+    for member in sorted(filter(Path.is_file, path.iterdir())) if path.is_dir() else [path]:
+        with member.open("rb") as file:
             hashlib.file_digest(file, lambda: digest)
     return {"name": path.name, "sha256": digest.hexdigest()}

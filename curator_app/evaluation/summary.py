@@ -163,7 +163,7 @@ def _group(
     named = zip(MEASURE_TITLES, estimates, strict=True)
     return {
         "mentions": len(rows),
-        "measures": {name: each for name, each in named if each["value"] is not None},
+        "measures": {name: estimate for name, estimate in named if estimate["value"] is not None},
     }
 
 
@@ -171,5 +171,7 @@ def _confident(mentions: Sequence[ScoredMention]) -> Confident | None:
     if all(mention.confidence is None for mention in mentions):
         return None
     sure = [mention for mention in mentions if (mention.confidence or 0) >= HIGH_CONFIDENCE]
-    right = sum(measures.leads_right(each.predicted, each.proposed, each.gold) for each in sure)
+    right = sum(
+        measures.leads_right(mention.predicted, mention.proposed, mention.gold) for mention in sure
+    )
     return {"threshold": HIGH_CONFIDENCE, "mentions": len(sure), "right": right}

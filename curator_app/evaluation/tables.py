@@ -54,7 +54,7 @@ def result_tables(result: Any) -> list[TextTable]:
     """All of what `studies.evaluate` returns."""
     tables = summary_tables(result)
     if accuracies := result.get("fold_accuracies"):
-        rows = [(str(number), percent(each)) for number, each in enumerate(accuracies, 1)]
+        rows = [(str(number), percent(accuracy)) for number, accuracy in enumerate(accuracies, 1)]
         note = "Each document is scored once. The other tables pool the folds."
         tables.append(TextTable("Folds", ("Fold", "Accuracy"), rows, note))
     if result["comparisons"]:
@@ -100,7 +100,10 @@ def _breakdown(summary: Summary) -> TextTable:
             f"{group['mentions']:,}",
             percent(scores["accuracy"]["value"]),
             interval(scores["accuracy"]),
-            *(percent(scores[each]["value"]) if each in scores else NOTHING for each in columns),
+            *(
+                percent(scores[column]["value"]) if column in scores else NOTHING
+                for column in columns
+            ),
         )
         for name, group in summary["breakdown"].items()
         for scores in [group["measures"]]
@@ -138,13 +141,13 @@ def _bm25_protocol(summary: Summary) -> TextTable | None:
 def _comparisons(comparisons: Sequence[Mapping[str, Any]]) -> TextTable:
     rows = [
         (
-            each["name"],
-            percent(each["accuracy"]),
-            f"{each['difference']['value']:+.1%}",
-            interval(each["difference"], "+.1%"),
-            f"{each['p_value']:.2g}",
+            comparison["name"],
+            percent(comparison["accuracy"]),
+            f"{comparison['difference']['value']:+.1%}",
+            interval(comparison["difference"], "+.1%"),
+            f"{comparison['p_value']:.2g}",
         )
-        for each in comparisons
+        for comparison in comparisons
     ]
     return TextTable(
         "Compared on the same mentions",
@@ -156,7 +159,7 @@ def _comparisons(comparisons: Sequence[Mapping[str, Any]]) -> TextTable:
 
 def _fact(value: Any, key: str = "") -> str:
     if isinstance(value, dict):
-        facts = ((name.replace("_", " "), _fact(each, name)) for name, each in value.items())
+        facts = ((name.replace("_", " "), _fact(part, name)) for name, part in value.items())
         return ", ".join(f"{name} {fact}" for name, fact in facts if fact)
     if isinstance(value, list):
         return "/".join(value)

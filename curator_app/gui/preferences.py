@@ -40,4 +40,4 @@ class Preferences:
 
     def add_recent_project(self, path: Path) -> None:
         paths = dict.fromkeys([path.resolve(), *self.recent_projects()])
-        self.set("recent", json.dumps([str(each) for each in paths][:MOST_RECENT_PROJECTS]))
+        self.set("recent", json.dumps([str(path) for path in paths][:MOST_RECENT_PROJECTS]))

@@ -56,7 +56,7 @@ class Welcome(QWidget):
     def show_ways(self, recent: Sequence[Path], problem: str = "") -> None:
         self.text.setText(problem or INTRODUCTION)
         empty(self._recent)
-        if shown := [each for each in recent if each.exists()][:MOST_SHOWN]:
+        if shown := [path for path in recent if path.exists()][:MOST_SHOWN]:
             heading = Label("Recent projects", "heading")
             self._recent.addWidget(heading, alignment=Qt.AlignmentFlag.AlignCenter)
         for path in shown:

@@ -146,8 +146,8 @@ def _stack(chart: Chart, palette: Palette, width: int, height: int) -> Iterator[
 def _legend_places(series: Sequence[Series], width: int) -> list[tuple[float, float]]:
     places: list[tuple[float, float]] = []
     x = y = 0.0
-    for each in series:
-        length = 40 + len(each.name) * _CHARACTER_WIDTH
+    for one_series in series:
+        length = 40 + len(one_series.name) * _CHARACTER_WIDTH
         if x and x + length > width + _MARGIN:
             x, y = 0, y + _LEGEND_ROW
         places.append((round(x), y))

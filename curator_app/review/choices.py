@@ -61,15 +61,25 @@ def list_choices(
             reasons = "; ".join(filter(None, (reason, choice.reason)))
             listed.setdefault(id, replace(choice, source=source, reason=reasons))
     answer = suggestions[0].concepts if suggestions else ranking.predicted if ranking else ()
-    choices = [*listed.values(), *(each for each in proposed.values() if each.id not in listed)]
+    choices = [
+        *listed.values(),
+        *(choice for choice in proposed.values() if choice.id not in listed),
+    ]
     return [replace(choice, in_answer=choice.id in answer) for choice in choices]
 
 
 def _proposed(ranking: Ranking) -> list[Choice]:
     """The method's answer comes first, even if it is that nothing fits, and has its confidence."""
     choices = [
-        Choice(each.id, each.label, each.matched, each.score, each.source, each.reason)
-        for each in ranking.proposals
+        Choice(
+            proposal.id,
+            proposal.label,
+            proposal.matched,
+            proposal.score,
+            proposal.source,
+            proposal.reason,
+        )
+        for proposal in ranking.proposals
     ]
     if choices and not ranking.predicted:
         reason = "nothing in the ontology seems to fit"
@@ -82,7 +92,9 @@ def _proposed(ranking: Ranking) -> list[Choice]:
 def _with_missing_value(proposed: dict[str, Choice]) -> dict[str, Choice]:
     """It comes first, and is known at once, whatever the method makes of the word."""
     reason = "the cell says that there is no value, so it is not an entity"
-    concepts = {id: replace(each, score=None) for id, each in proposed.items() if id != NO_CONCEPT}
+    concepts = {
+        id: replace(choice, score=None) for id, choice in proposed.items() if id != NO_CONCEPT
+    }
     return {NO_CONCEPT: Choice(NO_CONCEPT, "Missing value", reason=reason), **concepts}
 
 
@@ -94,9 +106,9 @@ def _suggestions(index: QueueIndex, states: Sequence[MentionState]) -> Iterator[
             yield from _successions(outdated, concepts)
         else:
             yield Suggestion(concepts, "decision", f"accepted by {signature(accepted[concepts])}")
-    for concepts, opinions in _by_concepts(o for each in states for o in each.disputes).items():
+    for concepts, opinions in _by_concepts(o for state in states for o in state.disputes).items():
         yield Suggestion(concepts, "colleague", f"chosen by {signature(opinions)}")
-    suggested = Counter(each.given for each in states if each.given and not each.decided)
+    suggested = Counter(state.given for state in states if state.given and not state.decided)
     for given, _ in suggested.most_common():
         if any(id in outdated for id in given):
             yield from _successions(outdated, given)
@@ -121,7 +133,7 @@ def _successions(
     gone = [outdated[id] for id in concepts if id in outdated]
     best = [id for concept in gone for id in concept.successors[:1]]
     live = [id for id in concepts if id not in outdated]
-    reason = "; ".join(each.news for each in gone)
+    reason = "; ".join(concept.news for concept in gone)
     if best:
         yield Suggestion(tuple(dict.fromkeys((*best, *live))), "successor", reason)
     for id in (id for concept in gone for id in concept.successors[1:]):

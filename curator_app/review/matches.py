@@ -34,7 +34,7 @@ def forerunners(index: QueueIndex, type: str, concept: str) -> list[str]:
 def usual_match(index: QueueIndex, states: Sequence[MentionState], concept: str) -> Match:
     """What these mentions, or else a colleague, or else the same text elsewhere, say of it."""
     own = (link for state in states for link in state.links)
-    disputed = (link for state in states for each in state.disputes for link in each.links)
+    disputed = (link for state in states for opinion in state.disputes for link in opinion.links)
     same = {concept, *forerunners(index, states[0].type, concept)}
     for links in (own, disputed):
         if matches := Counter(link.match for link in links if link.id in same):

@@ -53,7 +53,7 @@ def _audit_summary(project: Store) -> str:
     drawn = audits(project)
     if not drawn:
         return "Nothing to audit. A bulk accept draws a sample to check"
-    audit = next((each for each in drawn if each.checked < each.drawn), drawn[-1])
+    audit = next((audit for audit in drawn if audit.checked < audit.drawn), drawn[-1])
     sample = f"{audit.drawn:,} drawn from {counted(audit.population, 'bulk accept')}"
     if audit.checked < audit.drawn:
         return f"Audit: {audit.checked:,} checked of {sample}; {audit.wrong:,} wrong so far"

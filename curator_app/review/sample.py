@@ -29,7 +29,7 @@ def sample_project() -> Path:
     # The sources are copied too, since an update or a bundle moves the shipped ones. Their
     # permissions are not: an installed package may be read-only.
     shipped = shipped_resources() / "sample"
-    for source in (each for each in shipped.rglob("*") if each.is_file()):
+    for source in (path for path in shipped.rglob("*") if path.is_file()):
         copy = folder / source.relative_to(shipped)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, copy)

@@ -43,10 +43,12 @@ class TypeConcepts:
     def sources_among(self, bindings: Sequence[Binding]) -> ConceptSources:
         """The same for any list of the project's ontologies."""
         opened = self._project.open_ontologies
-        ready = tuple(each for each in bindings if each.id in opened)
-        keys = frozenset(each.key for each in bindings)
+        ready = tuple(binding for binding in bindings if binding.id in opened)
+        keys = frozenset(binding.key for binding in bindings)
         if (ready, keys) not in self._sources:
-            sources = [ConceptSource(each.key, opened[each.id], each.ranks) for each in ready]
+            sources = [
+                ConceptSource(binding.key, opened[binding.id], binding.ranks) for binding in ready
+            ]
             terms = {id: term for id, term in self.terms.items() if term.ontology in keys}
             self._sources[ready, keys] = ConceptSources(sources, terms, self.notes)
         return self._sources[ready, keys]

@@ -141,7 +141,10 @@ class ProjectCommands:
             raise CuratorError("This project has no ontology yet. The Ontology menu adds one.")
 
         def load(old: Path, new: Path) -> None:
-            wanted = {type: each and each.with_release(old, new) for type, each in current.items()}
+            wanted = {
+                type: assignment and assignment.with_release(old, new)
+                for type, assignment in current.items()
+            }
             job = Job.in_process(index_ontology, new)
             watch(
                 self._owner, f"Reading {new.name}", job, lambda _, n: self._assign(wanted, n.items)
@@ -156,7 +159,7 @@ class ProjectCommands:
 
     def _update(self, job: Job[list[OntologyAdded]], earlier: list[Notice]) -> None:
         def report(added: list[OntologyAdded], notices: Notices) -> None:
-            if any(each.outdated for each in added):
+            if any(addition.outdated for addition in added):
                 self._show_queue(QueueFilter("release"))
             text = "\n".join(map(str, added)) or "The project has no ontology now."
             NoticeReport(self._owner, "Ontologies", text, [*earlier, *notices.items]).open()

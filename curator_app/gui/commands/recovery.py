@@ -138,7 +138,7 @@ class RecoveryCommands(QObject):
 
     def _named(self, files: list[Path]) -> str:
         folder = self._project.path.parent
-        return " and ".join(each.name if each.parent == folder else str(each) for each in files)
+        return " and ".join(file.name if file.parent == folder else str(file) for file in files)
 
     def _save_copy(self) -> None:
         def save() -> None:

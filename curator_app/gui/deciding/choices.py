@@ -99,7 +99,9 @@ class ChoicesView(QWidget):
             added = [choice.label for choice in group.choices if choice.added]
             self.title.setText(f"{' + '.join(added)} + …" if added else "Proposals")
             scored = any(choice.score is not None for choice in group.choices)
-            scored &= not any(each.in_answer and each.id in sources.terms for each in group.choices)
+            scored &= not any(
+                choice.in_answer and choice.id in sources.terms for choice in group.choices
+            )
             self.method.show()
             self.list.calibrated = group.confidence is not None
             note, explanation = CALIBRATIONS[group.calibration]
@@ -276,7 +278,7 @@ def _relatives(sources: ConceptSources, id: str, *, up: bool) -> Rows[Choice]:
         requested = [term.parent] if (term := sources.terms.get(id)) and term.parent else []
     else:
         requested = [term.id for term in sources.terms.values() if term.parent == id]
-    first = [Choice(each, sources.label(each)) for each in requested]
+    first = [Choice(id, sources.label(id)) for id in requested]
     ontology = sources.ontology_of(id)
     if ontology is None or (start := ontology.row(id)) is None:
         return first

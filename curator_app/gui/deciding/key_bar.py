@@ -50,6 +50,8 @@ class KeyBar(QWidget):
         return self._buttons.sizeHint()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        edges = accumulate(each.sizeHint().width() for each in self.findChildren(KeyButton))
+        edges = accumulate(
+            key_button.sizeHint().width() for key_button in self.findChildren(KeyButton)
+        )
         fitting = max((edge for edge in edges if edge <= self.width()), default=1)
         self._strip.setMask(QRegion(0, 0, fitting, self.height()))

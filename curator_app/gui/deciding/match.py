@@ -20,7 +20,7 @@ class MatchChooser(QWidget):
         super().__init__()
         self._driver = driver
         self._navigator = navigator
-        self.box = chooser("How well the concept fits", (f"{each} match" for each in MATCHES))
+        self.box = chooser("How well the concept fits", (f"{match} match" for match in MATCHES))
         self.box.setMinimumContentsLength(10)
         self.box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.box.setToolTip(f"How well the concept fits ({keys.hint('match')})")

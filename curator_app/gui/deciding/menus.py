@@ -123,7 +123,7 @@ class DecidingMenus:
         self._add_accepting(menu)
         menu.command("search")
         menu.commands("no_concept", "request_term", "not_an_entity", "skip")
-        if any(each.decided or each.rejected for each in group.ticked):
+        if any(state.decided or state.rejected for state in group.ticked):
             menu.command("reopen", "Reopen")
         if len(group) > 1:
             menu.command("tick_only")

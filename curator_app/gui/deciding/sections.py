@@ -24,7 +24,9 @@ def format_sections(view: LongText, sections: Sequence[Section]) -> None:
     first, last = view.part
     line = view.fontMetrics().height()
     labels = dict(section_labels(sections))
-    for section in (each for each in sections if each.start < last and first < each.end):
+    for section in (
+        section for section in sections if section.start < last and first < section.end
+    ):
         start, end = section.start, min(section.end, last)
         if section.kind == "title":
             view.cursor_over((start, end - 1 + (end == last))).mergeCharFormat(_bold(_LARGER))

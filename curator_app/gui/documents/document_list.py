@@ -138,13 +138,13 @@ class DocumentListView(QFrame):
         menu.heading(
             counted(len(shown), "document") if shown[1:] else shown[0].title or shown[0].id
         )
-        if not all(each.finished for each in shown):
+        if not all(document.finished for document in shown):
             menu.command("finish", "Finish")
-        if any(each.finished for each in shown):
+        if any(document.finished for document in shown):
             menu.command("unfinish")
         menu.command("remove_documents")
         menu.commands(*() if shown[1:] else ("original", "document_history"))
-        ids = "\n".join(each.id for each in shown)
+        ids = "\n".join(document.id for document in shown)
         menu.entry("Copy ids" if shown[1:] else f"Copy id ({ids})", lambda: copy(ids))
 
     def start_filter(self) -> None:

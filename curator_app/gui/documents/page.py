@@ -142,10 +142,14 @@ class DocumentsPage(DecidingPage):
 
     def _listen_for_keys(self) -> None:
         """Only these widgets carry the letter keys, which are thus inert in every text box."""
-        every = [self._actions[each.name] for each in (*keys.REVIEW_KEYS, *keys.DOCUMENT_KEYS)]
+        every = [
+            self._actions[command.name] for command in (*keys.REVIEW_KEYS, *keys.DOCUMENT_KEYS)
+        ]
         names = ["next_choice", "previous_choice", "next_context", "previous_context"]
         names += ["page_down", "page_up"]
-        for_lists = [each for each in every if each not in map(self._actions.__getitem__, names)]
+        for_lists = [
+            action for action in every if action not in map(self._actions.__getitem__, names)
+        ]
         for widget in (self.document.text, self.choices.list, self.choices.details):
             widget.addActions(every)
         for rows in (self.documents.list, self.contents.list, self.elsewhere.list):

@@ -31,7 +31,9 @@ class ScopeView(QWidget):
             "document": "Decide its repeats in this document too",
             "project": f"Decide its repeats in every document ({keys.hint('whole_project')})",
         }
-        self.buttons = {each: button("", partial(self.choose, each), "segment") for each in scopes}
+        self.buttons = {
+            scope: button("", partial(self.choose, scope), "segment") for scope in scopes
+        }
         for scope, made in self.buttons.items():
             made.setCheckable(True)
             made.setFocusPolicy(Qt.FocusPolicy.NoFocus)

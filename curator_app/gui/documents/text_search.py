@@ -56,7 +56,7 @@ class TextSearch(QWidget):
     def _search(self) -> None:
         words = self.box.text().split()
         pattern = re.compile(r"\s+".join(map(re.escape, words)), re.IGNORECASE)
-        self._matches = [each.span() for each in pattern.finditer(self._text.source) if words]
+        self._matches = [match.span() for match in pattern.finditer(self._text.source) if words]
         start, end = self._text.selected()
         self._number = bisect_left(self._matches, (start if start < end else self._text.top, 0))
         self._show()
@@ -69,8 +69,8 @@ class TextSearch(QWidget):
             self._search()
 
     def _show_steps(self) -> None:
-        for each in self._steps:
-            each.setVisible(len(self._matches) > 1)
+        for step_button in self._steps:
+            step_button.setVisible(len(self._matches) > 1)
 
     def _show(self) -> None:
         self._show_steps()

@@ -149,8 +149,8 @@ class RequestedTermsDialog(Dialog):
             button("Withdraw…", self._withdraw),
             button("Export…", lambda: self.leave(export)),
         )
-        for number, each in enumerate(self._buttons):
-            self.buttons.insertWidget(number, each)
+        for number, term_button in enumerate(self._buttons):
+            self.buttons.insertWidget(number, term_button)
         self.cancel.hide()
         listed = panel(self.list)
         self.compose(Label(LIST_HINT, "muted", wrap=True), listed, grow=listed, size=(44, 30))
@@ -164,8 +164,8 @@ class RequestedTermsDialog(Dialog):
     def _show(self) -> None:
         terms = list(self._driver.session.index.concepts.terms.values())
         self.list.show_rows(terms, min(max(self.list.position, 0), len(terms) - 1))
-        for each in self._buttons:
-            each.setEnabled(bool(terms))
+        for term_button in self._buttons:
+            term_button.setEnabled(bool(terms))
 
     def _change(self) -> None:
         if (term := self.list.highlighted) is None:

@@ -76,7 +76,7 @@ class Actions:
         if title == "&File":
             menu.insertMenu(self["open_sample"], self.recent_menu)
         self.give_keys_to(menu)
-        entries = [each for each in menu.actions() if not each.isSeparator()]
+        entries = [action for action in menu.actions() if not action.isSeparator()]
         shown_keys = [entry.shortcut().toString() for entry in entries]
         marked = with_mnemonics([entry.text() for entry in entries], shown_keys)
         for entry, text in zip(entries, marked, strict=True):

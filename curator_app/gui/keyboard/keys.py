@@ -207,7 +207,7 @@ def spelt(command: Command) -> tuple[str, ...]:
 
 def command(name: str) -> Command:
     """The one of `COMMANDS` that has this name."""
-    return next(each for each in COMMANDS if each.name == name)
+    return next(command for command in COMMANDS if command.name == name)
 
 
 def hint(name: str) -> str:
@@ -229,7 +229,9 @@ def key_cap(key: str) -> str:
 
 
 def _help(*commands: Command) -> list[tuple[tuple[str, ...], str]]:
-    return [(spelt(each), each.title.removesuffix("…")) for each in commands if each.keys]
+    return [
+        (spelt(command), command.title.removesuffix("…")) for command in commands if command.keys
+    ]
 
 
 HELP_SHEET: dict[str, list[tuple[tuple[str, ...], str]]] = {

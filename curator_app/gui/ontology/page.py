@@ -66,7 +66,9 @@ class OntologyPage(QWidget):
 
     def reveal(self, ontology: Ontology, concept_id: str) -> None:
         opened = self._driver.project.open_ontologies
-        self._choose([each for each in self._under_review() if opened.get(each.id) is ontology])
+        self._choose(
+            [binding for binding in self._under_review() if opened.get(binding.id) is ontology]
+        )
         self.browser.reveal(concept_id)
         self.browser.tree.setFocus()
 
@@ -130,7 +132,7 @@ class OntologyPage(QWidget):
     def _list_ontologies(self) -> None:
         bindings, titles = self._driver.session.index.bindings, {}
         for binding in (
-            each for each in bindings if each.id in self._driver.project.open_ontologies
+            binding for binding in bindings if binding.id in self._driver.project.open_ontologies
         ):
             titles[binding] = f"{binding.name}, for {', '.join(binding.types) or 'every type'}"
         chosen = self.which.currentText()
@@ -151,7 +153,7 @@ class OntologyPage(QWidget):
 
     def _choose(self, wanted: Sequence[Binding]) -> None:
         """Show the first of these that is loaded."""
-        for binding in [each for each in wanted if each in self._bindings][:1]:
+        for binding in [binding for binding in wanted if binding in self._bindings][:1]:
             self.which.setCurrentIndex(self._bindings.index(binding))
             self._show_chosen()
 

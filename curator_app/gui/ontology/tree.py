@@ -116,7 +116,7 @@ class ConceptTree(QTreeWidget):
         if top is None:
             fits = len(above) <= MOST_LEVELS
         else:  # at the top level, Left must find a parent to go to
-            fits = any(each is top for each in above[2 : MOST_LEVELS + 1])
+            fits = any(ancestor is top for ancestor in above[2 : MOST_LEVELS + 1])
         if not fits:
             self._show_below(above[MOST_LEVELS - 3] if len(above) > MOST_LEVELS else None)
             self.scrollToItem(item, QTreeWidget.ScrollHint.PositionAtCenter)

@@ -109,8 +109,12 @@ def present(parent: QWidget, error: BaseException, title: str = "That did not wo
         text = "Decisions shown as saved are safe. Please pass these details to its maintainers."
         details = "".join(traceback.format_exception(error))
     # A fault in a timer or in painting comes back many times a second.
-    shown = (each for each in parent.window().findChildren(Message) if each.isVisible())
-    if not any(each.text.text() == text for each in shown):
+    shown = (
+        message_box
+        for message_box in parent.window().findChildren(Message)
+        if message_box.isVisible()
+    )
+    if not any(message_box.text.text() == text for message_box in shown):
         Message(parent, title, text, details).open()
 
 

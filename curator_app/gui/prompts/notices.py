@@ -54,4 +54,4 @@ class NoticeReport(Dialog):
         listed.setFocus()
 
     def _copy(self) -> None:
-        QApplication.clipboard().setText("\n".join(f"warning: {each}" for each in self.notices))
+        QApplication.clipboard().setText("\n".join(f"warning: {notice}" for notice in self.notices))

@@ -122,10 +122,12 @@ class ReviewPage(DecidingPage):
         for widget in (self.choices.list, self.choices.details, self.contexts.text):
             widget.addActions(every)
         vertical += [self._actions["page_down"], self._actions["page_up"]]
-        self.contexts.list.addActions([each for each in every if each not in vertical])
-        for_words = [each for each in every if each not in (*vertical, self._actions["tick"])]
+        self.contexts.list.addActions([action for action in every if action not in vertical])
+        for_words = [action for action in every if action not in (*vertical, self._actions["tick"])]
         self.contexts.words.addActions(for_words)
-        self.queue.list.addActions([each for each in every if each not in vertical + extending])
+        self.queue.list.addActions(
+            [action for action in every if action not in vertical + extending]
+        )
         self.empty.addActions([self._actions["next_group"], self._actions["previous_group"]])
 
     def _explain_emptiness(self) -> None:

@@ -49,15 +49,15 @@ class RowTable(ContextList):
             cell.text(row.cells.get(column.name, ""))
 
     def describe(self, row: Occurrence) -> str:
-        cells = (f"{each.name}: {row.cells.get(each.name, '')}" for each in self.columns[1:])
+        cells = (f"{column.name}: {row.cells.get(column.name, '')}" for column in self.columns[1:])
         return "\n".join((super().describe(row), *(cells if row.cells else ())))
 
     def cells_of(self, line: Line) -> Iterator[tuple[RowColumn, Line]]:
         """The same widths in every row, whatever stands at the end of it."""
         columns, height = (ROW_NUMBER, *self.columns), self.fontMetrics().height()
         room = self.viewport().width() - 2.5 * height - GAP * (len(columns) + 2)
-        scale = room / sum(each.width for each in columns)
-        return ((each, line.column(each.width * scale)) for each in columns)
+        scale = room / sum(column.width for column in columns)
+        return ((column, line.column(column.width * scale)) for column in columns)
 
 
 class _Header(QWidget):
@@ -99,7 +99,7 @@ class ColumnPicker(Dialog):
             item.setCheckState(ticked if item.text() in picked else unticked)
         self.list.setCurrentRow(0)
         self.offer_and_close(
-            "Show", lambda: then([each.text() for each in items if each.checkState() == ticked])
+            "Show", lambda: then([item.text() for item in items if item.checkState() == ticked])
         )
         hint = Label("Tick the cells that help you to judge a value.", "muted", wrap=True)
         self.compose(hint, self.list, grow=self.list, size=(26, 28))

@@ -75,7 +75,9 @@ class HistoryPanel(QFrame):
 
     def handlers(self) -> dict[str, Callable[[], object]]:
         """By the name of the command."""
-        return {f"{each}_history": partial(self.toggle, each) for each in SUBJECTS.values()}
+        return {
+            f"{subject}_history": partial(self.toggle, subject) for subject in SUBJECTS.values()
+        }
 
     def toggle(self, subject: Subject) -> None:
         """Show this history, or close the panel if it shows it already."""

@@ -66,21 +66,21 @@ def _audits(report: Report) -> ReportSection | None:
         return None
     rows = [
         (
-            f"{each.population:,}",
-            f"{each.checked:,} of {each.drawn:,}",
-            f"{each.wrong:,}",
-            percent(each.error_rate),
-            NOTHING if each.complete else percent(each.upper_bound),
+            f"{audit.population:,}",
+            f"{audit.checked:,} of {audit.drawn:,}",
+            f"{audit.wrong:,}",
+            percent(audit.error_rate),
+            NOTHING if audit.complete else percent(audit.upper_bound),
         )
-        for each in report.audits
+        for audit in report.audits
     ]
     words = []
-    if sampled := not all(each.complete for each in report.audits):
+    if sampled := not all(audit.complete for audit in report.audits):
         words.append(
             "Each row is a random sample of bulk accepts, checked one by one. With 95% confidence "
             "the error rate of the whole batch is at most the bound."
         )
-    if any(each.complete for each in report.audits):
+    if any(audit.complete for audit in report.audits):
         words.append("Where the whole batch was checked, its error rate is exact.")
     header = ("Accepted in bulk", "Checked", "Wrong", "Error rate", "95% upper bound")
     shown = slice(None if sampled else -1)

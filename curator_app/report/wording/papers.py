@@ -15,10 +15,12 @@ _MOST_COLUMNS_IN_A_NARROW_SECTION = 4
 
 def sections(report: Report) -> Iterator[ReportSection | None]:
     """They are those of `curator evaluate`, taken on this project."""
-    for number, each in enumerate(summary_tables(report.summary)):
-        table = ReportTable(each.header, each.rows)
-        wide = len(each.header) > _MOST_COLUMNS_IN_A_NARROW_SECTION
-        yield ReportSection(f"measures-{number}", each.title, each.note, table=table, wide=wide)
+    for number, summary_table in enumerate(summary_tables(report.summary)):
+        table = ReportTable(summary_table.header, summary_table.rows)
+        wide = len(summary_table.header) > _MOST_COLUMNS_IN_A_NARROW_SECTION
+        yield ReportSection(
+            f"measures-{number}", summary_table.title, summary_table.note, table=table, wide=wide
+        )
     yield _seen(report)
     yield _indicators(report)
 

@@ -93,13 +93,13 @@ def _curves(report: Report) -> ReportSection | None:
 def _comparisons(report: Report) -> ReportSection | None:
     rows = [
         (
-            f"{each.first} minus {each.second}",
-            f"{each.mentions:,}",
-            f"{each.difference['value']:+.1%}",
-            interval(each.difference, "+.1%"),
-            f"{each.p_value:.2g}",
+            f"{comparison.first} minus {comparison.second}",
+            f"{comparison.mentions:,}",
+            f"{comparison.difference['value']:+.1%}",
+            interval(comparison.difference, "+.1%"),
+            f"{comparison.p_value:.2g}",
         )
-        for each in report.comparisons
+        for comparison in report.comparisons
     ]
     text = (
         "Accuracy on the mentions that both methods ranked. With p above 0.05 the difference may "
@@ -124,7 +124,7 @@ def _calibration(report: Report) -> ReportSection | None:
     chart = Chart(
         "lines",
         "How often the first choice was right, against the confidence given",
-        [Series("", [(each.confidence, each.right) for each in report.calibration])],
+        [Series("", [(band.confidence, band.right) for band in report.calibration])],
         "Confidence given",
         [(fifth / 5, f"{fifth / 5:.0%}") for fifth in range(6)],
         diagonal=True,
@@ -159,15 +159,15 @@ def _corrections(report: Report) -> ReportSection | None:
         return None
     rows = [
         (
-            some(each.texts),
-            named(each.proposed, each.labels),
-            named(each.answer, each.labels),
-            f"{len(each.mentions):,}",
+            some(mistake.texts),
+            named(mistake.proposed, mistake.labels),
+            named(mistake.answer, mistake.labels),
+            f"{len(mistake.mentions):,}",
         )
-        for each in listed
+        for mistake in listed
     ]
     answer = "Decided" if report.against == "decisions" else "Reference"
-    targets = [RowTarget("mentions", tuple(each.mentions)) for each in listed]
+    targets = [RowTarget("mentions", tuple(mistake.mentions)) for mistake in listed]
     table = ReportTable(("Text", "Proposed", answer, "Mentions"), rows, targets)
     cut = len(listed) < len(report.corrections)
     text = f"The first {len(listed)} of {len(report.corrections):,}." if cut else ""

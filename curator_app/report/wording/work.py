@@ -48,12 +48,15 @@ def sections(report: Report) -> Iterator[ReportSection | None]:
 
 
 def _progress(report: Report) -> ReportSection:
-    queued = [each for each in report.by_type if each.in_queue]
-    total, left = sum(each.mentions for each in queued), sum(each.open for each in queued)
+    queued = [progress for progress in report.by_type if progress.in_queue]
+    total, left = (
+        sum(progress.mentions for progress in queued),
+        sum(progress.open for progress in queued),
+    )
     words = [] if report.total else ["The project has no mentions yet."]
     if waiting := [f"{n:,} {_WAITING[kind]}" for kind, n in report.waiting.items() if n]:
         words.append(f"Waiting: {'; '.join(waiting)}.")
-    if aside := [each.type for each in report.by_type if not each.in_queue]:
+    if aside := [progress.type for progress in report.by_type if not progress.in_queue]:
         count = counted(report.total - total, "mention")
         words.append(f"Not counted, for lack of an ontology: {count} of {some(aside)}.")
     figures = []
@@ -61,8 +64,8 @@ def _progress(report: Report) -> ReportSection:
         figures.append((f"{total - left:,} of {total:,}", "mentions decided"))
         groups = f", in {counted(report.open_groups, 'group')}" if left else ""
         figures.append((f"{left:,}", f"left{groups}"))
-    if texts := [each for each in report.by_document if each.rows is None]:
-        finished = sum(each.finished for each in texts)
+    if texts := [document for document in report.by_document if document.rows is None]:
+        finished = sum(document.finished for document in texts)
         figures.append((f"{finished:,} of {len(texts):,}", "documents finished"))
     if report.pace.minutes_left:
         figures.append((_duration(report.pace.minutes_left), "to go, at the pace so far"))
@@ -75,14 +78,19 @@ def _progress(report: Report) -> ReportSection:
 def _types(report: Report) -> ReportSection | None:
     types = report.by_type
     rows = [
-        (each.type, ", ".join(each.ontologies) or "none", f"{each.decided:,}", f"{each.open:,}")
-        for each in types
+        (
+            progress.type,
+            ", ".join(progress.ontologies) or "none",
+            f"{progress.decided:,}",
+            f"{progress.open:,}",
+        )
+        for progress in types
     ]
     table = ReportTable(
         ("Type", "Ontology", "Decided", "Left"),
         rows,
-        [RowTarget("type", (each.type,)) for each in types],
-        [each.decided / each.mentions for each in types],
+        [RowTarget("type", (progress.type,)) for progress in types],
+        [progress.decided / progress.mentions for progress in types],
     )
     return ReportSection("types", "By type", table=table) if rows else None
 
@@ -90,49 +98,61 @@ def _types(report: Report) -> ReportSection | None:
 def _curators(report: Report) -> ReportSection | None:
     if not (curators := report.by_curator):
         return None
-    shared = any(each.share for each in curators)
+    shared = any(person.share for person in curators)
     rows = [
         (
-            each.curator,
-            f"{each.decided:,}",
-            *([f"{each.open:,} of {each.share:,}" if each.share else NOTHING] if shared else ()),
-            _duration(each.minutes),
-            local_time(each.last_active or "")[:10] or NOTHING,
+            person.curator,
+            f"{person.decided:,}",
+            *(
+                [f"{person.open:,} of {person.share:,}" if person.share else NOTHING]
+                if shared
+                else ()
+            ),
+            _duration(person.minutes),
+            local_time(person.last_active or "")[:10] or NOTHING,
         )
-        for each in curators
+        for person in curators
     ]
     header = ("Curator", "Decided", *(["Share left"] if shared else ()), "Time", "Last worked")
     text = "A colleague's work shows once their copy is merged." if shared else ""
-    table = ReportTable(header, rows, [RowTarget("curator", (each.curator,)) for each in curators])
+    table = ReportTable(
+        header, rows, [RowTarget("curator", (person.curator,)) for person in curators]
+    )
     return ReportSection("curators", "By curator", text, table=table)
 
 
 def _documents(report: Report) -> ReportSection | None:
     if not (documents := report.by_document):
         return None
-    stages = [_stage(each) for each in documents]
+    stages = [_stage(document) for document in documents]
     counts = [f"{stages.count(stage):,} {stage}" for stage in _STAGES if stage in stages]
     text = f"{', '.join(counts)}."
     ordered = sorted(documents, key=lambda each: (_STAGES.index(_stage(each)), -each.open))
     listed = ordered[:DOCUMENTS_LISTED]
     if len(listed) < len(documents):
         text += f" These are the first {len(listed)} in that order, with the most left on top."
-    shared = any(each.assigned for each in listed)
+    shared = any(document.assigned for document in listed)
     rows = [
         (
-            _document_name(each),
-            *([", ".join(each.assigned) or NOTHING] if shared else ()),
-            _stage(each).capitalize(),
-            f"{each.decided:,}",
-            f"{each.open:,}",
+            _document_name(document),
+            *([", ".join(document.assigned) or NOTHING] if shared else ()),
+            _stage(document).capitalize(),
+            f"{document.decided:,}",
+            f"{document.open:,}",
         )
-        for each in listed
+        for document in listed
     ]
     table = ReportTable(
         ("Document", *(["Given to"] if shared else ()), "State", "Decided", "Left"),
         rows,
-        [RowTarget("document", () if each.rows else (each.document,)) for each in listed],
-        [each.decided / each.mentions if each.mentions else each.finished for each in listed],
+        [
+            RowTarget("document", () if document.rows else (document.document,))
+            for document in listed
+        ],
+        [
+            document.decided / document.mentions if document.mentions else document.finished
+            for document in listed
+        ],
     )
     return ReportSection("documents", "By document", text, table=table, wide=True)
 
@@ -174,10 +194,10 @@ def _pace(report: Report) -> ReportSection | None:
 
 def _days_chart(report: Report) -> Chart | None:
     days = report.pace.days
-    total = sum(each.mentions for each in report.by_type if each.in_queue)
+    total = sum(progress.mentions for progress in report.by_type if progress.in_queue)
     if len(days) < 2 or not total:
         return None
-    decided = sum(each.decided for each in report.by_type if each.in_queue)
+    decided = sum(progress.decided for progress in report.by_type if progress.in_queue)
     imported = decided - sum(day.mentions for day in days)
     numbers = [date.fromisoformat(day.date).toordinal() for day in days]
     shares = [(imported + done) / total for done in accumulate(day.mentions for day in days)]
@@ -191,10 +211,10 @@ def _concepts(report: Report) -> ReportSection | None:
     if not (listed := report.concepts[:CONCEPTS_LISTED]):
         return None
     rows = [
-        (concept_name(each.concept, each.label), f"{each.mentions:,}", f"{each.documents:,}")
-        for each in listed
+        (concept_name(use.concept, use.label), f"{use.mentions:,}", f"{use.documents:,}")
+        for use in listed
     ]
-    targets = [RowTarget("concept", (each.concept,)) for each in listed]
+    targets = [RowTarget("concept", (use.concept,)) for use in listed]
     text = f"The decisions use {counted(len(report.concepts), 'concept')}."
     table = ReportTable(("Concept", "Mentions", "Documents"), rows, targets)
     return ReportSection("concepts", "Commonest concepts", text, table=table)

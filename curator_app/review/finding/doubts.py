@@ -42,7 +42,7 @@ def doubtful_texts(index: QueueIndex) -> list[DoubtfulText]:
 def turn_down(navigator: Navigator, texts: Iterable[DoubtfulText]) -> Redraw:
     """Call them no entities, as one undo step. Those withdrawn since the listing are passed by."""
     index = navigator.index
-    ids = [state.id for each in texts for state in each.mentions if state.id in index.states]
+    ids = [state.id for doubt in texts for state in doubt.mentions if state.id in index.states]
     if not ids:
         return Redraw("The finder has withdrawn these already")
     on_screen = navigator.focused_id in ids

@@ -88,7 +88,7 @@ def _step(session: Session, answers: Answers) -> dict[str, Any]:
 
 
 def _located(states: Sequence[MentionState]) -> list[dict[str, Any]]:
-    return [{"document": each.document, "spans": list(map(list, each.spans))} for each in states]
+    return [{"document": state.document, "spans": list(map(list, state.spans))} for state in states]
 
 
 def _result(simulation: Simulation, steps: list[dict[str, Any]], mentions: int) -> dict[str, Any]:

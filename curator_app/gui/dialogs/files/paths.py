@@ -50,7 +50,7 @@ class PathChooser(QWidget):
         self.take_keys()
 
     def remove(self, path: Path | None) -> None:
-        self.paths = [each for each in self.paths if each != path]
+        self.paths = [listed for listed in self.paths if listed != path]
         self.add([])
 
     def take_keys(self) -> None:

@@ -74,7 +74,7 @@ class FetchDialog(Dialog):
         watch(self, "Fetching papers", job, self._show, self.fail)
 
     def _show(self, fetched: FetchedBatch, notices: Notices) -> None:
-        self._arrived.update(each.id for each in fetched.documents)
+        self._arrived.update(paper.id for paper in fetched.documents)
         if fetched.documents:
             self._keep(fetched.documents, notices)
             if not fetched.failed and not fetched.was_cancelled:

@@ -37,10 +37,10 @@ class ImportDialog(ImportSteps):
 
     def documents_read(self) -> None:
         known = type_setups(self._driver.project)
-        new = (each for each in with_types_of(known, list(self.counts)) if each not in known)
-        if not self.counts and not any(each.search for each in known):
+        new = (setup for setup in with_types_of(known, list(self.counts)) if setup not in known)
+        if not self.counts and not any(setup.search for setup in known):
             self.ask_types(looked_for(known), "Import", self._import)
-        elif not all(each.ontology for each in new):
+        elif not all(setup.ontology for setup in new):
             self.ask_types(known, "Import", self._import)
         else:
             self.types = None

@@ -52,7 +52,7 @@ class NewProjectDialog(ImportSteps):
         assert self.types is not None
         if not (setups := self.types.setups()):
             raise CuratorError("Say what to look for first, with the buttons at the top.")
-        if not any(each.ontology for each in setups):
+        if not any(setup.ontology for setup in setups):
             raise CuratorError("Add an ontology first, from a file or by downloading one.")
         path = pickers.typed_path(self.place.text(), pickers.PROJECT_SUFFIX)
 
@@ -72,8 +72,8 @@ class NewProjectDialog(ImportSteps):
             self.documents,
             self.sources.files.paths,
             self.sources.ids_are,
-            {each.name: each.ontology for each in setups},
-            searches={each.name: each.search for each in setups if each.search},
+            {setup.name: setup.ontology for setup in setups},
+            searches={setup.name: setup.search for setup in setups if setup.search},
         )
         watch(self, "Making the project", job, created, self.fail)
 

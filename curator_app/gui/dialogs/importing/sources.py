@@ -54,7 +54,7 @@ class SourcesStep(QWidget):
 
     def keep(self, papers: list[Document], notices: Notices) -> None:
         """Add papers that were fetched. A second try's copy replaces the first's."""
-        self.fetched = list({each.id: each for each in (*self.fetched, *papers)}.values())
+        self.fetched = list({paper.id: paper for paper in (*self.fetched, *papers)}.values())
         self.notices.items += notices.items
         self.arrived.setText(f"Fetched, and ready to add: {counted(len(self.fetched), 'paper')}")
         self.arrived.show()
@@ -63,5 +63,5 @@ class SourcesStep(QWidget):
         """An error if there is nothing to go on with."""
         if not self.files.paths and not self.fetched:
             raise CuratorError("Add a file or a folder first, or fetch some papers.")
-        if self.ids_are != "suggested" and any(each.mentions for each in self.fetched):
+        if self.ids_are != "suggested" and any(paper.mentions for paper in self.fetched):
             raise CuratorError("PubTator3’s annotations can only be suggestions. Choose that.")

@@ -76,7 +76,7 @@ class DoubtsDialog(Dialog):
         self._show_ticks()
 
     def _show_ticks(self) -> None:
-        below = (round(100 * each.score) < self.threshold.value() for each in self._rows)
+        below = (round(100 * doubt.score) < self.threshold.value() for doubt in self._rows)
         self.list.ticked = {n for n, low in enumerate(below) if self._chosen.get(n, low)}
         self.list.viewport().update()
         mentions = sum(len(self._rows[number].mentions) for number in self.list.ticked)

@@ -99,19 +99,21 @@ class FindDialog(Dialog):
         choices, classes = driver.session.finding.choices(), driver.session.finder.classes
         super().__init__(driver.owner, "Find mentions")
         self._driver = driver
-        self.rows = [SearchRow(type, each, classes.get(type)) for type, each in choices.items()]
+        self.rows = [
+            SearchRow(type, settings, classes.get(type)) for type, settings in choices.items()
+        ]
         grid = QGridLayout()
         grid.setSpacing(GAP)
         headings = {"Look for": 2, "Find them as": 4, "When in doubt": 3}
         for number, (heading, share) in enumerate(headings.items()):
             grid.addWidget(Label(heading, "muted"), 0, number)
             grid.setColumnStretch(number, share)
-        saved = [each for each in choices.values() if each]
-        for each in self.rows:
-            each.add_to(grid)
-            each.wanted.setChecked(each.wanted.isChecked() or not saved)
+        saved = [settings for settings in choices.values() if settings]
+        for search_row in self.rows:
+            search_row.add_to(grid)
+            search_row.wanted.setChecked(search_row.wanted.isChecked() or not saved)
         self.everywhere = QCheckBox("Also in documents that came with such mentions")
-        self.everywhere.setChecked(any(each.everywhere for each in saved))
+        self.everywhere.setChecked(any(settings.everywhere for settings in saved))
         self.compose(Label(HINT, "muted", wrap=True), grid, self.everywhere, size=(44, 0))
         self.offer("Apply" if saved else "Find", self._apply)
         self.primary.setFocus()

@@ -40,7 +40,7 @@ class ChosenColumn:
         self._name = name = choice.name
         self.type = line_edit(f"Type of the values in {name}", name, choice.type)
         self.type.setToolTip("Columns of one type share an ontology.")
-        found = (each for each in SEPARATORS if survey.divided_by(name, each))
+        found = (separator for separator in SEPARATORS if survey.divided_by(name, separator))
         self._separators = list(dict.fromkeys(("", *found, choice.separator)))
         self.separator = chooser(f"What a cell of {name} holds", map(_held, self._separators))
         self.separator.setMinimumContentsLength(18)
@@ -62,7 +62,7 @@ class ChosenColumn:
         separator = self.choice.separator
         divided = self._survey.divided_by(self._name, separator) if separator else []
         commonest = ([cell] for cell, _ in self._survey.cells[self._name].most_common(EXAMPLES))
-        cells = (" + ".join(f"“{each}”" for each in cell) for cell in divided or commonest)
+        cells = (" + ".join(f"“{part}”" for part in cell) for cell in divided or commonest)
         self.example.setText(",  ".join(list(cells)[:EXAMPLES]))
 
 
@@ -103,7 +103,9 @@ class ColumnsStep(QWidget):
         as_mentions.setVisible(survey.may_list_mentions)
         for choice in survey.guess(earlier):
             self._add(choice)
-        shown = (n for n, each in enumerate(survey.tables) if self.chosen.keys() & set(each.header))
+        shown = (
+            n for n, table in enumerate(survey.tables) if self.chosen.keys() & set(table.header)
+        )
         self.tables.setCurrentIndex(next(shown, 0))
         self.preview.show_table(survey.tables[self.tables.currentIndex()])
 
@@ -133,7 +135,7 @@ class ColumnsStep(QWidget):
         for number, cell in enumerate(added.cells):
             self._grid.addWidget(cell, line, number)
         # A new line would come last for the Tab key, after the dialog's own buttons.
-        cells = (cell for each in self.chosen.values() for cell in each.cells)
+        cells = (cell for cells in self.chosen.values() for cell in cells.cells)
         for first, second in pairwise(
             (self.preview, *(c for c in cells if not isinstance(c, Label)))
         ):

@@ -32,12 +32,14 @@ class TypesDialog(Dialog):
 
     def _apply(self) -> None:
         setups, notices = self.types.setups(), self.types.files.notices.items
-        dropped = [each.setup.was for each in self.types.dropped if each.setup.was]
+        dropped = [
+            dropped_row.setup.was for dropped_row in self.types.dropped if dropped_row.setup.was
+        ]
 
         def apply() -> None:
             self.leave(lambda: self._then(setups, dropped, notices))
 
-        if not (mentions := sum(each.mentions for each in self.types.dropped)):
+        if not (mentions := sum(dropped_row.mentions for dropped_row in self.types.dropped)):
             apply()
             return
         text = (

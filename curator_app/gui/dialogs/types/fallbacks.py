@@ -37,15 +37,15 @@ class FallbackMenu:
 
     def fill(self, menu: QMenu) -> None:
         adding = menu.addMenu("Fall back on another ontology")
-        used = {each.path for each in self._listed}
+        used = {assignment.path for assignment in self._listed}
         for path in (path for path in self._files.paths if path not in used):
             adding.addAction(without_mnemonics(self._files.title(path)), partial(self._add, path))
         adding.addSeparator()
         for title, way in self._ways.items():
             adding.addAction(title, partial(way, self._add))
-        for place, each in enumerate(self._listed[1:], 1):
+        for place, assignment in enumerate(self._listed[1:], 1):
             self._fill_for(
-                menu.addMenu(without_mnemonics(f"Fallback {place}: {each.path.name}")), place
+                menu.addMenu(without_mnemonics(f"Fallback {place}: {assignment.path.name}")), place
             )
 
     def _fill_for(self, menu: QMenu, place: int) -> None:
@@ -70,15 +70,21 @@ class FallbackMenu:
         self._changed([*self._listed[:place], choice, *self._listed[place + 1 :]])
 
     def _add(self, path: Path) -> None:
-        if all(each.path != path for each in self._listed):
+        if all(assignment.path != path for assignment in self._listed):
             self._files.open(path, lambda _: self._changed([*self._listed, OntologyChoice(path)]))
 
 
 def fallbacks_in_words(choice: OntologyChoice | None) -> str:
     """As in "then mesh.tsv (under MESH:D004194)"; empty if there are none."""
     names = []
-    for each in choice.fallbacks if choice else ():
-        parts = (each.root and f"under {each.root}", "own terms" * each.own_terms, *each.ranks)
-        limits = ", ".join(filter(None, parts)) if each.path.exists() else "the file is missing"
-        names.append(f"then {each.path.name}" + (f" ({limits})" if limits else ""))
+    for assignment in choice.fallbacks if choice else ():
+        parts = (
+            assignment.root and f"under {assignment.root}",
+            "own terms" * assignment.own_terms,
+            *assignment.ranks,
+        )
+        limits = (
+            ", ".join(filter(None, parts)) if assignment.path.exists() else "the file is missing"
+        )
+        names.append(f"then {assignment.path.name}" + (f" ({limits})" if limits else ""))
     return ", ".join(names)

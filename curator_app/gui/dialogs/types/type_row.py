@@ -97,8 +97,11 @@ class TypeRow(QObject):
             self.change(ontology=replace(choice, path=path))
         elif not choice or choice.path != path:
             listed = choice.listed if choice else []
-            first = next((each for each in listed if each.path == path), OntologyChoice(path))
-            rest = (each for each in listed[1:] if each.path != path)
+            first = next(
+                (assignment for assignment in listed if assignment.path == path),
+                OntologyChoice(path),
+            )
+            rest = (assignment for assignment in listed[1:] if assignment.path != path)
             self.change(ontology=OntologyChoice.first_of([first, *rest]))
 
     def _show(self) -> None:

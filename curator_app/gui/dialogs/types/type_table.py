@@ -49,7 +49,7 @@ class TypeTable(QWidget):
         super().__init__(acceptDrops=True)
         self.rows: list[TypeRow] = []
         self.dropped: list[TypeRow] = []
-        choices = (shared, *(each.ontology for each in setups))
+        choices = (shared, *(setup.ontology for setup in setups))
         self.files = OntologyFiles(
             self, (e.path for first in choices if first for e in first.listed)
         )
@@ -82,7 +82,7 @@ class TypeTable(QWidget):
 
     def setups(self) -> list[TypeSetup]:
         """As they stand; an error if they cannot be used."""
-        check_setups(setups := [each.setup for each in self.rows])
+        check_setups(setups := [type_row.setup for type_row in self.rows])
         return setups
 
     def row_of(self, name: str) -> TypeRow | None:
@@ -95,7 +95,7 @@ class TypeTable(QWidget):
         """Keep what was chosen before the curator went back a step."""
         self.files.paths = list(dict.fromkeys([*self.files.paths, *earlier.files.paths]))
         self.files.opened, self.files.notices = earlier.files.opened, earlier.files.notices
-        for setup in (each.setup for each in earlier.rows):
+        for setup in (type_row.setup for type_row in earlier.rows):
             if kept := self.add_type(setup.name) if setup.was is None else self.row_of(setup.name):
                 kept.change(ontology=setup.ontology, search=setup.search)
         self.files.changed.emit()
@@ -118,8 +118,8 @@ class TypeTable(QWidget):
             if not self.rows:
                 self.add_type("Species" if len(ontology.rank_names) > 1 else "")
             suited = self._suited(ontology)
-            for each in suited:
-                each.use(path)
+            for type_row in suited:
+                type_row.use(path)
             spare = f"{path.name} is now in the lists. Choose it for a type."
             borrows = (
                 f"{path.name} holds {ontology.imported_count:,} terms that it imports from other "
@@ -143,12 +143,12 @@ class TypeTable(QWidget):
 
     def _suited(self, ontology: Ontology) -> list[TypeRow]:
         lacking = [
-            each
-            for each in self.rows
-            if not (each.setup.ontology and each.setup.ontology.path.exists())
+            type_row
+            for type_row in self.rows
+            if not (type_row.setup.ontology and type_row.setup.ontology.path.exists())
         ]
-        likely = likely_types(ontology, [each.setup.name for each in lacking], self._ids)
-        return [each for each in lacking if each.setup.name in likely]
+        likely = likely_types(ontology, [type_row.setup.name for type_row in lacking], self._ids)
+        return [type_row for type_row in lacking if type_row.setup.name in likely]
 
     def _add_row(self, setup: TypeSetup, mentions: int, can_change: bool) -> TypeRow:
         added = TypeRow(self, self.files, setup, mentions, self._drop if can_change else None)
@@ -172,6 +172,8 @@ class TypeTable(QWidget):
         for title in self._titles:
             title.setVisible(bool(self.rows))
         # A new row would come last for the Tab key, after the dialog's own buttons.
-        cells = (cell for each in self.rows for cell in each.cells if not isinstance(cell, Label))
+        cells = (
+            cell for type_row in self.rows for cell in type_row.cells if not isinstance(cell, Label)
+        )
         for first, second in pairwise((*self.adders.values(), self._other, *cells, *self.buttons)):
             QWidget.setTabOrder(first, second)
