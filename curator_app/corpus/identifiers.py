@@ -49,8 +49,8 @@ def split_ids(field: str) -> list[str]:
 
 def verdict(ids: Iterable[str]) -> tuple[tuple[str, ...], bool]:
     """A mention's `concepts` and `no_concept`."""
-    said = [each for each in dict.fromkeys(ids) if each not in _SAYS_NOTHING]
-    concepts = tuple(each for each in said if not _SAYS_NO_CONCEPT.fullmatch(each))
+    said = [id for id in dict.fromkeys(ids) if id not in _SAYS_NOTHING]
+    concepts = tuple(id for id in said if not _SAYS_NO_CONCEPT.fullmatch(id))
     return concepts, bool(said) and not concepts
 
 
@@ -68,8 +68,8 @@ def says_the_same(ids: Sequence[str], concepts: Sequence[str], no_concept: bool)
     read, read_no_concept = verdict(ids)
     return (
         read_no_concept == no_concept
-        and all(any(spells(each, concept) for each in read) for concept in concepts)
-        and all(any(spells(each, concept) for concept in concepts) for each in read)
+        and all(any(spells(spelling, concept) for spelling in read) for concept in concepts)
+        and all(any(spells(spelling, concept) for concept in concepts) for spelling in read)
     )
 
 

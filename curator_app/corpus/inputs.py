@@ -61,9 +61,15 @@ class Inputs:
         ]
         if candidates:
             return min(candidates, key=lambda text: _distance(folder, name_parts(text)[0]))
-        if not self.was_named(table) or not stem or any(each in stem for each in "/\\:\0"):
+        if (
+            not self.was_named(table)
+            or not stem
+            or any(character in stem for character in "/\\:\0")
+        ):
             return None
-        beside = (self._from_disk(Path(folder, each), f"{stem}.txt") for each in _TEXT_FOLDERS)
+        beside = (
+            self._from_disk(Path(folder, subfolder), f"{stem}.txt") for subfolder in _TEXT_FOLDERS
+        )
         return next((text for text in beside if text and text.location != table.location), None)
 
     def pending(self) -> Iterator[Source]:

@@ -48,7 +48,7 @@ def dangling(items: Sequence[tuple[str, Sequence[str]]], present: Container[str]
         for referent in referents:
             users[referent].append(number)
     names = {name for name, _ in items}
-    absent = [each for each in users if each not in present and each not in names]
+    absent = [user for user in users if user not in present and user not in names]
     dropped: set[int] = set()
     while absent:
         for number in users.pop(absent.pop(), ()):

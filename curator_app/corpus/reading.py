@@ -115,7 +115,7 @@ def read_documents(
         for path, sources in inputs.by_path.items():
             if not any(source.location in inputs.taken for source in sources):
                 raise InputError(path, f"holds no documents. Give {_KNOWN_FORMATS}.")
-    found = (each for number in sorted(documents) for each in documents[number])
+    found = (document for number in sorted(documents) for document in documents[number])
     return without_repeats(without_repeated_papers(found, notices), notices, keep_repeats)
 
 

@@ -49,7 +49,7 @@ def without_repeats(
                 message += f", but only the first copy's {lost}"
             notices.repaired(message, source)
     for file, copied in copies.items():
-        mentions = counted(sum(len(each.mentions) for each in copied), "mention")
+        mentions = counted(sum(len(document.mentions) for document in copied), "mention")
         more = f" and {counted(len(copied) - 1, 'other')}" if len(copied) > 1 else ""
         message = f"document {copied[0].id}{more} came before; counted the {mentions} once"
         notices.repaired(message, file)
@@ -62,7 +62,7 @@ def _not_carried_over(first: Document, second: Document) -> str:
 
 
 def _merged(first: Document, second: Document) -> Document:
-    mentions = {(each.spans, each.type): each for each in first.mentions}
+    mentions = {(mention.spans, mention.type): mention for mention in first.mentions}
     for mention in second.mentions:
         # Ids within a format, such as T1, mean something else in the first copy.
         shared = first.extras.keys() & second.extras.keys()

@@ -67,15 +67,17 @@ class SheetSurvey:
         }
         # A short worksheet beside the data mostly holds notes.
         longest = max(len(table.rows) for table in self.tables)
-        of_data = {n for each in self.tables if 2 * len(each.rows) > longest for n in each.header}
+        of_data = {
+            n for table in self.tables if 2 * len(table.rows) > longest for n in table.header
+        }
         suited = (name for name in names if name in of_data and self._suits(name))
         likeliest = sorted(suited, key=self._promise, reverse=True)
-        guessed = [self.choice(each) for each in names if each in likeliest[:MOST_GUESSED]]
+        guessed = [self.choice(column) for column in names if column in likeliest[:MOST_GUESSED]]
         return list(again.values()) or guessed
 
     def choice(self, name: str) -> ColumnChoice:
         """How a column would be read if it were chosen."""
-        divided = {each: len(self.divided_by(name, each)) for each in _SUGGESTED}
+        divided = {separator: len(self.divided_by(name, separator)) for separator in _SUGGESTED}
         likeliest = max(divided, key=divided.__getitem__)
         is_usual = divided[likeliest] > _LEAST_SHARE_DIVIDED * len(self.cells[name])
         return ColumnChoice(name, name, likeliest if is_usual else "")

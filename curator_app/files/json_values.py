@@ -65,8 +65,8 @@ def _depth(value: object) -> int:
         depth += 1
         level = [
             inner
-            for each in level
-            for inner in (each.values() if type(each) is dict else each)
+            for container in level
+            for inner in (container.values() if type(container) is dict else container)
             if type(inner) is dict or type(inner) is list
         ]
     return depth

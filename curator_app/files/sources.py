@@ -177,10 +177,12 @@ class _Unpacker:
                 source, f"is damaged or cut short ({error}). Download or pack it again."
             ) from error
         inner.sort(key=lambda each: each.location)
-        return [found for each in inner for found in self._unpack(each, depth + 1)]
+        return [found for member in inner for found in self._unpack(member, depth + 1)]
 
     def _decompress(self, source: Source, head: bytes) -> Source:
-        opener = next(each for magic, each in _COMPRESSIONS.items() if head.startswith(magic))
+        opener = next(
+            compression for magic, compression in _COMPRESSIONS.items() if head.startswith(magic)
+        )
         inner = replace(source, location=_COMPRESSED_SUFFIX.sub("", source.location))
         with source.open() as packed, opener(packed) as stream:
             return self._copy(stream, inner, packed)

@@ -53,7 +53,7 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
 
 def excerpt(text: str, length: int = 60) -> str:
     """A user's text in quotes, short and on one line, for a message."""
-    shown = "".join(each if each.isprintable() else " " for each in text[:length])
+    shown = "".join(character if character.isprintable() else " " for character in text[:length])
     return f'"{shown}..."' if len(text) > length else f'"{shown}"'
 
 

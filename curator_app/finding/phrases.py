@@ -33,7 +33,7 @@ def phrase_key(text: str) -> PhraseKey:
 def places_of(phrase: str, text: str) -> Iterator[Span]:
     """Where `phrase` stands in a text. For one phrase, this is quicker than splitting the text."""
     pattern, key = _pattern(phrase), phrase_key(phrase)
-    return (each.span() for each in pattern.finditer(text) if phrase_key(each[0]) == key)
+    return (match.span() for match in pattern.finditer(text) if phrase_key(match[0]) == key)
 
 
 @lru_cache(maxsize=1 << 10)

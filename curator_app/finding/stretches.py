@@ -19,7 +19,11 @@ _AFTER_REFERENCES = re.compile(
 def searched_stretches(document: Document) -> list[Span]:
     """In a text without sections, a line "References" in its latter half opens the list."""
     if document.sections:
-        return [(each.start, each.end) for each in document.sections if each.kind != "references"]
+        return [
+            (section.start, section.end)
+            for section in document.sections
+            if section.kind != "references"
+        ]
     text = document.text
     heading = _REFERENCES.search(text, len(text) // 2)
     if heading is None:

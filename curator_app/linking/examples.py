@@ -22,7 +22,10 @@ def select_types(documents: Sequence[Document], types: Sequence[str] | None) -> 
             f"The documents have {', '.join(sorted(present))}."
         )
     return [
-        _with(document, (each for each in document.mentions if each.type.casefold() in wanted))
+        _with(
+            document,
+            (mention for mention in document.mentions if mention.type.casefold() in wanted),
+        )
         for document in documents
     ]
 
@@ -41,7 +44,10 @@ def resolve_concepts(documents: Iterable[Document], ontology: Ontology) -> list[
 def without_answers(documents: Iterable[Document]) -> list[Document]:
     """Copies that cannot leak what the files said into a method's proposals."""
     return [
-        _with(document, (Mention(each.spans, each.text, each.type) for each in document.mentions))
+        _with(
+            document,
+            (Mention(mention.spans, mention.text, mention.type) for mention in document.mentions),
+        )
         for document in documents
     ]
 

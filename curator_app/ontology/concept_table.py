@@ -139,7 +139,7 @@ class ConceptTable:
     def lineage(self, concept_id: str) -> list[str]:
         """One shortest path from a root down to the concept, which ends it."""
         row = self._known_row(concept_id)
-        return [self.ids[each] for each in reversed([row, *self.rows_above(row)])]
+        return [self.ids[ancestor] for ancestor in reversed([row, *self.rows_above(row)])]
 
     def rows_above(self, row: int) -> Iterator[int]:
         """One shortest path from a row's parent up to a root."""

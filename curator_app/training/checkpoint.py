@@ -41,10 +41,16 @@ class Checkpoint:
     def save_when_due(self, model: Any, optimizer: Any) -> None:
         if time.monotonic() - self._saved < SECONDS_BETWEEN_SAVES:
             return
-        trained = {name: each for name, each in model.named_parameters() if each.requires_grad}
+        trained = {
+            name: parameter
+            for name, parameter in model.named_parameters()
+            if parameter.requires_grad
+        }
         tensors = {name: parameter.data for name, parameter in trained.items()}
         for name, parameter in trained.items():
-            tensors |= {f"{name}/{slot}": each for slot, each in optimizer.state[parameter].items()}
+            tensors |= {
+                f"{name}/{slot}": tensor for slot, tensor in optimizer.state[parameter].items()
+            }
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_file(self._path) as temporary:
             save_file(tensors, temporary)

@@ -52,5 +52,5 @@ def read_with_fetched(
     if not fetched:
         return read
     nowhere = Source("", "", 0, b"")
-    papers = without_repeated_papers(((nowhere, each) for each in (*read, *fetched)), notices)
+    papers = without_repeated_papers(((nowhere, paper) for paper in (*read, *fetched)), notices)
     return without_repeats(papers, notices, keep_repeats=False)

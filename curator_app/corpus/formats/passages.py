@@ -33,8 +33,8 @@ class Passage(NamedTuple):
 
 def sections_of(passages: Iterable[Passage], length: int) -> tuple[Section, ...]:
     """Sections that cover a text of `length`; none if no passage says what it is."""
-    filled = [each for each in passages if each.text.strip()]
-    if not any(each.type or each.section_type for each in filled):
+    filled = [passage for passage in passages if passage.text.strip()]
+    if not any(passage.type or passage.section_type for passage in filled):
         return ()
     opened: list[tuple[SectionKind, int, str]] = []
     previous = None
@@ -56,7 +56,7 @@ def sections_of(passages: Iterable[Passage], length: int) -> tuple[Section, ...]
 
 def title_of(text: str, sections: Iterable[Section]) -> str:
     """The title section's words, on one line."""
-    titles = (text[each.start : each.end] for each in sections if each.kind == "title")
+    titles = (text[section.start : section.end] for section in sections if section.kind == "title")
     return " ".join(next(titles, "").split())
 
 

@@ -30,7 +30,9 @@ class IdSpellings:
 
     def spell(self, concept: str, mention: Mention, document: Document) -> str | None:
         """None where the file has no id of that vocabulary to go by."""
-        if own := next((each for each in self._read_ids(mention) if spells(each, concept)), None):
+        if own := next(
+            (spelling for spelling in self._read_ids(mention) if spells(spelling, concept)), None
+        ):
             return own
         vocabulary = _vocabulary(concept)
         keys = [(mention.type, vocabulary)]
@@ -45,7 +47,9 @@ class IdSpellings:
         return None if prefix is None else prefix + local_part(concept)
 
     def _prefixes(self, mentions: Iterable[Mention]) -> Prefixes:
-        ids = dict.fromkeys((each.type, id) for each in mentions for id in self._read_ids(each))
+        ids = dict.fromkeys(
+            (mention.type, id) for mention in mentions for id in self._read_ids(mention)
+        )
         return {(kind, _vocabulary(id)): id.removesuffix(local_part(id)) for kind, id in ids}
 
 

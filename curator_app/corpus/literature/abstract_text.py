@@ -65,14 +65,16 @@ def _paragraphs(text: str) -> Iterator[str]:
 
 
 def _record(paragraphs: list[str], pmid: str, ids: str) -> tuple[Citation, str]:
-    first, *rest = [each for each in paragraphs if each != "RETRACTED ARTICLE"] or [""]
+    first, *rest = [paragraph for paragraph in paragraphs if paragraph != "RETRACTED ARTICLE"] or [
+        ""
+    ]
     first = first[number.end() :] if (number := _NUMBER.match(first)) else first
     book = next(filter(None, map(_BOOK.match, rest[:3])), None)
     if not book and (cited := _JOURNAL.match(first)) and rest:
         title, journal, year = rest.pop(0), cited[1], year_in(cited[2])
     else:  # a book or a chapter begins with its title
         title, journal, year = first, book[1] if book else "", year_in(book.string if book else "")
-    rest = [each for each in rest if not _NO_ABSTRACT.match(each)]
+    rest = [paragraph for paragraph in rest if not _NO_ABSTRACT.match(paragraph)]
     if rest and (_AUTHORS.match(rest[0]) or _GROUP_AUTHOR.fullmatch(rest[0])):
         del rest[0]
     return Citation(title, year, journal, pmid, pmcid_in(ids), doi_in(ids)), " ".join(rest)

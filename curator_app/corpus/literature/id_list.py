@@ -42,7 +42,7 @@ def recognises(source: Source, head: str, inputs: Inputs) -> bool:
 
 def read(source: Source, inputs: Inputs) -> list[Document]:
     ids, others = parse_paper_ids(decode(source.read_bytes()))
-    offer_to_fetch(source, [*(each.value for each in ids), *others], inputs)
+    offer_to_fetch(source, [*(paper_id.value for paper_id in ids), *others], inputs)
     return []
 
 
@@ -65,4 +65,4 @@ def offer_to_fetch(source: Source, ids: Sequence[str], inputs: Inputs) -> None:
 def ids_without_abstracts(notices: Notices, error: InputError | None = None) -> list[str]:
     """The papers of the lists that reading set aside, or stopped at."""
     said = (e for e in (*notices.items, error) if isinstance(e, NoAbstracts | NoAbstractsNotice))
-    return list(dict.fromkeys(id for each in said for id in each.ids))
+    return list(dict.fromkeys(id for paper_id in said for id in paper_id.ids))

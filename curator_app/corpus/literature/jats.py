@@ -31,9 +31,9 @@ def read(source: Source, inputs: Inputs) -> list[Document]:
     documents = articles(source)
     if not documents:
         raise InputError(source, "holds no article with any text. Download it again.")
-    for each in documents:
-        if not has_full_text(each):
-            inputs.notices.note(f"article {each.id} comes without its full text", source)
+    for article in documents:
+        if not has_full_text(article):
+            inputs.notices.note(f"article {article.id} comes without its full text", source)
     return documents
 
 
@@ -60,7 +60,9 @@ def _document(article: Element, source: Source) -> Document:
     ]
     for part in parts:
         _add(text, part, "body")
-    for references in (each for part in parts for each in part.iter("ref-list")):
+    for references in (
+        reference_list for part in parts for reference_list in part.iter("ref-list")
+    ):
         text.add_heading("references", first_text(references, "title"))
         for reference in references.findall("ref"):
             forms = reference.find("citation-alternatives")
@@ -83,7 +85,7 @@ def _citation(article: Element) -> Citation:
     years = (year_in(first_text(date, "year")) for date in dates)
     pmcid = id_of("pmcid", "pmc")
     return Citation(
-        ": ".join(filter(None, (text_of(each, ("xref", "fn")) for each in titles))),
+        ": ".join(filter(None, (text_of(title, ("xref", "fn")) for title in titles))),
         next(filter(None, years), None),
         first_text(article, "front/journal-meta//journal-title", "front/journal-meta/journal-id"),
         pmid_in(id_of("pmid")),

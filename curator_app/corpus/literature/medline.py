@@ -58,7 +58,9 @@ def _record(fields: Fields) -> tuple[Citation, str]:
     def first(*tags: str) -> str:
         return next((value for tag in tags for value in fields[tag] if value.strip()), "")
 
-    dois = (doi_in(each) for each in fields["AID"] + fields["LID"] if "[doi]" in each)
+    dois = (
+        doi_in(article_id) for article_id in fields["AID"] + fields["LID"] if "[doi]" in article_id
+    )
     citation = Citation(
         first("TI", "TT", "BTI"),
         year_in(first("DP", "DEP")),

@@ -37,7 +37,7 @@ class _Letters:
     def __init__(self, text: str) -> None:
         self.text = text
         self.letters = "".join(map(_plain, text))
-        self.offsets = [offset for offset, each in enumerate(text) for _ in _plain(each)]
+        self.offsets = [offset for offset, character in enumerate(text) for _ in _plain(character)]
 
     def places(self, needle: str) -> list[int]:
         found = [self.letters.find(needle)]
@@ -52,9 +52,9 @@ def _plain(character: str) -> str:
     letters = filter(str.isalnum, unicodedata.normalize("NFKD", character).casefold())
     return "".join(
         name.split()[-1].lower().replace("lamda", "lambda")
-        if (name := unicodedata.name(each, "")).startswith("GREEK")
-        else each
-        for each in letters
+        if (name := unicodedata.name(character, "")).startswith("GREEK")
+        else character
+        for character in letters
     )
 
 

@@ -84,7 +84,7 @@ def ids_of(citation: Citation) -> list[PaperId]:
         PaperId("doi", doi_in(citation.doi)),
         PaperId("pmcid", pmcid_in(citation.pmcid)),
     )
-    return [each for each in ids if each.value]
+    return [paper_id for paper_id in ids if paper_id.value]
 
 
 def parse_paper_ids(pasted: str) -> tuple[list[PaperId], list[str]]:
@@ -96,7 +96,7 @@ def parse_paper_ids(pasted: str) -> tuple[list[PaperId], list[str]]:
         if doi := doi_in(word):
             ids.append(PaperId("doi", doi))
             continue
-        for part in (each.strip(".\"'()[]<>•*-") for each in re.split("[,;|]", word)):
+        for part in (part.strip(".\"'()[]<>•*-") for part in re.split("[,;|]", word)):
             if pmid := pmid_in(part):
                 ids.append(PaperId("pmid", pmid))
             elif pmcid := pmcid_in(part):

@@ -203,7 +203,11 @@ def _quote_match(text: str, spans: tuple[Span, ...] | None, raw: RawMention) -> 
         # Some tools quote the pieces in the text's order, or with the words between them.
         whole = text[start : min(ordered[-1][1], start + 2 * len(raw.quote))]
         return max(
-            agreed, *(quote_match(each, raw.quote) for each in (text_under(text, ordered), whole))
+            agreed,
+            *(
+                quote_match(candidate, raw.quote)
+                for candidate in (text_under(text, ordered), whole)
+            ),
         )
     return agreed
 

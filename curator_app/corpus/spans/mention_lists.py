@@ -54,12 +54,12 @@ def documents_of(
 ) -> Iterator[Document]:
     """Each document has the text of its NAME.txt or, without one, all of it that the list shows."""
     by_document: dict[str, list[ListedMention]] = {}
-    for each in listed:
-        if each.document:
-            by_document.setdefault(each.document, []).append(each)
+    for listed_mention in listed:
+        if listed_mention.document:
+            by_document.setdefault(listed_mention.document, []).append(listed_mention)
         else:
-            problem = f"set aside {excerpt(each.raw.quote)}: it names no document"
-            inputs.notices.set_aside(problem, each.raw.file, each.raw.line)
+            problem = f"set aside {excerpt(listed_mention.raw.quote)}: it names no document"
+            inputs.notices.set_aside(problem, listed_mention.raw.file, listed_mention.raw.line)
     files = {name: inputs.text_of(name, source) for name in by_document}
     pieces = {name: _pieces(rows) for name, rows in by_document.items() if not files[name]}
     for shown in pieces.values():  # before any text is made, so that a refusal is quick

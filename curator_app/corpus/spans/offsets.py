@@ -66,7 +66,9 @@ class OffsetConvention:
         """How it differs from the default, to follow the words "the offsets"."""
         mark = "count the byte order mark" if self.byte_order_mark else ""
         return [
-            each for each in (self.unit.value, self.line_ends.value, mark, self.ends.value) if each
+            description
+            for description in (self.unit.value, self.line_ends.value, mark, self.ends.value)
+            if description
         ]
 
     def length(self, text: str) -> int:

@@ -55,7 +55,7 @@ def _visible(text: str) -> str:
 def _reductions(text: str) -> set[str]:
     """The text, and what is left where a tool spells out umlauts or drops all that is not ASCII."""
     decomposed = unicodedata.normalize("NFKD", text)
-    dropped = (each.encode("ascii", "ignore").decode() for each in (text, decomposed))
+    dropped = (form.encode("ascii", "ignore").decode() for form in (text, decomposed))
     return {html.unescape(text), text.lower().translate(_UMLAUTS), *dropped}
 
 

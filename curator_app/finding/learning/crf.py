@@ -89,7 +89,7 @@ def fit_crf(features: WordFeatures, tags: Ints, progress: Progress) -> Crf:
         pull = _PENALTY * flat
         pull[0] = _TRUST_PENALTY * flat[0]
         total = chain.log_total - scores[right].sum(dtype=np.float64) + pull @ flat / 2
-        return total, np.concatenate([np.ravel(each) for each in slopes]) + pull
+        return total, np.concatenate([np.ravel(slope) for slope in slopes]) + pull
 
     start = np.zeros(1 + (len(known) + features.values.shape[1]) * len(_PARTS))
     options = {"maxiter": _ROUNDS, "maxcor": 6}

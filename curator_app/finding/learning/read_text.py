@@ -62,7 +62,7 @@ def read_text(document: Document, tagger: Tagger, names: NameOpinion) -> ReadTex
     words = split_words(document.text, searched_stretches(document))
     matches = names.matcher.matches(document.text)
     ranges = [
-        {each for each in map(words.touching, spans) if each[0] < each[1]}
+        {word_range for word_range in map(words.touching, spans) if word_range[0] < word_range[1]}
         for spans in (matches, names.matcher.best(document.text, matches))
     ]
     return ReadText(words, tagger, *ranges)

@@ -41,7 +41,9 @@ def document_evidence(text: ReadText, chances: Chances) -> dict[WordRange, Evide
     for words in ranges:
         if rivals[words] < max(_LIKELY, chances.get(words, 0)):
             places[text.phrase(words)].append(chances.get(words, 0))
-    summaries = {phrase: (fmean(each), max(each), len(each)) for phrase, each in places.items()}
+    summaries = {
+        phrase: (fmean(scores), max(scores), len(scores)) for phrase, scores in places.items()
+    }
     found = {}
     for words in sorted(ranges):
         own, phrase, free = chances.get(words, 0), text.phrase(words), 1 - rivals[words]
@@ -68,7 +70,9 @@ def _long_form_chances(
 ) -> dict[PhraseKey, float]:
     """For each defined short form, the chance that a mention ends where its long form does."""
     words = text.words
-    marked = tuple(Mention((words.span(each),), words.under(each), "") for each in likely)
+    marked = tuple(
+        Mention((words.span(word_range),), words.under(word_range), "") for word_range in likely
+    )
     ending: dict[int, float] = defaultdict(float)
     for (_, last), chance in chances.items():
         ending[last] += chance

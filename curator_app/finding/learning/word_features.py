@@ -29,17 +29,17 @@ _BRANCH_DEPTHS = (1, 2, 3)
 def word_features(text: ReadText, names: NameOpinion, first_day: Chances) -> WordFeatures:
     """The word, its neighbours, the names that it is in, and the tagger's output."""
     words = text.words
-    spelling = np.array([_spelling(each) for each in words.strings], np.int64).reshape(-1, 6)
+    spelling = np.array([_spelling(word) for word in words.strings], np.int64).reshape(-1, 6)
     key, shape, ending = spelling[:, 0], spelling[:, 1], spelling[:, 2]
     listed = np.array(tags_of(list(text.longest), len(words)), np.int64)
-    use = np.array([names.word_use(each) for each in words.strings]).reshape(-1, 2)
+    use = np.array([names.word_use(word) for word in words.strings]).reshape(-1, 2)
     holding, closing = np.log2(1 + use).astype(np.int64).T // 2 + (use.T > 0)
     glued = np.array([words.is_glued(at) for at in range(len(words))], np.int64)
     columns = [
         np.zeros_like(key),
         *spelling.T,
         *(_shifted(key, by) for by in (-2, -1, 1, 2)),
-        *(_shifted(each, by) for each in (shape, ending, listed, closing) for by in (-1, 1)),
+        *(_shifted(feature, by) for feature in (shape, ending, listed, closing) for by in (-1, 1)),
         listed,
         listed * 8 + _shifted(listed, 1),
         key * 8 + listed,
@@ -65,18 +65,18 @@ def joined(
     """Some sentences of each of several texts, end to end, with values of this `precision`."""
     lengths = np.array([last - first for _, chosen in parts for first, last in chosen])
     ends = np.cumsum(lengths)
-    rows = [(each, word_numbers(chosen)) for each, chosen in parts]
+    rows = [(features, word_numbers(chosen)) for features, chosen in parts]
     return WordFeatures(
         list(zip((ends - lengths).tolist(), ends.tolist(), strict=True)),
-        np.concatenate([each.start[at] for each, at in rows]),
-        np.concatenate([each.hashes[at] for each, at in rows]),
-        np.concatenate([each.values[at] for each, at in rows], dtype=precision),
+        np.concatenate([features.start[at] for features, at in rows]),
+        np.concatenate([features.hashes[at] for features, at in rows]),
+        np.concatenate([features.values[at] for features, at in rows], dtype=precision),
     )
 
 
 def word_numbers(sentences: Sequence[WordRange]) -> Ints:
     """Those of all words in these sentences."""
-    return np.array([at for each in sentences for at in range(*each)], np.int64)
+    return np.array([at for sentence in sentences for at in range(*sentence)], np.int64)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -85,7 +85,7 @@ def _spelling(word: str) -> tuple[int, ...]:
     shape = re.sub(r"\d", "0", re.sub("[A-Z]", "A", re.sub("[a-z]", "a", word)))
     shape = re.sub(r"(.)\1\1+", r"\1\1", shape)
     facts = (lower, shape, lower[-3:], lower[-2:], lower[-5:], lower[:4])
-    return tuple(zlib.crc32(each.encode(errors="replace")) for each in facts)
+    return tuple(zlib.crc32(fact.encode(errors="replace")) for fact in facts)
 
 
 def _shifted(column: NDArray[Any], by: int) -> NDArray[Any]:

@@ -45,13 +45,13 @@ class PieceCutter:
         numbers = range(*sentence)
         cut = [self._ids(words.strings[at]) for at in numbers]
         if sum(map(len, cut)) > _MOST_PIECES:
-            cut = [each[: _MOST_PIECES // len(cut)] for each in cut]
+            cut = [word_pieces[: _MOST_PIECES // len(cut)] for word_pieces in cut]
         ids, shapes, word_starts = [self._opening], [0], []
-        for at, each in zip(numbers, cut, strict=True):
+        for at, word_pieces in zip(numbers, cut, strict=True):
             word_starts.append(len(ids))
-            ids += each
+            ids += word_pieces
             glued = at > sentence[0] and words.is_glued(at)
-            shapes += [_letter_case(words.strings[at]) + 4 * glued] * len(each)
+            shapes += [_letter_case(words.strings[at]) + 4 * glued] * len(word_pieces)
         return Pieces([*ids, self._closing], [*shapes, 0], [*word_starts, len(ids)])
 
     def commonness(self, word: str) -> float:
@@ -87,12 +87,12 @@ def batches_by_length(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
 
 def model_inputs(sentences: Sequence[Pieces]) -> dict[str, NDArray[np.int64]]:
     """The three inputs of a BERT, padded to the longest sentence."""
-    shape = (len(sentences), max(len(each.ids) for each in sentences))
+    shape = (len(sentences), max(len(sentence.ids) for sentence in sentences))
     ids, shapes, mask = (np.zeros(shape, np.int64) for _ in range(3))
-    for row, each in enumerate(sentences):
-        ids[row, : len(each.ids)] = each.ids
-        shapes[row, : len(each.ids)] = each.shapes
-        mask[row, : len(each.ids)] = 1
+    for row, sentence in enumerate(sentences):
+        ids[row, : len(sentence.ids)] = sentence.ids
+        shapes[row, : len(sentence.ids)] = sentence.shapes
+        mask[row, : len(sentence.ids)] = 1
     return {"input_ids": ids, "attention_mask": mask, "token_type_ids": shapes}
 
 

@@ -77,16 +77,18 @@ class Tagger:
 
     def read(self, words: Words) -> Tagging:
         """Run the model. A text is batched by itself, as int8 results depend on the batch."""
-        sentences = [self.cutter.cut(words, each) for each in words.sentences]
+        sentences = [self.cutter.cut(words, sentence) for sentence in words.sentences]
         logits = np.zeros((len(words), len(self.classes), len(TAGS)), np.float16)
         vectors = np.zeros((len(words), self._model.description["width"]), np.int8)
-        for batch in batches_by_length([len(each.ids) for each in sentences], _PIECES_PER_BATCH):
+        for batch in batches_by_length(
+            [len(sentence.ids) for sentence in sentences], _PIECES_PER_BATCH
+        ):
             outputs = self.run(model_inputs([sentences[at] for at in batch]))
             for row, at in enumerate(batch):
                 starts, where = sentences[at].word_starts, slice(*words.sentences[at])
                 sizes = np.diff(starts)[:, None]
                 tags, meaning = (
-                    np.add.reduceat(each[row], starts)[:-1] / sizes for each in outputs
+                    np.add.reduceat(output[row], starts)[:-1] / sizes for output in outputs
                 )
                 logits[where] = tags.reshape(len(sizes), -1, len(TAGS))
                 vectors[where] = np.clip(np.rint(meaning * VECTOR_SCALE), -127, 127)

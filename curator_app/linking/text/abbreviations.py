@@ -78,7 +78,11 @@ def texts_by_initials(texts: Iterable[str]) -> dict[str, str]:
     for text in texts:
         if len(words := tokens(text)) > 1 and not looks_abbreviated(text):
             longs.setdefault("".join(word[0] for word in words), {})[" ".join(words)] = text
-    return {initials: each.popitem()[1] for initials, each in longs.items() if len(each) == 1}
+    return {
+        initials: long_forms.popitem()[1]
+        for initials, long_forms in longs.items()
+        if len(long_forms) == 1
+    }
 
 
 def _short_forms_in(text: str, abbreviations: Mapping[str, str]) -> list[str]:

@@ -36,12 +36,12 @@ def group_key(text: str, in_prose: bool = True) -> str:
     marked = marked.replace("<=", "≤").replace(">=", "≥")
     tokens = _TOKEN.findall(_MEANINGLESS.sub(" ", marked))
     longest = _LONGEST_ACRONYM if in_prose else _LONGEST_SYMBOL
-    shouted = text.isupper() and any(len(each) > longest and _is_word(each) for each in tokens)
+    shouted = text.isupper() and any(len(token) > longest and _is_word(token) for token in tokens)
     words = [
-        re.sub(r"(?<=[A-Z]{2})s$", "", each)
-        if not shouted and _is_symbol(each, longest)
-        else _folded(each)
-        for each in tokens
+        re.sub(r"(?<=[A-Z]{2})s$", "", token)
+        if not shouted and _is_symbol(token, longest)
+        else _folded(token)
+        for token in tokens
     ]
     return " ".join(words) or text.strip()
 

@@ -75,7 +75,7 @@ class Draft:
 
     def place_of_edge(self, edge: int) -> tuple[str, int | None]:
         """The file and, if known, the line that gave this link to a parent."""
-        file = next(each.name for each in reversed(self.files) if each.first_edge <= edge)
+        file = next(file.name for file in reversed(self.files) if file.first_edge <= edge)
         return file, self.edge_lines[edge] or None
 
     def describe(self, name: str, version: str) -> None:

@@ -28,7 +28,7 @@ def imported_terms(draft: Draft) -> NDArray[np.bool_]:
     for file, end in zip(draft.files, ends, strict=True):
         concepts = defined[file.first_concept : end]
         owners = (_belonging_to(identity, ids) for identity in file.identities if identity)
-        own = next((each for each in owners if each[defined].any()), None)
+        own = next((owner for owner in owners if owner[defined].any()), None)
         imported[concepts if own is None else concepts[own[concepts]]] = False
     return imported
 

@@ -47,7 +47,7 @@ def index_arrays(draft: Draft, progress: Progress) -> tuple[Arrays, dict[str, An
     rank_codes[np.asarray(draft.ranked)] = draft.rank_codes
     arrays["rank_codes"] = rank_codes[live]
     arrays["imported"] = imported_terms(draft)[live]
-    arrays["taxa"] = np.fromiter((each.startswith(f"{TAXON}:") for each in ids), bool, len(ids))
+    arrays["taxa"] = np.fromiter((id.startswith(f"{TAXON}:") for id in ids), bool, len(ids))
     if "species" in draft.rank_names:
         arrays["taxa"] |= arrays["rank_codes"] > 0
     description = {
@@ -94,7 +94,7 @@ def part_arrays(whole: Arrays, kept: NDArray[np.bool_], *, bridge: bool = False)
 
 def _retire_by_label(draft: Draft, all_ids: list[str]) -> None:
     """An obsolete term is cut from the hierarchy, so "obsolete pesticide" under a parent stays."""
-    suspects = [draft.numbers[each] for each in draft.labelled_obsolete]
+    suspects = [draft.numbers[id] for id in draft.labelled_obsolete]
     placed = set()
     for edge in np.flatnonzero(np.isin(draft.edge_children, suspects)).tolist():
         parent = all_ids[draft.edge_parents[edge]]

@@ -98,6 +98,10 @@ def _term(parsed: Any, parent_lines: dict[str, dict[str, int]]) -> OboTerm:
     for synonym in parsed.synonyms:
         types = [synonym.type.id] if synonym.type else []
         term.add_synonym(synonym.description, synonym.scope, types)
-    ranks = (each for each in parsed.annotations if each.property.endswith("has_rank"))
-    term.ranks = sorted(getattr(each, "resource", None) or each.literal for each in ranks)
+    ranks = (
+        annotation for annotation in parsed.annotations if annotation.property.endswith("has_rank")
+    )
+    term.ranks = sorted(
+        getattr(annotation, "resource", None) or annotation.literal for annotation in ranks
+    )
     return term

@@ -59,8 +59,11 @@ def _annotation_nodes(graph: Any) -> set[str]:
     nodes, edges = _objects(graph, "nodes"), _objects(graph, "edges")
     found = {_text(edge, "pred") for edge in edges}
     for node in nodes:
-        found |= {_text(each, "synonymType") for each in _objects(node, "meta", "synonyms")}
-        found |= {_text(each, "pred") for each in _objects(node, "meta", "basicPropertyValues")}
+        found |= {_text(synonym, "synonymType") for synonym in _objects(node, "meta", "synonyms")}
+        found |= {
+            _text(annotation, "pred")
+            for annotation in _objects(node, "meta", "basicPropertyValues")
+        }
         found |= set(map(_text, _objects(node, "meta", "subsets")))
         # One that nothing uses is still known by its address, as a term's has no #.
         if (address := _text(node, "id")).startswith((OBO, OBO_IN_OWL)) and "#" in address:

@@ -28,7 +28,7 @@ def differences(edits: Iterable[AnyEdit]) -> list[Difference]:
             key = type(old), *before.items(), *after.items()
         alike.setdefault(key, []).append((old, new))
     found = (difference(*same[0], [new.id for _, new in same]) for same in alike.values())
-    return [each for each in found if each.after]
+    return [edit for edit in found if edit.after]
 
 
 def difference(old: State, new: State, ids: list[str]) -> Difference:

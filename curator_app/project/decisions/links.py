@@ -51,8 +51,12 @@ class LinkMaker:
             and not ((link.ontology, link.id) in gone and self._is_live(link.id, type))
         }
         found = {}
-        for each in answer:
-            link = each if isinstance(each, Link) else Link("", each, matches.get(each, "exact"))
+        for concept in answer:
+            link = (
+                concept
+                if isinstance(concept, Link)
+                else Link("", concept, matches.get(concept, "exact"))
+            )
             if link.match not in get_args(Match):
                 raise CuratorError(f"A match is {', '.join(get_args(Match))}; not {link.match}.")
             key = link.ontology or ontologies.get(link.id) or self._ontology_of(link.id, type)
@@ -100,8 +104,8 @@ def as_relinked(project: Store, step: Event, states: Iterable[MentionState]) -> 
             now = {link.id: link.ontology for link in after["links"]}
             moved = {(old.ontology, old.id): now[old.id] for old in before["links"]}
             links = (
-                each._replace(ontology=moved.get((each.ontology, each.id), each.ontology))
-                for each in state.links
+                link._replace(ontology=moved.get((link.ontology, link.id), link.ontology))
+                for link in state.links
             )
             by_id[id] = state._replace(links=tuple(dict.fromkeys(links)))
     return list(by_id.values())
@@ -123,6 +127,8 @@ def keep_labels(
     found = {}
     for link, mention in users.items():
         ranked = shown.get(mention) or stored.get(mention)
-        proposed = {each.id: each.label for each in ranked.ranking.proposals} if ranked else {}
+        proposed = (
+            {proposal.id: proposal.label for proposal in ranked.ranking.proposals} if ranked else {}
+        )
         found[link.ontology, link.id] = proposed.get(link.id) or (labels or {}).get(link.id, "")
     remember_concepts(project, users, found)

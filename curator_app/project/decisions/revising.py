@@ -23,7 +23,7 @@ def revise(
     """It replaces all the values that this copy knows of. `with_next` joins it to the next step."""
     with project.transaction():
         earlier = revisions_of(project, action).get(subject)
-        replaces = [each.event for each in earlier.latest] if earlier else []
+        replaces = [revision.event for revision in earlier.latest] if earlier else []
         revision = {"subject": subject, "value": value, "replaces": replaces}
         details = {REVISED: revision, WITH_NEXT: with_next}
         return record(project, new_stamp(project), action, summary, details=details)

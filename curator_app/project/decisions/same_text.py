@@ -153,7 +153,7 @@ def _marked(
         if place.mentions:
             first, *rest = place.mentions
             yield first, first._replace(**fields_of(state, SHAPE_FIELDS))
-            yield from ((each, each._replace(present=False)) for each in rest)
+            yield from ((state, state._replace(present=False)) for state in rest)
         else:
             ids = (mention_id(document.id, state.spans, state.type, n) for n in count())
             new = state._replace(id=next(id for id in ids if id not in taken), origin="curator")

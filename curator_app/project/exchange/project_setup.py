@@ -53,7 +53,7 @@ class OntologyChoice:
 
     def with_release(self, old: Path, new: Path) -> OntologyChoice:
         """The same list, with one file in the place of another."""
-        fallbacks = tuple(each.with_release(old, new) for each in self.fallbacks)
+        fallbacks = tuple(fallback.with_release(old, new) for fallback in self.fallbacks)
         return replace(self, path=new if self.path == old else self.path, fallbacks=fallbacks)
 
 
@@ -63,7 +63,7 @@ OntologyChoices = Mapping[str, OntologyChoice | None]
 def assignments_of(project: Store) -> dict[str, OntologyChoice | None]:
     """The ontologies of each type, as `assign` takes them."""
     bindings = list_bindings(project)
-    types = [each.name for each in mention_types(project)] or [EVERY_TYPE]
+    types = [mention_type.name for mention_type in mention_types(project)] or [EVERY_TYPE]
     return {
         type: OntologyChoice.first_of(
             [
@@ -78,7 +78,7 @@ def assignments_of(project: Store) -> dict[str, OntologyChoice | None]:
 def sample_ids(documents: Sequence[Document]) -> dict[str, list[str]]:
     """For each mention type, some of the concept ids that the files give it."""
     found: dict[str, list[str]] = {}
-    for mention in (each for document in documents for each in document.mentions):
+    for mention in (mention for document in documents for mention in document.mentions):
         if len(ids := found.setdefault(mention.type, [])) < IDS_SAMPLED:
             ids += mention.concepts
     return found
@@ -111,12 +111,18 @@ def open_choices(
     wanted: OntologyChoices, *, notices: Notices | None = None, progress: Progress = silent
 ) -> dict[OntologyChoice, Ontology]:
     """The slow part of `assign`, for a caller to do before its transaction."""
-    choices = dict.fromkeys(each for first in wanted.values() if first for each in first.listed)
+    choices = dict.fromkeys(
+        assignment for first in wanted.values() if first for assignment in first.listed
+    )
     return {
-        each: open_ontology(
-            each.path, each.root, own_terms=each.own_terms, notices=notices, progress=progress
+        assignment: open_ontology(
+            assignment.path,
+            assignment.root,
+            own_terms=assignment.own_terms,
+            notices=notices,
+            progress=progress,
         )
-        for each in choices
+        for assignment in choices
     }
 
 
@@ -134,7 +140,13 @@ def assign(
             types_of.setdefault(choice, []).extend([] if type == EVERY_TYPE else [type])
     opened = open_choices(wanted, notices=notices, progress=progress)
     lists = [
-        OntologyList(types, [(opened[each], each.path, each.ranks) for each in choice.listed])
+        OntologyList(
+            types,
+            [
+                (opened[assignment], assignment.path, assignment.ranks)
+                for assignment in choice.listed
+            ],
+        )
         for choice, types in types_of.items()
     ]
     return set_ontologies(project, lists, notices)
@@ -169,7 +181,7 @@ def create_project(
     except BaseException:
         path.unlink()
         raise
-    sentences = [str(imported), *(_served(each.binding) for each in added)]
+    sentences = [str(imported), *(_served(addition.binding) for addition in added)]
     if searches:
         sentences.append(
             f"Curator is now looking for: {', '.join(searches)}. You can start at once."

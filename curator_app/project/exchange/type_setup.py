@@ -75,7 +75,7 @@ def set_up_types(
 ) -> list[OntologyAdded]:
     """Drop, rename and add types, and set their ontologies and searches: all of it or none."""
     check_setups(setups)
-    wanted = {each.name: each.ontology for each in setups}
+    wanted = {setup.name: setup.ontology for setup in setups}
     open_choices(wanted, notices=notices, progress=progress)
     with project.transaction():
         for type in dropped:
@@ -85,7 +85,7 @@ def set_up_types(
             if setup.was is None:
                 add_type(project, setup.name)
         added = assign(project, wanted, notices=notices, progress=progress)
-        set_searches(project, {each.name: each.search for each in setups if each.search})
+        set_searches(project, {setup.name: setup.search for setup in setups if setup.search})
     return added
 
 
@@ -116,14 +116,14 @@ def import_with_types(
 
 def shared_ontology(setups: Sequence[TypeSetup]) -> OntologyChoice | None:
     """The ontology of a project that has not named its types yet."""
-    return next((each.ontology for each in setups if each.was == EVERY_TYPE), None)
+    return next((setup.ontology for setup in setups if setup.was == EVERY_TYPE), None)
 
 
 def with_types_of(known: Sequence[TypeSetup], types: Sequence[str]) -> list[TypeSetup]:
     """`known`, and after them those of a file's `types` that they lack."""
-    named = [each for each in known if each.name != EVERY_TYPE]
+    named = [setup for setup in known if setup.name != EVERY_TYPE]
     shared = shared_ontology(known)
-    names = {each.name.casefold() for each in named}
+    names = {setup.name.casefold() for setup in named}
     new = {type.casefold(): type for type in types if type.casefold() not in names}
     return [*named, *(TypeSetup(type, shared, was=type) for type in new.values())]
 
@@ -137,7 +137,9 @@ def _rename(project: Store, names: dict[str, str]) -> None:
     """A type steps aside first if another is to have its name, as when two are swapped."""
     wanted = set(map(str.casefold, names.values()))
     for old in [old for old, new in names.items() if old.casefold() in wanted - {new.casefold()}]:
-        aside = unused_name(old, {*(each.name for each in mention_types(project)), *names.values()})
+        aside = unused_name(
+            old, {*(mention_type.name for mention_type in mention_types(project)), *names.values()}
+        )
         rename_type(project, old, aside)
         names[aside] = names.pop(old)
     for old, new in names.items():

@@ -85,7 +85,7 @@ class _Adoption:
         self._ontology = ontology
         self._maker = LinkMaker(project)
         self._known = concepts_by_key(project)
-        self._keys_in_use = {each.key for each in list_bindings(project)}
+        self._keys_in_use = {binding.key for binding in list_bindings(project)}
         self._changed: dict[tuple[str, str], KnownConcept] = {}
 
     def move_links(self, states: Sequence[MentionState]) -> None:

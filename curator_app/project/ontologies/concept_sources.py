@@ -48,7 +48,7 @@ class ConceptSources:
 
     @cached_property
     def ontologies(self) -> list[Ontology]:
-        return [each.ontology for each in self.sources]
+        return [source.ontology for source in self.sources]
 
     def source_of(self, id: str) -> ConceptSource | None:
         """The first that has this very id, or else the first that knows another spelling of it."""
@@ -85,7 +85,7 @@ class ConceptSources:
         """What the guidelines say of a concept."""
         if self.notes is None or not self.notes.all:
             return ""
-        return note_text(self.notes.on(id, self.label(id), [each.key for each in self.sources]))
+        return note_text(self.notes.on(id, self.label(id), [source.key for source in self.sources]))
 
     def search(self, query: str, limit: int) -> list[SearchHit]:
         """One list: exact names, then names with every word typed, then the rest.
@@ -93,7 +93,7 @@ class ConceptSources:
         Within each of these the sources take turns, and each keeps the order of its own hits.
         """
         lists = [self._search_terms(query)]
-        lists += [each.ontology.search(query, limit, each.ranks) for each in self.sources]
+        lists += [source.ontology.search(query, limit, source.ranks) for source in self.sources]
         placed = []
         for number, hits in enumerate(lists):
             tiers = [_tier(query, hit) for hit in hits]
@@ -146,4 +146,4 @@ def _tier(query: str, hit: SearchHit) -> int:
     typed, name = normalized(query).split(), normalized(hit.matched).split()
     if "".join(typed) == "".join(name):
         return 0
-    return 1 if typed and all(any(each.startswith(w) for each in name) for w in typed) else 2
+    return 1 if typed and all(any(word.startswith(w) for word in name) for w in typed) else 2

@@ -122,7 +122,7 @@ def note_text(notes: Sequence[Note]) -> str:
 
 def _guidance(revisions: Revisions) -> Guidance:
     latest = revisions.latest
-    versions = list(dict.fromkeys(each.value["text"] for each in latest))
+    versions = list(dict.fromkeys(revision.value["text"] for revision in latest))
     common = revisions.common if versions[1:] else None
     join = partial(_joined, common.value["text"].splitlines() if common else [])
     text = "\n".join(reduce(join, (version.splitlines() for version in versions))).strip()

@@ -22,7 +22,7 @@ def stop_using(project: Store, type: str | None, name: str) -> Lists:
     """Take an ontology from one type's list, or from every list. Its decisions stay."""
 
     def without(listed: list[Binding], named: list[Binding]) -> list[Binding]:
-        rest = [each for each in listed if each not in named]
+        rest = [binding for binding in listed if binding not in named]
         if type and not rest and listed[0].place_for(type) is None:
             raise CuratorError(f"{name} serves {type} as it does all other types. Name no type.")
         return rest
@@ -40,8 +40,8 @@ def _rearrange(
     wanted = [name.casefold() for name in names]
     with project.transaction():
         earlier = list_bindings(project)
-        types = [type] if type else [each for binding in earlier for each, _ in binding.places]
-        lists = {each: bindings_for(earlier, each) for each in types}
+        types = [type] if type else [served for binding in earlier for served, _ in binding.places]
+        lists = {served: bindings_for(earlier, served) for served in types}
         having = [t for t, of in lists.items() if {b.name.casefold() for b in of} >= set(wanted)]
         if not having:
             present = ", ".join(dict.fromkeys(b.name for of in lists.values() for b in of))
@@ -49,14 +49,16 @@ def _rearrange(
                 f"{f'{type} does not have' if type else 'No type has'} {' and '.join(names)}. "
                 f"The ontologies are: {present or 'none'}."
             )
-        for each in having:
-            named = [b for name in wanted for b in lists[each] if b.name.casefold() == name]
-            prefer(project, each, list(dict.fromkeys(order(lists[each], named))))
+        for served in having:
+            named = [b for name in wanted for b in lists[served] if b.name.casefold() == name]
+            prefer(project, served, list(dict.fromkeys(order(lists[served], named))))
         now = list_bindings(project)
         changed = {t for t in project.mention_types() if _ids(earlier, t) != _ids(now, t)}
-        forget_rankings(project, (each.id for each in project.mentions() if each.type in changed))
-        return {each: bindings_for(now, each) for each in having}
+        forget_rankings(
+            project, (state.id for state in project.mentions() if state.type in changed)
+        )
+        return {served: bindings_for(now, served) for served in having}
 
 
 def _ids(bindings: Sequence[Binding], type: str) -> list[int]:
-    return [each.id for each in bindings_for(bindings, type)]
+    return [binding.id for binding in bindings_for(bindings, type)]

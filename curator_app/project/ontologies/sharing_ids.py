@@ -18,8 +18,8 @@ _SAMPLE = 500
 def holder_of(ontologies: Sequence[Ontology], id: str) -> int | None:
     """The place of the first that has this very id, or else of the first that can resolve it."""
     numbered = list(enumerate(ontologies)) if id else []
-    exact = (number for number, each in numbered if each.has_primary(id))
-    return next(chain(exact, (number for number, each in numbered if id in each)), None)
+    exact = (number for number, ontology in numbered if ontology.has_primary(id))
+    return next(chain(exact, (number for number, ontology in numbered if id in ontology)), None)
 
 
 def require_distinct_ids(one: Ontology, other: Ontology, type: str) -> None:

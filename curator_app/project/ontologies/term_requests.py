@@ -54,7 +54,7 @@ def pending_terms(project: Store) -> dict[str, RequestedTerm]:
     """The requested terms that are not withdrawn, and that no release has yet."""
     terms = requested_terms(project)
     known = concepts_by_key(project, terms).values() if terms else ()
-    published = {(each.ontology, each.id) for each in known if each.fate == "published"}
+    published = {(concept.ontology, concept.id) for concept in known if concept.fate == "published"}
     return {
         id: term
         for id, term in terms.items()
@@ -179,7 +179,7 @@ def _placed(
 ) -> tuple[Binding, str]:
     """The term's ontology, and its parent's primary id. A term never moves to another ontology."""
     if id in pending:
-        bindings = [each for each in bindings if each.key == pending[id].ontology]
+        bindings = [binding for binding in bindings if binding.key == pending[id].ontology]
     above, seen = parent, set()
     while above in pending and above not in seen:
         seen.add(above)
@@ -191,7 +191,7 @@ def _placed(
             return binding, parent
         if primary := ontology_of(project, binding).resolve(parent):
             return binding, primary
-    names = " or ".join(each.name for each in bindings)
+    names = " or ".join(binding.name for binding in bindings)
     raise CuratorError(f"The parent {excerpt(parent)} is not the id of a concept of {names}.")
 
 

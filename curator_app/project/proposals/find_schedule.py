@@ -36,7 +36,8 @@ class Found(NamedTuple):
 def knowledge(project: Store) -> str:
     """A digest of all that the finds depend on."""
     sources = [
-        (each.checksum, each.root, each.ranks, each.places) for each in list_bindings(project)
+        (binding.checksum, binding.root, binding.ranks, binding.places)
+        for binding in list_bindings(project)
     ]
     facts = (searches(project), method_choice(project).train, sources, last_lesson(project))
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:20]

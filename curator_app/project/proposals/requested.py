@@ -89,7 +89,7 @@ def term_proposers(project: Store) -> Callable[[str], RequestedTermProposer]:
 
 
 def _without_terms(ranking: Ranking) -> Ranking:
-    own = tuple(each for each in ranking.proposals if not is_provisional(each.id))
+    own = tuple(proposal for proposal in ranking.proposals if not is_provisional(proposal.id))
     if len(own) == len(ranking.proposals):
         return ranking
     led = any(map(is_provisional, ranking.predicted))

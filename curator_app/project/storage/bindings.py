@@ -41,7 +41,7 @@ class Binding:
     def place_for(self, type: str) -> int | None:
         """None if it does not name `type`, in any letter case."""
         folded = type.casefold()
-        return next((place for each, place in self.places if each.casefold() == folded), None)
+        return next((place for served, place in self.places if served.casefold() == folded), None)
 
 
 def list_bindings(project: Store) -> list[Binding]:
@@ -58,7 +58,7 @@ def list_bindings(project: Store) -> list[Binding]:
 
 def bindings_naming(bindings: Sequence[Binding], type: str) -> list[Binding]:
     """Those that name `type` itself, the preferred one first."""
-    named = (each for each in bindings if each.place_for(type) is not None)
+    named = (binding for binding in bindings if binding.place_for(type) is not None)
     return sorted(named, key=lambda each: each.place_for(type) or 0)
 
 

@@ -65,10 +65,10 @@ def concepts_by_key(
             KnownConcept(**row)._replace(successors=ids_from(row["successors"]))
             for row in db.table("concepts").rows_where(*chosen)
         ]
-    if any(is_provisional(each.id) for each in concepts):
+    if any(is_provisional(concept.id) for concept in concepts):
         terms = requested_terms(project)
-        concepts = [_as_requested(each, terms) for each in concepts]
-    return {(each.ontology, each.id): each for each in concepts}
+        concepts = [_as_requested(concept, terms) for concept in concepts]
+    return {(concept.ontology, concept.id): concept for concept in concepts}
 
 
 def _as_requested(concept: KnownConcept, terms: Mapping[str, RequestedTerm]) -> KnownConcept:
@@ -120,7 +120,9 @@ def link_labels(project: Store, links: Iterable[Link]) -> list[str]:
 
 def save_concepts(project: Store, concepts: Iterable[KnownConcept]) -> None:
     """Add them, or replace what was remembered."""
-    if rows := [each._asdict() | {"successors": to_json(each.successors)} for each in concepts]:
+    if rows := [
+        concept._asdict() | {"successors": to_json(concept.successors)} for concept in concepts
+    ]:
         with project.writing() as db:
             db.table("concepts").insert_all(rows, replace=True)
 
@@ -145,7 +147,7 @@ def remember_concepts(
     bindings = list_bindings(project)
     found = []
     for key, id in sorted(wanted):
-        own = [each for each in bindings if each.key == key]
+        own = [binding for binding in bindings if binding.key == key]
         opened = [project.open_ontologies[b.id] for b in own if b.id in project.open_ontologies]
         label = (labels or {}).get((key, id), "")
         if holder := next((ontology for ontology in opened if id in ontology), None):

@@ -70,6 +70,6 @@ def requested_terms(project: Store) -> dict[str, RequestedTerm]:
             namesakes=tuple(term.namesakes), curator=first.curator, time=first.time
         )
         heir = binding_for(bindings, term.type)
-        gone = all(each.key != term.ontology for each in bindings)
+        gone = all(binding.key != term.ontology for binding in bindings)
         terms[id] = term._replace(ontology=heir.key) if heir and gone else term
     return terms

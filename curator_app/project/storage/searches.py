@@ -28,13 +28,14 @@ def searches(project: Store) -> dict[str, FinderSettings]:
 def set_searches(project: Store, wanted: Mapping[str, FinderSettings]) -> None:
     """Look for these types, and for no others."""
     earlier = project.setting(SEARCHES, {})
-    finished = [each.id for each in document_states(project).values() if each.finished]
+    finished = [document.id for document in document_states(project).values() if document.finished]
     saved = {
         type: {
-            "settings": asdict(each) | {"model": each.model and location_of(project, each.model)},
+            "settings": asdict(settings)
+            | {"model": settings.model and location_of(project, settings.model)},
             "finished before": earlier[type]["finished before"] if type in earlier else finished,
         }
-        for type, each in wanted.items()
+        for type, settings in wanted.items()
     }
     project.set_setting(SEARCHES, saved)
 
@@ -43,4 +44,4 @@ def finished_unsearched(project: Store, type: str) -> set[str]:
     """The documents that were finished before `type` was looked for, so that nobody missed it."""
     if saved := project.setting(SEARCHES, {}).get(type):
         return set(saved["finished before"])
-    return {each.id for each in document_states(project).values() if each.finished}
+    return {document.id for document in document_states(project).values() if document.finished}

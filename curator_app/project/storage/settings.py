@@ -96,7 +96,9 @@ def note_inputs(project: Store, paths: Iterable[Path]) -> None:
     """Remember files that were read, so that an export does not replace them unasked."""
     known = input_locations(project)
     locations = (location_of(project, path) for path in paths)
-    project.set_setting("inputs", known + [each for each in locations if each not in known])
+    project.set_setting(
+        "inputs", known + [location for location in locations if location not in known]
+    )
 
 
 def location_of(project: Store, path: Path) -> list[str]:

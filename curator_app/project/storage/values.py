@@ -18,7 +18,7 @@ to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 def ids_from(text: str) -> tuple[str, ...]:
     """A JSON list of strings. The same few fill most rows, so they are parsed and kept once."""
     listed = json.loads(text)
-    if not isinstance(listed, list) or not all(isinstance(each, str) for each in listed):
+    if not isinstance(listed, list) or not all(isinstance(member, str) for member in listed):
         raise TypeError("it is no list of strings")
     return tuple(listed)
 
@@ -50,4 +50,4 @@ def compressed(proposals: bytes) -> bytes:
 def unused_name(name: str, taken: Container[str]) -> str:
     """`name`, or else the first of "name (2)", "name (3)" and so on that is not taken."""
     names = chain([name], (f"{name} ({number})" for number in count(2)))
-    return next(each for each in names if each not in taken)
+    return next(name for name in names if name not in taken)

@@ -75,7 +75,7 @@ class _Encoder:
                 filled = np.resize(batch, len(batch) + -len(batch) % 8)
                 inputs = padded([encoded[at] for at in filled], multiple=2)
                 ids, mask = (
-                    torch.from_numpy(inputs[each]) for each in ("input_ids", "attention_mask")
+                    torch.from_numpy(inputs[name]) for name in ("input_ids", "attention_mask")
                 )
                 states = self.model(input_ids=ids, attention_mask=mask)[0]
                 pooled.append((states.float() * mask[..., None]).sum(dim=1)[: len(batch)])
@@ -104,7 +104,11 @@ def train(request: TrainingRequest) -> dict[str, Any]:
     rate = request.learning_rate or LEARNING_RATE
     optimizer = torch.optim.AdamW(
         [
-            {"params": [each for each in encoder.model.parameters() if each.requires_grad]},
+            {
+                "params": [
+                    parameter for parameter in encoder.model.parameters() if parameter.requires_grad
+                ]
+            },
             {"params": [weight], "lr": WEIGHT_LEARNING_RATE, "weight_decay": 0},
         ],
         lr=rate,
@@ -187,7 +191,7 @@ def _task(
     progress: Progress,
 ) -> Task:
     ontology = source.ontology
-    labelled = (labelled_texts(each, preprocessing, ontology) for each in source.documents)
+    labelled = (labelled_texts(document, preprocessing, ontology) for document in source.documents)
     examples = sorted({example for each in labelled for example in each})
     has_synonyms = np.diff(ontology.name_starts)[ontology.name_rows] > 1
     synonyms = random.permutation(np.flatnonzero(has_synonyms))[: source.synonyms]

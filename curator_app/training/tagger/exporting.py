@@ -28,8 +28,8 @@ def export_tagger(
     probes: Sequence[Pieces],
 ) -> dict[str, float]:
     """Write the tagger into `folder`, and say how far its logits on `probes` are from torch's."""
-    for each in (network.encoder, tokenizer):  # `--base` takes this folder, to go on from here
-        each.save_pretrained(folder / "torch")
+    for part in (network.encoder, tokenizer):  # `--base` takes this folder, to go on from here
+        part.save_pretrained(folder / "torch")
     save_file(network.head.state_dict(), folder / "torch" / "head.safetensors")
     tokenizer.backend_tokenizer.save(str(folder / TOKENIZER), pretty=False)
     description = {"width": network.encoder.config.hidden_size, **description}
@@ -50,7 +50,7 @@ def export_tagger(
 
 
 def _trace(network: TaggerNetwork, inputs: dict[str, Any], path: Path) -> None:
-    example = {name: torch.from_numpy(each[:1].repeat(2, 0)) for name, each in inputs.items()}
+    example = {name: torch.from_numpy(array[:1].repeat(2, 0)) for name, array in inputs.items()}
     example["attention_mask"][1, 2:] = 0  # with no padding, the trace would drop the mask
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

@@ -64,10 +64,10 @@ def train_tagger(
     batches = _batches(read, pieces_per_step or PIECES_PER_STEP, chance)
     network = TaggerNetwork(encoder, len(plan.classes))
     rate = learning_rate or _RATE_TIMES_WIDTH / encoder.config.hidden_size
-    recipe = [(each.pieces.ids, each.tags.tobytes()) for each in read]
+    recipe = [(lesson.pieces.ids, lesson.tags.tobytes()) for lesson in read]
     checkpoint = Checkpoint(base, seed, rate, len(batches), recipe)
     loss = _fine_tune(network, batches, rate, tokenizer.mask_token_id, checkpoint, progress)
-    pieces = sum(len(each.pieces.ids) for each in read)
+    pieces = sum(len(lesson.pieces.ids) for lesson in read)
     summary = {"base": base, "classes": plan.classes, "pieces": pieces, "last_loss": round(loss, 4)}
     seen = {
         text_fingerprint(document.text)
@@ -83,7 +83,7 @@ def train_tagger(
         "main_classes": main,
         "seen": " ".join(sorted(seen)),
     }
-    probes = [each.pieces for each in read[:32]]
+    probes = [lesson.pieces for lesson in read[:32]]
     errors = export_tagger(network.cpu(), tokenizer, out, description, probes)
     checkpoint.discard()
     return summary | errors
@@ -93,7 +93,7 @@ def _batches(read: Sequence[Lesson], size: int, chance: random.Random) -> list[l
     batches = []
     for first in range(0, len(read), _SENTENCES_SORTED_TOGETHER):
         part = read[first : first + _SENTENCES_SORTED_TOGETHER]
-        alike = list(batches_by_length([len(each.pieces.ids) for each in part], size))
+        alike = list(batches_by_length([len(lesson.pieces.ids) for lesson in part], size))
         chance.shuffle(alike)
         batches += [[part[at] for at in batch] for batch in alike]
     return batches
@@ -142,11 +142,13 @@ def _loss(
     network: TaggerNetwork, batch: Sequence[Lesson], mask_id: int, chance: np.random.Generator
 ) -> Any:
     """For each word, summed over the classes that its corpus marks."""
-    arrays = model_inputs([each.pieces for each in batch])
+    arrays = model_inputs([lesson.pieces for lesson in batch])
     arrays["input_ids"][chance.random(arrays["input_ids"].shape) < _HIDDEN_PIECES] = mask_id
-    tags = np.concatenate([each.tags for each in batch])
+    tags = np.concatenate([lesson.tags for lesson in batch])
     means = np.zeros((len(tags), *arrays["input_ids"].shape), np.float32)
-    words = ((row, w) for row, each in enumerate(batch) for w in pairwise(each.pieces.word_starts))
+    words = (
+        (row, w) for row, lesson in enumerate(batch) for w in pairwise(lesson.pieces.word_starts)
+    )
     for word, (row, (first, last)) in enumerate(words):
         means[word, row, first:last] = 1 / (last - first)
     device = network.head.weight.device

@@ -49,11 +49,13 @@ class _Sentence:
 
 def lessons(plan: TaggerPlan, cutter: PieceCutter, chance: random.Random) -> list[Lesson]:
     """All that one run reads, in order. A sentence's readings are spread over the run."""
-    names = [(each, drawn) for each in plan.stand_ins if (drawn := _names(each, chance))]
+    names = [
+        (stand_in, drawn) for stand_in in plan.stand_ins if (drawn := _names(stand_in, chance))
+    ]
     timed = []
     for corpus in plan.corpora:
-        read = [each for each in corpus.documents if not corpus.is_held_out(each)]
-        sentences = [each for document in read for each in _sentences(document, corpus)]
+        read = [document for document in corpus.documents if not corpus.is_held_out(document)]
+        sentences = [sentence for document in read for sentence in _sentences(document, corpus)]
         for sentence, worth in zip(sentences, _worths(sentences, corpus), strict=True):
             readings = int(worth * corpus.passes + chance.random())
             for reading in range(readings):
@@ -83,8 +85,8 @@ def _sentences(document: Document, corpus: TaggedCorpus) -> Iterator[_Sentence]:
 def _worths(sentences: Sequence[_Sentence], corpus: TaggedCorpus) -> list[float]:
     """From 0 to 1. Full articles are mostly empty, and say "mice" a thousand times."""
     texts = [
-        [each.text[slice(*m.span)].lower() for m in each.marks if m.type in corpus.classes]
-        for each in sentences
+        [sentence.text[slice(*m.span)].lower() for m in sentence.marks if m.type in corpus.classes]
+        for sentence in sentences
     ]
     counts = Counter(text for each in texts for text in each)
     least = max(0.05, 0.7 * sum(map(bool, texts)) / max(1, len(texts)))
@@ -131,7 +133,9 @@ def _with_stand_ins(
         mark = marks[at]
         start, end = mark.span
         pools = [
-            (each.share, pool) for each, pool in names if each.tagger_class == classes[mark.type]
+            (stand_in.share, pool)
+            for stand_in, pool in names
+            if stand_in.tagger_class == classes[mark.type]
         ]
         if (
             chance.random() >= sum(share for share, _ in pools)

@@ -61,8 +61,8 @@ class TaggerPlan:
     @property
     def classes(self) -> list[str]:
         """In the order of the tagger's outputs."""
-        main = [name for each in self.corpora for name in each.classes.values()]
-        side = [name for each in self.corpora for name in each.side_classes.values()]
+        main = [name for corpus in self.corpora for name in corpus.classes.values()]
+        side = [name for corpus in self.corpora for name in corpus.side_classes.values()]
         return list(dict.fromkeys(main + side))
 
 

@@ -58,12 +58,14 @@ def judged_texts(finder: LearningFinder, documents: Sequence[Document]) -> list[
     for document in documents:
         text = finder.read(document)
         candidates = finder.evidence(text)
-        spans = [each.spans[0] for each in document.mentions if len(each.spans) == 1]
+        spans = [mention.spans[0] for mention in document.mentions if len(mention.spans) == 1]
         right = set(map(text.words.touching, spans))
         if finder.ontology.is_taxonomy:
             # Corpora disagree on whether "patients" names a species. A project can teach it.
             right -= {
-                words for words, each in candidates.items() if each["unlisted, in lower case"]
+                words
+                for words, evidence in candidates.items()
+                if evidence["unlisted, in lower case"]
             }
         judged.append(JudgedText(text, finder.tagger_class, candidates, right))
     return judged
@@ -71,14 +73,16 @@ def judged_texts(finder: LearningFinder, documents: Sequence[Document]) -> list[
 
 def fit_weights(sources: Sequence[Sequence[JudgedText]]) -> dict[str, dict[str, float]]:
     """What `weights.json` holds."""
-    with_class = [each for each in sources if each[0].tagger_class != NO_CLASS]
-    weights = {NO_CLASS: _fit([each for each in sources if each[0].tagger_class == NO_CLASS])}
+    with_class = [source for source in sources if source[0].tagger_class != NO_CLASS]
+    weights = {NO_CLASS: _fit([source for source in sources if source[0].tagger_class == NO_CLASS])}
 
     def twice(judged: JudgedText) -> JudgedText:
         candidates = {
-            words: {name: value for name, value in each.items() if not name.startswith("tagged ")}
-            | {f"{judged.tagger_class}/{name}": _CLASS_SCALE * v for name, v in each.items()}
-            for words, each in judged.candidates.items()
+            words: {
+                name: value for name, value in evidence.items() if not name.startswith("tagged ")
+            }
+            | {f"{judged.tagger_class}/{name}": _CLASS_SCALE * v for name, v in evidence.items()}
+            for words, evidence in judged.candidates.items()
         }
         return replace(judged, candidates=candidates)
 
@@ -107,7 +111,9 @@ def _fit(sources: Sequence[Sequence[JudgedText]]) -> dict[str, float]:
             repeats = Counter(map(judged.text.phrase, judged.candidates))
             rows += [{name: float(v) for name, v in e.items()} for e in judged.candidates.values()]
             labels += [words in judged.right for words in judged.candidates]
-            its_shares += [repeats[judged.text.phrase(each)] ** -0.5 for each in judged.candidates]
+            its_shares += [
+                repeats[judged.text.phrase(word_range)] ** -0.5 for word_range in judged.candidates
+            ]
         shares += list(np.array(its_shares) * min(1, 2000 / sum(its_shares)))
     vectorizer = DictVectorizer()
     model = LogisticRegression(C=0.5, fit_intercept=False, max_iter=1000)

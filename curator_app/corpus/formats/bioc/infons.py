@@ -44,4 +44,4 @@ def concept_ids(infons: Mapping[str, Any], key: str) -> list[str]:
     vocabulary = VOCABULARY_KEYS.get(plain_key(key))
     if vocabulary is None and infons.get("database") == "ncbi_gene":
         vocabulary = GENE
-    return [f"{vocabulary}:{each}" if vocabulary and each.isdigit() else each for each in ids]
+    return [f"{vocabulary}:{id}" if vocabulary and id.isdigit() else id for id in ids]

@@ -37,14 +37,14 @@ def _documents(
     value: object, collection: reader.Json, source: Source, line: int
 ) -> Iterator[tuple[reader.Json, reader.Json]]:
     if isinstance(value, list):
-        for each in value:
-            yield from _documents(each, collection, source, line)
+        for part in value:
+            yield from _documents(part, collection, source, line)
     elif isinstance(value, dict) and "passages" in value:
         yield value, collection
     elif isinstance(value, dict) and (
         key := next(filter(value.__contains__, _LISTS_OF_DOCUMENTS), "")
     ):
-        fields = {name: each for name, each in value.items() if name not in _LISTS_OF_DOCUMENTS}
+        fields = {name: member for name, member in value.items() if name not in _LISTS_OF_DOCUMENTS}
         if not isinstance(fields.get("infons", {}), dict):
             fields["infons"] = {}
         yield from _documents(value[key], fields, source, line)

@@ -37,7 +37,7 @@ _PARAGRAPH_END = re.compile(r"\n(?=[^\r\n])")
 
 def read_sections(kept: Mapping[str, Any], text: str) -> tuple[Section, ...]:
     """The sections of a document, from what its reader kept."""
-    return sections_of((_passage(each, text) for each in kept["passages"]), len(text))
+    return sections_of((_passage(passage, text) for passage in kept["passages"]), len(text))
 
 
 def _passage(kept: Mapping[str, Any], text: str) -> Passage:
@@ -112,7 +112,7 @@ def passages_for(document: Document) -> Iterator[dict[str, Any]]:
 
 def _paragraphs(text: str, section: Section, uncut: set[int]) -> Sequence[Span]:
     breaks = _PARAGRAPH_END.finditer(text, section.start, section.end)
-    cuts = [each.start() for each in breaks if each.start() not in uncut]
+    cuts = [line_break.start() for line_break in breaks if line_break.start() not in uncut]
     cuts = [cut for cut in cuts if cut > section.start]
     ends_a_line = section.start < section.end < len(text) and text[section.end - 1] == "\n"
     starts = [section.start, *(cut + 1 for cut in cuts)]

@@ -65,7 +65,7 @@ class DocumentReader:
 
     def read(self, collection: Json) -> Document:
         """The document, which keeps its `collection`'s header for export."""
-        passages = [self._passage(each) for each in self._objects(self._document, "passages")]
+        passages = [self._passage(passage) for passage in self._objects(self._document, "passages")]
         kept = self._level(self._document, passages=passages, collection=collection)
         kept["fields"] = {k: v for k, v in self._document.items() if k not in _DOCUMENT_FIELDS}
         _mark_parts(self._claims)
@@ -74,7 +74,7 @@ class DocumentReader:
         self._place_pieces(anchored)
         self._inputs.padding.spend(len(text) - sum(len(p.text) for p in self._pieces), self._source)
         _attach_parts(anchored.mentions, anchored.carried)
-        known = self._annotation_ids | {each["id"] for each in self._relations}
+        known = self._annotation_ids | {relation["id"] for relation in self._relations}
         known.discard("")
         for relation in self._relations:
             # PubTator3 relates concepts in infons, and its nodes name no annotation.
@@ -105,7 +105,7 @@ class DocumentReader:
             # An empty piece marks where the passage starts, and brings the line break.
             place = self._piece({"offset": start}, "\n")
             place |= self._level(passage)
-            place["sentences"] = [self._piece(each, " ") for each in sentences]
+            place["sentences"] = [self._piece(sentence, " ") for sentence in sentences]
             return place
         place = self._piece(passage, "\n")
         for sentence in sentences:  # JSON may give the text twice; the passage's counts
@@ -125,7 +125,7 @@ class DocumentReader:
         """Take in the annotations of a document, passage or sentence; give what else it has."""
         infons = self._infons_of(holder)
         self._infons += len(infons.keys() - {"type"})
-        relations = [self._relation(each) for each in self._objects(holder, "relations")]
+        relations = [self._relation(relation) for relation in self._objects(holder, "relations")]
         self._relations += relations
         piece = 0 if holder is self._document else len(self._pieces) - 1
         unplaced = []
@@ -177,7 +177,7 @@ class DocumentReader:
 
     def _objects(self, holder: Json, field: str) -> list[Json]:
         found = holder.get(field) or []
-        if not isinstance(found, list) or not all(isinstance(each, dict) for each in found):
+        if not isinstance(found, list) or not all(isinstance(member, dict) for member in found):
             raise InputError(self._file, f'is not BioC: "{field}" must be a list of objects.')
         return found
 

@@ -26,7 +26,7 @@ _NO_ID_IN_RELATION = ("type", "relation", "score", "confidence", "novel")
 
 def collection_fields(documents: Sequence[Document], losses: Losses) -> Json:
     """A file has one collection: that of the first document that came from one."""
-    read = [each for each in documents if KEY in each.extras]
+    read = [document for document in documents if KEY in document.extras]
     first: Json = read[0].extras[KEY]["collection"] if read else {"source": "Curator"}
     for document in read:
         if document.extras[KEY]["collection"] != first:
@@ -68,7 +68,7 @@ class _Writer:
     def document(self) -> Json:
         passages = self._kept.get("passages") or _default_passages(self._document)
         result = {"id": self._document.id, **self._level(self._kept)}
-        result["passages"] = [self._piece(each) for each in passages]
+        result["passages"] = [self._piece(passage) for passage in passages]
         front = result["passages"][0]
         front["infons"] = front["infons"] | citation_infons(self._document, self._kept)
         self._add_annotations()
@@ -78,8 +78,8 @@ class _Writer:
         return result | fields
 
     def _level(self, kept: Json) -> Json:
-        unplaced = [{**each, "locations": []} for each in kept.get("unplaced", ())]
-        self._written |= {each["id"]: each["id"] for each in unplaced}
+        unplaced = [{**annotation, "locations": []} for annotation in kept.get("unplaced", ())]
+        self._written |= {annotation["id"]: annotation["id"] for annotation in unplaced}
         level = {"infons": kept.get("infons", {}), "annotations": unplaced, "relations": []}
         self._levels.append((level, kept))
         return level
@@ -88,15 +88,15 @@ class _Writer:
         start, end = kept["span"]
         piece = self._level(kept)
         piece |= {"offset": start, "text": self._document.text[start:end]}
-        piece["sentences"] = [self._piece(each) for each in kept.get("sentences", ())]
+        piece["sentences"] = [self._piece(sentence) for sentence in kept.get("sentences", ())]
         if not piece["sentences"]:
             self._leaves.append(piece)
         return piece
 
     def _add_annotations(self) -> None:
         mentions = self._document.mentions
-        read = [each.extras[KEY] for each in mentions if KEY in each.extras]
-        used = {each["id"] for kept in read for each in (kept, *kept.get("parts", ()))}
+        read = [mention.extras[KEY] for mention in mentions if KEY in mention.extras]
+        used = {annotation["id"] for kept in read for annotation in (kept, *kept.get("parts", ()))}
         for _, kept in self._levels:
             for relation in kept.get("relations", ()):
                 used |= {relation["id"], *(node["refid"] for node in relation["nodes"])}
@@ -144,13 +144,13 @@ class _Writer:
         """Put the mention's concepts among its infons; True if they were there already."""
         if says_the_same(_read_ids(mention), mention.concepts, mention.no_concept):
             return True
-        stale = [each for each in _ABOUT_THE_CONCEPT if each in infons and each != key]
+        stale = [name for name in _ABOUT_THE_CONCEPT if name in infons and name != key]
         if "normalized_id" in infons and stale:
             self._losses.add(
                 "left out infons that describe a concept that was changed", self._document
             )
-            for each in stale:
-                del infons[each]
+            for name in stale:
+                del infons[name]
         infons.pop(key, None)
         key, spelt = self._key_and_ids(mention)
         infons[key] = "|".join(spelt) or (NO_CONCEPT if mention.no_concept else "")
@@ -164,19 +164,21 @@ class _Writer:
         """The infon for a mention's concepts, and their ids as its file would spell them."""
         key = mention.extras.get(KEY, {}).get("id_key")
         key = key or self._id_keys.get((self._document.source, mention.type), "identifier")
-        spelt = [self._spellings.spell(each, mention, self._document) for each in mention.concepts]
+        spelt = [self._spellings.spell(id, mention, self._document) for id in mention.concepts]
         pairs = list(zip(spelt, mention.concepts, strict=True))
         if plain_key(key) in GENERAL_ID_KEYS:
             return key, [own or concept for own, concept in pairs]
         prefix = f"{VOCABULARY_KEYS[plain_key(key)]}:"
-        if all(each.startswith(prefix) or ":" not in each for each in mention.concepts):
+        if all(id.startswith(prefix) or ":" not in id for id in mention.concepts):
             return key, [own or concept.removeprefix(prefix) for own, concept in pairs]
         return "identifier", list(mention.concepts)
 
     def _add_relations(self) -> bool:
         """True if the ids in any of them changed."""
         relations = [
-            (level, each) for level, kept in self._levels for each in kept.get("relations", ())
+            (level, relation)
+            for level, kept in self._levels
+            for relation in kept.get("relations", ())
         ]
         for mention in (*self._document.mentions, *self._document.withheld) if relations else ():
             self._changes.add(mention, _read_ids(mention), self._key_and_ids(mention)[1])
@@ -188,7 +190,7 @@ class _Writer:
         )
         for number, (level, relation) in enumerate(relations):
             if number not in dropped:
-                renamed = {each: self._written.get(each, each) for each in relation["needs"]}
+                renamed = {id: self._written.get(id, id) for id in relation["needs"]}
                 nodes = [
                     node | {"refid": renamed.get(node["refid"], node["refid"])}
                     for node in relation["nodes"]

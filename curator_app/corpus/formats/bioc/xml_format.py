@@ -123,8 +123,8 @@ def _piece(tag: str, piece: Json, inherited: list[Json]) -> Iterator[str]:
     for annotation in annotations:
         yield f"<annotation{_id(annotation)}>"
         yield from _infons(annotation)
-        for each in annotation["locations"]:
-            yield f'<location offset="{each["offset"]}" length="{each["length"]}"/>'
+        for location in annotation["locations"]:
+            yield f'<location offset="{location["offset"]}" length="{location["length"]}"/>'
         yield _element("text", annotation["text"])
         yield "</annotation>"
     yield from _relations(piece)
@@ -143,8 +143,8 @@ def _relations(holder: Json) -> Iterator[str]:
 def _infons(holder: Json) -> Iterator[str]:
     for key, value in holder["infons"].items():
         repeats = isinstance(value, list) and len(value) > 1 and all(type(v) is str for v in value)
-        for each in value if repeats else [value]:
-            yield f"<infon{_attribute('key', key)}>{_text(each)}</infon>"
+        for one_value in value if repeats else [value]:
+            yield f"<infon{_attribute('key', key)}>{_text(one_value)}</infon>"
 
 
 def _id(holder: Json) -> str:

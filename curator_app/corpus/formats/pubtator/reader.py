@@ -152,7 +152,7 @@ def _document(record: _Record, source: Source, notices: Notices) -> Document:
             notices.set_aside(f"set aside {excerpt(misplaced)}: {problem}", source, number)
         elif fields[1][:1].isalpha() and not (end and quote and text.endswith(quote, 0, end)):
             relations.append(fields[1:])
-            if sum(bool(_LIKE_AN_ID.search(each)) for each in fields[2:4]) < 2:
+            if sum(bool(_LIKE_AN_ID.search(field)) for field in fields[2:4]) < 2:
                 problem = "has no offsets, so it is kept for export as a relation but not curated"
                 notices.note(f"{excerpt(' '.join(fields[1:]))} {problem}", source, number)
         else:
@@ -191,5 +191,5 @@ def _quote_among(fields: Sequence[str], text: str) -> str:
     """A field that is in the text, and as long as two neighbouring numbers lie apart."""
     pairs = itertools.pairwise(map(offset, fields))
     lengths = {end - start for start, end in pairs if start is not None and end}
-    quotes = (each for each in fields if len(each) in lengths and each not in _NOVELTY)
-    return next((each for each in quotes if not each.isdigit() and each in text), "")
+    quotes = (field for field in fields if len(field) in lengths and field not in _NOVELTY)
+    return next((quote for quote in quotes if not quote.isdigit() and quote in text), "")

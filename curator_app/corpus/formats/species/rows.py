@@ -52,5 +52,5 @@ def _row(number: int, line: str) -> SpeciesRow | None:
     taxa, document, start, end = cells[0], cells[1], offset(cells[2]), offset(cells[3])
     if start is None or end is None:
         return None
-    ids = [str(offset(each) or each.strip()) for each in taxa.split("|")]
+    ids = [str(offset(taxon) or taxon.strip()) for taxon in taxa.split("|")]
     return SpeciesRow(number, ids, document, start, end, cells[4])

@@ -60,13 +60,15 @@ def belongs_to(dialect: StandoffDialect, source: Source, inputs: Inputs) -> bool
     """Whether `source` is one of the dialect's annotation files, or a text beside one."""
     suffix = name_parts(source)[2]
     return suffix in dialect.suffixes or (
-        suffix == ".txt" and any(inputs.sibling(source, each) for each in dialect.suffixes)
+        suffix == ".txt" and any(inputs.sibling(source, suffix) for suffix in dialect.suffixes)
     )
 
 
 def read(dialect: StandoffDialect, source: Source, inputs: Inputs) -> list[Document]:
     stem = name_parts(source)[1]
-    files = {each: file for each in dialect.suffixes if (file := inputs.sibling(source, each))}
+    files = {
+        suffix: file for suffix in dialect.suffixes if (file := inputs.sibling(source, suffix))
+    }
     inputs.taken.update(file.location for file in files.values())
     text_file = inputs.sibling(source, ".txt") or inputs.text_of(stem, source)
     if text_file is None:
@@ -83,8 +85,8 @@ def read(dialect: StandoffDialect, source: Source, inputs: Inputs) -> list[Docum
         stem, text, raw_mentions, inputs.notices, byte_order_mark=has_byte_order_mark(data)
     )
     passages = [
-        [each.extras[KEY]["id"], each.type, [list(span) for span in each.spans]]
-        for each in anchored.carried
+        [carried.extras[KEY]["id"], carried.type, [list(span) for span in carried.spans]]
+        for carried in anchored.carried
     ]
     holds = Counter(_KINDS.get(line[0], "attributes") for _, line in annotations.others)
     kept = {
@@ -189,8 +191,8 @@ class _Annotations:
         return None
 
     def _mark_passages(self, raw_mentions: Sequence[RawMention]) -> None:
-        passages = [each for each in raw_mentions if each.type in _PASSAGE_TYPES and not each.ids]
+        passages = [raw for raw in raw_mentions if raw.type in _PASSAGE_TYPES and not raw.ids]
         # In brat a Title may be a person's; it is a heading only beside paragraphs.
-        if self._dialect.name != "brat" or any(each.type == "Paragraph" for each in passages):
+        if self._dialect.name != "brat" or any(raw.type == "Paragraph" for raw in passages):
             for raw in passages:
                 raw.is_mention = False

@@ -29,7 +29,9 @@ def write(
     dialect: StandoffDialect, documents: Sequence[Document], folder: Path, losses: Losses
 ) -> None:
     names = UniqueNames(ignore_case=True)
-    spellings = IdSpellings((each for each in documents if _is_in(dialect, each)), _read_ids)
+    spellings = IdSpellings(
+        (document for document in documents if _is_in(dialect, document)), _read_ids
+    )
     for document in documents:
         stem = names.take(_file_stem(document.id))
         if stem != document.id:
@@ -39,7 +41,7 @@ def write(
         (folder / f"{stem}.txt").write_bytes((mark + document.text).encode())
         for suffix, lines in _Writer(dialect, document, spellings, losses).lines().items():
             (folder / f"{stem}{suffix}").write_bytes(
-                "".join(f"{each}\n" for each in lines).encode()
+                "".join(f"{line}\n" for line in lines).encode()
             )
 
 

@@ -23,7 +23,7 @@ def is_task(record: Record) -> bool:
     return (
         isinstance(record.get("data"), dict)
         or "annotation_id" in record
-        or any("labels" in each for value in record.values() for each in objects(value))
+        or any("labels" in member for value in record.values() for member in objects(value))
     )
 
 
@@ -61,27 +61,33 @@ def read_record(record: Record, file: TaskFile) -> list[LabelledText]:
 
 def _full_regions(task: Record, file: TaskFile) -> list[Region]:
     annotations = objects(task.get("annotations") or task.get("completions"))
-    done = [each for each in annotations if not (each.get("was_cancelled") or each.get("skipped"))]
-    chosen = [each for each in done if each.get("ground_truth")] or done
+    done = [
+        annotation
+        for annotation in annotations
+        if not (annotation.get("was_cancelled") or annotation.get("skipped"))
+    ]
+    chosen = [annotation for annotation in done if annotation.get("ground_truth")] or done
     unused = [*annotations, *objects(task.get("drafts"))]
     if not annotations and (chosen := objects(task.get("predictions"))):
         file.count("took a model's predictions in tasks that nobody has annotated")
     file.count("joined the spans of several annotators in tasks", len(chosen) > 1)
     file.count(
         "left out annotations that are drafts, were skipped or are not the ground truth",
-        sum(bool(each.get("result")) for each in unused if each not in chosen),
+        sum(bool(annotation.get("result")) for annotation in unused if annotation not in chosen),
     )
-    results = [result for each in chosen for result in objects(each.get("result"))]
-    file.count("left out relations", sum(each.get("type") == "relation" for each in results))
+    results = [result for annotation in chosen for result in objects(annotation.get("result"))]
+    file.count("left out relations", sum(result.get("type") == "relation" for result in results))
     return [
-        (as_text(each.get("to_name")), each["value"])
-        for each in results
-        if isinstance(each.get("value"), dict) and _is_region(each["value"])
+        (as_text(result.get("to_name")), result["value"])
+        for result in results
+        if isinstance(result.get("value"), dict) and _is_region(result["value"])
     ]
 
 
 def _row_regions(row: Record) -> list[Region]:
-    return [("", each) for value in row.values() for each in objects(value) if _is_region(each)]
+    return [
+        ("", region) for value in row.values() for region in objects(value) if _is_region(region)
+    ]
 
 
 def _is_region(value: Record) -> bool:
@@ -105,7 +111,9 @@ def _mentions(span: tuple[int, int], values: Sequence[Record], file: TaskFile) -
     """A text box or a choice on a region repeats its offsets, and may hold its concept."""
     labels = [label for value in values for label in as_text(value.get("labels")).split("|")]
     remarks = (value.get(key) for value in values for key in _REMARKS)
-    typed = (id for each in remarks if isinstance(each, list) for id in split_ids(as_text(each)))
+    typed = (
+        id for remark in remarks if isinstance(remark, list) for id in split_ids(as_text(remark))
+    )
     quote = next(filter(None, map(_quote, values)), "")
     ids = list(filter(looks_like_an_id, typed))
     return file.mentions([span], quote, list(filter(None, labels)), ids)

@@ -40,12 +40,16 @@ def read_record(record: Record, file: TaskFile) -> list[LabelledText]:
 def _mentions(track: Record, file: TaskFile) -> list[RawMention]:
     denotations = objects(track.get("denotations"))
     fragments = {
-        as_text(each.get("id")): each for each in denotations if each.get("obj") == _FRAGMENT
+        as_text(denotation.get("id")): denotation
+        for denotation in denotations
+        if denotation.get("obj") == _FRAGMENT
     }
     chains, ids = _chains(track, file), _concepts(track, file)
     mentions = []
     chained: set[str] = set()
-    for denotation in (each for each in denotations if each.get("obj") != _FRAGMENT):
+    for denotation in (
+        denotation for denotation in denotations if denotation.get("obj") != _FRAGMENT
+    ):
         name = as_text(denotation.get("id"))
         pieces, pending = {name: denotation}, [name]
         while pending:
@@ -66,7 +70,7 @@ def _spans(denotation: Record, file: TaskFile) -> list[Span | None]:
     """A discontinuous one has a list of spans."""
     span = denotation.get("span")
     pieces = objects(span if isinstance(span, list) else [span]) or [{}]
-    return [file.span(each.get("begin"), each.get("end")) for each in pieces]
+    return [file.span(denotation.get("begin"), denotation.get("end")) for denotation in pieces]
 
 
 def _chains(track: Record, file: TaskFile) -> defaultdict[str, list[str]]:

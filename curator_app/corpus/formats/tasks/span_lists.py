@@ -40,7 +40,7 @@ def read_record(record: Record, file: TaskFile) -> list[LabelledText]:
 def _spans(record: Record) -> Iterator[Record]:
     for name, value in record.items():
         groups = value.values() if name == "spans" and isinstance(value, dict) else [value]
-        for span in (each for group in groups if isinstance(group, list) for each in group):
+        for span in (member for group in groups if isinstance(group, list) for member in group):
             if name in _SPAN_LISTS and isinstance(span, list):
                 yield dict(zip(("start", "end", "label", "kb_id"), span, strict=False))
             elif isinstance(span, dict) and name not in _OTHER_LISTS:
@@ -52,15 +52,15 @@ def _mentions(span: Record, file: TaskFile) -> list[RawMention]:
     quote = as_text(span.get("text"))
     place = file.span(_first(span, _STARTS), _first(span, _ENDS), quote)
     label = _first(span, _TYPES)
-    labels = [as_text(each) for each in (label if isinstance(label, list) else [label])]
+    labels = [as_text(part) for part in (label if isinstance(label, list) else [label])]
     ids = split_ids(as_text(_first(span, _CONCEPTS)))
     return file.mentions([place], quote, labels, ids) if place else []
 
 
 def _chosen_concepts(options: Iterator[str]) -> list[str]:
     """Prodigy links a span by a choice among options, of which those named NIL say "none"."""
-    chosen = (NO_CONCEPT if each.startswith("NIL") else each for each in options)
-    return [each for each in chosen if each == NO_CONCEPT or looks_like_an_id(each)]
+    chosen = (NO_CONCEPT if option.startswith("NIL") else option for option in options)
+    return [option for option in chosen if option == NO_CONCEPT or looks_like_an_id(option)]
 
 
 def _first(span: Record, fields: tuple[str, ...]) -> object:

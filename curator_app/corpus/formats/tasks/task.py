@@ -85,7 +85,9 @@ class TaskFile:
 
 def objects(value: object) -> list[Record]:
     """The objects in a list; none if it is anything else."""
-    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+    return (
+        [member for member in value if isinstance(member, dict)] if isinstance(value, list) else []
+    )
 
 
 def names_in(record: Record) -> tuple[str, str]:
@@ -108,9 +110,9 @@ def documents_of_tasks(
 ) -> Iterator[Document]:
     """A document for each text. Records that repeat one, as for several annotators, are joined."""
     joined: dict[tuple[str, str, str], dict[object, RawMention]] = {}
-    for each in texts:
-        mentions = joined.setdefault((each.id, each.paper, each.text), {})
-        for raw in each.mentions:
+    for task_text in texts:
+        mentions = joined.setdefault((task_text.id, task_text.paper, task_text.text), {})
+        for raw in task_text.mentions:
             mentions.setdefault((tuple(raw.spans), raw.type, tuple(raw.ids)), raw)
     texts_of_paper = Counter(paper for _, paper, _ in joined)
     stem = name_parts(file.source)[1]

@@ -80,7 +80,7 @@ def read(source: Source, inputs: Inputs) -> Iterator[Document]:
     stem = name_parts(source)[1]
     for number, (name, tokens) in enumerate(documents, 1):
         name = name or (stem if len(documents) == 1 else f"{stem}-{number}")
-        tokens = [each for each in tokens if _is_token(each, columns, source, inputs)]
+        tokens = [token for token in tokens if _is_token(token, columns, source, inputs)]
         text, spans = _text(tokens, columns, source, inputs)
         marked = [
             raw for at in columns.tags for raw in _mentions(tokens, spans, at, columns, source)
@@ -150,7 +150,7 @@ def _columns(rows: Sequence[list[str]]) -> _TokenColumns | None:
 
 def _are_offsets(rows: Sequence[list[str]], word: int, at: int) -> bool:
     lengths = ((offset(row[at + 1]) or 0) - (offset(row[at]) or 0) - len(row[word]) for row in rows)
-    return sum(each in (0, -1) for each in lengths) * 2 > len(rows)
+    return sum(length in (0, -1) for length in lengths) * 2 > len(rows)
 
 
 def _holds_ids(rows: Sequence[list[str]], at: int, tag: int) -> bool:

@@ -66,12 +66,12 @@ class _Body:
 
     def add_layer(self, kind: str, declared: str) -> None:
         name, *features = declared.split("|")
-        first = sum(len(each.features) for each in self.layers)
+        first = sum(len(layer.features) for layer in self.layers)
         # A layer with no features still has a column.
         self.layers.append(_Layer(name, list(filter(None, features)) or [""], first, kind == "SP"))
 
     def add_token(self, line: int, start: int, end: int, word: str, cells: Sequence[str]) -> None:
-        for layer in (each for each in self.layers if not _GRAMMAR.search(each.name)):
+        for layer in (layer for layer in self.layers if not _GRAMMAR.search(layer.name)):
             for place, (number, values) in enumerate(layer.values(cells)):
                 key = (layer.name, number or (line, place))
                 if not layer.is_span:

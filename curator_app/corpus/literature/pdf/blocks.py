@@ -35,7 +35,7 @@ def line_spacings(pages: Iterable[Sequence[TextLine]]) -> dict[float, float]:
             is_prose = len(above.text) > 30 and above.size == line.size
             if is_prose and 0.8 * line.size < line.y - above.y < 3 * line.size:
                 steps[line.size][round(2 * (line.y - above.y))] += 1
-    usual = {size: each.most_common(1)[0] for size, each in steps.items()}
+    usual = {size: counts.most_common(1)[0] for size, counts in steps.items()}
     return {size: step / 2 for size, (step, times) in usual.items() if times > 2}
 
 
@@ -89,8 +89,8 @@ def _in_reading_order(blocks: list[TextBlock]) -> list[TextBlock]:
     """
     import numpy as np
 
-    left = np.array([each.left for each in blocks])
-    right = np.array([_right_with_text_below(each, blocks) for each in blocks])
+    left = np.array([other.left for other in blocks])
+    right = np.array([_right_with_text_below(other, blocks) for other in blocks])
     overlaps = (left[:, None] < right - 2) & (left < right[:, None] - 2)
     is_above = np.triu(overlaps, 1)
     has_between = (is_above.astype(np.float32) @ is_above.astype(np.float32)) > 0
@@ -111,14 +111,15 @@ def _right_with_text_below(block: TextBlock, blocks: list[TextBlock]) -> float:
     if len(block.lines) > 2:
         return block.right
     below = (
-        each.right
-        for each in blocks
-        if 0 < each.lines[0].y - line.y < 3 * line.size and abs(each.left - block.left) < line.size
+        other.right
+        for other in blocks
+        if 0 < other.lines[0].y - line.y < 3 * line.size
+        and abs(other.left - block.left) < line.size
     )
     beside = (
-        each.left
-        for each in blocks
-        if each.left > block.right
-        and each.lines[0].y - line.size < line.y < each.lines[-1].y + line.size
+        other.left
+        for other in blocks
+        if other.left > block.right
+        and other.lines[0].y - line.size < line.y < other.lines[-1].y + line.size
     )
     return max(block.right, min([next(below, block.right), *beside]))

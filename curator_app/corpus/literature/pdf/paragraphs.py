@@ -150,7 +150,9 @@ def _parts(lines: list[TextLine], line: TextLine, block: TextBlock, body: BodyTy
     has_room = block.right - above.right > needed
     ended = bool(_SENTENCE_END.search(above.text[-40:]))
     is_other_font = above.font != line.font
-    is_set_apart = above.font != body.font and all(each.font == above.font for each in lines)
+    is_set_apart = above.font != body.font and all(
+        one_line.font == above.font for one_line in lines
+    )
     if (
         is_other_font
         and is_set_apart
@@ -166,10 +168,12 @@ def _parts(lines: list[TextLine], line: TextLine, block: TextBlock, body: BodyTy
 
 def _is_loose(above: TextLine, line: TextLine, block: TextBlock) -> bool:
     """Justifying a line of few words spreads them as widely as a table's cells."""
-    return any("\t" not in each.text and len(each.text) > 30 for each in (above, line)) and all(
-        block.right - each.right < each.size and " " not in each.text
-        for each in (above, line)
-        if "\t" in each.text
+    return any(
+        "\t" not in one_line.text and len(one_line.text) > 30 for one_line in (above, line)
+    ) and all(
+        block.right - one_line.right < one_line.size and " " not in one_line.text
+        for one_line in (above, line)
+        if "\t" in one_line.text
     )
 
 

@@ -24,11 +24,11 @@ def running_heads(pages: Sequence[Sequence[TextLine]]) -> set[TextLine]:
         wording = _wording(line)
         if is_outermost and _PAGE_NUMBER.fullmatch(line.text):
             return True
-        others = [each for each in places[wording] if each.size == line.size]
+        others = [other for other in places[wording] if other.size == line.size]
         # A sideways page has its head elsewhere, so a head of many pages may be anywhere.
-        if len(wording) > 12 and len({each.page for each in others}) > max(2, len(pages) / 2):
+        if len(wording) > 12 and len({other.page for other in others}) > max(2, len(pages) / 2):
             return True
-        on = {each.page for each in others if abs(each.y - line.y) < _DRIFT}
+        on = {other.page for other in others if abs(other.y - line.y) < _DRIFT}
         return len(wording) > 2 and len(on) >= max(2, min(3, len(pages) // 3))
 
     found: set[TextLine] = set()
@@ -55,8 +55,10 @@ def _heads_by_place(pages: Sequence[Sequence[TextLine]], found: set[TextLine]) -
             row = [line for line in outer if abs(line.y - outer[0].y) < _DRIFT]
             gap = min((abs(line.y - outer[0].y) for line in outer[len(row) :]), default=0)
             for line in row:
-                levels = [each for each in found if abs(each.y - line.y) < 1.5]
-                is_level = any(each.page == line.page or each.size == line.size for each in levels)
+                levels = [other for other in found if abs(other.y - line.y) < 1.5]
+                is_level = any(
+                    other.page == line.page or other.size == line.size for other in levels
+                )
                 numbers = (line.text.partition("\t")[0], line.text.rpartition("\t")[2])
                 is_numbered = line.text.count("\t") in (1, 2) and str(line.page + 1) in numbers
                 if gap > 1.6 * line.size and (is_level or is_numbered):

@@ -40,21 +40,21 @@ _SHORTEST_REFERENCE_LIST = 5
 
 def in_sections(paragraphs: list[Paragraph], body: BodyType) -> list[Paragraph]:
     """With their kinds set, and with the parts of each table, figure and abstract together."""
-    for each in paragraphs:  # a list of keywords may be set like a heading
-        if _KEYWORDS.match(each.text) and re.search("[,;·]", each.text):
-            each.is_heading = False
+    for para in paragraphs:  # a list of keywords may be set like a heading
+        if _KEYWORDS.match(para.text) and re.search("[,;·]", para.text):
+            para.is_heading = False
     parts = _mark_floats(paragraphs, body)
-    moved = {part for each in parts.values() for part in each}
+    moved = {part for pieces in parts.values() for part in pieces}
     paragraphs = [e for p in paragraphs if p not in moved for e in (p, *parts.get(p, ()))]
-    _mark_references([each for each in paragraphs if each.kind == "body"], body)
-    front = [each for each in paragraphs if each.page < _PAGES_WITH_ABSTRACT]
-    abstract = _abstract([each for each in front if each.kind == "body"], body)
+    _mark_references([para for para in paragraphs if para.kind == "body"], body)
+    front = [para for para in paragraphs if para.page < _PAGES_WITH_ABSTRACT]
+    abstract = _abstract([para for para in front if para.kind == "body"], body)
     if not abstract:
         return paragraphs
     for paragraph in abstract:
         paragraph.kind = "abstract"
     end = paragraphs.index(abstract[-1]) + 1
-    before = [each for each in paragraphs[:end] if each.kind != "abstract"]
+    before = [para for para in paragraphs[:end] if para.kind != "abstract"]
     for paragraph in before:  # authors and banners
         paragraph.is_heading = paragraph.is_heading and bool(_OPENING.fullmatch(paragraph.text))
     return [*before, *abstract, *paragraphs[end:]]
@@ -72,11 +72,11 @@ def _mark_floats(
     """What lies under a table's caption, or over a figure's, as far as the next running text."""
     parts: dict[Paragraph, list[Paragraph]] = {}
     flow = [
-        each
-        for each in paragraphs
-        if each.kind != "body"
-        or is_references_heading(each.text)
-        or (each.size > 0.96 * body.size and not each.is_heading and _is_prose(each, body))
+        para
+        for para in paragraphs
+        if para.kind != "body"
+        or is_references_heading(para.text)
+        or (para.size > 0.96 * body.size and not para.is_heading and _is_prose(para, body))
     ]
     in_flow = set(flow)
     for at, caption in enumerate(paragraphs):
@@ -86,39 +86,39 @@ def _mark_floats(
         is_table = match["what"][0] in "Tt"
         top = caption.lines[0].y
         page = [
-            each for each in paragraphs[max(at - 500, 0) : at + 500] if each.page == caption.page
+            para for para in paragraphs[max(at - 500, 0) : at + 500] if para.page == caption.page
         ]
         side = 1 if is_table else -1
         left, right = _extent(caption)
         bounds = (
-            (each.lines[0].y - top) * side
-            for each in page
-            if each in in_flow and _extent(each)[0] < right and _extent(each)[1] > left
+            (para.lines[0].y - top) * side
+            for para in page
+            if para in in_flow and _extent(para)[0] < right and _extent(para)[1] > left
         )
         reach = min((bound for bound in bounds if bound > 0), default=1e9)
         inside = [
-            each
-            for each in page
-            if each not in in_flow
-            and each.kind == "body"
-            and 0 < (each.lines[0].y - top) * side < reach
+            para
+            for para in page
+            if para not in in_flow
+            and para.kind == "body"
+            and 0 < (para.lines[0].y - top) * side < reach
         ]
-        for each in sorted(inside, key=lambda each: each.lines[0].y * side):
-            start, end = _extent(each)
+        for para in sorted(inside, key=lambda para: para.lines[0].y * side):
+            start, end = _extent(para)
             beside = (other for other in page if other in in_flow and other.kind == "body")
             if not (start < right and end > left) and (
-                any(_in_column(each, e) for e in beside)
-                or any(_lies_between(e, each, top) for e in page if e in in_flow)
-                or (len(each.lines) > 1 and _is_prose(each, body))
+                any(_in_column(para, e) for e in beside)
+                or any(_lies_between(e, para, top) for e in page if e in in_flow)
+                or (len(para.lines) > 1 and _is_prose(para, body))
             ):
                 continue  # it belongs to the next column
-            if _belongs_to_flow(each, body, is_table, caption.page):
+            if _belongs_to_flow(para, body, is_table, caption.page):
                 if start < right and end > left:
                     break
                 continue
-            each.kind, each.is_heading = "table" if is_table else "caption", False
-            parts.setdefault(caption, []).append(each)
-            if "\t" in each.text:
+            para.kind, para.is_heading = "table" if is_table else "caption", False
+            parts.setdefault(caption, []).append(para)
+            if "\t" in para.text:
                 left, right = min(left, start), max(right, end)
     return {caption: sorted(found, key=lambda e: e.lines[0].y) for caption, found in parts.items()}
 
@@ -153,9 +153,9 @@ def _lies_between(prose: Paragraph, paragraph: Paragraph, level: float) -> bool:
 def _mark_references(paragraphs: Sequence[Paragraph], body: BodyType) -> None:
     starts = [
         at
-        for at, each in enumerate(paragraphs)
-        if each.is_heading
-        and is_references_heading(each.text)
+        for at, para in enumerate(paragraphs)
+        if para.is_heading
+        and is_references_heading(para.text)
         and any(year_in(entry.text) for entry in paragraphs[at + 1 : at + 6])
     ]
     if not starts:
@@ -163,18 +163,18 @@ def _mark_references(paragraphs: Sequence[Paragraph], body: BodyType) -> None:
     for start in starts:
         heading = paragraphs[start]
         heading.kind = "references"
-        for each in paragraphs[start + 1 :]:
-            is_like = (each.size, each.lines[0].font) == (heading.size, heading.lines[0].font)
-            is_named = len(each.text) < 60 and _AFTER_REFERENCES.match(each.text)
-            if (each.is_heading and is_like and not year_in(each.text)) or (
-                is_named and (each.is_heading or not each.ends_sentence)
+        for para in paragraphs[start + 1 :]:
+            is_like = (para.size, para.lines[0].font) == (heading.size, heading.lines[0].font)
+            is_named = len(para.text) < 60 and _AFTER_REFERENCES.match(para.text)
+            if (para.is_heading and is_like and not year_in(para.text)) or (
+                is_named and (para.is_heading or not para.ends_sentence)
             ):
                 break
-            is_larger = each.size > 1.05 * paragraphs[start + 1].size
+            is_larger = para.size > 1.05 * paragraphs[start + 1].size
             # The other column's running text may end lower than the list begins.
-            if each.page == heading.page and is_larger and same_size(each.size, body.size):
+            if para.page == heading.page and is_larger and same_size(para.size, body.size):
                 continue
-            each.kind, each.is_heading = "references", False
+            para.kind, para.is_heading = "references", False
 
 
 def _mark_numbered_list(paragraphs: Sequence[Paragraph]) -> None:
@@ -187,54 +187,54 @@ def _mark_numbered_list(paragraphs: Sequence[Paragraph]) -> None:
                 runs.append([at])
             elif runs and number == len(runs[-1]) + 1 and at - runs[-1][-1] < 12:
                 runs[-1].append(at)
-    for run in (each for each in runs if len(each) >= _SHORTEST_REFERENCE_LIST):
+    for run in (run for run in runs if len(run) >= _SHORTEST_REFERENCE_LIST):
         size = paragraphs[run[0]].size
         entries = [e for e in paragraphs[run[0] : run[-1] + 1] if same_size(e.size, size)]
         if sum(bool(year_in(line.text)) for e in entries for line in e.lines) > 0.7 * len(run):
-            for each in entries:
-                each.kind, each.is_heading = "references", False
+            for para in entries:
+                para.kind, para.is_heading = "references", False
 
 
 def _abstract(front: Sequence[Paragraph], body: BodyType) -> list[Paragraph]:
-    start = next((at for at, each in enumerate(front) if _ABSTRACT.match(each.text)), None)
+    start = next((at for at, para in enumerate(front) if _ABSTRACT.match(para.text)), None)
     if start is None:
         return _unlabelled_abstract(front, body)
     label = front[start]
     label.is_heading = len(label.text) < 20
     found, prose = [label], None if label.is_heading else label
-    for each in front[start + 1 :]:
-        is_beside = prose is not None and each.size < 0.96 * prose.size and not each.is_heading
-        if prose and (_KEYWORDS.match(each.text) or _OPENING.fullmatch(each.text)):
+    for para in front[start + 1 :]:
+        is_beside = prose is not None and para.size < 0.96 * prose.size and not para.is_heading
+        if prose and (_KEYWORDS.match(para.text) or _OPENING.fullmatch(para.text)):
             break
         if is_beside:
             continue
-        if prose and each.is_heading and not _ABSTRACT_PART.match(each.text):
+        if prose and para.is_heading and not _ABSTRACT_PART.match(para.text):
             break
-        if prose and not each.is_heading and not same_size(each.size, prose.size):
+        if prose and not para.is_heading and not same_size(para.size, prose.size):
             break
         # With no heading after it, only its end at the foot of the page tells.
         has_ended = found[-1].ends_sentence and not found[-1].ends_full
-        if prose and each.page > label.page and has_ended and not _ABSTRACT_PART.match(each.text):
+        if prose and para.page > label.page and has_ended and not _ABSTRACT_PART.match(para.text):
             break
-        found.append(each)
-        prose = prose or (None if each.is_heading else each)
+        found.append(para)
+        prose = prose or (None if para.is_heading else para)
     return found[:-1] if len(found) > 2 and found[-1].is_heading else found
 
 
 def _unlabelled_abstract(front: Sequence[Paragraph], body: BodyType) -> list[Paragraph]:
     """The first long stretch of sentences, if it is set apart from the running text."""
-    for at, each in enumerate(front):
-        if _OPENING.fullmatch(each.text):
+    for at, para in enumerate(front):
+        if _OPENING.fullmatch(para.text):
             break
         if len(parts := _labelled_parts(front[at:])) > 2:
             return parts
-        words = each.text.split()
-        if len(each.text) > _SHORTEST_ABSTRACT and sum(map(str.islower, words)) > 0.6 * len(words):
-            left, right = _extent(each)
-            is_like_body = (each.size, each.lines[0].font) == (body.size, body.font)
+        words = para.text.split()
+        if len(para.text) > _SHORTEST_ABSTRACT and sum(map(str.islower, words)) > 0.6 * len(words):
+            left, right = _extent(para)
+            is_like_body = (para.size, para.lines[0].font) == (body.size, body.font)
             introduced = any(_OPENING.fullmatch(later.text) for later in front[at:])
             is_apart = introduced or not is_like_body or right - left > 1.3 * body.width
-            return [each] if is_apart and each.size > 0.8 * body.size else []
+            return [para] if is_apart and para.size > 0.8 * body.size else []
     return []
 
 

@@ -32,7 +32,7 @@ class AnswerCounts:
     def commonest_concept(self, text: str) -> LabelledText | None:
         """An example's text with this key, and the one concept most often given to such texts."""
         examples = self._by_key.get(self._key(text), Counter())
-        votes = Counter(each for _, concepts in examples.elements() for each in concepts)
+        votes = Counter(concept for _, concepts in examples.elements() for concept in concepts)
         if not votes:
             return None
         concept = max(sorted(votes), key=votes.__getitem__)

@@ -96,7 +96,10 @@ class BioSyn(TextLookup):
             # The encoder's rounding must not put a name above an example with the very text.
             score = self._highest_score if seen == text else float(to_answers[best])
             entries.append(
-                [example_proposal(self.ontology, each, seen, score, self.name) for each in concepts]
+                [
+                    example_proposal(self.ontology, concept, seen, score, self.name)
+                    for concept in concepts
+                ]
             )
         entries += [[proposal] for proposal in named]
         entries.sort(key=lambda entry: -round(entry[0].score, 4))

@@ -30,11 +30,13 @@ class Bm25Bert(Bm25):
     def _propose(self, text: str, k: int) -> list[Proposal]:
         candidates = super()._propose(text, max(k, RERANKED))
         top = candidates[:RERANKED]
-        pairs = [worded_pair(text, [each.label, each.matched]) for each in top]
+        pairs = [worded_pair(text, [proposal.label, proposal.matched]) for proposal in top]
         chances = 1 / (1 + np.exp(-self._reranker.scores(pairs).astype(np.float64)))
         reranked = [
-            replace(each, score=float(chance), source="BM25, reranked")
-            for each, chance in zip(top, chances, strict=True)
+            replace(proposal, score=float(chance), source="BM25, reranked")
+            for proposal, chance in zip(top, chances, strict=True)
         ]
         reranked.sort(key=lambda each: -each.score)
-        return [*reranked, *(replace(each, score=0.0) for each in candidates[RERANKED:])][:k]
+        return [*reranked, *(replace(proposal, score=0.0) for proposal in candidates[RERANKED:])][
+            :k
+        ]

@@ -31,4 +31,4 @@ class Dictionary(TextLookup):
             exact_proposals(self.ontology, self._names.find(text), text, self.allowed)
             for text in texts
         )
-        return [Ranking.first_of(first_for_each_concept(each, k)) for each in hits]
+        return [Ranking.first_of(first_for_each_concept(found, k)) for found in hits]

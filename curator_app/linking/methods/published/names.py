@@ -75,8 +75,12 @@ def exact_proposals(
         imported = bool(ontology.imported[ontology.name_rows[number]])
         return normalized(name) != plain, imported, kind, name != text, number
 
-    usable = (int(each) for each in numbers if allowed is None or allowed[ontology.name_rows[each]])
-    return [name_proposal(ontology, each, 1.0, "exact name") for each in sorted(usable, key=order)]
+    usable = (
+        int(number) for number in numbers if allowed is None or allowed[ontology.name_rows[number]]
+    )
+    return [
+        name_proposal(ontology, number, 1.0, "exact name") for number in sorted(usable, key=order)
+    ]
 
 
 def nearest_proposals(

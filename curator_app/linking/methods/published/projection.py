@@ -36,7 +36,9 @@ class ProjectedNames:
         self._vectors = vectors
         self._allowed = allowed
         # In a large ontology these are only the names of the examples' concepts.
-        self._numbers = scope.numbers((), (each for _, concepts in examples for each in concepts))
+        self._numbers = scope.numbers(
+            (), (concept for _, concepts in examples for concept in concepts)
+        )
         self._names = self._embed(self._numbers)
         self._projection = self._fit(examples)
 

@@ -102,7 +102,7 @@ def train_vectors(
         ):
             by_concept.setdefault(row, []).append(name)
         # A concept's names make one sentence, so that synonyms become each other's context.
-        names = (" ".join(each) for each in by_concept.values())
+        names = (" ".join(names) for names in by_concept.values())
         prose = chain.from_iterable(map(_SENTENCE_END.split, texts))
         return _train(_sentences(chain(names, prose)), seed, progress)
 
@@ -173,7 +173,7 @@ def _parse(path: Path) -> Arrays:
 
 def _is_text(entry: bytes, width: int) -> bool:
     values = entry.split()[1:]
-    return len(values) == width and all(re.fullmatch(rb"[-+.\deE]+", each) for each in values)
+    return len(values) == width and all(re.fullmatch(rb"[-+.\deE]+", value) for value in values)
 
 
 def _arrays(words: Sequence[str], vectors: Floats) -> Arrays:

@@ -24,7 +24,7 @@ def accept_above(project: Store, threshold: float, context: Context) -> ActionRe
     if len(predictions := stored_predictions(project, choice.method, list(states))) < len(states):
         propose(project, choice, context)
         predictions = stored_predictions(project, choice.method, list(states))
-    if predictions and all(each.confidence is None for each in predictions.values()):
+    if predictions and all(prediction.confidence is None for prediction in predictions.values()):
         raise CuratorError(
             f"The proposals of {choice.method} have no confidence, so none is above {threshold}. "
             "Run `curator propose --method combined` first."
