@@ -21,6 +21,7 @@ def create_finder(
 ) -> Finder:
     """The finder that `settings` names, with its indexes ready."""
     settings = settings or FinderSettings()
+    ontology = ontology.for_ranks(ranks := tuple(ranks), progress)
     if settings.method == "dictionary":
         from curator_app.finding.dictionary import DictionaryFinder
 

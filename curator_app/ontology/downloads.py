@@ -19,7 +19,8 @@ from curator_app.locations import data_folder, shipped_resources
 from curator_app.ontology.opening import open_ontology
 from curator_app.progress import Progress, silent
 
-OBO_FOUNDRY = "http://purl.obolibrary.org/obo/{}.obo"
+OBO_FOUNDRY = "http://purl.obolibrary.org/obo/{}.owl"
+REGISTRY = "https://obofoundry.org/registry/ontologies.jsonld"
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def find_download(key: str) -> Download:
             f"{key!r} names no ontology. Give one of {', '.join(listed)}, "
             "or the short name of another OBO Foundry ontology, such as po."
         )
-    return Download(key, key.upper(), "From the OBO Foundry", OBO_FOUNDRY.format(key), f"{key}.obo")
+    return Download(key, key.upper(), "From the OBO Foundry", OBO_FOUNDRY.format(key), f"{key}.owl")
 
 
 def download(
@@ -90,20 +91,36 @@ def download(
 
     Its name holds the date, so the release that a project already uses stays as it is.
     Nothing is left behind on failure, or when `progress` cancels.
-    A third of the OBO Foundry's ontologies have no OBO file, and then their OWL is taken.
+    An OBO Foundry ontology comes as OBO, which is quicker to read, if it keeps that file current.
     """
+    if entry.url == OBO_FOUNDRY.format(entry.key) and _lists_obo_file(entry, progress):
+        entry = _with_ending(entry, ".obo")
     try:
         return _fetch(entry, folder, api_key, progress)
     except _NotPublished:
         if not entry.url.endswith(".obo"):
             raise
-    url, file = (f"{each.removesuffix('.obo')}.owl" for each in (entry.url, entry.file))
-    return _fetch(replace(entry, url=url, file=file), folder, api_key, progress)
+    return _fetch(_with_ending(entry, ".owl"), folder, api_key, progress)
 
 
 def record_of(downloaded: Path) -> Path:
     """The file that says where and when an ontology was downloaded."""
     return downloaded.with_name(f"{downloaded.name}.download.json")
+
+
+def _with_ending(entry: Download, ending: str) -> Download:
+    url, file = (name.rpartition(".")[0] + ending for name in (entry.url, entry.file))
+    return replace(entry, url=url, file=file)
+
+
+def _lists_obo_file(entry: Download, progress: Progress) -> bool:
+    """An address that the registry does not list may serve a file that is years old."""
+    try:
+        registry = json.loads(b"".join(_chunks(replace(entry, url=REGISTRY), None, progress)))
+        listed = (ontology.get("products", ()) for ontology in registry["ontologies"])
+        return any(file.get("id") == f"{entry.key}.obo" for files in listed for file in files)
+    except (DownloadFailed, ValueError, LookupError, TypeError, AttributeError):
+        return False  # every member of the Foundry keeps its OWL file current
 
 
 def _fetch(entry: Download, folder: Path | None, api_key: str | None, progress: Progress) -> Path:

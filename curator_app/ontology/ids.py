@@ -9,6 +9,8 @@ TAXON = "NCBITaxon"
 
 _MESH_ID = re.compile(r"[CD](?:\d{6}|\d{9})", re.IGNORECASE)
 _PREFIX_AND_LOCAL = re.compile(r"([A-Za-z]\w*?)[:_] ?(\S+)")
+# EFO's OBO file abbreviates an address, as in efo:EFO_0000408 and ORDO:Orphanet_558.
+_TWICE_PREFIXED = re.compile(r"([a-z]+):(\1|(?<=ordo:)orphanet)_(\d+)", re.IGNORECASE)
 _GENE_PREFIXES = ("ncbigene", "ncbi_gene", "gene", "geneid", "entrez", "entrezgene")
 _TAXON_WORDS = {"tax", "taxa", "taxid", "taxon", "taxonomy", "ncbitaxon", "species"}
 _ADDRESSES = {
@@ -17,10 +19,12 @@ _ADDRESSES = {
     r"purl\.bioontology\.org/ontology/(mesh|omim|ncbitaxon)/(\w+)": r"\1:\2",
     r"id\.nlm\.nih\.gov/mesh/(?:\d{4}/)?(\w+)": r"MESH:\1",
     r"(?:cellosaurus\.org|web\.expasy\.org/cellosaurus)/(CVCL_\w+)": r"\1",
+    r"(?:ebi\.ac\.uk/(?:efo|cmpo|swo)|orpha\.net/ORDO)/([a-z]+)_(\d+)": r"\1:\2",
     r"omim\.org/entry/(\d+)": r"OMIM:\1",
     r"ncbi\.nlm\.nih\.gov/taxonomy/(?:\S*[?&]id=)?(\d+)(?:[/&]\S*)?": rf"{TAXON}:\1",
 }
 _PREFIXES = {
+    _TWICE_PREFIXED.pattern: r"\2:\3",
     r"obo:([a-z]\w*?)_([^_/#]+)": r"\1:\2",
     r"(?:species:)?(?:ncbi[ _:-]?)?(?:taxonomy|taxon|tax_?id|txid)[ _:]*(\d+)": rf"{TAXON}:\1",
     r"species:(?:ncbi:)?(\d+)": rf"{TAXON}:\1",
@@ -51,7 +55,7 @@ def as_curie(raw: str) -> str:
 
 def obo_id(text: str) -> str:
     """An id as an ontology gives it: a well-known address becomes its CURIE, all else stays."""
-    if not text.startswith("http"):
+    if not text.startswith("http") and not ("_" in text and _TWICE_PREFIXED.fullmatch(text)):
         # CTD names the source twice in ids of the Disease Ontology.
         return text.removeprefix("DO:") if text.startswith("DO:DOID:") else text
     return as_curie(text)

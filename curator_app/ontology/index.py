@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from curator_app.errors import CuratorError
 from curator_app.ontology import graph
+from curator_app.ontology.building import viruses
 from curator_app.ontology.building.indexing import part_arrays
 from curator_app.ontology.cache.pruning import mark_used
 from curator_app.ontology.cache.store import array_json, cached_arrays, load_arrays
@@ -52,6 +53,7 @@ class Ontology(ConceptTable):
         self._folder = folder
         self._derived: dict[str, Arrays] = {}
         self._search: NameSearch | None = None
+        self._for_species: Ontology | None = None
         mark_used(folder)
 
     def __repr__(self) -> str:
@@ -93,6 +95,28 @@ class Ontology(ConceptTable):
                 progress,
             )
         return Ontology(arrays, folder, self.source, self.checksum, self.root, own_terms=True)
+
+    def for_ranks(self, ranks: Iterable[str], progress: Progress = silent) -> Ontology:
+        """The same rows. Where `ranks` shut a virus out, its species has its names too."""
+        wanted = {rank.strip().lower() for rank in ranks}
+        if "species" not in wanted or "no rank" in wanted or "names_viruses" in self._arrays:
+            return self
+        if self._for_species is None:
+            self._for_species = self
+            if species_of := viruses.species_of_viruses(self):
+                folder = self._part_folder("names of viruses")
+                names = cached_arrays(
+                    folder / INDEX_FILE, lambda: viruses.name_arrays(self, species_of), progress
+                )
+                self._for_species = Ontology(
+                    self._arrays | names,
+                    folder,
+                    self.source,
+                    self.checksum,
+                    self.root,
+                    self.own_terms,
+                )
+        return self._for_species
 
     def restricted_to(self, ids: Iterable[str]) -> Ontology:
         """Only these concepts, with the links among them. Unknown ids are ignored."""

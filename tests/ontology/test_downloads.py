@@ -32,6 +32,10 @@ ANSWERS = {
     "/elsewhere": (302, {"Location": "ftp://127.0.0.1/go.obo"}, b""),
     "/hab.obo": (404, {}, PAGE),
     "/hab.owl": (200, {}, turtle().encode()),
+    "/kept.obo": (200, {}, BODY),
+    "/stale.obo": (200, {}, BODY),
+    "/stale.owl": (200, {}, turtle().encode()),
+    "/registry": (200, {}, b'{"ontologies": [{}, {"products": [{"id": "kept.obo"}]}]}'),
     "/busy.obo": (503, {}, PAGE),
     "/locked": (401, {}, b""),
 }
@@ -113,12 +117,25 @@ def test_a_failure_names_its_cause_and_keeps_the_earlier_file(
 
 
 def test_an_ontology_with_no_obo_file_comes_as_owl(server, tmp_path):
-    file = download(served(server, "/hab.obo", "hab"), tmp_path)
+    file = download(replace(served(server, "/hab.obo", "hab"), file="hab.obo"), tmp_path)
     assert (file.suffix, open_ontology(file).label("HAB:1")) == (".owl", "habitat")
     assert json.loads(record_of(file).read_text())["url"] == f"{server.url}/hab.owl"
     assert set(tmp_path.iterdir()) == {file, record_of(file)}
     with pytest.raises(DownloadFailed, match=r"answered 503.*busy\.obo"):
         download(served(server, "/busy.obo"), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "registry", "ending"),
+    [("kept", "/registry", ".obo"), ("stale", "/registry", ".owl"), ("stale", "/page", ".owl")],
+)
+def test_an_obo_file_is_taken_only_if_the_registry_lists_it(
+    server, curator, tmp_path, monkeypatch, name, registry, ending
+):
+    monkeypatch.setattr(downloads, "OBO_FOUNDRY", server.url + "/{}.owl")
+    monkeypatch.setattr(downloads, "REGISTRY", server.url + registry)
+    assert curator("download", name, "--to", tmp_path / "to")[0] == 0
+    assert {file.suffix for file in (tmp_path / "to").iterdir()} == {ending, ".json"}
 
 
 def test_cancelling_leaves_nothing(server, tmp_path):
@@ -147,7 +164,7 @@ def test_a_missing_or_wrong_key_says_where_to_get_one(server, tmp_path):
 
 
 def test_any_obo_foundry_name_is_known_and_a_path_is_not():
-    assert find_download("PO").url == "http://purl.obolibrary.org/obo/po.obo"
+    assert find_download("PO").url == "http://purl.obolibrary.org/obo/po.owl"
     with pytest.raises(CuratorError, match="taxonomy, medic"):
         find_download("../go")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -29,8 +30,8 @@ MOST_TRIES_AS_ASKED = 8
 MAX_REPLY_BYTES = 256 * limits.MIB
 _LONGEST_QUERY_IN_ADDRESS = 1800
 """NCBI asks for a POST for long searches, such as a systematic review's."""
-_FAILURES_BEFORE_GIVING_UP = 2
 _SECONDS_BETWEEN_CHECKS = 0.1
+_ERROR_BYTES = 4096
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ class Service:
     path: str
     seconds_between_requests: float
     takes_post: bool = False
+    failures_before_giving_up: int = 2
+    """In a row, each after all its tries."""
+    fails_by_paper: bool = False
+    """It answers 500, or nonsense, for a paper that it lacks. That says nothing of the next."""
 
 
 class ServiceError(CuratorError):
@@ -50,6 +55,16 @@ class ServiceError(CuratorError):
     def __init__(self, message: str, status: int = 0) -> None:
         super().__init__(message)
         self.status = status
+
+
+class KeyRefused(CuratorError):
+    """The user's key is wrong, so asking again, or for another paper, is of no use."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The NCBI does not accept your API key. Copy it again from your NCBI account's "
+            "settings, or go without: leave out --api-key, and unset NCBI_API_KEY."
+        )
 
 
 class BadReply(Exception):
@@ -64,8 +79,8 @@ class Connection:
         self._base_url = base_url and base_url.rstrip("/")
         self._check = check
         self._free_at: dict[str, float] = {}
-        self._failures: Counter[str] = Counter()
-        self._given_up: dict[str, str] = {}
+        self._failures: Counter[Service] = Counter()
+        self._given_up: dict[Service, str] = {}
 
     def get(
         self,
@@ -77,11 +92,11 @@ class Connection:
         """The parsed reply. A service that keeps failing is not asked again."""
         import httpx
 
-        if service.name in self._given_up:
-            raise ServiceError(self._given_up[service.name])
+        if service in self._given_up:
+            raise ServiceError(self._given_up[service])
         waits = iter(RETRY_SECONDS)
-        for _ in range(MOST_TRIES_AS_ASKED):
-            asked = None
+        for tried in range(MOST_TRIES_AS_ASKED):
+            asked, is_about_paper = None, False
             try:
                 parsed = parse(self._request(service, path, parameters))
             except httpx.HTTPStatusError as error:
@@ -89,27 +104,30 @@ class Connection:
                 if status < 500 and status not in (408, 429):
                     raise ServiceError(f"{service.name}: {cause}", status) from error
                 asked = _seconds(error.response.headers.get("Retry-After", ""))
+                is_about_paper = status == 500
             except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects) as error:
                 raise ServiceError(f"{service.name}: {cause_of(error)}") from error
             except httpx.HTTPError as error:
                 cause = cause_of(error)
             except BadReply as error:
-                cause = str(error)
+                cause, is_about_paper = str(error), True
             else:
-                self._failures[service.name] = 0
+                self._failures[service] = 0
                 return parsed
+            if service.fails_by_paper and is_about_paper and tried:
+                raise ServiceError(f"{service.name}: {cause}")
             wait = next(waits, None) if asked is None else asked
             if wait is None:
                 break
             if wait > LONGEST_WAIT_SECONDS:
                 cause = f"it asks not to be called for {wait / 60:.0f} minutes"
-                self._failures[service.name] = _FAILURES_BEFORE_GIVING_UP
+                self._failures[service] = service.failures_before_giving_up
                 break
             self._free_at[service.name] = max(self._free_at[service.name], time.monotonic() + wait)
         problem = f"{service.name}: {cause}"
-        self._failures[service.name] += 1
-        if self._failures[service.name] >= _FAILURES_BEFORE_GIVING_UP:
-            self._given_up[service.name] = problem
+        self._failures[service] += 1
+        if self._failures[service] >= service.failures_before_giving_up:
+            self._given_up[service] = problem
         raise ServiceError(problem)
 
     def _request(self, service: Service, path: str, parameters: Mapping[str, str]) -> bytes:
@@ -136,6 +154,8 @@ class Connection:
             else:
                 request = self._client.stream("GET", url, params=parameters)
             with request as response:
+                if response.is_client_error and "api_key" in parameters:
+                    check_key(next(response.iter_bytes(_ERROR_BYTES), b""))
                 response.raise_for_status()
                 for chunk in response.iter_bytes():
                     body += chunk
@@ -145,6 +165,12 @@ class Connection:
             reply.set_exception(error)
         else:
             reply.set_result(bytes(body))
+
+
+def check_key(reply: bytes) -> None:
+    """Raise `KeyRefused` if the reply says so. It quotes the key, and so is never shown."""
+    if re.search(rb"api.key (is )?(invalid|not)|invalid api.key", reply[:_ERROR_BYTES], re.I):
+        raise KeyRefused
 
 
 def _seconds(retry_after: str) -> float | None:

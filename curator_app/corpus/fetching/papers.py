@@ -122,7 +122,8 @@ class _Fetch:
             pmids, count, ignored = self._services.search(query)
         except ServiceError as error:
             if is_alone:
-                raise CuratorError(f"The search failed. {error}. Try again later.") from error
+                remedy = "Check the query." if error.status in (400, 414) else "Try again later."
+                raise CuratorError(f"The search failed. {error}. {remedy}") from error
             self.batch.failed[query] = str(error)
             return []
         if not count:

@@ -15,6 +15,7 @@ from curator_app.corpus.fetching.connection import (
     Parsed,
     Service,
     ServiceError,
+    check_key,
 )
 from curator_app.corpus.formats.bioc import json_format
 from curator_app.corpus.inputs import Inputs
@@ -34,13 +35,20 @@ PUBMED = Service(
     "PubMed", "https://eutils.ncbi.nlm.nih.gov", "/entrez/eutils", 0.35, takes_post=True
 )
 PUBMED_WITH_KEY = replace(PUBMED, seconds_between_requests=0.11)
-PUBTATOR = Service("PubTator3", "https://www.ncbi.nlm.nih.gov", "/research/pubtator3-api", 0.35)
+PUBTATOR = Service(
+    "PubTator3",
+    "https://www.ncbi.nlm.nih.gov",
+    "/research/pubtator3-api",
+    0.35,
+    fails_by_paper=True,
+)
 EUROPE_PMC = Service("Europe PMC", "https://www.ebi.ac.uk", "/europepmc/webservices/rest", 0.2)
+FULL_TEXTS = replace(EUROPE_PMC, failures_before_giving_up=5, fails_by_paper=True)
 
 ADDRESS_VARIABLE, KEY_VARIABLE = "CURATOR_FETCH_FROM", "NCBI_API_KEY"
 """The environment's settings for an address that stands in for all services, and for the key."""
 
-MOST_SEARCH_RESULTS = 10_000
+MOST_SEARCH_RESULTS = 9_999
 IDS_IN_A_REQUEST = 100
 IDS_IN_A_SEARCH = 20
 
@@ -50,7 +58,7 @@ class LiteratureServices:
 
     def __init__(self, connection: Connection, api_key: str | None) -> None:
         self._connection = connection
-        self._api_key = api_key
+        self._api_key = (api_key or "").strip()
 
     def search(self, query: str) -> tuple[list[str], int, list[str]]:
         """The PMIDs that a query finds, how many there are in all, and the phrases it ignored."""
@@ -71,7 +79,7 @@ class LiteratureServices:
     def full_text(self, pmcid: str) -> Document | None:
         """None if the article is not open."""
         try:
-            return self._connection.get(EUROPE_PMC, f"{pmcid}/fullTextXML", {}, _article)
+            return self._connection.get(FULL_TEXTS, f"{pmcid}/fullTextXML", {}, _article)
         except ServiceError as error:
             if error.status == 404:
                 return None
@@ -104,6 +112,7 @@ def _source(service: Service, reply: bytes) -> Source:
 def _root(service: Service, reply: bytes, *expected: str) -> Element:
     """Errors come under status 200 too: as JSON, as a web page, or as an ERROR element."""
     if reply.lstrip().startswith(b"{"):
+        check_key(reply)
         raise BadReply(f"it answered {excerpt(str(_json(reply).get('error', 'with JSON')))}")
     tags = opening_tags(decode_head(reply[:4096]))
     if not tags or tags[0].lower() == "html":

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from curator_app.corpus.inputs import Inputs, name_parts
+from curator_app.corpus.literature.unread_lists import seems_a_list
 from curator_app.corpus.model import Document
 from curator_app.files.sources import Source
 from curator_app.files.text import decode, numbered_lines
@@ -37,5 +38,11 @@ def read(source: Source, inputs: Inputs) -> list[Document]:
             "(PubTator needs its ID|t|title lines); read it as plain text, with no mentions",
             source,
             number,
+        )
+    elif seems_a_list(text):
+        inputs.notices.note(
+            "looks like a list of several papers, but was read as one text. Export the list as "
+            "RIS, and give that.",
+            source,
         )
     return [Document(name_parts(source)[1], text, source=source.location)]

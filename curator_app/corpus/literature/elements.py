@@ -6,11 +6,12 @@ import re
 from collections.abc import Collection, Iterator
 from xml.etree.ElementTree import Element
 
-from curator_app.corpus.literature.paper_text import one_line
+from curator_app.corpus.literature.paper_text import is_mark_after_word, one_line
 
 _PROLOG = re.compile(r"<!--.*?-->|<\?.*?\?>", re.DOTALL)
 _TAG = re.compile(r"<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)")
 _NOT_TEXT = ("tex-math", "annotation", "annotation-xml", "object-id", "alt-text", "institution-id")
+_MARKS = ("bibr", "fn", "table-fn", "aff", "corresp", "author-notes", None)
 _SET_OFF = frozenset(
     {"p", "break", "title", "label", "list-item", "term", "def", "td", "th", "disp-formula"}
     | {"surname", "given-names", "name"}
@@ -35,11 +36,26 @@ def first_text(element: Element, *paths: str) -> str:
 def _pieces(element: Element, without: Collection[str]) -> Iterator[str]:
     # A reference may be bare fields, with no punctuation or spaces between them.
     is_fields = element.tag in ("element-citation", "nlm-citation", "citation", "person-group")
-    yield element.text or ""
+    yield (before := element.text or "")
     for child in element:
         if child.tag not in _NOT_TEXT and child.tag not in without:
             inner = "".join(_pieces(child, without))
             if child.tag in _SET_OFF or is_fields:
                 inner = f" {inner}" if (child.tail or " ")[0] in ",.;:)" else f" {inner} "
+            elif _is_raised_mark(child, inner, before):
+                inner = f" {inner}"
             yield inner
+            before = inner
         yield child.tail or ""
+        before = child.tail or before
+
+
+def _is_raised_mark(element: Element, text: str, before: str) -> bool:
+    """A citation or footnote's mark would spoil the word that it touches. The 2 of Ca2+ is none."""
+    if not before[-1:].isalnum() or not text[:1].isalnum():
+        return False
+    if element.tag == "xref":
+        return element.get("ref-type") in _MARKS or element.find("sup") is not None
+    return element.tag == "sup" and (
+        element.find("xref") is not None or bool(is_mark_after_word(before, text))
+    )

@@ -13,13 +13,24 @@ from curator_app.files.text import excerpt
 from curator_app.notices import Notices
 
 _COLUMNS = {
-    "title": ("title", "article title", "document title", "paper title", "primary title", "ti"),
-    "abstract": ("abstract", "abstract note", "abstract text", "abstracts", "ab"),
-    "pmid": ("pmid", "pubmed id", "medline pmid", "pubmed", "pmids"),
+    "title": (
+        "title", "article title", "document title", "paper title", "primary title",
+        "title primary", "item title", "record title", "ti", "t1", "titre", "titel", "título",
+    ),
+    "abstract": (
+        "abstract", "abstract note", "abstract text", "abstracts", "notes abstract", "ab", "n2",
+        "résumé", "zusammenfassung", "resumen", "resumo",
+    ),
+    "pmid": ("pmid", "pubmed id", "medline pmid", "pubmed", "pmids", "pm"),
     "pmcid": ("pmcid", "pmc id", "pmc"),
-    "doi": ("doi", "di", "dois"),
-    "year": ("year", "publication year", "pub year", "py", "publication date", "date"),
-    "journal": ("journal", "journal/book", "source title", "publication title", "source", "so"),
+    "doi": ("doi", "di", "dois", "item doi", "article doi", "do", "doi link"),
+    "year": (
+        "year", "publication year", "pub year", "py", "published year", "publication date", "date",
+    ),
+    "journal": (
+        "journal", "journal/book", "source title", "publication title", "periodical full",
+        "journal title", "journal name", "source", "so",
+    ),
     "id": ("id", "document", "document id", "doc id", "article id"),
     "address": ("url", "link"),
     # With one of these, the rows are mentions in papers.

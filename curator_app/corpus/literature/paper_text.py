@@ -16,6 +16,9 @@ from curator_app.notices import Notices
 
 _INLINE_TAG = re.compile(r"</?(?:i|b|u|em|strong|su[bp]|inf|sc|italic|bold|span)(?: \w+=[^<>]*)?>")
 _BLOCK_TAG = re.compile(r"</?(?:jats:\w+|p|br|h[1-6]) ?/?>")
+_RAISED = re.compile(r"<sup>([^<>]*)</sup>")
+_MARK = re.compile(r"(?:[0-9]{1,3}|[a-h])(?: ?[-–,] ?(?:[0-9]{1,3}|[a-h]))*[,.;:)]*")
+_WORD_END = re.compile("[A-Za-z][a-z]{3}")
 _ENTITY = re.compile(r"&#?\w+;")
 _PLACEHOLDER = re.compile(r"\W*(no abstract( is)?( available)?|n/?a|nan|none|null)\W*", re.I)
 
@@ -64,9 +67,19 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def is_mark_after_word(before: str, raised: str) -> bool:
+    """Whether raised characters cite or point to a note, as no unit or symbol precedes them."""
+    return bool(_MARK.fullmatch(raised.strip()) and _WORD_END.search(before[-4:]))
+
+
 def without_markup(text: str) -> str:
     """Less the HTML that reference managers leave in titles and abstracts; `p<0.05` stays."""
-    text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", text))
+
+    def set_off(raised: re.Match[str]) -> str:
+        before = raised.string[max(raised.start() - 4, 0) : raised.start()]
+        return f" {raised[1]}" if is_mark_after_word(before, raised[1]) else raised[1]
+
+    text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", _RAISED.sub(set_off, text)))
     return one_line(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import astuple, replace
 
 from curator_app.corpus.literature.paper_ids import PaperId, ids_of
+from curator_app.corpus.literature.titles import titles_differ
 from curator_app.corpus.model import Citation, Document
 from curator_app.files.sources import Source
 from curator_app.files.text import counted
@@ -15,10 +17,30 @@ from curator_app.notices import Notices
 def same_paper(first: Citation, second: Citation) -> bool:
     """Judged by the best kind of id that both have: the PMID, else the DOI, else the PMCID.
 
-    So the abstracts of one meeting, which may share a DOI, are told apart by their PMIDs.
+    Only a PMID is enough alone. The abstracts of one meeting share a DOI, and so may a paper
+    and its supplement or a comment on it, so with a DOI or PMCID alone the titles must agree.
     """
     theirs = dict(ids_of(second))
-    return next((theirs[kind] == value for kind, value in ids_of(first) if kind in theirs), False)
+    agreed = {kind: theirs[kind] == value for kind, value in ids_of(first) if kind in theirs}
+    if not next(iter(agreed.values()), False):
+        return False
+    is_sure = "pmid" in agreed or sum(agreed.values()) > 1
+    return is_sure or not titles_differ(first.title, second.title)
+
+
+def is_other_paper(first: Document, second: Document) -> bool:
+    """Whether two texts under one id are surely different papers, and not two versions of one."""
+    ours, theirs = first.citation, second.citation
+    if ids_of(ours) and ids_of(theirs):
+        return not same_paper(ours, theirs)
+    if ours.title and theirs.title:
+        return titles_differ(ours.title, theirs.title)
+    return bool(ours.title or theirs.title) and not _share_words(first.text, second.text)
+
+
+def _share_words(first: str, second: str) -> bool:
+    ours, theirs = (set(re.findall(r"\w{4,}", text.lower())) for text in (first, second))
+    return 2 * len(ours & theirs) >= min(len(ours), len(theirs))
 
 
 def has_full_text(document: Document) -> bool:
@@ -39,9 +61,9 @@ def merged_citation(first: Citation, second: Citation) -> Citation:
 
 def one_paper(first: Document, second: Document) -> Document:
     """Two copies as one: the text that has mentions, else the fuller, with all that both cite."""
-    kept = max(first, second, key=lambda each: (bool(each.mentions), fullness(each)))
+    kept = max(first, second, key=lambda copy: (bool(copy.mentions), fullness(copy)))
     # What a database says of a paper is surer than what was read off its first page.
-    surer, other = sorted((first, second), key=lambda each: bool(each.pages))
+    surer, other = sorted((first, second), key=lambda copy: bool(copy.pages))
     citation = merged_citation(surer.citation, other.citation)
     id = kept.id if kept.mentions else citation.pmid or citation.doi or kept.id
     return replace(kept, id=id, citation=citation)
@@ -79,6 +101,7 @@ def _can_join(first: Document, second: Document) -> bool:
         bool(ids_of(first.citation) or ids_of(second.citation))
         and not (first.mentions and second.mentions)
         and same_paper(_cited(first), _cited(second))
+        and not is_other_paper(first, second)  # a file's name may only look like a PMID
     )
 
 

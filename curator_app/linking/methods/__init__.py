@@ -36,4 +36,5 @@ def create_method(
         raise CuratorError(f"There is no method {name!r}. Choose from {', '.join(METHOD_NAMES)}.")
     module, _, class_name = _CLASSES[name].rpartition(".")
     method_class: type[Method] = getattr(import_module(f"{__name__}.{module}"), class_name)
-    return method_class(ontology, settings or Settings(), context or Context())
+    settings = settings or Settings()
+    return method_class(ontology.for_ranks(settings.ranks), settings, context or Context())

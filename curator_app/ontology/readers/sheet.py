@@ -6,7 +6,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import repeat
+from itertools import compress, repeat
+from operator import not_
 from typing import NamedTuple
 
 from curator_app.files.sources import Source
@@ -15,6 +16,7 @@ from curator_app.notices import Notices
 from curator_app.ontology.building.draft import Draft
 from curator_app.ontology.concept import NameKind
 from curator_app.ontology.ids import obo_id
+from curator_app.ontology.readers.retired_rows import YES, retired_rows
 from curator_app.ontology.readers.sheet_columns import COLUMNS, identifying_columns
 from curator_app.ontology.readers.vocabulary import OWL
 from curator_app.progress import Progress, tracked
@@ -22,7 +24,6 @@ from curator_app.progress import Progress, tracked
 # A semicolon in brackets is part of a name, as in t(9;22). A comma always is.
 _LIST_SEPARATOR = re.compile(r"[\r\n]|;(?![^()\[\]]{0,200}[)\]])")
 _NO_PARENT = (f"{OWL}Thing", "owl:Thing", "-")
-_YES = ("true", "yes", "y", "x", "1", "obsolete", "deprecated", "vrai", "wahr")
 
 
 class _Record(NamedTuple):
@@ -55,6 +56,7 @@ def read(source: Source, draft: Draft, progress: Progress) -> None:
     if columns and rows:
         draft.id_column = rows[0].header[rows[0].positions["id"][0]]
 
+    rows = _less_retired(rows, "id" if columns else "name", draft)
     flags_obsolete = any(_column(rows, "obsolete"))
     labels: dict[str, str] = {}
     children: list[tuple[str, _Record]] = []
@@ -87,6 +89,21 @@ def read(source: Source, draft: Draft, progress: Progress) -> None:
     _add_parents(children, labels, draft)
 
 
+def _less_retired(rows: list[Row], id_field: str, draft: Draft) -> list[Row]:
+    """An id with both kinds of row stays, since only one of its names or periods has ended."""
+    retired = retired_rows(rows)
+    if not any(retired):
+        return rows
+    in_use = {row[id_field] for row in compress(rows, map(not_, retired))}
+    for row in compress(rows, retired):
+        if row[id_field] and row[id_field] not in in_use:
+            draft.file = row.file
+            draft.add_obsolete(obo_id(row[id_field]), _ids(_values(row, "replaced_by")))
+            message = f"{row[id_field]} is marked as retired, and is never proposed"
+            draft.warn("note", "retired", message, row.line)
+    return list(compress(rows, map(not_, retired)))
+
+
 def _records(rows: list[Row]) -> Iterator[_Record]:
     """Column by column, so that those which the sheet lacks cost nothing."""
     present = {field for row in rows for field in row.positions}
@@ -113,7 +130,7 @@ def _column(rows: list[Row], field: str) -> list[str]:
 def _add_record(concept_id: str, record: _Record, draft: Draft) -> None:
     for alias in _ids(record.alt_ids) if record.alt_ids else ():
         draft.add_alias(alias, concept_id)
-    if record.obsolete.lower() in _YES or record.replaced_by:
+    if record.obsolete.lower() in YES or record.replaced_by:
         draft.add_obsolete(concept_id, _ids(record.replaced_by))
         return
     concept = draft.add_concept(concept_id)

@@ -9,6 +9,7 @@ from curator_app.files.tables import Columns, header_fields, read_table
 from curator_app.files.text import decode
 from curator_app.files.workbooks import first_rows
 from curator_app.notices import Notices
+from curator_app.ontology.readers import retired_rows
 
 COLUMNS = {
     "id": (
@@ -36,7 +37,8 @@ COLUMNS = {
     "rank": ("rank",),
     "alt_ids": ("alt ids", "alt id", "alternative ids", "alternative id", "old ids", "old id"),
     "obsolete": ("obsolete", "is obsolete", "deprecated"),
-    "replaced_by": ("replaced by",),
+    "replaced_by": ("replaced by", "superseded by", "merged into"),
+    **retired_rows.COLUMNS,
 }  # fmt: skip
 
 _CODE_LISTS = (

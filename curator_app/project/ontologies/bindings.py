@@ -77,7 +77,7 @@ def ontology_of(
                 "that the new release affects.",
                 binding.path,
             )
-        project.open_ontologies[binding.id] = ontology
+        project.open_ontologies[binding.id] = ontology.for_ranks(binding.ranks, progress)
     return project.open_ontologies[binding.id]
 
 
@@ -169,7 +169,7 @@ def _insert(
     binding = insert_binding(
         project, Binding(0, key, *described, path, *part, tuple(places.items()))
     )
-    project.open_ontologies[binding.id] = ontology
+    project.open_ontologies[binding.id] = ontology.for_ranks(binding.ranks)
     return binding
 
 

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from curator_app.corpus.literature.pdf.opening import opened_pdf
 from curator_app.errors import InputError
 
 if TYPE_CHECKING:
@@ -33,11 +34,11 @@ def draw_page(path: Path, number: int, width: int, words: str) -> PagePicture:
     import pypdfium2
 
     try:
-        with closing(pypdfium2.PdfDocument(path)) as pdf:
+        with opened_pdf(path) as pdf:
             page = pdf[number - 1]
             scale = min(width / page.get_width(), TALLEST * width / page.get_height())
-            bitmap = page.render(scale=scale, rev_byteorder=True)
-            pixels, place = bitmap.to_numpy()[:, :, :3].copy(), bitmap.get_posconv(page)
+            with closing(page.render(scale=scale, rev_byteorder=True)) as bitmap:
+                pixels, place = bitmap.to_numpy()[:, :, :3].copy(), bitmap.get_posconv(page)
             tops = []
             for left, bottom, right, top in _boxes_of(words, page):
                 corners = place.to_bitmap(left, top), place.to_bitmap(right, bottom)

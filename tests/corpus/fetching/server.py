@@ -40,7 +40,7 @@ class Services:
         return [each for each in self.requests if each.tool == tool]
 
     def answer(self, tool, parameters):
-        """A body; or a status and headers; or None, to stay silent until the test is over."""
+        """A body; or a status, headers and perhaps a body; or None, to stay silent."""
         if self.replies.get(tool):
             return self.replies[tool].pop(0)
         match tool:
@@ -76,7 +76,7 @@ def serving():
             if reply is None:
                 services.release.wait()
                 return
-            status, headers, body = (*reply, "") if isinstance(reply, tuple) else (200, {}, reply)
+            status, headers, body = (200, {}, reply) if isinstance(reply, str) else (*reply, "")[:3]
             self.send_response(status)
             for header in headers.items():
                 self.send_header(*header)

@@ -84,6 +84,37 @@ def test_the_full_text_comes_where_it_is_open_and_only_if_wanted(fetch, services
     assert len(services.asked("fullTextXML")) == 2
 
 
+@pytest.mark.parametrize("refusal", [(500, {}), "", "<html>Not found</html>"])
+def test_closed_papers_do_not_keep_the_open_ones_away(curator, services, tmp_path, refusal):
+    pmids = [str(pmid) for pmid in range(1001, 1008)]
+    services.pmcids = {pmid: f"PMC{pmid}" for pmid in pmids}
+    services.replies["fullTextXML"] = [refusal] * 12 + [ARTICLE]
+    curator("new", project := tmp_path / "p.curator")
+    assert curator("fetch", project, *pmids)[0] == 0
+    with Store.read(project) as saved:
+        assert [has_full_text(saved.document(pmid)) for pmid in pmids] == [False] * 6 + [True]
+
+
+def test_full_texts_are_given_up_when_their_service_is_down(fetch, services):
+    services.pmcids = {str(pmid): f"PMC{pmid}" for pmid in range(1001, 1009)}
+    services.replies["fullTextXML"] = [(503, {})] * 20
+    batch, said = fetch(" ".join(services.pmcids))
+    assert (len(batch.documents), len(services.asked("fullTextXML"))) == (8, 10)
+    assert "503" in said
+
+
+@pytest.mark.parametrize("wanted", [["1001"], ["--query", "gout"]])
+@pytest.mark.parametrize("status", [400, 200])
+def test_a_wrong_key_is_named_at_once_and_never_shown(curator, services, tmp_path, wanted, status):
+    refusal = status, {}, '{"error":"API key invalid","api-key":"s3cret","type":"invalid"}'
+    services.replies = {"efetch.fcgi": [refusal] * 9, "esearch.fcgi": [refusal] * 9}
+    curator("new", project := tmp_path / "p.curator")
+    code, out, err = curator("fetch", project, *wanted, "--api-key", "s3cret")
+    assert (code, len(services.requests)) == (1, 1)
+    assert "--api-key" in err
+    assert "s3cret" not in out + err
+
+
 def test_a_real_doi_gives_its_abstract_and_pubtators_annotations(fetch, services, real):
     services.replies = {
         "search": [real("europepmc-search_pmid_22663011.json")],

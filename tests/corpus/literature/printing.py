@@ -12,7 +12,7 @@ def lines(texts, x=50, y=100, size=10, bold=False, step=None):
     ]
 
 
-def pdf(*pages, title="", trailer="", fonts=FONTS):
+def pdf(*pages, title="", trailer="", fonts=FONTS, rotate=0):
     """Each page is a list of `lines`, drawn in that order."""
     resources = "".join(
         f"/F{number}<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding/WinAnsiEncoding>>"
@@ -31,7 +31,7 @@ def pdf(*pages, title="", trailer="", fonts=FONTS):
         )
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<<{resources}>>>>"
-            f"/Contents {len(objects) + 2} 0 R>>",
+            f"/Rotate {rotate}/Contents {len(objects) + 2} 0 R>>",
             f"<</Length {len(drawn)}>>\nstream\n{drawn}\nendstream",
         ]
     data, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"

@@ -1,3 +1,5 @@
+import pytest
+
 from curator_app.corpus import Document
 from curator_app.corpus.literature.moved_mentions import moved_mentions
 from curator_app.corpus.model import Citation
@@ -49,3 +51,19 @@ def test_mentions_move_to_another_copy_of_the_text_or_are_counted_as_lost():
     )
     assert [(e.text, e.start) for e in moved] == [("TNF‐α", 8), ("CD4+", 33), ("gout", 47)]
     assert lost == 1
+
+
+@pytest.mark.parametrize(
+    ("marked", "text"),
+    [
+        ('gout<sup><xref ref-type="bibr">12</xref></sup>', "gout 12"),
+        ('<italic>HIV</italic><xref ref-type="bibr"><sup>3</sup></xref>', "HIV 3"),
+        ('gout<xref ref-type="table-fn">b</xref>', "gout b"),
+        ("gout<sup>4–6</sup>", "gout 4–6"),
+        ("5 cm<sup>2</sup> of CD4<sup>+</sup>, 10<sup>6</sup>", "5 cm2 of CD4+, 106"),
+        ('Table S<xref ref-type="table">1</xref>', "Table S1"),
+    ],
+)
+def test_a_raised_citation_or_note_is_no_part_of_the_word_before(tmp_path, marked, text):
+    (paper,), _ = load(tmp_path, {"in.nxml": ARTICLE.replace("We saw gout.", marked)})
+    assert outline(paper)[1] == ("abstract", "", text)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from curator_app.corpus import read_documents
@@ -232,3 +234,25 @@ def test_a_list_of_keywords_is_no_heading(tmp_path):
         "Introduction",
     ]
     assert "Keywords: gout, oats, cold" in of_kind(document, "body")
+
+
+@pytest.mark.parametrize("rotate", [90, 180, 270])
+def test_a_page_that_is_shown_turned_reads_as_an_upright_one(tmp_path, rotate):
+    words = [
+        (word, x + 6 * match.start(), y, size, bold)
+        for text, x, y, size, bold in lines(LEFT, y=200)
+        for match in re.finditer(r"\S+", text)
+        for word in [match[0]]
+    ]
+    page = lines(TITLE, size=16) + words
+    (upright,), _ = load(tmp_path, {"in.pdf": pdf(page)})
+    (turned,), _ = load(tmp_path, {"in.pdf": pdf(page, rotate=rotate)})
+    assert "Gout is an old disease of the joints" in upright.text
+    assert turned.text == upright.text
+
+
+def test_a_raised_citation_is_set_off_but_a_genes_number_is_not(tmp_path):
+    prose = lines(["Mice that lack Notch1 have no brucellosis"], y=200)
+    page = [*lines(TITLE, size=16), *prose, *lines(["12"], 50 + 6 * 41, 196, 7)]
+    (read,), _ = load(tmp_path, {"in.pdf": pdf(page)})
+    assert read.text.endswith("lack Notch1 have no brucellosis 12")

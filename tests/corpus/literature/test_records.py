@@ -195,3 +195,58 @@ def test_real_files_give_a_document_for_each_record(corpora, pattern, opening):
         papers = read_documents([path])
         assert len(papers) == path.read_text(encoding="utf-8").count(opening), path.name
         assert all(each.citation.title and each.citation.year for each in papers), path.name
+
+
+@pytest.mark.parametrize(
+    "tag", ["{}  -  ", "{} - ", "{}- ", "{}\t-\t", "{}\xa0\xa0–\xa0", "  {}  - ", "{}  -"]
+)
+@pytest.mark.parametrize("order", ["TY TI AB KW DO ER", "DO TY TI AB KW ER", "TI AB KW DO ER"])
+def test_ris_is_read_however_its_tags_are_spaced_and_ordered(tmp_path, tag, order):
+    def record(number):
+        fields = {"TY": "JOUR", "TI": f"Trial {number}", "AB": "We saw\nIL-6 rise.", "KW": "gout"}
+        fields |= {"DO": f"10.5555/{number}", "ER": ""}
+        tagged = "".join(f"{tag.format(name)}{fields[name]}\n" for name in order.split())
+        return f"Record #{number} of 2\nProvider: A Publisher\n\n{tagged}\n"
+
+    papers, notices = load(tmp_path, {"in.txt": record(1) + record(2)}, "in.txt")
+    assert [(paper.id, paper.text) for paper in papers] == [
+        (f"10.5555/{number}", f"Trial {number}\nWe saw IL-6 rise.") for number in (1, 2)
+    ]
+    assert notices == []
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "@article{ WOS:1,\nAuthor = {Doe, J},\n}",
+        "% Saved today\n  @Article (a b,\n title = {Gout})",
+        "@article{,\n title = {Gout}}",
+        '[{"id": "a", "title": "Gout", "container-title": "Toes"}]',
+        "%A Doe, J\n%T Gout\n%X We saw it.\n",
+        "Reference Type:  Journal Article\nRecord Number: 1\nTitle: Gout\n",
+        "PT J\nAU Doe, J\nTI Gout\nER\n",
+        "Record #1 of 2\nID: CN-1\nAU: Doe J\nTI: Gout\n",
+        "Search for: gout\n\n<1>\nVN  - Ovid Technologies\nTI  - Gout\n",
+        "<1>\r\nAccession Number\r\n  1\r\nTitle\r\n  Gout\r\n",
+        "RECORD 1\nTITLE\n  Gout\n",
+        "Scopus\nEXPORT DATE: 1 May 2024\n\nDoe J.\nGout\n",
+        "TI: Gout\nAU: Doe J\nAB: We saw it.\n",
+    ],
+)
+def test_the_lists_of_other_databases_are_refused(tmp_path, listed):
+    with pytest.raises(InputError, match="RIS"):
+        load(tmp_path, {"list.txt": listed}, "list.txt")
+
+
+@pytest.mark.parametrize(
+    "record", ["Title: Gout\nAbstract: We saw it.\n\n", "Doe J. Gout. 2020. PMID: 77001.\n\n"]
+)
+def test_a_list_in_no_known_format_is_one_text_with_a_warning(tmp_path, record):
+    assert len(load(tmp_path, {"list.txt": record * 3}, "list.txt")[1]) == 1
+    assert load(tmp_path, {"list.txt": record}, "list.txt")[1] == []
+
+
+def test_refworks_table_is_a_table_of_papers(tmp_path):
+    table = "Title Primary\tPeriodical Full\tAbstract\nGout\tToes\tIt hurts<sup>1,2</sup>.\n"
+    (paper,), _ = load(tmp_path, {"in.tsv": table})
+    assert (paper.text, paper.citation.journal) == ("Gout\nIt hurts 1,2.", "Toes")

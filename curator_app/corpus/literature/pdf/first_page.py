@@ -18,6 +18,17 @@ _KIND_OF_PAPER = re.compile(
 )
 _NAME_WITH_MARK = re.compile(r"[A-Z][\w.'’-]* [A-Z][a-zà-ž]{2,},?[0-9*∗†‡][0-9*∗†‡,]*(?:$| )")
 _WITHIN_NAMES = re.compile(r"and|van|von|de[lnr]?|d[aiou]s?|l[ae]|[a-z]\b.*|[^a-z].*")
+_SUPPLEMENT = re.compile(
+    r"\W*(?:(?:online|electronic|web|S\d+) )?(?:"
+    r"(?:supplementa(?:ry|l)|supporting)(?: online)? (?:information|materials?|data|methods"
+    r"|figures?|tables?|appendix|files?|text|content|notes?|results)"
+    r"|supplement to|(?:online|data) supplement|appendix|additional file)\b",
+    re.IGNORECASE,
+)
+# As Elsevier, Springer, Wiley, PLOS and people name them.
+_SUPPLEMENT_FILE = re.compile(
+    r"(?:^|[\W_])(?:mmc\d+|MOESM\d+|sup-\d{4}|s\d{3}$|suppl?(?:ement(?:ary|al)?)?\d*$)", re.I
+)
 _DATED = re.compile(
     r"(?:©|\(c\)|copyright|published)[^0-9]{0,30}(?:[0-9]{1,2}\D{1,12})?(\d{4})", re.I
 )
@@ -86,6 +97,16 @@ def title_lines(block: TextBlock, blocks: Sequence[TextBlock]) -> list[TextLine]
             break
         lines.append(line)
     return lines
+
+
+def is_supplement(title: Sequence[TextLine], page: Sequence[TextLine], file_stem: str) -> bool:
+    """Whether it says so in, above or right under its title. Lower down, papers point to theirs."""
+    above = [line for line in page if line.y <= title[-1].y + 1]
+    below = sorted((line for line in page if line.y > title[-1].y + 1), key=lambda line: line.y)
+    return (
+        any(_SUPPLEMENT.match(line.text) for line in (*above, *below[:1]))
+        or _SUPPLEMENT_FILE.search(file_stem) is not None
+    )
 
 
 def own_doi(first_page: Iterable[str], heads: Iterable[str], metadata: Mapping[str, str]) -> str:

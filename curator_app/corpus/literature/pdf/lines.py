@@ -8,21 +8,25 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
+
+from curator_app.corpus.literature.paper_text import is_mark_after_word
 
 LINE_END_HYPHEN = "\ufffe"
 """PDFium's mark for a hyphen that ends a line."""
 
 _WORD = re.compile(r"[^\s\ufffe]+\ufffe?|\ufffe")
+_DIGITS_AFTER_WORD = re.compile(r"(?<=[a-z])[0-9][-–,0-9]*\W*$")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\uffff\ud800-\udfff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouyıncszAEIOU])")
 _ADVENT_SIGNS = {"þ": "+", "¼": "=", "ð": "(", "Þ": ")"}
 # Gaps, in units of the type's size.
-_SPACE, _GUTTER, _CELL = 0.15, 0.8, 1.8
+_SPACE, _RAISED, _GUTTER, _CELL = 0.15, 0.2, 0.8, 1.8
 _LINES_IN_COLUMN = 4
 _LETTERS_IN_FULL_LINE = 25
 
@@ -78,19 +82,27 @@ class LineNumbers:
         return [kept for row in rows if (kept := row[1:] if id(row[0]) in counters else row)]
 
 
-def page_lines(text_page: Any, page: int, numbers: LineNumbers) -> list[TextLine]:
+def page_lines(pdf_page: Any, page: int, numbers: LineNumbers) -> list[TextLine]:
     """In the order in which they are drawn. Text across the main direction is left out."""
-    words = _words(text_page)
+    words = _words_as_seen(pdf_page, 0)
     directions: Counter[int] = Counter()
     for word in words:
         directions[word.turns] += len(word.text)
-    main = max(directions, key=directions.__getitem__, default=0)
+    if main := max(directions, key=directions.__getitem__, default=0):
+        words = _words_as_seen(pdf_page, main)
     rows = numbers.taken_from(_rows([word for word in words if word.turns == main]))
     edges = _column_edges(rows)
     lines: list[TextLine] = []
     for part in (part for row in rows for part in _by_column(row, edges)):
         lines.append(_line(part, page, lines[-1] if lines else None))
     return lines
+
+
+def _words_as_seen(pdf_page: Any, turns: int) -> list[_Word]:
+    """PDFium orders the letters as the page is shown, so it must be turned upright first."""
+    pdf_page.set_rotation(90 * turns)
+    with closing(pdf_page.get_textpage()) as text_page:
+        return _words(text_page)
 
 
 def _words(text_page: Any) -> list[_Word]:
@@ -129,7 +141,13 @@ def _words(text_page: Any) -> list[_Word]:
         right = (box.right, box.top, -box.left, -box.bottom)[turns]
         font = font_at(middle)
         after_space = text[first - 1 : first].isspace() and text[first - 1] != "\n"
-        if spelt := _spelt(match[0]):
+        typed = match[0]
+        digits = _DIGITS_AFTER_WORD.search(typed)
+        if digits and is_mark_after_word(typed[: digits.start()], digits[0]):
+            pdfium.FPDFText_GetCharOrigin(handle, first + digits.start(), x, y)
+            if baseline - (x.value * sin - y.value * cos) > _RAISED * size:
+                typed = f"{typed[: digits.start()]} {digits[0]}"
+        if spelt := _spelt(typed):
             words.append(_Word(spelt, left, right, baseline, size or 1, font, turns, after_space))
     return words
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -11,7 +10,13 @@ from itertools import pairwise
 from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.literature.paper_text import PaperText
 from curator_app.corpus.literature.pdf.blocks import TextBlock, line_spacings, page_blocks
-from curator_app.corpus.literature.pdf.first_page import own_doi, own_year, title_block, title_lines
+from curator_app.corpus.literature.pdf.first_page import (
+    is_supplement,
+    own_doi,
+    own_year,
+    title_block,
+    title_lines,
+)
 from curator_app.corpus.literature.pdf.hyphens import LineJoiner
 from curator_app.corpus.literature.pdf.lines import (
     LINE_END_HYPHEN,
@@ -19,6 +24,7 @@ from curator_app.corpus.literature.pdf.lines import (
     TextLine,
     page_lines,
 )
+from curator_app.corpus.literature.pdf.opening import opened_pdf
 from curator_app.corpus.literature.pdf.paragraphs import (
     CAPTION,
     Paragraph,
@@ -28,6 +34,7 @@ from curator_app.corpus.literature.pdf.paragraphs import (
 )
 from curator_app.corpus.literature.pdf.running_heads import running_heads
 from curator_app.corpus.literature.pdf.sections import in_sections
+from curator_app.corpus.literature.titles import ABOUT_A_PAPER
 from curator_app.corpus.model import Citation, Document
 from curator_app.errors import InputError
 from curator_app.files import limits
@@ -36,7 +43,6 @@ from curator_app.files.text import counted
 
 MAX_PAGES = 2_000
 
-_PDFIUM = threading.Lock()  # it is not safe on two threads at once, even with two files
 _RECOGNISE_TEXT = "Run it through a program that recognises text (OCR), and give the result."
 
 
@@ -46,8 +52,7 @@ def recognises(source: Source, head: str, inputs: Inputs) -> bool:
 
 def read(source: Source, inputs: Inputs) -> list[Document]:
     try:
-        with _PDFIUM:
-            pages, metadata = _load(source)
+        pages, metadata = _load(source)
         heads = running_heads(pages)
         pages = [[line for line in lines if line not in heads] for lines in pages]
         _check_text(source, pages)
@@ -66,13 +71,13 @@ def _load(source: Source) -> tuple[list[list[TextLine]], dict[str, str]]:
     import pypdfium2
 
     try:
-        with closing(pypdfium2.PdfDocument(source.read_bytes())) as pdf:
+        with opened_pdf(source.read_bytes()) as pdf:
             if len(pdf) > MAX_PAGES:
                 raise limits.past_limit(source, f"has more than {MAX_PAGES:,} pages")
             pages, numbers = [], LineNumbers()
             for number in range(len(pdf)):
-                with closing(pdf[number]) as page, closing(page.get_textpage()) as text_page:
-                    pages.append(page_lines(text_page, number, numbers))
+                with closing(pdf[number]) as page:
+                    pages.append(page_lines(page, number, numbers))
             try:
                 return pages, pdf.get_metadata_dict(skip_empty=True)
             except UnicodeError:
@@ -126,13 +131,16 @@ def _document(
         and not (each.kind == "body" and each.size == body.size and len(each.lines) > 3)
     ]
     in_heads = [line.text for line in heads]
-    citation = Citation(
-        plain(paragraphs[0]).rstrip("*†‡∗⋆☆★, "),
-        own_year(printed, in_heads),
-        doi=own_doi(printed, in_heads, metadata),
-    )
+    heading = plain(paragraphs[0]).rstrip("*†‡∗⋆☆★, ")
+    stem = name_parts(source)[1]
+    doi = own_doi(printed, in_heads, metadata)
+    if is_supplement(title, [line for block in front for line in block.lines], stem):
+        doi = ""  # it is that of the paper, whose title it may bear too
+    elif ABOUT_A_PAPER.match(heading) and own_doi((), in_heads, metadata):
+        doi = own_doi((), in_heads, metadata)  # its text cites the paper that it is about
+    citation = Citation(heading, own_year(printed, in_heads), doi=doi)
     text, starts = _assembled(paragraphs, joiner)
-    document = text.document(citation, name_parts(source)[1], source.location)
+    document = text.document(citation, stem, source.location)
     starts += [len(document.text)] * (len(pages) - len(starts))
     return replace(document, pages=tuple(starts))
 

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator_app.corpus.literature.moved_mentions import moved_mentions
-from curator_app.corpus.literature.same_paper import fullness, merged_citation
+from curator_app.corpus.literature.paper_ids import ids_of
+from curator_app.corpus.literature.same_paper import fullness, is_other_paper, merged_citation
 from curator_app.corpus.model import Citation, Document, Mention, text_under
 from curator_app.files.text import counted
 from curator_app.notices import Notices
@@ -79,8 +80,11 @@ class DocumentPlan:
             document = _made_whole(document, self._documents[document.id].text)
         if (id := self._papers.find(document)) is not None:
             self._load([id])
-            if joined := self._join(document, self._documents[id]):
+            held = self._documents[id]  # whose id may only look like a PMID
+            if not is_other_paper(document, held) and (joined := self._join(document, held)):
                 return joined
+        if id := self._numbered_otherwise(document):
+            return self._take(replace(document, id=id))
         self._make_room(document)
         if self._documents.get(document.id, document).text != document.text:
             if (id := self._id_for_changed(document)) is None:
@@ -215,9 +219,12 @@ class DocumentPlan:
         del self._documents[id], self.states[id]
 
     def _id_for_changed(self, document: Document) -> str | None:
-        self._result.changed_documents.append(document.id)
+        """Another paper that shares a DOI or a file's name is added. Another version is not."""
         problem = f"the project has another text under the id {document.id}"
-        if not self._keep_both:
+        is_new = not document.mentions and is_other_paper(document, self._documents[document.id])
+        if not is_new:
+            self._result.changed_documents.append(document.id)
+        if not is_new and not self._keep_both:
             self._notices.set_aside(
                 f"{problem}, so this one was set aside and the decisions are untouched. "
                 "To add it as a new document, import it with --keep-both.",
@@ -230,6 +237,17 @@ class DocumentPlan:
                 break
         self._notices.note(f"{problem}, so this one is the document {id}.", document.source)
         return id
+
+    def _numbered_otherwise(self, document: Document) -> str | None:
+        """A paper with no id is named after its file and its place there, and both may change."""
+        file = Path(document.source).stem
+        is_named_by_file = file and document.id.startswith(file) and not ids_of(document.citation)
+        if document.mentions or not is_named_by_file:
+            return None
+        self._load(ids := self._papers.titled(document.citation.title))
+        held = (self._documents[id] for id in ids if id in self.stored and self.stored[id].present)
+        same = [paper.id for paper in held if paper.text == document.text]
+        return same[0] if same and document.id not in same else None
 
     def _take_description(self, document: Document, held: Document) -> None:
         """A later file fills in what the earlier ones did not say."""

@@ -42,6 +42,18 @@ class PaperIndex:
         for key in ids_of(document.citation):
             self._papers.get(key, {}).pop(document.id, None)
 
+    def titled(self, title: str) -> list[str]:
+        """The ids of the stored documents that have this very title."""
+        return self._titles.get(title, [])
+
+    @cached_property
+    def _titles(self) -> dict[str, list[str]]:
+        titles: dict[str, list[str]] = {}
+        for id, cited in citations(self._project).items():
+            if cited.title:
+                titles.setdefault(cited.title, []).append(id)
+        return titles
+
     @cached_property
     def _papers(self) -> _Papers:
         papers: _Papers = {}
