@@ -7,7 +7,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
+from xml.sax import SAXParseException
+
+from defusedxml import DefusedXmlException
+from defusedxml.expatreader import DefusedExpatParser
 
 from curator_app.errors import InputError
 from curator_app.files import limits
@@ -16,7 +19,7 @@ from curator_app.files.text import decode
 
 ILLEGAL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
-_CHUNK = 4 * limits.MIB
+_CHUNK, _PROLOG_CHUNK = 4 * limits.MIB, 1024
 _MAX_ENTITY_CHARACTERS = 200
 
 
@@ -27,28 +30,12 @@ class Node(Element):
     line: int
 
 
-class _PrologEnded(Exception):
-    pass
-
-
 def check_entities(source: Source) -> None:
-    """Refuse an entity bomb before another library parses `source`.
-
-    Short plain entities pass, because OWL files abbreviate addresses with them.
-    """
-
-    def stop(*_: object) -> None:
-        raise _PrologEnded
-
-    parser = _guarded_parser(source)
-    parser.StartElementHandler = stop
+    """Refuse an entity bomb before another library parses `source`."""
+    parser = _Parser(source, "")
     with source.open() as stream:
-        try:
-            parser.ParseFile(stream)
-        except _PrologEnded:
-            pass
-        except (expat.ExpatError, LookupError, ValueError) as error:
-            raise _malformed(source, error, parser.CurrentLineNumber) from error
+        while not parser.has_begun and (chunk := stream.read(_PROLOG_CHUNK)):
+            parser.take(chunk)
 
 
 def read_elements(source: Source, tag: str) -> Iterator[Node]:
@@ -56,73 +43,75 @@ def read_elements(source: Source, tag: str) -> Iterator[Node]:
 
     The caller should `clear()` an element that it is done with.
     """
-    parser = _guarded_parser(source)
-    builder = TreeBuilder(element_factory=Node)
-    ended: list[Any] = []
-    depth = 0
-
-    def start(name: str, attributes: dict[str, str]) -> None:
-        nonlocal depth
-        depth += 1
-        if depth > limits.MAX_NESTING:
-            what = f"nests elements more than {limits.MAX_NESTING} deep"
-            raise limits.past_limit(source, what, parser.CurrentLineNumber)
-        node: Any = builder.start(name.rpartition(":")[2], attributes)
-        node.line = parser.CurrentLineNumber
-
-    def end(name: str) -> None:
-        nonlocal depth
-        depth -= 1
-        node = builder.end(name.rpartition(":")[2])
-        if node.tag == tag or not depth:
-            ended.append(node)
-
-    def undeclared(name: str, is_parameter: bool) -> None:
-        # Where a file names a DTD, expat would drop &nbsp; and the like without a word.
-        builder.data(html.unescape(f"&{name};"))
-
-    parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.SkippedEntityHandler = undeclared
-    parser.CharacterDataHandler = builder.data
-    parser.buffer_text = True
+    parser = _Parser(source, tag)
     text = decode(source.read_bytes())
     first = len(text) - len(text.lstrip())  # a blank line before the declaration is not XML
     for position in range(first, len(text) + 1, _CHUNK):
+        parser.take(text[position : position + _CHUNK], position + _CHUNK > len(text))
+        yield from parser.ended
+        parser.ended.clear()
+
+
+class _Parser(DefusedExpatParser):  # type: ignore[misc]
+    """SAX, because it knows its line, and bears a prefix that was never declared."""
+
+    def __init__(self, source: Source, tag: str) -> None:
+        # A DTD that a file names is then passed over, and never read.
+        super().__init__(forbid_external=False)
+        self.has_begun = False
+        self.ended: list[Any] = []
+        self._file, self._tag = source, tag
+        self._builder = TreeBuilder(element_factory=Node)
+        self._depth = 0
+        self._entity_lengths: dict[str, int] = {}
+
+    def take(self, chunk: str | bytes, is_last: bool = False) -> None:
         try:
-            parser.Parse(text[position : position + _CHUNK], position + _CHUNK > len(text))
-        except expat.ExpatError as error:
-            raise _malformed(source, error, error.lineno) from error
-        yield from ended
-        ended.clear()
+            self.feed(chunk, is_last)
+        except DefusedXmlException as error:
+            problem = (
+                f"declares an XML entity that is external or longer than {_MAX_ENTITY_CHARACTERS} "
+                "characters, which is past Curator's limit. Save it without entities."
+            )
+            raise InputError(self._file, problem, self.getLineNumber()) from error
+        except (SAXParseException, LookupError, ValueError) as error:
+            cause = error.getMessage() if isinstance(error, SAXParseException) else error
+            problem = (
+                f"is not well-formed XML ({cause}). Mend that line or, if the file is cut short, "
+                "download it again."
+            )
+            raise InputError(self._file, problem, self.getLineNumber()) from error
 
+    def reset(self) -> None:
+        super().reset()
+        self._parser.CharacterDataHandler = self._builder.data
+        self._parser.buffer_text = True
 
-def _guarded_parser(source: Source) -> expat.XMLParserType:
-    parser = expat.ParserCreate()
-    lengths: dict[str, int] = {}
+    def defused_entity_decl(
+        self, name: str, is_parameter: bool, value: str | None, *rest: Any
+    ) -> None:
+        """Short plain entities pass, because OWL files abbreviate addresses with them."""
+        lengths, too_long = self._entity_lengths, _MAX_ENTITY_CHARACTERS + 1
+        used = sum(lengths.get(inner, too_long) for inner in re.findall(r"&([^;&]*);", value or ""))
+        lengths[name] = too_long if value is None or is_parameter else len(value) + used
+        if lengths[name] >= too_long:
+            super().defused_entity_decl(name, is_parameter, value, *rest)
 
-    def declare(name: str, is_parameter: bool, value: str | None, *_: object) -> None:
-        if value is not None and not is_parameter:
-            used = re.findall(r"&([^;&]*);", value)
-            too_long = _MAX_ENTITY_CHARACTERS + 1
-            lengths[name] = len(value) + sum(lengths.get(each, too_long) for each in used)
-            if lengths[name] <= _MAX_ENTITY_CHARACTERS:
-                return
-        raise InputError(
-            source,
-            f"declares an XML entity that is external or longer than {_MAX_ENTITY_CHARACTERS} "
-            "characters, which is past Curator's limit. Save it without entities.",
-            parser.CurrentLineNumber,
-        )
+    def start_element(self, name: str, attributes: dict[str, str]) -> None:
+        self.has_begun = True
+        self._depth += 1
+        node: Any = self._builder.start(name.rpartition(":")[2], attributes)
+        node.line = self._parser.CurrentLineNumber
+        if self._depth > limits.MAX_NESTING:
+            what = f"nests elements more than {limits.MAX_NESTING} deep"
+            raise limits.past_limit(self._file, what, node.line)
 
-    parser.EntityDeclHandler = declare
-    return parser
+    def end_element(self, name: str) -> None:
+        self._depth -= 1
+        node = self._builder.end(name.rpartition(":")[2])
+        if node.tag == self._tag or not self._depth:
+            self.ended.append(node)
 
-
-def _malformed(source: Source, error: Exception, line: int) -> InputError:
-    cause = expat.ErrorString(error.code) if isinstance(error, expat.ExpatError) else error
-    return InputError(
-        source,
-        f"is not well-formed XML ({cause}). Mend that line or, if the file is cut short, "
-        "download it again.",
-        line,
-    )
+    def skipped_entity_handler(self, name: str, is_parameter: bool) -> None:
+        """Where a file names a DTD, expat would drop &nbsp; and the like without a word."""
+        self._builder.data("" if is_parameter else html.unescape(f"&{name};"))

@@ -37,3 +37,9 @@ def test_short_entities_as_in_owl_files_pass():
 def test_an_entity_that_only_html_knows_is_not_dropped():
     (root,) = read_elements(source('<!DOCTYPE a SYSTEM "a.dtd"><a>TNF&alpha; &own;</a>'), "a")
     assert root.text == "TNFα &own;"
+
+
+def test_a_dtd_that_a_file_names_is_not_read(tmp_path):
+    (dtd := tmp_path / "a.dtd").write_text('<!ENTITY own "from the DTD">')
+    (root,) = read_elements(source(f'<!DOCTYPE a SYSTEM "{dtd.as_uri()}"><a>&own;</a>'), "a")
+    assert root.text == "&own;"
