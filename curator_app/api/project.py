@@ -449,7 +449,7 @@ class Project:
                 notices=notices,
                 progress=self._progress,
             )
-        return _told(exported, "documents", "mentions", "left_out")
+        return _told(exported, "documents", "mentions", "left_out", "unsettled")
 
     # The file
 

@@ -66,7 +66,7 @@ CuratorName = Annotated[
 OwnTerms = Annotated[
     bool, typer.Option("--own-terms", help="Leave out terms imported from other ontologies.")
 ]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Write even over an input file.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Write even over a file of your own.")]
 NoRerank = Annotated[
     bool,
     typer.Option("--no-rerank", help="Leave the cross-encoder out: quicker, and less often right."),

@@ -4,18 +4,66 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from curator_app.errors import CuratorError
-from curator_app.locations import cache_folder
+from curator_app.files.atomic import atomic_file
+from curator_app.locations import cache_folder, data_folder
+
+STANDARD_OUTPUT = Path("-")
 
 _STANDOFF_SUFFIXES = (".ann", ".a1", ".a2")
 
 
 class WouldOverwrite(CuratorError):
     """The export would replace something; `overwrite=True` says that this is meant."""
+
+
+@contextmanager
+def exported_file(out: Path, sources: Iterable[str], overwrite: bool) -> Iterator[Path]:
+    """Yield a temporary path, which becomes `out` or is copied to standard output.
+
+    Without `overwrite`, only an earlier export that nobody has changed since is replaced.
+    """
+    if out == STANDARD_OUTPUT:
+        with tempfile.TemporaryDirectory() as folder:
+            yield (temporary := Path(folder, "export"))
+            sys.stdout.flush()
+            with temporary.open("rb") as stream:
+                shutil.copyfileobj(stream, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+        return
+    check_file(out, sources, overwrite)
+    with atomic_file(out) as temporary:
+        yield temporary
+        written = _digest(temporary)
+        held = _digest(out) if out.is_file() and out.stat().st_size else written
+        if not (overwrite or held == written or _file_receipt(out, held).exists()):
+            raise WouldOverwrite(
+                f"{out} was not written by Curator, or has been changed since. "
+                "Choose another name, or say that it may be overwritten (--overwrite)."
+            )
+    with suppress(OSError):
+        _file_receipt(out, held).unlink()
+    _keep_receipt(out, written)
+
+
+def is_replaceable(file: Path) -> bool:
+    """Whether it is an earlier export that nobody has changed since."""
+    with suppress(OSError):
+        return _file_receipt(file, _digest(file)).exists()
+    return False
+
+
+def mark_replaceable(file: Path) -> None:
+    """For an export whose changes have all been read back."""
+    with suppress(OSError):
+        _keep_receipt(file, _digest(file))
 
 
 def check_file(out: Path, sources: Iterable[str], overwrite: bool) -> None:
@@ -37,6 +85,8 @@ def must_merge(out: Path, sources: Iterable[str], overwrite: bool) -> bool:
 
     Only an earlier export that nobody has touched since is replaced as a whole.
     """
+    if out == STANDARD_OUTPUT:
+        raise CuratorError("This export is several files, so it cannot be printed. Give a folder.")
     if not out.is_dir():
         return False
     contents = _fingerprint(out)
@@ -70,6 +120,23 @@ def remember_export(out: Path) -> None:
 
 def _receipt(out: Path) -> Path:
     return cache_folder() / "exports" / hashlib.sha256(os.fsencode(out.resolve())).hexdigest()
+
+
+def _file_receipt(file: Path, digest: bytes) -> Path:
+    """By name and content, so it holds when the folder is moved. No cache: it cannot be rebuilt."""
+    return data_folder() / "exports" / hashlib.sha256(digest + os.fsencode(file.name)).hexdigest()
+
+
+def _keep_receipt(file: Path, digest: bytes) -> None:
+    with suppress(OSError):  # without a receipt the next export asks first, and no more
+        receipt = _file_receipt(file, digest)
+        receipt.parent.mkdir(parents=True, exist_ok=True)
+        receipt.touch()
+
+
+def _digest(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").digest()
 
 
 def _fingerprint(folder: Path) -> str | None:

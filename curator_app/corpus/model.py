@@ -34,6 +34,8 @@ class Curation:
     link: dict[str, Any] = field(default_factory=dict, compare=False)
     """The `given`, `predicted`, `confidence` and `proposals` fields of a JSON line."""
     match: Match = "exact"
+    unsettled: str = ""
+    """Why the decision waits for a curator, if it does: `disputed` or `outdated`."""
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,9 @@ from curator_app.corpus.formats.pubtator import writer as pubtator_writer
 from curator_app.corpus.formats.standoff import bionlp, brat
 from curator_app.corpus.formats.standoff import reader as standoff
 from curator_app.corpus.losses import Losses
-from curator_app.corpus.model import Document
+from curator_app.corpus.model import Document, Mention
 from curator_app.errors import CuratorError, InputError
-from curator_app.files.atomic import atomic_file, atomic_folder
+from curator_app.files.atomic import atomic_folder
 from curator_app.notices import Notices
 
 
@@ -82,7 +82,7 @@ def write_documents(
     """Write one of `EXPORT_FORMATS`; `notices` gets what it cannot hold.
 
     Without `overwrite`, raises `WouldOverwrite` rather than replace a document's source, one of
-    the further `inputs`, or anything in a folder that is not an untouched earlier export.
+    the further `inputs`, or anything else that is not an untouched earlier export.
     """
     if format not in EXPORT_FORMATS:
         raise CuratorError(f"There is no format {format}. Choose {', '.join(EXPORT_FORMATS)}.")
@@ -93,8 +93,7 @@ def write_documents(
         if chosen.is_folder:
             _write_folder(fitted, path, chosen, losses, sources, overwrite)
         else:
-            destinations.check_file(path, sources, overwrite)
-            with atomic_file(path) as temporary:
+            with destinations.exported_file(path, sources, overwrite) as temporary:
                 chosen.write(fitted, temporary, losses)
     except OSError as error:
         raise InputError(path, f"cannot be used ({error.strerror}). Choose another.") from error
@@ -139,6 +138,8 @@ def _fitted(document: Document, chosen: ExportFormat, losses: Losses) -> Documen
         if not (each.curation and each.curation.status == "not-an-entity")
     )
     curations = [each.curation for each in mentions if each.curation]
+    if chosen.holds_comments:
+        mentions = tuple(map(_with_doubt_in_comment, mentions))
     left_out("spans that are not an entity", len(document.mentions) - len(mentions))
     left_out("rejected proposals", sum(len(each.rejected) for each in mentions))
     left_out("flags", sum(each.flagged for each in curations))
@@ -151,3 +152,10 @@ def _fitted(document: Document, chosen: ExportFormat, losses: Losses) -> Documen
         left_out("the sections of papers", len(document.sections) > 2)
         left_out("bibliographic ids", len({cited.pmid, cited.pmcid, cited.doi} - {"", document.id}))
     return replace(document, mentions=mentions)
+
+
+def _with_doubt_in_comment(mention: Mention) -> Mention:
+    if not (curation := mention.curation) or not curation.unsettled:
+        return mention
+    comment = f"Unsettled: {curation.unsettled}. {curation.comment}".strip()
+    return replace(mention, curation=replace(curation, comment=comment))

@@ -13,7 +13,7 @@ COLUMNS = {
     name: (name,)
     for name in (
         "subject_label", "subject_category", "predicate_id", "predicate_modifier", "object_id",
-        "object_label", "mapping_justification",
+        "object_label", "mapping_justification", "comment",
     )
 }  # fmt: skip
 

@@ -10,9 +10,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from curator_app.corpus.destinations import check_file
+from curator_app.corpus.destinations import exported_file
 from curator_app.evaluation import tables
-from curator_app.files.atomic import atomic_file
 from curator_app.project import Store
 from curator_app.project.exchange.input_files import input_paths
 from curator_app.project.figures.report import Report
@@ -70,10 +69,9 @@ def as_html(project: Store, report: Report) -> str:
 
 
 def write_html(project: Store, report: Report, path: Path, *, overwrite: bool = False) -> None:
-    """Never over a project, and over an input only with `overwrite`."""
-    check_file(path, map(str, input_paths(project)), overwrite)
+    """Never over a project, and over anything but an earlier page only with `overwrite`."""
     page = as_html(project, report)
-    with atomic_file(path) as temporary:
+    with exported_file(path, map(str, input_paths(project)), overwrite) as temporary:
         # The project is named after its file, whose name need not be UTF-8.
         temporary.write_text(page, encoding="utf-8", errors="replace")
 

@@ -73,14 +73,14 @@ class Desk:
         self.write("values.csv", "\n".join(("disease", *values, "")))
         self.run(f"import {project} values.csv --column disease=Disease")
 
-    def decide(self, text, concept, match="exact", project="p.curator"):
+    def decide(self, text, concept, match="exact", project="p.curator", curator="Ana"):
         rows = (
             f"{m['document']}\t{m['spans'][0][0]}\t{m['spans'][0][1]}\taccepted\t{concept}\t{match}\n"
             for m in self.mentions(project)
             if m["text"] == text
         )
         self.write("decided.tsv", "document\tstart\tend\tstatus\tconcepts\tmatch\n" + "".join(rows))
-        self.run(f"decide {project} decided.tsv")
+        self.run(f"decide {project} decided.tsv --curator {curator}")
 
 
 @pytest.fixture

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from curator_app.cli import options
-from curator_app.cli.projects import read, tell
+from curator_app.cli.projects import read
 
 _FORMAT_HELP = (
     "pubtator, brat, bionlp, bioc-xml, bioc-json, tsv, csv, xlsx or jsonl. "
@@ -25,11 +26,12 @@ def register(app: typer.Typer) -> None:
 def export(
     path: options.ProjectPath,
     out: Annotated[
-        Path, typer.Argument(metavar="OUT", help="A folder for brat, bionlp or several sheets.")
+        Path,
+        typer.Argument(metavar="OUT", help="A file, - to print, or a folder for several files."),
     ],
     format: Annotated[str, typer.Option("--format", metavar="F", help=_FORMAT_HELP)],
     everything: Annotated[
-        bool, typer.Option("--all", help="Every mention, not only those accepted.")
+        bool, typer.Option("--all", help="Every mention, also those open or unsettled.")
     ] = False,
     finished_only: Annotated[
         bool, typer.Option("--finished", help="Only the documents that are finished.")
@@ -41,4 +43,4 @@ def export(
         result = project.export(
             out, format, all=everything, finished=finished_only, overwrite=overwrite
         )
-    tell(result)
+    print(result["summary"], file=sys.stderr if str(out) == "-" else sys.stdout)

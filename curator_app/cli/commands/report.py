@@ -35,4 +35,5 @@ def report(
     with read(path) as project:
         make = project.report if as_json else project.report_text
         made = make(against=against, html=html, full=full, overwrite=overwrite)
-    print(json.dumps(made) if as_json else made)
+    if str(html) != "-":
+        print(json.dumps(made) if as_json else made)

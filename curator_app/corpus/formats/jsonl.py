@@ -70,7 +70,10 @@ def _listed(fields: dict[str, Any], source: Source, line: int) -> ListedMention 
     raw.match = parse_match(fields.get("match"))
     if status:
         flagged, comment = fields.get("flagged") is True, as_text(fields.get("comment"))
-        raw.curation = Curation(status, flagged=flagged, comment=comment, link=link)
+        unsettled = as_text(fields.get("unsettled"))
+        raw.curation = Curation(
+            status, flagged=flagged, comment=comment, link=link, unsettled=unsettled
+        )
     return ListedMention(document, raw)
 
 
@@ -107,6 +110,7 @@ def curated_line(document: Document, mention: Mention) -> dict[str, Any]:
         "rejected": list(mention.rejected),
         "flagged": curation.flagged,
         "comment": curation.comment,
+        "unsettled": curation.unsettled,
     }
     return {
         **mention_line(document, mention),

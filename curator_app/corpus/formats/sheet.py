@@ -28,12 +28,12 @@ from curator_app.files.text import excerpt
 KEY = "sheet"
 
 _CURATION_COLUMNS = ("ontology", "ontology_version", "curator", "time", "how")
-_CURATION_FIELDS = {"status", "labels", *_CURATION_COLUMNS, "flagged", "comment"}
+_CURATION_FIELDS = {"status", "labels", *_CURATION_COLUMNS, "flagged", "comment", "unsettled"}
 _FIRST_COLUMNS = (
     "document", "start", "end", "spans", "text", "type", "status", "concepts", "labels",
     "rejected", *_CURATION_COLUMNS, "flagged", "comment", "context", "context_start",
 )  # fmt: skip
-HEADER = (*_FIRST_COLUMNS, "match")
+HEADER = (*_FIRST_COLUMNS, "match", "unsettled")
 """An export's own columns. Those of an imported sheet stand before `match`."""
 _COLUMNS = {name: (name,) for name in HEADER} | {
     "mention": (
@@ -240,18 +240,30 @@ def _curation(row: Row) -> Curation | None:
     ontology, version, curator, time, how = (row[column] for column in _CURATION_COLUMNS)
     flagged = row["flagged"].lower() in _YES
     return Curation(
-        status, labels, ontology, version, curator, time, how, flagged, row.raw("comment")
+        status,
+        labels,
+        ontology,
+        version,
+        curator,
+        time,
+        how,
+        flagged,
+        row.raw("comment"),
+        unsettled=row["unsettled"],
     )
 
 
 def write(format: str, documents: Sequence[Document], path: Path, losses: Losses) -> None:
     pairs = [(document, mention) for document in documents for mention in document.mentions]
     others = list(dict.fromkeys(name for _, mention in pairs for name in _other_cells(mention)))
+    doubts = [mention.curation.unsettled if mention.curation else "" for _, mention in pairs]
+    marked = any(doubts)
     # A user's column keeps its cells even if it has the name of one of ours.
     header = [
         *_FIRST_COLUMNS,
         *(f"{name} (imported)" if name.lower() in HEADER else name for name in others),
         "match",
+        *["unsettled"] * marked,
     ]
     for document, mention in pairs:
         if mention.concepts and tuple(split_ids("|".join(mention.concepts))) != mention.concepts:
@@ -261,8 +273,9 @@ def write(format: str, documents: Sequence[Document], path: Path, losses: Losses
             *_cells(document, mention),
             *(_other_cells(mention).get(name, "") for name in others),
             mention.match if mention.concepts else "",
+            *[doubt] * marked,
         ]
-        for document, mention in pairs
+        for (document, mention), doubt in zip(pairs, doubts, strict=True)
     )
     write_table(path, header, rows, format)
 

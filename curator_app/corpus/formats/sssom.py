@@ -29,7 +29,7 @@ NO_TERM_FOUND = "sssom:NoTermFound"
 _HEADER = (
     "subject_label", "subject_type", "subject_category", "predicate_id", "predicate_modifier",
     "object_id", "object_label", "mapping_justification", "author_label", "mapping_date",
-    "object_source", "object_source_version", "mapping_tool", "subject_id",
+    "object_source", "object_source_version", "mapping_tool", "subject_id", "comment",
 )  # fmt: skip
 _NO_TERM = ("sssom:notermfound", "sssom:nomapping")
 _OTHER_PREDICATES: dict[str, Match] = {
@@ -40,6 +40,7 @@ _OTHER_PREDICATES: dict[str, Match] = {
 }
 _BARE_IDS = "urn:curator:ids:"
 _ONTOLOGIES = "urn:curator:ontology:"
+_UNSETTLED = "Unsettled: "
 _TEXTS = "urn:curator:text:"
 _SETS = "https://w3id.org/sssom/mappings/"
 """Where sssom-py puts a set that has no address. It cannot read an id that is a URN."""
@@ -78,6 +79,7 @@ class TextMapping(NamedTuple):
     date: str
     ontology: str
     version: str
+    unsettled: str = ""
 
 
 def recognises(source: Source, head: str, inputs: Inputs) -> bool:
@@ -94,6 +96,8 @@ def read(source: Source, inputs: Inputs) -> Iterable[Document]:
     for row in read_table(table, COLUMNS, ("predicate_id", "object_id"), inputs.notices):
         if not (row["subject_label"] and row["object_id"]):
             unnamed.append(row)
+        elif row["comment"].startswith(_UNSETTLED):
+            inputs.notices.set_aside("set aside an unsettled mapping", source, above + row.line)
         elif _match(row) is None:
             problem = f"set aside a mapping by {excerpt(row['predicate_id'])}, which is no match"
             inputs.notices.set_aside(problem, source, above + row.line)
@@ -188,6 +192,7 @@ def _cells(mapping: TextMapping, prefixes: _Prefixes) -> list[str]:
         mapping.version,
         "Curator",
         prefixes.subject(mapping.text, mapping.type),
+        mapping.unsettled and f"{_UNSETTLED}{mapping.unsettled}",
     ]
 
 

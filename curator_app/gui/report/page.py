@@ -173,4 +173,5 @@ def _two_columns(cards: list[QFrame]) -> QLayout:
 
 def _save(project: Path, against: Against, out: Path, progress: Progress = silent) -> None:
     with Store.read(project) as snapshot:
-        write_html(snapshot, build_report(snapshot, against, progress=progress), out)
+        report = build_report(snapshot, against, progress=progress)
+        write_html(snapshot, report, out, overwrite=True)  # the file dialog has asked

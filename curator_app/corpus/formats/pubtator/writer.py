@@ -72,6 +72,8 @@ def _fields(
     if columns and "|" in columns[0] and not (unchanged and kept["quote"] == quote):
         losses.add("left out the parts of composite mentions that were changed", document)
         columns = []
+    if mention.curation and mention.curation.unsettled:
+        columns = [*columns, f"Unsettled: {mention.curation.unsettled}"]
     kind = losses.replace(_NOT_IN_FIELD, " ", mention.type, "types", document)
     return [str(mention.start), str(mention.end), quote, kind, ids, *columns]
 

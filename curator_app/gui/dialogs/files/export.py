@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox
 
 from curator_app.corpus import WouldOverwrite
+from curator_app.corpus.destinations import is_replaceable
 from curator_app.errors import CuratorError
 from curator_app.gui.driver import Driver
 from curator_app.gui.preferences import Preferences
@@ -31,8 +32,10 @@ WHAT_IS_WRITTEN = {
     "sssom": "Each distinct text gets a row for each of its concepts.",
 }
 WHAT_ELSE = {
-    "": "Also the mentions that are not accepted",
-    "sssom": "Also rejected concepts, and texts for which no term was found",
+    "": "Also the mentions that are not accepted, or not settled",
+    "sheet": "Also the disputed and outdated decisions, marked",
+    "summary": "Also the disputed and outdated decisions, marked",
+    "sssom": "Also rejected and unsettled concepts, and texts with no term",
 }
 
 
@@ -101,7 +104,7 @@ class ExportDialog(Dialog):
 
     def _check_place(self) -> None:
         out = pickers.typed_path(self.place.text(), "")
-        if out.is_file():
+        if is_replaceable(out):  # any other file gets the graver question below
             text = f"{out} exists already."
             ask(self, "Replace the file?", text, "Replace", lambda: self._export(out))
         else:
@@ -112,8 +115,9 @@ class ExportDialog(Dialog):
             if isinstance(error, WouldOverwrite):
                 again = partial(self._export, out, overwrite=True)
                 text = (
-                    f"{out} is, or holds, a file that this project was read from or that Curator "
-                    "did not write. Files with the same names as the export’s would be replaced."
+                    f"{out} is, or holds, a file that this project was read from, that Curator "
+                    "did not write, or that was changed since. Files with the same names as the "
+                    "export’s would be replaced."
                 )
                 ask(self, "Overwrite your own files?", text, "Overwrite", again)
             else:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from curator_app.corpus.destinations import mark_replaceable
 from curator_app.corpus.formats.sheet import HEADER
 from curator_app.corpus.identifiers import split_ids, verdict
 from curator_app.corpus.model import Status
@@ -71,7 +72,12 @@ def decide_from_table(
     if not rows:
         raise InputError(path, "has no rows under its header, so there is nothing to decide.")
     inputs = [] if all(map(_is_only_an_export, rows)) else [path]
-    return _decide(project, path.name, rows, inputs, notices or Notices(), progress)
+    notices = notices or Notices()
+    warned = len(notices.items)
+    decided = _decide(project, path.name, rows, inputs, notices, progress)
+    if not inputs and len(notices.items) == warned:  # a skipped row's edit is only in the table
+        mark_replaceable(path)
+    return decided
 
 
 def decide_from_records(

@@ -13,6 +13,7 @@ from curator_app.linking.method import Ranking
 from curator_app.progress import Progress, silent, tracked
 from curator_app.project.decisions.links import LinkMaker
 from curator_app.project.exchange.exporting.request import Exported, ExportRequest
+from curator_app.project.exchange.exporting.unsettled import Unsettled
 from curator_app.project.exchange.input_files import input_paths
 from curator_app.project.ontologies.bindings import binding_for, list_bindings, ontology_of
 from curator_app.project.storage.concepts import KnownConcept, concepts_by_key
@@ -106,6 +107,7 @@ class _Exporter:
         self.project = project
         self.format = format
         self.concepts = ConceptLookup(project)
+        self.unsettled = Unsettled(project)
         self.binding_for = cache(partial(binding_for, list_bindings(project)))
         self.links = cache(LinkMaker(project).links)
         self.extras = mention_extras(project)
@@ -135,6 +137,7 @@ class _Exporter:
             state.comment,
             link,
             match=links[0].match if links else "exact",
+            unsettled=self.unsettled.why(state),
         )
         return Mention(
             state.spans,
@@ -167,8 +170,8 @@ class _Exporter:
 
 
 def warn_of_doubts(states: Sequence[MentionState], request: ExportRequest) -> None:
-    """Say what no format shows: that a colleague decided some of these mentions otherwise."""
-    _warn(sum(bool(s.disputes) for s in states), "in disagreement with a colleague", request)
+    """Say that the export holds decisions that are marked as unsettled."""
+    _warn(sum(1 for s in states if request.unsettled.why(s)), "marked as unsettled", request)
 
 
 def _warn_of_format(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -30,7 +30,7 @@ class ProjectFormat:
     """The usual ending of its file; empty for a format that is a folder."""
     write: Callable[[ExportRequest], Exported]
     takes_everything: bool = True
-    """Whether it has room for mentions that are not accepted."""
+    """Whether it has room for mentions that are not accepted, or not settled."""
 
 
 PROJECT_FORMATS = {
@@ -38,8 +38,8 @@ PROJECT_FORMATS = {
         name: ProjectFormat(each.title, each.suffix, partial(export_documents, name))
         for name, each in EXPORT_FORMATS.items()
     },
-    "summary": ProjectFormat("Each paper's concepts", ".xlsx", export_summary, False),
-    "sheet": ProjectFormat("Your own sheet, with the ids added", "", export_sheets, False),
+    "summary": ProjectFormat("Each paper's concepts", ".xlsx", export_summary),
+    "sheet": ProjectFormat("Your own sheet, with the ids added", "", export_sheets),
     "sssom": ProjectFormat("SSSOM mappings", ".sssom.tsv", export_sssom),
     "term-requests": ProjectFormat("Requests for new terms", ".tsv", export_term_requests, False),
 }
@@ -57,9 +57,9 @@ def export_project(
     notices: Notices | None = None,
     progress: Progress = silent,
 ) -> Exported:
-    """Accepted mentions only, unless `everything`. Raises `WouldOverwrite` for an input."""
+    """Settled, accepted mentions only, unless `everything`. May raise `WouldOverwrite`."""
     if format not in PROJECT_FORMATS:
         raise CuratorError(f"There is no format {format}. Choose {', '.join(PROJECT_FORMATS)}.")
     notices = notices or Notices()
     request = ExportRequest(project, out, everything, finished_only, overwrite, notices, progress)
-    return PROJECT_FORMATS[format].write(request)
+    return replace(PROJECT_FORMATS[format].write(request), unsettled=request.count_withheld())

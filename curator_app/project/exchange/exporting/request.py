@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from curator_app.corpus.destinations import check_file
+from curator_app.corpus.destinations import STANDARD_OUTPUT, exported_file
 from curator_app.errors import CuratorError
-from curator_app.files.atomic import atomic_file
 from curator_app.files.tables import TABLE_FORMATS, write_table
 from curator_app.files.text import counted
 from curator_app.notices import Notices
 from curator_app.progress import Progress
+from curator_app.project.exchange.exporting.unsettled import Unsettled
 from curator_app.project.exchange.input_files import input_paths
 from curator_app.project.storage.documents import document_states
 from curator_app.project.storage.mentions import MentionState
@@ -29,12 +31,24 @@ class Exported:
     left_out: int
     rows: int | None = None
     """For a table whose rows are not mentions."""
+    unsettled: int = 0
+    """The mentions that were left out because their decisions are disputed or outdated."""
+
+    @property
+    def waiting(self) -> str:
+        """A further sentence on those, if there are any."""
+        if not self.unsettled:
+            return ""
+        return (
+            f" Waiting to be settled, as disputed or on an outdated concept: {self.unsettled:,}. "
+            "--all has them, marked."
+        )
 
     def __str__(self) -> str:
         wrote = f"{counted(self.mentions, 'mention')} of {counted(self.documents, 'document')}"
         rows = "" if self.rows is None else f"{counted(self.rows, 'row')} for "
         left = f" Left out, as not accepted: {self.left_out:,}." if self.left_out else ""
-        return f"Wrote {rows}{wrote} to {self.out}.{left}"
+        return f"Wrote {rows}{wrote} to {self.out}.{left}{self.waiting}"
 
 
 @dataclass(frozen=True)
@@ -49,6 +63,19 @@ class ExportRequest:
     notices: Notices
     progress: Progress
 
+    @cached_property
+    def unsettled(self) -> Unsettled:
+        return Unsettled(self.project)
+
+    @cached_property
+    def _as_stored(self) -> list[MentionState]:
+        wanted = set(self.documents())
+        return [state for state in self.project.mentions() if state.document in wanted]
+
+    def count_withheld(self) -> int:
+        """How many mentions go out as open, because their decisions are unsettled."""
+        return 0 if self.everything else sum(1 for s in self._as_stored if self.unsettled.why(s))
+
     def documents(self) -> list[str]:
         """The ids of the documents to export, in the order of import."""
         if not self.finished_only:
@@ -59,16 +86,23 @@ class ExportRequest:
         raise CuratorError("No document is finished yet. Finish some, or export them all.")
 
     def mentions(self) -> list[MentionState]:
-        """Every mention of those documents, in reading order."""
-        wanted = set(self.documents())
-        return [state for state in self.project.mentions() if state.document in wanted]
+        """Every mention of those documents, in reading order. An unsettled one counts as open."""
+        return (
+            self._as_stored
+            if self.everything
+            else list(map(self.unsettled.withheld, self._as_stored))
+        )
+
+    def file(self, path: Path) -> AbstractContextManager[Path]:
+        """Where to write what then becomes `path`, unless that would destroy something."""
+        return exported_file(path, map(str, input_paths(self.project)), self.overwrite)
 
     def write_table(self, header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:
         """Write `out` whole or not at all, as the kind of table that its ending names."""
         format = self.out.suffix.lower().removeprefix(".")
         if format not in TABLE_FORMATS:
             format = "tsv"
-            self.notices.note("it does not end in .csv, .tsv or .xlsx, so it is TSV.", self.out)
-        check_file(self.out, map(str, input_paths(self.project)), self.overwrite)
-        with atomic_file(self.out) as temporary:
+            if self.out != STANDARD_OUTPUT:
+                self.notices.note("it does not end in .csv, .tsv or .xlsx, so it is TSV.", self.out)
+        with self.file(self.out) as temporary:
             write_table(temporary, header, rows, format)

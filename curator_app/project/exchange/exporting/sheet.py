@@ -7,17 +7,17 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
-from curator_app.corpus.destinations import check_file
+from curator_app.corpus.destinations import STANDARD_OUTPUT, WouldOverwrite, check_file
 from curator_app.corpus.model import Status
 from curator_app.corpus.sheets.grids import TABLE_SUFFIXES
 from curator_app.corpus.sheets.model import Sheet, Table, column_at, place_of
 from curator_app.corpus.sheets.writer import AddedCells, given_back, is_excel
 from curator_app.errors import CuratorError
-from curator_app.files.atomic import atomic_file
 from curator_app.files.text import counted
 from curator_app.progress import tracked
 from curator_app.project.exchange.exporting.documents import ConceptLookup, warn_of_doubts
 from curator_app.project.exchange.exporting.request import Exported, ExportRequest
+from curator_app.project.exchange.exporting.unsettled import Unsettled
 from curator_app.project.exchange.input_files import input_paths
 from curator_app.project.storage.documents import document_texts
 from curator_app.project.storage.mentions import Link, MentionState
@@ -28,15 +28,15 @@ _APPENDED = ("id", "label", "match")
 _WITHOUT_CONCEPT = {"no-concept": "no concept", "not-an-entity": "not an entity"}
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 
-_Cell = tuple[tuple[Status, tuple[Link, ...]], ...]
-"""The verdict on each of a cell's values."""
+_Cell = tuple[tuple[Status, tuple[Link, ...], str], ...]
+"""The verdict on each of a cell's values, and why it is unsettled if it is."""
 
 
 class _GivenBack(Exported):
     def __str__(self) -> str:
         rows, values = counted(self.documents, "row"), counted(self.mentions, "value")
         left = f" Still open, and so left blank: {self.left_out:,}." if self.left_out else ""
-        return f"Wrote {rows} to {self.out}, with ids for {values}.{left}"
+        return f"Wrote {rows} to {self.out}, with ids for {values}.{left}{self.waiting}"
 
 
 def sheet_suffix(project: Store) -> str:
@@ -60,12 +60,25 @@ def export_sheets(request: ExportRequest) -> Exported:
     for sheet, path in zip(tracked(sheets, "Exporting", request.progress), paths, strict=True):
         tables = (table for table in sheet.tables if table.id in with_rows)
         added = {table.id: filler.added(table, cells.get(table.id, {})) for table in tables}
-        with atomic_file(path) as temporary:
-            temporary.write_bytes(given_back(sheet, added, request.notices))
+        _write(
+            given_back(sheet, added, request.notices), path, request, one_of_several=len(paths) > 1
+        )
     warn_of_doubts(states, request)
     accepted = sum(state.status == "accepted" for state in states)
     still_open = sum(not state.decided for state in states)
     return _GivenBack(request.out, len(rows), accepted, still_open)
+
+
+def _write(content: bytes, path: Path, request: ExportRequest, *, one_of_several: bool) -> None:
+    """An edit to last month's sheet must not hold up this month's."""
+    try:
+        with request.file(path) as temporary:
+            temporary.write_bytes(content)
+    except WouldOverwrite:
+        if not one_of_several:
+            raise
+        kept = "it is not as Curator wrote it, so it was left alone. --overwrite replaces it."
+        request.notices.set_aside(kept, path)
 
 
 def _destinations(sheets: Sequence[Sheet], out: Path) -> list[Path]:
@@ -83,7 +96,11 @@ def _destinations(sheets: Sequence[Sheet], out: Path) -> list[Path]:
                 f"Choose a name that ends in {ending}, not {out.suffix}."
             )
         return [out]
-    if out.is_file() or (out.suffix.lower() in TABLE_SUFFIXES and not out.is_dir()):
+    if (
+        out == STANDARD_OUTPUT
+        or out.is_file()
+        or (out.suffix.lower() in TABLE_SUFFIXES and not out.is_dir())
+    ):
         raise CuratorError(f"The project has {len(sheets)} sheets, so give a folder, not {out}.")
     names: dict[str, str] = {}
     for path in (Path(Path(sheet.name).name) for sheet in sheets):
@@ -99,11 +116,12 @@ def _cells(
     """By table, column and row."""
     texts = document_texts(project, {state.document for state in states})
     cells: dict[str, dict[int, dict[int, _Cell]]] = {}
+    unsettled = Unsettled(project)
     for state in states:
         table, row = place_of(state.document)
         position = column_at(texts[state.document], state.start)
         column = cells.setdefault(table, {}).setdefault(position, {})
-        column[row] = (*column.get(row, ()), (state.status, state.links))
+        column[row] = (*column.get(row, ()), (state.status, state.links, unsettled.why(state)))
     return cells
 
 
@@ -131,9 +149,10 @@ class _Filler:
             (
                 between.join(link.id for link in links),
                 between.join(self._concepts.of(link).label for link in links),
-                between.join(link.match for link in links) or _WITHOUT_CONCEPT.get(status, ""),
+                (between.join(link.match for link in links) or _WITHOUT_CONCEPT.get(status, ""))
+                + (doubt and f" ({doubt})"),
             )
-            for status, links in cell
+            for status, links, doubt in cell
         ]
         columns = zip(*values, strict=True) if values else [()] * len(_APPENDED)
         return tuple("|".join(texts) if any(texts) else "" for texts in columns)

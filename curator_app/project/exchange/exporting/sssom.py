@@ -7,14 +7,12 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from curator_app.corpus.destinations import check_file
 from curator_app.corpus.formats.sssom import TextMapping, write_mappings
 from curator_app.corpus.model import Match
-from curator_app.files.atomic import atomic_file
 from curator_app.project.decisions.links import LinkMaker
 from curator_app.project.exchange.exporting.documents import ConceptLookup, warn_of_doubts
 from curator_app.project.exchange.exporting.request import Exported, ExportRequest
-from curator_app.project.exchange.input_files import input_paths
+from curator_app.project.exchange.exporting.unsettled import Unsettled
 from curator_app.project.storage.bindings import binding_for, list_bindings
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.store import Store
@@ -55,8 +53,7 @@ def export_sssom(request: ExportRequest) -> Exported:
         and (statement.concept or statement[:2] not in linked)
     }
     mappings = [maker.mapping(statement, made) for statement, made in stand.items()]
-    check_file(request.out, map(str, input_paths(request.project)), request.overwrite)
-    with atomic_file(request.out) as temporary:
+    with request.file(request.out) as temporary:
         write_mappings(temporary, mappings, request.project.path.stem)
     if mixed := sum(len(_matches(statement, made)) > 1 for statement, made in stand.items()):
         note = f"rows whose mentions match in different ways have the commonest match ({mixed:,})."
@@ -70,6 +67,7 @@ def export_sssom(request: ExportRequest) -> Exported:
 class _MappingMaker:
     def __init__(self, project: Store) -> None:
         self._concepts = ConceptLookup(project)
+        self._unsettled = Unsettled(project)
         self._links = cache(LinkMaker(project).links)
         self._binding = cache(partial(binding_for, list_bindings(project)))
 
@@ -103,6 +101,7 @@ class _MappingMaker:
             sorted({state.curator for state in deciding} - {""}),
             max(state.time for state in deciding)[:10],
             *((concept.ontology_name, concept.version) if concept.ontology_name else release),
+            unsettled=min(map(self._unsettled.why, states)),  # one settled mention is enough
         )
 
 

@@ -45,11 +45,11 @@ def export_summary(request: ExportRequest) -> Exported:
             of_document.setdefault(concepts.of(link), []).append((state, link))
     documents = stored_documents(request.project, uses)
     rows = [
-        _row(document, concept, used)
+        _row(document, concept, used) + ([_doubts(used, request)] if request.everything else [])
         for document in tracked(documents, "Exporting", request.progress)
         for concept, used in uses[document.id].items()
     ]
-    request.write_table(HEADER, rows)
+    request.write_table((*HEADER, "unsettled") if request.everything else HEADER, rows)
     warn_of_doubts(accepted, request)
     left_out = len(states) - len(accepted)
     return Exported(request.out, len(documents), len(accepted), left_out, len(rows))
@@ -81,6 +81,10 @@ def _row(document: Document, concept: KnownConcept, uses: Sequence[Use]) -> list
         _commonest_first(state.curator for state in states),
         sum(state.unchecked for state in states),
     ]
+
+
+def _doubts(uses: Sequence[Use], request: ExportRequest) -> str:
+    return _commonest_first(filter(None, (request.unsettled.why(state) for state, _ in uses)))
 
 
 def sentence_around(text: str, mention: MentionState) -> str:

@@ -208,6 +208,8 @@ class ImportPlan:
 
 def _verdict(mention: Mention, links: tuple[Link, ...]) -> Verdict | None:
     status = mention.curation.status if mention.curation else None
+    if mention.curation and mention.curation.unsettled:
+        return None
     if status == "not-an-entity":
         return Verdict(status)
     if mention.curation and status == "open" and mention.curation.link.get("given"):
