@@ -36,7 +36,10 @@ def titles_differ(first: str, second: str) -> bool:
         len(set(ours) & set(theirs)) < min(_FEWEST_SHARED_WORDS, max(len(ours), len(theirs)) - 1)
     ):
         return True
-    for change, a, b, c, d in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
+    changes = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+    if {changes[0][0], changes[-1][0]} == {"insert", "delete"}:  # one ends as the other begins
+        return True
+    for change, a, b, c, d in changes:
         is_at_end = (a, c) == (0, 0) or (b, d) == (len(ours), len(theirs))
         if change != "equal" and not _is_respelt(ours[a:b], theirs[c:d], is_at_end):
             return True

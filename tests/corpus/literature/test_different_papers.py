@@ -67,6 +67,7 @@ def test_one_title_may_be_spelt_in_many_ways(other):
     "other",
     [
         "Milking routines",
+        "The joints of mice and how they age",
         TITLE.replace("mice", "rats"),
         TITLE.replace("α", "β"),
         TITLE.replace("the joints", "the skin and the joints"),
