@@ -106,7 +106,14 @@ def _suggestions(index: QueueIndex, states: Sequence[MentionState]) -> Iterator[
             yield from _successions(outdated, concepts)
         else:
             yield Suggestion(concepts, "decision", f"accepted by {signature(accepted[concepts])}")
-    for concepts, opinions in _by_concepts(o for state in states for o in state.disputes).items():
+    # What a colleague chose for another type is no concept of this one.
+    disputes = (
+        opinion
+        for state in states
+        for opinion in state.disputes
+        if dict(opinion.fields).get("type", state.type) == state.type
+    )
+    for concepts, opinions in _by_concepts(disputes).items():
         yield Suggestion(concepts, "colleague", f"chosen by {signature(opinions)}")
     suggested = Counter(state.given for state in states if state.given and not state.decided)
     for given, _ in suggested.most_common():

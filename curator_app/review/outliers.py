@@ -53,6 +53,9 @@ class Outliers:
 def _disputes_in_words(disputes: Sequence[Opinion], label: Callable[[str], str]) -> str:
     def chosen(opinion: Opinion) -> str:
         labels = (with_match(label(link.id), link.match) for link in opinion.links)
-        return " + ".join(labels) or _STATUS_WORDS[opinion.status]
+        answer, other = " + ".join(labels) or _STATUS_WORDS[opinion.status], dict(opinion.fields)
+        if "rejected" in other:
+            answer = f"not {', '.join(map(label, other['rejected']))}"
+        return f"“{other['text']}” ({other['type']}), {answer}" if "text" in other else answer
 
     return "; ".join(f"{each.curator} chose: {chosen(each)}" for each in disputes)

@@ -118,7 +118,7 @@ class QueueMembership:
         if self._wanted.source == "audit":
             return state.id  # each is a separate piece of evidence
         if self._wanted.source == "disagreements":
-            theirs = frozenset((o.status, frozenset(o.concepts)) for o in state.disputes)
+            theirs = frozenset((o.status, frozenset(o.concepts), o.fields) for o in state.disputes)
             return self._index.key(state), state.verdict, theirs
         return self._index.key(state), state.verdict
 

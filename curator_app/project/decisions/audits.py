@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from curator_app.project.decisions.log import events_in_force
+from curator_app.project.storage.events import events_in_force
 from curator_app.project.storage.mention_rows import mentions_by_id
 from curator_app.project.storage.store import Store
 

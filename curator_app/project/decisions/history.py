@@ -8,9 +8,11 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from curator_app.files.text import excerpt
-from curator_app.project.storage import events
-from curator_app.project.storage.concepts import link_labels
-from curator_app.project.storage.events import HAND_OVER, Event, LoggedChange
+from curator_app.project.decisions.differences import differing
+from curator_app.project.decisions.replay import replayed
+from curator_app.project.storage.concepts import labels_of, link_labels
+from curator_app.project.storage.documents import document_states
+from curator_app.project.storage.events import HAND_OVER, Event
 from curator_app.project.storage.mention_rows import mentions_of_documents
 from curator_app.project.storage.mentions import MentionState, Opinion
 from curator_app.project.storage.store import Store
@@ -44,25 +46,24 @@ class HistoryEntry(NamedTuple):
 
 def mention_history(project: Store, states: Sequence[MentionState]) -> list[HistoryEntry]:
     """Here and in merged copies, oldest first. A blind copy leaves out what it hides."""
-    changes: dict[str, list[LoggedChange]] = {state.id: [] for state in states}
-    for change in events.all_changes_to(project, "mention", changes):
-        changes[change.id].append(change)
-    log = events.events_numbered(project, {c.event for each in changes.values() for c in each})
-    entries = [
-        HistoryEntry(event, _describe(project, event, before, after), after)
-        for state in states
-        for event, before, after in _steps(state, changes[state.id], log)
-    ]
+    entries = []
+    for past in replayed(project, "mention", states).values():
+        hidden = max((s.event.number for s in past.steps if s.event.action == HAND_OVER), default=0)
+        entries += [
+            HistoryEntry(event, _describe(project, event, before, after), after)
+            for event, before, after, _ in past.steps
+            if event.number > hidden
+        ]
     return sorted(entries, key=attrgetter("event.time"))
 
 
 def whole_history(project: Store, document: str) -> list[HistoryEntry]:
     """Of a document and of every mention that it has had, oldest first."""
-    changes = events.all_changes_to(project, "document", [document])
-    log = events.events_numbered(project, (change.event for change in changes))
+    pasts = replayed(project, "document", document_states(project, [document]).values())
     own = [
-        HistoryEntry(log[each.event], _describe_document(log[each.event], each.after))
-        for each in changes
+        HistoryEntry(step.event, _describe_document(step.event, differing(*step[1:3])[1]))
+        for past in pasts.values()
+        for step in past.steps
     ]
     states = mentions_of_documents(project, [document])[document]
     return sorted([*own, *mention_history(project, states)], key=attrgetter("event.time"))
@@ -90,14 +91,20 @@ def answer_in_words(project: Store, answer: MentionState | Opinion) -> str:
         label if link.match == "exact" else f"{label} ({link.match} match)"
         for link, label in zip(answer.links, link_labels(project, answer.links), strict=True)
     )
-    return _STATUS_WORDS.get(answer.status) or " + ".join(named)
+    words = _STATUS_WORDS.get(answer.status) or " + ".join(named)
+    fields = dict(answer.fields) if isinstance(answer, Opinion) else {}
+    if "rejected" in fields:
+        words = f"not {', '.join(labels_of(project, fields['rejected']))}"
+    return f"{excerpt(fields['text'])} ({fields['type']}), {words}" if "text" in fields else words
 
 
 def sides_in_words(project: Store, state: MentionState) -> list[str]:
     """Each answer of a disagreement, with everyone who gave it. The one that stands is first."""
     sides: dict[object, list[Opinion]] = {}
     for opinion in all_opinions(project, state):
-        sides.setdefault((opinion.status, frozenset(opinion.links)), []).append(opinion)
+        sides.setdefault((opinion.status, frozenset(opinion.links), opinion.fields), []).append(
+            opinion
+        )
     return [
         f"{answer_in_words(project, side[0])}: {' and '.join(signature([each]) for each in side)}"
         for side in sides.values()
@@ -123,29 +130,6 @@ def signature(decisions: Iterable[MentionState | Opinion]) -> str:
 def credit(state: MentionState) -> str:
     """Who decided a mention, when and how: "Ana (2026-03-02), in bulk"."""
     return ", ".join(filter(None, (signature([state]), _HOW_WORDS.get(state.how))))
-
-
-def _steps(
-    state: MentionState, changes: Sequence[LoggedChange], log: Mapping[int, Event]
-) -> Iterator[tuple[Event, MentionState, MentionState]]:
-    """The log has only the fields that changed, so each copy's states are built up in turn."""
-    for change in reversed(changes):
-        if not log[change.event].merged:
-            state = state._replace(**change.before)
-    own = [("", state)]
-    elsewhere: dict[str, MentionState] = {}
-    hidden = [each.event for each in changes if log[each.event].action == HAND_OVER]
-    for change in changes:
-        event = log[change.event]
-        if event.merged:
-            shared = next(each for time, each in reversed(own) if time <= event.time)
-            before = elsewhere.get(event.curator_id, shared)._replace(**change.before)
-            elsewhere[event.curator_id] = after = before._replace(**change.after)
-        else:
-            before = own[-1][1]
-            own.append((event.time, after := before._replace(**change.after)))
-        if event.number > max(hidden, default=0):
-            yield event, before, after
 
 
 def _describe(project: Store, event: Event, old: MentionState, new: MentionState) -> str:
@@ -194,6 +178,8 @@ def _describe_document(event: Event, after: Mapping[str, Any]) -> str:
         parts.append("document added" if after["present"] else "document removed")
     if "assigned" in after:
         parts.append(f"assigned to {', '.join(after['assigned']) or 'nobody'}")
+    if "screening" in after:
+        parts.append(after["screening"])
     if "finished" in after:
         parts.append("finished" if after["finished"] else "marked as unfinished")
     text = _PREFIXES.get(event.action, "") + "; ".join(parts) if parts else event.summary

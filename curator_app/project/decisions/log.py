@@ -231,13 +231,6 @@ def history(project: Store, mention: str) -> list[Event]:
     return sorted(events.events_touching(project, "mention", mention), key=attrgetter("time"))
 
 
-def events_in_force(project: Store, action: str) -> list[Event]:
-    """The events of one kind, here or in a merged copy, that have not been undone."""
-    retraced = events.events_of_kind(project, "undo", "redo")
-    last = {event.details["step"]: event.action for event in retraced}
-    return [each for each in events.events_of_kind(project, action) if last.get(each.id) != "undo"]
-
-
 def undone_additions(project: Store, documents: Iterable[str], *actions: str) -> set[str]:
     """Those of the absent `documents` that went because one of these actions was undone."""
     steps = {event.id for event in events.events_of_kind(project, *actions)}

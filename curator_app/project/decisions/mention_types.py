@@ -8,15 +8,9 @@ from typing import Any, NamedTuple
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.project.decisions.differences import Edit
-from curator_app.project.decisions.log import (
-    ActionResult,
-    change_types,
-    events_in_force,
-    new_stamp,
-    record,
-)
+from curator_app.project.decisions.log import ActionResult, change_types, new_stamp, record
 from curator_app.project.storage.bindings import Binding, bindings_for, list_bindings
-from curator_app.project.storage.events import changes_by
+from curator_app.project.storage.events import changes_by, events_in_force
 from curator_app.project.storage.mention_rows import mentions_with_type
 from curator_app.project.storage.mention_types import (
     Setup,

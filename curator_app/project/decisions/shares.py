@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from curator_app.files.text import counted
 from curator_app.project.decisions.documents import present_documents
-from curator_app.project.decisions.log import ActionResult, events_in_force, new_stamp, record
+from curator_app.project.decisions.log import ActionResult, new_stamp, record
 from curator_app.project.storage import events
 from curator_app.project.storage.documents import document_states
-from curator_app.project.storage.events import HAND_OVER
+from curator_app.project.storage.events import HAND_OVER, events_in_force
 from curator_app.project.storage.mention_rows import mentions_by_id
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import forget_rankings

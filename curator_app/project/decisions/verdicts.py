@@ -119,8 +119,8 @@ def require_undecided(states: Iterable[MentionState]) -> None:
 
 
 def held_back(state: MentionState, concepts: Sequence[str]) -> bool:
-    """A flagged mention, or one whose answer the curator rejected, is never accepted in bulk."""
-    return state.flagged or any(id in concepts for id in state.rejected)
+    """No rule decides a flagged or disputed mention, or takes an answer that was rejected."""
+    return state.flagged or bool(state.disputes) or any(id in concepts for id in state.rejected)
 
 
 def with_match(label: str, match: Match) -> str:

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import NamedTuple, TypeVar
 
-from curator_app.project.decisions.log import events_in_force
 from curator_app.project.storage import events
 from curator_app.project.storage.documents import document_texts
+from curator_app.project.storage.events import events_in_force
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.store import Store
 from curator_app.project.storage.values import to_json
-
-MOST_DISTINCT_ANSWERS = 10_000
-"""nltk refuses more, since its time grows with their square."""
 
 Mark = tuple[int, int, str]
 """The start, end and type of a mention, or of one of its parts."""
@@ -138,9 +136,9 @@ def cohen(answers: Sequence[tuple[str, str]]) -> Agreement:
     agreed = sum(ours == theirs for ours, theirs in answers)
     if len({answer for both in answers for answer in both}) < 2:
         return Agreement(len(answers), agreed, None)
-    from sklearn.metrics import cohen_kappa_score
-
-    return Agreement(len(answers), agreed, float(cohen_kappa_score(*zip(*answers, strict=True))))
+    ours, theirs = (Counter(said) for said in zip(*answers, strict=True))
+    by_chance = sum(times * theirs[answer] for answer, times in ours.items()) / len(answers)
+    return Agreement(len(answers), agreed, (agreed - by_chance) / (len(answers) - by_chance))
 
 
 def team_agreement(project: Store) -> TeamAgreement | None:
@@ -170,12 +168,20 @@ def team_agreement(project: Store) -> TeamAgreement | None:
 
 def krippendorff(units: Iterable[Mapping[str, Hashable]]) -> float | None:
     """Nominal alpha, from what each curator said about each unit."""
-    from nltk.metrics.agreement import AnnotationTask
-
-    said = [(name, n, label) for n, unit in enumerate(units) for name, label in unit.items()]
-    if not 1 < len({label for _, _, label in said}) <= MOST_DISTINCT_ANSWERS:
+    totals: Counter[Hashable] = Counter()
+    observed = 0.0
+    for unit in units:
+        if len(unit) > 1:
+            answers = Counter(unit.values())
+            totals.update(answers)
+            observed += _unlike_pairs(answers) / (len(unit) - 1)
+    if len(totals) < 2:
         return None
-    return float(AnnotationTask(said).alpha())
+    return 1 - (totals.total() - 1) * observed / _unlike_pairs(totals)
+
+
+def _unlike_pairs(answers: Counter[Hashable]) -> int:
+    return answers.total() ** 2 - sum(times**2 for times in answers.values())
 
 
 def _answers_in(project: Store, merge: events.Event) -> Iterable[Answer]:

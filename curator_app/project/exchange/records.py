@@ -128,7 +128,10 @@ def merge_record(project: Store, merged: merging.Merged) -> Record:
     """What a merge brought, the agreement, and each disagreement that now waits."""
     disagreements = [
         fields(state, *_PLACE)
-        | {"ours": fields(state, *_ANSWER), "theirs": fields(theirs, *_ANSWER)}
+        | {
+            "ours": fields(state, *_ANSWER),
+            "theirs": fields(theirs, *_ANSWER) | plain(dict(theirs.fields)),
+        }
         for state in merging.disagreements(project)
         for theirs in state.disputes
     ]
@@ -136,4 +139,8 @@ def merge_record(project: Store, merged: merging.Merged) -> Record:
         **fields(merged, "documents", "mentions", "decisions"),
         **plain({**asdict(merged.agreement), "team": merged.team and asdict(merged.team)}),
         "disagreements": disagreements,
+        "kept": [
+            {kept.kind: kept.name, "removed_by": kept.event.curator, "time": kept.event.time}
+            for kept in merged.kept
+        ],
     }

@@ -10,11 +10,11 @@ from typing import get_args
 
 from curator_app.corpus.model import Status
 from curator_app.corpus.sheets.model import place_of
-from curator_app.project.decisions.log import events_in_force
 from curator_app.project.decisions.shares import read_shares, value_of
 from curator_app.project.storage.bindings import binding_for, bindings_for, list_bindings
 from curator_app.project.storage.concepts import concepts_by_key
 from curator_app.project.storage.documents import document_entries
+from curator_app.project.storage.events import events_in_force
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.sheets import present_sheets, row_ids
 from curator_app.project.storage.store import Store

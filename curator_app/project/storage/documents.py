@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import astuple, fields
 from typing import Any, Literal, NamedTuple
@@ -195,6 +196,11 @@ def take_back_ids(project: Tables, coming: Iterable[str], going: Container[str])
         )
         project.write("UPDATE documents SET id = ?2 WHERE id = ?1", own.items())
     return bool(own)
+
+
+def is_given_up(id: str) -> bool:
+    """Whether `give_up_ids` made this id, which means nothing in another copy."""
+    return bool(re.search(r" \(removed \d+\)$", id))
 
 
 def _given_up(number: int) -> str:

@@ -91,6 +91,30 @@ def events_touching(project: Tables, kind: Kind, id: str) -> list[Event]:
     return _events(project, f"number IN ({changing})", kind, id)
 
 
+def counting(log: Sequence[Event], arriving: Iterable[str] = ()) -> list[Event]:
+    """Without those of a merge that has been undone, which stay in the log only as history."""
+    own = [event for event in log if not event.merged]
+    undone = undone_steps(own)
+    merges = (event for event in own if event.action == "merge" and event.id not in undone)
+    brought = set(arriving).union(*(event.details["brought"] for event in merges))
+    return [event for event in log if not event.merged or event.id in brought]
+
+
+def undone_steps(log: Iterable[Event]) -> set[str]:
+    """The ids of the steps whose last undo no redo has followed."""
+    last = {e.details["step"]: e.action for e in log if e.action in ("undo", "redo")}
+    return {step for step, action in last.items() if action == "undo"}
+
+
+def events_in_force(project: Tables, action: str) -> list[Event]:
+    """The events of one kind, here or in a merged copy, that have not been undone."""
+    if not project.rows("SELECT 1 FROM events WHERE action = ? LIMIT 1", action):
+        return []
+    log = counting(events_of_kind(project, action, "undo", "redo", "merge"))
+    undone = undone_steps(log)
+    return [event for event in log if event.action == action and event.id not in undone]
+
+
 def append_event(project: Tables, event: Event) -> int:
     """Add `event` under the next number, which is returned."""
     row = event._asdict() | {"number": None, "details": to_json(event.details)}

@@ -40,12 +40,17 @@ def regroup_if_outdated(project: Contents) -> None:
     """Give every mention today's key. Decided ones too, since any of them may be reopened."""
     if project.setting(_SETTING, _FIRST_FORMATS_VERSION) != KEY_VERSION:
         with project.transaction():
-            save_unlogged(project, _regrouped(project), MEANING_FIELDS)
+            regroup(project, document_states(project))
             project.set_setting(_SETTING, KEY_VERSION)
 
 
-def _regrouped(project: Contents) -> Iterable[MentionState]:
-    by_document = mentions_of_documents(project, document_states(project))
+def regroup(project: Contents, documents: Iterable[str]) -> None:
+    """Work out again the keys of these documents' mentions."""
+    save_unlogged(project, _regrouped(project, documents), MEANING_FIELDS)
+
+
+def _regrouped(project: Contents, documents: Iterable[str]) -> Iterable[MentionState]:
+    by_document = mentions_of_documents(project, documents)
     for document in stored_documents(project, by_document):
         states = by_document[document.id]
         yield from set(with_meanings(document, states)).difference(states)

@@ -160,7 +160,7 @@ def _place_text(spans: tuple[Span, ...], type: str, occurrence: int) -> str:
     return json.dumps([spans, type, occurrence])
 
 
-def fields_of(state: MentionState, names: Iterable[str]) -> dict[str, Any]:
+def fields_of(state: object, names: Iterable[str]) -> dict[str, Any]:
     """Some of a state's fields, as `_replace` takes them."""
     return {name: getattr(state, name) for name in names}
 

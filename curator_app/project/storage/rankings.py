@@ -137,20 +137,20 @@ def freeze(
             )
 
 
-def copy_frozen_rankings(source: Store, project: Store, mentions: Sequence[str]) -> None:
-    """Take over what another copy froze, for those of `mentions` that have had no verdict here."""
+def copy_frozen_rankings(source: Store, project: Store, ids: Mapping[str, str]) -> None:
+    """Take over what another copy froze, where no verdict has frozen any. `ids` maps to ours."""
     times = first_verdict_times(source)
-    theirs = _read(source, "frozen_rankings", f"id {AMONG}", to_json(mentions))
+    theirs = _read(source, "frozen_rankings", f"id {AMONG}", to_json(list(ids)))
     alike: dict[tuple[Any, ...], list[tuple[str, Ranking | None]]] = {}
     for each in theirs:
         key = (times.pop(each.mention), each.method, each.version, each.made)
-        alike.setdefault(key, []).append((each.mention, each.ranking))
-    for id in filter(times.__contains__, mentions):
-        alike.setdefault((times[id], None, None, None), []).append((id, None))
+        alike.setdefault(key, []).append((ids[each.mention], each.ranking))
+    for id in filter(times.__contains__, ids):
+        alike.setdefault((times[id], None, None, None), []).append((ids[id], None))
     with project.transaction():
         for (time, method, version, made), rankings in alike.items():
-            for ranking, ids in _sharing(rankings):
-                _freeze_as(project, ids, time, method, version, made, ranking)
+            for ranking, mentions in _sharing(rankings):
+                _freeze_as(project, mentions, time, method, version, made, ranking)
 
 
 def unreadable_rankings(project: Store) -> Iterator[str]:

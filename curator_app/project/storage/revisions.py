@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from curator_app.project.storage.events import Event, events_of_kind
+from curator_app.project.storage.events import Event, events_in_force, events_of_kind
 from curator_app.project.storage.file.tables import Tables
 
 GUIDELINES, NOTE, TERM_REQUEST = "guidelines", "note", "term-request"
@@ -62,7 +62,7 @@ class Revisions:
 def revisions_of(project: Tables, action: str) -> dict[str, Revisions]:
     """By subject, in the order in which they were first written."""
     events = events_of_kind(project, action)
-    stands = _standing(project, events) if events else set()
+    stands = {event.id for event in events_in_force(project, action)}
     with project.decoding("the log"):
         logged = {e.id: Revision(e.id, e.time, e.curator, **e.details[REVISED]) for e in events}
     by_subject: dict[str, list[Revision]] = {}
@@ -76,19 +76,3 @@ def revises(news: Iterable[Event], log: Iterable[Event]) -> bool:
     """Whether any of the `news` from a copy's `log` writes a revision, or undoes or redoes one."""
     writing = {event.id for event in log if REVISED in event.details}
     return any(event.id in writing or event.details.get("step") in writing for event in news)
-
-
-def _standing(project: Tables, events: Sequence[Event]) -> set[str]:
-    """The ids of those that are not undone, and did not come with a merge that is undone."""
-    steps = events_of_kind(project, "undo", "redo", "merge")
-    own = [event for event in steps if not event.merged]
-    undone = _undone(own)
-    merges = (event for event in own if event.action == "merge" and event.id not in undone)
-    brought = {id for event in merges for id in event.details["brought"]}
-    undone = _undone(event for event in steps if not event.merged or event.id in brought)
-    return {event.id for event in events if not event.merged or event.id in brought} - undone
-
-
-def _undone(events: Iterable[Event]) -> set[str]:
-    last = {event.details["step"]: event.action for event in events if event.action != "merge"}
-    return {step for step, action in last.items() if action == "undo"}

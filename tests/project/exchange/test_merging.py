@@ -105,7 +105,8 @@ def test_remarks_spans_mentions_and_documents_come_along(project):
         "and asthma",
         "the gout",
     ]
-    assert [notice.kind for notice in notices.items] == ["set aside"] * 2
+    assert [notice.kind for notice in notices.items] == ["set aside"]
+    assert [dict(side.fields)["text"] for side in project.mention(third).disputes] == ["gout came"]
     assert check(project) == []
 
 

@@ -123,7 +123,7 @@ def test_a_removed_document_gets_its_id_back_from_the_text_that_took_it(project)
     assert held(project) == before
 
 
-def test_a_removed_document_comes_back_by_import_but_not_by_merge(tmp_path):
+def test_a_removed_document_comes_back_by_import_or_with_a_colleagues_work(tmp_path):
     texts = [document("1", "[Asthma]"), document("2", "[Fever]")]
     with Store.create(tmp_path / "ours.curator") as ours:
         import_documents(ours, texts)
@@ -132,7 +132,7 @@ def test_a_removed_document_comes_back_by_import_but_not_by_merge(tmp_path):
             actions.accept(theirs, ids(theirs, "Fever"), [FEVER])
         remove_documents(ours, ["1", "2"])
         merge(ours, theirs.path)
-        assert ours.document_ids() == []
+        assert ours.document_ids() == ["2"]
         import_documents(ours, texts)
         assert answers(ours) == [(ASTHMA,), (FEVER,)]
         assert check(ours) == []

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from curator_app.files.tables import Row
-from curator_app.project.decisions.log import events_in_force
 from curator_app.project.decisions.verdicts import Verdict
 from curator_app.project.storage.events import (
     Event,
@@ -14,6 +13,7 @@ from curator_app.project.storage.events import (
     all_events,
     changes_by,
     changes_to,
+    events_in_force,
 )
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.store import Store

@@ -1,4 +1,4 @@
-"""Bringing in a colleague's copy: what is new in its log, weighed against what changed here."""
+"""Bringing in a colleague's copy: its log joins ours, and `rule` says what then stands."""
 
 from curator_app.project.exchange.merging.merger import Merged, disagreements, merge
 

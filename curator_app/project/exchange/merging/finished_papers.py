@@ -1,64 +1,43 @@
-"""What a colleague says by finishing a paper: whatever they left unmarked is no mention."""
+"""What a curator says by finishing a paper: whatever they left unmarked is no mention."""
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
-from curator_app.project.decisions.differences import Edit
-from curator_app.project.exchange.merging.other_copy import OtherCopy
-from curator_app.project.storage import events
-from curator_app.project.storage.documents import document_states
-from curator_app.project.storage.finds import find_histories
-from curator_app.project.storage.mention_rows import mentions_of_documents
-from curator_app.project.storage.mentions import MentionState, Opinion
-from curator_app.project.storage.store import Store
+from curator_app.project.decisions.replay import Past, Step
+from curator_app.project.exchange.merging.rule import Rule
+from curator_app.project.storage.events import Event
+
+MARKED = "marked"
+"""In the details of a merged `finish`: the mentions that its papers had, besides the files' own."""
 
 
-def with_their_omissions(
-    project: Store,
-    other: OtherCopy,
-    shared: Iterable[str],
-    theirs: Mapping[str, MentionState],
-    edits: Sequence[Edit],
-) -> list[Edit]:
-    """`edits`, and what follows for the papers that they have finished since the last merge.
-
-    The finder's untouched suggestions that they never had are withdrawn. Where the paper was
-    finished here too, a mention that only one side has marked becomes a disagreement.
-    """
-    finished = (id for id in shared if other.documents[id].finished)
-    their_readers = _readers(other.copy, finished, other.known)
-    both = (id for id, state in document_states(project, their_readers).items() if state.finished)
-    our_readers = _readers(project, both, other.events)
-    suggestions = find_histories(project, their_readers)
-    merged = {before.id: (before, after) for before, after in edits}
-    for document, states in mentions_of_documents(project, their_readers).items():
-        for before, after in (merged.get(state.id, (state, state)) for state in states):
-            they_have_it = before.id in theirs and theirs[before.id].present
-            if after.present and not they_have_it and before.id in suggestions:
-                merged[before.id] = before, after._replace(present=False)
-            elif document in our_readers and they_have_it != before.present and _is_kept(after):
-                readers = (our_readers if they_have_it else their_readers)[document]
-                heard = {after.curator, *(each.curator for each in after.disputes)}
-                against = (each for name, each in readers.items() if name not in heard)
-                merged[before.id] = before, after._replace(disputes=(*after.disputes, *against))
-    return list(merged.values())
+def finishings(rule: Rule, document: Past) -> list[Event]:
+    """The events by which it was finished, and not marked as unfinished again."""
+    deeds = [deed for deed in rule.deeds(document) if deed.changes("finished")]
+    return [
+        deed.event
+        for deed in deeds
+        if deed.after.finished and not any(rule.overrules(d.event, deed.event) for d in deeds)
+    ]
 
 
-def _is_kept(state: MentionState) -> bool:
-    return state.present and state.status in ("accepted", "no-concept")
+def was_marked(mention: Past, finishing: Event) -> bool:
+    """Whether the reader had it before them. A merge of an older format did not note that."""
+    if mention.now.origin == "file":
+        return True
+    if not finishing.merged:
+        return bool(mention.at(finishing).present)
+    return MARKED not in finishing.details or mention.now.id in finishing.details[MARKED]
 
 
-def _readers(
-    project: Store, documents: Iterable[str], shared: Container[str]
-) -> dict[str, dict[str, Opinion]]:
-    """Who has finished each, by events that are not `shared`, and so marked nothing else in it."""
-    changes = events.all_changes_to(project, "document", documents)
-    log = events.events_numbered(project, (change.event for change in changes))
-    readers: dict[str, dict[str, Opinion]] = {}
-    for number, document, _, after in changes:
-        event = log[number]
-        if after.get("finished") and event.action != "merge" and event.id not in shared:
-            opinion = Opinion(event.curator, "not-an-entity", (), event.time, event.id)
-            readers.setdefault(document, {})[event.curator] = opinion
-    return readers
+def omissions(rule: Rule, mention: Past, finished: Sequence[Event]) -> Iterable[Step]:
+    """A deed for each reader who lacked a mention that another, working beside them, had."""
+    saw = rule.timeline.saw
+    markers = [event for event in finished if was_marked(mention, event)]
+    for event in finished:
+        beside = any(not saw(event, other) and not saw(other, event) for other in markers)
+        if beside and event not in markers:
+            signed = {"curator": event.curator, "time": event.time, "event": event.id}
+            unmarked = mention.first._replace(status="not-an-entity", **signed)
+            yield Step(event, mention.first, unmarked)

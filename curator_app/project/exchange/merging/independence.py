@@ -6,7 +6,7 @@ The merge's event keeps them, so that settling a disagreement later does not rai
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
 from curator_app.project.decisions.shares import read_shares, value_of
@@ -24,8 +24,13 @@ Both = tuple[MentionState, MentionState]
 """A mention here, and in the other copy."""
 
 
-def independent_work(project: Store, other: OtherCopy, touched: Sequence[Both]) -> dict[str, Any]:
-    """The details for the merge's event. Call it before the merge changes any mention."""
+def independent_work(
+    project: Store, other: OtherCopy, touched: Sequence[Both], alike: set[str]
+) -> dict[str, Any]:
+    """The details for the merge's event. Call it before the merge changes any mention.
+
+    Spans can be compared only in the documents that are `alike` in both copies.
+    """
     shares, rows = read_shares(other.copy), row_ids(other.copy)
     new = [
         (ours, theirs)
@@ -43,7 +48,7 @@ def independent_work(project: Store, other: OtherCopy, touched: Sequence[Both]) 
 
     answers: dict[tuple[str, str], Answer] = {}
     for ours, theirs in wanted:
-        unit = to_json(value_of(theirs)) if theirs.document in rows else theirs.id
+        unit = to_json(value_of(theirs)) if theirs.document in rows else ours.id
         if ours.id in our_blind:
             answers.setdefault((unit, ours.curator), Answer(unit, ours.curator, answer_of(ours)))
         if theirs.id in their_blind:
@@ -52,8 +57,8 @@ def independent_work(project: Store, other: OtherCopy, touched: Sequence[Both]) 
 
     overlap = {id for id, names in shares.documents.items() if len(names) > 1}
     by_both = {ours.document for ours, _ in twice}
-    theirs_read = _readings(other.copy, (overlap | by_both) - rows, other.known)
-    ours_read = _readings(project, theirs_read, set(other.events))
+    theirs_read = _readings(other.copy, (overlap | by_both) & alike - rows, other.known)
+    ours_read = _readings(project, theirs_read, other.events)
     readings = list(ours_read.values())
     for id, reading in theirs_read.items():
         ours_by = ours_read[id].curator if id in ours_read else ""
@@ -78,7 +83,9 @@ def _blind(project: Store, states: Sequence[MentionState]) -> set[str]:
     return blind
 
 
-def _readings(project: Store, documents: Iterable[str], shared: set[str]) -> Mapping[str, Reading]:
+def _readings(
+    project: Store, documents: Iterable[str], shared: Container[str]
+) -> Mapping[str, Reading]:
     """The documents that one curator went right through, by events that are not `shared`."""
     own = {
         event.number: event
