@@ -63,7 +63,7 @@ class Workspace(QWidget):
         self._pages = QStackedWidget()
         self._made: list[DecidingPage | ReportPage | OntologyPage] = []
         self._tab_handlers: Handlers = {}
-        stop = partial(driver.do, session.stop_work)
+        stop = partial(driver.do, session.control.stop_work)
         self.status = StatusLine(
             stop, self._show_warnings, actions["keys"].trigger, actions["repeat_fix"].trigger
         )

@@ -1,8 +1,7 @@
-"""The window's state without Qt: the queue, the group on screen, and the ranker behind them."""
+"""The window's state without Qt: the queue, the group on screen, and the worker behind them."""
 
-from curator_app.review.background.runners import InlineRanker
-from curator_app.review.finding.worker import InlineFinder
+from curator_app.review.background.worker import InlineWorker
 from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.session import Session
 
-__all__ = ["InlineFinder", "InlineRanker", "QueueFilter", "Session"]
+__all__ = ["InlineWorker", "QueueFilter", "Session"]

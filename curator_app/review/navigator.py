@@ -8,13 +8,13 @@ from dataclasses import replace
 from curator_app.corpus.model import Match
 from curator_app.project import MentionState
 from curator_app.project.decisions.log import ActionResult
-from curator_app.review.background.ranker_client import RankerClient
 from curator_app.review.group import MentionGroup
 from curator_app.review.matches import MATCHES
 from curator_app.review.queue import Queue
 from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.queue_index import QueueIndex
 from curator_app.review.queue_summary import queue_summary
+from curator_app.review.rankings import Rankings
 from curator_app.review.redraw import Redraw
 
 CONTEXTS_READ_AHEAD = 12
@@ -26,9 +26,9 @@ class Navigator:
     Each tab that decides has its own. The next `groups_ahead` are ranked before they are reached.
     """
 
-    def __init__(self, index: QueueIndex, ranker: RankerClient, groups_ahead: int) -> None:
+    def __init__(self, index: QueueIndex, rankings: Rankings, groups_ahead: int) -> None:
         self.index = index
-        self.ranker = ranker
+        self.rankings = rankings
         self.queue: Queue
         self.group: MentionGroup | None = None
         self.resting = False
@@ -201,7 +201,9 @@ class Navigator:
         if row is not None:
             self.queue.position = row
             members = self.queue.members(row)
-            self.group = MentionGroup(self.index, members, self.queue.waits, self.ranker.ranking_of)
+            self.group = MentionGroup(
+                self.index, members, self.queue.waits, self.rankings.ranking_of
+            )
         self._ask_for_rankings()
 
     def open_again(self) -> None:
@@ -241,4 +243,4 @@ class Navigator:
         if self.resting:
             return
         ahead = [self.queue.lead(row) for row in self.queue.upcoming(self._groups_ahead)]
-        self.ranker.want([self.group.lead, *ahead] if self.group else ahead)
+        self.rankings.want([self.group.lead, *ahead] if self.group else ahead)

@@ -7,21 +7,20 @@ from dataclasses import asdict, replace
 
 from curator_app.errors import CuratorError
 from curator_app.project import Store
-from curator_app.review.background.ranker_client import RankerClient
-from curator_app.review.background.runners import StartRanker, background_ranker
+from curator_app.review.background.client import WorkerClient
+from curator_app.review.background.worker import StartWorker, in_a_process
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.deciding.reviser import Reviser
 from curator_app.review.documents.navigator import DocumentNavigator
-from curator_app.review.finding.client import FinderClient, StartFinder
-from curator_app.review.finding.control import FindingControl
+from curator_app.review.finding.finds import Finds
 from curator_app.review.finding.fix_offer import FixOffer
-from curator_app.review.finding.worker import background_finder
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.queue_index import QueueIndex
-from curator_app.review.ranking_control import RankingControl
+from curator_app.review.rankings import Rankings
 from curator_app.review.redraw import Redraw, Update
+from curator_app.review.worker_control import WorkerControl
 
 PLACE = "place"
 
@@ -36,35 +35,33 @@ class Session:
     def __init__(
         self,
         project: Store,
-        ranker: StartRanker = background_ranker,
-        finder: StartFinder | None = background_finder,
+        worker: StartWorker = in_a_process,
         *,
         groups_ahead: int = 8,
         related_groups: int = 24,
     ) -> None:
         self.project = project
         self.index = QueueIndex(project)
-        self.ranker = RankerClient(self.index, ranker, related_groups)
-        self.finder = FinderClient(self.index, finder)
-        self.ranking = RankingControl(self.index, self.ranker, self.finder, self.reload)
-        self.navigator = Navigator(self.index, self.ranker, groups_ahead)
+        self.worker = WorkerClient(self.index, worker, related_groups)
+        self.rankings = Rankings(self.index, self.worker)
+        self.navigator = Navigator(self.index, self.rankings, groups_ahead)
         self.decider = Decider(self.navigator)
         self.editor = MentionEditor(self.navigator)
         self.reviser = Reviser(self.navigator)
         self._save_failed = False
         place = project.setting(PLACE, {})
         self.documents = DocumentNavigator(
-            self.index, self.ranker, groups_ahead, place.get("documents", {})
+            self.index, self.rankings, groups_ahead, place.get("documents", {})
         )
-        self.finding = FindingControl(self.finder, self.documents, lambda: self.current)
+        self.finds = Finds(self.worker, self.documents, lambda: self.current)
+        self.control = WorkerControl(self.index, self.rankings, self.finds, self.reload)
         self.fix_offer = FixOffer(self.index)
         self.tab: str = place.get("tab") or self._first_tab()
         """Where the curator was deciding last: "documents" or "review"."""
         wanted = QueueFilter(**place.get("view", {}))
         self.navigator.show(replace(wanted, mentions=tuple(wanted.mentions)), place.get("mention"))
         self._leave_finished_queue()
-        self.ranker.start()
-        self.finder.start()
+        self.worker.start()
 
     @property
     def current(self) -> Navigator:
@@ -72,16 +69,17 @@ class Session:
         return self.documents if self.tab == "documents" else self.navigator
 
     def poll(self) -> Update:
-        """Take in what the ranker and the finder have done. Call it many times a second."""
-        update, ranked = self.ranker.poll()
+        """Take in what the worker has done. Call it many times a second."""
+        update, rankings, finds = self.worker.poll()
+        ranked = self.rankings.take_in(rankings)
         redrawn = [
             navigator.take_in_rankings(ranked) for navigator in (self.navigator, self.documents)
         ]
         update.rows, update.choices = bool(ranked), any(redrawn)
-        self.finding.poll(update)
+        self.finds.take_in(finds, update)
         self.fix_offer.poll()
         self.current.read_ahead()
-        if self.ranker.save_is_due:
+        if self.rankings.save_is_due:
             try:
                 self.save()
                 self._save_failed = False
@@ -96,25 +94,22 @@ class Session:
         self._leave_finished_queue()
         return Redraw(queue=True, group=True, choices=True)
 
-    def stop_work(self) -> Redraw:
-        """Stop the work in the background that the last poll told of."""
-        return self.finding.cancel() if self.finder.activity else self.ranking.cancel()
-
     def save(self) -> None:
         """Write the place and the newest rankings. Decisions never wait for this."""
         wanted = self.navigator.queue.filter
         view = {**asdict(replace(wanted, mentions=())), "mentions": list(wanted.mentions)}
         place = {"tab": self.tab, "view": view, "mention": self.navigator.focused_id}
         with self.project.transaction():
-            self.ranker.save()
+            self.rankings.save()
             self.project.set_setting(PLACE, {**place, "documents": self.documents.place()})
 
     def close(self) -> None:
         """Stop all work and keep the place. The project stays open."""
-        self.ranker.stop()
+        knowledge = self.worker.knowledge
+        self.worker.stop("ranking", "finding")
         self.fix_offer.drop()
         with suppress(CuratorError):
-            self.finder.close()
+            self.finds.close(knowledge)
         with suppress(CuratorError):
             self.save()
 

@@ -12,7 +12,7 @@ from curator_app.gui.application import dress
 from curator_app.gui.window import MainWindow
 from curator_app.locations import shipped_resources
 from curator_app.project import Store
-from curator_app.review import InlineFinder, InlineRanker, Session
+from curator_app.review import InlineWorker, Session
 from curator_app.review.sample import sample_project
 from tests.gui.user import User
 from tests.review.tiny import Overlap
@@ -31,8 +31,8 @@ class QuickOverlap(Overlap):
 
 
 def foreseeable_session(path):
-    ranker = partial(InlineRanker, create=QuickOverlap.create)
-    return Session(Store.open(path), ranker, InlineFinder)
+    worker = partial(InlineWorker, create=QuickOverlap.create)
+    return Session(Store.open(path), worker)
 
 
 @pytest.fixture(autouse=True)

@@ -27,7 +27,7 @@ def test_finds_appear_in_the_paper_and_one_key_repeats_a_refusal(user):
     assert user.documents.no_mention.title.text() == "Nothing is marked here"
     find_by_name(user)
     assert user.workspace.status.progress.text() == "0 of 7 decided"
-    user.session.finder.stop()  # or it would withdraw the others by itself
+    user.session.worker.stop("finding")  # or it would withdraw the others by itself
     user.press("D")
     offer = user.workspace.status.offer
     user.until(offer.isVisible)

@@ -20,7 +20,7 @@ def user(start, tmp_path):
     user = start(tmp_path / "tiny.curator")
     user.workspace.show_tab("review")
     user.go("head cold")
-    user.until(lambda: user.session.ranker.can_search("Disease"))
+    user.until(lambda: user.session.worker.can_search("Disease"))
     return user
 
 
@@ -156,7 +156,7 @@ def test_a_fallback_is_added_used_and_preferred_in_the_window(user, tmp_path, pi
         user.until(lambda: user.dialog and user.dialog.windowTitle() == "Ontologies")
         user.press("Return")
         user.go("sneezing")
-        user.until(lambda: user.session.ranker.can_search("Disease"))
+        user.until(lambda: user.session.worker.can_search("Disease"))
         return said
 
     (tmp_path / "signs.csv").write_text("id,name\nS:1,sneezing\nS:2,cold sweat\n")

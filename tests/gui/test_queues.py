@@ -13,7 +13,7 @@ from curator_app.project.storage.settings import (
     set_curator_name,
     set_method_choice,
 )
-from curator_app.review import InlineRanker, Session
+from curator_app.review import InlineWorker, Session
 from curator_app.review.sample import sample_project
 
 
@@ -176,7 +176,7 @@ def test_a_model_serves_only_the_method_it_was_given_to(user, tmp_path, pick):
 def test_a_method_that_cannot_run_says_so_until_another_is_chosen(start):
     with Store.open(sample_project()) as project:
         set_method_choice(project, MethodChoice("dictionary"))
-    user = start(sample_project(), lambda path: Session(Store.open(path), InlineRanker))
+    user = start(sample_project(), lambda path: Session(Store.open(path), InlineWorker))
     choose(user.review.choices.method, "biosyn")
     user.until(user.workspace.alarm.isVisible)
     assert user.review.choices.list.empty_text.startswith("No proposals so far")

@@ -85,7 +85,7 @@ class User:
 
     def search(self, text):
         search = self.review.choices.search
-        self.until(lambda: self.session.ranker.can_search(self.session.navigator.group.type))
+        self.until(lambda: self.session.worker.can_search(self.session.navigator.group.type))
         self.press("/")
         self.type(text)
         self.until(lambda: not search.searching)

@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from curator_app.review import InlineFinder, InlineRanker, Session
+from curator_app.review import InlineWorker, Session
 from tests.review.tiny import TEXTS, Overlap, new_project
 
 
@@ -23,7 +23,7 @@ def sit(make_project):
     sessions = []
 
     def start(project, poll=True):
-        session = Session(project, partial(InlineRanker, create=Overlap.create), InlineFinder)
+        session = Session(project, partial(InlineWorker, create=Overlap.create))
         sessions.append(session)
         if poll:
             assert session.poll().errors == []

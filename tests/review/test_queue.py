@@ -205,7 +205,7 @@ def test_empty_states_say_what_to_do(make_project, sit, session):
     )
     remove_binding(session.project, *list_bindings(session.project))
     session.reload()
-    assert session.ranking.restart().message == "Add an ontology to get proposals"
+    assert session.control.restart_ranking().message == "Add an ontology to get proposals"
 
 
 def test_a_context_is_cut_between_words_and_kept_on_one_line(make_project, sit):

@@ -3,20 +3,19 @@ import signal
 import subprocess
 import sys
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 
+from curator_app.linking.method import Ranking
+from curator_app.progress import silent
 from curator_app.project import Store
 from curator_app.project.storage.rankings import stored_rankings
 from curator_app.project.storage.settings import MethodChoice, set_method_choice
-from curator_app.review import InlineRanker, Session
-from curator_app.review.background.ranking_worker import (
-    Changed,
-    Failed,
-    Ranked,
-    RankingWorker,
-    Wanted,
-)
+from curator_app.review import InlineWorker, Session
+from curator_app.review.background import messages
+from curator_app.review.background.messages import Changed, Failed, OnScreen, Ranked
+from curator_app.review.background.ranking import RankingTask
 from tests.review.tiny import Overlap, go, listed
 from tests.review.waiting import until
 
@@ -26,7 +25,9 @@ class Line:
 
     def __init__(self, project, method=Overlap):
         self.requests, self.replies, self.on_reply = [], [], lambda: None
-        self.ranker = RankingWorker(project, self._take, self._reply, create=method.create)
+        self.ranker = RankingTask(
+            project, messages.Line(self._take, self._reply, silent), method.create
+        )
         self.ranker.prepare()
 
     def ranked(self):
@@ -45,8 +46,8 @@ class Line:
 def test_the_latest_request_wins_even_in_the_middle_of_another(make_project):
     project = make_project()
     states, line = project.mentions(), Line(project)
-    line.requests += [Wanted(states[:3]), Wanted(states[3:6])]
-    line.on_reply = lambda: line.requests.append(Wanted(states[-2:]))
+    line.requests += [OnScreen(states[:3]), OnScreen(states[3:6])]
+    line.on_reply = lambda: line.requests.append(OnScreen(states[-2:]))
     line.ranker.serve()
     assert line.ranked() == [states[3], *states[-2:]]
 
@@ -54,7 +55,7 @@ def test_the_latest_request_wins_even_in_the_middle_of_another(make_project):
 def test_after_a_decision_the_wanted_then_the_related_are_ranked_again(make_project):
     project = make_project()
     states, line = project.mentions(), Line(project)
-    line.requests.append(Wanted(states[:1]))
+    line.requests.append(OnScreen(states[:1]))
     line.ranker.serve(), line.ranker.serve()
     line.requests.append(Changed(["a"], {}, states[5:6]))
     line.ranker.serve()
@@ -67,12 +68,12 @@ def test_a_request_is_served_in_the_middle_of_a_refit(make_project):
 
     class Slow(Overlap):
         def refit(self, progress):
-            line.requests.append(Wanted(wanted))
+            line.requests.append(OnScreen(wanted))
             progress("Fitting", 1, 2)
             seen.extend(line.ranked())
 
     line = Line(project, Slow)
-    line.ranker.refit_if_due()
+    line.ranker.serve()
     assert seen == wanted
 
 
@@ -85,9 +86,8 @@ def test_refits_grow_rarer(make_project):
 
     line = Line(make_project(), Counting)
     while lessons < 200:
-        line.ranker.refit_if_due()
-        line.requests.append(Changed([], {1: 1}, []))
         line.ranker.serve()
+        line.requests.append(Changed([], {1: 1}, []))
         lessons += 1
     assert refitted == [0, 15, 30, 45, 67, 100, 150]
 
@@ -107,6 +107,26 @@ def test_a_fault_in_one_document_is_told_once_and_spares_the_others(make_project
     assert {state.document for state in line.ranked()} == {"c", "d"}
 
 
+def test_the_sweep_ranks_in_growing_batches_but_small_ones_while_keys_are_coming(make_project):
+    sizes = []
+
+    class Batching(Overlap):
+        def rank_batch(self, batch, k=10, progress=silent):
+            sizes.append(sum(len(numbers) for _, numbers in batch))
+            return [[Ranking(())] * len(numbers) for _, numbers in batch]
+
+    project = make_project({str(number): "[cold] " * 3 for number in range(40)})
+    with patch("curator_app.review.background.ranking.time", monotonic=lambda: 1000.0):
+        line = Line(project, Batching)
+        for _ in range(3):
+            line.ranker.sweep()
+        line.requests.append(OnScreen())
+        while line.ranker.sweep():
+            pass
+    assert sizes == [8, 16, 32, *[8] * 8]
+    assert line.ranked() == project.mentions()
+
+
 def test_related_groups_are_those_that_share_the_rarest_words(session):
     decided = go(session, "liver disease").ticked
     session.decider.accept()
@@ -115,7 +135,7 @@ def test_related_groups_are_those_that_share_the_rarest_words(session):
 
 def test_a_ranking_for_an_older_span_is_dropped(make_project, sit):
     session = sit(make_project({"a": "A common [cold]."}), poll=False)
-    runner, old = session.ranker._runner, session.navigator.group.focused
+    runner, old = session.worker._worker, session.navigator.group.focused
     stale = [message for message in runner.receive(1) if isinstance(message, Ranked)]
     session.editor.edit_mention(spans=[(2, 13)])
     runner.receive = lambda seconds: iter(stale)
@@ -126,11 +146,11 @@ def test_a_ranking_for_an_older_span_is_dropped(make_project, sit):
 def test_it_learns_from_an_earlier_project_and_survives_a_missing_one(make_project, sit, tmp_path):
     earlier = make_project({"z": "[hepatopathy||T:liver]"}, "earlier", ids_are="validated")
     session = sit(make_project())
-    session.ranking.learn_from([earlier.path])
+    session.control.learn_from([earlier.path])
     session.poll()
     go(session, "hepatopathy")
     assert listed(session)[0] == "T:liver"
-    session.ranking.learn_from([tmp_path / "gone.txt"])
+    session.control.learn_from([tmp_path / "gone.txt"])
     (error,) = session.poll().errors
     assert "Could not learn from the other corpora" in error and "gone.txt" in error
     go(session, "hepatopathy")
@@ -142,7 +162,7 @@ def test_without_its_ontology_a_project_goes_on_with_the_stored_proposals(sessio
     session.project.close()
     session.project.path.with_suffix(".obo").unlink()
     with Store.open(session.project.path) as project:
-        later = Session(project, InlineRanker)
+        later = Session(project, InlineWorker)
         (error,) = later.poll().errors
         assert "no longer here" in error and later.index.ontology_for("Disease") is None
         assert later.decider.accept().message.startswith("Accepted 4 as Wilson disease")
@@ -167,17 +187,17 @@ def settle(session):
 
 
 def test_the_process_indexes_ranks_learns_and_switches_method(live, monkeypatch):
-    assert live.index.ontology_for("Disease") is None and not live.ranker.can_search("Disease")
-    monkeypatch.setattr("curator_app.review.background.ranker_client.SECONDS_BETWEEN_SAVES", 1e9)
+    assert live.index.ontology_for("Disease") is None and not live.worker.can_search("Disease")
+    monkeypatch.setattr("curator_app.review.rankings.SECONDS_BETWEEN_SAVES", 1e9)
     before = live.project.path.read_bytes()
     settle(live)
     assert live.project.path.read_bytes() == before  # only the session writes
-    assert live.ranker.can_search("Disease") and live.navigator.group.ranked
+    assert live.worker.can_search("Disease") and live.navigator.group.ranked
     rest = live.navigator.group.ticked[1]
     live.navigator.tick_only(0)
     live.decider.accept_concept("T:liver")
     until(lambda: live.poll() and live.index.prediction(rest).predicted == ("T:liver",))
-    live.ranking.set_method("bm25")
+    live.control.set_method("bm25")
     settle(live)
     go(live, "liver disease")
     assert (live.navigator.group.method, listed(live)[0]) == ("bm25", "T:liver")
@@ -185,23 +205,25 @@ def test_the_process_indexes_ranks_learns_and_switches_method(live, monkeypatch)
 
 
 def test_a_crashed_ranker_is_restarted_once_and_then_reported(live):
-    live.ranking.set_method("dictionary")
-    os.kill(live.ranker._runner.pid, signal.SIGTERM)
+    live.control.set_method("dictionary")
+    os.kill(live.worker._worker.pid, signal.SIGTERM)
     notices = [str(notice) for update in settle(live) for notice in update.notices]
     assert any("started again" in notice for notice in notices) and live.navigator.group.ranked
-    os.kill(live.ranker._runner.pid, signal.SIGTERM)
+    os.kill(live.worker._worker.pid, signal.SIGTERM)
     errors = []
     until(lambda: errors.extend(live.poll().errors) or errors)
-    assert "No decision was lost" in errors[0] and not live.ranker.running
+    assert "No decision was lost" in errors[0] and not live.worker.can_rank
     assert live.decider.no_concept().saved
-    live.ranking.restart()
-    assert live.ranker.running
-    live.ranking.cancel()
-    assert (live.ranker.running, live.poll().activity) == (False, None)
+    live.control.restart_ranking()
+    assert live.worker.can_rank
+    live.control.stop_work()
+    assert (live.worker.can_rank, live.poll().activity) == (False, None)
 
 
 PARENT = """
 import sys, time
+from curator_app.linking.method import Ranking
+from curator_app.progress import silent
 from curator_app.project import Store
 from curator_app.review import Session
 
@@ -227,11 +249,11 @@ def test_the_process_dies_with_a_killed_parent(make_project):
 
 def test_the_sweep_holds_back_only_while_the_curator_is_at_work(make_project, monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: 1000.0)
-    monkeypatch.setattr("curator_app.review.background.ranking_worker.time", clock)
+    monkeypatch.setattr("curator_app.review.background.ranking.time", clock)
     line = Line(make_project())
     line.ranker.sweep()
     assert line.ranker.seconds_to_rest == 0
-    line.requests.append(Wanted(()))
+    line.requests.append(OnScreen(()))
     line.ranker.serve()
     assert line.ranker.seconds_to_rest == pytest.approx(len(line.ranked()) / 100) != 0
     clock.monotonic = lambda: 1001.0

@@ -5,7 +5,7 @@ from curator_app.corpus.sheets.model import ColumnChoice
 from curator_app.linking.sheet_values import SheetValues
 from curator_app.project.decisions import actions, log
 from curator_app.project.exchange.importing import import_documents
-from curator_app.review.background.ranking_worker import Changed, Wanted
+from curator_app.review.background.messages import Changed, OnScreen
 from curator_app.review.background.teaching_rows import MOST_NEW_ROWS_PER_CHANGE
 from tests.review.test_ranker import Line
 from tests.review.tiny import Overlap
@@ -35,7 +35,7 @@ class Watched(Line):
 
     def first_proposal(self, change=None):
         wanted = [each for each in self.project.mentions() if each.text == "severe jaundice"]
-        self.requests += [Changed(change.documents if change else [], {}, ()), Wanted(wanted)]
+        self.requests += [Changed(change.documents if change else [], {}, ()), OnScreen(wanted)]
         self.ranker.serve()
         return self.replies[-1].rankings[0][1].proposals[0].id
 

@@ -57,7 +57,9 @@ class ProjectCommands:
             "rename_curator": self._rename_curator,
             "use_model": self._use_model,
             "learn": self._learn,
-            "restart_ranking": lambda: self._driver.do(self._driver.session.ranking.restart),
+            "restart_ranking": lambda: self._driver.do(
+                self._driver.session.control.restart_ranking
+            ),
             "edit_ontologies": self._edit_ontologies,
             "new_release": self._new_release,
             "follow_successors": self._follow_successors,
@@ -100,9 +102,9 @@ class ProjectCommands:
         ask_text(self._owner, "Your name", hint, curator_name(project), rename)
 
     def _use_model(self) -> None:
-        title = f"Choose the folder of a model for {self._driver.session.ranking.method}"
+        title = f"Choose the folder of a model for {self._driver.session.control.method}"
         if folder := pick_folder(self._owner, title):
-            self._driver.do(lambda: self._driver.session.ranking.use_model(folder))
+            self._driver.do(lambda: self._driver.session.control.use_model(folder))
 
     def _learn(self) -> None:
         from curator_app.gui.dialogs.files.paths import PathChooser
@@ -113,7 +115,7 @@ class ProjectCommands:
         dialog.compose(Label(LEARNING, "muted", wrap=True), sources, grow=sources, size=(40, 22))
         dialog.offer_and_close(
             "Learn",
-            lambda: self._driver.do(lambda: self._driver.session.ranking.learn_from(sources.paths)),
+            lambda: self._driver.do(lambda: self._driver.session.control.learn_from(sources.paths)),
         )
         sources.take_keys()
         dialog.open()

@@ -88,7 +88,7 @@ class ChoicesView(QWidget):
         if group is not self._group:
             self._group = group
             self._stop_browsing()
-        self.method.setCurrentText(session.ranking.method)
+        self.method.setCurrentText(session.control.method)
         if group is None:
             self.list.show_rows([])
             return
@@ -247,7 +247,7 @@ class ChoicesView(QWidget):
 
     def _switch_method(self, name: str) -> None:
         self._stop_browsing()
-        self._driver.do(lambda: self._driver.session.ranking.set_method(name))
+        self._driver.do(lambda: self._driver.session.control.set_method(name))
         self.list.setFocus()
 
     def _why_no_search(self) -> str:
@@ -255,10 +255,10 @@ class ChoicesView(QWidget):
         type = self._navigator.group.type if self._navigator.group else ""
         if session.index.binding(type) is None:
             return f"The type {type} has no ontology.\nThe Ontology menu gives it one."
-        if not self.list.sources.ontologies and not session.ranker.running:
+        if not self.list.sources.ontologies and not session.worker.can_rank:
             return STOPPED
         if not self.list.sources.ontologies or (
-            session.ranker.running and not session.ranker.can_search(type)
+            session.worker.can_rank and not session.worker.can_search(type)
         ):
             return "The ontology is being indexed…"
         return ""
@@ -267,9 +267,9 @@ class ChoicesView(QWidget):
         if ranked:
             return self._why_no_search() or NOTHING_TO_PROPOSE
         session = self._driver.session
-        if session.ranker.failed:
+        if session.worker.ranking_failed:
             return FAILED.format(keys.hint("choose_method"))
-        return "The proposals are on their way…" if session.ranker.running else STOPPED
+        return "The proposals are on their way…" if session.worker.can_rank else STOPPED
 
 
 def _relatives(sources: ConceptSources, id: str, *, up: bool) -> Rows[Choice]:

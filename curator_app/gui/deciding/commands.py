@@ -60,7 +60,7 @@ class DecidingCommands:
             "flag": partial(do, decider.flag),
             "mark": self._mark,
             "repeat_fix": partial(do, partial(session.fix_offer.take, self._navigator)),
-            "refresh_found": partial(do, session.finding.refresh_here),
+            "refresh_found": partial(do, session.finds.refresh_here),
             "page_down": partial(self._text.turn_page, 1),
             "page_up": partial(self._text.turn_page, -1),
             "reopen": partial(do, self._reviser.reopen),

@@ -175,7 +175,7 @@ class DocumentsPage(DecidingPage):
         elif shown.mentions:
             text = f"If a mention was missed, select its words and press {mark}."
             self.no_mention.say(self._navigator.summary(), text, finish)
-        elif self._driver.session.finder.is_searching(document):
+        elif self._driver.session.worker.is_searching(document):
             self.no_mention.say("Looking for mentions…", "You can begin to read meanwhile.", {})
         else:
             text = f"Select the words of a mention and press {mark}, or let Curator look for them."

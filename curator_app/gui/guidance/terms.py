@@ -54,7 +54,7 @@ class TermDialog(WritingDialog):
         hint: str,
         id: str = "",
     ) -> None:
-        if not driver.session.ranker.can_search(type):
+        if not driver.session.worker.can_search(type):
             raise CuratorError("A term can be asked for once its type’s ontology is indexed.")
         super().__init__(parent, driver, "Change the request" if id else "Ask for a new term")
         self._type, self._id, self._then = type, id, then

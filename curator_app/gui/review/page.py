@@ -136,7 +136,7 @@ class ReviewPage(DecidingPage):
             text = "Drop files on the window, or import them."
             ways = {"Import documents…": actions["import_documents"].trigger}
             self.empty.say("This project has no documents yet", text, ways)
-        elif not index.states and self._driver.session.finder.activity:
+        elif not index.states and self._driver.session.worker.is_finding:
             self.empty.say("Looking for mentions…", "They join the queue as they are found.", {})
         elif not index.states:
             text = "Curator can find them, for you to check."

@@ -18,6 +18,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from curator_app.errors import CuratorError, missing_windows_runtime
+from curator_app.progress import Progress
 from curator_app.review.redraw import Activity
 
 SECONDS_BETWEEN_REPORTS = 0.1
@@ -78,17 +79,16 @@ class Parent:
     """The child's end of the line."""
 
     def __init__(self, connection: Connection, scratch: str) -> None:
-        self.send = connection.send
         self.inbox: SimpleQueue[Any] = SimpleQueue()
         self._connection = connection
         self._scratch = scratch
-        self._reported = 0.0
+        self._sending = threading.Lock()
         threading.Thread(target=self._receive_all, daemon=True).start()
 
-    def report(self, task: str, done: int, total: int) -> None:
-        if time.monotonic() - self._reported >= SECONDS_BETWEEN_REPORTS:
-            self._reported = time.monotonic()
-            self.send(Activity(task, done, total))
+    def send(self, message: object) -> None:
+        """From any thread."""
+        with self._sending:
+            self._connection.send(message)
 
     def _receive_all(self) -> None:
         # However the parent dies, its end of the pipe closes.
@@ -101,6 +101,19 @@ class Parent:
         except Exception:
             traceback.print_exc()
             os._exit(1)
+
+
+def throttled(tell: Callable[[Activity], None]) -> Progress:
+    """A progress callback that passes on a few reports a second."""
+    told_at = 0.0
+
+    def progress(task: str, done: int, total: int) -> None:
+        nonlocal told_at
+        if time.monotonic() - told_at >= SECONDS_BETWEEN_REPORTS:
+            told_at = time.monotonic()
+            tell(Activity(task, done, total))
+
+    return progress
 
 
 def readable(error: Exception) -> CuratorError:

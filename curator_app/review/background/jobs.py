@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar, cast
 from curator_app.errors import Cancelled, CuratorError
 from curator_app.notices import Notices
 from curator_app.progress import Progress
-from curator_app.review.background.child import Child, Parent, readable
+from curator_app.review.background.child import Child, Parent, readable, throttled
 from curator_app.review.redraw import Activity
 
 Result = TypeVar("Result")
@@ -134,10 +134,12 @@ class _ProcessJob(Job[Result]):
 
 
 def _run_in_child(parent: Parent, call: partial[object]) -> None:
+    report = throttled(parent.send)
+
     def progress(task: str, done: int, total: int) -> None:
         if not parent.inbox.empty():
             raise Cancelled(CANCELLED)
-        parent.report(task, done, total)
+        report(task, done, total)
 
     parent.send(_attempt(call, progress))
 

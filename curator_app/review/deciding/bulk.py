@@ -71,7 +71,7 @@ def accept_rows(navigator: Navigator, rows: Sequence[BulkRow]) -> Redraw:
         for id, label in zip(row.concepts, row.labels, strict=True)
         if label != id
     }
-    navigator.ranker.save()  # the rankings that the accept is about to freeze
+    navigator.rankings.save()  # the rankings that the accept is about to freeze
     change = actions.accept_in_bulk(navigator.index.project, answers, labels=labels)
     if not change:
         return Redraw("Nothing is ticked")

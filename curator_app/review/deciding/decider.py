@@ -249,10 +249,10 @@ class Decider:
         )
 
     def _no_such_choice(self, group: MentionGroup) -> Redraw:
-        ranker = self._navigator.ranker
-        if group.ranked or ranker.failed:
+        worker = self._navigator.rankings.worker
+        if group.ranked or worker.ranking_failed:
             return Redraw("There is no such proposal. Search the ontology instead")
-        return Redraw("The proposals are not here yet" if ranker.running else "Ranking is stopped")
+        return Redraw("The proposals are not here yet" if worker.can_rank else "Ranking is stopped")
 
     def _live(self, state: MentionState) -> list[str]:
         return [id for id in state.concepts if id not in self._index.outdated(state.type)]

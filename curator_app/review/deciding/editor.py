@@ -34,11 +34,11 @@ class MentionEditor:
         That is the project's only type, else the type of the same words in this document, else the
         type whose ontology alone has them as a name.
         """
-        index, ranker = self._navigator.index, self._navigator.ranker
+        index, worker = self._navigator.index, self._navigator.rankings.worker
         words = text_under(index.text(document), tuple(spans)).casefold()
 
         def has_name(type: str) -> bool:
-            ontology = index.ontology_for(type) if ranker.can_search(type) else None
+            ontology = index.ontology_for(type) if worker.can_search(type) else None
             hits = ontology.search(words, 1) if ontology and len(words) < LONGEST_NAME else []
             return any(hit.matched.casefold() == words for hit in hits)
 

@@ -11,7 +11,6 @@ from curator_app.corpus.model import Span
 from curator_app.files.text import counted
 from curator_app.project import MentionState
 from curator_app.project.decisions.log import ActionResult
-from curator_app.review.background.ranker_client import RankerClient
 from curator_app.review.documents.document_list import DocumentFilter, DocumentList
 from curator_app.review.group import MentionGroup
 from curator_app.review.marked_text import MarkedText
@@ -19,6 +18,7 @@ from curator_app.review.navigator import Navigator
 from curator_app.review.queue import Queue
 from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.queue_index import QueueIndex
+from curator_app.review.rankings import Rankings
 from curator_app.review.redraw import Redraw
 
 Scope = Literal["mention", "document", "project"]
@@ -33,9 +33,9 @@ class DocumentNavigator(Navigator):
     """
 
     def __init__(
-        self, index: QueueIndex, ranker: RankerClient, groups_ahead: int, place: Mapping[str, Any]
+        self, index: QueueIndex, rankings: Rankings, groups_ahead: int, place: Mapping[str, Any]
     ) -> None:
-        super().__init__(index, ranker, groups_ahead)
+        super().__init__(index, rankings, groups_ahead)
         self.resting = True
         self.document_followers: list[Callable[[str | None], None]] = []
         """Each is told whenever a document is put on screen."""
@@ -223,7 +223,7 @@ class DocumentNavigator(Navigator):
         def is_alike(state: MentionState) -> bool:
             return state.verdict == here.verdict
 
-        self.group = MentionGroup(self.index, members, is_alike, self.ranker.ranking_of)
+        self.group = MentionGroup(self.index, members, is_alike, self.rankings.ranking_of)
         self.group.focus = self.group.mentions.index(mention)
         self._ask_for_rankings()
 

@@ -15,7 +15,7 @@ from curator_app.ontology import Ontology
 from curator_app.project import Store
 from curator_app.project.ontologies.bindings import bind
 from curator_app.project.proposals.choices import MethodOptions, choose_method
-from curator_app.review.background.runners import InlineRanker
+from curator_app.review.background.worker import InlineWorker
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.group import MentionGroup
 from curator_app.review.session import Session
@@ -43,9 +43,9 @@ def sit_down(project: Store, simulation: Simulation, context: Context) -> tuple[
     ontology = simulation.ontology
     bind(project, ontology, Path(ontology.source), ranks=simulation.settings.ranks)
     choose_method(project, MethodOptions(simulation.method))
-    ranker = partial(InlineRanker, only_urgent=True, create=lambda *_: method)
+    worker = partial(InlineWorker, only_on_screen=True, create=lambda *_: method)
     # The next group appears before the last decision is learned, as it does in the window.
-    return Session(project, ranker, finder=None, groups_ahead=1, related_groups=0), method
+    return Session(project, worker, groups_ahead=1, related_groups=0), method
 
 
 def wait_for_proposals(session: Session) -> None:

@@ -29,7 +29,7 @@ def go_to(session, document, text, number=0):
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr("curator_app.review.finding.client.SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr("curator_app.review.finding.finds.SECONDS_BETWEEN_SAVES", 0)
     monkeypatch.setattr("curator_app.review.finding.fix_offer.SECONDS_BETWEEN_COUNTS", 0)
 
 
@@ -44,6 +44,6 @@ def unsearched(make_project, sit):
 
 @pytest.fixture
 def session(unsearched):
-    unsearched.finding.look_for(BY_NAME)
+    unsearched.control.look_for(BY_NAME)
     settle(unsearched)
     return unsearched

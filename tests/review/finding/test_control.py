@@ -1,15 +1,23 @@
+import itertools
+from contextlib import closing
+
 from curator_app.finding.finder import FinderSettings
+from curator_app.progress import silent
 from curator_app.project.decisions.documents import finish_documents
 from curator_app.project.exchange.importing import import_documents
-from curator_app.project.proposals.find_schedule import Found
+from curator_app.project.proposals.find_schedule import FindSchedule, Found
 from curator_app.project.storage.searches import set_searches
-from curator_app.review import InlineRanker, Session
+from curator_app.project.storage.settings import MethodChoice, set_method_choice
+from curator_app.review import Session
+from curator_app.review.background import worker as workers
+from curator_app.review.background.child import Child
+from curator_app.review.background.finding import FindingTask
+from curator_app.review.background.messages import Changed, Line, OnScreen
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.deciding.reviser import Reviser
-from curator_app.review.finding.worker import FindingWorker, Taught, Upcoming
 from tests.review.finding.conftest import BY_NAME, PAPERS, go_to, marked, settle
-from tests.review.tiny import Overlap, document, texts
+from tests.review.tiny import document, texts
 from tests.review.waiting import until
 
 
@@ -20,10 +28,10 @@ def refuse_the_cold(session):
 
 
 def test_the_paper_on_screen_gets_its_first_finds_and_the_keys(unsearched):
-    unsearched.finding.look_for(BY_NAME)
-    assert unsearched.finder.is_searching("a")
+    unsearched.control.look_for(BY_NAME)
+    assert unsearched.worker.is_searching("a")
     assert unsearched.poll().mentions
-    assert not unsearched.finder.is_searching("a")
+    assert not unsearched.worker.is_searching("a")
     assert unsearched.documents.group.focused.text == "breast cancer"
     assert marked(unsearched, "b") == []
     settle(unsearched)
@@ -70,8 +78,8 @@ def test_the_curator_can_ask_for_the_newer_finds(session):
     session.documents.open_document("c")
     MentionEditor(session.documents).add_mention("c", [(0, 4)], "Disease")
     settle(session)
-    assert session.finding.refresh_here().message == "Added 1 mention here, and withdrew 0"
-    assert session.finding.refresh_here().message == "These are the latest found mentions"
+    assert session.finds.refresh_here().message == "Added 1 mention here, and withdrew 0"
+    assert session.finds.refresh_here().message == "These are the latest found mentions"
 
 
 def test_the_group_on_screen_keeps_its_mentions_in_other_papers(session):
@@ -87,10 +95,10 @@ def test_the_group_on_screen_keeps_its_mentions_in_other_papers(session):
 def test_a_type_no_longer_looked_for_keeps_only_what_was_touched(session):
     go_to(session, "a", "common cold")
     Decider(session.documents).accept()
-    session.finding.look_for({})
+    session.control.look_for({})
     settle(session)
     assert [marked(session, id) for id in PAPERS] == [["common cold"], [], []]
-    assert session.finding.choices() == {"Disease": None}
+    assert session.control.findable_types() == {"Disease": None}
 
 
 def test_closing_saves_what_waited_and_spares_the_next_sitting_the_search(session):
@@ -100,9 +108,10 @@ def test_closing_saves_what_waited_and_spares_the_next_sitting_the_search(sessio
     session.close()
     assert [state.text for state in session.project.mentions_in("c")][-1] == "gout"
     sent = []
-    worker = FindingWorker(session.project, list, sent.append)
+    worker = FindingTask(session.project, Line(list, sent.append, silent))
     worker.prepare()
-    while worker.step():
+    worker.serve()
+    while worker.sweep():
         pass
     assert not any(isinstance(each, Found) for each in sent)
 
@@ -110,48 +119,73 @@ def test_closing_saves_what_waited_and_spares_the_next_sitting_the_search(sessio
 def test_the_paper_on_screen_is_searched_first(make_project):
     project, sent = make_project(PAPERS), []
     set_searches(project, BY_NAME)
-    worker = FindingWorker(project, lambda: [Upcoming(["c", "b"])], sent.append)
+    worker = FindingTask(project, Line(lambda: [OnScreen((), ["c", "b"])], sent.append, silent))
     worker.prepare()
-    while worker.step():
+    worker.serve()
+    while worker.sweep():
         pass
     order = [each.document for each in sent if isinstance(each, Found)]
     assert list(dict.fromkeys(order)) == ["c", "b", "a"]
 
 
 def test_a_type_that_fails_leaves_the_others_working(unsearched):
-    unsearched.finding.look_for({"Gene": FinderSettings(), **BY_NAME})
+    unsearched.control.look_for({"Gene": FinderSettings(), **BY_NAME})
     assert "No ontology serves the type Gene" in unsearched.poll().errors[0]
     assert marked(unsearched, "a")
 
 
 def test_a_failed_save_stops_the_finder_and_is_told_once(unsearched):
-    unsearched.finding.look_for(BY_NAME)
+    unsearched.control.look_for(BY_NAME)
     unsearched.project.rows("PRAGMA query_only = ON")
     errors = [error for _ in range(3) for error in unsearched.poll().errors]
     assert sum("Finding mentions has stopped" in each for each in errors) == 1
 
 
-def test_it_runs_in_a_process_of_its_own(make_project):
+def test_one_process_finds_and_ranks(make_project):
     project = make_project(PAPERS)
     set_searches(project, BY_NAME)
-    session = Session(project, lambda project: InlineRanker(project, create=Overlap.create))
-    try:
+    set_method_choice(project, MethodChoice("dictionary"))
+    with closing(Session(project)) as session:
         until(lambda: not session.poll().errors and session.index.total == 7)
-    finally:
-        session.close()
+        until(lambda: session.poll() and all(map(session.rankings.ranking_of, project.mentions())))
+
+
+def with_an_endless_search(parent, path, tasks):
+    FindSchedule.step = lambda schedule: any(number < 0 for number in itertools.count())
+    workers._work_for_parent(parent, path, tasks)
+
+
+def test_the_screen_is_ranked_during_an_endless_search_which_can_be_stopped(make_project):
+    project = make_project({**PAPERS, "d": "[liver disease] [cold]"})
+    set_searches(project, BY_NAME)
+    set_method_choice(project, MethodChoice("dictionary"))
+    start = lambda project, tasks: Child(with_an_endless_search, project.path, tasks)  # noqa: E731
+    with closing(Session(project, start)) as session:
+        until(lambda: session.poll() and session.navigator.group.ranked)
+        added = session.editor.add_mention("c", [(0, 4)], "Disease")
+        (gout,) = project.mentions_in("c")
+        session.rankings.want([gout])
+        until(lambda: session.poll() and session.rankings.ranking_of(gout))
+        assert added.saved and session.worker.is_finding
+        session.control.stop_work()
+        until(lambda: session.poll().activity is None)
+        assert session.worker.tasks == {"ranking"}
 
 
 def test_a_finished_paper_refreshes_what_comes_next_and_now_and_then_all(make_project):
     project, requests, sent = make_project({f"p{n}": f"Gout {n}." for n in range(12)}), [], []
     set_searches(project, BY_NAME)
-    worker = FindingWorker(project, lambda: [requests.pop() for _ in [*requests]], sent.append)
+    worker = FindingTask(
+        project, Line(lambda: [requests.pop() for _ in [*requests]], sent.append, silent)
+    )
     worker.prepare()
 
     def searched_after_finishing(*ids):
         finish_documents(project, ids)
-        requests.extend([Taught(ids, finished=True), Upcoming(["p10"])])
+        requests.extend([Changed(ids, finished=True), OnScreen((), ["p10"])])
         sent.clear()
-        while worker.step():
+        worker.serve()
+        while worker.sweep():
             pass
         return {each.document for each in sent if isinstance(each, Found)}
 

@@ -96,7 +96,10 @@ class FindDialog(Dialog):
     """A row for each type that has an ontology. The first time, all are ticked."""
 
     def __init__(self, driver: Driver) -> None:
-        choices, classes = driver.session.finding.choices(), driver.session.finder.classes
+        choices, classes = (
+            driver.session.control.findable_types(),
+            driver.session.worker.tagger_classes,
+        )
         super().__init__(driver.owner, "Find mentions")
         self._driver = driver
         self.rows = [
@@ -121,4 +124,4 @@ class FindDialog(Dialog):
     def _apply(self) -> None:
         everywhere, driver = self.everywhere.isChecked(), self._driver
         wanted = {r.type(): r.settings(everywhere) for r in self.rows if r.wanted.isChecked()}
-        self.leave(lambda: driver.do(lambda: driver.session.finding.look_for(wanted)))
+        self.leave(lambda: driver.do(lambda: driver.session.control.look_for(wanted)))

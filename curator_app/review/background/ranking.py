@@ -1,21 +1,20 @@
-"""Keeping the methods taught and the open mentions ranked, the most urgent work first."""
+"""The worker's task of keeping the methods taught and the open mentions ranked."""
 
 from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
-from typing import NamedTuple
+from itertools import chain, islice
 
 from curator_app.corpus.model import Document
 from curator_app.linking.examples import without_answers
-from curator_app.linking.method import Context, Method, Ranking, document_key
+from curator_app.linking.method import Context, Method, document_key
+from curator_app.linking.parallel import usable_cores
 from curator_app.notices import Notices
-from curator_app.progress import Progress, silent
 from curator_app.project import MentionState, MethodChoice, Store
 from curator_app.project.ontologies.bindings import Binding, binding_for, list_bindings, ontology_of
 from curator_app.project.proposals.choices import chosen_method
@@ -23,54 +22,19 @@ from curator_app.project.proposals.examples import examples
 from curator_app.project.proposals.kept import KeptRankings
 from curator_app.project.proposals.proposing import extra_examples, method_for, methods_from
 from curator_app.review.background.child import readable
+from curator_app.review.background.messages import Failed, Indexed, Line, OnScreen, Ranked
 from curator_app.review.background.teaching_rows import TeachingRows
 
 DOCUMENTS_PER_READ = 50
 """Reading holds up the writer, so no read may be long."""
 DOCUMENTS_KEPT = 4
-MENTIONS_PER_STEP = 8
-"""Urgent requests wait for at most this many background rankings."""
+SMALLEST_BATCH, LARGEST_BATCH = 8, 500
+SECONDS_PER_BATCH = 0.3
+"""The screen waits for the batch in hand. While keys are coming, that is the smallest."""
+RANKINGS_PER_MESSAGE = 50
+"""The window reads a message in one go, between two key presses."""
 MENTIONS_PER_SECOND_AT_WORK, SECONDS_AT_WORK = 100, 10
 FEWEST_LESSONS_PER_REFIT, MOST_LESSONS_PER_REFIT = 15, 200
-
-
-class Wanted(NamedTuple):
-    """What is on screen and what comes next. It replaces the last such request."""
-
-    mentions: Sequence[MentionState]
-
-
-class Changed(NamedTuple):
-    """Mentions of these documents were decided, added or edited."""
-
-    documents: Sequence[str]
-    lessons: Mapping[int, int]
-    """By binding, how many distinct meanings were decided or undecided."""
-    related: Sequence[MentionState]
-    """Open mentions that are likely to rank differently now."""
-    found: bool = False
-    """The finder added them, so they all need a first ranking."""
-
-
-class Ranked(NamedTuple):
-    """New rankings, each with the state of the mention that it was made for."""
-
-    rankings: list[tuple[MentionState, Ranking]]
-    method: str
-    version: str
-
-
-class Indexed(NamedTuple):
-    """An ontology can now be opened at once, and perhaps searched too."""
-
-    binding: int
-    searchable: bool
-
-
-class Failed(NamedTuple):
-    """A fault, in words for the curator."""
-
-    message: str
 
 
 @dataclass
@@ -90,26 +54,20 @@ class _Learner:
         return self.lessons - self.fitted_at >= interval
 
 
-class RankingWorker:
-    """Reads the project and never writes it. It runs in a process of its own, or inline.
-
-    `requests` gives the `Wanted` and `Changed` that have arrived. `send` takes `Ranked`,
-    `Indexed`, `Failed` and notices.
-    """
+class RankingTask:
+    """Ranks what is on screen, then what a decision has changed, and then all the rest."""
 
     def __init__(
         self,
         project: Store,
-        requests: Callable[[], Iterable[Wanted | Changed]],
-        send: Callable[[object], None],
-        progress: Progress = silent,
+        line: Line,
         create: Callable[..., Method] = method_for,
+        only_on_screen: bool = False,
     ) -> None:
         self._project = project
-        self._requests = requests
-        self._send = send
-        self._progress = progress
+        self._requests, self._send, self._progress = line
         self._create = create
+        self._only_on_screen = only_on_screen
         self._bindings = list_bindings(project)
         self._documents = project.document_ids()
         self._teaching = TeachingRows(project)
@@ -121,9 +79,12 @@ class RankingWorker:
         """The mentions ranked since anything was last learned."""
         self._changed_meanwhile: set[str] = set()
         self._sweep: dict[str, None] = {}
+        self._in_hand: deque[MentionState] = deque()
+        """The open mentions that the sweep has read and not yet ranked."""
+        self._batch_size = SMALLEST_BATCH
         self._read = lru_cache(DOCUMENTS_KEPT)(self._read_blind)
         """A long document is ranked a few mentions at a time, and must not be read for each."""
-        self._serving = False
+        self._ranking = False
         self._asked_at = self._next_sweep = 0.0
         self._faults: set[tuple[str, type]] = set()
 
@@ -138,63 +99,84 @@ class RankingWorker:
         ):
             with self._surviving(f"prepare proposals from {binding.name}"):
                 self._start(binding)
-            self.serve()
+            self._rank_urgent()
         self._plan_sweep(self._documents)  # stored rankings may be older than some decisions
-
-    def prepare_search(self) -> None:
-        """Build the search indexes here, so that the window only has to open them."""
-        for binding, ontology in self._project.open_ontologies.items():
-            with self._surviving(f"prepare the search of {ontology.name}"):
-                ontology.prepare_search(self._report)
-                self._send(Indexed(binding, searchable=True))
+        if not self._only_on_screen:
+            self._prepare_search()
 
     def serve(self) -> None:
-        """Learn what was decided and rank what is wanted, looking for newer requests throughout."""
-        if self._serving:  # a method reports progress while it ranks
-            return
-        self._serving = True
-        try:
-            while state := self._most_urgent():
-                self._fresh.add(state.id)
-                self._rank(state.document, [state])
-        finally:
-            self._serving = False
-        self._pass_on_notices()
-
-    def refit_if_due(self) -> None:
-        """Fit each method again that has been taught enough since its last fit."""
-        for learner in [each for each in self._learners.values() if each.refit_is_due]:
+        self._rank_urgent()
+        for learner in [learner for learner in self._learners.values() if learner.refit_is_due]:
             if learner.fitted_at is not None:
                 self._plan_sweep(self._documents)
             learner.fitted_at = learner.lessons
             with self._surviving("learn from the decisions"):
                 learner.method.refit(self._report)
             self._fresh.clear()
-            self.serve()
+            self._rank_urgent()
 
     @property
     def seconds_to_rest(self) -> float:
         """The window saves what is swept, so a quick method holds back while keys are coming."""
-        now = time.monotonic()
-        return max(self._next_sweep - now, 0) if now < self._asked_at + SECONDS_AT_WORK else 0
+        return max(self._next_sweep - time.monotonic(), 0) if self._keys_are_coming else 0
 
     def sweep(self) -> bool:
-        """Rank one planned document. False if there was none."""
-        if not (self._sweep and self._learners):
+        if self._only_on_screen or not (self._learners and (self._sweep or self._in_hand)):
             return False
-        document = next(iter(self._sweep))
-        del self._sweep[document]
-        states = (state for state in self._project.mentions_in(document) if not state.decided)
-        total, self._next_sweep = len(self._documents), time.monotonic()
-        while step := list(islice(states, MENTIONS_PER_STEP)):
-            self._report("Ranking the other mentions", total - len(self._sweep), total)
-            self._rank(document, step)
-            self._next_sweep += len(step) / MENTIONS_PER_SECOND_AT_WORK
+        total = len(self._documents)
+        self._report("Ranking the other mentions", total - len(self._sweep), total)
+        started = time.monotonic()
+        size = SMALLEST_BATCH if self._keys_are_coming else self._batch_size
+        for document in list(islice(self._sweep, LARGEST_BATCH)):
+            if len(self._in_hand) >= size:
+                break
+            del self._sweep[document]
+            states = self._project.mentions_in(document)
+            self._in_hand.extend(state for state in states if not state.decided)
+        batch = _taken(self._in_hand, size)
+        with self._uninterrupted():
+            self._rank(batch)
+        self._next_sweep = started + len(batch) / MENTIONS_PER_SECOND_AT_WORK
+        if len(batch) == size:
+            in_time = size * SECONDS_PER_BATCH / max(time.monotonic() - started, 1e-3)
+            self._batch_size = max(SMALLEST_BATCH, int(min(in_time, 2 * size, LARGEST_BATCH)))
         return True
+
+    @property
+    def _keys_are_coming(self) -> bool:
+        return time.monotonic() < self._asked_at + SECONDS_AT_WORK
+
+    def _prepare_search(self) -> None:
+        """Build the search indexes here, so that the window only has to open them."""
+        for binding, ontology in self._project.open_ontologies.items():
+            with self._surviving(f"prepare the search of {ontology.name}"):
+                ontology.prepare_search(self._report)
+                self._send(Indexed(binding, searchable=True))
+
+    def _rank_urgent(self) -> None:
+        """Learn what was decided and rank what is wanted, looking for newer requests throughout."""
+        if self._ranking:
+            return
+        with self._uninterrupted():
+            while batch := self._most_urgent():
+                self._fresh.update(state.id for state in batch)
+                self._rank(batch)
+        self._pass_on_notices()
+
+    @contextmanager
+    def _uninterrupted(self) -> Iterator[None]:
+        """A method reports progress while it ranks, and must not be taught just then."""
+        self._ranking = True
+        try:
+            yield
+        finally:
+            self._ranking = False
 
     def _start(self, binding: Binding) -> None:
         choice = chosen_method(self._project)
-        context = Context(self._report, self._notices, wait_for_embeddings=False)
+        context = Context(
+            self._report, self._notices, wait_for_embeddings=False, cores=usable_cores()
+        )
         method = methods_from(self._project, binding, choice, context, self._open_and_create)
         taught = set()
         with self._surviving("learn from the other corpora"):
@@ -237,23 +219,24 @@ class RankingWorker:
 
     def _report(self, task: str, done: int, total: int) -> None:
         self._progress(task, done, total)
-        self.serve()
+        self._rank_urgent()
 
-    def _most_urgent(self) -> MentionState | None:
+    def _most_urgent(self) -> list[MentionState]:
+        """The mention on screen goes alone, so that it does not wait for those that follow."""
         self._take_requests()
-        for state in self._wanted:
-            if state.id not in self._fresh and self._learner(state):
-                return state
-        while self._related:
-            if (state := self._related.popleft()).id not in self._fresh:
-                return state
-        return None
+        wanted = [s for s in self._wanted if s.id not in self._fresh and self._learner(s)]
+        if wanted:
+            return wanted[: 1 if wanted[0] is self._wanted[0] else SMALLEST_BATCH]
+        self._related = deque(state for state in self._related if state.id not in self._fresh)
+        return _taken(self._related, SMALLEST_BATCH)
 
     def _take_requests(self) -> None:
         documents: dict[str, None] = {}
         for request in self._requests():
-            if isinstance(request, Wanted):
+            if isinstance(request, OnScreen):
                 self._wanted, self._asked_at = request.mentions, time.monotonic()
+            elif request.lessons is None:
+                continue
             elif request.found:
                 documents.update(dict.fromkeys(request.documents))
                 self._plan_sweep(request.documents)
@@ -278,19 +261,32 @@ class RankingWorker:
                 batch = examples(self._project, learner.binding, ids)
                 learner.method.remember(example.document for example in batch)
 
-    def _rank(self, document: str, states: Sequence[MentionState]) -> None:
+    def _rank(self, states: Sequence[MentionState]) -> None:
         ids = {state.id for state in states}
         for learner in self._learners.values():
-            if not any(self._learner(state) is learner for state in states):
-                continue
-            blind, served = self._read(learner.binding, document)
-            found = {n: state for n, state in enumerate(served) if state.id in ids}
-            if not found:
-                continue
-            with self._surviving(f"rank a mention against {learner.binding.name}"):
-                rankings = learner.method.rank_some(blind, list(found))
-                ranked = list(zip(found.values(), rankings, strict=True))
-                self._send(Ranked(ranked, learner.method.name, learner.method.version))
+            batch = []
+            for document in dict.fromkeys(
+                s.document for s in states if self._learner(s) is learner
+            ):
+                blind, served = self._read(learner.binding, document)
+                if places := {n: state for n, state in enumerate(served) if state.id in ids}:
+                    batch.append((blind, places))
+            if batch and not self._rank_together(learner, batch) and len(batch) > 1:
+                for asked in batch:  # a fault in one document spares the others
+                    self._rank_together(learner, [asked])
+
+    def _rank_together(
+        self, learner: _Learner, batch: Sequence[tuple[Document, dict[int, MentionState]]]
+    ) -> bool:
+        method = learner.method
+        with self._surviving(f"rank a mention against {learner.binding.name}"):
+            rankings = method.rank_batch([(document, list(places)) for document, places in batch])
+            states = (state for _, places in batch for state in places.values())
+            ranked = zip(states, chain.from_iterable(rankings), strict=True)
+            while some := list(islice(ranked, RANKINGS_PER_MESSAGE)):
+                self._send(Ranked(some, method.name, method.version))
+            return True
+        return False
 
     def _read_blind(
         self, binding: Binding, document: str
@@ -316,4 +312,8 @@ class RankingWorker:
         except Exception as error:
             if (fault := (task, type(error))) not in self._faults:
                 self._faults.add(fault)
-                self._send(Failed(f"Could not {task}. {readable(error)}"))
+                self._send(Failed("ranking", f"Could not {task}. {readable(error)}"))
+
+
+def _taken(states: deque[MentionState], most: int) -> list[MentionState]:
+    return [states.popleft() for _ in range(min(most, len(states)))]
