@@ -46,6 +46,7 @@ class Line:
 def test_the_latest_request_wins_even_in_the_middle_of_another(make_project):
     project = make_project()
     states, line = project.mentions(), Line(project)
+    line.ranker.serve()  # the first refit
     line.requests += [OnScreen(states[:3]), OnScreen(states[3:6])]
     line.on_reply = lambda: line.requests.append(OnScreen(states[-2:]))
     line.ranker.serve()
@@ -55,6 +56,7 @@ def test_the_latest_request_wins_even_in_the_middle_of_another(make_project):
 def test_after_a_decision_the_wanted_then_the_related_are_ranked_again(make_project):
     project = make_project()
     states, line = project.mentions(), Line(project)
+    line.ranker.serve()  # the first refit
     line.requests.append(OnScreen(states[:1]))
     line.ranker.serve(), line.ranker.serve()
     line.requests.append(Changed(["a"], {}, states[5:6]))
