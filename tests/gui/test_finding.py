@@ -45,7 +45,7 @@ def test_finds_fill_an_empty_queue(user):
 
 
 def test_the_class_and_the_lean_are_kept(user, monkeypatch):
-    monkeypatch.setattr(user.session.finder, "start", lambda: None)
+    monkeypatch.setattr(user.session.worker, "start", lambda *_: None)
     user.choose("find_mentions")
     (row,) = user.dialog.rows
     row.kind.setCurrentText("Anatomy")
