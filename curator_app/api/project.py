@@ -37,6 +37,7 @@ from curator_app.project.decisions.documents import (
     remove_documents,
 )
 from curator_app.project.decisions.log import ActionResult
+from curator_app.project.decisions.shares import own_open_mentions
 from curator_app.project.exchange import merging, records, splitting
 from curator_app.project.exchange.decision_table import decide_from_records, decide_from_table
 from curator_app.project.exchange.exporting import export_project
@@ -317,7 +318,7 @@ class Project:
             else:
                 offers = exact_names(store, notices=notices, progress=progress)
                 change = take_plain_offers(store, offers, "exact", notices)
-        left = [(state.type, state.meaning) for state in store.mentions() if not state.decided]
+        left = [(state.type, state.meaning) for state in own_open_mentions(store)]
         still_open = f"{counted(len(left), 'mention')} of {counted(len(set(left)), 'text')}"
         summary = f"{change.summary}. Still open: {still_open}."
         return _changed(change) | {"open": len(left), "summary": summary}

@@ -80,9 +80,13 @@ def test_export_holds_the_accepted_and_asks_before_it_replaces(user, tmp_path):
     out.write_text("mine")
     user.press("Return", "Ctrl+E")
     user.dialog.place.setText(str(out))
-    user.press("Return", "Esc")
+    user.press("Return")
+    user.settle()
+    user.press("Esc")
     assert out.read_text() == "mine"
-    user.press("Return", "Return")
+    user.press("Return")
+    user.settle()
+    user.click("Overwrite")
     user.settle()
     assert sum(len(document.mentions) for document in read_documents([out])) == 9
 

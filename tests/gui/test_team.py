@@ -7,6 +7,7 @@ from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.decisions.shares import read_shares
 from curator_app.project.exchange.splitting import split
+from curator_app.review.deciding import bulk
 
 TEAM = ("Ana", "Ben", "Cleo")
 WILSON = "SAMPLE:0108"
@@ -113,3 +114,12 @@ def test_the_history_panel_follows_the_mention_and_decides_nothing(merged):
     user.until(lambda: [text for _, text in shown()] == ["Flagged"])
     user.press("I")
     assert not panel.isVisible()
+
+
+def test_a_copy_accepts_in_bulk_only_its_own_share_whatever_it_shows(user, tmp_path):
+    split(user.session.project, TEAM, tmp_path)
+    open_copy(user, tmp_path / "Ben.curator")
+    user.show(share="")
+    index = user.session.index
+    offered = [id for row in bulk.preview(user.session.navigator, 0) for id in row.mentions]
+    assert {index.shares.of(index.states[id]) for id in offered} == {("Ben",)}

@@ -34,12 +34,12 @@ class BulkRow:
 def preview(navigator: Navigator, threshold: float) -> list[BulkRow]:
     """The open mentions that pass the queue's filters and reach `threshold`, least sure first.
 
-    A flagged mention, or one whose answer the curator rejected, is never among them.
+    A flagged mention, a colleague's, or one whose answer was rejected is never among them.
     """
     index = navigator.index
     listed = QueueMembership(index, replace(navigator.queue.filter, source="all", status="open"))
     found: dict[tuple[GroupKey, tuple[str, ...], bool], dict[str, float]] = defaultdict(dict)
-    states = listed.listed()
+    states = list(filter(index.shares.is_ours, listed.listed()))
     index.fetch_predictions(states)
     for state in states:
         concepts, confidence = prediction = index.prediction(state)

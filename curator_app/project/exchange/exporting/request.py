@@ -41,7 +41,7 @@ class Exported:
             return ""
         return (
             f" Waiting to be settled, as disputed or on an outdated concept: {self.unsettled:,}. "
-            "--all has them, marked."
+            "To have them, marked, export all mentions (--all)."
         )
 
     def __str__(self) -> str:
