@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count, takewhile
 
 from curator_app.corpus.literature.moved_mentions import moved_mentions
-from curator_app.corpus.literature.same_paper import has_full_text, merged_citation
+from curator_app.corpus.literature.same_paper import has_full_text, is_other_paper, merged_citation
 from curator_app.corpus.model import Document, Mention, Span
 from curator_app.notices import Notices
 from curator_app.project.exchange.importing.paper_index import PaperIndex
@@ -94,7 +94,9 @@ class DocumentPairer:
         id = document.id
         if id in self._texts or id in self._taken:
             problem = f"the document {id} has another text here"
-            if not any(self._their_places(id).values()):
+            held = document_rows.stored_documents(self._project, [id])
+            is_version = not any(is_other_paper(document, ours) for ours in held)
+            if is_version and not any(self._their_places(id).values()):
                 self._notices.set_aside(f"{problem}, so it was left out.", self._copy.path)
                 return []
             ids = (f"{id}-{number}" for number in count(2))

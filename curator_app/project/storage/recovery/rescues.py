@@ -47,11 +47,6 @@ def unmerged(project: Path) -> list[Path]:
     return [rescue for rescue in _reminders(project).values() if rescue.is_file()]
 
 
-def is_unmerged(project: Path, other: Path) -> bool:
-    """Whether `other` is a rescue of the project that is still to be merged."""
-    return bool(_reminders_of(project, other))
-
-
 def stop_reminding(project: Path, other: Path) -> None:
     """Mention `other` no more, if it is one of the project's rescues."""
     for reminder in _reminders_of(project, other):
