@@ -1,7 +1,8 @@
 """The default method's accuracy. Run as `python -m benchmarks.accuracy PART... [--on NAME...]`.
 
 With `--develop` the parts to learn from are scored in place of the test parts, by cross-validation
-where there is training. That is the only run to consult while choosing a rule or a setting.
+where there is training. It also runs the lists of values that are set aside for choosing. That is
+the only run to consult while choosing a rule or a setting.
 """
 
 import argparse
@@ -14,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import peers
-from benchmarks.papers.corpora import BENCHMARKS, FOUR, NINE, VALUES, load
+from benchmarks.papers.corpora import BENCHMARKS, CHOOSING, FOUR, NINE, SCORED_VALUES, VALUES, load
 from curator_app.corpus import Document, Mention
 from curator_app.evaluation.experiment import Experiment, run_experiment
 from curator_app.evaluation.intervals import estimate_means
@@ -28,7 +29,7 @@ from curator_app.training.ranker.respelling import KINDS, respelt_names
 
 SURE = 0.9
 RESPELT_PER_KIND = 150
-SMALL = ("ncbi", "bb4", "cells", "anatomy", *VALUES)
+SMALL = ("ncbi", "bb4", "cells", "anatomy", *SCORED_VALUES)
 """The benchmarks whose ontologies are indexed in seconds."""
 
 
@@ -107,17 +108,17 @@ def presses(name, loaded, options):
 
 
 PARTS = {
-    "untrained": (untrained, NINE),
+    "untrained": (untrained, (*NINE, *CHOOSING)),
     "trained": (trained, FOUR),
-    "peers": (against_peers, NINE),
+    "peers": (against_peers, (*NINE, *CHOOSING)),
     "gaps": (gaps, SMALL),
     "presses": (presses, ("ncbi", "bb4")),
-    "respelt": (respelt, ("ncbi", "bb4", "cdr", "anatomy", *VALUES)),
+    "respelt": (respelt, ("ncbi", "bb4", "cdr", "anatomy", *SCORED_VALUES)),
 }
 
 
 def _part(loaded, options):
-    return loaded.training if options.develop else loaded.scored
+    return loaded.training if options.develop and loaded.training else loaded.scored
 
 
 def _scored(ontology, documents, **learning):
@@ -152,7 +153,7 @@ def _percent(values):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=PARTS)
-    parser.add_argument("--on", nargs="+", choices=NINE)
+    parser.add_argument("--on", nargs="+", choices=(*NINE, *CHOOSING))
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--develop", action="store_true")
     parser.add_argument("--peers", default=sys.executable, help="a Python with text2term and Gilda")
@@ -160,7 +161,7 @@ def main():
     for measure, names in map(PARTS.get, options.parts):
         print(f"\n| | {measure.__doc__} |\n|---|---|{'---|' * measure.__doc__.count('|')}")
         for name in options.on or names:
-            if not (options.develop and name in VALUES):  # they have no part to learn from
+            if not (options.develop and name in SCORED_VALUES):  # they have no part to learn from
                 cells = measure(name, load(options.data, name), options)
                 print(f"| {BENCHMARKS[name].title} | {' | '.join(cells)} |", flush=True)
 

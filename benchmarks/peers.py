@@ -7,11 +7,21 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 
 def first_answers(peer, ontology, texts, python):
     """Each text's best concept id in a list, which is empty where the peer has no answer."""
+    return _run(peer, ontology, texts, python)["answers"]
+
+
+def processor_seconds(peer, ontology, texts, python):
+    """What the peer takes to index the names and to answer, once it is imported and has them."""
+    return _run(peer, ontology, texts, python)["seconds"]
+
+
+def _run(peer, ontology, texts, python):
     concepts = {concept: ontology.names_of(row) for row, concept in enumerate(ontology.ids)}
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder, "work.json")
@@ -46,4 +56,8 @@ PEERS = {"text2term": text2term, "gilda": gilda}
 
 if __name__ == "__main__":
     file = Path(sys.argv[2])
-    file.write_text(json.dumps(PEERS[sys.argv[1]](*json.loads(file.read_text()))))
+    work = json.loads(file.read_text())
+    __import__(sys.argv[1])
+    started = time.process_time()
+    answers = PEERS[sys.argv[1]](*work)
+    file.write_text(json.dumps({"answers": answers, "seconds": time.process_time() - started}))

@@ -47,6 +47,11 @@ _BB4 = Benchmark(
 _TAXONOMY = "taxonomy/taxdump.tar.gz"
 _CRAFT = ("craft/train", "craft/dev"), "craft/test"
 
+
+def _choosing(title: str, vocabulary: str, values: str) -> Benchmark:
+    return Benchmark(title, f"vocabularies/{vocabulary}", (), f"values/choose/{values}.tsv")
+
+
 BENCHMARKS = {
     "ncbi": _NCBI,
     "bb4": _BB4,
@@ -69,13 +74,24 @@ BENCHMARKS = {
     "trait-values": Benchmark(
         "Trait values", "values/traits-vocabulary.tsv.gz", (), "values/traits.tsv"
     ),
+    "pgs": _choosing("PGS traits", "efo.tsv.gz", "pgs-traits"),
+    "phecodes": _choosing("Phecodes", "efo.tsv.gz", "phecodes"),
+    "diseases": _choosing("Diseases", "efo.tsv.gz", "atlas-diseases"),
+    "cell-labels": _choosing("Cell labels", "cl.tsv.gz", "hra-cell-labels"),
+    "tissues": _choosing("Tissues", "uberon.tsv.gz", "geo-sra-tissues"),
+    "ecosystems": _choosing("Ecosystems", "envo.obo.gz", "gold-ecosystems"),
+    "stages": _choosing("Life stages", "life-stages.tsv.gz", "bgee-stages"),
+    "compounds": _choosing("Compounds", "chebi.tsv.gz", "atlas-compounds"),
     "ncbi-ctd": replace(_NCBI, ontology="medic/CTD_diseases.tsv.gz"),
     "bb4-full": replace(_BB4, root=None),
 }
 FOUR = ("ncbi", "bb4", "s800", "linnaeus")
-VALUES = ("cell-values", "trait-values")
+SCORED_VALUES = ("cell-values", "trait-values")
+CHOOSING = tuple(name for name, entry in BENCHMARKS.items() if "/choose/" in entry.scored)
+"""Lists that no shipped model learns from, but by which rules and settings were chosen."""
+VALUES = (*SCORED_VALUES, *CHOOSING)
 """Values have no context, and a proposal is right if it is any of the row's answers."""
-NINE = (*FOUR, "cdr", "cells", "anatomy", *VALUES)
+NINE = (*FOUR, "cdr", "cells", "anatomy", *SCORED_VALUES)
 SPECIES = ("linnaeus", "s800")
 
 
