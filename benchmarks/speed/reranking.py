@@ -15,9 +15,8 @@ from curator_app.linking.models.reranker import Reranker, worded_pair
 
 def against_torch(options):
     import torch
-    from transformers import AutoModelForSequenceClassification
 
-    from curator_app.training.libraries import load_pretrained
+    from curator_app.training.reranker.network import load_network
 
     loaded = load(options.data, "ncbi")
     blind = without_answers(loaded.scored)
@@ -27,9 +26,7 @@ def against_torch(options):
         [worded_pair(mention.text, [p.label, p.matched]) for p in ranked.proposals]
         for mention, ranked in zip(mentions, rankings, strict=True)
     ]
-    model, tokenizer = load_pretrained(
-        AutoModelForSequenceClassification, str(options.model / "torch")
-    )
+    model, tokenizer = load_network(str(options.model / "torch"), None)
     reranker = Reranker(options.model)
 
     def with_torch(pairs):
@@ -37,7 +34,7 @@ def against_torch(options):
         with torch.inference_mode():
             return model(**tokenizer(pairs, return_tensors="pt", **shape)).logits[:, 0].numpy()
 
-    def with_onnx(pairs):  # not `score`, which remembers pairs that it has met
+    def with_onnx(pairs):  # not `scores`, which remembers pairs that it has met
         scores = np.zeros(len(pairs))
         for positions, logits, _ in reranker.batches(pairs):
             scores[positions] = logits[:, 0]

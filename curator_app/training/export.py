@@ -18,6 +18,7 @@ import torch
 from curator_app.errors import CuratorError
 from curator_app.linking.arrays import Floats
 from curator_app.linking.models.onnx_model import DESCRIPTION, TOKENIZER, WEIGHTS, OnnxModel, Text
+from curator_app.training.fixed_ranges import fix_ranges
 
 _INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 _PROBES = ("soil", "Wilson disease", "raw milk cheese from mountain farms", "Escherichia coli K-12")
@@ -66,10 +67,12 @@ def export_model(
         _trace(graph, exact / WEIGHTS)
         float_error = _error(graph, exact, probes)
         require_within("float", float_error, LARGEST_FLOAT_ERROR)
-        quantize(exact / WEIGHTS, rounded / WEIGHTS)
-        if (int8_error := _error(graph, rounded, probes)) > GOOD_INT8_ERROR:
-            quantize(exact / WEIGHTS, rounded / WEIGHTS, feed_forward_outputs(exact / WEIGHTS))
-            int8_error = _error(graph, rounded, probes)
+        for spared in ([], feed_forward_outputs(exact / WEIGHTS)):
+            quantize(exact / WEIGHTS, rounded / WEIGHTS, spared)
+            if description["kind"] == "reranker":  # the others have too few probes to show a range
+                fix_ranges(rounded, probes)
+            if (int8_error := _error(graph, rounded, probes)) <= GOOD_INT8_ERROR:
+                break
         require_within("int8", int8_error, LARGEST_INT8_ERROR)
         errors = {"float_error": float_error, "int8_error": int8_error}
         folder.mkdir(parents=True, exist_ok=True)

@@ -6,14 +6,16 @@ import csv
 import io
 import os
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.errors import InputError
 from curator_app.files.text import decode
 from curator_app.linking.examples import resolve_concepts
 from curator_app.ontology import Ontology
+from curator_app.training.request import TrainingRequest
 
 
 @dataclass(frozen=True)
@@ -46,13 +48,19 @@ _KINDS = {
     "values": list,
 }
 
+_OPTIONS = {
+    "base": str,
+    "epochs": int,
+    "learning_rate": float,
+    "batch_size": int,
+    "layers": int,
+    "hold_out": bool,
+}
+
 
 def read_plan(path: Path) -> list[PlannedSource]:
     """Paths are relative to the plan, and may hold environment variables."""
-    try:
-        tables = tomllib.loads(decode(path.read_bytes())).get("source")
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(path, f"is not TOML: {error}.") from error
+    tables = _read_toml(path).get("source")
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise InputError(path, "lists no sources. Start each with a line `[[source]]`.")
 
@@ -75,6 +83,16 @@ def read_plan(path: Path) -> list[PlannedSource]:
     return sources
 
 
+def with_planned_options(request: TrainingRequest, path: Path) -> TrainingRequest:
+    """The request, with the options at the top of the plan for those that it leaves open."""
+    options = {key: value for key, value in _read_toml(path).items() if key != "source"}
+    for key, value in options.items():
+        if type(value) is not _OPTIONS.get(key) or (type(value) in (int, float) and value <= 0):
+            kinds = ", ".join(f"{name} ({kind.__name__})" for name, kind in _OPTIONS.items())
+            raise InputError(path, f"has a bad `{key}` above its sources. Use {kinds}.")
+    return replace(request, **{key: getattr(request, key) or options[key] for key in options})
+
+
 def read_values(path: Path, ontology: Ontology) -> list[Document]:
     """A document for each row of a TSV file. Any of a value's answers, joined by `|`, is right."""
     rows = csv.DictReader(io.StringIO(decode(path.read_bytes())), delimiter="\t", restval="")
@@ -86,3 +104,10 @@ def read_values(path: Path, ontology: Ontology) -> list[Document]:
             mention = Mention(((0, len(text)),), text, "", tuple(row["answers"].split("|")))
             documents.append(Document(str(number), text, (mention,)))
     return resolve_concepts(documents, ontology)
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decode(path.read_bytes()))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(path, f"is not TOML: {error}.") from error

@@ -36,3 +36,7 @@ class TrainingRequest:
     batch_size: int | None = None
     settings: Settings = field(default_factory=Settings)
     context: Context = field(default_factory=Context)
+    layers: int | None = None
+    """A cross-encoder keeps only the first so many of its base's layers."""
+    hold_out: bool = False
+    """A cross-encoder leaves out the texts on which the ranker is to weigh it."""

@@ -14,7 +14,7 @@ from curator_app.training.libraries import load_pretrained, require_train_extra
 from curator_app.training.request import TrainingRequest
 
 _MODULES = {
-    "bm25-bert": "published.reranker",
+    "bm25-bert": "reranker.trainer",
     "combined": "ranker.trainer",
     "encoder": "encoder.trainer",
     "biosyn": "published.biosyn",

@@ -41,3 +41,21 @@ def test_a_damaged_encoder_is_named(tmp_path):
     (tmp_path / FILE).write_bytes(b"half")
     with pytest.raises(InputError, match="damaged"):
         StaticEncoder(tmp_path)
+
+
+def test_training_teaches_a_plans_values(curator, tmp_path):
+    pairs = [("zorbic", "milk"), ("mimsy", "soil"), ("brillig", "air"), ("frumious", "sea")]
+    vocabulary(tmp_path, *(name for _, name in pairs))
+    rows = [f"{value}\tT:{number}" for number, (value, _) in enumerate(pairs, 1)]
+    (tmp_path / "values.tsv").write_text("\n".join(["value\tanswers", *rows]))
+    (tmp_path / "plan.toml").write_text(
+        'batch_size = 4\n[[source]]\nontology = "terms.obo"\n'
+        'values = ["values.tsv"]\nsynonyms = 160'
+    )
+    code, _, err = curator(
+        *("train", "--method", "encoder", "--plan", tmp_path / "plan.toml"),
+        *("--base", shipped_encoder().folder, "--out", tmp_path / "mine"),
+    )
+    assert code == 0, err
+    mine = StaticEncoder(tmp_path / "mine")
+    assert all(likeness(mine, *pair) > likeness(shipped_encoder(), *pair) + 0.1 for pair in pairs)

@@ -55,7 +55,7 @@ def train(
 ) -> None:
     """Train a method's model, or a finder's tagger, on corpora, projects or synonyms."""
     from curator_app.linking.method import Context, Settings
-    from curator_app.training.plan import PlannedSource, read_plan
+    from curator_app.training.plan import PlannedSource, read_plan, with_planned_options
     from curator_app.training.request import TrainingRequest
     from curator_app.training.trainers import train_method
 
@@ -84,6 +84,8 @@ def train(
         request = TrainingRequest(
             sources, out, base, epochs, learning_rate, batch_size, settings, context
         )
+        if plan:
+            request = with_planned_options(request, plan)
         print(json.dumps(train_method(method_name, request)))
 
 

@@ -17,7 +17,7 @@ from curator_app.errors import InputError
 from curator_app.linking.arrays import Floats
 from curator_app.linking.models.onnx_model import OnnxModel
 from curator_app.linking.text.canonical import canonical
-from curator_app.linking.text.spelling import normalized
+from curator_app.linking.text.spelling import normalized, singular
 from curator_app.locations import shipped_models
 
 Pair = tuple[str, str]
@@ -73,7 +73,7 @@ def worded_pair(text: str, names: Sequence[str]) -> Pair:
     All of a concept's names can run to hundreds of tokens, most of them beside the point.
     """
     nearest, label = _worded(nearest_name(text, names)), _worded(names[0])
-    if len(label) > _LONGEST_LABEL or set(label.split()) <= set(nearest.split()):
+    if len(label) > _LONGEST_LABEL or _singulars(label) <= _singulars(nearest):
         return _worded(text), nearest
     return _worded(text), f"{nearest} = {label}"
 
@@ -102,6 +102,10 @@ def is_held_out(text: str) -> bool:
 def fingerprint(text: str) -> str:
     """A short hash of a document's words."""
     return hashlib.sha256(normalized(text).encode()).hexdigest()[:10]
+
+
+def _singulars(text: str) -> set[str]:
+    return {singular(word) for word in text.split() if word.isalnum()}
 
 
 @lru_cache(maxsize=1 << 16)

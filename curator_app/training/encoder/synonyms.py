@@ -13,6 +13,7 @@ from curator_app.linking.text.canonical import canonical
 from curator_app.linking.text.preprocessing import Preprocessing
 from curator_app.linking.text.spelling import singular
 from curator_app.ontology import NameKind, Ontology
+from curator_app.training.made_up import made_up_value
 from curator_app.training.request import TrainingSource
 
 SynonymPair = tuple[int, int, int]
@@ -24,6 +25,8 @@ _PAIRS_PER_CONCEPT = 3
 """A source too large to give each concept this many pairs is sampled."""
 _LOOKALIKES_IN_A_ROW = 8
 _SHARE_OF_CHILDREN, _SHARE_OF_DEFINITIONS, _SHARE_TO_LABELS = 0.12, 0.12, 0.5
+_SHARE_MADE_UP = 0.12
+"""From these it learns that a dose, a code or "unspecified" says little."""
 _FIRST_CLAUSE = re.compile(r"[^.;]*")
 
 
@@ -47,11 +50,16 @@ class SynonymSets:
                 row = ontology.row(mention.concepts[0]) if len(mention.concepts) == 1 else None
                 if row is not None:
                     self._mentions.setdefault(row, []).append(self._number(canonical(text)))
-        self._mentions = {row: _dampened(each) for row, each in self._mentions.items()}
+        for value in source.values:
+            for row in map(ontology.row, value.mentions[0].concepts):
+                if row is not None:
+                    self._mentions.setdefault(row, []).append(self._number(canonical(value.text)))
+        self._mentions = {row: _dampened(texts) for row, texts in self._mentions.items()}
         rows = _worth_learning(ontology)
         rows = chance.sample(rows, min(len(rows), source.synonyms // _PAIRS_PER_CONCEPT))
         self._names: dict[int, list[int]] = {}
         self._definitions: dict[int, int] = {}
+        self._made_up: dict[int, int] = {}
         self._label_words: dict[int, list[str]] = {}
         for row in dict.fromkeys([*rows, *self._mentions]):
             if not (reserve and is_reserved(ontology.label_of(row))):
@@ -83,6 +91,8 @@ class SynonymSets:
         if row in self._mentions and chance.randrange(len(self._mentions[row]) + 1):
             name = names[0] if chance.random() < _SHARE_TO_LABELS else chance.choice(names)
             return chance.choice(self._mentions[row]), name, row
+        if chance.random() < _SHARE_MADE_UP:
+            return self._made_up[row], names[0], row
         # A concept with one name has only its definition and its parents to teach with.
         draw = chance.random() / (1 if len(names) > 1 else 2)
         if draw < _SHARE_OF_CHILDREN:
@@ -103,6 +113,8 @@ class SynonymSets:
         if names := list(by_bag.values())[:_MOST_NAMES]:
             self._names[row] = list(map(self._number, names))
             self._label_words[row] = names[0].split()
+            value = made_up_value(self._ontology, row, concept.label, self._chance)
+            self._made_up[row] = self._number(canonical(value))
             clause = _FIRST_CLAUSE.match(concept.definition)
             if clause and (words := canonical(clause[0]).split()[:_DEFINITION_WORDS]):
                 self._definitions[row] = self._number(" ".join(words))

@@ -53,6 +53,15 @@ def test_fine_tuning_changes_the_answer(base, cheeses, tmp_path):
     assert not reranker.has_seen(fingerprint("another text"))
 
 
+def test_a_trained_model_is_a_base_for_the_next(base, cheeses, tmp_path):
+    fine_tune(base, cheeses, tmp_path / "first")
+    sources, first = [TrainingSource(cheeses, [EXAMPLE])], str(tmp_path / "first" / "torch")
+    train_method("bm25-bert", TrainingRequest(sources, tmp_path / "second", first, 40, 1e-9))
+    pairs = [("ripe cheese", "hard cheese"), ("ripe cheese", "blue cheese")]
+    before, after = (Reranker(tmp_path / name).scores(pairs) for name in ("first", "second"))
+    np.testing.assert_allclose(after, before, atol=0.2)
+
+
 def test_a_stopped_run_goes_on_to_the_same_model(base, cheeses, tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
     steps = []

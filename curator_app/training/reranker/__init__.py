@@ -1,0 +1,1 @@
+"""Training the cross-encoder, which `combined` asks about close races, and `bm25-bert` always."""
