@@ -7,6 +7,9 @@ from pathlib import Path
 
 import openpyxl
 
+from curator_app.project import Store
+from curator_app.project.decisions.documents import remove_documents
+
 COPY = "team/Ana.curator"
 
 
@@ -81,3 +84,19 @@ def test_the_overlap_does_not_suggest_the_leads_answers(desk):
     desk.run(f"check {COPY}")
     desk.run(f"merge p.curator {COPY}")
     assert [desk.mentions()[0][field] for field in ("concepts", "given")] == [["T:1"], ["T:1"]]
+
+
+def test_a_removed_row_is_in_no_copy_and_a_merge_leaves_it_as_it_was(desk):
+    desk.add_values("gout", "SECRET", "asthma")
+    desk.decide("SECRET", "T:3")
+    before = desk.answers()
+    with Store.open(Path("p.curator")) as project:
+        remove_documents(project, [desk.mentions()[1]["document"]])
+    desk.run("split p.curator --among Ana --to team")
+    assert b"SECRET" not in everything_in(COPY).upper()
+    assert desk.answers(COPY) == [("gout",), ("asthma",)]
+    desk.run(f"merge p.curator {COPY}")
+    assert not desk.warnings
+    while len(desk.answers()) < len(before):
+        assert "Nothing" not in desk.run("undo p.curator")
+    assert desk.answers() == before

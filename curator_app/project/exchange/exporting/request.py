@@ -40,7 +40,7 @@ class Exported:
         if not self.unsettled:
             return ""
         return (
-            f" Waiting to be settled, as disputed or on an outdated concept: {self.unsettled:,}. "
+            f" Counted as open while disputed or on an outdated concept: {self.unsettled:,}. "
             "To have them, marked, export all mentions (--all)."
         )
 
