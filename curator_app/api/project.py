@@ -43,6 +43,7 @@ from curator_app.project.exchange.decision_table import decide_from_records, dec
 from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import IdsAre, import_documents
 from curator_app.project.exchange.records import Record, fields, plain
+from curator_app.project.exchange.values import value_records
 from curator_app.project.ontologies import guidelines, ordering, releases, term_requests
 from curator_app.project.ontologies.concept_sources import one_concept_called
 from curator_app.project.proposals import proposing
@@ -257,6 +258,10 @@ class Project:
         """Every mention, with its proposals, its `status` and its `concepts`."""
         return records.mention_records(self._store)
 
+    def values(self) -> list[Record]:
+        """Each value of the sheets, with its `rows`, proposals, `status` and `concepts`."""
+        return value_records(self._store)
+
     def find(
         self,
         *,
@@ -318,10 +323,11 @@ class Project:
             else:
                 offers = exact_names(store, notices=notices, progress=progress)
                 change = take_plain_offers(store, offers, "exact", notices)
-        left = [(state.type, state.meaning) for state in own_open_mentions(store)]
-        still_open = f"{counted(len(left), 'mention')} of {counted(len(set(left)), 'text')}"
+        left = own_open_mentions(store)
+        mentions, texts = sum(s.rows for s in left), len({(s.type, s.meaning) for s in left})
+        still_open = f"{counted(mentions, 'mention')} of {counted(texts, 'text')}"
         summary = f"{change.summary}. Still open: {still_open}."
-        return _changed(change) | {"open": len(left), "summary": summary}
+        return _changed(change) | {"open": mentions, "summary": summary}
 
     def decide(self, decisions: PathName | Iterable[Mapping[str, Any]]) -> Record:
         """Take decisions from a table's file, or from dicts with its columns: all, or none."""

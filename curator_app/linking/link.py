@@ -9,6 +9,7 @@ from curator_app.corpus.formats.jsonl import mention_line
 from curator_app.corpus.model import Document
 from curator_app.linking.examples import without_answers
 from curator_app.linking.method import Method, document_key
+from curator_app.linking.sheet_values import as_values
 from curator_app.progress import Progress, silent
 
 TABLE_HEADER = (
@@ -26,7 +27,9 @@ def link_documents(
 ) -> Iterator[dict[str, Any]]:
     """Learn from `examples`, with `documents` as the texts at hand, and link those."""
     known = set(map(document_key, examples))
-    at_hand = [each for each in without_answers(documents) if document_key(each) not in known]
+    at_hand = [
+        text for text in as_values(without_answers(documents)) if document_key(text) not in known
+    ]
     method.learn([*examples, *at_hand], progress)
     return json_lines(method, documents, k, progress)
 

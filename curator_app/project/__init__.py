@@ -20,7 +20,10 @@ from curator_app.project.storage.mentions import (
     Link,
     MentionState,
     Opinion,
+    count_mentions,
+    reading_place,
     same_shape,
+    tally,
 )
 from curator_app.project.storage.rankings import MethodRanking, Prediction
 from curator_app.project.storage.requested_terms import RequestedTerm, is_provisional
@@ -47,6 +50,9 @@ __all__ = [
     "RequestedTerm",
     "SaveFailed",
     "Store",
+    "count_mentions",
     "is_provisional",
+    "reading_place",
     "same_shape",
+    "tally",
 ]

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from curator_app.corpus.model import Citation
-from curator_app.corpus.sheets.model import ColumnChoice
+from curator_app.corpus.sheets.model import ColumnChoice, Table
 from curator_app.project.storage import documents, sheets
 from curator_app.project.storage.concepts import KnownConcept, known_concepts
 from curator_app.project.storage.documents import DocumentState
 from curator_app.project.storage.finds import prose_documents
+from curator_app.project.storage.sheet_rows import row_texts
 from curator_app.project.storage.store import Store
 
 
@@ -39,6 +40,16 @@ def unfinished_papers(project: Store) -> list[str]:
 
 def has_sheets(project: Store) -> bool:
     return bool(sheets.present_sheets(project))
+
+
+def sheet_tables(project: Store) -> list[Table]:
+    """Those of the sheets that have rows."""
+    return [table for _, tables in sheets.present_sheets(project) for table in tables]
+
+
+def first_rows(project: Store, table: str, last: int) -> list[str]:
+    """The texts of a table's rows, down to the one with the number `last`."""
+    return list(row_texts(project, table, range(last + 1)).values())
 
 
 def mapped_columns(project: Store) -> list[ColumnChoice]:

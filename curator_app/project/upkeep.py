@@ -11,8 +11,10 @@ from curator_app.files.text import counted
 from curator_app.project.storage import checking
 from curator_app.project.storage.file import backups
 from curator_app.project.storage.file.database import damaged, is_project
+from curator_app.project.storage.mentions import count_mentions
 from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.recovery.leftovers import recover_if_closed
+from curator_app.project.storage.sheet_rows import count_documents
 from curator_app.project.storage.store import Store
 
 
@@ -34,9 +36,9 @@ def check(project: Store) -> Checked:
     if faults := checking.check(project):
         return Checked(faults, str(damaged(project.path, counted(len(faults), "fault"))))
     states = project.mentions()
-    documents = counted(len(project.document_ids()), "document")
-    decided = sum(state.decided for state in states)
-    holds = f"{documents}, {counted(len(states), 'mention')}, {decided:,} decided"
+    documents = counted(count_documents(project), "document")
+    decided = count_mentions(state for state in states if state.decided)
+    holds = f"{documents}, {counted(count_mentions(states), 'mention')}, {decided:,} decided"
     return Checked([], f"{project.path} is sound: {holds}.")
 
 

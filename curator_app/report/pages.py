@@ -121,6 +121,7 @@ def numeric_columns(table: ReportTable) -> list[bool]:
 def _contexts(project: Store, ids: tuple[str, ...]) -> list[QuotedMention]:
     found = []
     for state in project.mentions(ids):
+        state = project.in_first_cell(state)
         text = project.text(state.document)
         before = text[max(0, state.start - CONTEXT_CHARACTERS) : state.start]
         after = text[state.end : state.end + CONTEXT_CHARACTERS]

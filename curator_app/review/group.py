@@ -9,10 +9,10 @@ from functools import partial
 from itertools import islice
 
 from curator_app.corpus.model import Document, Match, Span, Status
-from curator_app.corpus.sheets.model import BETWEEN_CELLS
+from curator_app.corpus.sheets.model import BETWEEN_CELLS, Cell
 from curator_app.corpus.sheets.values import MISSING_VALUE
 from curator_app.linking.method import Calibration
-from curator_app.project import MentionState, MethodRanking
+from curator_app.project import MentionState, MethodRanking, count_mentions
 from curator_app.project.decisions.history import credit, sides_in_words
 from curator_app.review.choices import Choice, list_choices
 from curator_app.review.matches import MENTIONS_CONSULTED, usual_match
@@ -75,7 +75,15 @@ class MentionGroup:
         self._outliers = outliers = Outliers(index, active)
         self.in_reading_order = [state.id for state in states]
         ordered = sorted(states, key=lambda s: (s.id not in self._ticked, not outliers.doubt(s)))
-        self.mentions = [state.id for state in ordered]
+        self._listed = [state.id for state in ordered]
+        self.mentions: list[str] = []
+        """The id on each line of the list. A value has a line for each of its cells."""
+        self._first_lines: dict[str, int] = {}
+        for state in ordered:
+            if state.is_value:
+                self._first_lines[state.id] = len(self.mentions)
+            self.mentions += [state.id] * state.rows
+        self._cells = {state.id: index.sheets.cells(state) for state in states if state.is_value}
         self.focus = 0
         self.extending: set[str] = set()
         """Mentions that + has given a concept, which the next accept adds to."""
@@ -95,6 +103,11 @@ class MentionGroup:
         return self._index.states[self.mentions[self.focus]]
 
     @property
+    def in_place(self) -> MentionState:
+        """The focused mention, or the focused cell of a value as the mention in its row."""
+        return self._placed(self.focus)
+
+    @property
     def lead(self) -> MentionState:
         """The ticked mention whose proposals stand for the others."""
         ticked = (self._index.states[id] for id in self.in_reading_order if id in self._ticked)
@@ -106,11 +119,11 @@ class MentionGroup:
 
     @property
     def ticked(self) -> list[MentionState]:
-        return self._index.members(filter(self._ticked.__contains__, self.mentions))
+        return self._index.members(filter(self._ticked.__contains__, self._listed))
 
     @property
     def ticked_count(self) -> int:
-        return len(self._ticked)
+        return count_mentions(self._index.members(self._ticked))
 
     @property
     def ranked(self) -> bool:
@@ -138,7 +151,7 @@ class MentionGroup:
 
     def match_for(self, concept: str) -> Match:
         """The match that accepting a concept would record."""
-        ticked = filter(self._ticked.__contains__, self.mentions)
+        ticked = filter(self._ticked.__contains__, self._listed)
         states = self._index.members(islice(ticked, MENTIONS_CONSULTED)) or [self.focused]
         return self.match or usual_match(self._index, states, concept)
 
@@ -147,7 +160,7 @@ class MentionGroup:
 
     def occurrence(self, number: int) -> Occurrence:
         """The mention at `number`, ready to be shown."""
-        state = self._index.states[self.mentions[number]]
+        state = self._placed(number)
         document = self._index.document(state.document)
         before, text, after = excerpt(document, state)
         return Occurrence(
@@ -179,9 +192,19 @@ class MentionGroup:
 
     def tick(self, mentions: Collection[str]) -> None:
         """Tick these and no others."""
-        self._ticked = set(mentions).intersection(self.mentions)
+        self._ticked = set(mentions).intersection(self._listed)
         self.mark_choices()
         self.check_ranking()
+
+    def single_out(self, number: int) -> str:
+        """The id of the mention on a line, which is set apart if it is one of a value's cells."""
+        state = self._index.states[self.mentions[number]]
+        if state.is_value:
+            id = self.mentions[number] = self._index.set_apart(state, self._cell(number))
+            self._ticked |= {id} if state.id in self._ticked else set()
+            self._listed.append(id)
+            self.in_reading_order.append(id)
+        return self.mentions[number]
 
     def toggle(self, number: int) -> None:
         self.tick(self._ticked ^ {self.mentions[number]})
@@ -236,6 +259,14 @@ class MentionGroup:
             )
             for choice in self.choices
         ]
+
+    def _cell(self, number: int) -> Cell:
+        id = self.mentions[number]
+        return self._cells[id][number - self._first_lines[id]]
+
+    def _placed(self, number: int) -> MentionState:
+        state = self._index.states[self.mentions[number]]
+        return self._index.sheets.in_cell(state, self._cell(number)) if state.is_value else state
 
     def _append(self, shown: MethodRanking) -> None:
         self.shown = shown

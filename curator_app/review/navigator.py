@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from curator_app.corpus.model import Match
+from curator_app.corpus.sheets.model import row_id
 from curator_app.project import MentionState
 from curator_app.project.decisions.log import ActionResult
 from curator_app.review.group import MentionGroup
@@ -47,7 +48,7 @@ class Navigator:
     @property
     def document(self) -> str | None:
         """The id of the document on screen."""
-        return self.group.focused.document if self.group else None
+        return self.group.in_place.document if self.group else None
 
     def summary(self) -> str:
         """A sentence on what the queue holds, or on why it is empty."""
@@ -56,14 +57,14 @@ class Navigator:
     def rest(self) -> None:
         """Note that the tab goes out of sight."""
         self.resting = True
-        self._left_behind = self.index.members(self.group.mentions) if self.group else []
+        self._left_behind = self.index.members(self.group.in_reading_order) if self.group else []
 
     def resume(self) -> None:
         """Come back to the same place, or go on if it has been decided in the other tab."""
         self.resting = False
         left, self._left_behind = self._left_behind, []
         changed = [was for was in left if self.index.states.get(was.id) != was]
-        if self.group and not {was.id for was in changed}.isdisjoint(self.group.mentions):
+        if self.group and not {was.id for was in changed}.isdisjoint(self.group.in_reading_order):
             here = self.group.focused
             if here.decided and any(was.id == here.id and not was.decided for was in changed):
                 self.advance()
@@ -126,6 +127,7 @@ class Navigator:
     def toggle(self, number: int) -> Redraw:
         """Tick or untick one of the group's mentions."""
         if self.group and 0 <= number < len(self.group):
+            self._tick_alone(self.group, number)
             self.group.toggle(number)
         return self._ticks_changed()
 
@@ -137,11 +139,12 @@ class Navigator:
 
     def tick_all(self, ticked: bool) -> Redraw:
         if self.group:
-            self.group.tick(self.group.mentions if ticked else ())
+            self.group.tick(self.group.in_reading_order if ticked else ())
         return self._ticks_changed()
 
     def tick_only(self, number: int) -> Redraw:
         if self.group and 0 <= number < len(self.group):
+            self._tick_alone(self.group, number)
             self.group.tick([self.group.mentions[number]])
         return self._ticks_changed()
 
@@ -190,7 +193,10 @@ class Navigator:
             members = self.queue.members(row)
             self.index.fetch_predictions(members)
             for state in members[:CONTEXTS_READ_AHEAD]:
-                self.index.document(state.document)
+                cells = self.index.sheets.cells(state) if state.is_value else ()
+                rows = [row_id(state.document, row) for row, _ in cells[:CONTEXTS_READ_AHEAD]]
+                for document in rows or [state.document]:
+                    self.index.document(document)
 
     def look_for(self, change: ActionResult) -> None:
         """Turn to where an undo or a redo took effect. A queue has it in its rows already."""
@@ -220,16 +226,26 @@ class Navigator:
         """Note that these mentions have new rankings. True if the choices must be drawn again."""
         for mention in mentions:
             self.queue.prediction_changed(mention)
-        if not mentions or self.group is None or set(mentions).isdisjoint(self.group.mentions):
+        if (
+            not mentions
+            or self.group is None
+            or set(mentions).isdisjoint(self.group.in_reading_order)
+        ):
             return False
         return self.group.check_ranking()
+
+    def _tick_alone(self, group: MentionGroup, number: int) -> None:
+        """Let a line have a tick of its own, if it is one of several cells of a value."""
+        if self.index.states[group.mentions[number]].rows > 1:
+            self.rankings.save()  # the cell takes along what is stored for its value
+            group.single_out(number)
 
     def _start_over(self) -> None:
         self.show(self.queue.filter, self.focused_id)
 
     def _take_in(self, change: ActionResult) -> None:
         self.queue.apply(change)
-        if self.group and not change.reshaped.isdisjoint(self.group.mentions):
+        if self.group and not change.reshaped.isdisjoint(self.group.in_reading_order):
             self.open_again()
 
     def _ticks_changed(self) -> Redraw:

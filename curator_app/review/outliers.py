@@ -8,7 +8,7 @@ from functools import cached_property
 
 from curator_app.corpus.model import Status
 from curator_app.corpus.sheets.values import MISSING_VALUE
-from curator_app.project import MentionState, Opinion
+from curator_app.project import MentionState, Opinion, tally
 from curator_app.project.decisions.verdicts import with_match
 from curator_app.review.queue_index import QueueIndex, lead_of
 
@@ -47,7 +47,7 @@ class Outliers:
 
     @cached_property
     def _usual_verdict(self) -> tuple[Status, frozenset[str]]:
-        return Counter(state.verdict for state in self._ticked).most_common(1)[0][0]
+        return tally((state.verdict, state) for state in self._ticked).most_common(1)[0][0]
 
 
 def _disputes_in_words(disputes: Sequence[Opinion], label: Callable[[str], str]) -> str:

@@ -11,7 +11,7 @@ from typing import Literal
 
 from curator_app.corpus.model import Status
 from curator_app.corpus.sheets.values import MISSING_VALUE
-from curator_app.project import FIND, STANDING_FIELDS, MentionState
+from curator_app.project import FIND, STANDING_FIELDS, MentionState, count_mentions
 from curator_app.project.decisions.history import signature
 from curator_app.project.decisions.log import ActionResult
 from curator_app.review.queue_filter import QueueFilter, QueueMembership
@@ -123,7 +123,11 @@ class Queue:
         touched = {self._by_mention[id] for id in change.after if id in self._by_mention}
         for row in {self._by_mention.pop(id) for id in change.reshaped if id in self._by_mention}:
             row.mentions = [id for id in row.mentions if id in self._by_mention]
-        outside = [s for id, s in change.after.items() if s.present and id not in self._by_mention]
+        outside = [
+            s
+            for id, s in change.after.items()
+            if s.present and s.rows and id not in self._by_mention
+        ]
         known = len(self._by_key)
         joining = self._membership.among(outside)
         self._enter(joining)
@@ -180,9 +184,8 @@ class Queue:
             confidence = self._index.prediction(self._lead(row)).confidence
             return confidence is None, confidence or 0.0
         if self.filter.order == "work":
-            all_wait = self.filter.source == "all" and self.filter.status == "open"
-            waiting = len(row.mentions) if all_wait else sum(map(self.waits, self._states(row)))
-            return not waiting, -(waiting or len(row.mentions))
+            waiting = count_mentions(filter(self.waits, self._states(row)))
+            return not waiting, -(waiting or count_mentions(self._states(row)))
         return False, 0
 
     def _waiting_rows(self) -> Iterator[int]:
@@ -197,7 +200,7 @@ class Queue:
         states, lead = [run[0] for run in runs], self._lead(row)
         counts: Counter[str] = Counter()
         for run in runs:
-            counts[run[0].text] += len(run)
+            counts[run[0].text] += count_mentions(run)
         spellings = counts.most_common(SPELLINGS_NAMED)
         text = " ".join(spellings[0][0].split())
         meaning = next(state.meaning_text for state in states if state.text.split() == text.split())
@@ -207,8 +210,8 @@ class Queue:
             text=text,
             meaning="" if meaning == text else meaning,
             type=lead.type,
-            count=len(row.mentions),
-            waiting=sum(len(run) for run in runs if self.waits(run[0])),
+            count=counts.total(),
+            waiting=sum(count_mentions(run) for run in runs if self.waits(run[0])),
             status=lead.status if len({state.verdict for state in states}) == 1 else "mixed",
             flagged=any(state.flagged for state in states),
             doubtful=any(state.doubtful for state in states),

@@ -6,12 +6,22 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, partial
 from itertools import islice
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from curator_app.corpus.model import Match
+from curator_app.corpus.sheets.model import Cell
 from curator_app.linking.method import Ranking
-from curator_app.project import ConceptKey, KnownConcept, Link, MentionState, Prediction, Store
+from curator_app.project import (
+    ConceptKey,
+    KnownConcept,
+    Link,
+    MentionState,
+    Prediction,
+    Store,
+    reading_place,
+    tally,
+)
+from curator_app.project.decisions.cells import set_cell_apart
 from curator_app.project.decisions.curators import curator_name
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.decisions.shares import read_shares
@@ -21,6 +31,7 @@ from curator_app.project.ontologies.bindings import binding_for, bindings_for, l
 from curator_app.project.proposals.choices import chosen_method
 from curator_app.project.proposals.kept import KeptRankings
 from curator_app.review.marked_text import MarkedText
+from curator_app.review.sheet_rows import SheetRows
 from curator_app.review.type_concepts import TypeConcepts
 
 if TYPE_CHECKING:
@@ -34,7 +45,8 @@ COMMON_WORD_GROUPS = 200
 """A word in more groups than this says little about any of them."""
 MEMBERS_TRIED = 20
 """Looking further for an open one would make a key press as slow as the largest group."""
-TEXTS_KEPT = 32
+TEXTS_KEPT = 64
+SHEET_NOTE = "This is a sheet. Its values and their rows are in the Review tab."
 
 
 class QueueIndex:
@@ -75,6 +87,7 @@ class QueueIndex:
         self.text = lru_cache(TEXTS_KEPT)(project.text)
         self.document = lru_cache(TEXTS_KEPT)(project.document)
         """With its citation, sections and cells, but without its mentions."""
+        self.sheets = SheetRows(project, self.states, self.document)
         self._marked_texts = lru_cache(TEXTS_KEPT)(self._marked_text)
         self._reshapings: Counter[str] = Counter()
         # By ontology, not by type: a disease is the same disease as a name and as a modifier.
@@ -159,17 +172,23 @@ class QueueIndex:
 
     def place(self, state: MentionState) -> tuple[int, object]:
         """Sorts into reading order."""
-        return self.document_numbers[state.document], state.spans
+        return self.document_numbers[state.document], reading_place(state)
 
     def members(self, ids: Iterable[str]) -> list[MentionState]:
         return [self.states[id] for id in ids]
 
     def mentions_in(self, document: str) -> list[MentionState]:
-        """In no useful order."""
-        return self.members(self._by_document.get(document, ()))
+        """In no useful order. A table has its values, and a row has them as its own mentions."""
+        own = self.members(self._by_document.get(document, ()))
+        return [*own, *self.sheets.values_in(document)] if self.sheets.is_row(document) else own
 
     def marked_text(self, document: str) -> MarkedText:
         """The same object for as long as none of the document's mentions comes, goes or moves."""
+        if document in self.sheets.tables:
+            return MarkedText(SHEET_NOTE)
+        if self.sheets.is_row(document):
+            row, states = self.document(document), {s.id: s for s in self.mentions_in(document)}
+            return MarkedText(row.text, states, states, columns=tuple(row.cells))
         return self._marked_texts(document, self._reshapings[document])
 
     def revision_of(self, document: str | None) -> int:
@@ -239,6 +258,15 @@ class QueueIndex:
         matches = +self._matches.get((self.key(state), concept), Counter())
         return matches.most_common(1)[0][0] if matches else "exact"
 
+    def set_apart(self, value: MentionState, cell: Cell) -> str:
+        """Make one of a value's cells a mention of its own, and return its id."""
+        change = set_cell_apart(self.project, value, cell)
+        mention = change.after[change.mentions[0]]
+        self.document_numbers.setdefault(mention.document, len(self.document_numbers))
+        self.shares = read_shares(self.project)
+        self.apply(change)
+        return mention.id
+
     def apply(self, change: ActionResult) -> None:
         """Take in what one of the project's operations did, and tell the followers."""
         documents = change.document_states.values()
@@ -255,7 +283,7 @@ class QueueIndex:
             self.outdated.cache_clear()
         self.concepts.follow(change)
         before = [self.states[id] for id in change.after if id in self.states]
-        after = [state for state in change.after.values() if state.present]
+        after = [state for state in change.after.values() if state.present and state.rows]
         self._count(before, -1)
         self._count(after, 1)
         left = [state for state in before if state.id in change.reshaped]
@@ -281,17 +309,16 @@ class QueueIndex:
 
     def _marked_text(self, id: str, reshapings: int) -> MarkedText:
         document = self.document(id)
-        mentions, columns = self._by_document[id], tuple(document.cells)
-        return MarkedText(document.text, mentions, self.states, document.sections, columns)
+        return MarkedText(document.text, self._by_document[id], self.states, document.sections)
 
     def _count(self, states: list[MentionState], sign: int) -> None:
-        for type, number in Counter(map(attrgetter("type"), states)).items():
+        for type, number in tally((state.type, state) for state in states).items():
             self.type_counts[type] += sign * number
         if owner := self.shares.owner:
             for state in filter(partial(self.shares.includes, owner), states):
-                self._own_share[state.type, state.decided] += sign
+                self._own_share[state.type, state.decided] += sign * state.rows
         decided = [state for state in states if state.status != "open"]
-        uses = Counter(map(attrgetter("links", "text", "type", "meaning"), decided))
+        uses = tally(((s.links, s.text, s.type, s.meaning), s) for s in decided)
         for (links, text, type, meaning), number in uses.items():
             self._decided_by_type[type] += sign * number
             for link in links:

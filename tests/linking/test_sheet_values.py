@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from curator_app.corpus.model import Document, Mention
@@ -46,19 +44,6 @@ def test_a_value_is_ranked_once_and_again_only_for_a_context_that_bears_on_it(me
 def test_a_cell_that_spells_out_the_value_is_its_context(method):
     method.rank(row(1, "BM", "bovine mastitis (BM)"))
     assert method.method.ranked[-1] == "BM\tbovine mastitis (BM)"
-
-
-def test_a_value_is_taught_once_and_unlearned_with_its_last_row(method):
-    def taught():
-        return [m.concepts for each in method.method.examples.values() for m in each.mentions]
-
-    rows = [row(n, "udder", "", "A" if n else "B") for n in range(50)]
-    method.remember(rows)
-    assert taught() == [("A",), ("A",), ("B",)]
-    method.remember([replace(each, mentions=()) for each in rows[1:]])
-    assert taught() == [("B",)]
-    method.remember([row(0, "udder", "")])
-    assert taught() == [()]
 
 
 def test_a_missing_value_has_no_answer_until_somebody_gives_it_one(method):

@@ -27,12 +27,13 @@ from curator_app.cli.commands import (
     terms,
     train,
     undo,
+    values,
     window,
 )
 
 # In the order of the work, which is the order of `--help`.
 COMMANDS = (
-    window, new, download, ontology, import_documents, fetch, documents, find, propose, accept,
-    decide, guidelines, terms, undo, history, split, merge, report, export, check, restore, link,
-    evaluate, indicators, simulate, train, export_encoder,
+    window, new, download, ontology, import_documents, fetch, documents, values, find, propose,
+    accept, decide, guidelines, terms, undo, history, split, merge, report, export, check, restore,
+    link, evaluate, indicators, simulate, train, export_encoder,
 )  # fmt: skip

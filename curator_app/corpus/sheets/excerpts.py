@@ -6,10 +6,9 @@ import io
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from curator_app.corpus.sheets import separated
 from curator_app.corpus.sheets.grids import text_records
 from curator_app.corpus.sheets.model import Sheet, Table
-from curator_app.corpus.sheets.writer import is_excel
+from curator_app.corpus.sheets.writer import encoded_like, is_excel
 from curator_app.files.text import decode
 from curator_app.files.workbooks import escaped_cell
 from curator_app.notices import Notices
@@ -31,7 +30,7 @@ def excerpt_of(sheet: Sheet, kept: Mapping[str, KeptRows]) -> Sheet:
         else record.text[len(record.text.rstrip("\r\n")) :]
         for record in records
     )
-    content = separated.encoded_like(text, sheet.content, Notices(), sheet.name)
+    content = encoded_like(lambda: [text], sheet, Notices())
     return replace(sheet, content=content)
 
 

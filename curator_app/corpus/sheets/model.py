@@ -1,18 +1,24 @@
-"""A sheet as a project keeps it: the file itself, its tables, and the columns that were chosen.
+"""A sheet: the file itself, its tables, the columns that were chosen, and their values.
 
-A row is a document whose text is its cells, joined by tabs. So the text does not depend on which
-columns were chosen, and a mention's column follows from its offset.
+Where a row is shown as a document, its text is its cells, joined by tabs.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import NamedTuple
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from curator_app.corpus.model import Document
+from curator_app.corpus.model import Document, Mention, Span
+from curator_app.corpus.sheets.row_blocks import RowBlock, unpacked
 
 BETWEEN_CELLS = "\t"
+
+Cell = tuple[int, int]
+"""Where a value stands in its column: the row's number, and the offset within a split cell."""
 
 
 class ColumnChoice(NamedTuple):
@@ -44,9 +50,17 @@ class Table:
     choices: tuple[ColumnChoice, ...] = ()
     """How each of `chosen` was read."""
 
-    def row_id(self, row: int) -> str:
-        """The id of the document for a row."""
-        return f"{self.id}:{row}"
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Table:
+        """The reverse of `asdict`."""
+        fields: dict[str, Any] = {
+            name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()
+        }
+        return replace(cls(**fields), choices=tuple(map(ColumnChoice._make, stored["choices"])))
+
+    def title(self, file: str) -> str:
+        """What a list of documents calls it."""
+        return f"{file}, {self.worksheet}" if self.worksheet else file
 
 
 @dataclass(frozen=True)
@@ -59,16 +73,75 @@ class Sheet:
     tables: tuple[Table, ...]
 
 
+@dataclass(frozen=True)
+class NewColumns:
+    """What a table comes back with. A new column takes the place of any that has its name."""
+
+    table: Table
+    cells: Mapping[int, Sequence[str]]
+    """By row. The header's row has the new columns' names."""
+
+    @cached_property
+    def replaced(self) -> dict[int, int]:
+        """By the position of each column that gives way, the number of the new one."""
+        names = list(self.cells[self.table.header_row])
+        # The header tells the second column of a name from the first.
+        header = (re.sub(r"~\d+$", "", name) for name in self.table.header)
+        return {at: names.index(name) for at, name in enumerate(header) if name in names}
+
+    @cached_property
+    def appended(self) -> list[int]:
+        """The numbers of the new columns that replace none."""
+        numbers = range(len(self.cells[self.table.header_row]))
+        return [number for number in numbers if number not in self.replaced.values()]
+
+
+class Value(NamedTuple):
+    """A text of one column, with all the cells that have it."""
+
+    column: int
+    type: str
+    text: str
+    cells: Sequence[Cell]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadTable(Document):
+    """A table that has just been read. Its text is its header, and it has a mention a value."""
+
+    sheet: Sheet
+    table: Table
+    values: Sequence[Value]
+    blocks: Sequence[RowBlock] = field(repr=False)
+
+    @property
+    def row_count(self) -> int:
+        return sum(block.rows for block in self.blocks)
+
+    def rows(self) -> Iterator[Document]:
+        """Each row as a document, with a mention for each value in it."""
+        in_row: dict[int, list[tuple[int, int, Value]]] = {}
+        for value in self.values:
+            for row, offset in value.cells:
+                in_row.setdefault(row, []).append((value.column, offset, value))
+        for block in self.blocks:
+            for row, text in unpacked(block.packed).items():
+                mentions = tuple(
+                    Mention(spans_in(text, column, offset, value.text), value.text, value.type)
+                    for column, offset, value in sorted(in_row.pop(row, ()))
+                )
+                cells = RowCells(self.table.header, text)
+                yield Document(row_id(self.id, row), text, mentions, self.source, cells=cells)
+
+
 class RowCells(Mapping[str, str]):
-    """A row's cells by column. They are cut from its text on demand, as a sheet has millions."""
+    """A row's cells by column. They are cut from its text on demand."""
 
-    __slots__ = ("header", "sheet", "text")
+    __slots__ = ("header", "text")
 
-    def __init__(self, header: tuple[str, ...], text: str, sheet: Sheet | None = None) -> None:
+    def __init__(self, header: tuple[str, ...], text: str) -> None:
         self.header = header
         self.text = text
-        self.sheet = sheet
-        """The file, for a row that has just been read from it."""
 
     def __getitem__(self, name: str) -> str:
         if name not in self.header:
@@ -82,18 +155,44 @@ class RowCells(Mapping[str, str]):
         return len(self.header)
 
 
-def column_at(text: str, offset: int) -> int:
-    """The position of the column in which an offset of a row's text lies."""
-    return text.count(BETWEEN_CELLS, 0, offset)
+def spans_in(text: str, column: int, offset: int, value: str) -> tuple[Span, ...]:
+    """Where a value lies in a row's text."""
+    start = len(text) - len(text.split(BETWEEN_CELLS, column)[-1]) + offset
+    return ((start, start + len(value)),)
 
 
-def place_of(row_id: str) -> tuple[str, int]:
-    """The table's id and the row's number; 0 for a document that is no row."""
-    table, _, row = row_id.rpartition(":")
-    return (table, int(row)) if row.isascii() and row.isdigit() else (row_id, 0)
+def column_at(text: str, start: int) -> tuple[int, int]:
+    """The reverse of `spans_in`: the column, and the offset within its cell."""
+    return text.count(BETWEEN_CELLS, 0, start), start - text.rfind(BETWEEN_CELLS, 0, start) - 1
 
 
-def sheets_of(documents: Iterable[Document]) -> list[Sheet]:
-    """The files that rows among `documents` were read from."""
-    sheets = (each.cells.sheet for each in documents if isinstance(each.cells, RowCells))
-    return list({sheet.id: sheet for sheet in sheets if sheet}.values())
+def row_id(table: str, row: int) -> str:
+    """The id of the document that shows a row."""
+    return f"{table}:{row}"
+
+
+def place_of(id: str) -> tuple[str, int]:
+    """The reverse of `row_id`. The number is 0 where the id has none."""
+    table, _, row = id.rpartition(":")
+    return (table, int(row)) if re.fullmatch("[1-9][0-9]{0,8}", row) else (id, 0)
+
+
+def with_rows(documents: Sequence[Document]) -> list[Document]:
+    """The documents, with each table's rows in its place."""
+    return [
+        row
+        for document in documents
+        for row in (document.rows() if isinstance(document, ReadTable) else (document,))
+    ]
+
+
+def type_counts(documents: Sequence[Document]) -> Counter[str]:
+    """How many mentions each type has. A value counts once for each of its cells."""
+    counts: Counter[str] = Counter()
+    for document in documents:
+        if isinstance(document, ReadTable):
+            for value in document.values:
+                counts[value.type] += len(value.cells)
+        else:
+            counts.update(mention.type for mention in document.mentions)
+    return counts

@@ -1,20 +1,30 @@
-"""A sheet's rows as documents, with a mention for each value in the chosen columns."""
+"""Reading a sheet: its rows, and the distinct values in the chosen columns."""
 
 from __future__ import annotations
 
 import hashlib
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import repeat
 
 from curator_app.collector import collector_paused
 from curator_app.corpus.inputs import Inputs, name_parts
-from curator_app.corpus.model import Document, Mention, Span
+from curator_app.corpus.model import Citation, Document, Mention
 from curator_app.corpus.sheets.grids import TABLE_SUFFIXES, HeadedGrid, headed_grids
 from curator_app.corpus.sheets.headers import column_names, position_of
-from curator_app.corpus.sheets.model import BETWEEN_CELLS, ColumnChoice, RowCells, Sheet, Table
+from curator_app.corpus.sheets.model import (
+    BETWEEN_CELLS,
+    Cell,
+    ColumnChoice,
+    ReadTable,
+    RowCells,
+    Sheet,
+    Table,
+    Value,
+)
+from curator_app.corpus.sheets.row_blocks import row_blocks
 from curator_app.corpus.sheets.values import value_spans
 from curator_app.errors import CuratorError, InputError
 from curator_app.files import limits
@@ -25,8 +35,6 @@ from curator_app.progress import Progress, silent
 
 _ROWS_BETWEEN_REPORTS = 1000
 _COLUMNS_NAMED = 40
-_MENTIONS_SHARED = 1 << 16
-"""Rows that have a value at the same offset share one object, to save memory."""
 
 
 @collector_paused()
@@ -37,7 +45,7 @@ def read_sheets(
     notices: Notices | None = None,
     progress: Progress = silent,
 ) -> list[Document]:
-    """A document for each row that is not empty. Each of `columns` must be in some sheet."""
+    """A `ReadTable` for each table. Each of `columns` must be in some sheet."""
     notices = Notices() if notices is None else notices
     names = [column.name for column in columns]
     with ExitStack() as stack:
@@ -51,8 +59,8 @@ def read_sheets(
         for name in names:
             if all(position_of(name, header) is None for header in headers):
                 raise InputError(found[0][0], _lacks(name, headers))
-        rows = (_read(source, grids, columns, notices, progress) for source, grids in found)
-        return list({row.id: row for each in rows for row in each}.values())
+        files = (_read(source, grids, columns, notices, progress) for source, grids in found)
+        return list({table.id: table for tables in files for table in tables}.values())
 
 
 def _grids(source: Source, names: Sequence[str], inputs: Inputs) -> list[HeadedGrid]:
@@ -83,19 +91,32 @@ def _read(
     columns: Sequence[ColumnChoice],
     notices: Notices,
     progress: Progress,
-) -> Iterator[Document]:
+) -> Iterator[ReadTable]:
     content = source.read_bytes()
     _, stem, suffix = name_parts(source)
     sheet_id = f"{stem}-{hashlib.sha256(content).hexdigest()[:6]}"
     readers = [_TableReader(source, sheet_id, grid, columns, notices) for grid in grids]
-    rows = [list(reader.rows(progress)) for reader in readers]
-    if not any(rows):
+    blocks = [list(row_blocks(reader.rows(progress))) for reader in readers]
+    if not any(blocks):
         raise InputError(source, "has a header but no rows. Add the values under it.")
-    sheet = Sheet(sheet_id, stem + suffix, content, tuple(reader.table() for reader in readers))
-    for table, its_rows in zip(sheet.tables, rows, strict=True):
-        for row, text, mentions in its_rows:
-            cells = RowCells(table.header, text, sheet)
-            yield Document(table.row_id(row), text, mentions, source.location, cells=cells)
+    values = [reader.values() for reader in readers]
+    tables = tuple(map(_TableReader.table, readers, values))
+    sheet = Sheet(sheet_id, stem + suffix, content, tables)
+    for table, its_values, its_blocks in zip(tables, values, blocks, strict=True):
+        if its_blocks:
+            header = BETWEEN_CELLS.join(table.header)
+            yield ReadTable(
+                table.id,
+                header,
+                tuple(Mention(((0, len(v.text)),), v.text, v.type) for v in its_values),
+                source.location,
+                citation=Citation(table.title(sheet.name)),
+                cells=RowCells(table.header, header),
+                sheet=sheet,
+                table=table,
+                values=its_values,
+                blocks=its_blocks,
+            )
 
 
 class _TableReader:
@@ -112,54 +133,63 @@ class _TableReader:
         self._id = f"{sheet_id}:{grid.worksheet}" if grid.worksheet else sheet_id
         self._file = f"{source}, sheet {grid.worksheet}" if grid.worksheet else source.name
         self._chosen: dict[int, ColumnChoice] = {}
-        self._filled: set[int] = set()
-        self._values = cache(_values)
-        self._mention = lru_cache(_MENTIONS_SHARED)(_mention)
         for column in columns:
             self._choose(column)
+        self._rows_with: dict[int, dict[str, list[int]]] = {
+            position: defaultdict(list) for position in self._chosen
+        }
 
-    def table(self) -> Table:
-        """Once the rows have been read."""
-        grid, chosen = self._grid, tuple(self._chosen)
-        blank = tuple(each for each in chosen if each not in self._filled)
-        choices = tuple(self._chosen.values())
-        return Table(self._id, grid.worksheet, grid.header_row, grid.header, chosen, blank, choices)
-
-    def rows(self, progress: Progress) -> Iterator[tuple[int, str, tuple[Mention, ...]]]:
-        """Each row's number, text and mentions."""
-        header, chosen = self._grid.header, sorted(self._chosen.items())
+    def rows(self, progress: Progress) -> Iterator[tuple[int, str]]:
+        """Each row's number and text."""
+        header, rows_with = self._grid.header, list(self._rows_with.items())
         width = len(header)
         for done, (row, typed) in enumerate(self._grid.rows(self._notices, self._chosen)):
             if done % _ROWS_BETWEEN_REPORTS == 0:
                 progress(f"Reading the sheet, row {row:,}", 0, 0)
-            cells = [*map(str.strip, typed[:width]), *[""] * (width - len(typed))]
-            if not self._grid.worksheet and any(map(str.strip, typed[width:])):
-                self._set_aside(
-                    f"a row that has {len(typed)} cells but the header has {width}. "
-                    "Put quotes around a cell that holds the separator.",
-                    row,
-                )
-                continue
+            cells = list(map(str.strip, typed))
+            if len(cells) != width:
+                if not self._grid.worksheet and any(cells[width:]):
+                    self._set_aside(
+                        f"a row that has {len(typed)} cells but the header has {width}. "
+                        "Put quotes around a cell that holds the separator.",
+                        row,
+                    )
+                    continue
+                cells = cells[:width] + [""] * (width - len(cells))
             if width > 1 and cells[1] == header[1] and column_names(cells) == header:
                 continue  # tables pasted one under another
             text = BETWEEN_CELLS.join(cells)
             if text.count(BETWEEN_CELLS) >= width:
                 cells = [cell.replace(BETWEEN_CELLS, " ") for cell in cells]
                 text = BETWEEN_CELLS.join(cells)
-            yield row, text, tuple(self._mentions(cells, chosen, row))
+            for position, rows in rows_with:
+                rows[cells[position]].append(row)
+            yield row, text
 
-    def _mentions(
-        self, cells: list[str], chosen: list[tuple[int, ColumnChoice]], row: int
-    ) -> Iterator[Mention]:
-        lengths = list(accumulate(map(len, cells), initial=0))
-        for position, (_, type, separator) in chosen:
-            at = lengths[position] + position
-            for start, end, value in self._values(cells[position], separator):
-                if end - start > limits.MAX_MENTION_CHARACTERS:
-                    self._set_aside(f"{excerpt(value)}, which is too long for a value.", row)
-                    continue
-                self._filled.add(position)
-                yield self._mention(at + start, value, type)
+    def values(self) -> list[Value]:
+        """In reading order, once the rows have been read."""
+        found: dict[tuple[int, str], list[Cell]] = defaultdict(list)
+        for position, choice in self._chosen.items():
+            for cell, rows in self._rows_with.pop(position).items():
+                for start, end in value_spans(cell, choice.separator):
+                    text = cell[start:end]
+                    if len(text) <= limits.MAX_MENTION_CHARACTERS:
+                        found[position, text] += zip(rows, repeat(start))
+                        continue
+                    for row in rows:
+                        self._set_aside(f"{excerpt(text)}, which is too long for a value.", row)
+        values = (
+            Value(position, self._chosen[position].type, text, sorted(cells))
+            for (position, text), cells in found.items()
+        )
+        return sorted(values, key=lambda value: (value.cells[0][0], value.column, value.cells[0]))
+
+    def table(self, values: Sequence[Value]) -> Table:
+        grid, chosen = self._grid, tuple(self._chosen)
+        filled = {value.column for value in values}
+        blank = tuple(position for position in chosen if position not in filled)
+        choices = tuple(self._chosen.values())
+        return Table(self._id, grid.worksheet, grid.header_row, grid.header, chosen, blank, choices)
 
     def _choose(self, column: ColumnChoice) -> None:
         header = self._grid.header
@@ -180,16 +210,3 @@ class _TableReader:
 
     def _set_aside(self, what: str, row: int) -> None:
         self._notices.set_aside(f"set aside {what}", self._file, row)
-
-
-def _mention(start: int, value: str, type: str) -> Mention:
-    return Mention(_spans(start, start + len(value)), value, type)
-
-
-@lru_cache(maxsize=1 << 14)
-def _spans(start: int, end: int) -> tuple[Span, ...]:
-    return ((start, end),)
-
-
-def _values(cell: str, separator: str) -> list[tuple[int, int, str]]:
-    return [(start, end, cell[start:end]) for start, end in value_spans(cell, separator)]

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import codecs
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 
+from curator_app.corpus.sheets.model import NewColumns
 from curator_app.files.separated import SEPARATORS, Record, guarded, records
-from curator_app.files.text import encoding_of
 from curator_app.files.workbooks import ROWS_BEFORE_HEADER
-from curator_app.notices import Notices
 
 _TOP_CHARACTERS = 1 << 20
 _TOP_RECORDS = 4 * ROWS_BEFORE_HEADER
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def separator_of(text: str, name: str) -> str:
@@ -53,38 +52,36 @@ def list_records(text: str, separator: str) -> Iterator[Record]:
 
 
 def with_columns(
-    rows: Sequence[Record],
-    separator: str,
-    header_row: int,
-    width: int,
-    added: Mapping[int, Sequence[str]],
-) -> str:
-    """The text again, with each row's `added` cells after its first `width`, or the widest row.
+    read: Callable[[], tuple[str, Iterator[Record]]], columns: NewColumns
+) -> Iterator[str]:
+    """Each row's text, with the new cells after the header's, or after the widest row's.
 
-    The rows above the header, and empty lines, stay as they are.
+    `read` gives the separator and the rows. Those above the header, and empty lines, stay.
     """
-    count = len(added[header_row])
-    unnamed = width - len(rows[header_row - 1].cells)  # R writes no header above its row names
-    width = max(width, *(len(each.cells) for each in rows[header_row - 1 :]))
-    texts = [each.text for each in rows[: header_row - 1]]
-    for row, _, cells, text, _ in rows[header_row - 1 :]:
-        if body := text.rstrip("\r\n"):
-            padding = [""] * (width - len(cells) - (unnamed if row == header_row else 0))
-            fields = (_field(guarded(cell), separator) for cell in added.get(row, [""] * count))
-            text = separator.join([body, *padding, *fields]) + text[len(body) :]
-        texts.append(text)
-    return "".join(texts)
+    header_row, named = columns.table.header_row, len(columns.table.header)
+    width = max(named, *(len(record.cells) for record in islice(read()[1], header_row - 1, None)))
+    separator, rows = read()
+    field = cache(lambda cell: _field(guarded(cell), separator))
+    blank = [""] * len(columns.cells[header_row])
+    for row, _, cells, text, _ in rows:
+        if row < header_row or not (body := text.rstrip("\r\n")):
+            yield text
+            continue
+        new, ending = list(map(field, columns.cells.get(row, blank))), text[len(body) :]
+        # R writes no header above its row names.
+        fields = [body, *[""] * (width - (named if row == header_row else len(cells)))]
+        if columns.replaced and row > header_row and not any(map(str.strip, cells[named:])):
+            fields[:1] = _typed_fields(body, cells, separator)
+            for position, number in columns.replaced.items():
+                fields[position] = new[number]
+        yield separator.join([*fields, *map(new.__getitem__, columns.appended)]) + ending
 
 
-def encoded_like(text: str, original: bytes, notices: Notices, file: object) -> bytes:
-    """In the original's encoding, unless that lacks a character that was added."""
-    mark = next((each for each in _MARKS if original.startswith(each)), b"")
-    encoding = encoding_of(original)
-    try:
-        return mark + text.encode(encoding)
-    except UnicodeEncodeError:
-        notices.note(f"saved as UTF-8, because {encoding} lacks a character of a label.", file)
-        return text.encode("utf-8-sig")
+def _typed_fields(body: str, cells: Sequence[str], separator: str) -> list[str]:
+    """A row's cells with their quotes and padding."""
+    mark = re.escape(separator)
+    fields = re.findall(rf'{mark}((?: *"(?:[^"]|"")*")?[^{mark}]*)', separator + body)
+    return fields if len(fields) == len(cells) else body.split(separator)
 
 
 def _field(cell: str, separator: str) -> str:

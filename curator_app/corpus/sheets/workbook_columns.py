@@ -1,4 +1,4 @@
-"""Appending columns to a workbook by editing its XML, so that all else stays byte for byte.
+"""Adding columns to a workbook by editing its XML, so that all else stays as it is.
 
 Loading and saving it with a library would drop its charts, pictures and formulas' results.
 """
@@ -6,113 +6,165 @@ Loading and saving it with a library would drop its charts, pictures and formula
 from __future__ import annotations
 
 import io
-import posixpath
 import re
+import shutil
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from functools import cache
+from heapq import merge
+from itertools import count, groupby
+from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
 from defusedxml.ElementTree import fromstring
-from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
+from openpyxl.utils import get_column_letter, range_boundaries
 
+from curator_app.corpus.sheets.model import NewColumns
+from curator_app.corpus.sheets.worksheet_text import (
+    WorksheetText,
+    XmlRow,
+    attribute,
+    element,
+    without,
+)
 from curator_app.errors import CuratorError
 from curator_app.files.text import decode
 from curator_app.files.workbooks import escaped_cell
+from curator_app.files.worksheet_xml import WORKBOOK, related_parts, worksheet_parts
+from curator_app.notices import Notices
 
-_WORKBOOK = "xl/workbook.xml"
 _EXCEL_COLUMNS = 16_384
 _WIDEST = 50
-_ATTRIBUTES = r"""((?:\s+[\w:]+\s*=\s*(?:"[^"]*"|'[^']*'))*)\s*"""
-
-
-def _element(name: str) -> re.Pattern[str]:
-    """Its groups are the namespace's prefix, the attributes, and the content if it has any."""
-    return re.compile(rf"<((?:\w+:)?){name}{_ATTRIBUTES}(?:/>|>(.*?)</\1{name}>)", re.DOTALL)
-
-
-_ROW, _CELL, _COLS, _COL = map(_element, ("row", "c", "cols", "col"))
+_COLS, _COL = element("cols"), element("col")
 _CONTENT = re.compile(r"<(?:\w+:)?(?:f\b|is\b|v>[^<])")
+_FORMULA = re.compile(r"<(?:\w+:)?f\b")
 _RANGES = re.compile(
     r"""(<(?:\w+:)?(dimension|autoFilter|table|sortState|mergeCell)\s(?:[^>]*?\s)?ref=["'])"""
     r"([A-Z]+\d+:[A-Z]+\d+)"
 )
 
 
-@dataclass(frozen=True)
-class NewColumns:
-    """What to append on one worksheet."""
+class _Area(NamedTuple):
+    kind: str
+    left: int
+    top: int
+    right: int
+    bottom: int
 
-    header_row: int
-    cells: Mapping[int, Sequence[str]]
-    """By row, the header's among them."""
 
-
-def with_columns(content: bytes, added: Mapping[str, NewColumns]) -> bytes:
-    """The workbook with new columns on the named worksheets. They hold text, never a formula."""
+def with_columns(content: bytes, added: Sequence[NewColumns], notices: Notices, file: str) -> bytes:
+    """The workbook with the new columns. They hold text, never a formula."""
     packed = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(content)) as old:
-        edited = dict(_edited_parts(old, added))
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as new:
-            for name in dict.fromkeys(old.namelist()):
-                new.writestr(name, _as_utf8(edited[name]) if name in edited else old.read(name))
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as old,
+        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new,
+    ):
+        edited = dict(_edited_parts(old, added, notices, file))
+        for name in dict.fromkeys(old.namelist()):
+            is_large = old.getinfo(name).file_size > zipfile.ZIP64_LIMIT // 4
+            with new.open(name, "w", force_zip64=is_large) as out:
+                if name in edited:
+                    with io.TextIOWrapper(out, "utf-8", "surrogateescape", newline="") as text:
+                        text.writelines(edited[name])
+                else:
+                    with old.open(name) as part:
+                        shutil.copyfileobj(part, out)
     return packed.getvalue()
 
 
 def _edited_parts(
-    archive: zipfile.ZipFile, added: Mapping[str, NewColumns]
-) -> Iterator[tuple[str, str]]:
-    workbook, parts = decode(archive.read(_WORKBOOK)), _related(archive, _WORKBOOK, "worksheet")
-    for number, sheet in enumerate(fromstring(archive.read(_WORKBOOK)).iterfind(".//{*}sheet")):
-        if (columns := added.get(sheet.get("name"))) is None:
-            continue
-        part = parts[next(value for name, value in sheet.items() if name.endswith("}id"))]
-        editor = _WorksheetEditor(decode(archive.read(part)), columns)
-        yield part, editor.worksheet()
-        for table in _related(archive, part, "table").values():
-            yield table, editor.table(decode(archive.read(table)))
-        workbook = editor.filter_name(workbook, number)
-    yield _WORKBOOK, workbook
-
-
-def _related(archive: zipfile.ZipFile, part: str, kind: str) -> dict[str, str]:
-    """The parts of one kind that `part` refers to, by the reference's id."""
-    folder, name = posixpath.split(part)
-    listing = f"{folder}/_rels/{name}.rels"
-    return {
-        each.get("Id"): posixpath.normpath(posixpath.join(folder, each.get("Target"))).lstrip("/")
-        for each in (fromstring(archive.read(listing)) if listing in archive.namelist() else ())
-        if each.get("Type").endswith(f"/{kind}")
-    }
+    archive: zipfile.ZipFile, added: Sequence[NewColumns], notices: Notices, file: str
+) -> Iterator[tuple[str, Iterator[str] | list[str]]]:
+    workbook, parts = decode(archive.read(WORKBOOK)), worksheet_parts(archive)
+    names = [s.get("name") for s in fromstring(archive.read(WORKBOOK)).iterfind(".//{*}sheet")]
+    for columns in added:
+        name = columns.table.worksheet
+        related = related_parts(archive, parts[name], "table").values()
+        tables = {part: decode(archive.read(part)) for part in related}
+        editor = _WorksheetEditor(WorksheetText(archive, parts[name]), columns, [*tables.values()])
+        if not editor.sorts_along:
+            notices.note(
+                f"the new columns of {name} lie beyond merged cells or another table, so they do "
+                "not sort with their rows. Move them next to the table before you sort it.",
+                file,
+            )
+        yield parts[name], editor.worksheet()
+        yield from ((part, [_as_utf8(editor.table(xml))]) for part, xml in tables.items())
+        workbook = editor.filter_name(workbook, names.index(name))
+    yield WORKBOOK, [_as_utf8(workbook)]
 
 
 class _WorksheetEditor:
-    def __init__(self, xml: str, columns: NewColumns) -> None:
-        self._xml = xml
-        self._header_row = columns.header_row
-        self._added = columns.cells
-        self._names = columns.cells[columns.header_row]
-        self._width = self._used_width()
-        self._last = self._width + len(self._names)
+    """The new columns go right after the table. If a note is in the way, they go after that, and
+    the table takes in all that lies between.
+    """
+
+    def __init__(self, text: WorksheetText, columns: NewColumns, tables: Sequence[str]) -> None:
+        self._text, self._added, self._header_row = text, columns.cells, columns.table.header_row
+        self._header = columns.table.header
+        mapped = max(columns.table.chosen, default=0) + 1
+        named, used = self._survey(mapped)
+        areas = [
+            _Area(found[2], *range_boundaries(found[3]))
+            for xml in (text.tail, *tables)
+            for found in _RANGES.finditer(xml)
+            if found[2] != "sortState" and range_boundaries(found[3])[3] >= self._header_row
+        ]
+        own = [
+            area
+            for area in areas
+            if area.kind != "mergeCell" and area.top == self._header_row
+            if area.left <= mapped <= area.right
+        ]
+        others = {c for area in areas if area not in own for c in range(area.left, area.right + 1)}
+        used |= others
+        self._edge = max(area.right for area in own) if own else _first_free(used, mapped, 1) - 1
+        first = _first_free(used, self._edge + 1, len(columns.appended))
+        self._appended = dict(enumerate(columns.appended, first))
+        self._sources = {at + 1: n for at, n in columns.replaced.items()} | self._appended
+        self._last = max(self._edge, *self._sources)
         if self._last > _EXCEL_COLUMNS:
             raise CuratorError("The worksheet has no room for more columns on its right.")
+        between = [c for c in range(self._edge + 1, self._last) if c not in self._sources]
+        is_table = any(area.kind == "table" for area in own)
+        self.sorts_along = not (own and others.intersection(between))
+        # Sorting stops at an empty column, and an Excel table needs text above each of its own.
+        unnamed = [c for c in between if self.sorts_along and (is_table or c not in named)]
+        self._headings = {column: self._name(column) for column in unnamed}
 
-    def worksheet(self) -> str:
+    def worksheet(self) -> Iterator[str]:
         """With the new cells, wide enough to read, and inside any filter that sorts the rows."""
-        pieces, at = [], 0
-        for number, row in self._rows():
-            if any(self._added.get(number, ())):
-                pieces += [self._xml[at : row.start()], self._row(number, row)]
-                at = row.end()
-        before, after = self._with_widths(pieces[0]), self._xml[at:]
-        return "".join([self._widened(before), *pieces[1:], self._widened(after)])
+        text, spelt = self._text, cache(self._spelt)
+        prefix, first = text.prefix, min(self._sources)
+        sources = [(c, get_column_letter(c), n) for c, n in sorted(self._sources.items())]
+        yield self._widened(self._with_widths(text.head))
+        # A row that only merged cells fill need not be in the file.
+        blank = (XmlRow(number, f' r="{number}"', "") for number in sorted(self._added))
+        for number, (row, *_) in groupby(merge(text.rows(), blank, key=_number), _number):
+            texts, (_, attributes, content) = self._added.get(number), row
+            new = {
+                column: f'<{prefix}c r="{letters}{number}"{spelt(texts[n])}'
+                for column, letters, n in sources
+                if texts and texts[n]
+            }
+            if number == self._header_row:
+                content = self._among(row, self._header_cells(row))
+            elif number > self._header_row and row.reaches(first):
+                content = self._among(row, new)
+            else:
+                content += "".join(new.values())
+            if new and "spans" in attributes:
+                attributes = without(attributes, "spans")
+            yield f"<{prefix}row{attributes}>{content}</{prefix}row>"
+        yield self._widened(text.tail)
 
     def table(self, xml: str) -> str:
-        """An Excel table that ends where the new columns begin takes them in, so they sort too."""
+        """The Excel table of the mapped columns takes in the new ones, so that they sort too."""
         root = fromstring(xml.encode())
         columns = root.findall(".//{*}tableColumn")
-        names = [name.casefold() for name in (*(c.get("name") for c in columns), *self._names)]
-        if not self._adjoins(root.get("ref")) or len(set(names)) < len(names):
+        added = list(map(self._name, range(self._edge + 1, self._last + 1)))
+        names = [name.casefold() for name in (*(c.get("name") for c in columns), *added)]
+        if not self._grows(root.get("ref")) or len(set(names)) < len(names):
             return xml
         first = max(int(column.get("id")) for column in columns) + 1
 
@@ -120,127 +172,118 @@ class _WorksheetEditor:
             prefix = listed[1]
             new = "".join(
                 f'<{prefix}tableColumn id="{id}" name={quoteattr(escaped_cell(name))}/>'
-                for id, name in enumerate(self._names, first)
+                for id, name in enumerate(added, first)
             )
             tag = f"{prefix}tableColumns"
             return f'<{tag} count="{len(names)}">{listed[3]}{new}</{tag}>'
 
-        return self._widened(_element("tableColumns").sub(extended, xml))
+        return self._widened(element("tableColumns").sub(extended, xml))
 
     def filter_name(self, workbook: str, number: int) -> str:
         """The workbook keeps each worksheet's filtered range under a hidden name."""
 
         def widened(name: re.Match[str]) -> str:
             area = re.search(r"!(\$[A-Z]+\$\d+:\$)([A-Z]+)(\$\d+)<", name[0])
-            ours = (_attribute(name[2], "name"), _attribute(name[2], "localSheetId"))
+            ours = (attribute(name[2], "name"), attribute(name[2], "localSheetId"))
             if not area or ours != ("_xlnm._FilterDatabase", str(number)):
                 return name[0]
-            if not self._adjoins("".join(area.groups())):
+            if not self._grows("".join(area.groups())):
                 return name[0]
             return name[0].replace(area[0], f"!{area[1]}{get_column_letter(self._last)}{area[3]}<")
 
-        return _element("definedName").sub(widened, workbook)
+        return element("definedName").sub(widened, workbook)
 
-    def _rows(self) -> Iterator[tuple[int, re.Match[str]]]:
-        number = 0
-        for row in _ROW.finditer(self._xml):
-            number = int(_attribute(row[2], "r") or number + 1)
-            yield number, row
+    def _survey(self, mapped: int) -> tuple[set[int], set[int]]:
+        """The columns that have a heading, and those that hold anything from the header down."""
+        named: set[int] = set()
+        used: set[int] = set()
+        free = mapped
+        for row in self._text.rows():
+            if row.number >= self._header_row and row.reaches(free):
+                used.update(column for column, cell in row.cells() if _CONTENT.search(cell[0]))
+                named, free = named or set(used), _first_free(used, free, 1)
+        return named, used
 
-    def _used_width(self) -> int:
-        """The last column that holds anything, or is merged, from the header down."""
-        width = 0
-        for number, row in self._rows():
-            if number >= self._header_row and _reaches(row[3] or "", width + 1):
-                filled = (column for column, cell in _cells(row[3]) if _CONTENT.search(cell[0]))
-                width = max([width, *filled])
-        after_rows = self._xml[self._xml.rfind("sheetData>") :]
-        merged = (each[3] for each in _RANGES.finditer(after_rows) if each[2] == "mergeCell")
-        ends = (range_boundaries(each)[2:] for each in merged)
-        return max([width, *(column for column, row in ends if row >= self._header_row)])
+    def _name(self, column: int) -> str:
+        if column in self._sources:
+            return self._added[self._header_row][self._sources[column]]
+        return self._header[column - 1] if column <= len(self._header) else f"column {column}"
 
-    def _row(self, number: int, row: re.Match[str]) -> str:
-        prefix, content, beyond, style = row[1], row[3] or "", "", ""
-        if number == self._header_row or _reaches(content, self._width + 1):
-            # Empty cells that only carry formatting may lie under the new ones, and past them.
-            cells = list(_cells(content))
-            own = [cell for column, cell in cells if column <= self._width]
-            content = content[: own[-1].end()] if own else ""
-            beyond = "".join(cell[0] for column, cell in cells if column > self._last)
-            if number == self._header_row and own and (heading := _attribute(own[-1][2], "s")):
-                style = f' s="{heading}"'
-        new = "".join(
-            f'<{prefix}c r="{get_column_letter(column)}{number}"{style} t="inlineStr">'
-            f'<{prefix}is><{prefix}t xml:space="preserve">{escape(escaped_cell(text))}'
-            f"</{prefix}t></{prefix}is></{prefix}c>"
-            for column, text in enumerate(self._added[number], self._width + 1)
-            if text
+    def _spelt(self, text: str) -> str:
+        """A cell's XML after its place."""
+        prefix = self._text.prefix
+        return (
+            f' t="inlineStr"><{prefix}is><{prefix}t xml:space="preserve">'
+            f"{escape(escaped_cell(text))}</{prefix}t></{prefix}is></{prefix}c>"
         )
-        attributes = _without(row[2], "spans")
-        return f"<{prefix}row{attributes}>{content}{new}{beyond}</{prefix}row>"
 
-    def _with_widths(self, xml: str) -> str:
-        data = re.search(r"<((?:\w+:)?)sheetData\b", xml)
-        if data is None:
-            return xml
-        prefix, old = data[1], _COLS.search(xml)
-        spans = [
-            (column, column, f' width="{min(max(map(len, texts)) + 3, _WIDEST)}" customWidth="1"')
-            for column, texts in enumerate(zip(*self._added.values(), strict=True), self._width + 1)
-        ]
-        for each in _COL.finditer(old[3] or "") if old else ():
-            first, last = (int(_attribute(each[2], name)) for name in ("min", "max"))
-            look = _without(_without(each[2], "min"), "max")
+    def _header_cells(self, row: XmlRow) -> dict[int, str]:
+        """They look like the table's last heading."""
+        styles = [attribute(cell[2], "s") for column, cell in row.cells() if column <= self._edge]
+        style = f' s="{styles[-1]}"' if styles and styles[-1] else ""
+        return {
+            column: f'<{self._text.prefix}c r="{get_column_letter(column)}{row.number}"{style}'
+            + self._spelt(self._name(column))
+            for column in (*self._appended, *self._headings)
+        }
+
+    def _among(self, row: XmlRow, new: Mapping[int, str]) -> str:
+        """The row's content with `new` in place of what it had there. A formula always stays."""
+        cells = dict(new)
+        for column, cell in row.cells():
+            is_stale = column in self._sources and row.number != self._header_row
+            if _FORMULA.search(cell[0]) or not (column in new or is_stale):
+                place = "" if " r=" in cell[2] else f' r="{get_column_letter(column)}{row.number}"'
+                cells[column] = cell[0].replace(f"<{cell[1]}c", f"<{cell[1]}c{place}", 1)
+        return "".join(cells[column] for column in sorted(cells))
+
+    def _with_widths(self, head: str) -> str:
+        if not self._appended:
+            return head
+        prefix, old, rows = (
+            self._text.prefix,
+            _COLS.search(head),
+            set(map(tuple, self._added.values())),
+        )
+        widths = {c: max(len(texts[n]) for texts in rows) + 3 for c, n in self._appended.items()}
+        spans = [(c, c, f' width="{min(w, _WIDEST)}" customWidth="1"') for c, w in widths.items()]
+        for col in _COL.finditer(old[3] or "") if old else ():
+            first, last = (int(attribute(col[2], name)) for name in ("min", "max"))
+            look = without(without(col[2], "min"), "max")
             spans += [
-                (first, min(last, self._width), look),
-                (max(first, self._last + 1), last, look),
+                (first, min(last, min(widths) - 1), look),
+                (max(first, max(widths) + 1), last, look),
             ]
         listed = "".join(
             f'<{prefix}col min="{first}" max="{last}"{look}/>'
             for first, last, look in sorted(spans)
             if first <= last
         )
-        start, end = old.span() if old else (data.start(), data.start())
-        return f"{xml[:start]}<{prefix}cols>{listed}</{prefix}cols>{xml[end:]}"
+        start, end = old.span() if old else (head.rindex("<"),) * 2
+        return f"{head[:start]}<{prefix}cols>{listed}</{prefix}cols>{head[end:]}"
 
     def _widened(self, xml: str) -> str:
         def widened(found: re.Match[str]) -> str:
             left, top, right, bottom = range_boundaries(found[3])
-            grows = found[2] == "dimension" or (
-                found[2] != "mergeCell" and right >= self._width and top <= self._header_row + 1
-            )
+            grows = found[2] == "dimension" or (found[2] != "mergeCell" and self._grows(found[3]))
             right = max(right, self._last) if grows else right
             return f"{found[1]}{get_column_letter(left)}{top}:{get_column_letter(right)}{bottom}"
 
         return _RANGES.sub(widened, xml)
 
-    def _adjoins(self, area: str) -> bool:
+    def _grows(self, area: str) -> bool:
         _, top, right, _ = range_boundaries(area)
-        return bool((top, right) == (self._header_row, self._width))
+        return self.sorts_along and right == self._edge and 0 <= top - self._header_row <= 1
 
 
-def _cells(content: str) -> Iterator[tuple[int, re.Match[str]]]:
-    column = 0
-    for cell in _CELL.finditer(content):
-        letters = _attribute(cell[2], "r").rstrip("0123456789")
-        column = column_index_from_string(letters) if letters else column + 1
-        yield column, cell
+def _first_free(used: set[int], start: int, width: int) -> int:
+    """Where the first `width` empty columns side by side begin."""
+    return next(at for at in count(start) if used.isdisjoint(range(at, at + width)))
 
 
-def _reaches(content: str, column: int) -> bool:
-    """False if the row's last cell is plainly before `column`, which saves parsing most rows."""
-    last = re.match(r'<c r="([A-Z]+)', content[max(content.rfind("<c "), content.rfind("<c>")) :])
-    return bool(content) and (not last or column_index_from_string(last[1]) >= column)
+def _number(row: XmlRow) -> int:
+    return row.number
 
 
-def _attribute(attributes: str, name: str) -> str:
-    found = re.search(rf"""\s{name}\s*=\s*["']([^"']*)""", attributes)
-    return found[1] if found else ""
-
-
-def _without(attributes: str, name: str) -> str:
-    return re.sub(rf"""\s+{name}\s*=\s*["'][^"']*["']""", "", attributes)
-
-
-def _as_utf8(xml: str) -> bytes:
-    return re.sub(r"""\A(<\?xml[^>]*encoding=["'])[^"']*""", r"\1UTF-8", xml).encode()
+def _as_utf8(xml: str) -> str:
+    return re.sub(r"""\A(<\?xml[^>]*encoding=["'])[^"']*""", r"\1UTF-8", xml)

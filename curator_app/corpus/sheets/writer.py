@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import codecs
+import io
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from curator_app.corpus.sheets import separated
 from curator_app.corpus.sheets.grids import text_records
-from curator_app.corpus.sheets.model import Sheet
-from curator_app.files.text import decode
+from curator_app.corpus.sheets.model import NewColumns, Sheet
+from curator_app.files.text import decode, encoding_of
 from curator_app.notices import Notices
 
-AddedCells = Mapping[int, Sequence[str]]
-"""For one table, by row. The header's row holds the new columns' names."""
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def is_excel(sheet: Sheet) -> bool:
@@ -19,17 +21,33 @@ def is_excel(sheet: Sheet) -> bool:
     return bool(sheet.tables[0].worksheet)
 
 
-def given_back(sheet: Sheet, added: Mapping[str, AddedCells], notices: Notices) -> bytes:
-    """The file's content. `added` is by the table's id, and may leave tables out."""
-    tables = [table for table in sheet.tables if table.id in added]
-    if not tables:
+def given_back(sheet: Sheet, added: Sequence[NewColumns], notices: Notices) -> bytes:
+    """The file's content. `added` may leave tables out."""
+    if not added:
         return sheet.content
     if is_excel(sheet):
-        from curator_app.corpus.sheets.workbook_columns import NewColumns, with_columns
+        from curator_app.corpus.sheets.workbook_columns import with_columns
 
-        columns = {each.worksheet: NewColumns(each.header_row, added[each.id]) for each in tables}
-        return with_columns(sheet.content, columns)
-    table, width = tables[0], len(tables[0].header)
-    separator, rows = text_records(decode(sheet.content), sheet.name, width)
-    text = separated.with_columns(list(rows), separator, table.header_row, width, added[table.id])
-    return separated.encoded_like(text, sheet.content, notices, sheet.name)
+        return with_columns(sheet.content, added, notices, sheet.name)
+    (columns,) = added
+    read = partial(text_records, decode(sheet.content), sheet.name, len(columns.table.header))
+    return encoded_like(partial(separated.with_columns, read, columns), sheet, notices)
+
+
+def encoded_like(lines: Callable[[], Iterable[str]], sheet: Sheet, notices: Notices) -> bytes:
+    """In the sheet's encoding, unless that lacks a character that was added."""
+    mark = next((mark for mark in _MARKS if sheet.content.startswith(mark)), b"")
+    encoding = encoding_of(sheet.content)
+    try:
+        return _encoded(lines(), mark, encoding)
+    except UnicodeEncodeError:
+        problem = f"saved as UTF-8, because {encoding} lacks a character of a label."
+        notices.note(problem, sheet.name)
+        return _encoded(lines(), codecs.BOM_UTF8, "utf-8")
+
+
+def _encoded(lines: Iterable[str], mark: bytes, encoding: str) -> bytes:
+    content = io.BytesIO()
+    content.write(mark)
+    content.writelines(line.encode(encoding) for line in lines)
+    return content.getvalue()

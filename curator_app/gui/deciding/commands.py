@@ -72,7 +72,7 @@ class DecidingCommands:
     @property
     def _focused(self) -> MentionState:
         assert self._navigator.group is not None
-        return self._navigator.group.focused
+        return self._navigator.group.in_place
 
     def _if_group(self, handler: Callable[[], object]) -> None:
         if self._navigator.group is not None:

@@ -96,7 +96,7 @@ class MarkedTextView(LongText):
     def update_marks(self, marked: MarkedText, group: MentionGroup | None) -> None:
         """Mark the same text afresh, and leave the scrolling and the selection alone."""
         self._marked, self._group = marked, group
-        self._current = group.focused if group else None
+        self._current = group.in_place if group else None
         self.viewport().update()
 
     def reveal_mention(self) -> None:

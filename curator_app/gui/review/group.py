@@ -81,7 +81,7 @@ class MentionGroupView(QWidget):
             self._row_columns.pick(header, names)
             self.refresh()
 
-        ColumnPicker(self, header, self._row_columns.picked(group.focused), show).open()
+        ColumnPicker(self, header, self._row_columns.picked(group.in_place), show).open()
 
     def refresh(self) -> None:
         group = self._navigator.group
@@ -97,7 +97,7 @@ class MentionGroupView(QWidget):
         self.place.setText(f"in {place}")
         self.place.setToolTip(tip(here.document))
         self.list.show_rows(LazyRows(len(group), group.occurrence), group.focus)
-        picked, state = self._row_columns, group.focused
+        picked, state = self._row_columns, group.in_place
         self.list.show_columns([picked.own(state), *picked.others(state)] if here.cells else ())
         self._pick.setVisible(bool(here.cells))
         self.words.refresh()
@@ -112,7 +112,9 @@ class MentionGroupView(QWidget):
     def refresh_marks(self) -> None:
         """Show new mentions in the text, and leave its scrolling and a span being drawn alone."""
         if group := self._navigator.group:
-            self.text.update_marks(self._navigator.index.marked_text(group.focused.document), group)
+            self.text.update_marks(
+                self._navigator.index.marked_text(group.in_place.document), group
+            )
 
     def _show_remarks(self, editing: bool) -> None:
         self.remarks.show_remarks(self.list.highlighted, editing=editing)

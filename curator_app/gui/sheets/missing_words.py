@@ -30,8 +30,8 @@ class MissingWordList(TickList[MissingWord]):
 
     def paint_row(self, row: MissingWord, number: int, lines: list[Line]) -> None:
         lines[0].tick_box(ticked=row.ticked)
-        lines[0].chip(f"×{len(row.mentions):,}", at_end=True)
+        lines[0].chip(f"×{row.rows:,}", at_end=True)
         lines[0].text(row.text)
 
     def describe(self, row: MissingWord) -> str:
-        return f"{'Ticked' if row.ticked else 'Not ticked'}: {row.text} ×{len(row.mentions):,}"
+        return f"{'Ticked' if row.ticked else 'Not ticked'}: {row.text} ×{row.rows:,}"

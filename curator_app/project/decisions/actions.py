@@ -17,6 +17,7 @@ from dataclasses import replace
 from curator_app.corpus.model import Match, Status
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
+from curator_app.project.decisions.differences import Edit
 from curator_app.project.decisions.links import Answer, LinkMaker, keep_labels
 from curator_app.project.decisions.log import ActionResult, new_stamp, record, redo, undo
 from curator_app.project.decisions.verdicts import (
@@ -30,7 +31,7 @@ from curator_app.project.decisions.verdicts import (
 )
 from curator_app.project.storage.concepts import concepts_by_key, labels_of
 from curator_app.project.storage.mention_rows import accepted_mentions
-from curator_app.project.storage.mentions import How, Link, MentionState
+from curator_app.project.storage.mentions import How, Link, MentionState, count_mentions
 from curator_app.project.storage.rankings import freeze
 from curator_app.project.storage.store import Store
 
@@ -208,7 +209,7 @@ def reject(
             if concept in state.concepts:
                 left = tuple(link for link in state.links if link.id != concept)
                 status: Status = "accepted" if left else "open"
-                how: How = "single" if len(states) == 1 else "group"
+                how: How = "single" if count_mentions(states) == 1 else "group"
                 after = with_verdict(after, Verdict(status, left), how, stamp)
                 after = after._replace(audit="wrong") if state.audit else after
             edits.append((state, after))
@@ -218,7 +219,7 @@ def reject(
         keep_labels(project, uses, on_screen, labels)
         freeze(project, [state.id for state in states], stamp.time, on_screen)
         (label,) = labels_of(project, [concept], type=states[0].type)
-        summary = f"Rejected {label} for {counted(len(edits), 'mention')}"
+        summary = f"Rejected {label} for {_changed(edits)}"
         return record(project, stamp, "reject", summary, edits)
 
 
@@ -231,14 +232,14 @@ def reopen(project: Store, mentions: Sequence[str]) -> ActionResult:
             for state in project.mentions(mentions)
             if state.decided or state.rejected
         ]
-        return record(project, stamp, "reopen", f"Reopened {counted(len(edits), 'mention')}", edits)
+        return record(project, stamp, "reopen", f"Reopened {_changed(edits)}", edits)
 
 
 def flag(project: Store, mentions: Sequence[str], flagged: bool = True) -> ActionResult:
     """Mark mentions for a second look, or take the mark away."""
     with project.transaction():
         edits = [(state, state._replace(flagged=flagged)) for state in project.mentions(mentions)]
-        summary = f"{'Flagged' if flagged else 'Unflagged'} {counted(len(edits), 'mention')}"
+        summary = f"{'Flagged' if flagged else 'Unflagged'} {_changed(edits)}"
         return record(project, new_stamp(project), "flag", summary, edits)
 
 
@@ -247,7 +248,7 @@ def comment(project: Store, mentions: Sequence[str], text: str) -> ActionResult:
     with project.transaction():
         edits = [(state, state._replace(comment=text)) for state in project.mentions(mentions)]
         verb = "Commented on" if text else "Removed the comment from"
-        summary = f"{verb} {counted(len(edits), 'mention')}"
+        summary = f"{verb} {_changed(edits)}"
         return record(project, new_stamp(project), "comment", summary, edits)
 
 
@@ -288,7 +289,7 @@ def replace_concepts(
         if len(replacements) == 1 and edits:
             ids = map(_id_of, next(iter(replacements.items())))
             what = " by ".join(labels_of(project, ids, type=edits[0][0].type))
-        summary = f"Replaced {what} in {counted(len(edits), 'mention')}"
+        summary = f"Replaced {what} in {_changed(edits)}"
         return record(project, stamp, "replace", summary, edits)
 
 
@@ -302,6 +303,10 @@ def start_audit(project: Store, sample: Sequence[str], population: int) -> Actio
         summary = f"Drew {len(edits):,} of {counted(population, 'bulk accept')} to check"
         details = {"sample": list(sample), "population": population}
         return record(project, new_stamp(project), "audit", summary, edits, details)
+
+
+def _changed(edits: Sequence[Edit]) -> str:
+    return counted(count_mentions(after for _, after in edits), "mention")
 
 
 def _id_of(concept: str | Link) -> str:

@@ -8,16 +8,18 @@ from curator_app.corpus.literature.paper_ids import PaperId, ids_of, parse_paper
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.project.decisions.log import ActionResult, new_stamp, record, with_their_mentions
+from curator_app.project.storage.apart import take_rows_apart
 from curator_app.project.storage.documents import DocumentState, citations, document_states
+from curator_app.project.storage.sheet_rows import documents_or_rows, with_stored_rows
 from curator_app.project.storage.store import Store
 
 
 def remove_documents(project: Store, documents: Sequence[str]) -> ActionResult:
     """Their mentions and decisions go with them, and come back with an undo or a new import."""
     with project.transaction():
-        states = present_documents(project, documents)
+        summary = f"Removed {_named(present_documents(project, documents))}"
+        states = present_documents(project, with_stored_rows(project, documents))
         edits = [(state, state._replace(present=False)) for state in states]
-        summary = f"Removed {_named(states)}"
         result = record(project, new_stamp(project), "remove", summary, edits)
         return with_their_mentions(project, result, edits)
 
@@ -47,6 +49,7 @@ def documents_named(project: Store, names: Iterable[str]) -> list[str]:
     """The ids of the documents that a user names by id, PMID, PMCID or DOI, in any spelling."""
     cited = citations(project)
     names = list(names)
+    cited.update((row.id, row.citation) for row in documents_or_rows(project, names) if row.cells)
     if all(name in cited for name in names):
         return list(dict.fromkeys(names))
     known: dict[PaperId | str, list[str]] = {}
@@ -69,8 +72,9 @@ def documents_named(project: Store, names: Iterable[str]) -> list[str]:
 
 
 def present_documents(project: Store, ids: Iterable[str]) -> list[DocumentState]:
-    """Raises `CuratorError` for an id that is unknown or removed."""
+    """Raises `CuratorError` for an id that is unknown or removed. A sheet's row is stored now."""
     wanted = list(dict.fromkeys(ids))
+    take_rows_apart(project, wanted)
     states = document_states(project, wanted)
     for id in wanted:
         if id not in states or not states[id].present:

@@ -82,6 +82,8 @@ def edit_mention(
     """The mention keeps its id, its decision and its history."""
     with project.transaction():
         state = project.mention(mention)
+        if state.is_value:
+            raise CuratorError("A sheet's value is changed in one row at a time.")
         others = [each for each in project.mentions_in(state.document) if each.id != mention]
         shape = (state.spans if spans is None else spans, state.type if type is None else type)
         (reshaped,) = shaped(project.document(state.document), others, [shape])

@@ -7,14 +7,17 @@ from datetime import datetime
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from curator_app.corpus.sheets.model import place_of
 from curator_app.files.text import excerpt
 from curator_app.project.decisions.differences import differing
 from curator_app.project.decisions.replay import replayed
+from curator_app.project.storage.cells import mentions_of_row
 from curator_app.project.storage.concepts import labels_of, link_labels
 from curator_app.project.storage.documents import document_states
 from curator_app.project.storage.events import HAND_OVER, Event
 from curator_app.project.storage.mention_rows import mentions_of_documents
 from curator_app.project.storage.mentions import MentionState, Opinion
+from curator_app.project.storage.sheet_rows import table_ids
 from curator_app.project.storage.store import Store
 
 _STATUS_WORDS = {"open": "open", "no-concept": "no concept", "not-an-entity": "not an entity"}
@@ -59,13 +62,19 @@ def mention_history(project: Store, states: Sequence[MentionState]) -> list[Hist
 
 def whole_history(project: Store, document: str) -> list[HistoryEntry]:
     """Of a document and of every mention that it has had, oldest first."""
-    pasts = replayed(project, "document", document_states(project, [document]).values())
+    table = place_of(document)[0]
+    is_row = table != document and table in table_ids(project)
+    stored = document_states(project, [document]) or document_states(project, [table] * is_row)
+    pasts = replayed(project, "document", stored.values())
     own = [
         HistoryEntry(step.event, _describe_document(step.event, differing(*step[1:3])[1]))
         for past in pasts.values()
         for step in past.steps
     ]
-    states = mentions_of_documents(project, [document])[document]
+    if is_row:
+        states = mentions_of_row(project, document)
+    else:
+        states = mentions_of_documents(project, [document])[document]
     return sorted([*own, *mention_history(project, states)], key=attrgetter("event.time"))
 
 

@@ -23,6 +23,7 @@ from curator_app.project.storage.mention_types import (
 )
 from curator_app.project.storage.mentions import (
     MentionState,
+    count_mentions,
     same_shape,
     standing_of,
     with_standing,
@@ -142,7 +143,8 @@ def record(
     changes_something = bool(edits or in_details)
     if not changes_something and not even_if_empty:
         return ActionResult()
-    decided = sum(after.decided and after.event != before.event for before, after in edits)
+    verdicts = (new for old, new in edits if new.decided and new.event != old.event)
+    decided = sum(state.rows if isinstance(state, MentionState) else 1 for state in verdicts)
     undoable = undoable and changes_something
     event = Event(0, *stamp, action, summary, decided, False, undoable, details)
     with project.transaction():
@@ -167,7 +169,8 @@ def record_shared(
             before.update(zip(ids, mentions, strict=True))
             after.update(zip(ids, with_standing(mentions, standing), strict=True))
             shared.append(difference(first, after[first.id], ids))
-            decided += len(ids) if outcome.decided and outcome.event != first.event else 0
+            if outcome.decided and outcome.event != first.event:
+                decided += count_mentions(mentions)
     if not shared:
         return ActionResult()
     event = Event(0, *stamp, action, summary, decided, False, True, {})

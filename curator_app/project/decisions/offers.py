@@ -10,7 +10,7 @@ from curator_app.files.text import counted
 from curator_app.project.decisions.links import keep_labels
 from curator_app.project.decisions.log import ActionResult, SharedEdit, new_stamp, record_shared
 from curator_app.project.decisions.verdicts import Verdict, held_back, with_match, with_verdict
-from curator_app.project.storage.mentions import MentionState, Standing, standing_of
+from curator_app.project.storage.mentions import MentionState, Standing, count_mentions, standing_of
 from curator_app.project.storage.rankings import freeze
 from curator_app.project.storage.store import Store
 
@@ -33,6 +33,8 @@ class Offer:
     basis: str
     """Why, in words for the curator."""
     mentions: tuple[str, ...]
+    count: int
+    """Of the mentions, where a value counts once for each of its cells."""
     doubt: str = ""
     """Why it should start unticked, and be left alone when nobody is there to look."""
 
@@ -70,5 +72,6 @@ def take_offers(project: Store, offers: Sequence[Offer], rule: Rule) -> ActionRe
         freeze(project, taken, stamp.time, {})
         action, did = _RECORDED_AS[rule]
         texts = len({id(offered[mention]) for mention in taken})
-        summary = f"{did} {counted(len(taken), 'mention')} of {counted(texts, 'text')}"
+        mentions = sum(map(count_mentions, alike.values()))
+        summary = f"{did} {counted(mentions, 'mention')} of {counted(texts, 'text')}"
         return record_shared(project, stamp, action, summary, edits)

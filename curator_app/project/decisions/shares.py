@@ -15,7 +15,7 @@ from curator_app.project.storage.mention_rows import mentions_by_id
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import forget_rankings
 from curator_app.project.storage.settings import SHARE_OWNER
-from curator_app.project.storage.sheets import row_ids
+from curator_app.project.storage.sheet_rows import sheet_documents
 from curator_app.project.storage.store import Store
 
 Names = tuple[str, ...]
@@ -74,7 +74,7 @@ def read_shares(project: Store) -> Shares:
     }
     cells = mentions_by_id(project, examples)
     values = {value_of(cells[id]): names for id, names in examples.items() if id in cells}
-    rows = frozenset(row_ids(project) if values else ())
+    rows = frozenset(sheet_documents(project) if values else ())
     return Shares(documents, values, rows, project.setting(SHARE_OWNER, ""))
 
 

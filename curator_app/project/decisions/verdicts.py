@@ -23,6 +23,7 @@ from curator_app.project.storage.mentions import (
     How,
     Link,
     MentionState,
+    count_mentions,
     standing_of,
 )
 from curator_app.project.storage.rankings import MethodRanking, freeze
@@ -70,7 +71,8 @@ def give_verdicts(
             if not verdict.stands_on(first) or first.disputes or first.unchecked:
                 cases.append((verdict, members))
         ids = [state.id for _, members in cases for state in members]
-        how = how or ("single" if len(ids) == 1 else "group")
+        mentions = sum(count_mentions(members) for _, members in cases)
+        how = how or ("single" if mentions == 1 else "group")
         edits = [
             SharedEdit(members, with_verdict(members[0], verdict, how, stamp))
             for verdict, members in cases
@@ -79,7 +81,7 @@ def give_verdicts(
         uses = [(members[0], verdict.links) for verdict, members in cases]
         keep_labels(project, uses, on_screen, labels)
         freeze(project, ids, stamp.time, on_screen)
-        summary = _summary(project, {verdict for verdict, _ in cases}, len(ids))
+        summary = _summary(project, {verdict for verdict, _ in cases}, mentions)
         return record_shared(project, stamp, action, summary, edits)
 
 
@@ -113,7 +115,7 @@ def require_undecided(states: Iterable[MentionState]) -> None:
     ]
     if settled:
         raise AlreadyDecided(
-            f"This would overwrite the decision on {counted(len(settled), 'mention')}, "
+            f"This would overwrite the decision on {counted(count_mentions(settled), 'mention')}, "
             f"such as “{settled[0].text}” in {settled[0].document}. Reopen first."
         )
 

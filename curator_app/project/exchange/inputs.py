@@ -7,7 +7,7 @@ from pathlib import Path
 
 from curator_app.corpus import Document, read_documents
 from curator_app.corpus.formats.sssom import with_type
-from curator_app.corpus.sheets.model import ColumnChoice
+from curator_app.corpus.sheets.model import ColumnChoice, with_rows
 from curator_app.linking.examples import resolve_concepts, select_types
 from curator_app.notices import Notices
 from curator_app.ontology import Ontology
@@ -27,7 +27,9 @@ def read_inputs(
     if not paths:
         return []
     if columns:
-        documents = read_documents(paths, columns=columns, notices=notices, progress=progress)
+        documents = with_rows(
+            read_documents(paths, columns=columns, notices=notices, progress=progress)
+        )
     else:
         documents = read_labelled(paths, notices=notices, progress=progress)
     if types:

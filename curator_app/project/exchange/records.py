@@ -10,16 +10,16 @@ from curator_app.collector import collector_paused
 from curator_app.corpus.formats.jsonl import curated_line
 from curator_app.project.decisions.documents import documents_named
 from curator_app.project.decisions.history import whole_history
+from curator_app.project.decisions.shares import read_shares
 from curator_app.project.exchange import merging
 from curator_app.project.exchange.exporting import exported_documents
 from curator_app.project.ontologies import releases
 from curator_app.project.ontologies.bindings import bindings_for, list_bindings
 from curator_app.project.ontologies.guidelines import Notes, guidelines
 from curator_app.project.ontologies.term_requests import pending_terms
+from curator_app.project.storage.cells import cell_mentions, placed_mentions
 from curator_app.project.storage.documents import (
-    document_entries,
     document_states,
-    stored_documents,
 )
 from curator_app.project.storage.store import Store
 
@@ -51,24 +51,25 @@ def mention_records(project: Store) -> list[Record]:
 
 
 def document_records(project: Store) -> list[Record]:
-    """In the order of import."""
-    return [
-        {
-            "id": entry.id,
-            **{name: getattr(entry.citation, name) or None for name in _CITED},
-            "finished": entry.finished,
-            "assigned": list(entry.assigned),
-            "mentions": entry.mentions,
-            "open": entry.open,
-            "text": document.text,
-            "sections": [vars(section).copy() for section in document.covering_sections()],
-            "pages": list(document.pages),
-            "source": document.source or None,
-        }
-        for entry, document in zip(
-            document_entries(project), stored_documents(project), strict=True
+    """In the order of import. Each row of a sheet is one."""
+    stored, shares, records = document_states(project), read_shares(project), []
+    for document, states in placed_mentions(project, project.mentions()):
+        of_cells = sorted({name for state in states for name in shares.of(state)})
+        records.append(
+            {
+                "id": document.id,
+                **{name: getattr(document.citation, name) or None for name in _CITED},
+                "finished": document.finished,
+                "assigned": of_cells if document.cells else list(stored[document.id].assigned),
+                "mentions": len(states),
+                "open": sum(not state.decided for state in states),
+                "text": document.text,
+                "sections": [vars(section).copy() for section in document.covering_sections()],
+                "pages": list(document.pages),
+                "source": document.source or None,
+            }
         )
-    ]
+    return records
 
 
 def history_records(project: Store, name: str) -> list[Record]:
@@ -102,10 +103,12 @@ def ontology_records(project: Store) -> list[Record]:
 
 def outdated_records(project: Store) -> list[Record]:
     """One for each mention and each concept of it that is gone or has a new id."""
+    outdated = releases.outdated(project)
+    concepts = {state.id: gone for state, gone in outdated}
     return [
         fields(state, *_PLACE) | fields(concept, "id", "fate", "successors")
-        for state, concepts in releases.outdated(project)
-        for concept in concepts
+        for state in cell_mentions(project, [state for state, _ in outdated])
+        for concept in concepts[state.id]
     ]
 
 
@@ -132,7 +135,7 @@ def merge_record(project: Store, merged: merging.Merged) -> Record:
             "ours": fields(state, *_ANSWER),
             "theirs": fields(theirs, *_ANSWER) | plain(dict(theirs.fields)),
         }
-        for state in merging.disagreements(project)
+        for state in cell_mentions(project, merging.disagreements(project))
         for theirs in state.disputes
     ]
     return {

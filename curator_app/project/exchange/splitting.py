@@ -22,9 +22,9 @@ from curator_app.project.decisions.shares import (
     value_of,
 )
 from curator_app.project.storage.documents import document_states, document_texts
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.mentions import MentionState, count_mentions
 from curator_app.project.storage.settings import forget_sittings
-from curator_app.project.storage.sheets import row_ids
+from curator_app.project.storage.sheet_rows import sheet_documents
 from curator_app.project.storage.store import Store
 from curator_app.project.storage.withholding import wipe_free_space, withhold_unshown
 
@@ -87,7 +87,7 @@ class Workload:
     """What is left to do: the unfinished papers, and the sheets' values that are open."""
 
     def __init__(self, project: Store) -> None:
-        rows, states = row_ids(project), document_states(project).values()
+        rows, states = sheet_documents(project), document_states(project).values()
         self.papers: dict[str, list[MentionState]] = {
             each.id: []
             for each in states
@@ -123,15 +123,15 @@ class Workload:
         )
         papers = _deal(self._paper_work, team, candidates[: _part(overlap, len(candidates))])
         # A value is one decision however many rows have it; those only break ties.
-        cells = sum(map(len, self.values.values()))
-        work = {value: cells + len(held) for value, held in self.values.items()}
+        cells = sum(map(count_mentions, self.values.values()))
+        work = {value: cells + count_mentions(held) for value, held in self.values.items()}
         values = _deal(work, team, chance.sample(list(work), _part(overlap, len(work))))
         mentions: Counter[str] = Counter()
         for id, given in papers.items():
             held = self.papers[id]
             mentions.update(dict.fromkeys(given, len(held) if len(given) > 1 else _open(held)))
         for value, given in values.items():
-            mentions.update(dict.fromkeys(given, len(self.values[value])))
+            mentions.update(dict.fromkeys(given, count_mentions(self.values[value])))
         shares = [
             Share(name, _held_by(name, papers), _held_by(name, values), mentions[name])
             for name in team

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from curator_app.project.decisions.history import local_time
 from curator_app.project.storage.events import HAND_OVER, Event, all_events
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.mentions import MentionState, tally
 from curator_app.project.storage.store import Store
 
 LONGEST_PAUSE_MINUTES = 5
@@ -77,7 +77,7 @@ def pace_of(worked: Sequence[WorkedTime], states: Sequence[MentionState], open_g
     """Imported decisions are nobody's work here, so they are left out."""
     day_of = cache(lambda time: local_time(time)[:10])
     made = [state for state in states if state.decided and state.how != "imported"]
-    mentions = Counter(day_of(state.time) for state in made)
+    mentions = tally((day_of(state.time), state) for state in made)
     # A decision that a merge did not take was made all the same, and its time is counted.
     retraced = {e.details["step"]: e.action for e, _ in worked if e.action in ("undo", "redo")}
     unseen = {state.event for state in made if state.unchecked}

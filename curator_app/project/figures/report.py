@@ -33,9 +33,11 @@ from curator_app.project.figures.scoring import BY_RULE, LEFT_OUT, Against, Scor
 from curator_app.project.ontologies.bindings import list_bindings
 from curator_app.project.ontologies.releases import outdated
 from curator_app.project.ontologies.resolving import Resolver
+from curator_app.project.storage.cells import Holders
 from curator_app.project.storage.events import deciding_steps, now
 from curator_app.project.storage.mention_rows import reference_answers
-from curator_app.project.storage.mentions import How, MentionState
+from curator_app.project.storage.mentions import How, MentionState, count_mentions, tally
+from curator_app.project.storage.sheet_rows import count_documents
 from curator_app.project.storage.store import Store
 
 if TYPE_CHECKING:
@@ -185,8 +187,8 @@ def build_report(
         for state in decided
         if against == "reference" and state.id in references
     ]
-    statuses, ways = Counter(s.status for s in states), Counter(map(_way, decided))
-    matches = Counter(match for s in decided for match in {link.match for link in s.links})
+    statuses, ways = tally((s.status, s) for s in states), tally((_way(s), s) for s in decided)
+    matches = tally((match, s) for s in decided for match in {link.match for link in s.links})
     by_rule = [way for way in BY_RULE if ways[way]]
     used = (*WAYS, *by_rule)
     corrections = _corrections(cases, scoring)
@@ -194,22 +196,24 @@ def build_report(
     in_queue = {each.type for each in by_type if each.in_queue}
     queued = [state for state in states if state.type in in_queue]
     open_groups = work.count_open_groups(project, queued)
-    labelled = [(s.text, frozenset(s.concepts)) for s in decided if s.status != "not-an-entity"]
+    answers = tally(
+        ((s.text, frozenset(s.concepts)), s) for s in decided if s.status != "not-an-entity"
+    )
     return Report(
         project=project.path.stem,
         time=now(),
         against=against,
         ontologies=list(dict.fromkeys(f"{b.name} {b.version}" for b in list_bindings(project))),
-        total=len(states),
-        total_documents=len(project.document_ids()),
-        decided=len(decided),
+        total=count_mentions(states),
+        total_documents=count_documents(project),
+        decided=count_mentions(decided),
         actions=deciding_steps(project),
         statuses={status: statuses[status] for status in get_args(Status)},
         waiting={
-            "flagged": sum(state.flagged for state in states),
+            "flagged": sum(state.rows for state in states if state.flagged),
             "audit": sum(state.audit == "drawn" for state in states),
-            "disagreements": sum(state.dispute is not None for state in states),
-            "outdated": len(outdated(project)),
+            "disagreements": sum(state.rows for state in states if state.disputes),
+            "outdated": sum(state.rows for state, _ in outdated(project)),
         },
         open_groups=open_groups,
         by_type=by_type,
@@ -231,14 +235,14 @@ def build_report(
         },
         corrections=corrections,
         labels=dict(sorted(label for each in corrections for label in each.labels.items())),
-        no_concept=_gaps([state for state in states if state.status == "no-concept"]),
+        no_concept=_gaps(project, [state for state in states if state.status == "no-concept"]),
         audits=audits(project),
         agreement=agreement(project),
         team_agreement=team_agreement(project),
         finding=finding_report(project),
         references=len(references),
         decisions_against_reference=Score(len(compared), fmean(compared)) if compared else None,
-        indicators=corpus_indicators(labelled, []),
+        indicators=corpus_indicators(list(answers.elements()), []),
     )
 
 
@@ -313,17 +317,18 @@ def _corrections(cases: Sequence[ScoredDecision], scoring: Scoring) -> list[Corr
     ]
 
 
-def _gaps(states: Sequence[MentionState]) -> list[Gap]:
+def _gaps(project: Store, states: Sequence[MentionState]) -> list[Gap]:
+    holders = Holders(project, states)
     groups = _grouped(states, lambda state: (surface_form(state.meaning_text), state.type))
     return [
         Gap(
             members[0].meaning_text,
             members[0].type,
-            list(dict.fromkeys(state.document for state in members)),
+            holders.of(members),
             list(dict.fromkeys(state.comment for state in members if state.comment)),
-            [state.id for state in members],
+            [state.id for state in members for _ in range(state.rows)],
         )
-        for members in sorted(groups.values(), key=len, reverse=True)
+        for members in sorted(groups.values(), key=count_mentions, reverse=True)
     ]
 
 

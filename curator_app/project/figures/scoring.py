@@ -87,17 +87,17 @@ class Scoring:
             if not state.decided:
                 continue
             if state.status == "not-an-entity":
-                left_out["not_an_entity"] += 1
+                left_out["not_an_entity"] += state.rows
             elif state.how == "imported":
-                left_out["imported"] += 1
+                left_out["imported"] += state.rows
             elif state.how in BY_RULE:
-                left_out[state.how] += 1
+                left_out[state.how] += state.rows
             elif state.unchecked:
-                left_out["unaudited_bulk"] += 1
+                left_out["unaudited_bulk"] += state.rows
             elif state.id not in self._frozen:
-                left_out["no_ranking"] += 1
+                left_out["no_ranking"] += state.rows
             else:
-                cases.append(self._case(state, self._frozen[state.id], state.concepts))
+                cases += [self._case(state, self._frozen[state.id], state.concepts)] * state.rows
         return cases, left_out
 
     def against_reference(
@@ -153,7 +153,7 @@ class Scoring:
     ) -> ScoredDecision:
         gold = self.current(answer, state.type)
         scored = ScoredMention(
-            state.document,
+            state.example,  # intervals must not take a value's rows as separate evidence
             state.text,
             gold,
             ranked.predicted,

@@ -12,11 +12,13 @@ from curator_app.corpus.model import Status
 from curator_app.corpus.sheets.model import place_of
 from curator_app.project.decisions.shares import read_shares, value_of
 from curator_app.project.storage.bindings import binding_for, bindings_for, list_bindings
+from curator_app.project.storage.cells import Holders
 from curator_app.project.storage.concepts import concepts_by_key
 from curator_app.project.storage.documents import document_entries
 from curator_app.project.storage.events import events_in_force
-from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.sheets import present_sheets, row_ids
+from curator_app.project.storage.mentions import MentionState, count_mentions, tally
+from curator_app.project.storage.sheet_rows import row_counts, table_ids
+from curator_app.project.storage.sheets import present_sheets
 from curator_app.project.storage.store import Store
 from curator_app.project.storage.values import to_json
 
@@ -84,14 +86,14 @@ def progress_by_type(project: Store, states: Sequence[MentionState]) -> list[Typ
     found = []
     for type, members in by_type.items():
         ontologies = [binding.name for binding in bindings_for(bindings, type)]
-        statuses = Counter(state.status for state in members)
+        statuses = tally((state.status, state) for state in members)
         found.append(
             TypeProgress(
                 type,
                 ontologies,
                 in_queue=bool(ontologies or not bindings),
-                mentions=len(members),
-                decided=len(members) - statuses["open"],
+                mentions=statuses.total(),
+                decided=statuses.total() - statuses["open"],
                 open=statuses["open"],
                 statuses={status: statuses[status] for status in get_args(Status)},
             )
@@ -123,10 +125,10 @@ def progress_by_curator(
             unit = to_json(value_of(state)) if state.document in shares.rows else state.id
             answered.update(kept_answers.get(unit, ()))
         for name in answered:
-            decided[name] += 1
+            decided[name] += state.rows
         for name in given_to:
-            share[name] += 1
-            left[name] += name not in answered if len(given_to) > 1 else not state.decided
+            share[name] += state.rows
+            left[name] += state.rows * (name not in answered if given_to[1:] else not state.decided)
     return [
         CuratorProgress(name, decided[name], share[name], left[name], *times.get(name, (0, None)))
         for name in sorted({*decided, *shares.names}, key=lambda name: (name.casefold(), name))
@@ -135,14 +137,15 @@ def progress_by_curator(
 
 def progress_by_document(project: Store, states: Sequence[MentionState]) -> list[DocumentProgress]:
     """In the order of import."""
-    rows = row_ids(project)
+    rows = row_counts(project)
     files = {table.id: name for name, tables in present_sheets(project) for table in tables}
-    total = Counter(state.document for state in states)
-    decided = Counter(state.document for state in states if state.decided)
-    listed = defaultdict(list)
+    total = tally((state.document, state) for state in states)
+    decided = tally((state.document, state) for state in states if state.decided)
+    listed, tables = defaultdict(list), table_ids(project)
     for entry in document_entries(project):
-        file = files.get(place_of(entry.id)[0]) if entry.id in rows else None
-        listed[file or entry.id, file is not None].append(entry)
+        file = files.get(entry.id) or files.get(place_of(entry.id)[0])
+        if file or entry.id not in tables:
+            listed[file or entry.id, file is not None].append(entry)
     found = []
     for (name, is_sheet), entries in listed.items():
         mentions, done = (sum(count[each.id] for each in entries) for count in (total, decided))
@@ -150,7 +153,7 @@ def progress_by_document(project: Store, states: Sequence[MentionState]) -> list
             DocumentProgress(
                 name,
                 "" if is_sheet else entries[0].citation.title,
-                len(entries) if is_sheet else None,
+                sum(n for table, n in rows.items() if files[table] == name) if is_sheet else None,
                 sorted({curator for each in entries for curator in each.assigned}),
                 mentions == done if is_sheet else entries[0].finished,
                 mentions,
@@ -167,15 +170,15 @@ def commonest_concepts(project: Store, states: Sequence[MentionState]) -> list[C
     for state in states:
         for link in state.links:
             users[link.ontology, link.id].append(state)
-    known = concepts_by_key(project)
+    known, holders = concepts_by_key(project), Holders(project, (s for s in states if s.links))
     found = [
         ConceptUse(
             id,
             known[ontology, id].label if (ontology, id) in known else "",
             ontology,
             sorted({state.type for state in members}),
-            len(members),
-            len({state.document for state in members}),
+            count_mentions(members),
+            len(holders.of(members)),
         )
         for (ontology, id), members in users.items()
     ]

@@ -27,7 +27,7 @@ from curator_app.project.ontologies.bindings import (
 from curator_app.project.ontologies.sharing_ids import require_distinct_ids, share_most_concepts
 from curator_app.project.ontologies.term_requests import pending_terms
 from curator_app.project.storage.concepts import KnownConcept, concepts_by_key
-from curator_app.project.storage.mentions import Link, MentionState
+from curator_app.project.storage.mentions import Link, MentionState, count_mentions
 from curator_app.project.storage.rankings import forget_rankings
 from curator_app.project.storage.settings import note_inputs
 from curator_app.project.storage.store import Store
@@ -166,7 +166,7 @@ def _take_up(
     for binding, types in served.items():
         states = [state for state in project.mentions() if state.type in types]
         adopt_mentions(project, binding, ontology_of(project, binding), states)
-        mentions[binding] = len(states)
+        mentions[binding] = count_mentions(states)
     follow_moved_concepts(project)
     for type in dict.fromkeys(type for binding in added for type in binding.types):
         if present and type.casefold() not in map(str.casefold, present):
@@ -179,7 +179,7 @@ def _take_up(
             binding,
             len(ontology_of(project, binding)),
             mentions[binding],
-            sum(_concerns(each, binding, bindings) for each in stale),
+            sum(each[0].rows for each in stale if _concerns(each, binding, bindings)),
             preferred[binding],
             published[binding.key],
         )

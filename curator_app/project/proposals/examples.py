@@ -9,13 +9,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator_app.corpus.model import Document, Mention
+from curator_app.linking.sheet_values import value_document
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.ontologies.bindings import Binding, binding_for, list_bindings
+from curator_app.project.storage.cells import cells_apart, shared_cells
 from curator_app.project.storage.documents import stored_documents
 from curator_app.project.storage.file.database import is_project
-from curator_app.project.storage.mention_rows import present_mentions
+from curator_app.project.storage.mention_rows import present_mentions, present_values, value_ids
 from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.sheet_rows import table_ids
 from curator_app.project.storage.store import Store
 
 
@@ -27,34 +30,59 @@ class ProjectDocument(NamedTuple):
     """One for each of the document's mentions."""
 
 
+def example_ids(project: Store) -> list[str]:
+    """What `examples` can be asked for: the papers and stored rows, and then the values."""
+    tables = table_ids(project)
+    return [*(id for id in project.document_ids() if id not in tables), *value_ids(project)]
+
+
+def open_mentions_of(project: Store, example: str) -> list[MentionState]:
+    """Those of a document, or the value itself."""
+    states = project.mentions_in(example) or present_values(project, [example])
+    return [state for state in states if not state.decided]
+
+
 def examples(
-    project: Store, binding: Binding | None = None, documents: Iterable[str] | None = None
+    project: Store,
+    binding: Binding | None = None,
+    ids: Iterable[str] | None = None,
+    *,
+    in_context: bool = False,
 ) -> list[ProjectDocument]:
-    """All documents or those named, with the mentions that `binding` serves, or all mentions.
+    """All documents and values or those named, with the mentions that `binding` serves, or all.
 
     What was marked as not an entity stays for a binding's method to rank, but has no answer. With
-    no binding the documents are a corpus, and it is left out.
+    no binding the documents are a corpus, and it is left out. A value comes alone, or `in_context`
+    with the cells that its rows have in common.
     """
-    texts = stored_documents(project, documents)
-    if documents is None:
+    named, tables = None if ids is None else list(ids), table_ids(project)
+    texts = [text for text in stored_documents(project, named) if text.id not in tables]
+    if named is None:
         states = present_mentions(project)
     else:
-        states = [state for each in texts for state in project.mentions_in(each.id)]
+        states = [state for text in texts for state in project.mentions_in(text.id)]
+        states += present_values(project, named) if tables else ()
     types = {state.type for state in states}
     if binding is not None:
         bindings = list_bindings(project)
         served = {type: binding_for(bindings, type) for type in types}
         types = {type for type, server in served.items() if server and server.id == binding.id}
-    by_document = defaultdict(list)
+    by_example = defaultdict(list)
     for state in sorted(states, key=lambda state: state.spans):
         if state.type in types and (binding or state.status != "not-an-entity"):
-            by_document[state.document].append(state)
+            by_example[state.example].append(state)
+    apart = cells_apart(project) if tables else {}
+    for value in (state for state in states if state.is_value and state.id in by_example):
+        context = shared_cells(project, value) if in_context else ""
+        texts.append(replace(value_document(value.type, value.text, context), id=value.id))
+        if value.decided and value.rows > len(apart.get(value.id, ())) > 0:
+            by_example[value.id].append(value)  # or the few rows that differ would weigh as much
     return [
         ProjectDocument(
-            replace(each, mentions=tuple(map(as_example, by_document[each.id]))),
-            tuple(by_document[each.id]),
+            replace(text, mentions=tuple(map(as_example, by_example[text.id]))),
+            tuple(by_example[text.id]),
         )
-        for each in texts
+        for text in texts
     ]
 
 

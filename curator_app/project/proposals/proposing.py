@@ -24,8 +24,9 @@ from curator_app.project.ontologies.bindings import (
 from curator_app.project.proposals.examples import ProjectDocument, examples, read_labelled
 from curator_app.project.proposals.fallback import FallingBack
 from curator_app.project.proposals.requested import term_proposers
+from curator_app.project.proposals.row_rankings import ranked_values
 from curator_app.project.storage.file.failures import OntologyMissing
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.mentions import MentionState, count_mentions
 from curator_app.project.storage.rankings import store_rankings
 from curator_app.project.storage.settings import MethodChoice, set_method_choice
 from curator_app.project.storage.store import Store
@@ -128,17 +129,16 @@ def _rank_open(project: Store, binding: Binding, choice: MethodChoice, context: 
         return 0
     method = _taught(project, binding, documents, choice, context)
     proposer = term_proposers(project)
+    values = [states[0] for _, states in waiting if states[0].is_value]
     ranked = chain(
-        _ranked_texts(method, [each for each in waiting if not each.document.cells], context),
-        _ranked_rows(method, [each for each in waiting if each.document.cells], context),
+        _ranked_texts(method, [text for text in waiting if not text.states[0].is_value], context),
+        ranked_values(project, method, values, PROPOSALS_KEPT, context.progress),
     )
     count = 0
-    while batch := {
-        state.id: proposer(state.type).added_to(ranking, state)
-        for state, ranking in islice(ranked, RANKINGS_PER_TRANSACTION)
-    }:
-        store_rankings(project, batch, choice.method, method.version)
-        count += len(batch)
+    while batch := list(islice(ranked, RANKINGS_PER_TRANSACTION)):
+        rankings = {s.id: proposer(s.type).added_to(ranking, s) for s, ranking in batch}
+        store_rankings(project, rankings, choice.method, method.version)
+        count += count_mentions(state for state, _ in batch)
     return count
 
 
@@ -149,16 +149,3 @@ def _ranked_texts(
         waiting = {number: state for number, state in enumerate(states) if not state.decided}
         rankings = method.rank_some(without_answers([document])[0], list(waiting), PROPOSALS_KEPT)
         yield from zip(waiting.values(), rankings, strict=True)
-
-
-def _ranked_rows(
-    method: Method, rows: Sequence[ProjectDocument], context: Context
-) -> Iterator[tuple[MentionState, Ranking]]:
-    """All at once, and by value, so that each distinct ranking is made and stored once."""
-    states = [state for row in rows for state in row.states if not state.decided]
-    blind = (
-        replace(row, mentions=tuple(Mention(s.spans, s.text, s.type) for s in its if not s.decided))
-        for row, its in rows
-    )
-    rankings = chain.from_iterable(method.rank_all(blind, PROPOSALS_KEPT, context.progress))
-    yield from sorted(zip(states, rankings, strict=True), key=lambda pair: pair[0].meaning)

@@ -6,7 +6,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from curator_app.corpus.model import text_under
+from curator_app.corpus.sheets.row_blocks import unpacked
+from curator_app.files.text import excerpt
 from curator_app.project.storage.bindings import list_bindings
+from curator_app.project.storage.cells import cells_of
 from curator_app.project.storage.concepts import concepts_by_key
 from curator_app.project.storage.documents import (
     document_texts,
@@ -27,6 +30,7 @@ from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import first_verdict_times, unreadable_rankings
 from curator_app.project.storage.searches import searches
 from curator_app.project.storage.settings import input_locations, method_choice
+from curator_app.project.storage.sheet_rows import blocks_of, table_ids
 from curator_app.project.storage.sheets import stored_sheets
 from curator_app.project.storage.store import Store
 from curator_app.project.storage.subjects import KIND_OF, KINDS, Kind, State, changed
@@ -65,13 +69,20 @@ def check(project: Store) -> list[str]:
 def _mention_faults(project: Store, states: Mapping[str, MentionState]) -> Iterator[str]:
     texts, concepts = document_texts(project), concepts_by_key(project)
     frozen = first_verdict_times(project)
+    cells = cells_of(project, (id for id, state in states.items() if state.is_value))
+    for table in table_ids(project):
+        for block in blocks_of(project, table):
+            unpacked(block.packed)
     for state in states.values():
         faults = [
             f"uses {link.id}, which the project does not list"
             for link in state.links
             if (link.ontology, link.id) not in concepts
         ]
-        if text_under(texts.get(state.document, ""), state.spans) != state.text:
+        if state.is_value:
+            if state.rows != len(cells.get(state.id, ())):
+                faults.append("has another number of cells than it says")
+        elif text_under(texts.get(state.document, ""), state.spans) != state.text:
             faults.append("differs from the text under its spans")
         if (state.status == "accepted") != bool(state.links):
             faults.append(f"is {state.status} with {len(state.links)} concepts")
@@ -120,9 +131,11 @@ def _step_faults(project: Store) -> Iterator[str]:
 
 
 def _named(state: State) -> str:
-    if isinstance(state, MentionState):
-        return f"the mention at {state.start} in {state.document}"
-    return f"the {KIND_OF[type(state)]} {state.id}"
+    if not isinstance(state, MentionState):
+        return f"the {KIND_OF[type(state)]} {state.id}"
+    if state.is_value:
+        return f"the value {excerpt(state.text)} in {state.document}"
+    return f"the mention at {state.start} in {state.document}"
 
 
 def _sentence(state: State, fault: str) -> str:

@@ -10,7 +10,6 @@ from typing import Any, Literal, NamedTuple
 
 from curator_app.corpus.model import Citation, Document, Section
 from curator_app.corpus.sheets.model import RowCells
-from curator_app.errors import CuratorError
 from curator_app.project.storage.file.tables import AMONG_TEXTS, Tables, text_list
 from curator_app.project.storage.mentions import Opinion, list_decoder
 from curator_app.project.storage.values import fields_from, ids_from, to_json
@@ -70,8 +69,8 @@ def document_entries(project: Tables) -> list[DocumentEntry]:
     """Of the present documents, in the order of import, without reading their texts."""
     rows = project.rows(
         f"SELECT id, {', '.join(_CITATION)}, finished, assigned, ifnull(total, 0), ifnull(open, 0) "
-        "FROM documents LEFT JOIN (SELECT document, count(*) AS total, "
-        "sum(status = 'open') AS open FROM mentions WHERE present GROUP BY document) "
+        "FROM documents LEFT JOIN (SELECT document, sum(rows) AS total, "
+        "sum(rows * (status = 'open')) AS open FROM mentions WHERE present GROUP BY document) "
         "ON document = id WHERE present = 1 ORDER BY number"
     )
     with project.decoding("a document"):
@@ -104,13 +103,6 @@ def citations(project: Tables) -> dict[str, Citation]:
 def document_texts(project: Tables, ids: Iterable[str] | None = None) -> dict[str, str]:
     """Of all documents or of those named, removed ones included."""
     return dict(_select(project, "id, text", ids, "1"))
-
-
-def document_text(project: Tables, id: str) -> str:
-    """Raises `CuratorError` for an id that the project has never had."""
-    for (text,) in project.rows("SELECT text FROM documents WHERE id = ?", id):
-        return str(text)
-    raise CuratorError(f"The project has no document {id}.")
 
 
 def document_sources(project: Tables, ids: Iterable[str] | None = None) -> list[str]:
@@ -227,8 +219,7 @@ def _description(document: Document, headers: Mapping[tuple[str, ...], int]) -> 
         *(getattr(document.citation, name) for name in _CITATION),
         document.source,
         headers.get(tuple(document.cells)),
-        # A sheet has many rows, and none of these.
-        to_json([astuple(section) for section in document.sections]) if document.sections else "[]",
-        to_json(document.pages) if document.pages else "[]",
-        to_json(document.extras) if document.extras else "{}",
+        to_json([astuple(section) for section in document.sections]),
+        to_json(document.pages),
+        to_json(document.extras),
     )

@@ -142,6 +142,15 @@ def log_as_history(project: Tables, event: int, differences: Iterable[Difference
             _log(db, event, difference, applied=False)
 
 
+def copy_changes(project: Tables, kind: Kind, numbers: Iterable[tuple[int, int]]) -> None:
+    """Give the second subject of each pair the history of the first."""
+    project.write(
+        "INSERT INTO changes SELECT event, kind, ?3, edit, applied FROM changes "
+        "WHERE kind = ?1 AND subject = ?2",
+        ((kind, *pair) for pair in numbers),
+    )
+
+
 def changes_by(project: Tables, kind: Kind, events: Iterable[int]) -> list[LoggedChange]:
     """What these events changed in the copy where they happened, oldest first."""
     condition = f"changes.event {AMONG} AND (applied OR merged)"

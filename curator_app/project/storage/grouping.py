@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.corpus.sheets.values import MISSING_VALUE, is_missing_value
@@ -21,7 +20,7 @@ _FIRST_FORMATS_VERSION = 1
 def meanings_in(document: Document) -> list[Meaning]:
     """One for each mention. A sheet's value means the same in every row."""
     if document.cells:
-        return [_meaning_alone(mention.text) for mention in document.mentions]
+        return [meaning_alone(mention.text) for mention in document.mentions]
     return meanings(document)
 
 
@@ -56,8 +55,8 @@ def _regrouped(project: Contents, documents: Iterable[str]) -> Iterable[MentionS
         yield from set(with_meanings(document, states)).difference(states)
 
 
-@lru_cache(maxsize=1 << 16)
-def _meaning_alone(text: str) -> Meaning:
+def meaning_alone(text: str) -> Meaning:
+    """Of a sheet's value."""
     if is_missing_value(text):
         return Meaning(text, MISSING_VALUE)
     mention = Mention(((0, len(text)),), text, "")

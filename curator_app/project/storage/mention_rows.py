@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from curator_app.collector import collector_paused
@@ -23,11 +22,12 @@ from curator_app.project.storage.mentions import (
     encoded_column,
     fields_of,
     list_decoder,
+    reading_place,
     spans_from,
 )
 from curator_app.project.storage.values import fields_from, ids_from, to_json
 
-PRESENT = "present AND document NOT IN (SELECT id FROM documents WHERE present = 0)"
+PRESENT = "present AND rows AND document NOT IN (SELECT id FROM documents WHERE present = 0)"
 """SQL for the mentions that the project has now: a removed document takes its mentions along."""
 UNTOUCHED_FOUND = (
     "origin = 'finder' "
@@ -76,6 +76,18 @@ def present_mentions(project: Tables) -> list[MentionState]:
     return mentions_where(project, PRESENT)
 
 
+def present_values(project: Tables, ids: Iterable[str]) -> list[MentionState]:
+    """Those of `ids` that name a value which the project has now."""
+    condition = f"{NAMED_MENTIONS} AND first_row AND {PRESENT}"
+    return mentions_where(project, condition, to_json(list(ids)))
+
+
+def value_ids(project: Tables) -> list[str]:
+    """Of the values that the project has now, those with the most rows first."""
+    query = f"SELECT id FROM mentions WHERE first_row AND {PRESENT} ORDER BY rows DESC"
+    return [id for (id,) in project.rows(query)]
+
+
 def all_mentions(project: Tables) -> list[MentionState]:
     """Also those that were taken back, and those of removed documents."""
     return mentions_where(project, "1")
@@ -111,7 +123,7 @@ def mentions_of_documents(
     found: dict[str, list[MentionState]] = {id: [] for id in documents}
     for state in mentions_where(project, f"document {AMONG_TEXTS}", text_list(found)):
         found[state.document].append(state)
-    return {id: sorted(states, key=attrgetter("spans")) for id, states in found.items()}
+    return {id: sorted(states, key=reading_place) for id, states in found.items()}
 
 
 def accepted_mentions(project: Tables, concepts: Iterable[str] | None = None) -> list[MentionState]:
@@ -144,12 +156,12 @@ def mentions_with_type(project: Tables, type: str) -> list[MentionState]:
 
 def count_by_type(project: Tables) -> dict[str, int]:
     """How many mentions each type has."""
-    return dict(project.rows(f"SELECT type, count(*) FROM mentions WHERE {PRESENT} GROUP BY type"))
+    return dict(project.rows(f"SELECT type, sum(rows) FROM mentions WHERE {PRESENT} GROUP BY type"))
 
 
 def insert_mentions(project: Tables, mentions: Iterable[NewMention]) -> None:
     """A group's rows are put side by side, so that deciding it rewrites few pages of the file."""
-    ordered = sorted(mentions, key=attrgetter("state.meaning"))
+    ordered = sorted(mentions, key=lambda new: "" if new.state.is_value else new.state.meaning)
     with project.transaction():
         for first in range(0, len(ordered), _ROWS_PER_INSERT):
             _insert(project, ordered[first : first + _ROWS_PER_INSERT])

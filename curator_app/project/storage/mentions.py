@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from operator import attrgetter
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
-from curator_app.corpus.model import Match, Span, Status
+from curator_app.corpus.model import Document, Match, Span, Status
+from curator_app.corpus.sheets.model import spans_in
 from curator_app.project.storage.values import ids_from, time_from, to_json
 
 How = Literal["", "single", "group", "bulk", "imported", "reused", "exact"]
@@ -18,6 +20,7 @@ UNSEEN: tuple[How, ...] = ("bulk", "reused", "exact")
 """The ways of deciding in which nobody looks at the mention."""
 AuditMark = Literal["", "drawn", "right", "wrong"]
 Origin = Literal["file", "finder", "curator"]
+Key = TypeVar("Key")
 
 
 class Link(NamedTuple):
@@ -48,7 +51,10 @@ class Opinion(NamedTuple):
 
 
 class MentionState(NamedTuple):
-    """Reference answers are not here, so no screen or method can come upon them."""
+    """A mention, or a sheet's value. A value's document is its table, and its span is its text.
+
+    Reference answers are not here, so no screen or method can come upon them.
+    """
 
     id: str
     document: str
@@ -64,6 +70,11 @@ class MentionState(NamedTuple):
     present: bool = True
     """False once adding the mention has been undone."""
     origin: Origin = "file"
+    rows: int = 1
+    """How many mentions it stands for: a value has one in each of its cells."""
+    column_number: int = 0
+    first_row: int = 0
+    """Of a value: its column, counted from 0, and the first row that had it."""
     score: float | None = None
     """How sure the finder was that this is a mention."""
     status: Status = "open"
@@ -86,6 +97,20 @@ class MentionState(NamedTuple):
     def concepts(self) -> tuple[str, ...]:
         """The ids of its links."""
         return _ids_of(self.links)
+
+    @property
+    def is_value(self) -> bool:
+        return self.first_row > 0
+
+    @property
+    def example(self) -> str:
+        """The id of what a method reads to rank it: its document, or a value alone."""
+        return self.id if self.first_row else self.document
+
+    def in_row(self, row: Document, offset: int) -> MentionState:
+        """A value as the mention in one cell. It keeps the value's id, and so its rankings."""
+        spans = spans_in(row.text, self.column_number, offset, self.text)
+        return self._replace(document=row.id, spans=spans, rows=1)
 
     @property
     def decided(self) -> bool:
@@ -123,7 +148,17 @@ class MentionState(NamedTuple):
 MEANING_FIELDS = ("meaning", "meaning_text", "doubtful")
 """These follow from the text, so the log does not record them."""
 SHAPE_FIELDS = ("spans", "text", "type", *MEANING_FIELDS)
-WORDING_FIELDS = ("text", "type", *MEANING_FIELDS, "given", "present", "origin")
+WORDING_FIELDS = (
+    "text",
+    "type",
+    *MEANING_FIELDS,
+    "given",
+    "present",
+    "origin",
+    "rows",
+    "column_number",
+    "first_row",
+)
 """What the mentions of a group mostly share before anything is decided."""
 DECISION_FIELDS = ("status", "links", "how", "curator", "time", "event")
 STANDING_FIELDS = (
@@ -142,6 +177,24 @@ nature_of = attrgetter(*(name for name in MentionState._fields if name not in ST
 def with_standing(states: Iterable[MentionState], standing: Standing) -> list[MentionState]:
     """The states with another standing. `_replace` takes four times as long."""
     return [MentionState._make(nature_of(state) + standing) for state in states]
+
+
+def count_mentions(states: Iterable[MentionState]) -> int:
+    """A value counts once for each of its cells."""
+    return sum(state.rows for state in states)
+
+
+def tally(keyed: Iterable[tuple[Key, MentionState]]) -> Counter[Key]:
+    """`count_mentions`, for each key."""
+    counts: Counter[Key] = Counter()
+    for key, state in keyed:
+        counts[key] += state.rows
+    return counts
+
+
+def reading_place(state: MentionState) -> tuple[int, int, tuple[Span, ...]]:
+    """Sorts the mentions of a document, or the values of a table."""
+    return state.first_row, state.column_number, () if state.first_row else state.spans
 
 
 def same_shape(one: MentionState, other: MentionState) -> bool:

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from operator import itemgetter
 from typing import Any
 
 from curator_app.collector import collector_paused
@@ -21,6 +20,7 @@ from curator_app.project.storage.mentions import (
     WORDING_FIELDS,
     MentionState,
     list_decoder,
+    reading_place,
     spans_from,
 )
 
@@ -50,15 +50,12 @@ def mentions_in_reading_order(project: Tables) -> list[MentionState]:
         # SQLite's JSON would round these.
         scores = dict(project.rows("SELECT id, score FROM mentions WHERE score NOT NULL"))
     wording_from, standing_from = list_decoder(WORDING_FIELDS), list_decoder(STANDING_FIELDS)
-    by_document: dict[str, list[Any]] = {id: [] for id in json.loads(documents)}
-    wording = standing = None
+    by_document: dict[str, list[MentionState]] = {id: [] for id in json.loads(documents)}
+    wording = standing = tuple[Any, ...]()
     with project.decoding("a mention"):
         for id, document, spans, worded, stands in zip(*map(json.loads, columns), strict=True):
             wording = wording_from(worded) if worded else wording
             standing = standing_from(stands) if stands else standing
-            by_document[document].append((spans_from(spans), id, wording, standing))
-    return [
-        MentionState._make((id, document, spans, *wording, scores.get(id), *standing))
-        for document, mentions in by_document.items()
-        for spans, id, wording, standing in sorted(mentions, key=itemgetter(0))
-    ]
+            fields = (id, document, spans_from(spans), *wording, scores.get(id), *standing)
+            by_document[document].append(MentionState._make(fields))
+    return [state for states in by_document.values() for state in sorted(states, key=reading_place)]

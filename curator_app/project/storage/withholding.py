@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
+import re
+
 from curator_app.corpus.sheets.excerpts import excerpt_of
-from curator_app.corpus.sheets.model import BETWEEN_CELLS, place_of
-from curator_app.project.storage.documents import document_texts
-from curator_app.project.storage.sheets import row_ids, save_sheets, stored_sheets
+from curator_app.corpus.sheets.model import BETWEEN_CELLS
+from curator_app.corpus.sheets.row_blocks import row_blocks, unpacked
+from curator_app.project.storage.sheet_rows import (
+    blocks_of,
+    row_counts,
+    save_blocks,
+    stored_rows,
+    table_ids,
+)
+from curator_app.project.storage.sheets import save_sheets, stored_sheets
 from curator_app.project.storage.store import Store
 
 _ABSENT = "SELECT id FROM documents WHERE NOT present"
@@ -26,9 +35,16 @@ def wipe_free_space(copy: Store) -> None:
 
 def _cut_sheets(copy: Store) -> None:
     kept: dict[str, dict[int, list[str]]] = {}
-    for id, text in document_texts(copy, row_ids(copy)).items():
-        table, row = place_of(id)
-        kept.setdefault(table, {})[row] = text.split(BETWEEN_CELLS)
+    tables, present = row_counts(copy), set(copy.document_ids())
+    for table in table_ids(copy):
+        stored, blocks, rows = stored_rows(copy, table), blocks_of(copy, table), {}
+        for block in blocks if table in tables else ():
+            for row, text in unpacked(block.packed).items():
+                if stored.get(row, table in present):
+                    kept.setdefault(table, {})[row] = text.split(BETWEEN_CELLS)
+                rows[row] = text if row in kept.get(table, ()) else _blank(text)
+        copy.write("DELETE FROM sheet_rows WHERE sheet_table = ?", [(table,)])
+        save_blocks(copy, table, row_blocks(rows.items()))
     shown = (sheet for sheet in stored_sheets(copy) if any(t.id in kept for t in sheet.tables))
     excerpts = [excerpt_of(sheet, kept) for sheet in shown]
     with copy.writing() as db:
@@ -39,14 +55,14 @@ def _cut_sheets(copy: Store) -> None:
 def _blank_absent_documents(copy: Store) -> None:
     """The log refers to their rows, so those stay, with spaces for the words."""
     with copy.writing() as db:
-        db.conn.create_function("blank", 1, lambda text: " " * len(text))
+        db.conn.create_function("blank", 1, _blank)
         db.execute(
             "UPDATE documents SET text = blank(text), title = '', journal = '', pmid = '', "
             "pmcid = '', doi = '', source = '', header = NULL, extras = '{}' WHERE NOT present"
         )
         db.execute(
             "UPDATE mentions SET text = blank(text), meaning = '', meaning_text = '', "
-            f"extras = '{{}}' WHERE document IN ({_ABSENT})"
+            f"extras = '{{}}' WHERE NOT rows OR document IN ({_ABSENT})"
         )
         db.table("latest_rankings").delete_where(
             f"mention IN (SELECT number FROM mentions WHERE document IN ({_ABSENT}))"
@@ -54,3 +70,7 @@ def _blank_absent_documents(copy: Store) -> None:
         db.table("headers").delete_where(
             "number NOT IN (SELECT header FROM documents WHERE header NOT NULL)"
         )
+
+
+def _blank(text: str) -> str:
+    return re.sub(r"[^\t]", " ", text)

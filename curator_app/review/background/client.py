@@ -195,6 +195,7 @@ class WorkerClient:
             message = message._replace(
                 lessons=Counter(scope[0] for scope, _ in keys if isinstance(scope, tuple)),
                 related=self._index.related(taught, self._related_groups),
+                values=[state.id for state in change.after.values() if state.is_value],
             )
         self._worker.send(message)
 

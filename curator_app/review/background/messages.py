@@ -32,6 +32,8 @@ class Changed(NamedTuple):
     """The finder made the change, so the mentions all need a first ranking."""
     finished: bool = False
     """One of the documents is finished, or was until now."""
+    values: Sequence[str] = ()
+    """Those of a sheet that have changed. A method learns each on its own."""
 
 
 class Ranked(NamedTuple):

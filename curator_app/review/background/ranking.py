@@ -18,12 +18,11 @@ from curator_app.notices import Notices
 from curator_app.project import MentionState, MethodChoice, Store
 from curator_app.project.ontologies.bindings import Binding, binding_for, list_bindings, ontology_of
 from curator_app.project.proposals.choices import chosen_method
-from curator_app.project.proposals.examples import examples
+from curator_app.project.proposals.examples import example_ids, examples, open_mentions_of
 from curator_app.project.proposals.kept import KeptRankings
 from curator_app.project.proposals.proposing import extra_examples, method_for, methods_from
 from curator_app.review.background.child import readable
 from curator_app.review.background.messages import Failed, Indexed, Line, OnScreen, Ranked
-from curator_app.review.background.teaching_rows import TeachingRows
 
 DOCUMENTS_PER_READ = 50
 """Reading holds up the writer, so no read may be long."""
@@ -69,8 +68,7 @@ class RankingTask:
         self._create = create
         self._only_on_screen = only_on_screen
         self._bindings = list_bindings(project)
-        self._documents = project.document_ids()
-        self._teaching = TeachingRows(project)
+        self._documents = example_ids(project)
         self._learners: dict[int, _Learner] = {}
         self._notices = Notices()
         self._wanted: Sequence[MentionState] = ()
@@ -131,8 +129,7 @@ class RankingTask:
             if len(self._in_hand) >= size:
                 break
             del self._sweep[document]
-            states = self._project.mentions_in(document)
-            self._in_hand.extend(state for state in states if not state.decided)
+            self._in_hand.extend(open_mentions_of(self._project, document))
         batch = _taken(self._in_hand, size)
         with self._uninterrupted():
             self._rank(batch)
@@ -185,9 +182,7 @@ class RankingTask:
             taught = set(map(document_key, extra))
         self._changed_meanwhile.clear()
         lessons: set[str] = set()
-        documents = self._teaching.at_first(
-            self._documents, lambda type: binding_for(self._bindings, type) == binding
-        )
+        documents = self._documents
         for at in range(0, len(documents), DOCUMENTS_PER_READ):
             self._report("Learning the project's decisions", at, len(documents))
             batch = examples(self._project, binding, documents[at : at + DOCUMENTS_PER_READ])
@@ -200,7 +195,7 @@ class RankingTask:
             method.remember(own)
             mentions = [state for _, states in batch for state in states]
             lessons.update(state.meaning for state in mentions if state.decided)
-            waiting = {state.id: state.document for state in mentions if not state.decided}
+            waiting = {state.id: state.example for state in mentions if not state.decided}
             ranked = KeptRankings(self._project, choice.method).predictions(list(waiting))
             self._plan_sweep(document for id, document in waiting.items() if id not in ranked)
         self._learners[binding.id] = learner = _Learner(binding, method, len(lessons))
@@ -242,7 +237,7 @@ class RankingTask:
                 self._plan_sweep(request.documents)
             else:
                 self._asked_at = time.monotonic()
-                documents.update(dict.fromkeys(self._teaching.after_change(request.documents)))
+                documents.update(dict.fromkeys((*request.documents, *request.values)))
                 self._related = deque(request.related)
                 for binding, lessons in request.lessons.items():
                     if binding in self._learners:
@@ -265,9 +260,7 @@ class RankingTask:
         ids = {state.id for state in states}
         for learner in self._learners.values():
             batch = []
-            for document in dict.fromkeys(
-                s.document for s in states if self._learner(s) is learner
-            ):
+            for document in dict.fromkeys(s.example for s in states if self._learner(s) is learner):
                 blind, served = self._read(learner.binding, document)
                 if places := {n: state for n, state in enumerate(served) if state.id in ids}:
                     batch.append((blind, places))
@@ -292,7 +285,7 @@ class RankingTask:
         self, binding: Binding, document: str
     ) -> tuple[Document, Sequence[MentionState]]:
         """A document without its answers, and the states of the mentions that `binding` serves."""
-        for example in examples(self._project, binding, [document]):
+        for example in examples(self._project, binding, [document], in_context=True):
             return without_answers([example.document])[0], example.states
         return Document(document, ""), ()
 

@@ -78,7 +78,7 @@ def _take_in(navigator: Navigator, change: ActionResult) -> Redraw:
 
 def _leaves_in_place(change: ActionResult, group: MentionGroup) -> bool:
     """Whether the proposals on screen still hold: a rejection, a flag or a + was undone."""
-    members = set(group.mentions)
+    members = set(group.in_reading_order)
     return bool(change.after) and all(
         id in members
         and id not in change.reshaped

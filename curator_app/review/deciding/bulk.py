@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from curator_app.files.text import counted
+from curator_app.project import count_mentions
 from curator_app.project.decisions import actions
 from curator_app.project.decisions.bulk import sureness
 from curator_app.review.deciding.aftermath import keep_place
@@ -27,6 +28,8 @@ class BulkRow:
     confidence: float
     """The lowest among its mentions."""
     mentions: tuple[str, ...]
+    count: int
+    """Of the mentions, where a value counts once for each of its cells."""
     doubtful: bool
     """It should start unticked: an undefined short form, or the file suggests something else."""
 
@@ -53,6 +56,7 @@ def preview(navigator: Navigator, threshold: float) -> list[BulkRow]:
             labels(concepts, index.states[next(iter(confidences))].type),
             min(confidences.values()),
             tuple(confidences),
+            count_mentions(index.members(confidences)),
             doubtful,
         )
         for (_, concepts, doubtful), confidences in found.items()
@@ -75,10 +79,11 @@ def accept_rows(navigator: Navigator, rows: Sequence[BulkRow]) -> Redraw:
     change = actions.accept_in_bulk(navigator.index.project, answers, labels=labels)
     if not change:
         return Redraw("Nothing is ticked")
+    accepted = count_mentions(change.after.values())
     drawn = sum(state.audit == "drawn" for state in change.after.values())
     keep_place(navigator, change)
     message = (
-        f"Accepted {counted(len(change.after), 'mention')} in bulk. Now check {drawn} of them: "
+        f"Accepted {counted(accepted, 'mention')} in bulk. Now check {drawn} of them: "
         "Enter confirms, and any other decision corrects"
     )
     return replace(

@@ -9,7 +9,7 @@ from typing import Concatenate, NamedTuple, ParamSpec
 
 from curator_app.corpus.model import Status
 from curator_app.files.text import counted
-from curator_app.project import Link, MentionState, RequestedTerm
+from curator_app.project import Link, MentionState, RequestedTerm, count_mentions
 from curator_app.project.decisions import actions, log
 from curator_app.project.ontologies.term_requests import request_term
 from curator_app.review.choices import NO_CONCEPT
@@ -243,7 +243,7 @@ class Decider:
         labels = self._index.link_labels(first.links, first.type)
         verdict = " + ".join(labels) or first.status.replace("-", " ")
         return Redraw(
-            question=f"Replace the decision on {counted(len(settled), 'mention')}? "
+            question=f"Replace the decision on {counted(count_mentions(settled), 'mention')}? "
             f"“{first.text}” in {first.document} is decided as: {verdict}.",
             on_yes=self.confirm,
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from curator_app.corpus.model import Span, text_under
 from curator_app.project.decisions import editing
@@ -25,7 +26,8 @@ class MentionEditor:
         group = self._navigator.group
         if group is None:
             return Redraw(self._navigator.summary())
-        change = editing.edit_mention(self._project, group.focused.id, spans=spans, type=type)
+        mention = group.single_out(group.focus)
+        change = editing.edit_mention(self._project, mention, spans=spans, type=type)
         return show_reshaped(self._navigator, change)
 
     def evident_type(self, document: str, spans: Sequence[Span]) -> str | None:
@@ -54,4 +56,6 @@ class MentionEditor:
 
     def add_mention(self, document: str, spans: Sequence[Span], type: str) -> Redraw:
         change = editing.add_mention(self._project, document, spans, type)
+        if self._navigator.index.sheets.is_row(document):  # whose cells have been set apart
+            change = replace(change, needs_reload=True)
         return show_reshaped(self._navigator, change)

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from curator_app.corpus.model import Status
-from curator_app.project import MentionState
+from curator_app.project import MentionState, count_mentions
 from curator_app.project.decisions.history import signature
 from curator_app.review.queue_index import QueueIndex
 
@@ -100,14 +100,14 @@ class DocumentContents:
         states = self._states(key)
         if key.status == "heading":
             remark = "" if self._index.binding(key.type) else "no ontology"
-            return ContentsRow("heading", key.type, remark, "", len(states))
+            return ContentsRow("heading", key.type, remark, "", count_mentions(states))
         label = self._index.label(key.name, key.type) if key.status == "accepted" else ""
         spellings = {" ".join(state.text.split()).casefold(): state.text for state in states[::-1]}
         spellings.pop(label.casefold(), None)
         texts = ", ".join(list(spellings.values())[::-1][:MOST_TEXTS])
         signed = "" if key.status == "open" else signature(states)
         return ContentsRow(
-            key.status, key.type, label or texts, label and texts, len(states), signed
+            key.status, key.type, label or texts, label and texts, count_mentions(states), signed
         )
 
 

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import Literal
 
 from curator_app.corpus.model import Citation
+from curator_app.project import count_mentions
 from curator_app.project.decisions.curators import curator_name
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.holdings import document_catalogue
@@ -54,7 +55,8 @@ class DocumentList:
 
     def __init__(self, index: QueueIndex, wanted: DocumentFilter | None = None) -> None:
         self._index = index
-        self._citations, self._states = document_catalogue(index.project)
+        cited, self._states = document_catalogue(index.project)
+        self._citations = {id: cited[id] for id in cited if not index.sheets.is_row(id)}
         self._progress: dict[str, tuple[int, int]] = {}
         self._openings: dict[str, str] = {}
         self._curator = curator_name(index.project)
@@ -113,6 +115,8 @@ class DocumentList:
 
     def apply(self, change: ActionResult) -> None:
         """Follow a change that the index has taken in."""
+        for table in self._index.sheets.tables:
+            self._progress.pop(table, None)
         for states, sign in ((change.before, -1), (change.after, 1)):
             for mention in (each for each in states.values() if each.document in self._progress):
                 if mention.present and self._index.is_served(mention.type):
@@ -120,20 +124,23 @@ class DocumentList:
                     counts = mentions + sign, decided + sign * mention.decided
                     self._progress[mention.document] = counts
         for id, state in change.document_states.items():
-            self.finished += state.finished - self._states[id].finished
+            self.finished += state.finished - self._states.get(id, state).finished
             self._states[id] = state
 
     def _progress_of(self, document: str) -> tuple[int, int]:
         if document not in self._progress:
-            states = self._index.mentions_in(document)
-            decided = [state.decided for state in states if self._index.is_served(state.type)]
-            self._progress[document] = len(decided), sum(decided)
+            index, states = self._index, self._index.mentions_in(document)
+            if table := index.sheets.tables.get(document):
+                apart = (state for state in index.states.values() if not state.is_value)
+                states += (s for s in apart if index.sheets.table_of(s.document) is table)
+            served = [state for state in states if index.is_served(state.type)]
+            decided = count_mentions(state for state in served if state.decided)
+            self._progress[document] = count_mentions(served), decided
         return self._progress[document]
 
     def _opening(self, document: str) -> str:
         if document not in self._openings:
-            stored = self._index.document(document)
-            text = " · ".join(filter(None, stored.cells.values())) or stored.text.lstrip()
+            text = self._index.text(document).lstrip()
             self._openings[document] = " ".join(text[:LONGEST_TITLE].split())
         return self._openings[document]
 

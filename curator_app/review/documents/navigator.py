@@ -17,7 +17,7 @@ from curator_app.review.marked_text import MarkedText
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue import Queue
 from curator_app.review.queue_filter import QueueFilter
-from curator_app.review.queue_index import QueueIndex
+from curator_app.review.queue_index import SHEET_NOTE, QueueIndex
 from curator_app.review.rankings import Rankings
 from curator_app.review.redraw import Redraw
 
@@ -118,6 +118,8 @@ class DocumentNavigator(Navigator):
 
     def open_document(self, document: str | None, mention: str | None = None) -> Redraw:
         """Go to `mention`, else to where the document was left, else to its first open mention."""
+        if table := self.index.sheets.table_of(document):
+            document, mention = table.id, None
         if self.document is not None and self.focused_id:
             self._left_at[self.document] = self.focused_id
         self.queue, self.group, self._read_to = self._queue_of(document), None, ()
@@ -144,7 +146,10 @@ class DocumentNavigator(Navigator):
         """Show a mention, in whichever document it is."""
         if mention not in self.index.states:
             return Redraw("That mention is no longer in the project")
-        if (document := self.index.states[mention].document) != self.document:
+        document = self.index.states[mention].document
+        if self.index.sheets.table_of(document):
+            return Redraw(SHEET_NOTE)
+        if document != self.document:
             return self.open_document(document, mention)
         if self.group and self.group.is_ticked(mention):  # keep the ticks and the proposals
             self.group.focus = self.group.mentions.index(mention)

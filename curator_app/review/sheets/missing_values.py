@@ -14,6 +14,7 @@ class MissingWord(NamedTuple):
 
     text: str
     mentions: Sequence[str]
+    rows: int
     ticked: bool
     """Whether any of them is."""
 
@@ -23,23 +24,25 @@ class MissingWords:
 
     def __init__(self, navigator: Navigator) -> None:
         self._navigator = navigator
-        self._group: object = None
-        self._by_word: list[list[str]] = []
 
     def words(self) -> list[MissingWord]:
         """As they are ticked now."""
         group, states = self._navigator.group, self._navigator.index.states
         if group is None or not group.is_missing_values:
             return []
-        if group is not self._group:
-            by_word: dict[str, list[str]] = {}
-            for id in group.in_reading_order:
-                by_word.setdefault(states[id].text.casefold(), []).append(id)
-            self._group, self._by_word = group, sorted(by_word.values(), key=len, reverse=True)
-        return [
-            MissingWord(states[ids[0]].text, ids, any(map(group.is_ticked, ids)))
-            for ids in self._by_word
-        ]
+        by_word: dict[str, list[str]] = {}
+        for id in group.in_reading_order:
+            by_word.setdefault(states[id].text.casefold(), []).append(id)
+        words = (
+            MissingWord(
+                states[ids[0]].text,
+                ids,
+                sum(states[id].rows for id in ids),
+                any(map(group.is_ticked, ids)),
+            )
+            for ids in by_word.values()
+        )
+        return sorted(words, key=lambda word: -word.rows)
 
     def toggle(self, word: MissingWord) -> Redraw:
         """Tick or untick every row that has the word."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from curator_app.corpus.sheets.model import BETWEEN_CELLS, column_at, place_of
 from curator_app.corpus.sheets.values import is_free_text, is_missing_value
 from curator_app.project import MentionState
-from curator_app.project.storage.documents import document_texts
+from curator_app.project.holdings import first_rows
 from curator_app.review.queue_index import QueueIndex
 
 PICKED = "row columns"
@@ -43,7 +43,7 @@ class RowColumns:
 
     def own(self, state: MentionState) -> RowColumn:
         """The column that a value stands in."""
-        position = column_at(self._index.document(state.document).text, state.start)
+        position = column_at(self._index.document(state.document).text, state.start)[0]
         return self._of(state)[position].column
 
     def others(self, state: MentionState) -> list[RowColumn]:
@@ -71,14 +71,9 @@ class RowColumns:
         return self._traits(place_of(state.document)[0], header)
 
     def _sampled(self, table: str, header: tuple[str, ...]) -> list[_Traits]:
-        index = self._index
-        texts = document_texts(index.project, [f"{table}:{n}" for n in range(ROWS_SAMPLED)])
-        mapped = {
-            column_at(text, state.start)
-            for id, text in texts.items()
-            for state in index.mentions_in(id)
-        }
-        rows = [text.split(BETWEEN_CELLS) for text in texts.values()]
+        texts = first_rows(self._index.project, table, ROWS_SAMPLED)
+        mapped = self._index.sheets.tables[table].chosen
+        rows = [text.split(BETWEEN_CELLS) for text in texts]
         traits = []
         for at, name in enumerate(header):
             cells = {row[at] for row in rows if row[at] and not is_missing_value(row[at])}

@@ -9,19 +9,17 @@ from openpyxl.styles import Font, PatternFill
 from openpyxl.worksheet.table import Table
 
 from curator_app.corpus import read_documents
-from curator_app.corpus.sheets.model import ColumnChoice, place_of, sheets_of
+from curator_app.corpus.sheets.model import ColumnChoice, NewColumns
 from curator_app.corpus.sheets.writer import given_back
 from curator_app.notices import Notices
 
 
 def round_trip(path, label="Bos", notices=None):
     """Each row with a host gets the id T:1 and `label`."""
-    rows = read_documents([path], columns=[ColumnChoice("host")])
-    (sheet,) = sheets_of(rows)
-    (table,) = sheet.tables
-    added = {place_of(row.id)[1]: ["T:1", label] for row in rows if row.mentions}
-    added[table.header_row] = ["host id", "host label"]
-    return given_back(sheet, {table.id: added}, notices or Notices())
+    (read,) = read_documents([path], columns=[ColumnChoice("host")])
+    added = {row: ["T:1", label] for value in read.values for row, _ in value.cells}
+    added[read.table.header_row] = ["host id", "host label"]
+    return given_back(read.sheet, [NewColumns(read.table, added)], notices or Notices())
 
 
 @pytest.mark.parametrize(

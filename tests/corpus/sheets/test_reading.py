@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 
 from curator_app.corpus import read_documents
-from curator_app.corpus.sheets.model import ColumnChoice, column_at
+from curator_app.corpus.sheets.model import ColumnChoice, column_at, with_rows
 from curator_app.corpus.sheets.values import is_missing_value, value_spans
 from curator_app.errors import CuratorError
 from curator_app.notices import Notices
@@ -12,7 +12,7 @@ def read(tmp_path, content, *columns, name="samples.csv", notices=None):
     path = tmp_path / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     chosen = [ColumnChoice(each) if isinstance(each, str) else each for each in columns]
-    return read_documents([path], columns=chosen, notices=notices)
+    return with_rows(read_documents([path], columns=chosen, notices=notices))
 
 
 def values(documents):
@@ -50,7 +50,7 @@ def test_a_list_keeps_its_commas(tmp_path):
 def test_tabs_line_breaks_and_stray_quotes_stay_in_their_cell(tmp_path):
     rows = read(tmp_path, 'a,b\n"x\ty\nz",cow\n5" pipe,"big" pig\n', "b")
     assert [text for _, text in values(rows)] == ["cow", "big pig"]
-    assert [column_at(row.text, row.mentions[0].start) for row in rows] == [1, 1]
+    assert [column_at(row.text, row.mentions[0].start)[0] for row in rows] == [1, 1]
     rows = read(tmp_path, 'a\tb\n"open\tcow\nshut"\tpig\n', "b", name="s.tsv")
     assert [text for _, text in values(rows)] == ["cow", "pig"]
 
@@ -94,7 +94,7 @@ def test_a_worksheet_that_explains_the_columns_is_no_table_of_them(tmp_path):
         for row in (("Farm survey",), (), ("id", "host", "site"), (1, host, "gut")):
             sheet.append(row)
     workbook.save(tmp_path / "s.xlsx")
-    rows = read_documents([tmp_path / "s.xlsx"], columns=[ColumnChoice("host")])
+    rows = with_rows(read_documents([tmp_path / "s.xlsx"], columns=[ColumnChoice("host")]))
     assert values(rows) == [("host", "cow"), ("host", "pig")]
     assert [each.id.split(":", 1)[1] for each in rows] == ["March:4", "April:4"]
 

@@ -77,7 +77,7 @@ def test_next_month_has_the_same_columns_and_the_earlier_decisions(steward, samp
     reused = [(s.text, s.links[0].match) for s in steward.saved() if s.how == "reused"]
     assert reused == [("Camembert", "broad")]
     steward.press("Ctrl+Z")
-    assert [each.decided for each in steward.saved("Camembert")] == [True, True, False]
+    assert [each.decided for each in steward.saved("Camembert")] == [True, False]
 
 
 def test_a_rule_with_nothing_to_do_says_so(steward):

@@ -82,7 +82,7 @@ def test_the_values_of_a_cell_keep_their_places(new_steward):
 
 
 def test_a_removed_row_stays_in_the_sheet_without_ids(march):
-    march.run("remove", march.states()[0].document)
+    march.run("remove", f"{march.states()[0].document}:2")
     shutil.rmtree(march.folder / "work")
     assert march.sheet()[1] == ["001", "cow", "", "", ""]
 

@@ -33,6 +33,7 @@ from curator_app.project.ontologies.bindings import list_bindings
 from curator_app.project.ontologies.guidelines import guidelines, set_guidelines
 from curator_app.project.ontologies.releases import add_ontology
 from curator_app.project.ontologies.term_requests import TermWish, checked_term, request_term
+from curator_app.project.storage.apart import take_rows_apart
 from curator_app.project.storage.checking import check
 from curator_app.project.storage.concepts import known_concepts
 from curator_app.project.storage.documents import document_states, stored_documents
@@ -45,6 +46,7 @@ from curator_app.project.storage.requested_terms import requested_terms
 from curator_app.project.storage.schema import migrations
 from curator_app.project.storage.searches import searches, set_searches
 from curator_app.project.storage.settings import MethodChoice, method_choice, set_method_choice
+from curator_app.project.storage.sheet_rows import listed_documents
 from curator_app.project.storage.sheets import stored_sheets
 from curator_app.report import build_report
 from tests.project.clinic import (
@@ -97,6 +99,9 @@ def contents(project, scratch):
             "finished": document.finished,
         }
 
+    project = project.draft()
+    # The second format had a document for each row of a sheet, and a mention for each cell.
+    take_rows_apart(project, [row.id for row in listed_documents(project)])
     export_project(project, scratch / "out.txt", "pubtator", everything=True)
     report = build_report(project, with_ontologies=False)
     held = {

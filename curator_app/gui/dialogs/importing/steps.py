@@ -13,7 +13,7 @@ from curator_app.corpus import Document, read_documents
 from curator_app.corpus.fetching.reading_list import read_with_fetched
 from curator_app.corpus.literature.id_list import ids_without_abstracts
 from curator_app.corpus.sheet_survey import SheetSurvey, survey_sheets
-from curator_app.corpus.sheets.model import ColumnChoice
+from curator_app.corpus.sheets.model import ColumnChoice, ReadTable, type_counts
 from curator_app.errors import CuratorError, InputError
 from curator_app.files.text import counted
 from curator_app.gui.dialogs.importing.fetch import FetchDialog
@@ -93,10 +93,10 @@ class ImportSteps(Dialog):
         )
         if earlier is not None:
             self.types.take_over(earlier)
-        are_rows = any(each.cells for each in self.documents[:1])
-        whole, part = ("row", "value") if are_rows else ("document", "mention")
+        rows = sum(table.row_count for table in self.documents if isinstance(table, ReadTable))
+        whole, part = ("row", "value") if rows else ("document", "mention")
         marked = counted(self.counts.total(), part) if self.counts else "nothing marked yet"
-        self.found = f"{counted(len(self.documents), whole)} with {marked}."
+        self.found = f"{counted(rows or len(self.documents), whole)} with {marked}."
         step = holder(column(Label(self.found), self.types, *more, grow=self.types, gap=12))
         heading = "the types and their ontologies" if self.counts else "what to look for"
         self.ask(step, heading, verb, action, self.types.take_keys)
@@ -175,7 +175,7 @@ class ImportSteps(Dialog):
 
     def _take(self, documents: list[Document], notices: Notices) -> None:
         self.documents, self._read_notices = documents, notices
-        self.counts = Counter(each.type for document in documents for each in document.mentions)
+        self.counts = type_counts(documents)
         # A list that lay in a folder is offered once, and the rest is read without it.
         if ids := [id for id in ids_without_abstracts(notices) if id not in self._offered]:
             self._offer_abstracts(ids, tuple)

@@ -34,7 +34,7 @@ class BulkList(TickList[BulkRow]):
         line.tick_box(ticked=number not in self.unticked)
         line.symbol("!" if row.doubtful else "", scheme.warning)
         line.text(percent(row.confidence), scheme.muted, at_end=True)
-        line.chip(f"×{len(row.mentions):,}", at_end=True)
+        line.chip(f"×{row.count:,}", at_end=True)
         line.cell(row.text, self.viewport().width() * 0.34)
         line.text("→", scheme.muted)
         line.text(" + ".join(row.labels), bold=True)
@@ -82,7 +82,7 @@ class BulkDialog(Dialog):
         self.context.clear()
         if chosen := self.list.highlighted:
             index = self._driver.session.index
-            state = index.states[chosen.mentions[0]]
+            state = index.project.in_first_cell(index.states[chosen.mentions[0]])
             before, text, after = excerpt(index.document(state.document), state)
             self.context.setText(f"In {state.document}: {before}[{text}]{after}")
 
@@ -97,7 +97,7 @@ class BulkDialog(Dialog):
     def _show_ticks(self) -> None:
         self.list.unticked = {n for n, each in enumerate(self._rows) if not self._is_ticked(each)}
         self.list.viewport().update()
-        mentions = sum(len(each.mentions) for each in filter(self._is_ticked, self._rows))
+        mentions = sum(each.count for each in filter(self._is_ticked, self._rows))
         self.primary.setText(f"Accept {counted(mentions, 'mention')}")
         self.primary.setEnabled(mentions > 0)
 

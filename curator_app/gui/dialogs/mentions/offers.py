@@ -73,7 +73,7 @@ class OfferList(TickList[Offer]):
         scheme, line = colours(), lines[0]
         line.tick_box(ticked=number in self.ticked)
         line.symbol("!" if row.doubt else "", scheme.warning)
-        line.chip(f"×{len(row.mentions):,}", at_end=True)
+        line.chip(f"×{row.count:,}", at_end=True)
         line.text(row.type, scheme.muted, small=True, at_end=True)
         line.cell(row.text, self.viewport().width() * 0.3)
         line.text("→", scheme.muted)
@@ -116,7 +116,7 @@ class OfferDialog(Dialog):
     def _tick(self, numbers: Sequence[int] | set[int]) -> None:
         self.list.ticked = set(numbers)
         self.list.viewport().update()
-        mentions = sum(len(self._offers[number].mentions) for number in numbers)
+        mentions = sum(self._offers[number].count for number in numbers)
         texts = counted(len(numbers), "text")
         self.primary.setText(f"Decide {counted(mentions, 'mention')} of {texts}")
         self.primary.setEnabled(mentions > 0)
@@ -125,6 +125,7 @@ class OfferDialog(Dialog):
         offer = self._offers[number]
         self.basis.setText(self.list.describe(offer))
         if state := self._index.states.get(offer.mentions[0]):
+            state = self._index.project.in_first_cell(state)
             before, text, after = excerpt(self._index.document(state.document), state)
             self.context.setText(f"In {state.document}: {before}[{text}]{after}")
 

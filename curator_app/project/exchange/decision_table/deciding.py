@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,14 @@ from curator_app.corpus.destinations import mark_replaceable
 from curator_app.corpus.formats.sheet import HEADER
 from curator_app.corpus.identifiers import split_ids, verdict
 from curator_app.corpus.model import Status
+from curator_app.corpus.sheets.model import Cell
 from curator_app.errors import InputError
-from curator_app.files.sources import open_sources
-from curator_app.files.tables import Row, read_table, row_of
+from curator_app.files.sources import Source, open_sources
+from curator_app.files.tables import Row, header_fields, read_table, row_of
 from curator_app.files.text import counted, excerpt
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
-from curator_app.project.decisions.differences import Edit
+from curator_app.project.decisions.cells import cell_edits
 from curator_app.project.decisions.links import LinkMaker, keep_labels
 from curator_app.project.decisions.log import ActionResult, Stamp, new_stamp, record
 from curator_app.project.decisions.verdicts import Verdict, with_verdict
@@ -25,17 +27,26 @@ from curator_app.project.exchange.decision_table.old_rows import TableHistory
 from curator_app.project.exchange.decision_table.rows import (
     COLUMNS,
     MentionIndex,
+    ValueIndex,
+    concept_cells,
     flag_in,
     match_in,
+    names_a_value,
     status_in,
 )
 from curator_app.project.ontologies.resolving import Resolver
-from curator_app.project.storage.mentions import Link, MentionState
+from curator_app.project.storage.mentions import (
+    Link,
+    MentionState,
+    Standing,
+    count_mentions,
+    standing_of,
+)
 from curator_app.project.storage.rankings import freeze
 from curator_app.project.storage.settings import note_inputs
 from curator_app.project.storage.store import Store
 
-_DECIDING = {"start", "spans", "concepts"}
+_DECIDING = {"start", "spans", "concepts", "value"}
 _MOST_DIGITS = 15
 _RECORDS = "the records"
 
@@ -45,17 +56,20 @@ class Decided:
     """What a table changed. As text, it is a sentence for the user."""
 
     rows: int
+    unchanged: int
     change: ActionResult
 
     def __str__(self) -> str:
         edits = [(self.change.before[id], after) for id, after in self.change.after.items()]
         verdicts = [(old, new) for old, new in edits if old.event != new.event]
         counts = {
-            "Decided": sum(not old.decided for old, _ in verdicts),
-            "Earlier decisions changed": sum(old.decided and new.decided for old, new in verdicts),
-            "Reopened": sum(not new.decided for _, new in verdicts),
-            "Only a flag or comment changed": len(edits) - len(verdicts),
-            "Unchanged": self.rows - len(edits),
+            "Decided": sum(old.rows for old, _ in verdicts if not old.decided),
+            "Earlier decisions changed": sum(
+                o.rows for o, n in verdicts if o.decided and n.decided
+            ),
+            "Reopened": sum(new.rows for _, new in verdicts if not new.decided),
+            "Only a flag or comment changed": sum(o.rows for o, n in edits if o.event == n.event),
+            "Unchanged": self.unchanged,
         }
         parts = [f"{what}: {n:,}." for what, n in counts.items() if n or what == "Decided"]
         return f"Read {counted(self.rows, 'row')}. {' '.join(parts)}"
@@ -66,7 +80,7 @@ def decide_from_table(
 ) -> Decided:
     """Apply a table's rows. One that would undo later work is skipped, and named in `notices`."""
     with open_sources(path) as sources:
-        rows = [row for source in sources for row in read_table(source, COLUMNS, ["document"])]
+        rows = [row for source in sources for row in _rows_in(source)]
     # A workbook may have a sheet of notes that names documents too.
     rows = [row for row in rows if row.positions.keys() & _DECIDING] or rows
     if not rows:
@@ -78,6 +92,12 @@ def decide_from_table(
     if not inputs and len(notices.items) == warned:  # a skipped row's edit is only in the table
         mark_replaceable(path)
     return decided
+
+
+def _rows_in(source: Source) -> list[Row]:
+    fields = header_fields(source, COLUMNS)
+    by_value = "value" in fields and fields.isdisjoint(("start", "spans"))
+    return read_table(source, COLUMNS, ["value" if by_value else "document"])
 
 
 def decide_from_records(
@@ -97,30 +117,72 @@ def _decide(
     progress: Progress,
 ) -> Decided:
     stamp = new_stamp(project)
-    index = MentionIndex(project)
-    states = [index.find(row) for row in rows]
-    history = TableHistory(project, name, rows, states)
-    reader = _RowReader(project, stamp, history, notices, progress)
-    edits: dict[str, Edit] = {}
-    said: dict[str, tuple[int, Verdict]] = {}
-    for row, state in zip(rows, states, strict=True):
+    index, resolver = cache(partial(MentionIndex, project)), Resolver(project, notices, progress)
+    named = list(_named(project, rows, index, resolver, notices))
+    history = TableHistory(project, name, rows, [state for _, state, _ in named])
+    reader = _RowReader(project, stamp, history, notices, resolver)
+    outcomes: dict[tuple[str, Cell | None], MentionState] = {}
+    said: dict[tuple[str, Cell | None], tuple[int, Verdict]] = {}
+    changing = set()
+    for row, state, cell in named:
         if wanted := reader.verdict(row, state):
-            line, earlier = said.setdefault(state.id, (row.line, wanted))
+            line, earlier = said.setdefault((state.id, cell), (row.line, wanted))
             if _key(earlier) != _key(wanted):
                 problem = f"line {line} decides {excerpt(state.text)} otherwise"
                 remedy = "Keep one row, with several concepts joined by |."
                 raise InputError(row.file, f"{problem}. {remedy}", row.line)
-        so_far = edits.get(state.id, (state, state))[1]
-        if (after := reader.applied(row, so_far, wanted)) != state:
-            edits[state.id] = state, after
-    decided = [after for _, after in edits.values() if after.decided and after.event == stamp.event]
+        so_far = outcomes.get((state.id, cell), state)
+        if (after := reader.applied(row, so_far, wanted)) != so_far:
+            changing.add((row.file, row.line))
+        if wanted or after != state:
+            outcomes[state.id, cell] = after
+    whole = {id: standing_of(after) for (id, cell), after in outcomes.items() if cell is None}
+    cells: dict[str, dict[Cell, Standing]] = {}
+    for (id, cell), after in outcomes.items():
+        if cell is not None:
+            cells.setdefault(id, {})[cell] = standing_of(after)
     with project.transaction():
+        edits = [(old, new) for old, new in cell_edits(project, whole, cells) if old != new]
+        decided = [new for _, new in edits if new.decided and new.event == stamp.event]
         keep_labels(project, [(state, state.links) for state in decided], {}, None)
         freeze(project, [state.id for state in decided], stamp.time, {})
         note_inputs(project, inputs)
-        summary = f"Changed {counted(len(edits), 'mention')} from {name}"
-        change = record(project, stamp, "decide", summary, edits.values(), {"table": name})
-        return Decided(len(rows), change)
+        summary = (
+            f"Changed {counted(count_mentions(new for _, new in edits), 'mention')} from {name}"
+        )
+        change = record(project, stamp, "decide", summary, edits, {"table": name})
+        return Decided(len(rows), len(rows) - len(changing), change)
+
+
+def _named(
+    project: Store,
+    rows: Sequence[Row],
+    index: Callable[[], MentionIndex],
+    resolver: Resolver,
+    notices: Notices,
+) -> Iterator[tuple[Row, MentionState, Cell | None]]:
+    """Each row with what it is about: a mention, a value, or one cell of a value."""
+
+    def fits(row: Row, type: str) -> bool:
+        ids = [id for cell in concept_cells(row) for id in split_ids(cell)]
+        known = (any(id in ontology for ontology in resolver.ontologies(type)) for id in ids)
+        return bool(ids) and all(known)
+
+    values, unknown = cache(partial(ValueIndex, project)), []
+    for row in rows:
+        if not names_a_value(row):
+            state = index().find(row)
+            yield row, state, index().cell_of(state) if state.is_value else None
+        elif states := values().find(row, partial(fits, row)):
+            yield from ((row, state, None) for state in states)
+        else:
+            unknown.append(row)
+    for row in unknown:
+        of_type = f" of the type {excerpt(row['type'])}" if row["type"] else ""
+        problem = f"no sheet of the project has the value {excerpt(row['value'])}{of_type}"
+        if len(unknown) == len(rows):
+            raise InputError(row.file, f"{problem}. `curator values` lists them.", row.line)
+        notices.set_aside(f"{problem}, so the row was skipped.", row.file, row.line)
 
 
 def _is_only_an_export(row: Row) -> bool:
@@ -141,12 +203,12 @@ class _RowReader:
         stamp: Stamp,
         history: TableHistory,
         notices: Notices,
-        progress: Progress,
+        resolver: Resolver,
     ) -> None:
         self.stamp = stamp
         self.history = history
         self.notices = notices
-        self.resolver = Resolver(project, notices, progress)
+        self.resolver = resolver
         self.maker = LinkMaker(project)
 
     def applied(self, row: Row, state: MentionState, wanted: Verdict | None) -> MentionState:
@@ -184,7 +246,7 @@ class _RowReader:
 
     def verdict(self, row: Row, state: MentionState) -> Verdict | None:
         """None where the row says nothing."""
-        if "concepts" not in row and "status" not in row:
+        if row.positions.keys().isdisjoint(("concepts", "id", "status")):
             raise InputError(row.file, 'has no column "concepts" or "status". Add or rename one.')
         status = status_in(row)
         concepts, nothing_fits = self._concepts(row, state)
@@ -217,7 +279,7 @@ class _RowReader:
         return tuple(link._replace(match=match) for link in links)
 
     def _concepts(self, row: Row, state: MentionState) -> tuple[tuple[str, ...], bool]:
-        cells = row.every("concepts")
+        cells = concept_cells(row)
         ids, nothing_fits = verdict(id for cell in cells for id in self._ids(cell, state))
         # An id that a new release has merged stays, as long as it is the decision itself.
         if set(ids) == set(state.concepts):

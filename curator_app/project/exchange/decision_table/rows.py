@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Callable
 from typing import get_args
 
 from curator_app.corpus.identifiers import parse_match
 from curator_app.corpus.model import Match, Span, Status
+from curator_app.corpus.sheets.model import Cell, column_at, place_of
 from curator_app.errors import InputError
 from curator_app.files.tables import Row
 from curator_app.files.text import excerpt
+from curator_app.project.exchange.values import sheet_values
+from curator_app.project.storage.cells import placed_mentions
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.store import Store
 
@@ -22,6 +26,8 @@ COLUMNS = {
     "spans": ("spans", "span", "offsets"),
     "type": ("type", "mention type", "entity type"),
     "concepts": ("concepts", "concept", "concept id", "concept ids"),
+    "value": ("value", "values"),
+    "id": ("id", "ids"),
     "status": ("status",),
     "match": ("match", "predicate", "predicate id"),
     "time": ("time",),
@@ -70,17 +76,57 @@ def flag_in(row: Row) -> bool:
     return _FLAGS[word]
 
 
+def names_a_value(row: Row) -> bool:
+    """Whether it gives a sheet's value in place of a mention's place."""
+    return "value" in row and not (row["document"] and (row["start"] or row["spans"]))
+
+
+def concept_cells(row: Row) -> list[str]:
+    """Beside `concepts`, or a status that has none, a column `id` is the user's own."""
+    is_own = "value" not in row and status_in(row) not in (None, "accepted")
+    return row.every("concepts" if "concepts" in row or is_own else "id")
+
+
+class ValueIndex:
+    """Finds the values that a row is about, in every sheet."""
+
+    def __init__(self, project: Store) -> None:
+        self._exactly: dict[str, list[MentionState]] = {}
+        self._loosely: dict[str, list[MentionState]] = {}
+        for (text, _), states in sheet_values(project).items():
+            # A cell that was decided otherwise than its value keeps its own decision.
+            usual = {state.verdict for state in states if state.is_value}
+            following = [s for s in states if not (s.decided and usual) or s.verdict in usual]
+            self._exactly.setdefault(text, []).extend(following)
+            self._loosely.setdefault(_loose(" ".join(text.split())), []).extend(following)
+
+    def find(self, row: Row, fits: Callable[[str], bool]) -> list[MentionState]:
+        """`fits` says whether the row's concepts are those of a type, should it name none."""
+        text = row["value"]
+        found = self._exactly.get(text) or self._loosely.get(_loose(" ".join(text.split())), [])
+        if row["type"]:
+            found = _of_type(found, row["type"])
+        types = sorted({state.type for state in found})
+        if types[1:] and not (types := list(filter(fits, types))):
+            problem = f"{excerpt(text)} is a value of several types"
+            raise InputError(row.file, f'{problem}. Say which in a column "type".', row.line)
+        return [state for state in found if state.type in types]
+
+
 class MentionIndex:
     """Finds the mention that a row is about."""
 
     def __init__(self, project: Store) -> None:
         self._by_document: dict[str, dict[Span, list[MentionState]]] = {}
         self._by_loose_id: dict[str, list[str]] = {}
-        for id in project.document_ids():
-            self._by_document[id] = {}
-            self._by_loose_id.setdefault(_loose(id), []).append(id)
-        for state in project.mentions():
-            self._by_document[state.document].setdefault((state.start, state.end), []).append(state)
+        self._row_texts: dict[str, str] = {}
+        for document, states in placed_mentions(project, project.mentions()):
+            by_bounds = self._by_document[document.id] = {}
+            self._by_loose_id.setdefault(_loose(document.id), []).append(document.id)
+            for state in states:
+                by_bounds.setdefault((state.start, state.end), []).append(state)
+            if document.cells:
+                self._row_texts[document.id] = document.text
         self._rows_found: Counter[str] = Counter()
 
     def find(self, row: Row) -> MentionState:
@@ -97,9 +143,7 @@ class MentionIndex:
             )
         types = " and ".join(sorted({state.type for state in found}))
         if row["type"]:
-            found = [each for each in found if each.type == row["type"]] or [
-                each for each in found if _folded(each.type) == _folded(row["type"])
-            ]
+            found = _of_type(found, row["type"])
         if not found:
             problem = f"the mention {place} has the type {types}, not {excerpt(row['type'])}"
             raise InputError(row.file, f"{problem}. Correct the row.", row.line)
@@ -111,6 +155,11 @@ class MentionIndex:
         # Mentions that coincide take their rows in turn, as they were exported.
         self._rows_found[found[0].id] += 1
         return found[min(self._rows_found[found[0].id], len(found)) - 1]
+
+    def cell_of(self, state: MentionState) -> Cell:
+        """For a value that `find` gave as the mention in a row."""
+        _, offset = column_at(self._row_texts[state.document], state.start)
+        return place_of(state.document)[1], offset
 
     def _document(self, row: Row) -> str:
         if row["document"] in self._by_document:
@@ -133,6 +182,11 @@ class MentionIndex:
             f"The nearest is {excerpt(near.text)}, from {near.start} to {near.end}; "
             "offsets count from 0 and leave out the end."
         )
+
+
+def _of_type(states: list[MentionState], type: str) -> list[MentionState]:
+    exactly = [state for state in states if state.type == type]
+    return exactly or [state for state in states if _folded(state.type) == _folded(type)]
 
 
 def _loose(document: str) -> str:

@@ -16,23 +16,23 @@ from curator_app.project.exchange.exporting.request import Exported, ExportReque
 from curator_app.project.exchange.exporting.unsettled import Unsettled
 from curator_app.project.exchange.input_files import input_paths
 from curator_app.project.ontologies.bindings import binding_for, list_bindings, ontology_of
+from curator_app.project.storage.cells import placed_mentions
 from curator_app.project.storage.concepts import KnownConcept, concepts_by_key
-from curator_app.project.storage.documents import stored_documents
 from curator_app.project.storage.mention_rows import mention_extras, reference_answers
-from curator_app.project.storage.mentions import Link, MentionState
+from curator_app.project.storage.mentions import Link, MentionState, count_mentions
 from curator_app.project.storage.rankings import frozen_rankings, stored_rankings
 from curator_app.project.storage.store import Store
 
 
 def export_documents(format: str, request: ExportRequest) -> Exported:
     """Write one of the corpus's `EXPORT_FORMATS`."""
-    project, everything, states = request.project, request.everything, request.mentions()
+    project, everything, states = request.project, request.everything, request.subjects()
     chosen = [state for state in states if everything or state.status == "accepted"]
     documents = exported_documents(
         project,
         states,
         format,
-        ids=request.documents(),
+        finished_only=request.finished_only,
         everything=everything,
         progress=request.progress,
     )
@@ -46,7 +46,8 @@ def export_documents(format: str, request: ExportRequest) -> Exported:
     )
     warn_of_doubts(chosen, request)
     _warn_of_format(chosen, documents, format, request)
-    return Exported(request.out, len(documents), len(chosen), len(states) - len(chosen))
+    written = count_mentions(chosen)
+    return Exported(request.out, len(documents), written, count_mentions(states) - written)
 
 
 def exported_documents(
@@ -54,27 +55,23 @@ def exported_documents(
     states: Sequence[MentionState],
     format: str,
     *,
-    ids: Sequence[str] | None = None,
+    finished_only: bool = False,
     everything: bool = False,
     progress: Progress = silent,
 ) -> list[Document]:
-    """All documents, or those of `ids`, as a writer takes them, with mentions from `states`."""
-    chosen: dict[str, list[MentionState]] = {}
-    withheld: dict[str, list[MentionState]] = {}
-    for state in states:
-        if everything or state.status == "accepted":
-            chosen.setdefault(state.document, []).append(state)
-        elif state.status != "not-an-entity":
-            withheld.setdefault(state.document, []).append(state)
-    exporter = _Exporter(project, format)
-    return [
-        replace(
-            each,
-            mentions=exporter.mentions(chosen.get(each.id, [])),
-            withheld=exporter.mentions(withheld.get(each.id, [])) if _has_relations(each) else (),
-        )
-        for each in tracked(stored_documents(project, ids), "Exporting", progress)
-    ]
+    """The papers and the sheets' rows as a writer takes them, with mentions from `states`."""
+    exporter = _Exporter(project, format, states)
+    placed = (
+        pair for pair in placed_mentions(project, states) if pair[0].finished >= finished_only
+    )
+    documents = []
+    for document, its in tracked(list(placed), "Exporting", progress):
+        chosen = [state for state in its if everything or state.status == "accepted"]
+        left = () if everything or not _has_relations(document) else its
+        withheld = [state for state in left if state.status in ("open", "no-concept")]
+        mentions = exporter.mentions(chosen)
+        documents.append(replace(document, mentions=mentions, withheld=exporter.mentions(withheld)))
+    return documents
 
 
 def _has_relations(document: Document) -> bool:
@@ -103,7 +100,7 @@ class ConceptLookup:
 
 
 class _Exporter:
-    def __init__(self, project: Store, format: str) -> None:
+    def __init__(self, project: Store, format: str, states: Sequence[MentionState]) -> None:
         self.project = project
         self.format = format
         self.concepts = ConceptLookup(project)
@@ -112,10 +109,20 @@ class _Exporter:
         self.links = cache(LinkMaker(project).links)
         self.extras = mention_extras(project)
         self.references = reference_answers(project)
+        values = [state for state in states if state.is_value]
+        fields = self._proposal_fields(values)
+        self._values = {
+            value.id: self._mention(value, fields.get(value.id, {})) for value in values
+        }
 
     def mentions(self, states: Sequence[MentionState]) -> tuple[Mention, ...]:
-        fields = self._proposal_fields(states) if self.format == "jsonl" and states else {}
-        return tuple(self._mention(state, fields.get(state.id, {})) for state in states)
+        fields = self._proposal_fields([state for state in states if not state.is_value])
+        return tuple(
+            replace(self._values[state.id], spans=state.spans)
+            if state.is_value
+            else self._mention(state, fields.get(state.id, {}))
+            for state in states
+        )
 
     def _mention(self, state: MentionState, link: dict[str, Any]) -> Mention:
         links = self.links(state.type, state.links if state.decided else self._undecided_ids(state))
@@ -158,6 +165,8 @@ class _Exporter:
         return tuple(id for id in state.given if id not in state.rejected)
 
     def _proposal_fields(self, states: Sequence[MentionState]) -> dict[str, dict[str, Any]]:
+        if self.format != "jsonl" or not states:
+            return {}
         shown = stored_rankings(self.project, (state.id for state in states))
         shown |= frozen_rankings(self.project, (state.id for state in states if state.decided))
         return {
@@ -171,14 +180,14 @@ class _Exporter:
 
 def warn_of_doubts(states: Sequence[MentionState], request: ExportRequest) -> None:
     """Say that the export holds decisions that are marked as unsettled."""
-    _warn(sum(1 for s in states if request.unsettled.why(s)), "marked as unsettled", request)
+    _warn(sum(s.rows for s in states if request.unsettled.why(s)), "marked as unsettled", request)
 
 
 def _warn_of_format(
     states: Sequence[MentionState], documents: list[Document], format: str, request: ExportRequest
 ) -> None:
     """Where the file makes a mention look surer than it is."""
-    mixed = sum(len({link.match for link in state.links}) > 1 for state in states)
+    mixed = sum(s.rows for s in states if len({link.match for link in s.links}) > 1)
     _warn(
         mixed, "whose concepts match in different ways, with the first one's match alone", request
     )
@@ -186,7 +195,7 @@ def _warn_of_format(
         curations = [m.curation for document in documents for m in document.mentions if m.concepts]
         suggested = sum(each is not None and each.status == "open" for each in curations)
         _warn(suggested, "still open, with the ids that their files suggested", request)
-        unaudited = sum(state.how == "bulk" and state.unchecked for state in states)
+        unaudited = sum(s.rows for s in states if s.how == "bulk" and s.unchecked)
         _warn(unaudited, "accepted in bulk and not checked one by one", request)
 
 

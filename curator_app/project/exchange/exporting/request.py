@@ -16,6 +16,7 @@ from curator_app.notices import Notices
 from curator_app.progress import Progress
 from curator_app.project.exchange.exporting.unsettled import Unsettled
 from curator_app.project.exchange.input_files import input_paths
+from curator_app.project.storage.cells import cell_mentions
 from curator_app.project.storage.documents import document_states
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.store import Store
@@ -69,14 +70,16 @@ class ExportRequest:
 
     @cached_property
     def _as_stored(self) -> list[MentionState]:
-        wanted = set(self.documents())
+        wanted = set(self._documents())
         return [state for state in self.project.mentions() if state.document in wanted]
 
     def count_withheld(self) -> int:
         """How many mentions go out as open, because their decisions are unsettled."""
-        return 0 if self.everything else sum(1 for s in self._as_stored if self.unsettled.why(s))
+        return (
+            0 if self.everything else sum(s.rows for s in self._as_stored if self.unsettled.why(s))
+        )
 
-    def documents(self) -> list[str]:
+    def _documents(self) -> list[str]:
         """The ids of the documents to export, in the order of import."""
         if not self.finished_only:
             return self.project.document_ids()
@@ -85,8 +88,8 @@ class ExportRequest:
             return finished
         raise CuratorError("No document is finished yet. Finish some, or export them all.")
 
-    def mentions(self) -> list[MentionState]:
-        """Every mention of those documents, in reading order. An unsettled one counts as open."""
+    def subjects(self) -> list[MentionState]:
+        """The mentions and values to export, in reading order. An unsettled one counts as open."""
         return (
             self._as_stored
             if self.everything
@@ -96,6 +99,10 @@ class ExportRequest:
     def file(self, path: Path) -> AbstractContextManager[Path]:
         """Where to write what then becomes `path`, unless that would destroy something."""
         return exported_file(path, map(str, input_paths(self.project)), self.overwrite)
+
+    def mentions(self) -> list[MentionState]:
+        """The same, with a mention for each cell in place of a value."""
+        return cell_mentions(self.project, self.subjects())
 
     def write_table(self, header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:
         """Write `out` whole or not at all, as the kind of table that its ending names."""

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import count
+from itertools import count, repeat
+from operator import itemgetter
 from pathlib import Path
 
 from curator_app.corpus.destinations import STANDARD_OUTPUT, WouldOverwrite, check_file
 from curator_app.corpus.model import Status
 from curator_app.corpus.sheets.grids import TABLE_SUFFIXES
-from curator_app.corpus.sheets.model import Sheet, Table, column_at, place_of
-from curator_app.corpus.sheets.writer import AddedCells, given_back, is_excel
+from curator_app.corpus.sheets.model import NewColumns, Sheet, Table, column_at, place_of
+from curator_app.corpus.sheets.writer import given_back, is_excel
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.progress import tracked
@@ -19,17 +21,22 @@ from curator_app.project.exchange.exporting.documents import ConceptLookup, warn
 from curator_app.project.exchange.exporting.request import Exported, ExportRequest
 from curator_app.project.exchange.exporting.unsettled import Unsettled
 from curator_app.project.exchange.input_files import input_paths
+from curator_app.project.storage.cells import cells_of
 from curator_app.project.storage.documents import document_texts
-from curator_app.project.storage.mentions import Link, MentionState
-from curator_app.project.storage.sheets import present_sheets, row_ids, stored_sheets
+from curator_app.project.storage.mentions import Link, MentionState, count_mentions
+from curator_app.project.storage.sheet_rows import row_counts, sheet_documents
+from curator_app.project.storage.sheets import present_sheets, stored_sheets
 from curator_app.project.storage.store import Store
 
 _APPENDED = ("id", "label", "match")
 _WITHOUT_CONCEPT = {"no-concept": "no concept", "not-an-entity": "not an entity"}
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 
-_Cell = tuple[tuple[Status, tuple[Link, ...], str], ...]
-"""The verdict on each of a cell's values, and why it is unsettled if it is."""
+_Verdict = tuple[Status, tuple[Link, ...], str]
+"""With why it is unsettled, if it is."""
+_Cell = tuple[_Verdict, ...]
+"""The verdict on each of a cell's values."""
+_Column = dict[int, _Cell]
 
 
 class _GivenBack(Exported):
@@ -48,25 +55,25 @@ def sheet_suffix(project: Store) -> str:
 def export_sheets(request: ExportRequest) -> Exported:
     """Every row and cell stays as it was typed, whatever is decided so far."""
     project = request.project
-    rows = row_ids(project)
-    with_rows = {place_of(id)[0] for id in rows}
-    sheets = [s for s in stored_sheets(project) if any(t.id in with_rows for t in s.tables)]
+    rows = row_counts(project)
+    sheets = [s for s in stored_sheets(project) if any(table.id in rows for table in s.tables)]
     paths = _destinations(sheets, request.out)
     inputs = list(map(str, input_paths(project)))
     for path in paths:
         check_file(path, inputs, request.overwrite)
-    states = [state for state in request.mentions() if state.document in rows]
-    cells, filler = _cells(project, states), _Filler(project)
+    in_sheets = sheet_documents(project)
+    states = [state for state in request.subjects() if state.document in in_sheets]
+    columns, filler = _columns(project, states), _Filler(project)
     for sheet, path in zip(tracked(sheets, "Exporting", request.progress), paths, strict=True):
-        tables = (table for table in sheet.tables if table.id in with_rows)
-        added = {table.id: filler.added(table, cells.get(table.id, {})) for table in tables}
+        tables = (table for table in sheet.tables if table.id in rows)
+        added = [filler.added(table, columns.get(table.id, {})) for table in tables]
         _write(
             given_back(sheet, added, request.notices), path, request, one_of_several=len(paths) > 1
         )
     warn_of_doubts(states, request)
-    accepted = sum(state.status == "accepted" for state in states)
-    still_open = sum(not state.decided for state in states)
-    return _GivenBack(request.out, len(rows), accepted, still_open)
+    accepted = count_mentions(state for state in states if state.status == "accepted")
+    still_open = count_mentions(state for state in states if not state.decided)
+    return _GivenBack(request.out, sum(rows.values()), accepted, still_open)
 
 
 def _write(content: bytes, path: Path, request: ExportRequest, *, one_of_several: bool) -> None:
@@ -110,19 +117,40 @@ def _destinations(sheets: Sequence[Sheet], out: Path) -> list[Path]:
     return [out / name for name in names.values()]
 
 
-def _cells(
-    project: Store, states: Sequence[MentionState]
-) -> dict[str, dict[int, dict[int, _Cell]]]:
-    """By table, column and row."""
-    texts = document_texts(project, {state.document for state in states})
-    cells: dict[str, dict[int, dict[int, _Cell]]] = {}
+def _columns(project: Store, states: Sequence[MentionState]) -> dict[str, dict[int, _Column]]:
+    """By table and position."""
+    cells = cells_of(project, (state.id for state in states if state.is_value))
+    texts = document_texts(project, {state.document for state in states if not state.is_value})
     unsettled = Unsettled(project)
+    placed: dict[tuple[str, int], list[tuple[int, int, _Verdict]]] = defaultdict(list)
     for state in states:
-        table, row = place_of(state.document)
-        position = column_at(texts[state.document], state.start)
-        column = cells.setdefault(table, {}).setdefault(position, {})
-        column[row] = (*column.get(row, ()), (state.status, state.links, unsettled.why(state)))
-    return cells
+        verdict = (state.status, state.links, unsettled.why(state))
+        if state.is_value:
+            column = placed[state.document, state.column_number]
+            column += ((row, offset, verdict) for row, offset in cells.pop(state.id))
+        else:
+            table, row = place_of(state.document)
+            position, offset = column_at(texts[state.document], state.start)
+            placed[table, position].append((row, offset, verdict))
+    columns: dict[str, dict[int, _Column]] = defaultdict(dict)
+    for (table, position), verdicts in placed.items():
+        by_row = columns[table][position] = {}
+        for row, _, verdict in sorted(verdicts, key=itemgetter(1)):
+            by_row[row] = (*by_row.get(row, ()), verdict)
+    return columns
+
+
+def _names(table: Table, position: int) -> list[str]:
+    """Those of a sheet that was given back before are used again, but no column of the user's."""
+    header = {name.casefold(): name for name in table.header}
+    mapped = {table.header[at] for at in table.chosen}
+    for number in count(1):
+        ending = f" ({number})" if number > 1 else ""
+        names = [f"{table.header[position]} {what}{ending}" for what in _APPENDED]
+        taken = [header[name.casefold()] for name in names if name.casefold() in header]
+        if not taken or (taken[1:] and set(taken) <= set(names) - mapped):
+            break
+    return names
 
 
 class _Filler:
@@ -130,17 +158,16 @@ class _Filler:
         self._concepts = ConceptLookup(project)
         self._texts = cache(self._spelt)
 
-    def added(self, table: Table, cells: Mapping[int, Mapping[int, _Cell]]) -> AddedCells:
-        """A column whose import was undone has no mentions, and gets nothing."""
-        chosen = (each for each in table.chosen if each in cells or each in table.blank)
-        positions = list(dict.fromkeys((*chosen, *sorted(cells)))) or table.chosen
-        columns = [cells.get(position, {}) for position in positions]
-        added = {
-            row: [text for column in columns for text in self._texts(column.get(row, ()))]
-            for row in set().union(*columns)
-        }
-        names = [f"{table.header[at]} {what}" for at in positions for what in _APPENDED]
-        return {**added, table.header_row: names}
+    def added(self, table: Table, columns: Mapping[int, _Column]) -> NewColumns:
+        """A column whose import was undone has no values, and gets nothing."""
+        chosen = (at for at in table.chosen if at in columns or at in table.blank)
+        positions = list(dict.fromkeys((*chosen, *sorted(columns)))) or table.chosen
+        filled = [columns.get(position, {}) for position in positions]
+        rows = sorted(set().union(*filled))
+        texts = (map(self._texts, map(column.get, rows, repeat(()))) for column in filled)
+        added = {row: sum(cells, ()) for row, *cells in zip(rows, *texts, strict=True)}
+        names = tuple(name for position in positions for name in _names(table, position))
+        return NewColumns(table, {**added, table.header_row: names})
 
     def _spelt(self, cell: _Cell) -> tuple[str, ...]:
         """A cell's values keep their places, so the second id belongs to the second value."""

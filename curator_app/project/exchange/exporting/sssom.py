@@ -14,7 +14,8 @@ from curator_app.project.exchange.exporting.documents import ConceptLookup, warn
 from curator_app.project.exchange.exporting.request import Exported, ExportRequest
 from curator_app.project.exchange.exporting.unsettled import Unsettled
 from curator_app.project.storage.bindings import binding_for, list_bindings
-from curator_app.project.storage.mentions import Link, MentionState
+from curator_app.project.storage.cells import Holders
+from curator_app.project.storage.mentions import Link, MentionState, count_mentions
 from curator_app.project.storage.store import Store
 
 # A row whose mentions were decided in several ways takes the first of these that it has.
@@ -38,7 +39,7 @@ class _Statement(NamedTuple):
 
 def export_sssom(request: ExportRequest) -> Exported:
     """With `everything`, also the rejected concepts and the texts for which no term was found."""
-    states = request.mentions()
+    states = request.subjects()
     maker = _MappingMaker(request.project)
     statements: dict[_Statement, list[MentionState]] = {}
     for state in states:
@@ -60,8 +61,9 @@ def export_sssom(request: ExportRequest) -> Exported:
         request.notices.note(note, request.out)
     written = list({state.id: state for made in stand.values() for state in made}.values())
     warn_of_doubts(written, request)
-    documents = len({state.document for state in written})
-    return Exported(request.out, documents, len(written), len(states) - len(written), len(mappings))
+    documents = len(Holders(request.project, written).of(written))
+    mentions, total = count_mentions(written), count_mentions(states)
+    return Exported(request.out, documents, mentions, total - mentions, len(mappings))
 
 
 class _MappingMaker:
@@ -113,5 +115,9 @@ def _way(state: MentionState) -> str:
 
 def _matches(statement: _Statement, states: Sequence[MentionState]) -> list[Match]:
     """The commonest first."""
-    links = (link for state in states for link in state.links if link.id == statement.concept)
-    return [match for match, _ in Counter(link.match for link in links).most_common()]
+    matches: Counter[Match] = Counter()
+    for state in states:
+        matches.update(
+            {link.match: state.rows for link in state.links if link.id == statement.concept}
+        )
+    return [match for match, _ in matches.most_common()]

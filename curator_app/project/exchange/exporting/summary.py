@@ -11,8 +11,8 @@ from curator_app.progress import tracked
 from curator_app.project.exchange.exporting.documents import ConceptLookup, warn_of_doubts
 from curator_app.project.exchange.exporting.request import Exported, ExportRequest
 from curator_app.project.storage.concepts import KnownConcept
-from curator_app.project.storage.documents import stored_documents
 from curator_app.project.storage.mentions import Link, MentionState
+from curator_app.project.storage.sheet_rows import documents_or_rows
 
 HEADER = (
     "document", "title", "type", "concept", "label", "mentions", "match", "texts", "sections",
@@ -43,7 +43,7 @@ def export_summary(request: ExportRequest) -> Exported:
         for link in state.links:
             of_document = uses.setdefault(state.document, {})
             of_document.setdefault(concepts.of(link), []).append((state, link))
-    documents = stored_documents(request.project, uses)
+    documents = documents_or_rows(request.project, uses)
     rows = [
         _row(document, concept, used) + ([_doubts(used, request)] if request.everything else [])
         for document in tracked(documents, "Exporting", request.progress)

@@ -12,7 +12,6 @@ from curator_app.project.exchange.exporting.request import Exported, ExportReque
 from curator_app.project.exchange.exporting.summary import sentence_around
 from curator_app.project.ontologies.term_requests import pending_terms
 from curator_app.project.storage.bindings import list_bindings
-from curator_app.project.storage.documents import stored_documents
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.requested_terms import RequestedTerm
 from curator_app.project.storage.store import Store
@@ -94,7 +93,7 @@ def _examples(project: Store, states: Sequence[MentionState]) -> list[str]:
         seen[state.document] += 1
     examples: dict[str, str] = {}
     for state in sorted(states, key=lambda state: turns[state.id])[: 10 * MOST_EXAMPLES]:
-        (document,) = stored_documents(project, [state.document])
+        document = project.document(state.document)
         pmid, doi = document.citation.pmid, document.citation.doi
         source = f"PMID:{pmid}" if pmid else f"doi:{doi}" if doi else document.id
         sentence = state.text if document.cells else sentence_around(document.text, state)

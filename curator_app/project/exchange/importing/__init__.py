@@ -8,14 +8,14 @@ from typing import get_args
 
 from curator_app.collector import collector_paused
 from curator_app.corpus.model import Document
-from curator_app.corpus.sheets.model import sheets_of
+from curator_app.corpus.sheets.model import ReadTable
 from curator_app.errors import CuratorError
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent, tracked
 from curator_app.project.exchange.importing.plan import IdsAre, ImportPlan
 from curator_app.project.exchange.importing.result import Imported
+from curator_app.project.exchange.importing.sheets import import_tables
 from curator_app.project.storage.settings import note_inputs
-from curator_app.project.storage.sheets import save_sheets
 from curator_app.project.storage.store import Store
 
 __all__ = ["IdsAre", "Imported", "import_documents", "import_paths"]
@@ -71,12 +71,15 @@ def import_documents(
     """
     if ids_are not in get_args(IdsAre):
         raise CuratorError(f"Ids can be imported as {', '.join(get_args(IdsAre))}; not {ids_are}.")
+    if tables := [document for document in documents if isinstance(document, ReadTable)]:
+        with project.transaction():
+            note_inputs(project, inputs)
+            return import_tables(project, tables, undoable=undoable, notices=notices or Notices())
     plan = ImportPlan(project, documents, ids_are, keep_both, notices or Notices(), progress)
     for document in tracked(documents, "Checking documents", progress):
         plan.add(document)
     plan.resolver.report_unknown()
     with project.transaction():
         plan.write(undoable)
-        save_sheets(project, sheets_of(documents))
         note_inputs(project, inputs)
     return plan.result

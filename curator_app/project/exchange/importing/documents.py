@@ -64,7 +64,7 @@ class DocumentPlan:
         self._result = result
         self._notices = notices
         self._papers = PaperIndex(project)
-        self._full_path = cache(_full_path)
+        self._full_path = cache(full_path)
         self._documents: dict[str, Document] = {}
         self._load(ids)
         absent = (id for id in self._documents if not self.stored[id].present)
@@ -309,7 +309,7 @@ def _made_whole(document: Document, text: str) -> Document:
     return replace(document, text=text, mentions=tuple(mentions))
 
 
-def _full_path(source: str) -> str:
+def full_path(source: str) -> str:
     """A source that names a service, and no file, stays as it is."""
     if not source or not (Path(source).is_absolute() or Path(source).exists()):
         return source

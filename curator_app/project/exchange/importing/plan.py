@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from curator_app.corpus.formats.standoff.writer import split_at_line_breaks
 from curator_app.corpus.model import Document, Mention
-from curator_app.corpus.sheets.model import column_at
 from curator_app.files.text import counted, excerpt
 from curator_app.notices import Notices
 from curator_app.progress import Progress
@@ -59,14 +58,11 @@ class ImportPlan:
         self._new_references: dict[str, tuple[str, ...]] = {}
         self._validated: dict[str, tuple[Verdict, Mention]] = {}
         self._links: set[Link] = set()
-        self._columns_kept: set[tuple[str, int]] = set()
 
     def add(self, document: Document) -> None:
         """Plan for one document of the files."""
         if placed := self._documents.place(document):
-            is_known_row = placed.held is not None and bool(document.cells)
-            new = self._less_mapped_cells(placed.document) if is_known_row else placed.document
-            self._take_mentions(new, placed.held)
+            self._take_mentions(placed.document, placed.held)
             self._carry(placed.document, placed.carried)
 
     def write(self, undoable: bool) -> None:
@@ -106,25 +102,6 @@ class ImportPlan:
         freeze(project, list(self._validated), stamp.time, {})
         summary = f"Imported {counted(len(edits), 'validated mention')}"
         record(project, stamp, "import", summary, edits, {"as": self._ids_are})
-
-    def _less_mapped_cells(self, row: Document) -> Document:
-        """A cell that has values gets no second set, under another type or split another way."""
-        stored = [each for each in self._documents.states[row.id] if each.present]
-        mapped = {column_at(row.text, each.start) for each in stored}
-        same = {(each.spans, each.type) for each in stored}
-        kept = []
-        for mention in row.mentions:
-            column = column_at(row.text, mention.start)
-            if column not in mapped or (mention.spans, mention.type) in same:
-                kept.append(mention)
-            elif (row.source, column) not in self._columns_kept:
-                self._columns_kept.add((row.source, column))
-                self._notices.set_aside(
-                    f"the column {excerpt(list(row.cells)[column])} keeps the type and the values "
-                    "that it has. To read it another way, undo its import first.",
-                    row.source,
-                )
-        return replace(row, mentions=tuple(kept))
 
     def _carry(self, document: Document, mentions: Sequence[Mention]) -> None:
         """Bring over the suggestions of a replaced text, where the new file has none."""

@@ -16,7 +16,7 @@ from curator_app.project.storage import events
 from curator_app.project.storage.documents import document_states
 from curator_app.project.storage.events import HAND_OVER
 from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.sheets import row_ids
+from curator_app.project.storage.sheet_rows import sheet_documents
 from curator_app.project.storage.store import Store
 from curator_app.project.storage.values import to_json
 
@@ -31,7 +31,7 @@ def independent_work(
 
     Spans can be compared only in the documents that are `alike` in both copies.
     """
-    shares, rows = read_shares(other.copy), row_ids(other.copy)
+    shares, rows = read_shares(other.copy), sheet_documents(other.copy)
     new = [
         (ours, theirs)
         for ours, theirs in touched

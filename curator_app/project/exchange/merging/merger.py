@@ -38,16 +38,17 @@ from curator_app.project.exchange.merging.revisions import review_revisions
 from curator_app.project.exchange.merging.timeline import Timeline
 from curator_app.project.exchange.merging.translation import Translation
 from curator_app.project.storage import events, mention_rows
+from curator_app.project.storage.apart import align_sheets
 from curator_app.project.storage.bindings import list_bindings
 from curator_app.project.storage.concepts import concepts_by_key, save_concepts
 from curator_app.project.storage.documents import document_states
 from curator_app.project.storage.grouping import regroup
-from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.mentions import MentionState, count_mentions
 from curator_app.project.storage.rankings import copy_frozen_rankings
 from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.revisions import REVISED, revises
 from curator_app.project.storage.settings import note_inputs
-from curator_app.project.storage.sheets import copy_sheets
+from curator_app.project.storage.sheet_rows import count_documents
 from curator_app.project.storage.store import Store
 from curator_app.project.storage.subjects import KINDS, Kind
 
@@ -123,7 +124,7 @@ def disagreements(project: Store) -> list[MentionState]:
 
 class _Merger:
     def __init__(self, project: Store, copy: Store, notices: Notices) -> None:
-        copy_sheets(copy, project)
+        align_sheets(copy, project)
         self.project, self.notices = project, notices
         self.timeline = Timeline(events.all_events(project))
         self.other = OtherCopy(copy, self.timeline.events)
@@ -159,14 +160,14 @@ class _Merger:
             for id, after in change.after.items()
             if after.present and after.document in present
         ]
-        came = sum(
-            new.present and not old.present for old, new in edits if not hasattr(new, "document")
-        )
+        came = [
+            n.id for o, n in edits if n.present and not o.present and not hasattr(n, "document")
+        ]
         return Merged(
-            came - len(given_up),
-            sum(not before.present for before, _ in shown),
-            sum(after.decided and not before.decided for before, after in shown),
-            len(disagreements(project)),
+            count_documents(project, came) - len(given_up),
+            count_mentions(after for before, after in shown if not before.present),
+            count_mentions(new for old, new in shown if new.decided and not old.decided),
+            count_mentions(disagreements(project)),
             agreement(project, other.events),
             None,
             replace(change, needs_reload=change.needs_reload or bool(given_up)),

@@ -33,7 +33,7 @@ from curator_app.project.storage.bindings import Binding, binding_for, list_bind
 from curator_app.project.storage.concepts import concepts_by_key
 from curator_app.project.storage.file.database import is_project
 from curator_app.project.storage.grouping import meanings_in
-from curator_app.project.storage.mentions import Link
+from curator_app.project.storage.mentions import Link, tally
 from curator_app.project.storage.settings import method_choice
 from curator_app.project.storage.store import Store
 
@@ -154,8 +154,8 @@ def _decisions_at(path: Path, notices: Notices) -> Counter[_Decision]:
 def _decisions_in(project: Store) -> Counter[_Decision]:
     """A bulk accept that nobody checked is the method's guess: no precedent, for or against."""
     concepts, bindings = concepts_by_key(project), list_bindings(project)
-    alike = Counter(
-        (s.type, meaning_key(s.meaning, s.text), s.meaning_text, s.status, s.links, s.disputes)
+    alike = tally(
+        ((s.type, meaning_key(s.meaning, s.text), s.meaning_text, s.status, s.links, s.disputes), s)
         for s in project.mentions()
         if s.decided and (s.disputes or not (s.how == "bulk" and s.unchecked))
     )

@@ -15,8 +15,8 @@ from curator_app.project.decisions.shares import own_open_mentions
 from curator_app.project.decisions.verdicts import Verdict, held_back
 from curator_app.project.ontologies.bindings import ontology_of
 from curator_app.project.storage.bindings import Binding, bindings_for, list_bindings
-from curator_app.project.storage.mentions import MentionState
-from curator_app.project.storage.sheets import row_ids
+from curator_app.project.storage.mentions import MentionState, count_mentions
+from curator_app.project.storage.sheet_rows import sheet_documents
 from curator_app.project.storage.store import Store
 
 _LONGEST_ACRONYM = 6
@@ -41,7 +41,7 @@ class OpenTexts:
     def __init__(self, project: Store) -> None:
         self._project = project
         self._bindings_for = cache(partial(bindings_for, list_bindings(project)))
-        self._rows = row_ids(project)
+        self._rows = sheet_documents(project)
         self._names_in = cache(self._exact_names)
         by_type: dict[tuple[str, str], list[MentionState]] = {}
         for state in own_open_mentions(project):
@@ -76,7 +76,16 @@ class OpenTexts:
                 by_doubt.setdefault(doubt, []).append(state)
         for doubt, states in by_doubt.items():
             first, ids = states[0], tuple(state.id for state in states)
-            yield Offer(first.meaning_text, first.type, verdict, tuple(labels), basis, ids, doubt)
+            yield Offer(
+                first.meaning_text,
+                first.type,
+                verdict,
+                tuple(labels),
+                basis,
+                ids,
+                count_mentions(states),
+                doubt,
+            )
 
     def _doubt(self, state: MentionState, concepts: Sequence[str]) -> str:
         if state.given and set(state.given) != set(concepts):
@@ -114,4 +123,4 @@ class OpenTexts:
 
 def in_order(offers: Iterable[Offer]) -> list[Offer]:
     """The doubtful ones first, and then by how many mentions they decide."""
-    return sorted(offers, key=lambda offer: (not offer.doubt, -len(offer.mentions)))
+    return sorted(offers, key=lambda offer: (not offer.doubt, -offer.count))

@@ -117,8 +117,9 @@ def is_due(project: Path) -> bool:
 def _describe(project: Path, reason: Reason, db: Database) -> Backup:
     require_known_version(db, project)
     now = datetime.now(UTC)
+    cells = "rows" if "rows" in db["mentions"].columns_dict else "1"  # before the third format
     (decided,) = db.execute(
-        "SELECT count(*) FROM mentions WHERE present AND status != 'open'"
+        f"SELECT ifnull(sum({cells}), 0) FROM mentions WHERE present AND status != 'open'"
     ).fetchone()
     path = backup_folder(project) / f"{now.strftime(_TIME)}_{reason}_{decided}.curator"
     return Backup(path, now, reason, decided)

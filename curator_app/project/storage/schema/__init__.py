@@ -6,10 +6,17 @@ A released migration is never edited: add another, and a file of that format und
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sqlite_utils import Database, Migrations
 
-from curator_app.project.storage.schema import first_format, second_format, third_format
+from curator_app.project.storage.schema import (
+    first_format,
+    second_format,
+    sheet_conversion,
+    third_format,
+)
 from curator_app.project.storage.schema.conversion import convert_first_format
 
 APPLICATION_ID = int.from_bytes(b"CURA")
@@ -38,12 +45,8 @@ def second_version(db: Database) -> None:
     for table in _REPLACED_TABLES:
         db.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
     _create(db, second_format.TABLES)
-    try:
+    with _stored_values():
         convert_first_format(db)
-    except (ValueError, TypeError, LookupError, sqlite3.IntegrityError) as error:
-        damage = sqlite3.DatabaseError("a stored value cannot be read")
-        damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
-        raise damage from error
     for table in _REPLACED_TABLES:
         db.execute(f"DROP TABLE old_{table}")
 
@@ -55,7 +58,21 @@ def third_version(db: Database) -> None:
         db.execute(f"DROP TRIGGER {table}_are_not_changed")
         db.execute(f"DROP TRIGGER {table}_are_not_deleted")
     _create(db, third_format.TABLES)
+    _create(db, sheet_conversion.TABLES)
+    with _stored_values():
+        sheet_conversion.convert_sheets(db)
     _create(db, third_format.GUARDS)
+
+
+@contextmanager
+def _stored_values() -> Iterator[None]:
+    """One that a conversion cannot read means that the file is damaged."""
+    try:
+        yield
+    except (ValueError, TypeError, LookupError, sqlite3.IntegrityError) as error:
+        damage = sqlite3.DatabaseError("a stored value cannot be read")
+        damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+        raise damage from error
 
 
 def _create(db: Database, statements: str) -> None:
