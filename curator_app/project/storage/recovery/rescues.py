@@ -49,9 +49,10 @@ def unmerged(project: Path) -> list[Path]:
 
 def stop_reminding(project: Path, other: Path) -> None:
     """Mention `other` no more, if it is one of the project's rescues."""
-    for reminder in _reminders_of(project, other):
-        with suppress(OSError):
-            reminder.unlink()
+    for reminder, rescue in _reminders(project).items():
+        if other.resolve() in (rescue.resolve(), reminder.with_suffix(".curator").resolve()):
+            with suppress(OSError):
+                reminder.unlink()
 
 
 def how_to_merge(project: Path, rescue: Path) -> str:
@@ -68,14 +69,6 @@ def _free_name(project: Path, time: datetime) -> Path:
         f"{project.stem[:60]}-rescued-{time:%Y-%m-%d-%H%M}{ending}.curator" for ending in endings
     )
     return next(path for path in map(project.with_name, names) if not path.exists())
-
-
-def _reminders_of(project: Path, other: Path) -> list[Path]:
-    return [
-        reminder
-        for reminder, rescue in _reminders(project).items()
-        if other.resolve() in (rescue.resolve(), reminder.with_suffix(".curator").resolve())
-    ]
 
 
 def _reminders(project: Path) -> dict[Path, Path]:
