@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from curator_app.corpus.model import Curation, Document, Mention, Span, Status
+from curator_app.corpus.model import Curation, Document, Mention, Relation, Span, Statement, Status
 
 if TYPE_CHECKING:
     from curator_app.corpus.destinations import WouldOverwrite
@@ -15,7 +15,9 @@ __all__ = [
     "Curation",
     "Document",
     "Mention",
+    "Relation",
     "Span",
+    "Statement",
     "Status",
     "WouldOverwrite",
     "read_documents",

@@ -75,6 +75,40 @@ class Mention:
 
 
 @dataclass(frozen=True)
+class Relation:
+    """A way in which two concepts can be related, such as "lives in"."""
+
+    name: str
+    joins: tuple[tuple[str, str], ...]
+    """The pairs of types that it joins: the subject's, then the object's."""
+    id: str = ""
+    symmetric: bool = False
+    """It says the same with its subject and object exchanged."""
+
+    def allows(self, subject_type: str, object_type: str) -> bool:
+        """Whether it joins these types, in this order."""
+        return (subject_type, object_type) in self.joins or (
+            self.symmetric and (object_type, subject_type) in self.joins
+        )
+
+
+@dataclass(frozen=True)
+class Statement:
+    """That a document says how two concepts are related, or that they are not."""
+
+    relation: str
+    subject: str
+    """A concept's id, as the document's mentions have it."""
+    object: str
+    subject_type: str = ""
+    """Empty if no mention in the document has the concept."""
+    object_type: str = ""
+    negated: bool = False
+    evidence: tuple[Span, ...] = ()
+    """The stretches of text that say so. Some files name none."""
+
+
+@dataclass(frozen=True)
 class Citation:
     """What identifies a paper. Anything unknown is empty."""
 
@@ -107,7 +141,7 @@ class Document:
     source: str = field(default="", compare=False)
     """The file it was read from, for messages."""
     extras: dict[str, Any] = field(default_factory=dict, compare=False)
-    """JSON values, by format name: relations, notes, passages, infons."""
+    """JSON values, by format name: notes, passages, infons, and how relations were spelt."""
     pieced: bool = field(default=False, compare=False)
     """Its file shows only parts of the text, so white space stands for the rest."""
     citation: Citation = field(default=Citation(), compare=False)
@@ -121,6 +155,9 @@ class Document:
     """A curator has read it through, so what is not marked in it is no mention."""
     withheld: tuple[Mention, ...] = field(default=(), compare=False)
     """In an export, the mentions that are left out. A relation's id depends on them too."""
+    statements: tuple[Statement, ...] = field(default=(), compare=False)
+    denied: tuple[Statement, ...] = field(default=(), compare=False)
+    """Statements known to be wrong here, or that an export leaves out."""
 
     def covering_sections(self) -> tuple[Section, ...]:
         """Its sections, or one of the kind `body` where its file did not divide the text."""

@@ -16,6 +16,7 @@ from curator_app.corpus.formats.bioc import xml_format as bioc_xml
 from curator_app.corpus.formats.pubtator import reader as pubtator
 from curator_app.corpus.formats.species import linnaeus, s800
 from curator_app.corpus.formats.standoff import bionlp, brat
+from curator_app.corpus.formats.stated import with_statements
 from curator_app.corpus.formats.tasks import json_format as tasks_json
 from curator_app.corpus.formats.tasks import table_format as tasks_table
 from curator_app.corpus.formats.tokens import conll, webanno
@@ -110,7 +111,7 @@ def read_documents(
             for document in _read(source, inputs):
                 progress(_TASK, min(max(done, len(inputs.taken)), total), total)
                 _check_size(source, document)
-                documents[order[source.location]].append((source, document))
+                documents[order[source.location]].append((source, with_statements(document)))
                 inputs.taken.add(source.location)
         for path, sources in inputs.by_path.items():
             if not any(source.location in inputs.taken for source in sources):

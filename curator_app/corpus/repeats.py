@@ -8,6 +8,7 @@ from dataclasses import replace
 from curator_app.corpus.losses import UniqueNames
 from curator_app.corpus.model import Document
 from curator_app.corpus.spans.anchoring import joined
+from curator_app.corpus.statements import distinct
 from curator_app.files.sources import Source
 from curator_app.files.text import counted
 from curator_app.notices import Notices
@@ -73,4 +74,5 @@ def _merged(first: Document, second: Document) -> Document:
         first,
         mentions=tuple(sorted(mentions.values(), key=lambda mention: mention.spans)),
         extras=second.extras | first.extras,
+        statements=distinct([*first.statements, *second.statements]),
     )
