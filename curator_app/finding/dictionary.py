@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import filterfalse
 
 import numpy as np
 
@@ -14,10 +14,12 @@ from curator_app.finding.finder import (
     Finder,
     FinderSettings,
     ScoredSpan,
-    is_refusal,
+    is_confirmed,
     without_overlaps,
 )
+from curator_app.finding.refusals import Refusals
 from curator_app.finding.stretches import searched_stretches
+from curator_app.finding.words import FUNCTION_WORDS
 from curator_app.linking.arrays import Flags, Ints
 from curator_app.linking.retrieval.exact import each_name
 from curator_app.linking.text.abbreviations import defined_abbreviations, looks_abbreviated
@@ -32,16 +34,6 @@ _WORD = re.compile(r"[^\W_]+(?:['’]s\b)?")
 _JOINT = re.compile(r"[^\S\r\n]*(?:\r?\n)?[^\S\r\n]*|[-‐‑–/'’]|[-,'’] |\.| ?[()] ?")
 _BINOMIAL = re.compile(r"([A-Z])[a-z]+ ([a-z]{3,})")
 _SHORT_BINOMIAL = re.compile(r"(?<![\w.])([A-Z])[a-z]?\.\s*([a-z]{3,})\b")
-FUNCTION_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """a about after all also an and any are as at be been but by can could did do each for
-        from had has have here how however if in into is it its many may more most much no none
-        nor not of on one only or other our out per same so some such than that the their then
-        there these they this those thus to two under use used very via was we were when where
-        which while who will with would""",
-    )
-)
 
 
 class DictionaryFinder(Finder):
@@ -57,20 +49,21 @@ class DictionaryFinder(Finder):
     ) -> None:
         super().__init__(ontology, type, settings, ranks)
         self._matcher = NameMatcher(ontology, ontology.rank_mask(self.ranks), progress)
+        self._refusals = Refusals()
 
     def remember(self, examples: Iterable[Document]) -> None:
-        mentions = [mention for document in examples for mention in document.mentions]
-        self._matcher.take_decisions(
-            [each.text for each in mentions if not is_refusal(each)],
-            [each.text for each in mentions if is_refusal(each)],
-        )
+        examples = list(examples)
+        self._refusals = Refusals(examples)
+        self._matcher.also_match([m.text for d in examples for m in d.mentions if is_confirmed(m)])
 
     def find(self, documents: Iterable[Document]) -> Iterator[list[ScoredSpan]]:
         for document in documents:
             text, searched = document.text, searched_stretches(document)
+            refused = partial(self._refusals.cover, text)
+            matches = list(filterfalse(refused, self._matcher.matches(text)))
             spans = [
                 (start, end)
-                for start, end in self._matcher.best(text, self._matcher.matches(text))
+                for start, end in filterfalse(refused, self._matcher.best(text, matches))
                 if any(first <= start and end <= last for first, last in searched)
             ]
             marked = [span for each in document.mentions for span in each.spans]
@@ -88,12 +81,11 @@ class NameMatcher:
         self._openings = StringLookup.from_arrays(arrays, "openings")
         self._binomials = StringLookup.from_arrays(arrays, "binomials")
         self._binomial_rows = arrays["binomial_rows"]
-        self.take_decisions((), ())
+        self.also_match(())
 
-    def take_decisions(self, known: Sequence[str], refused: Sequence[str]) -> None:
-        """Also match `known` and never `refused`. A text in both goes with the more frequent."""
-        self._votes = Counter(map(_decision_key, known))
-        self._votes.subtract(map(_decision_key, refused))
+    def also_match(self, known: Sequence[str]) -> None:
+        """Take these texts as names too, in place of the earlier ones."""
+        self._known = set(map(_decision_key, known))
         self._known_openings = {_opening(_key(text)) for text in known}
 
     def matches(self, text: str) -> list[Span]:
@@ -133,9 +125,8 @@ class NameMatcher:
     def _is_listed(self, lower_case: set[str], found: str, key: str, proper: bool) -> bool:
         if found.count("(") != found.count(")"):
             return False
-        decided = _decision_key(found)
-        if decided in self._votes:
-            return self._votes[decided] >= 0
+        if _decision_key(found) in self._known:
+            return True
         if len(found) < 3 or not any(map(str.isalpha, found)):
             return False
         if found[1:].islower() and found.split()[0].lower() in FUNCTION_WORDS:
@@ -164,11 +155,8 @@ class NameMatcher:
         for match in _SHORT_BINOMIAL.finditer(text):
             rows = self._binomial_rows[self._binomials.find(f"{match[1]} {match[2]}")]
             rows = rows if self._allowed is None else rows[self._allowed[rows]]
-            if len(rows) and match[2] not in FUNCTION_WORDS and not self._is_refused(match[0]):
+            if len(rows) and match[2] not in FUNCTION_WORDS:
                 yield match.span()
-
-    def _is_refused(self, found: str) -> bool:
-        return self._votes[_decision_key(found)] < 0
 
     def _with_definitions(self, text: str, spans: list[Span]) -> list[Span]:
         """A short form that the document defines is a mention when its long form is one.
@@ -182,7 +170,6 @@ class NameMatcher:
         entities = {
             short
             for short, long in definitions.items()
-            if not self._is_refused(short)
             if not found.isdisjoint(_endings(_key(long)))
             or (short in listed and self._opens_a_name(_opening(_key(long))))
         }

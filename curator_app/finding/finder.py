@@ -26,6 +26,8 @@ LEAN_TITLES: dict[Lean, str] = {
 }
 AUTOMATIC, NO_CLASS = "auto", "none"
 UNNAMED_TYPE = "Entity"
+SEVERAL_PAPERS = 3
+"""How many papers it takes to show more than what holds for one text in one context."""
 
 _TYPE_NAMES = {
     "disease": r"diseases?|disorders?|illness(es)?|diagnos[ei]s|syndromes?|mondo|doid",
@@ -72,8 +74,9 @@ class ScoredSpan(NamedTuple):
 class Finder(ABC):
     """Learns from examples, and finds the mentions of one type in unmarked text.
 
-    An example's mentions are all taken to be of that type. One whose curation says
-    `not-an-entity` refuses its text. Only a `finished` example shows where there is no mention.
+    An example's mentions are all taken to be of that type. Only a `finished` example shows where
+    there is no mention. Mentions that have a curation are a curator's work: `not-an-entity`
+    refuses one, and `open` says nothing either way. Examples without any are an annotated corpus.
     """
 
     def __init__(
@@ -102,7 +105,8 @@ class Finder(ABC):
     def find(self, documents: Iterable[Document]) -> Iterator[list[ScoredSpan]]:
         """Each document's new mentions in reading order, as soon as that document is read.
 
-        None overlaps another, or a mention that the document has already.
+        None overlaps another, or a mention that the document has already, unless the examples
+        have shown that one mention may lie within another.
         """
 
     def marked(self, documents: Sequence[Document], progress: Progress = silent) -> list[Document]:
@@ -139,6 +143,11 @@ def class_named(type: str) -> str | None:
 def is_refusal(mention: Mention) -> bool:
     """Whether a curator said that this is no entity."""
     return mention.curation is not None and mention.curation.status == "not-an-entity"
+
+
+def is_confirmed(mention: Mention) -> bool:
+    """Whether a curator, or a corpus, said that this is a mention."""
+    return mention.curation is None or mention.curation.status in ("accepted", "no-concept")
 
 
 def without_overlaps(spans: Iterable[Span], taken: Iterable[Span], length: int) -> list[Span]:

@@ -20,6 +20,16 @@ _WORD = re.compile(r"[^\W_]+|\S")
 _SHORT_FORMS = frozenset(
     ["al", "approx", "ca", "cf", "cv", "Dr", "Fig", "Figs", "no", "No", "pv", "sp", "spp", "St"]
 ) | {"str", "subsp", "var", "vs"}
+FUNCTION_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a about after all also an and any are as at be been but by can could did do each for
+        from had has have here how however if in into is it its many may more most much no none
+        nor not of on one only or other our out per same so some such than that the their then
+        there these they this those thus to two under use used very via was we were when where
+        which while who will with would""",
+    )
+)
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ class StatusLine(QWidget):
         show_warnings: Callable[[], object],
         show_keys: Callable[[], object],
         repeat_fix: Callable[[], object],
+        list_find_changes: Callable[[], object],
     ) -> None:
         super().__init__()
         self.progress = Label(look="heading")
@@ -41,6 +42,9 @@ class StatusLine(QWidget):
         self.offer = button("", repeat_fix, "link")
         self.offer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.offer.hide()
+        self.find_changes = _quiet("", list_find_changes)
+        self.find_changes.setToolTip(f"List them ({hint('find_changes')})")
+        self.find_changes.hide()
         self._task = Label(look="muted")
         self._task_bar = _bar("Background work")
         self.work = holder(row(self._task, self._task_bar, _quiet("Stop", stop_work), gap=6))
@@ -53,6 +57,7 @@ class StatusLine(QWidget):
             self._progress_bar,
             self.message,
             self.offer,
+            self.find_changes,
             self.work,
             self.warnings,
         )
@@ -83,6 +88,10 @@ class StatusLine(QWidget):
         """The correction that one key would repeat, if there is one."""
         self.offer.setText(without_mnemonics(f"{hint('repeat_fix')}  {title}"))
         self.offer.setVisible(bool(title))
+
+    def show_find_changes(self, title: str) -> None:
+        self.find_changes.setText(title)
+        self.find_changes.setVisible(bool(title))
 
     def show_warnings(self, count: int) -> None:
         self.warnings.setText(f"!  {counted(count, 'warning')}")

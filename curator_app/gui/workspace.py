@@ -65,7 +65,11 @@ class Workspace(QWidget):
         self._tab_handlers: Handlers = {}
         stop = partial(driver.do, session.control.stop_work)
         self.status = StatusLine(
-            stop, self._show_warnings, actions["keys"].trigger, actions["repeat_fix"].trigger
+            stop,
+            self._show_warnings,
+            actions["keys"].trigger,
+            actions["repeat_fix"].trigger,
+            actions["find_changes"].trigger,
         )
         self.alarm_text = Label(wrap=True)
         dismiss = button("Dismiss", lambda: self.alarm.hide())
@@ -265,6 +269,7 @@ class Workspace(QWidget):
         session = self.driver.session
         self.status.show_activity(update.activity)
         self.status.show_offer(session.fix_offer.title)
+        self.status.show_find_changes(session.find_changes.title)
         if update.mentions:
             self.status.show_counts(session.index.decided, session.index.total)
         if update.started and not self._unsaved and not self.driver.project.backup_failure:

@@ -13,6 +13,7 @@ from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.deciding.reviser import Reviser
 from curator_app.review.documents.navigator import DocumentNavigator
+from curator_app.review.finding.changes import FindChanges
 from curator_app.review.finding.finds import Finds
 from curator_app.review.finding.fix_offer import FixOffer
 from curator_app.review.navigator import Navigator
@@ -56,6 +57,7 @@ class Session:
         self.finds = Finds(self.worker, self.documents, lambda: self.current)
         self.control = WorkerControl(self.index, self.rankings, self.finds, self.reload)
         self.fix_offer = FixOffer(self.index)
+        self.find_changes = FindChanges(self.index)
         self.tab: str = place.get("tab") or self._first_tab()
         """Where the curator was deciding last: "documents" or "review"."""
         wanted = QueueFilter(**place.get("view", {}))

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 from curator_app.corpus import Curation, Document, Mention
 
@@ -12,6 +13,17 @@ def decided(known=(), refused=()):
             mentions.append(Mention((span,), each, "Thing", curation=Curation(status)))
             text += f"{each}; "
     return Document("decided", text, tuple(mentions))
+
+
+def curated(id, bracketed, finished=False):
+    """As `marked`, but a curator's work. [-text] was turned down, and [?text] left open."""
+    statuses = [
+        {"-": "not-an-entity", "?": "open"}.get(sign, "accepted")
+        for sign in re.findall(r"\[(.)", bracketed)
+    ]
+    document = marked(id, re.sub(r"\[[-?]", "[", bracketed), finished)
+    pairs = zip(document.mentions, statuses, strict=True)
+    return replace(document, mentions=tuple(replace(m, curation=Curation(s)) for m, s in pairs))
 
 
 def marked(id, bracketed, finished=True, type="Thing"):

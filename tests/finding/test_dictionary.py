@@ -1,7 +1,7 @@
 import pytest
 
 from curator_app.corpus import Document, Mention
-from curator_app.finding.finder import FinderSettings, ScoredSpan
+from curator_app.finding.finder import SEVERAL_PAPERS, FinderSettings, ScoredSpan
 from curator_app.finding.finders import create_finder
 from curator_app.ontology import open_ontology
 from tests.finding.helpers import decided, texts_found
@@ -25,7 +25,7 @@ def diseases(tmp_path):
 
 def found(ontology, text, known=(), refused=(), ranks=()):
     finder = create_finder(ontology, "Thing", DICTIONARY, ranks)
-    finder.learn([decided(known, refused)])
+    finder.learn([decided(known, refused)] * SEVERAL_PAPERS)
     return texts_found(finder, text)
 
 

@@ -5,7 +5,7 @@ import pytest
 from curator_app.corpus import Document
 from curator_app.corpus.model import Section
 from curator_app.errors import CuratorError
-from curator_app.finding.finder import FinderSettings
+from curator_app.finding.finder import SEVERAL_PAPERS, FinderSettings
 from curator_app.finding.finders import create_finder
 from curator_app.locations import shipped_models
 from tests.finding.helpers import decided, marked, texts_found
@@ -87,7 +87,7 @@ def test_leaning_moves_the_lowest_score(finder_of):
 def test_decisions_count_at_once(finder_of):
     finder, text = finder_of("disease"), "She had asthma, and later the blue wobbles."
     assert texts_found(finder, text) == ["asthma"]
-    finder.remember([decided(known=["blue wobbles"], refused=["Asthma"])])
+    finder.remember([decided(known=["blue wobbles"], refused=["Asthma"])] * SEVERAL_PAPERS)
     assert texts_found(finder, text) == ["blue wobbles"]
 
 

@@ -68,3 +68,14 @@ def test_doubtful_finds_show_their_score_and_are_turned_down_in_a_list(user):
     assert user.dialog.primary.text() == "Turn down 2 mentions"
     user.press("Space", "Return")
     assert [(state.text, state.status) for state in user.saved()] == [("was", "not-an-entity")]
+
+
+def test_withdrawn_finds_are_counted_and_one_key_brings_a_text_back(user):
+    project, notice = user.session.project, user.workspace.status.find_changes
+    for finds in ([ScoredSpan((2, 13), 0.9), ScoredSpan((29, 42), 0.9)], []):
+        user.session.index.apply(refresh_found(project, {"b": {"Disease": finds}}))
+    user.until(notice.isVisible)
+    user.press("Ctrl+Shift+U")
+    assert [row.text for row in user.dialog.list.rows] == ["breast cancer", "common cold"]
+    user.press("Down", "Return")
+    assert [state.text for state in project.mentions_in("b")] == ["common cold"]

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 
-from curator_app.finding.dictionary import FUNCTION_WORDS
 from curator_app.finding.learning.names import NameOpinion
 from curator_app.finding.learning.read_text import ReadText
 from curator_app.finding.learning.weights import Evidence, log_odds
-from curator_app.finding.words import WordRange
+from curator_app.finding.words import FUNCTION_WORDS, WordRange
 from curator_app.linking.text.abbreviations import looks_abbreviated
 from curator_app.ontology import NameKind
 

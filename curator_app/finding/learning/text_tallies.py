@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from curator_app.corpus.model import Document
+from curator_app.corpus.model import Document, Mention
 from curator_app.finding.chain import Chances
-from curator_app.finding.finder import is_refusal
+from curator_app.finding.finder import SEVERAL_PAPERS, is_confirmed, is_refusal
 from curator_app.finding.learning.read_text import ReadText
 from curator_app.finding.phrases import PhraseKey, PhraseSet, phrase_key, word_key
+from curator_app.finding.refusals import Refusals
 from curator_app.finding.stretches import searched_stretches
 from curator_app.finding.words import WordRange, split_words
 
@@ -24,10 +25,19 @@ class TextTallies:
         examples = list(examples)
         self._marked: Counter[PhraseKey] = Counter()
         self._refused: Counter[PhraseKey] = Counter()
-        for mention in (each for document in examples for each in document.mentions):
-            if len(mention.spans) == 1:
-                votes = self._refused if is_refusal(mention) else self._marked
-                votes[phrase_key(mention.text)] += 1
+        self._refusals = Refusals(examples)
+        self._nested: set[tuple[PhraseKey, PhraseKey]] = set()
+        """Texts that were both marked, the second within the first."""
+        nesting = 0
+        for document in examples:
+            whole = [mention for mention in document.mentions if len(mention.spans) == 1]
+            marked = list(filter(is_confirmed, whole))
+            self._marked.update(phrase_key(mention.text) for mention in marked)
+            self._refused.update(phrase_key(m.text) for m in whole if is_refusal(m))
+            pairs = set(_nested_texts(marked))
+            self._nested |= pairs
+            nesting += bool(pairs)
+        self._nests_freely = nesting >= SEVERAL_PAPERS
         self._phrases = PhraseSet(self._marked)
         self._passed_over: Counter[PhraseKey] = Counter()
         for document in examples:
@@ -47,24 +57,33 @@ class TextTallies:
     def was_marked(self, phrase: PhraseKey) -> bool:
         return self._marked[phrase] > 0
 
-    def is_refused(self, phrase: PhraseKey) -> bool:
-        """Called no entity more often than it was marked."""
-        return self._refused[phrase] > self._marked[phrase]
+    def may_nest(self, outer: PhraseKey, inner: PhraseKey) -> bool:
+        """Whether both may be mentions where one lies within the other."""
+        if (outer, inner) in self._nested:
+            return True
+        return self._nests_freely and not self.was_marked(outer)
+
+    def replaces(self, new: PhraseKey, old: PhraseKey) -> bool:
+        """Whether a curator has shown that, where these overlap, `new` is the mention."""
+        longer = len(new) > len(old) and (new, old) not in self._nested
+        return self.was_marked(new) and (longer or self._refused[old] > self._marked[old])
+
+    def unrefused(self, text: ReadText, chances: Chances) -> Chances:
+        return {w: chance for w, chance in chances.items() if not self._is_refused(text, w)}
+
+    def _is_refused(self, text: ReadText, words: WordRange) -> bool:
+        return self._refusals.cover(text.words.text, text.words.span(words))
 
     def applied(self, text: ReadText, chances: Chances) -> Chances:
         """`chances` without the refused texts, and drawn towards the record of the marked ones."""
-        kept = {
-            words: chance
-            for words, chance in chances.items()
-            if not self.is_refused(text.phrase(words))
-        }
+        kept = self.unrefused(text, chances)
         over: dict[int, list[WordRange]] = {}
         for words in kept:
             for at in range(*words):
                 over.setdefault(at, []).append(words)
         places = list(self._phrases.occurrences(text.keys, text.words.sentences))
         for words, phrase in sorted(places, key=lambda place: place[0][0] - place[0][1]):
-            if self.is_refused(phrase):
+            if self._is_refused(text, words):
                 continue
             first, last = words
             others = {each for at in range(first, last) for each in over.get(at, ())} - {words}
@@ -82,3 +101,13 @@ class TextTallies:
             for at in range(first, last):
                 over.setdefault(at, []).append(words)
         return kept
+
+
+def _nested_texts(mentions: Iterable[Mention]) -> Iterator[tuple[PhraseKey, PhraseKey]]:
+    around: list[Mention] = []
+    for inner in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
+        around = [outer for outer in around if outer.end > inner.start]
+        for outer in around:
+            if inner.end <= outer.end and inner.spans != outer.spans:
+                yield phrase_key(outer.text), phrase_key(inner.text)
+        around.append(inner)

@@ -54,6 +54,7 @@ class ProjectCommands:
             "replace": self._replace,
             "find_mentions": self._find_mentions,
             "doubtful_finds": self._turn_down_doubts,
+            "find_changes": self._list_find_changes,
             "rename_curator": self._rename_curator,
             "use_model": self._use_model,
             "learn": self._learn,
@@ -84,6 +85,11 @@ class ProjectCommands:
         from curator_app.gui.dialogs.mentions.doubts import DoubtsDialog
 
         DoubtsDialog(self._driver).open()
+
+    def _list_find_changes(self) -> None:
+        from curator_app.gui.dialogs.mentions.find_changes import FindChangesDialog
+
+        FindChangesDialog(self._driver).open()
 
     def _replace(self) -> None:
         from curator_app.gui.dialogs.mentions.replace import ReplaceDialog

@@ -123,6 +123,7 @@ HISTORY = (
 CORRECTING = (
     _command("find_mentions", "Find mentions in the texts…"),
     _command("doubtful_finds", "Turn down doubtful finds…", "Ctrl+Shift+D"),
+    _command("find_changes", "List the withdrawn and added finds…", "Ctrl+Shift+U"),
     _command("replace", "Replace a concept everywhere…", "Ctrl+R"),
     _command("reopen_rows", "Reopen the selected queue rows"),
     _command("rename_curator", "Change your name…"),

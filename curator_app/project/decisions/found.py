@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from curator_app.corpus.model import Document, Span
 from curator_app.files.text import counted
-from curator_app.finding.finder import ScoredSpan, without_overlaps
+from curator_app.finding.finder import ScoredSpan
 from curator_app.project.decisions.differences import Edit
 from curator_app.project.decisions.editing import MentionPlace, shaped
 from curator_app.project.decisions.log import ActionResult, new_stamp, record
@@ -25,6 +26,30 @@ from curator_app.project.storage.store import Store
 
 Finds = Mapping[str, Mapping[str, Sequence[ScoredSpan]]]
 """By document and then by type, all that the finder now finds there."""
+
+
+class ChangedText(NamedTuple):
+    """The finds of one text that were all withdrawn, or all added."""
+
+    text: str
+    withdrawn: bool
+    mentions: tuple[MentionState, ...]
+
+    @property
+    def change(self) -> str:
+        return "withdrawn" if self.withdrawn else "added"
+
+
+def changed_texts(states: Iterable[MentionState]) -> list[ChangedText]:
+    """Finds that came or went, by text: the withdrawn first, and the most frequent of each."""
+    groups: dict[tuple[bool, str, str], list[MentionState]] = {}
+    for state in states:
+        groups.setdefault((state.present, state.type, state.meaning), []).append(state)
+    texts = (
+        ChangedText(" ".join(group[0].text.split()), not group[0].present, tuple(group))
+        for group in groups.values()
+    )
+    return sorted(texts, key=lambda text: (not text.withdrawn, -len(text.mentions), text.text))
 
 
 @dataclass
@@ -77,8 +102,12 @@ def _compare(
         # The curator may have marked something there since the finder read the document.
         fixed = (s for s in stored if s.present and s.type == type and s.id not in untouched)
         taken = [span for state in fixed for span in state.spans]
-        free = set(without_overlaps((each.span for each in found), taken, len(document.text)))
-        scores |= {((span,), type): score for span, score in found if span in free}
+        standing = {state.spans for state in stored if state.present and state.id in untouched}
+        scores |= {
+            (((start, end),), type): score
+            for (start, end), score in found
+            if ((start, end),) in standing or not any(a < end and start < b for a, b in taken)
+        }
     staying = []
     for state in stored:
         shape = (state.spans, state.type)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from curator_app.corpus.model import Curation, Document, Mention, Span, text_under
+from curator_app.finding.finder import is_confirmed, is_refusal
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.storage.documents import stored_documents
@@ -16,7 +17,7 @@ from curator_app.project.storage.mention_rows import mentions_of_documents
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.store import Store
 
-_REFUSED = Curation("not-an-entity")
+_REFUSED, _CONFIRMED, _OPEN = Curation("not-an-entity"), Curation("accepted"), Curation("open")
 
 
 def finder_examples(
@@ -30,7 +31,9 @@ def finder_examples(
     for document in stored:
         own = [state for state in states[document.id] if state.present and wanted(state.type)]
         mentions = tuple(_shown(document, own, fixed))
-        examples.append(replace(document, mentions=mentions, finished=_is_complete(document)))
+        # A paper in which nothing was kept may be off the subject, and shows nothing of others.
+        finished = _is_complete(document) and any(map(is_confirmed, mentions))
+        examples.append(replace(document, mentions=mentions, finished=finished))
     return examples
 
 
@@ -66,7 +69,11 @@ def among(types: Sequence[str]) -> Callable[[str], bool]:
 
 def corpus_example(document: Document, wanted: Callable[[str], bool]) -> Document:
     """An annotated document, as a finder learns from it."""
-    mentions = tuple(each for each in document.mentions if wanted(each.type))
+    mentions = tuple(
+        replace(mention, curation=_REFUSED if is_refusal(mention) else None)
+        for mention in document.mentions
+        if wanted(mention.type)
+    )
     annotated = replace(document, mentions=mentions, finished=True)
     return replace(annotated, finished=_is_complete(annotated))
 
@@ -86,8 +93,11 @@ def _shown(
             continue
         first = fixed.get(state.id)
         looked_at = state.decided and not state.unchecked
-        if document.finished or looked_at or first or state.origin == "curator":
-            yield Mention(state.spans, state.text, state.type)
+        stands = document.finished and (state.decided or state.origin == "file")
+        if stands or looked_at or first or state.origin == "curator":
+            yield Mention(state.spans, state.text, state.type, curation=_CONFIRMED)
+        elif document.finished:
+            yield Mention(state.spans, state.text, state.type, curation=_OPEN)
         # A text that was too long is refused. One that was cut short may be right elsewhere.
         if first and not (state.start <= first[0][0] and first[-1][1] <= state.end):
             yield Mention(first, text_under(document.text, first), state.type, curation=_REFUSED)

@@ -14,6 +14,7 @@ from curator_app.finding.finder import (
     FinderSettings,
     ScoredSpan,
     class_named,
+    is_confirmed,
     is_refusal,
 )
 from curator_app.finding.finders import create_finder
@@ -23,7 +24,7 @@ from curator_app.project.decisions.found import Finds
 from curator_app.project.ontologies.bindings import Binding, binding_for, list_bindings, ontology_of
 from curator_app.project.proposals.finder_examples import finder_examples, read_finder_examples
 from curator_app.project.storage.finds import find_histories, prose_documents
-from curator_app.project.storage.searches import finished_unsearched, searches
+from curator_app.project.storage.searches import searches
 from curator_app.project.storage.settings import method_choice
 from curator_app.project.storage.store import Store
 
@@ -92,8 +93,7 @@ class ProjectFinder:
         corpora = read_finder_examples(method_choice(project).train, teaches, notices, progress)
         self._corpora = {document_key(each): each for each in (*corpora, *corpus)}
         self._examples: dict[str, Document] = {}
-        self._texts: Counter[tuple[str, bool]] = Counter()
-        self._unread = finished_unsearched(project, type)
+        self._texts: Counter[tuple[str, object]] = Counter()
         self._remembered = False
         self.take_in(list(prose_documents(project)))
 
@@ -104,7 +104,7 @@ class ProjectFinder:
             ids = documents[at : at + DOCUMENTS_PER_READ]
             for example in finder_examples(self._project, self._is_sister, ids):
                 self._texts.subtract(_texts(self._examples.pop(example.id, None)))
-                if example.mentions or (example.finished and example.id not in self._unread):
+                if example.mentions:
                     self._examples[example.id] = example
                     self._texts.update(_texts(example))
         self._remembered = False
@@ -151,5 +151,10 @@ def find_in(document: str, finders: Iterable[ProjectFinder]) -> dict[str, list[S
     return {each.type: found for each in finders if (found := each.find(document)) is not None}
 
 
-def _texts(example: Document | None) -> list[tuple[str, bool]]:
-    return [(each.text, is_refusal(each)) for each in example.mentions] if example else []
+def _texts(example: Document | None) -> list[tuple[str, object]]:
+    """A text that is marked again changes little. Each refusal may reach further than the last."""
+    return [
+        (mention.text, (example.id, mention.spans) if is_refusal(mention) else None)
+        for mention in (example.mentions if example else ())
+        if example and (is_refusal(mention) or is_confirmed(mention))
+    ]

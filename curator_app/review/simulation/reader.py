@@ -122,8 +122,8 @@ class Reader:
         concepts = None if answer == "false" else truth[state.spans].concepts
         if self._random.random() < self._habit.errors:
             rivals = [(id,) for id in shown if id not in (concepts or ())][:1]
-            slips = [None, (), *rivals] if concepts else rivals or [concepts]
-            concepts = self._random.choice(slips)
+            slips: list[tuple[str, ...] | None] = [None, (), *rivals] if concepts else [*rivals]
+            concepts = self._random.choice(slips or [concepts])
         if concepts is None:
             self._decider.not_an_entity()
             self.presses["turn down"] += 1

@@ -64,7 +64,8 @@ def simulate_reading(simulation: Simulation, reading: Reading, context: Context)
         finding = _Finding(session, FindSchedule(project, context, reading.examples))
         reader = Reader(session, reading.type, habit, seed, finding.search)
         (finder,) = finding.schedule.finders
-        watched, curve = UnreadPapers(unread, finder, method), []
+        watched = UnreadPapers(unread, finder, method)
+        curve: list[dict[str, Any]] = []
 
         def measure(after: str, papers_read: int) -> None:
             finding.learn()

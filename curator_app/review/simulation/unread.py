@@ -19,8 +19,9 @@ class Loss(NamedTuple):
 
     document: str
     text: str
-    cause: str
-    """Either "finding" or "linking"."""
+    concepts: list[str]
+    predicted: list[str] | None
+    """None if it is no longer found."""
     turned_down: bool
     """The curator called its text no entity, or gave that text another answer."""
 
@@ -45,15 +46,17 @@ class UnreadPapers:
         for state in decided:
             answer = None if state.status == "not-an-entity" else frozenset(state.concepts)
             answers.setdefault(phrase_key(state.text), set()).add(answer)
-        places = {(mention.document, mention.spans) for mention in found}
+        linked = {(m.document, m.spans): sorted(m.concepts) for m in found}
         losses, standing = [], 0
         for mention in sorted(self._right_at_first):
             text = text_under(self._papers[mention.document].text, mention.spans)
             turned_down = bool(answers.get(phrase_key(text), set()) - {mention.concepts})
             standing += not turned_down
             if mention not in right:
-                cause = "linking" if (mention.document, mention.spans) in places else "finding"
-                losses.append(Loss(mention.document, text, cause, turned_down))
+                now = linked.get((mention.document, mention.spans))
+                losses.append(
+                    Loss(mention.document, text, sorted(mention.concepts), now, turned_down)
+                )
         scores, at_first = finding_scores(found, self._expected), len(self._right_at_first)
         return {
             "finding": scores["spans"],

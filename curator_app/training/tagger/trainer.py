@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from curator_app.corpus.model import Document
-from curator_app.finding.finder import UNNAMED_TYPE, is_refusal
+from curator_app.finding.finder import UNNAMED_TYPE, is_confirmed, is_refusal
 from curator_app.progress import Progress, silent
 from curator_app.training.libraries import require_train_extra
 from curator_app.training.tagger.plan import TaggedCorpus, TaggerPlan
@@ -21,7 +21,7 @@ def plan_for(examples: Sequence[Document], types: Sequence[str] = ()) -> TaggerP
     finished = [
         replace(each, mentions=tuple(m for m in each.mentions if not is_refusal(m)))
         for each in examples
-        if each.finished
+        if each.finished and all(is_refusal(m) or is_confirmed(m) for m in each.mentions)
     ]
     spelt = {type.casefold(): type for type in types}
     present = sorted({mention.type for each in finished for mention in each.mentions})

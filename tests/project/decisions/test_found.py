@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from curator_app.finding.finder import FinderSettings, ScoredSpan
+from curator_app.finding.finder import FinderSettings, ScoredSpan, is_refusal
 from curator_app.project.decisions import actions, editing
 from curator_app.project.decisions.documents import finish_documents
 from curator_app.project.decisions.found import add_found, refresh_found
@@ -97,7 +97,7 @@ def test_a_shorter_span_is_repeated_and_teaches_that_the_long_text_is_wrong(proj
     shorter = [span("a", "breast cancer")]
     fix = fix_in(editing.edit_mention(project, first(project, "a"), spans=shorter))
     (example,) = finder_examples(project, bool, ["a"])
-    assert [(each.text, bool(each.curation)) for each in example.mentions] == [
+    assert [(each.text, is_refusal(each)) for each in example.mentions] == [
         ("breast cancer", False),
         ("Hereditary breast cancer", True),
     ]

@@ -15,7 +15,6 @@ from curator_app.review.background.finding import FindingTask
 from curator_app.review.background.messages import Changed, Line, OnScreen
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
-from curator_app.review.deciding.reviser import Reviser
 from tests.review.finding.conftest import BY_NAME, PAPERS, go_to, marked, settle
 from tests.review.tiny import document, texts
 from tests.review.waiting import until
@@ -55,12 +54,9 @@ def test_a_project_that_looks_for_a_type_is_searched_on_opening_and_after_an_imp
     assert session.navigator.queue.position == 0
 
 
-def test_a_refusal_counts_at_once_and_its_undo_too(session):
+def test_a_refusal_leaves_the_text_in_other_contexts(session):
     refuse_the_cold(session)
-    assert (marked(session, "b"), marked(session, "c")) == (["breast cancer"], ["liver disease"])
-    assert Reviser(session.documents).undo().message.startswith("Undone")
-    settle(session)
-    assert marked(session, "c") == ["liver disease", "common cold"]
+    assert all("common cold" in marked(session, document) for document in "bc")
 
 
 def test_the_paper_on_screen_waits_until_it_is_left(session):

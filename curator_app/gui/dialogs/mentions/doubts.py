@@ -19,8 +19,8 @@ from curator_app.review.queue_index import QueueIndex
 
 FIRST_THRESHOLD = 50
 HINT = (
-    "Tick what is not a mention, with Space or a click. A text that you turn down is not found "
-    "again. The others stay open, for you to decide in their documents."
+    "Tick what is not a mention, with Space or a click. That turns down all the places that "
+    "are counted here. The others stay open, for you to decide in their documents."
 )
 
 
