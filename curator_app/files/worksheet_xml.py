@@ -81,7 +81,9 @@ def pieces(archive: zipfile.ZipFile, part: str) -> Iterator[tuple[int, io.BytesI
     zeros = _zero_formats(archive)
     # XlsxWriter saves 0 as the result of every formula, and asks Excel to work them all out.
     never_run = bool(re.search(rb"""fullCalcOnLoad=["'](1|true)""", archive.read(WORKBOOK)))
-    for before, prefix, xml in _cut_at_rows(archive, part):
+    # Each piece loads the workbook's texts again, which must not outweigh its own rows.
+    largest = max(_LARGEST_PIECE, 2 * sum(archive.getinfo(name).file_size for name in shared))
+    for before, prefix, xml in _cut_at_rows(archive, part, largest):
         piece = io.BytesIO()
         with zipfile.ZipFile(piece, "w") as copy:
             for name in dict.fromkeys(shared):
@@ -91,22 +93,24 @@ def pieces(archive: zipfile.ZipFile, part: str) -> Iterator[tuple[int, io.BytesI
         yield before, piece
 
 
-def _cut_at_rows(archive: zipfile.ZipFile, part: str) -> Iterator[tuple[int, bytes, bytes]]:
+def _cut_at_rows(
+    archive: zipfile.ZipFile, part: str, largest: int
+) -> Iterator[tuple[int, bytes, bytes]]:
     with archive.open(part) as stream:
         xml = stream.read(size := _FIRST_PIECE)
         data = _DATA.search(xml)
         prefix = data[1] if data else b""
         opening, row_end = xml[: data.end() if data else 0], b"</%brow>" % prefix
         closing = b"</%bsheetData></%bworksheet>" % (prefix, prefix)
-        # A row need not say its number.
-        is_numbered = re.match(rb"\s*<[\w:]+\s(?:[^>]*\s)?r=", xml[len(opening) :])
+        # Rows and cells need not say their places.
+        is_numbered = re.match(rb"\s*(<[^>]*>\s*)?<[^>]*\sr=", xml[len(opening) :])
         before = 0
         while True:
             if data and (end := xml.rfind(row_end)) > 0 and stream.peek(1):  # type: ignore[attr-defined]
                 rows, xml = xml[: end + len(row_end)], opening + xml[end + len(row_end) :]
                 yield before, prefix, rows + closing
                 before += 0 if is_numbered else len(re.findall(rb"<%brow[\s/>]" % prefix, rows))
-            if not (more := stream.read(size := min(8 * size, _LARGEST_PIECE))):
+            if not (more := stream.read(size := min(8 * size, largest))):
                 break
             xml += more
             del more

@@ -10,7 +10,7 @@ TAXON = "NCBITaxon"
 _MESH_ID = re.compile(r"[CD](?:\d{6}|\d{9})", re.IGNORECASE)
 _PREFIX_AND_LOCAL = re.compile(r"([A-Za-z]\w*?)[:_] ?(\S+)")
 # EFO's OBO file abbreviates an address, as in efo:EFO_0000408 and ORDO:Orphanet_558.
-_TWICE_PREFIXED = re.compile(r"([a-z]+):(\1|(?<=ordo:)orphanet)_(\d+)", re.IGNORECASE)
+_TWICE_PREFIXED = re.compile(r"(efo|ordo):(EFO|Orphanet)_(\d+)", re.IGNORECASE)
 _GENE_PREFIXES = ("ncbigene", "ncbi_gene", "gene", "geneid", "entrez", "entrezgene")
 _TAXON_WORDS = {"tax", "taxa", "taxid", "taxon", "taxonomy", "ncbitaxon", "species"}
 _ADDRESSES = {
@@ -19,7 +19,7 @@ _ADDRESSES = {
     r"purl\.bioontology\.org/ontology/(mesh|omim|ncbitaxon)/(\w+)": r"\1:\2",
     r"id\.nlm\.nih\.gov/mesh/(?:\d{4}/)?(\w+)": r"MESH:\1",
     r"(?:cellosaurus\.org|web\.expasy\.org/cellosaurus)/(CVCL_\w+)": r"\1",
-    r"(?:ebi\.ac\.uk/(?:efo|cmpo|swo)|orpha\.net/ORDO)/([a-z]+)_(\d+)": r"\1:\2",
+    r"(?:ebi\.ac\.uk/efo|orpha\.net/ORDO)/(EFO|Orphanet)_(\d+)": r"\1:\2",
     r"omim\.org/entry/(\d+)": r"OMIM:\1",
     r"ncbi\.nlm\.nih\.gov/taxonomy/(?:\S*[?&]id=)?(\d+)(?:[/&]\S*)?": rf"{TAXON}:\1",
 }

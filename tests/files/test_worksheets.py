@@ -80,14 +80,15 @@ def test_a_table_that_cannot_warn_refuses_a_formula_with_no_result():
     [
         lambda xml: xml,
         lambda xml: re.sub(r' r="\w+"', "", xml),
+        lambda xml: re.sub(r'<row r="\d+"', "<row", xml),
         lambda xml: re.sub(r"<(/?)(?=\w)", r"<\1x:", xml).replace("xmlns=", "xmlns:x="),
     ],
-    ids=["plain", "rows without numbers", "prefixed"],
+    ids=["plain", "no places", "only cells have places", "prefixed"],
 )
 def test_a_worksheet_reads_the_same_in_pieces(monkeypatch, edit):
     monkeypatch.setattr(worksheet_xml, "_FIRST_PIECE", 1000)
     monkeypatch.setattr(worksheet_xml, "_LARGEST_PIECE", 1000)
-    rows = [[number, f"value {number}"] for number in range(1, 301)]
+    rows = [[number, f"value {number}"] for number in range(1, 601)]
     source = workbook(*rows, formats=[("A250", "0000")], edit=edit)
     rows[249][0] = "0250"
     assert list(worksheet_rows(source, "Sheet", 0)) == [

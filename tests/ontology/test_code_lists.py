@@ -34,6 +34,8 @@ def proposed(curator, tmp_path):
         ("Is active", "No", "Yes"),
         ("Retired", "x", ""),
         ("valid_end_date", "20190131", "20991231"),
+        ("Valid to", "43496", "73050"),
+        ("active", "0.0", "1.0"),
         ("Valid to", "31/01/2019", ""),
         ("valid_end_date,invalid_reason", "20991231,D", "20190131,"),
     ],

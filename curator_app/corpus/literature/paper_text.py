@@ -110,7 +110,7 @@ def abstract_documents(
         fallback_id = f"{stem}-{number}" if len(listed) > 1 else stem
         own_id = own_ids[number - 1] if own_ids else ""
         document = abstract_document(citation, abstract, own_id or fallback_id, source.location)
-        if document.text:
+        if any(map(str.isalnum, document.text)):
             documents.append(document)
         else:
             notices.set_aside(f"set aside record {number}, which has no title or abstract", source)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from curator_app.files.tables import Row
 
@@ -42,7 +42,7 @@ def retired_rows(rows: Sequence[Row]) -> list[bool]:
 
 
 def _is_flagged(row: Row) -> bool:
-    retired, active = row["retired"].lower(), row["active"].lower()
+    retired, active = (row[flag].lower().removesuffix(".0") for flag in ("retired", "active"))
     return (
         row["retired_because"].lower() not in _NOTHING
         or retired in YES
@@ -53,6 +53,8 @@ def _is_flagged(row: Row) -> bool:
 
 def _latest_day(cell: str) -> str:
     """As YYYYMMDD. Of 01/02/2024 only the year is sure."""
+    if days := re.fullmatch(r"(\d{5})(\.\d+)?", cell):  # as Excel counts them
+        return f"{date(1899, 12, 30) + timedelta(int(days[1])):%Y%m%d}"
     if day := _YEAR_FIRST.match(cell.replace("T", " ")):
         return "".join(day.groups()) if int(day[1]) else "9999"
     return f"{year[1]}1231" if (year := _YEAR_LAST.match(cell)) else "9999"
