@@ -18,6 +18,7 @@ from curator_app.project.storage.schema import (
     third_format,
 )
 from curator_app.project.storage.schema.conversion import convert_first_format
+from curator_app.project.storage.schema.efo_ids import respell_efo_ids
 
 APPLICATION_ID = int.from_bytes(b"CURA")
 
@@ -57,6 +58,7 @@ def third_version(db: Database) -> None:
     for table in ("events", "edits", "changes"):
         db.execute(f"DROP TRIGGER {table}_are_not_changed")
         db.execute(f"DROP TRIGGER {table}_are_not_deleted")
+    respell_efo_ids(db)
     _create(db, third_format.TABLES)
     _create(db, sheet_conversion.TABLES)
     with _stored_values():
