@@ -25,7 +25,7 @@ from string import Template
 from xml.etree import ElementTree
 
 import fastobo
-import openpyxl
+import python_calamine
 import rdflib
 
 from curator_app.cli.main import main as curator
@@ -123,7 +123,11 @@ PEERS = {
     "json": lambda path: json.loads(path.read_bytes()),
     "json by line": lambda path: list(map(json.loads, path.read_bytes().splitlines())),
     "ElementTree": ElementTree.parse,
-    "openpyxl": lambda path: list(openpyxl.load_workbook(path, read_only=True).active.values),
+    "calamine": lambda path: (
+        python_calamine.load_workbook(path)
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    ),
     "fastobo": lambda path: fastobo.load(str(path), threads=1),
     "rdflib": lambda path: rdflib.Graph().parse(path),
     "sqlite3": fill_a_table,
@@ -136,7 +140,7 @@ DOCUMENT_PEERS = {
     "bioc-xml": "ElementTree",
     "bioc-json": "json",
     "csv": "csv",
-    "xlsx": "openpyxl",
+    "xlsx": "calamine",
     "jsonl": "json by line",
     "prodigy": "json by line",
     "conll": "split lines",

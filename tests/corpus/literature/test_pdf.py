@@ -1,11 +1,14 @@
 import re
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
 from curator_app.corpus import read_documents
 from curator_app.corpus.literature.pdf.hyphens import LineJoiner
+from curator_app.corpus.literature.pdf.opening import opened_pdf
 from curator_app.corpus.literature.pdf.pages import page_at
 from curator_app.errors import InputError
+from curator_app.review.documents.page_picture import draw_page
 from tests.corpus.literature.printing import lines, pdf
 from tests.corpus.support import load
 
@@ -256,3 +259,13 @@ def test_a_raised_citation_is_set_off_but_a_genes_number_is_not(tmp_path):
     page = [*lines(TITLE, size=16), *prose, *lines(["12"], 50 + 6 * 41, 196, 7)]
     (read,), _ = load(tmp_path, {"in.pdf": pdf(page)})
     assert read.text.endswith("lack Notch1 have no brucellosis 12")
+
+
+def test_a_page_is_not_drawn_while_another_thread_reads_a_pdf(tmp_path):
+    (path := tmp_path / "in.pdf").write_bytes(pdf(lines(TITLE)))
+    draw_page(path, 1, 100, "Gout")  # so that its imports are not what takes the time below
+    with ThreadPoolExecutor(1) as pool:
+        with opened_pdf(path):
+            drawn = pool.submit(draw_page, path, 1, 100, "Gout")
+            assert not wait([drawn], 0.3).done
+        assert drawn.result().width == 100
