@@ -111,7 +111,7 @@ class SheetValues(Method):
                 unsaid = (
                     ranking.predicted and is_missing_value(value.text) and value.text not in linked
                 )
-                known[value, k] = Ranking(ranking.proposals) if unsaid else ranking
+                known[value, k] = _without_answer(ranking) if unsaid else ranking
         return {value: known[value, k] for value in distinct}
 
     def _completions_of(self, value: _Value, k: int) -> list[frozenset[str]]:
@@ -143,6 +143,12 @@ def as_values(documents: Iterable[Document]) -> list[Document]:
         else:
             texts.append(document)
     return [*texts, *(value_document(*value) for value in values)]
+
+
+def _without_answer(ranking: Ranking) -> Ranking:
+    """The answer is then that nothing fits, which is as likely as that the method's was wrong."""
+    confidence = None if ranking.confidence is None else round(1 - ranking.confidence, 4)
+    return replace(ranking, predicted=(), confidence=confidence)
 
 
 def _context(row: Document, mention: Mention, completions: Sequence[frozenset[str]]) -> str:

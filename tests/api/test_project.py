@@ -1,7 +1,9 @@
+import csv
 import inspect
 import json
 import shutil
 import warnings
+from pathlib import Path
 
 import pytest
 
@@ -78,6 +80,25 @@ def test_records_are_what_the_commands_print(project, curator, tmp_path):
     report, printed = project.report(), json.loads(curator("report", "p.curator", "--json")[1])
     assert report | {"time": ""} == printed | {"time": ""}
     assert report["decided"] == 2
+
+
+def test_a_script_maps_a_sheet(curator):
+    """A missing-value word that is a concept's name has no answer, and still has a confidence."""
+    terms = {"1": "soil", "2": "sea water", "3": "unknown"}
+    Path("own.tsv").write_text("id\tname\n" + "".join(f"H:{n}\t{t}\n" for n, t in terms.items()))
+    Path("own.csv").write_text("sample,source\n1,soil\n2,unknown\n3,soil\n4,\n5,xyzzy\n")
+    with Project.new("survey.curator") as project:
+        project.add_ontology("own.tsv", types=["Habitat"])
+        project.import_("own.csv", columns={"source": "Habitat"})
+        project.propose()
+        sure = [v for v in project.values() if v["confidence"] > 0.9]
+        project.decide([{"value": v["value"], "concepts": v["predicted"]} for v in sure])
+        assert project.report()["decided"] == 2
+        project.export("mapped.csv", format="sheet")
+        values = project.values()
+    assert values == json_lines(curator("values", "survey.curator", "--json")[1])
+    rows = csv.DictReader(Path("mapped.csv").read_text("utf-8-sig").splitlines())
+    assert [row["source id"] for row in rows] == ["H:1", "", "H:1", "", ""]
 
 
 def test_records_are_decided_as_one_step_or_not_at_all(project):

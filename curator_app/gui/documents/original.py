@@ -71,8 +71,8 @@ class PdfDialog(Dialog):
         self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._area.setWidget(self.picture)
-        self._back = button("←  Page before", lambda: self._turn(-1))
-        self._on = button("Next page  →", lambda: self._turn(1))
+        self._back = button("←  Page before", lambda: self._turn_pages(-1))
+        self._on = button("Next page  →", lambda: self._turn_pages(1))
         elsewhere = button("Open in your PDF viewer", self._open_elsewhere)
         for number, made in enumerate((self._back, self._on, elsewhere)):
             made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -81,11 +81,11 @@ class PdfDialog(Dialog):
         self.compose(self._area, grow=self._area, size=(60, 70))
         self.finished.connect(self._drawing.stop)
         self.setFocus()
-        self._turn(0)
+        self._turn_pages(0)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            self._turn(1 if event.key() == Qt.Key.Key_Right else -1)
+            self._turn_pages(1 if event.key() == Qt.Key.Key_Right else -1)
         elif event.key() in (
             Qt.Key.Key_Up,
             Qt.Key.Key_Down,
@@ -96,7 +96,7 @@ class PdfDialog(Dialog):
         else:
             super().keyPressEvent(event)
 
-    def _turn(self, by: int) -> None:
+    def _turn_pages(self, by: int) -> None:
         self.page = page = min(max(self.page + by, 1), self._pages)
         self.heading.setText(f"{self._path.name}, page {page} of {self._pages}")
         self._back.setEnabled(page > 1)

@@ -11,7 +11,7 @@ from curator_app.files.text import counted
 from curator_app.project import count_mentions
 from curator_app.project.decisions import actions
 from curator_app.project.decisions.bulk import sureness
-from curator_app.review.deciding.aftermath import keep_place
+from curator_app.review.deciding.next_screen import keep_place
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_filter import QueueFilter, QueueMembership
 from curator_app.review.queue_index import GroupKey

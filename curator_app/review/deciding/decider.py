@@ -13,7 +13,7 @@ from curator_app.project import Link, MentionState, RequestedTerm, count_mention
 from curator_app.project.decisions import actions, log
 from curator_app.project.ontologies.term_requests import request_term
 from curator_app.review.choices import NO_CONCEPT
-from curator_app.review.deciding.aftermath import move_on, stay
+from curator_app.review.deciding.next_screen import move_on, stay
 from curator_app.review.group import MentionGroup
 from curator_app.review.matches import forerunners
 from curator_app.review.navigator import Navigator

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from curator_app.corpus.model import Span, text_under
 from curator_app.project.decisions import editing
-from curator_app.review.deciding.aftermath import show_reshaped
+from curator_app.review.deciding.next_screen import show_reshaped
 from curator_app.review.navigator import Navigator
 from curator_app.review.redraw import Redraw
 

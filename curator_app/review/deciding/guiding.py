@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from curator_app.project import KnownConcept, RequestedTerm
 from curator_app.project.ontologies import guidelines, term_requests
-from curator_app.review.deciding.aftermath import keep_place, stay
+from curator_app.review.deciding.next_screen import keep_place, stay
 from curator_app.review.navigator import Navigator
 from curator_app.review.redraw import Redraw
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from curator_app.project.decisions import actions
 from curator_app.project.decisions.links import LinkMaker
-from curator_app.review.deciding.aftermath import follow, keep_place
+from curator_app.review.deciding.next_screen import follow, keep_place
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.redraw import Redraw

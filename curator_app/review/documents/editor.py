@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from curator_app.files.text import counted
 from curator_app.project.decisions.documents import finish_documents, remove_documents
-from curator_app.review.deciding.aftermath import stay
+from curator_app.review.deciding.next_screen import stay
 from curator_app.review.documents.navigator import DocumentNavigator
 from curator_app.review.redraw import Redraw
 

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from curator_app.project import MentionState
 from curator_app.project.decisions.actions import not_an_entity
-from curator_app.review.deciding.aftermath import move_on, stay
+from curator_app.review.deciding.next_screen import move_on, stay
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_index import QueueIndex
 from curator_app.review.redraw import Redraw

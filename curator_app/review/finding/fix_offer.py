@@ -14,7 +14,7 @@ from curator_app.project.decisions.log import ActionResult
 from curator_app.project.decisions.same_text import Fix, FixPlace, fix_in, fix_places, repeat_fix
 from curator_app.project.holdings import unfinished_papers
 from curator_app.review.background.jobs import Job, progress_only
-from curator_app.review.deciding.aftermath import keep_place
+from curator_app.review.deciding.next_screen import keep_place
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_index import QueueIndex
 from curator_app.review.redraw import Redraw

@@ -13,7 +13,8 @@ from curator_app.gui.theme import colours
 from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import Label
 from curator_app.gui.widgets.row_list import RowList
-from curator_app.project.storage.file.backups import Backup, list_backups
+from curator_app.project import Backup
+from curator_app.project.upkeep import backups_of
 
 REASONS = {
     "opening": "on opening",
@@ -44,7 +45,7 @@ class BackupDialog(Dialog):
         super().__init__(parent, "The project is damaged" if damaged else "Restore a backup")
         self.list = BackupList("Backups")
         self.list.empty_text = "This computer has no backup of the project."
-        self.list.show_rows(list_backups(project))
+        self.list.show_rows(backups_of(project))
         cause = f"{project.name} cannot be read as a project. " if damaged else ""
         text = f"{cause}A backup takes the place of the file, which is kept among the backups."
         self.compose(Label(text, wrap=True), self.list, grow=self.list, size=(36, 22))
