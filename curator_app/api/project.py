@@ -36,6 +36,7 @@ from curator_app.project.decisions.documents import (
     finish_documents,
     remove_documents,
 )
+from curator_app.project.decisions.found import changed_texts
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.decisions.shares import own_open_mentions
 from curator_app.project.exchange import merging, records, splitting
@@ -278,7 +279,17 @@ class Project:
             change = find_with(
                 self._store, listed_names(types), options, all, self._context(notices)
             )
-        return _changed(change) | ({} if change else {"summary": "Found no new mentions."})
+        texts = [
+            {
+                "text": text.text,
+                "type": text.mentions[0].type,
+                "change": text.change,
+                "mentions": len(text.mentions),
+            }
+            for text in changed_texts(change.after.values())
+        ]
+        result = _changed(change) | {"texts": texts}
+        return result if change else result | {"summary": "Found no new mentions."}
 
     def propose(
         self,

@@ -61,3 +61,11 @@ def test_evaluate_says_when_it_has_learned_from_the_scored_documents(curator):
 def test_refusals(curator, arguments, message):
     code, _, err = curator(*arguments)
     assert code and message in err
+
+
+def test_find_lists_the_texts_that_it_added(curator):
+    curator("new", "p.curator")
+    curator("ontology", "add", "p.curator", "tiny.obo", "--type", "Disease")
+    curator("import", "p.curator", "note.txt")
+    _, out, _ = curator("find", "p.curator", "--method", "dictionary", "--list")
+    assert out.splitlines()[1:] == ["added\t1\tDisease\tliver disease"]

@@ -33,6 +33,9 @@ def find(
     lean: LeanOption = None,
     tagger_class: TaggerClass = None,
     tagger: TaggerFolder = None,
+    listed: Annotated[
+        bool, typer.Option("--list", help="List the texts that were withdrawn and added.")
+    ] = False,
 ) -> None:
     """Add open mentions to the unfinished documents, and refresh the untouched ones."""
     with opened(path) as project:
@@ -45,3 +48,5 @@ def find(
             tagger=tagger,
         )
     tell(result)
+    for text in result["texts"] if listed else ():
+        print(text["change"], text["mentions"], text["type"], text["text"], sep="\t")
