@@ -154,8 +154,8 @@ def _holds_an_input(out: Path, sources: Iterable[str]) -> bool:
     names = {target}
     if target.suffix.lower() in (".gz", ".bz2", ".xz"):
         names.add(target.with_suffix(""))
-    names |= {each.with_suffix(".txt") for each in names if each.suffix in _STANDOFF_SUFFIXES}
+    names |= {name.with_suffix(".txt") for name in names if name.suffix in _STANDOFF_SUFFIXES}
     # Compared without case, because Windows and macOS name files so.
-    starts = tuple(f"{each.as_posix().casefold().rstrip('/')}/" for each in names)
+    starts = tuple(f"{name.as_posix().casefold().rstrip('/')}/" for name in names)
     resolved = (Path(os.path.realpath(source)) for source in set(sources) if source)
-    return any(f"{each.as_posix().casefold()}/".startswith(starts) for each in resolved)
+    return any(f"{place.as_posix().casefold()}/".startswith(starts) for place in resolved)

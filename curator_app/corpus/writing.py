@@ -133,18 +133,18 @@ def _fitted(document: Document, chosen: ExportFormat, losses: Losses) -> Documen
         left_out("documents with no mention to export", not document.mentions)
         return document
     mentions = tuple(
-        each
-        for each in document.mentions
-        if not (each.curation and each.curation.status == "not-an-entity")
+        mention
+        for mention in document.mentions
+        if not (mention.curation and mention.curation.status == "not-an-entity")
     )
-    curations = [each.curation for each in mentions if each.curation]
+    curations = [mention.curation for mention in mentions if mention.curation]
     if chosen.holds_comments:
         mentions = tuple(map(_with_doubt_in_comment, mentions))
     left_out("spans that are not an entity", len(document.mentions) - len(mentions))
-    left_out("rejected proposals", sum(len(each.rejected) for each in mentions))
-    left_out("flags", sum(each.flagged for each in curations))
+    left_out("rejected proposals", sum(len(mention.rejected) for mention in mentions))
+    left_out("flags", sum(curation.flagged for curation in curations))
     if not chosen.holds_comments:
-        left_out("comments", sum(bool(each.comment) for each in curations))
+        left_out("comments", sum(bool(curation.comment) for curation in curations))
     if not chosen.holds_matches:
         left_out("marks of matches that are not exact", sum(m.match != "exact" for m in mentions))
     if not chosen.holds_papers and chosen.extras_key not in document.extras:

@@ -114,7 +114,7 @@ class Finder(ABC):
         bare = [replace(document, mentions=()) for document in documents]
         finds = self.find(tracked(bare, "Finding mentions", progress))
         return [
-            replace(document, mentions=tuple(self._mention(document, each) for each in found))
+            replace(document, mentions=tuple(self._mention(document, scored) for scored in found))
             for document, found in zip(bare, finds, strict=True)
         ]
 

@@ -136,6 +136,6 @@ def _palette(scheme: Colours) -> QPalette:
         (scheme.accent, (role.Highlight, role.Link, role.Accent)),
         (scheme.on_accent, (role.HighlightedText,)),
     ):
-        for each in roles:
-            palette.setColor(each, QColor(colour))
+        for one_role in roles:
+            palette.setColor(one_role, QColor(colour))
     return palette

@@ -154,7 +154,7 @@ def _without_answer(ranking: Ranking) -> Ranking:
 def _context(row: Document, mention: Mention, completions: Sequence[frozenset[str]]) -> str:
     """What the rest of the row says that bears on this value."""
     if f"({mention.text})" in row.text:
-        return next(each for each in row.text.split(BETWEEN_CELLS) if f"({mention.text})" in each)
+        return next(cell for cell in row.text.split(BETWEEN_CELLS) if f"({mention.text})" in cell)
     if not completions:
         return ""
     words = _row_words(row.text)

@@ -255,7 +255,7 @@ class MentionGroup:
                 choice,
                 accepted=choice.id in accepted,
                 added=choice.id in added,
-                rejected=bool(states) and all(choice.id in each for each in rejections),
+                rejected=bool(states) and all(choice.id in rejected for rejected in rejections),
             )
             for choice in self.choices
         ]
@@ -293,6 +293,6 @@ def excerpt(document: Document, state: MentionState) -> tuple[str, str, str]:
 
 def _top(shown: MethodRanking) -> tuple[object, ...]:
     ranking = shown.ranking
-    first = [each.id for each in ranking.proposals[:COMPARED_PROPOSALS]]
+    first = [proposal.id for proposal in ranking.proposals[:COMPARED_PROPOSALS]]
     # A first confidence, or one of another kind, is news too.
     return ranking.predicted, first, ranking.confidence is None, ranking.calibration

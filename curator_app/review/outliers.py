@@ -58,4 +58,4 @@ def _disputes_in_words(disputes: Sequence[Opinion], label: Callable[[str], str])
             answer = f"not {', '.join(map(label, other['rejected']))}"
         return f"“{other['text']}” ({other['type']}), {answer}" if "text" in other else answer
 
-    return "; ".join(f"{each.curator} chose: {chosen(each)}" for each in disputes)
+    return "; ".join(f"{opinion.curator} chose: {chosen(opinion)}" for opinion in disputes)

@@ -205,7 +205,7 @@ class Queue:
         text = " ".join(spellings[0][0].split())
         meaning = next(state.meaning_text for state in states if state.text.split() == text.split())
         if lead.meaning == MISSING_VALUE:
-            text, meaning = "Missing values", ", ".join(each for each, _ in spellings)
+            text, meaning = "Missing values", ", ".join(spelling for spelling, _ in spellings)
         return QueueRow(
             text=text,
             meaning="" if meaning == text else meaning,

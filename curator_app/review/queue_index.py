@@ -100,7 +100,7 @@ class QueueIndex:
         self._enter(states)
         self._count(states, 1)
         self._type_numbers: dict[str, int] = {}
-        for type in (*(type for each in self.bindings for type in each.types), *self.types()):
+        for type in (*(type for binding in self.bindings for type in binding.types), *self.types()):
             self.type_number(type)
         for follower in self.load_followers:
             follower()
@@ -270,10 +270,10 @@ class QueueIndex:
     def apply(self, change: ActionResult) -> None:
         """Take in what one of the project's operations did, and tell the followers."""
         documents = change.document_states.values()
-        came_or_went = (each.present != (each.id in self.document_numbers) for each in documents)
+        came_or_went = (document.present != (document.id in self.document_numbers) for document in documents)
         shared_anew = (
-            each.present and each.assigned != self.shares.documents.get(each.id, ())
-            for each in documents
+            document.present and document.assigned != self.shares.documents.get(document.id, ())
+            for document in documents
         )
         if change.needs_reload or any(came_or_went) or any(shared_anew):
             self.load()

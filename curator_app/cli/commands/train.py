@@ -78,7 +78,7 @@ def train(
         raise CuratorError("Give either --ontology, with --train or --synonyms, or a --plan.")
     with reporting() as (progress, notices):
         context = Context(progress, notices)
-        sources = [_load(each, context) for each in planned]
+        sources = [_load(source, context) for source in planned]
         steps = chosen_preprocessing(preprocess, without, typos)
         settings = Settings(model, vectors, encoder, steps, seed=seed)
         request = TrainingRequest(

@@ -224,7 +224,7 @@ class _Fetch:
 
     def _annotate(self, full: bool) -> None:
         papers = self.batch.documents
-        places = [at for at, each in enumerate(papers) if has_full_text(each) == full]
+        places = [at for at, paper in enumerate(papers) if has_full_text(paper) == full]
         pmids = [pmid for at in places if (pmid := papers[at].citation.pmid)]
         missing = "PubTator3 has no annotations"
         try:
@@ -238,7 +238,7 @@ class _Fetch:
                 continue
             mentions, lost = moved_mentions(annotated[paper.citation.pmid], paper.text)
             lists = [range(e.start, e.end) for e in paper.sections if e.kind == "references"]
-            kept = (each for each in mentions if not any(each.start in part for part in lists))
+            kept = (mention for mention in mentions if not any(mention.start in part for part in lists))
             papers[at] = replace(paper, mentions=tuple(replace(e, no_concept=False) for e in kept))
             if lost:
                 self._fall_short("some annotations fit no place in the text", paper)

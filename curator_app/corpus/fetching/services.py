@@ -138,7 +138,7 @@ def _json(reply: bytes) -> dict[str, Any]:
 
 def _search_result(reply: bytes) -> tuple[list[str], int, list[str]]:
     root = _root(PUBMED, reply, "eSearchResult")
-    pmids = [pmid for each in root.findall("IdList/Id") if (pmid := pmid_in(each.text or ""))]
+    pmids = [pmid for element in root.findall("IdList/Id") if (pmid := pmid_in(element.text or ""))]
     count = first_text(root, "Count")
     ignored = root.findall("ErrorList/*") + root.findall("WarningList/QuotedPhraseNotFound")
     return pmids, int(count) if count.isdecimal() else len(pmids), [e.text or "" for e in ignored]
@@ -153,7 +153,7 @@ def _abstracts(reply: bytes) -> list[Document]:
 def _europe_pmc_records(reply: bytes) -> list[Document]:
     value = _json(reply)
     try:
-        return [_europe_pmc_record(each) for each in value["resultList"]["result"]]
+        return [_europe_pmc_record(found) for found in value["resultList"]["result"]]
     except (KeyError, TypeError, AttributeError) as error:
         raise BadReply(
             f"it answered {excerpt(str(value.get('errMsg', 'with no list')))}"
@@ -179,17 +179,17 @@ def _article(reply: bytes) -> Document | None:
 def _annotated(reply: bytes) -> dict[str, Document]:
     value = _json(reply)
     papers = value.get("PubTator3")
-    if not isinstance(papers, list) or not all(isinstance(each, dict) for each in papers):
+    if not isinstance(papers, list) or not all(isinstance(paper, dict) for paper in papers):
         raise BadReply(f"it answered {excerpt(str(value.get('detail', 'with no papers')))}")
     if not papers:
         return {}
     # A full text's own id is its PMCID's number.
-    named = [each | {"id": str(each.get("pmid") or each.get("id"))} for each in papers]
+    named = [paper | {"id": str(paper.get("pmid") or paper.get("id"))} for paper in papers]
     source = _source(PUBTATOR, json.dumps({"PubTator3": named}).encode())
     try:
         with ExitStack() as stack:
             return {
-                each.id: each for each in json_format.read(source, Inputs([], stack, Notices()))
+                paper.id: paper for paper in json_format.read(source, Inputs([], stack, Notices()))
             }
     except InputError as error:
         raise BadReply("its reply is not BioC") from error

@@ -90,7 +90,7 @@ def _spans(value: object) -> list[Span]:
 
 
 def _ids(value: object) -> list[str]:
-    ids = (as_text(each).strip() for each in (value if isinstance(value, list) else [value]))
+    ids = (as_text(id).strip() for id in (value if isinstance(value, list) else [value]))
     return list(filter(None, ids))
 
 

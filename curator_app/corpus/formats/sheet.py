@@ -132,22 +132,22 @@ def _count_in_documents(
 
     If so, each context is given its place; if they count from an unnamed one, they are dropped.
     """
-    placed = [each for each in listed if each.raw.spans]
-    beyond = sum(each.raw.spans[-1][1] > len(each.context) + 1 for each in placed)
+    placed = [entry for entry in listed if entry.raw.spans]
+    beyond = sum(entry.raw.spans[-1][1] > len(entry.context) + 1 for entry in placed)
     if not placed or not (has_context_start or beyond * 2 > len(placed)):
         return False
-    if not _most(bool(each.document) for each in placed):
-        for each in placed:
-            each.raw.spans = []
+    if not _most(bool(entry.document) for entry in placed):
+        for entry in placed:
+            entry.raw.spans = []
         return False
-    for each in placed if not has_context_start else ():
-        found = next(find_in(each.context, each.raw.quote), None)
-        each.context_start = each.raw.spans[0][0] - found[0] if found else -1
+    for entry in placed if not has_context_start else ():
+        found = next(find_in(entry.context, entry.raw.quote), None)
+        entry.context_start = entry.raw.spans[0][0] - found[0] if found else -1
     return True
 
 
 def _with_holdings(document: Document) -> Document:
-    cells = sum(len(each.extras[KEY]["cells"]) for each in document.mentions if KEY in each.extras)
+    cells = sum(len(mention.extras[KEY]["cells"]) for mention in document.mentions if KEY in mention.extras)
     holds = {KEY: {"holds": {"cells of a sheet's other columns": cells}}}
     return replace(document, extras=holds) if cells else document
 

@@ -164,7 +164,7 @@ def _mention(text: str, type: str, rows: Sequence[Row], addresses: Mapping[str, 
 def write_mappings(path: Path, mappings: Sequence[TextMapping], title: str) -> None:
     """As TSV under a block of metadata. No text in it can run as a formula. Not atomic."""
     prefixes = _Prefixes()
-    rows = [[guarded(cell) for cell in _cells(each, prefixes)] for each in mappings]
+    rows = [[guarded(cell) for cell in _cells(mapping, prefixes)] for mapping in mappings]
     with path.open("w", encoding="utf-8", newline="") as stream:
         stream.writelines(f"#{line}\n" for line in _metadata(prefixes.addresses, title, rows))
         writer = csv.writer(stream, "excel-tab", lineterminator="\n")

@@ -116,7 +116,7 @@ def abstract_documents(
             notices.set_aside(f"set aside record {number}, which has no title or abstract", source)
     if not documents:
         raise InputError(source, "has no record with a title or an abstract. Export it again.")
-    if bare := [each.id for each in documents if each.sections[-1].kind == "title"]:
+    if bare := [document.id for document in documents if document.sections[-1].kind == "title"]:
         named = ", ".join(bare[:5]) + (", ..." if len(bare) > 5 else "")
         message = f"found no abstract for {counted(len(bare), 'paper')}, only the title ({named})"
         notices.note(message, source)

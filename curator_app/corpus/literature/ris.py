@@ -96,7 +96,7 @@ def _record(fields: dict[str, list[str]]) -> tuple[Citation, str]:
         *filter(None, map(_own_pmid, every("N1", "AN", "U2", "M2", "C3", "PM"))),
         *(address for address in every("UR", "L2") if "/" in address),
     ]
-    addresses = (each for each in every("UR", "L2") if "doi.org/" in each)
+    addresses = (link for link in every("UR", "L2") if "doi.org/" in link)
     citation = Citation(
         first("TI", "T1", "CT", "BT"),
         year_in(first("PY", "Y1", "DA")),

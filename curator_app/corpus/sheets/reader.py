@@ -51,7 +51,7 @@ def read_sheets(
     with ExitStack() as stack:
         progress("Reading the sheet", 0, 0)
         inputs = Inputs(list(paths), stack, notices)
-        found = [(each, grids) for each in inputs.sources if (grids := _grids(each, names, inputs))]
+        found = [(source, grids) for source in inputs.sources if (grids := _grids(source, names, inputs))]
         if not found:
             given = ", ".join(inputs.by_path)
             raise CuratorError(f"{given} holds no sheet with a column {excerpt(names[0])}.")
@@ -79,8 +79,8 @@ def _grids(source: Source, names: Sequence[str], inputs: Inputs) -> list[HeadedG
 
 
 def _lacks(name: str, headers: Sequence[Sequence[str]]) -> str:
-    known = list(dict.fromkeys(each for header in headers for each in header))
-    listed = ", ".join(excerpt(each) for each in known[:_COLUMNS_NAMED])
+    known = list(dict.fromkeys(column for header in headers for column in header))
+    listed = ", ".join(excerpt(column) for column in known[:_COLUMNS_NAMED])
     more = " and more" if len(known) > _COLUMNS_NAMED else ""
     return f"has no column {excerpt(name)}. Its columns are {listed}{more}."
 

@@ -21,7 +21,7 @@ def separator_of(text: str, name: str) -> str:
 
     def merit(separator: str) -> tuple[int, int]:
         top = islice(records(text[:_TOP_CHARACTERS], separator), _TOP_RECORDS)
-        widths = [len(each.cells) for each in top if each.text.strip()]
+        widths = [len(row.cells) for row in top if row.text.strip()]
         several = Counter(width for width in widths if width > 1)
         if 2 * several.total() <= len(widths):
             return 0, 0

@@ -46,7 +46,7 @@ class TextTallies:
 
     def _unmarked(self, document: Document) -> Iterable[PhraseKey]:
         words = split_words(document.text, searched_stretches(document))
-        ranges = [words.touching(span) for each in document.mentions for span in each.spans]
+        ranges = [words.touching(span) for mention in document.mentions for span in mention.spans]
         ends: dict[int, int] = {}
         for first, last in ranges:
             ends |= {at: max(last, ends.get(at, 0)) for at in range(first, last)}

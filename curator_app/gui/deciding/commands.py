@@ -38,7 +38,7 @@ class DecidingCommands:
         session = self._driver.session
         on_a_group: dict[str, Callable[[], object]] = {
             "accept": choices.accept,
-            **{each.name: partial(choices.accept, n) for n, each in enumerate(keys.NUMBERED)},
+            **{command.name: partial(choices.accept, n) for n, command in enumerate(keys.NUMBERED)},
             "add": choices.add,
             "match": choices.match.step,
             "reject": choices.reject,

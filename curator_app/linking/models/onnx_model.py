@@ -67,7 +67,7 @@ class OnnxModel:
         done = 0
         for first in range(0, len(texts), _TEXTS_PER_ROUND):
             encoded = tokenizer.encode_batch_fast(list(texts[first : first + _TEXTS_PER_ROUND]))
-            for batch in by_length([len(each) for each in encoded]):
+            for batch in by_length([len(tokens) for tokens in encoded]):
                 progress(task, done, len(texts))
                 inputs = padded([encoded[at] for at in batch])
                 output = session.run(None, {name: inputs[name] for name in wanted})[0]

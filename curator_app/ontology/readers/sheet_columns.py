@@ -65,7 +65,7 @@ def identifying_columns(source: Source) -> Columns | None:
         columns = {field: (*usual, *more.get(field, ())) for field, usual in COLUMNS.items()}
         if header_fields(source, columns, ("id", "name")):
             return columns
-    return next((each for each in _CODE_LISTS if _has_only(source, each)), None)
+    return next((layout for layout in _CODE_LISTS if _has_only(source, layout)), None)
 
 
 def _has_only(source: Source, columns: Columns) -> bool:

@@ -129,7 +129,7 @@ def add_concept(
         if not overwrite:
             require_undecided([state for state in states if state.status != "accepted"])
         known = concepts_by_key(project, {id for state in states for id in state.concepts})
-        outdated = {key for key, each in known.items() if each.fate != "live"}
+        outdated = {key for key, concept in known.items() if concept.fate != "live"}
         answers = {
             state.id: (*(k for k in state.links if (k.ontology, k.id) not in outdated), concept)
             for state in states
@@ -299,7 +299,7 @@ def start_audit(project: Store, sample: Sequence[str], population: int) -> Actio
         states = project.mentions(sample)
         if any(state.how != "bulk" or state.audit for state in states):
             raise CuratorError("Only bulk accepts that no audit has drawn can be audited.")
-        edits = [(each, each._replace(audit="drawn", audited=each.concepts)) for each in states]
+        edits = [(other, other._replace(audit="drawn", audited=other.concepts)) for other in states]
         summary = f"Drew {len(edits):,} of {counted(population, 'bulk accept')} to check"
         details = {"sample": list(sample), "population": population}
         return record(project, new_stamp(project), "audit", summary, edits, details)

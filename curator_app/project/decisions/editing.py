@@ -84,7 +84,7 @@ def edit_mention(
         state = project.mention(mention)
         if state.is_value:
             raise CuratorError("A sheet's value is changed in one row at a time.")
-        others = [each for each in project.mentions_in(state.document) if each.id != mention]
+        others = [other for other in project.mentions_in(state.document) if other.id != mention]
         shape = (state.spans if spans is None else spans, state.type if type is None else type)
         (reshaped,) = shaped(project.document(state.document), others, [shape])
         if (reshaped.spans, reshaped.type) == (state.spans, state.type):
@@ -114,7 +114,7 @@ def shaped(
     text = document.text
     mentions = [Mention(state.spans, state.text, state.type) for state in others]
     taken = {(mention.spans, mention.type) for mention in mentions}
-    marked = [MentionPlace(*each) for each in markings]
+    marked = [MentionPlace(*marking) for marking in markings]
     for given, type, _ in marked:
         spans = tuple(sorted((start, end) for start, end in given))
         inside = all(0 <= start < end <= len(text) for start, end in spans)
@@ -130,8 +130,8 @@ def shaped(
         mentions.append(Mention(spans, text_under(text, spans), type.strip()))
     states = fresh_states(replace(document, mentions=tuple(mentions)))[len(others) :]
     return [
-        state._replace(score=None if each.score is None else float(each.score))
-        for state, each in zip(states, marked, strict=True)
+        state._replace(score=None if marking.score is None else float(marking.score))
+        for state, marking in zip(states, marked, strict=True)
     ]
 
 

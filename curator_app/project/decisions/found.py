@@ -77,7 +77,7 @@ def refresh_found(project: Store, finds: Finds, *, keep: Container[str] = ()) ->
 def _apply(project: Store, finds: Finds, keep: Container[str], as_step: bool) -> ActionResult:
     with project.transaction():
         states = document_states(project, finds).values()
-        unfinished = [each.id for each in states if each.present and not each.finished]
+        unfinished = [document.id for document in states if document.present and not document.finished]
         histories = {
             id: history
             for id, history in find_histories(project, unfinished).items()
@@ -124,7 +124,7 @@ def _compare(
     ids = {state.id for state in stored}
     markings = [MentionPlace(*shape, score) for shape, score in scores.items()]
     fresh = shaped(document, staying, markings) if markings else []
-    changes.added += [each._replace(origin="finder") for each in fresh if each.id not in ids]
+    changes.added += [state._replace(origin="finder") for state in fresh if state.id not in ids]
 
 
 def _write(

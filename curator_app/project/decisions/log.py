@@ -164,7 +164,7 @@ def record_shared(
     after: dict[str, MentionState] = {}
     shared, decided = [], 0
     for mentions, outcome in edits:
-        first, standing, ids = mentions[0], standing_of(outcome), [each.id for each in mentions]
+        first, standing, ids = mentions[0], standing_of(outcome), [state.id for state in mentions]
         if standing != standing_of(first):
             before.update(zip(ids, mentions, strict=True))
             after.update(zip(ids, with_standing(mentions, standing), strict=True))
@@ -185,7 +185,7 @@ def change_types(project: Store, details: Mapping[str, Any], *, undoing: bool) -
     apply_setups(project, setups)
     if "renamed" in details:
         old, new = details["renamed"][:: -1 if undoing else 1]
-        return [(each, each._replace(type=new)) for each in rename_mentions(project, old, new)]
+        return [(state, state._replace(type=new)) for state in rename_mentions(project, old, new)]
     if "joined" not in details:
         for type, setup in setups.items():
             show_untouched_found(project, type, shown=setup is not None)

@@ -33,7 +33,7 @@ class MentionType(NamedTuple):
 def mention_types(project: Store) -> list[MentionType]:
     """By name: those that have mentions or an ontology, are looked for, or were added."""
     bindings, counts = list_bindings(project), project.mention_types()
-    named = (*types_with_settings(project), *(type for each in bindings for type in each.types))
+    named = (*types_with_settings(project), *(type for binding in bindings for type in binding.types))
     spelt = {type.casefold() for type in counts}
     empty = {type.casefold(): type for type in named if type.casefold() not in spelt}
     return [
@@ -49,9 +49,9 @@ def add_type(project: Store, name: str) -> ActionResult:
         if _spelling(project, name):
             return ActionResult(f"The project has the type {name} already")
         drops = (e for e in events_in_force(project, "drop-type") if not e.merged)
-        numbers = [each.number for each in drops if name in each.details["types"]]
-        dropped = project.mentions(each.id for each in changes_by(project, "mention", numbers))
-        edits = [(each, each._replace(present=True)) for each in dropped if each.type == name]
+        numbers = [drop.number for drop in drops if name in drop.details["types"]]
+        dropped = project.mentions(change.id for change in changes_by(project, "mention", numbers))
+        edits = [(state, state._replace(present=True)) for state in dropped if state.type == name]
         setups = {name: [None, setup_of(project, name)]}
         return _record(project, "add-type", f"Added the type {name}", edits, {"types": setups})
 
@@ -79,7 +79,7 @@ def rename_type(project: Store, old: str, new: str) -> ActionResult:
         theirs = setup_of(project, other)
         joined = theirs | {"ontologies": theirs["ontologies"] or setup["ontologies"]}
         states = mentions_with_type(project, old)
-        edits = [(each, each._replace(type=other)) for each in states]
+        edits = [(state, state._replace(type=other)) for state in states]
         details = {"types": {old: [setup, None], other: [theirs, joined]}, "joined": [old, other]}
         return _record(project, "rename-type", f"Joined the type {old} to {other}", edits, details)
 
@@ -89,7 +89,7 @@ def drop_type(project: Store, name: str) -> ActionResult:
     with project.transaction():
         name = _known(project, name)
         mentions = counted(project.mention_types().get(name, 0), "mention")
-        edits = [(each, each._replace(present=False)) for each in mentions_to_drop(project, name)]
+        edits = [(state, state._replace(present=False)) for state in mentions_to_drop(project, name)]
         setups: dict[str, list[Setup | None]] = {name: [setup_of(project, name), None]}
         summary = f"Dropped the type {name} and its {mentions}"
         return _record(project, "drop-type", summary, edits, {"types": setups})
@@ -103,7 +103,7 @@ def new_type_names(project: Store) -> dict[str, str]:
             old, new = event.details.get("renamed") or event.details["joined"]
             names = {first: new if last == old else last for first, last in names.items()}
             names[old] = new
-    in_use = {each.name for each in mention_types(project)} if names else set()
+    in_use = {listed.name for listed in mention_types(project)} if names else set()
     return {old: new for old, new in names.items() if old not in in_use}
 
 
@@ -121,8 +121,8 @@ def _valid(name: str) -> str:
 
 
 def _spelling(project: Store, name: str) -> str | None:
-    names = [each.name for each in mention_types(project)]
-    alike = (each for each in names if each.casefold() == name.casefold())
+    names = [listed.name for listed in mention_types(project)]
+    alike = (known for known in names if known.casefold() == name.casefold())
     return name if name in names else next(alike, None)
 
 

@@ -65,7 +65,7 @@ def read_shares(project: Store) -> Shares:
     if not (assignments := events_in_force(project, "assign")):
         return Shares({}, {}, frozenset())
     states = document_states(project).values()
-    documents = {each.id: each.assigned for each in states if each.present and each.assigned}
+    documents = {document.id: document.assigned for document in states if document.present and document.assigned}
     # The log names a value by one of its mentions, since a later version may change its key.
     examples = {
         mention: tuple(names)

@@ -111,7 +111,7 @@ def with_verdict(state: MentionState, verdict: Verdict, how: How, stamp: Stamp) 
 def require_undecided(states: Iterable[MentionState]) -> None:
     """Raises `AlreadyDecided`, unless a decision waits for an audit or is disputed."""
     settled = [
-        each for each in states if each.decided and each.audit != "drawn" and not each.disputes
+        state for state in states if state.decided and state.audit != "drawn" and not state.disputes
     ]
     if settled:
         raise AlreadyDecided(

@@ -212,8 +212,8 @@ def _on_concepts(answers: ByUnit[str]) -> Alpha:
 def _on_spans(readings: ByUnit[frozenset[Mark]], texts: Mapping[str, str]) -> Alpha:
     marks = [list(said.values()) for said in readings.values()]
     return Alpha(
-        sum(len(frozenset.union(*each)) for each in marks),
-        sum(len(frozenset.intersection(*each)) for each in marks),
+        sum(len(frozenset.union(*sides)) for sides in marks),
+        sum(len(frozenset.intersection(*sides)) for sides in marks),
         krippendorff(unit for id, said in readings.items() for unit in _pieces(texts[id], said)),
     )
 

@@ -33,5 +33,5 @@ def read_inputs(
     else:
         documents = read_labelled(paths, notices=notices, progress=progress)
     if types:
-        documents = select_types([with_type(each, types[0]) for each in documents], types)
+        documents = select_types([with_type(document, types[0]) for document in documents], types)
     return documents if ontology is None else resolve_concepts(documents, ontology)

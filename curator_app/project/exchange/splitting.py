@@ -89,9 +89,9 @@ class Workload:
     def __init__(self, project: Store) -> None:
         rows, states = sheet_documents(project), document_states(project).values()
         self.papers: dict[str, list[MentionState]] = {
-            each.id: []
-            for each in states
-            if each.present and not each.finished and each.id not in rows
+            document.id: []
+            for document in states
+            if document.present and not document.finished and document.id not in rows
         }
         self.values: dict[Value, list[MentionState]] = {}
         for state in project.mentions():

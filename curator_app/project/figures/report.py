@@ -193,7 +193,7 @@ def build_report(
     used = (*WAYS, *by_rule)
     corrections = _corrections(cases, scoring)
     by_type, worked = work.progress_by_type(project, states), worked_times(project)
-    in_queue = {each.type for each in by_type if each.in_queue}
+    in_queue = {progress.type for progress in by_type if progress.in_queue}
     queued = [state for state in states if state.type in in_queue]
     open_groups = work.count_open_groups(project, queued)
     answers = tally(
@@ -234,7 +234,7 @@ def build_report(
             kind: sum(case.calibration == kind for case in cases) for kind in get_args(Calibration)
         },
         corrections=corrections,
-        labels=dict(sorted(label for each in corrections for label in each.labels.items())),
+        labels=dict(sorted(label for correction in corrections for label in correction.labels.items())),
         no_concept=_gaps(project, [state for state in states if state.status == "no-concept"]),
         audits=audits(project),
         agreement=agreement(project),
@@ -288,13 +288,13 @@ def _over_time(cases: Sequence[ScoredDecision]) -> list[Stretch]:
 
 def _calibration(cases: Sequence[ScoredDecision]) -> list[Bin]:
     rated = [
-        (each.confidence, leads_right(each.predicted, each.proposed, each.gold))
-        for each in (case.scored for case in cases)
-        if each.confidence is not None
+        (scored.confidence, leads_right(scored.predicted, scored.proposed, scored.gold))
+        for scored in (case.scored for case in cases)
+        if scored.confidence is not None
     ]
     bins = _grouped(rated, lambda each: min(int(each[0] * CONFIDENCE_BINS), CONFIDENCE_BINS - 1))
     return [
-        Bin(len(members), fmean(each[0] for each in members), fmean(each[1] for each in members))
+        Bin(len(members), fmean(member[0] for member in members), fmean(member[1] for member in members))
         for _, members in sorted(bins.items())
     ]
 

@@ -64,7 +64,7 @@ class Scoring:
         self._successors: dict[str, dict[str, str]] = {}
         for type in set(self._types.values()):
             known = known_concepts(project, type=type).values()
-            self._labels[type] = {each.id: each.label for each in known if each.label}
+            self._labels[type] = {concept.id: concept.label for concept in known if concept.label}
             self._successors[type] = {c.id: c.replacement for c in known if c.replacement}
         self._first_verdict = first_verdict_times(project)
         self._frozen = dict(self._read(all_frozen_rankings(project)))

@@ -148,13 +148,13 @@ def progress_by_document(project: Store, states: Sequence[MentionState]) -> list
             listed[file or entry.id, file is not None].append(entry)
     found = []
     for (name, is_sheet), entries in listed.items():
-        mentions, done = (sum(count[each.id] for each in entries) for count in (total, decided))
+        mentions, done = (sum(count[entry.id] for entry in entries) for count in (total, decided))
         found.append(
             DocumentProgress(
                 name,
                 "" if is_sheet else entries[0].citation.title,
                 sum(n for table, n in rows.items() if files[table] == name) if is_sheet else None,
-                sorted({curator for each in entries for curator in each.assigned}),
+                sorted({curator for entry in entries for curator in entry.assigned}),
                 mentions == done if is_sheet else entries[0].finished,
                 mentions,
                 done,

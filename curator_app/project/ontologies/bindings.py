@@ -93,7 +93,7 @@ def bind(
     """Give `types` to `ontology`. See `add_ontology`, which also sees to their decisions."""
     with project.transaction():
         earlier, places = list_bindings(project), {}
-        left = {each: dict(each.places) for each in earlier}
+        left = {binding: dict(binding.places) for binding in earlier}
         for type in {type.casefold(): type for type in types or [OTHER_TYPES]}.values():
             listed = bindings_naming(earlier, type)
             if replaced := _replaced(listed, ontology, fallback):
@@ -104,12 +104,12 @@ def bind(
             else:
                 # A fallback comes after the ontologies that have served this among other types.
                 inherited = bindings_for(earlier, type) if fallback else []
-                for place, each in enumerate(inherited):
-                    left[each] |= {type: place}
+                for place, binding in enumerate(inherited):
+                    left[binding] |= {type: place}
                 places[type] = len(inherited)
-        for each in earlier:
-            set_places(project, each, left[each])
-        key = _key_for(project, ontology, earlier, [each for each in earlier if left[each]])
+        for binding in earlier:
+            set_places(project, binding, left[binding])
+        key = _key_for(project, ontology, earlier, [binding for binding in earlier if left[binding]])
         return _insert(project, key, ontology, path, ranks, places)
 
 
@@ -128,9 +128,9 @@ def bind_afresh(project: Store, lists: Sequence[OntologyList]) -> list[Binding]:
     added: list[Binding] = []
     with project.transaction():
         earlier = list_bindings(project)
-        staying = [each for each in earlier if each.checksum in checksums]
-        for each in earlier:
-            remove_binding(project, each)
+        staying = [binding for binding in earlier if binding.checksum in checksums]
+        for binding in earlier:
+            remove_binding(project, binding)
         for types, ontologies in lists:
             for place, (ontology, path, ranks) in enumerate(ontologies):
                 key = _key_for(project, ontology, [*earlier, *added], [*staying, *added])
@@ -142,13 +142,13 @@ def bind_afresh(project: Store, lists: Sequence[OntologyList]) -> list[Binding]:
 def prefer(project: Store, type: str, order: Sequence[Binding]) -> None:
     """Put the ontologies that serve `type` in this order. One that is left out loses the type."""
     with project.transaction():
-        listed = {each.id: each for each in bindings_for(list_bindings(project), type)}
+        listed = {binding.id: binding for binding in bindings_for(list_bindings(project), type)}
         places = {each.id: place for place, each in enumerate(order)}
         if not places.keys() <= listed.keys():
             raise CuratorError(f"Add an ontology for the type {type} before you put it in order.")
-        for id, each in listed.items():
+        for id, binding in listed.items():
             placed = {type: places[id]} if id in places else {}
-            set_places(project, each, _without(dict(each.places), type) | placed)
+            set_places(project, binding, _without(dict(binding.places), type) | placed)
 
 
 def remove_binding(project: Store, binding: Binding) -> None:
@@ -176,7 +176,7 @@ def _insert(
 def _replaced(listed: Sequence[Binding], ontology: Ontology, fallback: bool) -> Binding | None:
     """Of a type's ontologies, the one whose place `ontology` takes."""
     same = [b for b in listed if (b.checksum, b.root) == (ontology.checksum, ontology.root)]
-    namesakes = [each for each in listed if each.name == ontology.name]
+    namesakes = [binding for binding in listed if binding.name == ontology.name]
     return next(iter(same if fallback else (*same, *namesakes, *listed)), None)
 
 
@@ -184,12 +184,12 @@ def _key_for(
     project: Store, ontology: Ontology, earlier: Sequence[Binding], staying: Sequence[Binding]
 ) -> str:
     """The same file keeps its key, and so does a new release. Anything else gets its own."""
-    in_use = {each.key for each in staying}
-    same = [each.key for each in earlier if each.checksum == ontology.checksum]
+    in_use = {binding.key for binding in staying}
+    same = [binding.key for binding in earlier if binding.checksum == ontology.checksum]
     succeeded = [b.key for b in earlier if b.name == ontology.name and b.key not in in_use]
-    taken = {each.key for each in earlier} | {key for key, _ in concepts_by_key(project)}
+    taken = {binding.key for binding in earlier} | {key for key, _ in concepts_by_key(project)}
     return next(iter((*same, *succeeded)), unused_name(ontology.name, taken))
 
 
 def _without(places: dict[str, int], type: str) -> dict[str, int]:
-    return {each: place for each, place in places.items() if each.casefold() != type.casefold()}
+    return {other: place for other, place in places.items() if other.casefold() != type.casefold()}

@@ -140,8 +140,8 @@ def set_ontologies(
     project: Store, lists: Sequence[OntologyList], notices: Notices | None = None
 ) -> list[OntologyAdded]:
     """Make these all the project's ontologies, and bring the decisions in line with them."""
-    for each in lists:
-        for ontology, _, ranks in each.ontologies:
+    for type_list in lists:
+        for ontology, _, ranks in type_list.ontologies:
             ontology.rank_mask(ranks)  # refuses a rank that it lacks
     with project.transaction():
         earlier = list_bindings(project)
@@ -193,8 +193,8 @@ def _check_company(project: Store, bindings: Sequence[Binding], added: Binding) 
     preferred = []
     for type, _ in added.places:
         listed = bindings_for(bindings, type)
-        preferred += [each.name for each in listed[: listed.index(added)]]
-        fellows |= {each: type for each in listed if each != added and each.path.exists()}
+        preferred += [other.name for other in listed[: listed.index(added)]]
+        fellows |= {other: type for other in listed if other != added and other.path.exists()}
     for fellow, type in fellows.items():
         require_distinct_ids(ontology_of(project, fellow), ontology_of(project, added), type)
     return tuple(dict.fromkeys(preferred))
@@ -204,12 +204,12 @@ def _concerns(stale: Outdated, binding: Binding, bindings: Sequence[Binding]) ->
     """A concept of an ontology that is gone concerns the type's first."""
     listed = bindings_for(bindings, stale.mention.type)
     keys = {concept.ontology for concept in stale.concepts}
-    return binding in ([each for each in listed if each.key in keys] or listed[:1])
+    return binding in ([other for other in listed if other.key in keys] or listed[:1])
 
 
 def outdated(project: Store) -> list[Outdated]:
     """The review list, in reading order. A decision leaves it when it is changed."""
-    stale = {key: each for key, each in concepts_by_key(project).items() if each.fate != "live"}
+    stale = {key: concept for key, concept in concepts_by_key(project).items() if concept.fate != "live"}
     found = []
     for state in project.mentions() if stale else ():
         keys = ((link.ontology, link.id) for link in state.links)
@@ -220,7 +220,7 @@ def outdated(project: Store) -> list[Outdated]:
 
 def follow_successors(project: Store) -> ActionResult:
     """Replace each outdated concept that one other has taken over, as one undo step."""
-    stale = (each for each in concepts_by_key(project).values() if each.replacement)
+    stale = (concept for concept in concepts_by_key(project).values() if concept.replacement)
     return replace_concepts(
         project, {Link(c.ontology, c.id): Link(c.ontology, c.replacement) for c in stale}
     )
@@ -228,12 +228,12 @@ def follow_successors(project: Store) -> ActionResult:
 
 def _changes(type: str, old: Sequence[Binding], new: Sequence[Binding], notices: Notices) -> bool:
     """Whether a type that had ontologies now has other concepts, which outdates its proposals."""
-    newcomers = [each for each in new if all(each.name != was.name for was in old)]
-    gone = [each for each in old if all(each.name != now.name for now in new)]
+    newcomers = [binding for binding in new if all(binding.name != was.name for was in old)]
+    gone = [binding for binding in old if all(binding.name != now.name for now in new)]
     for newcomer, replaced in zip(newcomers, gone, strict=False):
         notices.note(
             f"{newcomer.name} takes the place of {replaced.name} for the type {type}. "
             "To use both, add one as a fallback, or give each its own types."
         )
-    then, now = ([(b.checksum, b.root, b.own_terms, b.ranks) for b in each] for each in (old, new))
+    then, now = ([(b.checksum, b.root, b.own_terms, b.ranks) for b in bindings] for bindings in (old, new))
     return bool(old and new) and then != now

@@ -46,7 +46,7 @@ class FallingBack(Method):
         if len(self._methods) > 1:
             self._joint.remember(listed, [method.ontology for method in self._methods.values()])
         for binding, method in self._methods.items():
-            own = [self._as_taught(each, binding) for each in listed]
+            own = [self._as_taught(document, binding) for document in listed]
             method.remember(resolve_concepts(own, method.ontology))
 
     def refit(self, progress: Progress = silent) -> None:
@@ -92,7 +92,7 @@ class FallingBack(Method):
         unlabelled = Mention(mention.spans, mention.text, mention.type)
         if binding not in order:
             return unlabelled
-        ontologies, place = [self._methods[each].ontology for each in order], order.index(binding)
+        ontologies, place = [self._methods[place_id].ontology for place_id in order], order.index(binding)
         holders = {
             id: holder_of(ontologies, id) or 0 for id in (*mention.concepts, *mention.rejected)
         }
@@ -211,8 +211,8 @@ def _by_turns(rankings: Sequence[Ranking], text: str) -> tuple[Ranking, list[Pro
         return not ranking.predicted, singular_key(ranking.proposals[0].matched) != key
 
     ordered = sorted(rankings, key=weakness)
-    places = range(max(len(each.proposals) for each in ordered))
+    places = range(max(len(ranking.proposals) for ranking in ordered))
     in_turns = [
-        p for place in places for each in ordered for p in each.proposals[place : place + 1]
+        p for place in places for ranking in ordered for p in ranking.proposals[place : place + 1]
     ]
     return replace(ordered[0], confidence=None, calibration=None), in_turns

@@ -25,7 +25,7 @@ def finder_examples(
 ) -> list[Document]:
     """All documents or those named, with what a curator has shown of the `wanted` types."""
     stored = stored_documents(project, documents)
-    ids = [each.id for each in stored]
+    ids = [document.id for document in stored]
     states, fixed = mentions_of_documents(project, ids), first_spans(project, ids)
     examples = []
     for document in stored:
@@ -56,8 +56,8 @@ def read_finder_examples(
                 read = finder_examples(project, wanted)
         else:
             corpus = read_documents([path], notices=notices, progress=progress)
-            read = [corpus_example(each, wanted) for each in corpus]
-        examples += read if any(each.mentions for each in read) else []
+            read = [corpus_example(document, wanted) for document in corpus]
+        examples += read if any(document.mentions for document in read) else []
     return examples
 
 
@@ -80,7 +80,7 @@ def corpus_example(document: Document, wanted: Callable[[str], bool]) -> Documen
 
 def _is_complete(document: Document) -> bool:
     """A sheet's row, or a text that is only partly known, shows nothing of running text."""
-    bare = any(each.text == document.text.strip() for each in document.mentions)
+    bare = any(mention.text == document.text.strip() for mention in document.mentions)
     return document.finished and not (document.cells or document.pieced or bare)
 
 

@@ -50,9 +50,9 @@ def types_to_find(project: Store, asked: Sequence[str] = ()) -> list[str]:
     known = [*searches(project), *(type for type, _ in counts.most_common()), *named]
     spelt = {type.casefold(): type for type in reversed(known)}
     chosen: list[str] = []
-    for type in [spelt.get(each.casefold(), each) for each in asked] or known:
+    for type in [spelt.get(name.casefold(), name) for name in asked] or known:
         served = asked or binding_for(bindings, type)
-        if served and not any(are_sister_types(bindings, type, each) for each in chosen):
+        if served and not any(are_sister_types(bindings, type, other) for other in chosen):
             chosen.append(type)
     return chosen
 
@@ -91,7 +91,7 @@ class ProjectFinder:
             return class_named(other) is not None and class_named(other) == class_named(type)
 
         corpora = read_finder_examples(method_choice(project).train, teaches, notices, progress)
-        self._corpora = {document_key(each): each for each in (*corpora, *corpus)}
+        self._corpora = {document_key(document): document for document in (*corpora, *corpus)}
         self._examples: dict[str, Document] = {}
         self._texts: Counter[tuple[str, object]] = Counter()
         self._remembered = False
@@ -131,14 +131,14 @@ class ProjectFinder:
 
     def _remember(self) -> None:
         if not self._remembered:
-            own = {document_key(each): each for each in self._examples.values()}
+            own = {document_key(document): document for document in self._examples.values()}
             self._finder.remember((self._corpora | own).values())
             self._remembered = True
 
 
 def find_mentions(project: Store, wanted: Mapping[str, FinderSettings], context: Context) -> Finds:
     """Search the project for these types. Nothing is added."""
-    finders = [ProjectFinder(project, type, each, context) for type, each in wanted.items()]
+    finders = [ProjectFinder(project, type, settings, context) for type, settings in wanted.items()]
     for finder in finders:
         finder.refit(context.progress)
     unfinished = [id for id, finished in prose_documents(project).items() if not finished]
@@ -148,7 +148,7 @@ def find_mentions(project: Store, wanted: Mapping[str, FinderSettings], context:
 
 def find_in(document: str, finders: Iterable[ProjectFinder]) -> dict[str, list[ScoredSpan]]:
     """By type, for the types that this document is searched for."""
-    return {each.type: found for each in finders if (found := each.find(document)) is not None}
+    return {finder.type: found for finder in finders if (found := finder.find(document)) is not None}
 
 
 def _texts(example: Document | None) -> list[tuple[str, object]]:

@@ -71,17 +71,17 @@ def methods_from(
     bindings = list_bindings(project)
     methods = {binding.id: create(project, binding, choice, context)}
     lists = (bindings_for(bindings, type) for type, _ in binding.places)
-    for each in dict.fromkeys(
-        each for listed in lists if listed[0] == binding for each in listed[1:]
+    for other in dict.fromkeys(
+        other for listed in lists if listed[0] == binding for other in listed[1:]
     ):
         try:
-            methods[each.id] = create(project, each, choice, context)
+            methods[other.id] = create(project, other, choice, context)
         except OntologyMissing as error:
             context.notices.note(error.problem, error.file)
 
     @cache
     def order(type: str) -> list[int]:
-        listed = [each.id for each in bindings_for(bindings, type) if each.id in methods]
+        listed = [other.id for other in bindings_for(bindings, type) if other.id in methods]
         return listed if listed[:1] == [binding.id] else [binding.id]
 
     return FallingBack(methods, order)
@@ -100,7 +100,7 @@ def extra_examples(
         return any(id in ontology for id in mention.concepts)
 
     corpus = read_labelled(choice.train, notices=context.notices, progress=context.progress)
-    return [replace(each, mentions=tuple(filter(teaches, each.mentions))) for each in corpus]
+    return [replace(document, mentions=tuple(filter(teaches, document.mentions))) for document in corpus]
 
 
 def _taught(
@@ -124,7 +124,7 @@ def _taught(
 
 def _rank_open(project: Store, binding: Binding, choice: MethodChoice, context: Context) -> int:
     documents = examples(project, binding)
-    waiting = [each for each in documents if not all(state.decided for state in each.states)]
+    waiting = [example for example in documents if not all(state.decided for state in example.states)]
     if not waiting:
         return 0
     method = _taught(project, binding, documents, choice, context)

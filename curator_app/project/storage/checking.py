@@ -125,7 +125,7 @@ def _step_faults(project: Store) -> Iterator[str]:
         elif event.undoable:
             done.append(event.number)
             undone.clear()
-    expected = [(each, False) for each in done] + [(each, True) for each in reversed(undone)]
+    expected = [(event, False) for event in done] + [(event, True) for event in reversed(undone)]
     if undo_stack(project) != expected:
         yield "The undo steps do not follow from the log."
 

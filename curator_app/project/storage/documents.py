@@ -123,7 +123,7 @@ def stored_documents(project: Tables, ids: Iterable[str] | None = None) -> list[
                 source=source,
                 extras=fields_from(extras),
                 citation=Citation(*cited),
-                sections=tuple(Section(*each) for each in json.loads(sections)),
+                sections=tuple(Section(*section) for section in json.loads(sections)),
                 pages=tuple(json.loads(pages)),
                 cells=RowCells(ids_from(headers[header]), text) if header else {},
                 finished=bool(finished),
@@ -148,10 +148,10 @@ def describe_documents(project: Tables, documents: Sequence[Document]) -> None:
     """Replace all but the text of documents that are stored."""
     with project.writing() as db:
         headers = _header_numbers(project, documents)
-        numbers = dict(_select(project, "id, number", (each.id for each in documents), "1"))
-        for each in documents:
-            described = dict(zip(_DESCRIPTION, _description(each, headers), strict=True))
-            db.table("documents").update(numbers[each.id], described)
+        numbers = dict(_select(project, "id, number", (document.id for document in documents), "1"))
+        for document in documents:
+            described = dict(zip(_DESCRIPTION, _description(document, headers), strict=True))
+            db.table("documents").update(numbers[document.id], described)
 
 
 def give_up_ids(project: Tables, ids: Iterable[str]) -> dict[str, str]:
@@ -208,10 +208,10 @@ def _select(project: Tables, columns: str, ids: Iterable[str] | None, otherwise:
 
 def _header_numbers(project: Tables, documents: Iterable[Document]) -> dict[tuple[str, ...], int]:
     """A sheet's column names are stored once, and not with each of its rows."""
-    headers = dict.fromkeys(tuple(each.cells) for each in documents if each.cells)
+    headers = dict.fromkeys(tuple(document.cells) for document in documents if document.cells)
     with project.writing() as db:
         table = db.table("headers")
-        return {each: table.lookup({"columns": to_json(each)}, pk="number") for each in headers}
+        return {header: table.lookup({"columns": to_json(header)}, pk="number") for header in headers}
 
 
 def _description(document: Document, headers: Mapping[tuple[str, ...], int]) -> tuple[Any, ...]:

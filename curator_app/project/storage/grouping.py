@@ -28,8 +28,8 @@ def with_meanings(document: Document, states: Sequence[MentionState]) -> list[Me
     """The states of all a document's mentions, with the meanings that they have among them."""
     mentions = tuple(Mention(state.spans, state.text, state.type) for state in states)
     return [
-        state._replace(meaning=each.key, meaning_text=each.text, doubtful=each.doubtful)
-        for state, each in zip(
+        state._replace(meaning=meaning.key, meaning_text=meaning.text, doubtful=meaning.doubtful)
+        for state, meaning in zip(
             states, meanings_in(replace(document, mentions=mentions)), strict=True
         )
     ]

@@ -95,7 +95,7 @@ def all_mentions(project: Tables) -> list[MentionState]:
 
 def mentions_by_id(project: Tables, ids: Iterable[str]) -> dict[str, MentionState]:
     """Those of `ids` that the project has or has had."""
-    return {each.id: each for each in mentions_where(project, NAMED_MENTIONS, to_json(list(ids)))}
+    return {state.id: state for state in mentions_where(project, NAMED_MENTIONS, to_json(list(ids)))}
 
 
 def named_mentions(project: Tables, ids: Iterable[str]) -> list[MentionState]:
@@ -172,8 +172,8 @@ def _insert(project: Tables, mentions: Sequence[NewMention]) -> None:
     states, references, extras = zip(*mentions, strict=True)
     fields = zip(MentionState._fields, zip(*states, strict=True), strict=True)
     columns = {name: encoded_column(name, values) for name, values in fields}
-    columns["reference"] = [None if each is None else to_json(each) for each in references]
-    columns["extras"] = [to_json(each) if each else "{}" for each in extras]
+    columns["reference"] = [None if answer is None else to_json(answer) for answer in references]
+    columns["extras"] = [to_json(kept) if kept else "{}" for kept in extras]
     fixed = {
         name: "NULL" if default is None else repr(default)
         for name, default in _DEFAULTS.items()

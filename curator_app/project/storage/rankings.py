@@ -126,8 +126,8 @@ def freeze(
     Having none is frozen too, since any later one may have learned the answer.
     """
     with project.writing() as db:
-        for each, ids in _sharing((id, shown[id]) for id in mentions if id in shown):
-            _freeze_as(project, ids, time, each.method, each.version, time, each.ranking)
+        for ranked, ids in _sharing((id, shown[id]) for id in mentions if id in shown):
+            _freeze_as(project, ids, time, ranked.method, ranked.version, time, ranked.ranking)
         if unshown := [id for id in mentions if id not in shown]:
             db.execute(
                 "INSERT OR IGNORE INTO frozen_rankings SELECT number, ?, method, version, made, "
@@ -142,9 +142,9 @@ def copy_frozen_rankings(source: Store, project: Store, ids: Mapping[str, str]) 
     times = first_verdict_times(source)
     theirs = _read(source, "frozen_rankings", f"id {AMONG}", to_json(list(ids)))
     alike: dict[tuple[Any, ...], list[tuple[str, Ranking | None]]] = {}
-    for each in theirs:
-        key = (times.pop(each.mention), each.method, each.version, each.made)
-        alike.setdefault(key, []).append((ids[each.mention], each.ranking))
+    for dated in theirs:
+        key = (times.pop(dated.mention), dated.method, dated.version, dated.made)
+        alike.setdefault(key, []).append((ids[dated.mention], dated.ranking))
     for id in filter(times.__contains__, ids):
         alike.setdefault((times[id], None, None, None), []).append((ids[id], None))
     with project.transaction():
@@ -198,8 +198,8 @@ def _freeze_as(
 def _number_of(project: Store, ranking: Ranking) -> int:
     """The number of its row, which is added if this ranking is new."""
     listed = [
-        (each.id, each.label, each.matched, float(each.score), each.source, each.reason)
-        for each in ranking.proposals
+        (proposal.id, proposal.label, proposal.matched, float(proposal.score), proposal.source, proposal.reason)
+        for proposal in ranking.proposals
     ]
     confidence = None if ranking.confidence is None else float(ranking.confidence)
     answer = (confidence, ranking.calibration, to_json(ranking.predicted))
@@ -264,5 +264,5 @@ def _proposal(fields: object) -> Proposal:
 
 def _by_mention(rankings: Iterable[DatedRanking]) -> dict[str, MethodRanking]:
     return {
-        each.mention: MethodRanking(each.ranking, each.method, each.version) for each in rankings
+        dated.mention: MethodRanking(dated.ranking, dated.method, dated.version) for dated in rankings
     }

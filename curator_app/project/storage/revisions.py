@@ -41,17 +41,17 @@ class Revisions:
     def latest(self) -> list[Revision]:
         """Those that none replaces: several, if colleagues wrote without seeing each other's."""
         replaced = self._earlier_than(self.standing)
-        return [each for each in self.standing if each.event not in replaced]
+        return [revision for revision in self.standing if revision.event not in replaced]
 
     @property
     def common(self) -> Revision | None:
         """The last one from which all the latest descend."""
-        shared = set.intersection(*(self._earlier_than([each]) for each in self.latest))
-        return next((each for each in reversed(self.standing) if each.event in shared), None)
+        shared = set.intersection(*(self._earlier_than([revision]) for revision in self.latest))
+        return next((revision for revision in reversed(self.standing) if revision.event in shared), None)
 
     def _earlier_than(self, revisions: Iterable[Revision]) -> set[str]:
         found: set[str] = set()
-        waiting = [id for each in revisions for id in each.replaces]
+        waiting = [id for revision in revisions for id in revision.replaces]
         while waiting:
             if (id := waiting.pop()) not in found and id in self._logged:
                 found.add(id)

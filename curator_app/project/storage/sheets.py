@@ -50,8 +50,8 @@ def present_sheets(project: Tables) -> list[tuple[str, tuple[Table, ...]]]:
 
 def column_choices(project: Tables) -> list[ColumnChoice]:
     """Every column that has been mapped, as it was last read."""
-    tables = (table for each in _tables_by_sheet(project).values() for table in each)
-    return list({each.name: each for table in tables for each in table.choices}.values())
+    tables = (table for tables in _tables_by_sheet(project).values() for table in tables)
+    return list({choice.name: choice for table in tables for choice in table.choices}.values())
 
 
 def _tables_by_sheet(project: Tables) -> dict[str, tuple[Table, ...]]:

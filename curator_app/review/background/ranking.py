@@ -190,7 +190,7 @@ class RankingTask:
             own = (
                 document
                 for document, states in batch
-                if document_key(document) not in taught or any(each.decided for each in states)
+                if document_key(document) not in taught or any(state.decided for state in states)
             )
             method.remember(own)
             mentions = [state for _, states in batch for state in states]

@@ -61,7 +61,7 @@ class Decider:
             return self._no_such_choice(group)
         if concept == NO_CONCEPT:
             return self._nothing_fits(group)
-        linked = (each.concepts for each in group.ticked if each.links)
+        linked = (state.concepts for state in group.ticked if state.links)
         standing = Counter(concepts for concepts in linked if concept in concepts)
         if standing and number is None and not group.extending:
             # Enter on a standing decision confirms all of it, however many concepts it has.
@@ -71,7 +71,7 @@ class Decider:
     @_on_ticked
     def accept_answer(self, group: MentionGroup) -> Redraw:
         """Accept together the concepts that the method, or the file, gives as one answer."""
-        concepts = [each.id for each in group.choices if each.in_answer and not each.rejected]
+        concepts = [choice.id for choice in group.choices if choice.in_answer and not choice.rejected]
         if not concepts and group.concept_at(0) == NO_CONCEPT:
             return self._nothing_fits(group)
         return self._accept(group, concepts) if concepts else Redraw("No answer is proposed")

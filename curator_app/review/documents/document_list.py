@@ -60,7 +60,7 @@ class DocumentList:
         self._progress: dict[str, tuple[int, int]] = {}
         self._openings: dict[str, str] = {}
         self._curator = curator_name(index.project)
-        self.finished = sum(each.present and each.finished for each in self._states.values())
+        self.finished = sum(document.present and document.finished for document in self._states.values())
         """How many of the project's documents are finished."""
         self.show(wanted or DocumentFilter("mine" if self.has_share else "all"))
 
@@ -118,7 +118,7 @@ class DocumentList:
         for table in self._index.sheets.tables:
             self._progress.pop(table, None)
         for states, sign in ((change.before, -1), (change.after, 1)):
-            for mention in (each for each in states.values() if each.document in self._progress):
+            for mention in (state for state in states.values() if state.document in self._progress):
                 if mention.present and self._index.is_served(mention.type):
                     mentions, decided = self._progress[mention.document]
                     counts = mentions + sign, decided + sign * mention.decided

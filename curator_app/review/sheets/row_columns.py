@@ -49,20 +49,20 @@ class RowColumns:
     def others(self, state: MentionState) -> list[RowColumn]:
         """Those to show beside a value, in the order of its sheet."""
         own, traits = self.own(state), self._of(state)
-        rest = [each for each in traits if each.column != own]
-        best = sorted((each for each in rest if each.merit), key=lambda each: -each.merit)
-        names = [each.column.name for each in best[:SHOWN_AT_FIRST]]
-        if self._picked and any(each.column.name in self._picked for each in traits):
+        rest = [trait for trait in traits if trait.column != own]
+        best = sorted((trait for trait in rest if trait.merit), key=lambda each: -each.merit)
+        names = [trait.column.name for trait in best[:SHOWN_AT_FIRST]]
+        if self._picked and any(trait.column.name in self._picked for trait in traits):
             names = self._picked
-        return [each.column for each in rest if each.column.name in names]
+        return [trait.column for trait in rest if trait.column.name in names]
 
     def picked(self, state: MentionState) -> set[str]:
         """The names to tick when the curator is asked."""
-        return {each.name for each in (self.own(state), *self.others(state))}
+        return {column.name for column in (self.own(state), *self.others(state))}
 
     def pick(self, header: Sequence[str], names: Collection[str]) -> None:
         """Show these of a header's columns. What was picked for other sheets stays."""
-        picked = [*(each for each in self._picked or () if each not in header), *names]
+        picked = [*(name for name in self._picked or () if name not in header), *names]
         self._index.project.set_setting(PICKED, picked)
         self._picked = picked
 

@@ -80,7 +80,7 @@ def train(request: TrainingRequest) -> dict[str, Any]:
         SynonymSets(source, texts, not request.base, chance).batches(size)
         for source in tracked(request.sources, "Reading synonyms", progress)
     ]
-    order = [at for at, each in enumerate(request.sources) for _ in range(each.synonyms // size)]
+    order = [at for at, source in enumerate(request.sources) for _ in range(source.synonyms // size)]
     if not texts or not order:
         raise CuratorError(f"There is too little to learn from. Give --synonyms {size} or more.")
     order *= request.epochs or 1
@@ -113,7 +113,7 @@ def train(request: TrainingRequest) -> dict[str, Any]:
         )
     save_encoder(request.out, table.rows, vocabulary)
     by_tenth = [
-        round(float(each.mean()), 3) for each in np.array_split(losses, min(10, len(losses)))
+        round(float(part.mean()), 3) for part in np.array_split(losses, min(10, len(losses)))
     ]
     return {"texts": len(texts), "steps": len(order), "losses": by_tenth}
 

@@ -88,9 +88,9 @@ def _worths(sentences: Sequence[_Sentence], corpus: TaggedCorpus) -> list[float]
         [sentence.text[slice(*m.span)].lower() for m in sentence.marks if m.type in corpus.classes]
         for sentence in sentences
     ]
-    counts = Counter(text for each in texts for text in each)
+    counts = Counter(text for sentence in texts for text in sentence)
     least = max(0.05, 0.7 * sum(map(bool, texts)) / max(1, len(texts)))
-    return [min(1.0, least + sum(counts[text] ** -0.5 for text in each)) for each in texts]
+    return [min(1.0, least + sum(counts[text] ** -0.5 for text in sentence)) for sentence in texts]
 
 
 def _names(source: StandIns, chance: random.Random) -> list[str]:

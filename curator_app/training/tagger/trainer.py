@@ -19,12 +19,12 @@ PIECES_PER_SENTENCE = 35
 def plan_for(examples: Sequence[Document], types: Sequence[str] = ()) -> TaggerPlan:
     """Each of `types` is a class. Without any, all mentions are one. Only finished texts teach."""
     finished = [
-        replace(each, mentions=tuple(m for m in each.mentions if not is_refusal(m)))
-        for each in examples
-        if each.finished and all(is_refusal(m) or is_confirmed(m) for m in each.mentions)
+        replace(document, mentions=tuple(m for m in document.mentions if not is_refusal(m)))
+        for document in examples
+        if document.finished and all(is_refusal(m) or is_confirmed(m) for m in document.mentions)
     ]
     spelt = {type.casefold(): type for type in types}
-    present = sorted({mention.type for each in finished for mention in each.mentions})
+    present = sorted({mention.type for document in finished for mention in document.mentions})
     classes = {type: spelt.get(type.casefold(), UNNAMED_TYPE) for type in present}
     return TaggerPlan([TaggedCorpus(finished, classes)])
 
@@ -44,6 +44,6 @@ def train_finder(
     from curator_app.training.tagger.fitting import train_tagger
 
     if epochs:
-        plan = replace(plan, corpora=[replace(each, passes=epochs) for each in plan.corpora])
+        plan = replace(plan, corpora=[replace(corpus, passes=epochs) for corpus in plan.corpora])
     pieces = batch_size and batch_size * PIECES_PER_SENTENCE
     return train_tagger(plan, folder, base, learning_rate, pieces, seed, progress)

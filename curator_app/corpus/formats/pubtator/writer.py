@@ -49,7 +49,7 @@ def _lines(document: Document, name: str, spellings: IdSpellings, losses: Losses
         changes.add(mention, _read_ids(mention), _spelt(mention, document, spellings))
     for kind, *arguments in kept["relations"]:
         yield "\t".join(
-            [name, kind, *(_NOT_IN_FIELD.sub(" ", changes.follow(each)) for each in arguments)]
+            [name, kind, *(_NOT_IN_FIELD.sub(" ", changes.follow(argument)) for argument in arguments)]
         )
 
 
@@ -85,8 +85,8 @@ def _read_ids(mention: Mention) -> list[str]:
 def _spelt(mention: Mention, document: Document, spellings: IdSpellings) -> list[str]:
     prefixed = document.extras.get(KEY, {}).get("prefixed", False)
     return [
-        spellings.spell(each, mention, document) or _usual_spelling(each, prefixed)
-        for each in mention.concepts
+        spellings.spell(id, mention, document) or _usual_spelling(id, prefixed)
+        for id in mention.concepts
     ]
 
 

@@ -78,7 +78,7 @@ def title_lines(block: TextBlock, blocks: Sequence[TextBlock]) -> list[TextLine]
         and (first.font != others[0].font or _KIND_OF_PAPER.fullmatch(first.text))
     ):
         first = others[0]
-    below = (line for each in blocks for line in each.lines if line.y > first.y + 1)
+    below = (line for block in blocks for line in block.lines if line.y > first.y + 1)
     lines = [first]
     for line in sorted(below, key=lambda line: line.y):
         if (
@@ -138,7 +138,7 @@ def _lists_authors(text: str) -> bool:
 
 def _has_authors_below(block: TextBlock, blocks: Sequence[TextBlock]) -> bool:
     last = block.lines[-1]
-    below = (each for each in blocks if 0 < each.lines[0].y - last.y < 3 * last.size)
+    below = (block for block in blocks if 0 < block.lines[0].y - last.y < 3 * last.size)
     nearest = min(below, key=lambda each: each.lines[0].y, default=None)
     return nearest is not None and _lists_authors(nearest.lines[0].text)
 

@@ -157,8 +157,8 @@ def _with_signs(text: str, font_at: Callable[[int], str]) -> str:
 
     def sign(match: re.Match[str]) -> str:
         at, font = match.start(), font_at(match.start())
-        beside = (each for each in (at - 1, at + 1) if text[each : each + 1].isalpha())
-        is_letter = not font.startswith("Adv") or any(font_at(each) == font for each in beside)
+        beside = (index for index in (at - 1, at + 1) if text[index : index + 1].isalpha())
+        is_letter = not font.startswith("Adv") or any(font_at(index) == font for index in beside)
         return match[0] if is_letter else _ADVENT_SIGNS[match[0]]
 
     return re.sub(f"[{''.join(_ADVENT_SIGNS)}]", sign, text)

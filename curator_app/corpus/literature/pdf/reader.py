@@ -110,25 +110,25 @@ def _document(
     block = title_block(front, metadata.get("Title", ""), heads)
     title = title_lines(block, front) if block else []
     rest = (
-        TextBlock(kept, each.left, each.right)
+        TextBlock(kept, block.left, block.right)
         for page in blocks
-        for each in page
-        if (kept := [line for line in each.lines if line not in title])
+        for block in page
+        if (kept := [line for line in block.lines if line not in title])
     )
     paragraphs = in_sections(split_blocks(rest, body), body)
     # A plot's dots and a formula's brackets are printed as text too.
-    worded = (each for each in rejoined(paragraphs) if any(map(str.isalnum, each.text)))
+    worded = (para for para in rejoined(paragraphs) if any(map(str.isalnum, para.text)))
     paragraphs = [Paragraph(title, True, False, False, "title"), *worded]
 
     def plain(paragraph: Paragraph) -> str:
         return "".join(_pieces(paragraph, joiner))
 
     printed = [
-        plain(each)
-        for each in paragraphs
-        if each.page == title[0].page
-        and each.kind != "references"
-        and not (each.kind == "body" and each.size == body.size and len(each.lines) > 3)
+        plain(para)
+        for para in paragraphs
+        if para.page == title[0].page
+        and para.kind != "references"
+        and not (para.kind == "body" and para.size == body.size and len(para.lines) > 3)
     ]
     in_heads = [line.text for line in heads]
     heading = plain(paragraphs[0]).rstrip("*†‡∗⋆☆★, ")

@@ -43,11 +43,11 @@ class ExportDialog(Dialog):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver.owner, "Export")
         self._driver = driver
-        self._suffixes = {name: each.suffix for name, each in PROJECT_FORMATS.items()}
+        self._suffixes = {name: format.suffix for name, format in PROJECT_FORMATS.items()}
         self._suffixes["sheet"] = sheet_suffix(driver.project)
         titles = (
-            f"{each.title}  ({self._suffixes[name] or 'a folder'})"
-            for name, each in PROJECT_FORMATS.items()
+            f"{format.title}  ({self._suffixes[name] or 'a folder'})"
+            for name, format in PROJECT_FORMATS.items()
         )
         self.format = chooser("Format", titles)
         self.format.setCurrentIndex(FORMATS.index(self._likely_format()))

@@ -95,9 +95,9 @@ class BulkDialog(Dialog):
         self._show_ticks()
 
     def _show_ticks(self) -> None:
-        self.list.unticked = {n for n, each in enumerate(self._rows) if not self._is_ticked(each)}
+        self.list.unticked = {n for n, row in enumerate(self._rows) if not self._is_ticked(row)}
         self.list.viewport().update()
-        mentions = sum(each.count for each in filter(self._is_ticked, self._rows))
+        mentions = sum(row.count for row in filter(self._is_ticked, self._rows))
         self.primary.setText(f"Accept {counted(mentions, 'mention')}")
         self.primary.setEnabled(mentions > 0)
 

@@ -177,6 +177,6 @@ def add_offers(report: Dialog, driver: Driver) -> None:
 
 def _rule_button(driver: Driver, rule: Rule, outcome: Label) -> QPushButton:
     made = button(f"{RULES[rule].title}…", partial(preview_offers, driver, rule, outcome.setText))
-    (command,) = (each for each in keys.BULK if each.name == RULES[rule].command)
+    (command,) = (command for command in keys.BULK if command.name == RULES[rule].command)
     made.setShortcut(QKeySequence(command.keys[0]))
     return made

@@ -293,7 +293,7 @@ class _RowReader:
             yield from split_ids(cell)
             return
         for part in map(str.strip, cell.split("|")):
-            if part in (*state.concepts, *state.given) or any(part in each for each in ontologies):
+            if part in (*state.concepts, *state.given) or any(part in ontology for ontology in ontologies):
                 yield part
                 continue
             lengths = range(len(part) + 1, _MOST_DIGITS + 1) if part.isdigit() else ()

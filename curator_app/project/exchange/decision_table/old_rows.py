@@ -38,7 +38,7 @@ class TableHistory:
     ) -> None:
         self._name = name
         self._states = {state.id: state for state in states}
-        self._events = {each.number: each for each in all_events(project) if not each.merged}
+        self._events = {event.number: event for event in all_events(project) if not event.merged}
         tables = events_in_force(project, "decide")
         self._standing_tables = {event.id for event in tables}
         self._changes: dict[str, list[LoggedChange]] = {}
@@ -51,7 +51,7 @@ class TableHistory:
         }
         # An export is no older than the latest decision that it shows.
         times = {row["time"] for row in rows}
-        shown = (each.number for each in self._events.values() if each.time in times)
+        shown = (event.number for event in self._events.values() if event.time in times)
         self._exported_after = max(shown, default=0)
 
     def states(self, mention: str) -> list[MentionState]:
@@ -61,15 +61,15 @@ class TableHistory:
     def verdict_is_old(self, row: Row, mention: str, wanted: Verdict) -> bool:
         """For a row that differs from its mention: whether taking it would undo later work."""
         moments = self._moments(mention)
-        verdicts = [each for each in moments if each.changed & {"status", "links"}]
-        taken = [each for each in verdicts if wanted.stands_on(each.state)]
+        verdicts = [moment for moment in moments if moment.changed & {"status", "links"}]
+        taken = [moment for moment in verdicts if wanted.stands_on(moment.state)]
         if "time" not in row:
             return self._overtaken(taken, verdicts)
         state, time = moments[-1].state, row["time"]
         if not time and wanted.status == "open":
             return True
-        as_exported = [each.state for each in moments if time and each.state.time == time]
-        if any(_shows(wanted, each) for each in as_exported):
+        as_exported = [moment.state for moment in moments if time and moment.state.time == time]
+        if any(_shows(wanted, moment) for moment in as_exported):
             return True
         if time and (time == state.time or not as_exported):  # current, or from another project
             return False
@@ -81,15 +81,15 @@ class TableHistory:
     def remark_is_old(self, row: Row, mention: str, name: str, value: object) -> bool:
         """The same for a row's flag or comment; `name` is that field of the mention's state."""
         moments = self._moments(mention)
-        changes = [each for each in moments if name in each.changed]
-        taken = [each for each in changes if _same_remark(getattr(each.state, name), value)]
+        changes = [moment for moment in moments if name in moment.changed]
+        taken = [moment for moment in changes if _same_remark(getattr(moment.state, name), value)]
         if "time" not in row:
             return self._overtaken(taken, changes)
         if value is False:  # an export never says "no", so somebody typed it
             return any(map(self._is_from_a_table_since, taken))
-        earlier = [each for each in changes if not self._is_since_export(each)]
+        earlier = [moment for moment in changes if not self._is_since_export(moment)]
         possibly_shown = [*earlier[-1:], *filter(self._is_since_export, changes)]
-        return any(each in taken and not self._is_undone_table(each) for each in possibly_shown)
+        return any(moment in taken and not self._is_undone_table(moment) for moment in possibly_shown)
 
     def _moments(self, mention: str) -> list[_Moment]:
         """Oldest first."""

@@ -127,14 +127,14 @@ class _Exporter:
     def _mention(self, state: MentionState, link: dict[str, Any]) -> Mention:
         links = self.links(state.type, state.links if state.decided else self._undecided_ids(state))
         known = list(map(self.concepts.of, links))
-        ids = tuple(each.id for each in links)
-        releases = [(each.ontology_name, each.version) for each in known if each.ontology_name]
+        ids = tuple(link.id for link in links)
+        releases = [(concept.ontology_name, concept.version) for concept in known if concept.ontology_name]
         if binding := self.binding_for(state.type):
             releases.append((binding.name, binding.version))
         ontology, version = releases[0] if releases else ("", "")
         curation = Curation(
             state.status,
-            tuple(each.label for each in known),
+            tuple(concept.label for concept in known),
             ontology,
             version,
             state.curator if state.decided else "",
@@ -193,7 +193,7 @@ def _warn_of_format(
     )
     if not EXPORT_FORMATS[format].lists_mentions:
         curations = [m.curation for document in documents for m in document.mentions if m.concepts]
-        suggested = sum(each is not None and each.status == "open" for each in curations)
+        suggested = sum(curation is not None and curation.status == "open" for curation in curations)
         _warn(suggested, "still open, with the ids that their files suggested", request)
         unaudited = sum(s.rows for s in states if s.how == "bulk" and s.unchecked)
         _warn(unaudited, "accepted in bulk and not checked one by one", request)

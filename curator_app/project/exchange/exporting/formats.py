@@ -35,8 +35,8 @@ class ProjectFormat:
 
 PROJECT_FORMATS = {
     **{
-        name: ProjectFormat(each.title, each.suffix, partial(export_documents, name))
-        for name, each in EXPORT_FORMATS.items()
+        name: ProjectFormat(format.title, format.suffix, partial(export_documents, name))
+        for name, format in EXPORT_FORMATS.items()
     },
     "summary": ProjectFormat("Each paper's concepts", ".xlsx", export_summary),
     "sheet": ProjectFormat("Your own sheet, with the ids added", "", export_sheets),

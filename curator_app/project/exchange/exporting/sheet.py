@@ -112,7 +112,7 @@ def _destinations(sheets: Sequence[Sheet], out: Path) -> list[Path]:
     names: dict[str, str] = {}
     for path in (Path(Path(sheet.name).name) for sheet in sheets):
         numbered = (f"{path.stem} ({n}){path.suffix}" if n > 1 else path.name for n in count(1))
-        name = next(each for each in numbered if each.casefold() not in names)
+        name = next(name for name in numbered if name.casefold() not in names)
         names[name.casefold()] = name
     return [out / name for name in names.values()]
 

@@ -61,7 +61,7 @@ def export_term_requests(request: ExportRequest) -> Exported:
     ]
     request.write_table(list(_TEMPLATES), [list(_TEMPLATES.values()), *rows])
     _warn(request, list(terms.values()), parents)
-    states = {state.id: state for each in uses.values() for state in each}.values()
+    states = {state.id: state for states in uses.values() for state in states}.values()
     return Exported(request.out, len({s.document for s in states}), len(states), 0, len(rows))
 
 

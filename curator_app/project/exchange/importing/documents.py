@@ -135,7 +135,7 @@ class DocumentPlan:
         if self._keep_both:
             return None
         gain = _gain(document, held)
-        marked = [each for each in self.states[held.id] if each.present and each.origin == "file"]
+        marked = [state for state in self.states[held.id] if state.present and state.origin == "file"]
         if gain > 0 and not self._is_worked_on(held):
             mentions = tuple(Mention(s.spans, s.text, s.type, s.given) for s in marked)
             carried, lost = moved_mentions(replace(held, mentions=mentions), document.text)
@@ -189,7 +189,7 @@ class DocumentPlan:
         if held.id in self._added:
             return True
         state, mentions = self.stored[held.id], self.states[held.id]
-        has_answers = any(each.id in self._references for each in mentions)
+        has_answers = any(state.id in self._references for state in mentions)
         has_relations = any(kept.get("holds") for kept in held.extras.values())
         begun = state.finished or bool(state.assigned) or any(map(_has_work, mentions))
         return begun or has_answers or has_relations or _were_reshaped(self._project, mentions)
@@ -198,7 +198,7 @@ class DocumentPlan:
         known = [id for id in ids if id in self.stored and id not in self._documents]
         if known:
             stored = document_rows.stored_documents(self._project, known)
-            self._documents.update((each.id, each) for each in stored)
+            self._documents.update((state.id, state) for state in stored)
             self.states.update(mention_rows.mentions_of_documents(self._project, known))
 
     def _make_room(self, document: Document) -> None:
@@ -305,7 +305,7 @@ def _made_whole(document: Document, text: str) -> Document:
     pieces = re.finditer(r"\S+", document.text)
     if len(document.text) > len(text) or not all(text.startswith(p[0], p.start()) for p in pieces):
         return document
-    mentions = (replace(each, text=text_under(text, each.spans)) for each in document.mentions)
+    mentions = (replace(mention, text=text_under(text, mention.spans)) for mention in document.mentions)
     return replace(document, text=text, mentions=tuple(mentions))
 
 

@@ -49,7 +49,7 @@ class ImportPlan:
         self._maker = LinkMaker(project)
         self._type_names = new_type_names(project)
         self._references = mention_rows.reference_answers(project)
-        ids = [each.id for each in documents]
+        ids = [document.id for document in documents]
         self._documents = DocumentPlan(
             project, ids, self._references, keep_both, self.result, notices
         )
@@ -118,7 +118,7 @@ class ImportPlan:
     def _take_mentions(self, document: Document, held: Document | None) -> None:
         stored, fresh = self._documents.states[document.id], fresh_states(document)
         if names := self._type_names:
-            fresh = [each._replace(type=names.get(each.type, each.type)) for each in fresh]
+            fresh = [state._replace(type=names.get(state.type, state.type)) for state in fresh]
         by_id = {state.id: state for state in stored}
 
         def shape(state: MentionState) -> object:
@@ -126,7 +126,7 @@ class ImportPlan:
 
         # A mention edited here, exported and imported again comes back under another id.
         unclaimed = by_id.keys() - {state.id for state in fresh}
-        by_shape = {shape(each): each for each in stored if each.present and each.id in unclaimed}
+        by_shape = {shape(state): state for state in stored if state.present and state.id in unclaimed}
         for mention, new in zip(document.mentions, fresh, strict=True):
             state = by_id.get(new.id) or (by_shape.pop(shape(new), None) if by_shape else None)
             if state is None:

@@ -99,9 +99,9 @@ def earlier_decisions(
 
 def _offers(texts: OpenTexts, key: TextKey, said: Sequence[_Said]) -> Iterator[Offer]:
     verdict, labels = said[0][:2]
-    if verdict and all(each.verdict and _same(each.verdict, verdict) for each in said):
-        times = counted(sum(each.mentions for each in said), "time")
-        sources = " and ".join(dict.fromkeys(each.source for each in said))
+    if verdict and all(decision.verdict and _same(decision.verdict, verdict) for decision in said):
+        times = counted(sum(decision.mentions for decision in said), "time")
+        sources = " and ".join(dict.fromkeys(decision.source for decision in said))
         spellings = {entry.text for entry in said}
         yield from texts.offers(key, verdict, labels, f"decided so {times} in {sources}", spellings)
 
@@ -114,7 +114,7 @@ def _sources(project: Store, also: Sequence[Path], notices: Notices) -> list[Pat
     """An annotated corpus that the method learns from holds nobody's decisions, so is left out."""
     sources = []
     for path in dict.fromkeys(path.resolve() for path in (*method_choice(project).train, *also)):
-        named = any(path == each.resolve() for each in also)
+        named = any(path == other.resolve() for other in also)
         if not path.exists() and not named:
             notices.note("it is no longer here, so its decisions were not consulted.", path)
         elif is_project(path) or _is_sssom_file(path):
@@ -137,17 +137,17 @@ def _decisions_at(path: Path, notices: Notices) -> Counter[_Decision]:
             return _decisions_in(other)
     return Counter(
         _Decision(
-            each.type,
-            meaning_key(meaning.key, each.text),
+            mention.type,
+            meaning_key(meaning.key, mention.text),
             meaning.text,
-            "accepted" if each.concepts else "no-concept",
-            tuple(Link("", id, each.match) for id in each.concepts),
-            each.curation.labels if each.curation else (),
-            len(each.concepts) < 2,  # SSSOM does not say whether they hold together or in turn
+            "accepted" if mention.concepts else "no-concept",
+            tuple(Link("", id, mention.match) for id in mention.concepts),
+            mention.curation.labels if mention.curation else (),
+            len(mention.concepts) < 2,  # SSSOM does not say whether they hold together or in turn
         )
         for document in read_documents([path], notices=notices)
-        for each, meaning in zip(document.mentions, meanings_in(document), strict=True)
-        if each.labelled and not (each.curation and each.curation.how == "bulk")
+        for mention, meaning in zip(document.mentions, meanings_in(document), strict=True)
+        if mention.labelled and not (mention.curation and mention.curation.how == "bulk")
     )
 
 
@@ -162,8 +162,8 @@ def _decisions_in(project: Store) -> Counter[_Decision]:
     decisions: Counter[_Decision] = Counter()
     for (type, meaning, text, status, links, disputed), mentions in alike.items():
         known = [concepts[link.ontology, link.id] for link in links]
-        usable = not disputed and all(each.fate == "live" for each in known)
-        labels, binding = tuple(each.label for each in known), binding_for(bindings, type)
+        usable = not disputed and all(concept.fate == "live" for concept in known)
+        labels, binding = tuple(concept.label for concept in known), binding_for(bindings, type)
         decisions[_Decision(type, meaning, text, status, links, labels, usable, binding)] += (
             mentions
         )
@@ -181,9 +181,9 @@ def _is_release(
         return theirs.checksum == ours.checksum
     used = {
         link.id: label
-        for each in decisions
-        if each.binding == theirs
-        for link, label in zip(each.links, each.labels, strict=True)
+        for decision in decisions
+        if decision.binding == theirs
+        for link, label in zip(decision.links, decision.labels, strict=True)
     }
     ontology = opened(ours)
     agreeing = sum(id in ontology and ontology.label(id) == label for id, label in used.items())
