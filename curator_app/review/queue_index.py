@@ -270,7 +270,9 @@ class QueueIndex:
     def apply(self, change: ActionResult) -> None:
         """Take in what one of the project's operations did, and tell the followers."""
         documents = change.document_states.values()
-        came_or_went = (document.present != (document.id in self.document_numbers) for document in documents)
+        came_or_went = (
+            document.present != (document.id in self.document_numbers) for document in documents
+        )
         shared_anew = (
             document.present and document.assigned != self.shares.documents.get(document.id, ())
             for document in documents

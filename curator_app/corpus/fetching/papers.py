@@ -238,7 +238,9 @@ class _Fetch:
                 continue
             mentions, lost = moved_mentions(annotated[paper.citation.pmid], paper.text)
             lists = [range(e.start, e.end) for e in paper.sections if e.kind == "references"]
-            kept = (mention for mention in mentions if not any(mention.start in part for part in lists))
+            kept = (
+                mention for mention in mentions if not any(mention.start in part for part in lists)
+            )
             papers[at] = replace(paper, mentions=tuple(replace(e, no_concept=False) for e in kept))
             if lost:
                 self._fall_short("some annotations fit no place in the text", paper)

@@ -147,7 +147,9 @@ def _count_in_documents(
 
 
 def _with_holdings(document: Document) -> Document:
-    cells = sum(len(mention.extras[KEY]["cells"]) for mention in document.mentions if KEY in mention.extras)
+    cells = sum(
+        len(mention.extras[KEY]["cells"]) for mention in document.mentions if KEY in mention.extras
+    )
     holds = {KEY: {"holds": {"cells of a sheet's other columns": cells}}}
     return replace(document, extras=holds) if cells else document
 

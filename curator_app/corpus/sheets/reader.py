@@ -51,7 +51,9 @@ def read_sheets(
     with ExitStack() as stack:
         progress("Reading the sheet", 0, 0)
         inputs = Inputs(list(paths), stack, notices)
-        found = [(source, grids) for source in inputs.sources if (grids := _grids(source, names, inputs))]
+        found = [
+            (source, grids) for source in inputs.sources if (grids := _grids(source, names, inputs))
+        ]
         if not found:
             given = ", ".join(inputs.by_path)
             raise CuratorError(f"{given} holds no sheet with a column {excerpt(names[0])}.")

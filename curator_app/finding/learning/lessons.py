@@ -153,7 +153,7 @@ def _telling(
     sentences: Sequence[WordRange],
     tags: Ints,
     candidates: Sequence[WordRange],
-    chance: random.Random,
+    rng: random.Random,
 ) -> list[WordRange]:
     """Those with a mention or a candidate, and a share of the rest. None has half a mention."""
     busy = tags > 0
@@ -163,5 +163,5 @@ def _telling(
         (first, last)
         for first, last in sentences
         if tags[first] not in (INSIDE, END) and tags[last - 1] not in (BEGIN, INSIDE)
-        if busy[first:last].any() or chance.random() < _EMPTY_SENTENCES_KEPT
+        if busy[first:last].any() or rng.random() < _EMPTY_SENTENCES_KEPT
     ]

@@ -19,7 +19,7 @@ from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.project.decisions.differences import Edit
 from curator_app.project.decisions.links import Answer, LinkMaker, keep_labels
-from curator_app.project.decisions.log import ActionResult, new_stamp, record, redo, undo
+from curator_app.project.decisions.log import ActionResult, new_provenance, record, redo, undo
 from curator_app.project.decisions.verdicts import (
     OnScreen,
     Verdict,
@@ -200,7 +200,7 @@ def reject(
         states = [s for s in project.mentions(mentions) if not s.decided or concept in s.concepts]
         if not states:
             return ActionResult()
-        stamp, maker = new_stamp(project), LinkMaker(project)
+        provenance, maker = new_provenance(project), LinkMaker(project)
         if not overwrite:
             require_undecided([state for state in states if concept in state.concepts])
         edits = []
@@ -210,29 +210,29 @@ def reject(
                 left = tuple(link for link in state.links if link.id != concept)
                 status: Status = "accepted" if left else "open"
                 how: How = "single" if count_mentions(states) == 1 else "group"
-                after = with_verdict(after, Verdict(status, left), how, stamp)
+                after = with_verdict(after, Verdict(status, left), how, provenance)
                 after = after._replace(audit="wrong") if state.audit else after
             edits.append((state, after))
         on_screen = by_mention(shown, mentions)
         of_each_type = {state.type: state for state in states}.values()
         uses = [(state, maker.links(state.type, [concept])) for state in of_each_type]
         keep_labels(project, uses, on_screen, labels)
-        freeze(project, [state.id for state in states], stamp.time, on_screen)
+        freeze(project, [state.id for state in states], provenance.time, on_screen)
         (label,) = labels_of(project, [concept], type=states[0].type)
         summary = f"Rejected {label} for {_changed(edits)}"
-        return record(project, stamp, "reject", summary, edits)
+        return record(project, provenance, "reject", summary, edits)
 
 
 def reopen(project: Store, mentions: Sequence[str]) -> ActionResult:
     """Take back every verdict, rejections included. Flags and comments stay."""
     with project.transaction():
-        stamp = new_stamp(project)
+        provenance = new_provenance(project)
         edits = [
-            (state, with_verdict(state, Verdict("open"), "", stamp)._replace(rejected=()))
+            (state, with_verdict(state, Verdict("open"), "", provenance)._replace(rejected=()))
             for state in project.mentions(mentions)
             if state.decided or state.rejected
         ]
-        return record(project, stamp, "reopen", f"Reopened {_changed(edits)}", edits)
+        return record(project, provenance, "reopen", f"Reopened {_changed(edits)}", edits)
 
 
 def flag(project: Store, mentions: Sequence[str], flagged: bool = True) -> ActionResult:
@@ -240,7 +240,7 @@ def flag(project: Store, mentions: Sequence[str], flagged: bool = True) -> Actio
     with project.transaction():
         edits = [(state, state._replace(flagged=flagged)) for state in project.mentions(mentions)]
         summary = f"{'Flagged' if flagged else 'Unflagged'} {_changed(edits)}"
-        return record(project, new_stamp(project), "flag", summary, edits)
+        return record(project, new_provenance(project), "flag", summary, edits)
 
 
 def comment(project: Store, mentions: Sequence[str], text: str) -> ActionResult:
@@ -249,7 +249,7 @@ def comment(project: Store, mentions: Sequence[str], text: str) -> ActionResult:
         edits = [(state, state._replace(comment=text)) for state in project.mentions(mentions)]
         verb = "Commented on" if text else "Removed the comment from"
         summary = f"{verb} {_changed(edits)}"
-        return record(project, new_stamp(project), "comment", summary, edits)
+        return record(project, new_provenance(project), "comment", summary, edits)
 
 
 def replace_concept(
@@ -273,7 +273,7 @@ def replace_concepts(
 ) -> ActionResult:
     """Several replacements as one step. A bare id is replaced in every ontology that has it."""
     with project.transaction():
-        stamp, maker, edits = new_stamp(project), LinkMaker(project), []
+        provenance, maker, edits = new_provenance(project), LinkMaker(project), []
         if mentions is None:
             states = accepted_mentions(project, map(_id_of, replacements))
         else:
@@ -282,7 +282,7 @@ def replace_concepts(
             answer = [_replaced(link, replacements) for link in state.links]
             if (links := maker.links(state.type, answer)) != state.links:
                 # `how` stays: nobody looked at the mention, so a bulk accept is still unaudited.
-                after = with_verdict(state, Verdict("accepted", links), state.how, stamp)
+                after = with_verdict(state, Verdict("accepted", links), state.how, provenance)
                 edits.append((state, after._replace(audit=state.audit, disputes=state.disputes)))
         keep_labels(project, [(after, after.links) for _, after in edits], {}, labels)
         what = counted(len(replacements), "concept")
@@ -290,7 +290,7 @@ def replace_concepts(
             ids = map(_id_of, next(iter(replacements.items())))
             what = " by ".join(labels_of(project, ids, type=edits[0][0].type))
         summary = f"Replaced {what} in {_changed(edits)}"
-        return record(project, stamp, "replace", summary, edits)
+        return record(project, provenance, "replace", summary, edits)
 
 
 def start_audit(project: Store, sample: Sequence[str], population: int) -> ActionResult:
@@ -302,7 +302,7 @@ def start_audit(project: Store, sample: Sequence[str], population: int) -> Actio
         edits = [(other, other._replace(audit="drawn", audited=other.concepts)) for other in states]
         summary = f"Drew {len(edits):,} of {counted(population, 'bulk accept')} to check"
         details = {"sample": list(sample), "population": population}
-        return record(project, new_stamp(project), "audit", summary, edits, details)
+        return record(project, new_provenance(project), "audit", summary, edits, details)
 
 
 def _changed(edits: Sequence[Edit]) -> str:

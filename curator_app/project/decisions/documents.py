@@ -7,7 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from curator_app.corpus.literature.paper_ids import PaperId, ids_of, parse_paper_ids
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
-from curator_app.project.decisions.log import ActionResult, new_stamp, record, with_their_mentions
+from curator_app.project.decisions.log import (
+    ActionResult,
+    new_provenance,
+    record,
+    with_their_mentions,
+)
 from curator_app.project.storage.apart import take_rows_apart
 from curator_app.project.storage.documents import DocumentState, citations, document_states
 from curator_app.project.storage.sheet_rows import documents_or_rows, with_stored_rows
@@ -20,7 +25,7 @@ def remove_documents(project: Store, documents: Sequence[str]) -> ActionResult:
         summary = f"Removed {_named(present_documents(project, documents))}"
         states = present_documents(project, with_stored_rows(project, documents))
         edits = [(state, state._replace(present=False)) for state in states]
-        result = record(project, new_stamp(project), "remove", summary, edits)
+        result = record(project, new_provenance(project), "remove", summary, edits)
         return with_their_mentions(project, result, edits)
 
 
@@ -33,7 +38,7 @@ def finish_documents(
         edits = [(state, state._replace(finished=finished)) for state in states]
         named = _named(states)
         summary = f"Finished {named}" if finished else f"Marked {named} as unfinished"
-        return record(project, new_stamp(project), "finish", summary, edits)
+        return record(project, new_provenance(project), "finish", summary, edits)
 
 
 def assign_documents(project: Store, curators: Mapping[str, Sequence[str]]) -> ActionResult:
@@ -42,7 +47,7 @@ def assign_documents(project: Store, curators: Mapping[str, Sequence[str]]) -> A
         states = present_documents(project, curators)
         edits = [(s, s._replace(assigned=tuple(dict.fromkeys(curators[s.id])))) for s in states]
         summary = f"Assigned {_named(states)}"
-        return record(project, new_stamp(project), "assign", summary, edits)
+        return record(project, new_provenance(project), "assign", summary, edits)
 
 
 def documents_named(project: Store, names: Iterable[str]) -> list[str]:

@@ -12,7 +12,7 @@ from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.project.decisions.differences import Edit
 from curator_app.project.decisions.documents import present_documents
-from curator_app.project.decisions.log import ActionResult, new_stamp, record
+from curator_app.project.decisions.log import ActionResult, new_provenance, record
 from curator_app.project.storage.documents import stored_documents
 from curator_app.project.storage.grouping import meanings_in
 from curator_app.project.storage.mention_rows import (
@@ -73,7 +73,7 @@ def add_mentions(
         what = counted(len(edits), "mention")
         if len(edits) == 1:
             what = f"the mention “{edits[0][1].text}”"
-        return record(project, new_stamp(project), "add", f"Added {what}", edits)
+        return record(project, new_provenance(project), "add", f"Added {what}", edits)
 
 
 def edit_mention(
@@ -91,7 +91,7 @@ def edit_mention(
             return ActionResult()
         after = state._replace(**fields_of(reshaped, SHAPE_FIELDS))
         summary = f"Changed “{state.text}” to “{after.text}” ({after.type})"
-        return record(project, new_stamp(project), "edit", summary, [(state, after)])
+        return record(project, new_provenance(project), "edit", summary, [(state, after)])
 
 
 def fresh_states(document: Document) -> list[MentionState]:

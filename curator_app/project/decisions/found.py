@@ -11,7 +11,7 @@ from curator_app.files.text import counted
 from curator_app.finding.finder import ScoredSpan
 from curator_app.project.decisions.differences import Edit
 from curator_app.project.decisions.editing import MentionPlace, shaped
-from curator_app.project.decisions.log import ActionResult, new_stamp, record
+from curator_app.project.decisions.log import ActionResult, new_provenance, record
 from curator_app.project.storage.documents import document_states, stored_documents
 from curator_app.project.storage.finds import FIND, FindHistory, find_histories
 from curator_app.project.storage.mention_rows import (
@@ -77,7 +77,9 @@ def refresh_found(project: Store, finds: Finds, *, keep: Container[str] = ()) ->
 def _apply(project: Store, finds: Finds, keep: Container[str], as_step: bool) -> ActionResult:
     with project.transaction():
         states = document_states(project, finds).values()
-        unfinished = [document.id for document in states if document.present and not document.finished]
+        unfinished = [
+            document.id for document in states if document.present and not document.finished
+        ]
         histories = {
             id: history
             for id, history in find_histories(project, unfinished).items()
@@ -149,7 +151,7 @@ def _write(
     summary = f"Added {counted(len(edits) - len(changes.withdrawn), 'mention')}"
     if changes.withdrawn:
         summary += f", and withdrew {len(changes.withdrawn):,}"
-    step = record(project, new_stamp(project), FIND, summary, logged, undoable=as_step)
+    step = record(project, new_provenance(project), FIND, summary, logged, undoable=as_step)
     if as_step or not (edits or rescored):
         return step
     after = rescored | {new.id: new for _, new in edits}

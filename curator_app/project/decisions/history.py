@@ -115,7 +115,7 @@ def sides_in_words(project: Store, state: MentionState) -> list[str]:
             opinion
         )
     return [
-        f"{answer_in_words(project, side[0])}: {' and '.join(signature([opinion]) for opinion in side)}"
+        f"{answer_in_words(project, side[0])}: {' and '.join(signature([one]) for one in side)}"
         for side in sides.values()
     ]
 
@@ -127,7 +127,9 @@ def local_time(time: str) -> str:
 
 def signature(decisions: Iterable[MentionState | Opinion]) -> str:
     """Who made these decisions, and on which days: "Ana, Ben (2026-03-02 to 2026-03-05)"."""
-    made = dict.fromkeys((decision.curator, decision.time) for decision in decisions if decision.curator)
+    made = dict.fromkeys(
+        (decision.curator, decision.time) for decision in decisions if decision.curator
+    )
     names = list(dict.fromkeys(name for name, _ in made))
     if len(names) > _MOST_NAMES:
         names[_MOST_NAMES - 1 :] = [f"{len(names) - _MOST_NAMES + 1} others"]

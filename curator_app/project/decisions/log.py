@@ -107,7 +107,7 @@ class SharedEdit(NamedTuple):
     outcome: MentionState
 
 
-class Stamp(NamedTuple):
+class Provenance(NamedTuple):
     """Who acts and when; made first, because a decision names its own event."""
 
     event: str
@@ -116,14 +116,14 @@ class Stamp(NamedTuple):
     curator: str
 
 
-def new_stamp(project: Store) -> Stamp:
+def new_provenance(project: Store) -> Provenance:
     """For an event that the current curator is about to cause."""
-    return Stamp(str(uuid.uuid4()), now(), *current_curator(project))
+    return Provenance(str(uuid.uuid4()), now(), *current_curator(project))
 
 
 def record(
     project: Store,
-    stamp: Stamp,
+    provenance: Provenance,
     action: str,
     summary: str,
     edits: Iterable[AnyEdit] = (),
@@ -146,7 +146,7 @@ def record(
     verdicts = (new for old, new in edits if new.decided and new.event != old.event)
     decided = sum(state.rows if isinstance(state, MentionState) else 1 for state in verdicts)
     undoable = undoable and changes_something
-    event = Event(0, *stamp, action, summary, decided, False, undoable, details)
+    event = Event(0, *provenance, action, summary, decided, False, undoable, details)
     with project.transaction():
         number = _append(project, event, differences(edits))
         _forget_outdated_rankings(project, _of_kind(MentionState, edits), details)
@@ -157,7 +157,7 @@ def record(
 
 
 def record_shared(
-    project: Store, stamp: Stamp, action: str, summary: str, edits: Iterable[SharedEdit]
+    project: Store, provenance: Provenance, action: str, summary: str, edits: Iterable[SharedEdit]
 ) -> ActionResult:
     """`record` for verdicts. It compares one mention of each edit, however many that has."""
     before: dict[str, MentionState] = {}
@@ -173,7 +173,7 @@ def record_shared(
                 decided += count_mentions(mentions)
     if not shared:
         return ActionResult()
-    event = Event(0, *stamp, action, summary, decided, False, True, {})
+    event = Event(0, *provenance, action, summary, decided, False, True, {})
     with project.transaction():
         events.push_step(project, _append(project, event, shared))
     return ActionResult(summary, before, after, action=action)
@@ -291,7 +291,7 @@ def _retrace(project: Store, step: Event, action: str) -> ActionResult:
     references = step.details.get("references", {})
     save_references(project, {id: old if undoing else new for id, (old, new) in references.items()})
     summary = f"{'Undone' if undoing else 'Redone'}: {step.summary}"
-    event = Event(0, *new_stamp(project), action, summary, 0, False, False, {"step": step.id})
+    event = Event(0, *new_provenance(project), action, summary, 0, False, False, {"step": step.id})
     _append(project, event, differences(edits))
     _forget_outdated_rankings(project, _of_kind(MentionState, edits), step.details)
     events.mark_step(project, step.number, undone=undoing)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.project.decisions.differences import Edit
-from curator_app.project.decisions.log import ActionResult, change_types, new_stamp, record
+from curator_app.project.decisions.log import ActionResult, change_types, new_provenance, record
 from curator_app.project.storage.bindings import Binding, bindings_for, list_bindings
 from curator_app.project.storage.events import changes_by, events_in_force
 from curator_app.project.storage.mention_rows import mentions_with_type
@@ -33,7 +33,10 @@ class MentionType(NamedTuple):
 def mention_types(project: Store) -> list[MentionType]:
     """By name: those that have mentions or an ontology, are looked for, or were added."""
     bindings, counts = list_bindings(project), project.mention_types()
-    named = (*types_with_settings(project), *(type for binding in bindings for type in binding.types))
+    named = (
+        *types_with_settings(project),
+        *(type for binding in bindings for type in binding.types),
+    )
     spelt = {type.casefold() for type in counts}
     empty = {type.casefold(): type for type in named if type.casefold() not in spelt}
     return [
@@ -89,7 +92,9 @@ def drop_type(project: Store, name: str) -> ActionResult:
     with project.transaction():
         name = _known(project, name)
         mentions = counted(project.mention_types().get(name, 0), "mention")
-        edits = [(state, state._replace(present=False)) for state in mentions_to_drop(project, name)]
+        edits = [
+            (state, state._replace(present=False)) for state in mentions_to_drop(project, name)
+        ]
         setups: dict[str, list[Setup | None]] = {name: [setup_of(project, name), None]}
         summary = f"Dropped the type {name} and its {mentions}"
         return _record(project, "drop-type", summary, edits, {"types": setups})
@@ -111,7 +116,7 @@ def _record(
     project: Store, action: str, summary: str, edits: Sequence[Edit], details: Mapping[str, Any]
 ) -> ActionResult:
     edits = [*edits, *change_types(project, details, undoing=False)]
-    return record(project, new_stamp(project), action, summary, edits, details)
+    return record(project, new_provenance(project), action, summary, edits, details)
 
 
 def _valid(name: str) -> str:

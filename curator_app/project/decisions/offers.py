@@ -8,7 +8,12 @@ from typing import Literal
 
 from curator_app.files.text import counted
 from curator_app.project.decisions.links import keep_labels
-from curator_app.project.decisions.log import ActionResult, SharedEdit, new_stamp, record_shared
+from curator_app.project.decisions.log import (
+    ActionResult,
+    SharedEdit,
+    new_provenance,
+    record_shared,
+)
 from curator_app.project.decisions.verdicts import Verdict, held_back, with_match, with_verdict
 from curator_app.project.storage.mentions import MentionState, Standing, count_mentions, standing_of
 from curator_app.project.storage.rankings import freeze
@@ -51,7 +56,7 @@ def take_offers(project: Store, offers: Sequence[Offer], rule: Rule) -> ActionRe
     A mention that was decided, flagged or given a rejection since the offer is left alone.
     """
     with project.transaction():
-        stamp = new_stamp(project)
+        provenance = new_provenance(project)
         offered = {id: offer for offer in offers for id in offer.mentions}
         alike: dict[tuple[Verdict, Standing], list[MentionState]] = {}
         labels: dict[str, str] = {}
@@ -64,14 +69,14 @@ def take_offers(project: Store, offers: Sequence[Offer], rule: Rule) -> ActionRe
                 labels.update(zip(ids, offer.labels, strict=True))
             alike.setdefault(case, []).append(state)
         edits = [
-            SharedEdit(members, with_verdict(members[0], verdict, rule, stamp))
+            SharedEdit(members, with_verdict(members[0], verdict, rule, provenance))
             for (verdict, _), members in alike.items()
         ]
         keep_labels(project, [(outcome, outcome.links) for _, outcome in edits], {}, labels)
         taken = [state.id for members in alike.values() for state in members]
-        freeze(project, taken, stamp.time, {})
+        freeze(project, taken, provenance.time, {})
         action, did = _RECORDED_AS[rule]
         texts = len({id(offered[mention]) for mention in taken})
         mentions = sum(map(count_mentions, alike.values()))
         summary = f"{did} {counted(mentions, 'mention')} of {counted(texts, 'text')}"
-        return record_shared(project, stamp, action, summary, edits)
+        return record_shared(project, provenance, action, summary, edits)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from curator_app.errors import CuratorError
-from curator_app.project.decisions.log import WITH_NEXT, ActionResult, new_stamp, record
+from curator_app.project.decisions.log import WITH_NEXT, ActionResult, new_provenance, record
 from curator_app.project.storage.revisions import REVISED, revisions_of
 from curator_app.project.storage.store import Store
 
@@ -26,7 +26,7 @@ def revise(
         replaces = [revision.event for revision in earlier.latest] if earlier else []
         revision = {"subject": subject, "value": value, "replaces": replaces}
         details = {REVISED: revision, WITH_NEXT: with_next}
-        return record(project, new_stamp(project), action, summary, details=details)
+        return record(project, new_provenance(project), action, summary, details=details)
 
 
 def checked_text(text: str, what: str, longest: int) -> str:

@@ -15,7 +15,7 @@ from curator_app.progress import Progress, silent
 from curator_app.project.decisions.actions import not_an_entity
 from curator_app.project.decisions.differences import Edit
 from curator_app.project.decisions.editing import shaped
-from curator_app.project.decisions.log import ActionResult, new_stamp, record
+from curator_app.project.decisions.log import ActionResult, new_provenance, record
 from curator_app.project.storage.bindings import binding_for, list_bindings
 from curator_app.project.storage.documents import stored_documents
 from curator_app.project.storage.mention_rows import (
@@ -99,7 +99,7 @@ def repeat_fix(project: Store, fix: Fix, documents: Sequence[str]) -> ActionResu
             for edit in _marked(project, project.document(id), stored, by_document[id], fix)
         ]
         summary = f"Marked “{fix.after.text}” in {counted(len(places), 'more place')}"
-        return record(project, new_stamp(project), "fix", summary, edits)
+        return record(project, new_provenance(project), "fix", summary, edits)
 
 
 def _searched_places(text: str, document: Document) -> list[Span]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from curator_app.files.text import counted
 from curator_app.project.decisions.documents import present_documents
-from curator_app.project.decisions.log import ActionResult, new_stamp, record
+from curator_app.project.decisions.log import ActionResult, new_provenance, record
 from curator_app.project.storage import events
 from curator_app.project.storage.documents import document_states
 from curator_app.project.storage.events import HAND_OVER, events_in_force
@@ -65,7 +65,11 @@ def read_shares(project: Store) -> Shares:
     if not (assignments := events_in_force(project, "assign")):
         return Shares({}, {}, frozenset())
     states = document_states(project).values()
-    documents = {document.id: document.assigned for document in states if document.present and document.assigned}
+    documents = {
+        document.id: document.assigned
+        for document in states
+        if document.present and document.assigned
+    }
     # The log names a value by one of its mentions, since a later version may change its key.
     examples = {
         mention: tuple(names)
@@ -94,8 +98,8 @@ def assign_shares(
         names = dict.fromkeys(name for each in documents.values() for name in each)
         summary = f"Shared out {counted(len(states), 'document')} among {', '.join(names)}"
         details = {"values": values} if values else None
-        stamp = new_stamp(project)
-        return record(project, stamp, "assign", summary, edits, details, even_if_empty=True)
+        provenance = new_provenance(project)
+        return record(project, provenance, "assign", summary, edits, details, even_if_empty=True)
 
 
 def hand_over(copy: Store, name: str, blind: Sequence[MentionState]) -> None:
@@ -104,10 +108,10 @@ def hand_over(copy: Store, name: str, blind: Sequence[MentionState]) -> None:
     hidden = ("status", "links", "how", "curator", "time", "rejected", "comment", "flagged")
     fields = {field: unsaid[field] for field in (*hidden, "audit", "audited", "disputes")}
     with copy.transaction():
-        stamp = new_stamp(copy)
+        provenance = new_provenance(copy)
         # A validated file's ids are kept as `given`, which an open mention shows as a suggestion.
         edits = [
-            (state, state._replace(**fields, given=(), event=stamp.event))
+            (state, state._replace(**fields, given=(), event=provenance.event))
             for state in blind
             if state != state._replace(**fields)
         ]
@@ -115,6 +119,6 @@ def hand_over(copy: Store, name: str, blind: Sequence[MentionState]) -> None:
         begun = {state.document for state, _ in edits}
         forget_rankings(copy, (state.id for state in blind if state.document in begun))
         summary = f"Made this copy for {name}"
-        record(copy, stamp, HAND_OVER, summary, edits, undoable=False, even_if_empty=True)
+        record(copy, provenance, HAND_OVER, summary, edits, undoable=False, even_if_empty=True)
         events.clear_steps(copy)
         copy.set_setting(SHARE_OWNER, name)

@@ -11,9 +11,9 @@ from curator_app.files.text import counted
 from curator_app.project.decisions.links import Answer, LinkMaker, keep_labels
 from curator_app.project.decisions.log import (
     ActionResult,
+    Provenance,
     SharedEdit,
-    Stamp,
-    new_stamp,
+    new_provenance,
     record_shared,
 )
 from curator_app.project.storage.concepts import link_labels
@@ -60,7 +60,7 @@ def give_verdicts(
     One that has this verdict already is left alone, unless it is news that somebody has looked.
     """
     with project.transaction():
-        alike, stamp = _alike_as_stored(project, answers, held), new_stamp(project)
+        alike, provenance = _alike_as_stored(project, answers, held), new_provenance(project)
         if not overwrite:
             require_undecided(chain.from_iterable(alike))
         maker = LinkMaker(project)
@@ -74,18 +74,20 @@ def give_verdicts(
         mentions = sum(count_mentions(members) for _, members in cases)
         how = how or ("single" if mentions == 1 else "group")
         edits = [
-            SharedEdit(members, with_verdict(members[0], verdict, how, stamp))
+            SharedEdit(members, with_verdict(members[0], verdict, how, provenance))
             for verdict, members in cases
         ]
         on_screen = by_mention(shown, ids)
         uses = [(members[0], verdict.links) for verdict, members in cases]
         keep_labels(project, uses, on_screen, labels)
-        freeze(project, ids, stamp.time, on_screen)
+        freeze(project, ids, provenance.time, on_screen)
         summary = _summary(project, {verdict for verdict, _ in cases}, mentions)
-        return record_shared(project, stamp, action, summary, edits)
+        return record_shared(project, provenance, action, summary, edits)
 
 
-def with_verdict(state: MentionState, verdict: Verdict, how: How, stamp: Stamp) -> MentionState:
+def with_verdict(
+    state: MentionState, verdict: Verdict, how: How, provenance: Provenance
+) -> MentionState:
     """The state after a verdict, which also settles a disagreement and answers an audit."""
     links = tuple(dict.fromkeys(verdict.links))
     concepts = {link.id for link in links}
@@ -105,7 +107,7 @@ def with_verdict(state: MentionState, verdict: Verdict, how: How, stamp: Stamp) 
     )
     if after == state:
         return state
-    return after._replace(curator=stamp.curator, time=stamp.time, event=stamp.event)
+    return after._replace(curator=provenance.curator, time=provenance.time, event=provenance.event)
 
 
 def require_undecided(states: Iterable[MentionState]) -> None:

@@ -112,20 +112,18 @@ class Workload:
 
     def plan(self, names: Sequence[str], overlap: float = 0.0, seed: int = 0) -> SplitPlan:
         """`overlap` is the share of the papers, and of the values, that goes to everyone."""
-        team, chance = checked_names(names), random.Random(seed)
+        team, rng = checked_names(names), random.Random(seed)
         if not 0 <= overlap <= 1:
             raise CuratorError("The overlap is a share between 0 and 1, such as 0.2 for 20%.")
         self.require_work()
         # Papers that nobody has begun are the fairest test, and waste no work.
         begun = {id for id, held in self.papers.items() if _open(held) < len(held)}
-        candidates = sorted(
-            chance.sample(list(self.papers), len(self.papers)), key=begun.__contains__
-        )
+        candidates = sorted(rng.sample(list(self.papers), len(self.papers)), key=begun.__contains__)
         papers = _deal(self._paper_work, team, candidates[: _part(overlap, len(candidates))])
         # A value is one decision however many rows have it; those only break ties.
         cells = sum(map(count_mentions, self.values.values()))
         work = {value: cells + count_mentions(held) for value, held in self.values.items()}
-        values = _deal(work, team, chance.sample(list(work), _part(overlap, len(work))))
+        values = _deal(work, team, rng.sample(list(work), _part(overlap, len(work))))
         mentions: Counter[str] = Counter()
         for id, given in papers.items():
             held = self.papers[id]

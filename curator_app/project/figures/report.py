@@ -234,7 +234,9 @@ def build_report(
             kind: sum(case.calibration == kind for case in cases) for kind in get_args(Calibration)
         },
         corrections=corrections,
-        labels=dict(sorted(label for correction in corrections for label in correction.labels.items())),
+        labels=dict(
+            sorted(label for correction in corrections for label in correction.labels.items())
+        ),
         no_concept=_gaps(project, [state for state in states if state.status == "no-concept"]),
         audits=audits(project),
         agreement=agreement(project),
@@ -294,7 +296,11 @@ def _calibration(cases: Sequence[ScoredDecision]) -> list[Bin]:
     ]
     bins = _grouped(rated, lambda each: min(int(each[0] * CONFIDENCE_BINS), CONFIDENCE_BINS - 1))
     return [
-        Bin(len(members), fmean(member[0] for member in members), fmean(member[1] for member in members))
+        Bin(
+            len(members),
+            fmean(member[0] for member in members),
+            fmean(member[1] for member in members),
+        )
         for _, members in sorted(bins.items())
     ]
 

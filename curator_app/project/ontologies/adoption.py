@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from curator_app.project.decisions.links import RELINK, LinkMaker
-from curator_app.project.decisions.log import new_stamp, record
+from curator_app.project.decisions.log import new_provenance, record
 from curator_app.project.ontologies.guidelines import Notes
 from curator_app.project.ontologies.term_requests import look_for_requested_terms
 from curator_app.project.storage.bindings import Binding, bindings_for, list_bindings
@@ -67,7 +67,7 @@ def follow_moved_concepts(project: Store) -> None:
     ]
     remember_concepts(project, {link for _, after in edits for link in after.links})
     summary = "Followed concepts to another ontology"
-    record(project, new_stamp(project), RELINK, summary, edits, undoable=False)
+    record(project, new_provenance(project), RELINK, summary, edits, undoable=False)
 
 
 def _means_another(concept: KnownConcept, ontology: Ontology) -> bool:
@@ -97,8 +97,8 @@ class _Adoption:
             edits.append((state, state._replace(links=links, given=given)))
         save_concepts(self._project, self._changed.values())
         self._known |= self._changed
-        summary, stamp = f"Linked to {self._ontology.name}", new_stamp(self._project)
-        record(self._project, stamp, RELINK, summary, edits, undoable=False)
+        summary, provenance = f"Linked to {self._ontology.name}", new_provenance(self._project)
+        record(self._project, provenance, RELINK, summary, edits, undoable=False)
 
     def respell_decisions(self, states: Sequence[MentionState]) -> None:
         """For ids that were imported before their ontology was at hand."""
@@ -112,7 +112,7 @@ class _Adoption:
 
         edits = [(s, s._replace(links=tuple(dict.fromkeys(map(respelt, s.links))))) for s in states]
         summary = f"Spelt imported ids as {self._ontology.name} does"
-        record(self._project, new_stamp(self._project), "resolve", summary, edits)
+        record(self._project, new_provenance(self._project), "resolve", summary, edits)
 
     def respell_references(self, states: Sequence[MentionState]) -> None:
         answers = reference_answers(self._project)

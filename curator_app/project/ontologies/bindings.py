@@ -109,7 +109,9 @@ def bind(
                 places[type] = len(inherited)
         for binding in earlier:
             set_places(project, binding, left[binding])
-        key = _key_for(project, ontology, earlier, [binding for binding in earlier if left[binding]])
+        key = _key_for(
+            project, ontology, earlier, [binding for binding in earlier if left[binding]]
+        )
         return _insert(project, key, ontology, path, ranks, places)
 
 

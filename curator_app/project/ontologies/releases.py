@@ -209,7 +209,9 @@ def _concerns(stale: Outdated, binding: Binding, bindings: Sequence[Binding]) ->
 
 def outdated(project: Store) -> list[Outdated]:
     """The review list, in reading order. A decision leaves it when it is changed."""
-    stale = {key: concept for key, concept in concepts_by_key(project).items() if concept.fate != "live"}
+    stale = {
+        key: concept for key, concept in concepts_by_key(project).items() if concept.fate != "live"
+    }
     found = []
     for state in project.mentions() if stale else ():
         keys = ((link.ontology, link.id) for link in state.links)
@@ -235,5 +237,7 @@ def _changes(type: str, old: Sequence[Binding], new: Sequence[Binding], notices:
             f"{newcomer.name} takes the place of {replaced.name} for the type {type}. "
             "To use both, add one as a fallback, or give each its own types."
         )
-    then, now = ([(b.checksum, b.root, b.own_terms, b.ranks) for b in bindings] for bindings in (old, new))
+    then, now = (
+        [(b.checksum, b.root, b.own_terms, b.ranks) for b in bindings] for bindings in (old, new)
+    )
     return bool(old and new) and then != now

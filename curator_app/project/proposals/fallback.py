@@ -92,7 +92,10 @@ class FallingBack(Method):
         unlabelled = Mention(mention.spans, mention.text, mention.type)
         if binding not in order:
             return unlabelled
-        ontologies, place = [self._methods[place_id].ontology for place_id in order], order.index(binding)
+        ontologies, place = (
+            [self._methods[place_id].ontology for place_id in order],
+            order.index(binding),
+        )
         holders = {
             id: holder_of(ontologies, id) or 0 for id in (*mention.concepts, *mention.rejected)
         }

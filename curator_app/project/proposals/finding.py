@@ -148,7 +148,9 @@ def find_mentions(project: Store, wanted: Mapping[str, FinderSettings], context:
 
 def find_in(document: str, finders: Iterable[ProjectFinder]) -> dict[str, list[ScoredSpan]]:
     """By type, for the types that this document is searched for."""
-    return {finder.type: found for finder in finders if (found := finder.find(document)) is not None}
+    return {
+        finder.type: found for finder in finders if (found := finder.find(document)) is not None
+    }
 
 
 def _texts(example: Document | None) -> list[tuple[str, object]]:

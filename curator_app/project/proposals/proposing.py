@@ -100,7 +100,9 @@ def extra_examples(
         return any(id in ontology for id in mention.concepts)
 
     corpus = read_labelled(choice.train, notices=context.notices, progress=context.progress)
-    return [replace(document, mentions=tuple(filter(teaches, document.mentions))) for document in corpus]
+    return [
+        replace(document, mentions=tuple(filter(teaches, document.mentions))) for document in corpus
+    ]
 
 
 def _taught(
@@ -124,7 +126,9 @@ def _taught(
 
 def _rank_open(project: Store, binding: Binding, choice: MethodChoice, context: Context) -> int:
     documents = examples(project, binding)
-    waiting = [example for example in documents if not all(state.decided for state in example.states)]
+    waiting = [
+        example for example in documents if not all(state.decided for state in example.states)
+    ]
     if not waiting:
         return 0
     method = _taught(project, binding, documents, choice, context)

@@ -211,7 +211,9 @@ def _header_numbers(project: Tables, documents: Iterable[Document]) -> dict[tupl
     headers = dict.fromkeys(tuple(document.cells) for document in documents if document.cells)
     with project.writing() as db:
         table = db.table("headers")
-        return {header: table.lookup({"columns": to_json(header)}, pk="number") for header in headers}
+        return {
+            header: table.lookup({"columns": to_json(header)}, pk="number") for header in headers
+        }
 
 
 def _description(document: Document, headers: Mapping[tuple[str, ...], int]) -> tuple[Any, ...]:

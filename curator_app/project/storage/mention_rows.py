@@ -95,7 +95,9 @@ def all_mentions(project: Tables) -> list[MentionState]:
 
 def mentions_by_id(project: Tables, ids: Iterable[str]) -> dict[str, MentionState]:
     """Those of `ids` that the project has or has had."""
-    return {state.id: state for state in mentions_where(project, NAMED_MENTIONS, to_json(list(ids)))}
+    return {
+        state.id: state for state in mentions_where(project, NAMED_MENTIONS, to_json(list(ids)))
+    }
 
 
 def named_mentions(project: Tables, ids: Iterable[str]) -> list[MentionState]:

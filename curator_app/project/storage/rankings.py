@@ -198,7 +198,14 @@ def _freeze_as(
 def _number_of(project: Store, ranking: Ranking) -> int:
     """The number of its row, which is added if this ranking is new."""
     listed = [
-        (proposal.id, proposal.label, proposal.matched, float(proposal.score), proposal.source, proposal.reason)
+        (
+            proposal.id,
+            proposal.label,
+            proposal.matched,
+            float(proposal.score),
+            proposal.source,
+            proposal.reason,
+        )
         for proposal in ranking.proposals
     ]
     confidence = None if ranking.confidence is None else float(ranking.confidence)
@@ -264,5 +271,6 @@ def _proposal(fields: object) -> Proposal:
 
 def _by_mention(rankings: Iterable[DatedRanking]) -> dict[str, MethodRanking]:
     return {
-        dated.mention: MethodRanking(dated.ranking, dated.method, dated.version) for dated in rankings
+        dated.mention: MethodRanking(dated.ranking, dated.method, dated.version)
+        for dated in rankings
     }

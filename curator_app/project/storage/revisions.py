@@ -47,7 +47,9 @@ class Revisions:
     def common(self) -> Revision | None:
         """The last one from which all the latest descend."""
         shared = set.intersection(*(self._earlier_than([revision]) for revision in self.latest))
-        return next((revision for revision in reversed(self.standing) if revision.event in shared), None)
+        return next(
+            (revision for revision in reversed(self.standing) if revision.event in shared), None
+        )
 
     def _earlier_than(self, revisions: Iterable[Revision]) -> set[str]:
         found: set[str] = set()

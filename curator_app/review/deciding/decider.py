@@ -71,7 +71,9 @@ class Decider:
     @_on_ticked
     def accept_answer(self, group: MentionGroup) -> Redraw:
         """Accept together the concepts that the method, or the file, gives as one answer."""
-        concepts = [choice.id for choice in group.choices if choice.in_answer and not choice.rejected]
+        concepts = [
+            choice.id for choice in group.choices if choice.in_answer and not choice.rejected
+        ]
         if not concepts and group.concept_at(0) == NO_CONCEPT:
             return self._nothing_fits(group)
         return self._accept(group, concepts) if concepts else Redraw("No answer is proposed")

@@ -87,14 +87,18 @@ class DocumentContents:
 
     def mention_after(self, number: int, current: str | None) -> str:
         """A row's first mention, or the next one if `current` is among them."""
-        ids = [state.id for state in sorted(self._states(self._keys[number]), key=self._index.place)]
+        ids = [
+            state.id for state in sorted(self._states(self._keys[number]), key=self._index.place)
+        ]
         return ids[(ids.index(current) + 1) % len(ids)] if current in ids else ids[0]
 
     def _states(self, key: _RowKey) -> list[MentionState]:
         if key.status != "heading":
             return self._members[key]
         states = self._counted.values()
-        return [state for state in states if state.type == key.type and state.status != "not-an-entity"]
+        return [
+            state for state in states if state.type == key.type and state.status != "not-an-entity"
+        ]
 
     def _summarize(self, key: _RowKey) -> ContentsRow:
         states = self._states(key)

@@ -60,7 +60,9 @@ class DocumentList:
         self._progress: dict[str, tuple[int, int]] = {}
         self._openings: dict[str, str] = {}
         self._curator = curator_name(index.project)
-        self.finished = sum(document.present and document.finished for document in self._states.values())
+        self.finished = sum(
+            document.present and document.finished for document in self._states.values()
+        )
         """How many of the project's documents are finished."""
         self.show(wanted or DocumentFilter("mine" if self.has_share else "all"))
 

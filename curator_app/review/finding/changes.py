@@ -9,7 +9,7 @@ from curator_app.project.decisions.actions import not_an_entity
 from curator_app.project.decisions.editing import Marking, add_mentions
 from curator_app.project.decisions.found import ChangedText, changed_texts
 from curator_app.project.decisions.log import ActionResult
-from curator_app.review.deciding.aftermath import keep_place
+from curator_app.review.deciding.next_screen import keep_place
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_index import QueueIndex
 from curator_app.review.redraw import Redraw

@@ -39,9 +39,9 @@ class SynonymSets:
     """One source's concepts with their names, definitions and mentions, as numbered texts."""
 
     def __init__(
-        self, source: TrainingSource, texts: dict[str, int], reserve: bool, chance: random.Random
+        self, source: TrainingSource, texts: dict[str, int], reserve: bool, rng: random.Random
     ) -> None:
-        self._texts, self._chance = texts, chance
+        self._texts, self._rng = texts, rng
         self._ontology = ontology = source.ontology
         self._mentions: dict[int, list[int]] = {}
         for document in source.documents:
@@ -56,7 +56,7 @@ class SynonymSets:
                     self._mentions.setdefault(row, []).append(self._number(canonical(value.text)))
         self._mentions = {row: _dampened(texts) for row, texts in self._mentions.items()}
         rows = _worth_learning(ontology)
-        rows = chance.sample(rows, min(len(rows), source.synonyms // _PAIRS_PER_CONCEPT))
+        rows = rng.sample(rows, min(len(rows), source.synonyms // _PAIRS_PER_CONCEPT))
         self._names: dict[int, list[int]] = {}
         self._definitions: dict[int, int] = {}
         self._made_up: dict[int, int] = {}
@@ -67,41 +67,41 @@ class SynonymSets:
 
     def batches(self, size: int) -> Iterator[list[SynonymPair]]:
         """Endless batches, in which siblings and concepts that share a word stand together."""
-        chance, rows = self._chance, list(self._names)
+        rng, rows = self._rng, list(self._names)
         rows += [row for row in rows for _ in self._mentions.get(row, ())]
         while rows:
-            chance.shuffle(rows)
-            by_parent = chance.random() < 0.4
+            rng.shuffle(rows)
+            by_parent = rng.random() < 0.4
             rows.sort(key=self._a_parent if by_parent else self._a_word)
             step = _LOOKALIKES_IN_A_ROW
             runs = [rows[first : first + step] for first in range(0, len(rows), step)]
-            chance.shuffle(runs)
+            rng.shuffle(runs)
             pairs = list(map(self._pair, chain.from_iterable(runs)))
-            pairs = [pair for pair in pairs if pair[0] != pair[1] or chance.random() < 0.3] or pairs
+            pairs = [pair for pair in pairs if pair[0] != pair[1] or rng.random() < 0.3] or pairs
             yield from (pairs[first : first + size] for first in range(0, len(pairs), size))
 
     def _a_parent(self, row: int) -> str:
-        return str(self._chance.choice(self._ontology.parent_rows(row).tolist() or [row]))
+        return str(self._rng.choice(self._ontology.parent_rows(row).tolist() or [row]))
 
     def _a_word(self, row: int) -> str:
-        return self._chance.choice(self._label_words[row])
+        return self._rng.choice(self._label_words[row])
 
     def _pair(self, row: int) -> SynonymPair:
-        chance, names = self._chance, self._names[row]
-        if row in self._mentions and chance.randrange(len(self._mentions[row]) + 1):
-            name = names[0] if chance.random() < _SHARE_TO_LABELS else chance.choice(names)
-            return chance.choice(self._mentions[row]), name, row
-        if chance.random() < _SHARE_MADE_UP:
+        rng, names = self._rng, self._names[row]
+        if row in self._mentions and rng.randrange(len(self._mentions[row]) + 1):
+            name = names[0] if rng.random() < _SHARE_TO_LABELS else rng.choice(names)
+            return rng.choice(self._mentions[row]), name, row
+        if rng.random() < _SHARE_MADE_UP:
             return self._made_up[row], names[0], row
         # A concept with one name has only its definition and its parents to teach with.
-        draw = chance.random() / (1 if len(names) > 1 else 2)
+        draw = rng.random() / (1 if len(names) > 1 else 2)
         if draw < _SHARE_OF_CHILDREN:
             parent = int(self._a_parent(row))
             if parent in self._names:
-                return chance.choice(names), self._names[parent][0], parent
+                return rng.choice(names), self._names[parent][0], parent
         elif draw < _SHARE_OF_CHILDREN + _SHARE_OF_DEFINITIONS and row in self._definitions:
             return self._definitions[row], names[0], row
-        query, name = chance.sample(names, 2) if len(names) > 1 else names * 2
+        query, name = rng.sample(names, 2) if len(names) > 1 else names * 2
         return query, name, row
 
     def _read(self, row: int) -> None:
@@ -113,7 +113,7 @@ class SynonymSets:
         if names := list(by_bag.values())[:_MOST_NAMES]:
             self._names[row] = list(map(self._number, names))
             self._label_words[row] = names[0].split()
-            value = made_up_value(self._ontology, row, concept.label, self._chance)
+            value = made_up_value(self._ontology, row, concept.label, self._rng)
             self._made_up[row] = self._number(canonical(value))
             clause = _FIRST_CLAUSE.match(concept.definition)
             if clause and (words := canonical(clause[0]).split()[:_DEFINITION_WORDS]):

@@ -72,19 +72,21 @@ class EmbeddingTable:
 def train(request: TrainingRequest) -> dict[str, Any]:
     """With a `base`, go on from that encoder, and learn the reserved concepts too."""
     progress, seed = request.context.progress, request.settings.seed
-    chance, draws = random.Random(seed), np.random.default_rng(seed)
+    rng, draws = random.Random(seed), np.random.default_rng(seed)
     size = request.batch_size or DEFAULT_BATCH_SIZE
     rate = request.learning_rate or DEFAULT_LEARNING_RATE
     texts: dict[str, int] = {}
     sources = [
-        SynonymSets(source, texts, not request.base, chance).batches(size)
+        SynonymSets(source, texts, not request.base, rng).batches(size)
         for source in tracked(request.sources, "Reading synonyms", progress)
     ]
-    order = [at for at, source in enumerate(request.sources) for _ in range(source.synonyms // size)]
+    order = [
+        at for at, source in enumerate(request.sources) for _ in range(source.synonyms // size)
+    ]
     if not texts or not order:
         raise CuratorError(f"There is too little to learn from. Give --synonyms {size} or more.")
     order *= request.epochs or 1
-    chance.shuffle(order)
+    rng.shuffle(order)
     if request.base:
         base = StaticEncoder(Path(request.base))
         vocabulary = base.vocabulary
@@ -95,7 +97,7 @@ def train(request: TrainingRequest) -> dict[str, Any]:
         teacher = Encoder(request.settings.encoder or fetch_encoder(progress))
         everyday = _whole_words(teacher)
         vocabulary = _vocabulary(everyday, list(texts))
-        some = chance.sample(list(texts), min(len(texts), _MOST_TAUGHT_NAMES))
+        some = rng.sample(list(texts), min(len(texts), _MOST_TAUGHT_NAMES))
         lesson = list(dict.fromkeys([*everyday, *some]))
         targets = _main_axes(teacher.embed(lesson, progress))
         taught = np.array([texts.setdefault(text, len(texts)) for text in lesson])

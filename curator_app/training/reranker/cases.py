@@ -63,11 +63,11 @@ class _Question:
 
 
 def mine_cases(
-    source: TrainingSource, hold_out: bool, chance: random.Random, context: Context
+    source: TrainingSource, hold_out: bool, rng: random.Random, context: Context
 ) -> list[Case]:
     """The source's labelled texts, and as many cases from its names as it asks for."""
     ontology = source.ontology
-    from_names = islice(_from_names(ontology, hold_out, chance), source.synonyms)
+    from_names = islice(_from_names(ontology, hold_out, rng), source.synonyms)
     labelled = (asked for asked in _labelled(source) if not (hold_out and is_held_out(asked.text)))
     questions = [asked for asked in chain(labelled, from_names) if len(asked.text) <= _LONGEST_TEXT]
     texts = [question.text for question in questions]
@@ -80,7 +80,7 @@ def mine_cases(
         proposed = [ontology.row(proposal.id) for proposal in ranking.proposals]
         rivals = [*proposed, *bm25.top(question.text, _FROM_BM25)[0].tolist()]
         rows = [row for row in dict.fromkeys(rivals) if row is not None]
-        if case := _case(ontology, question, rows, chance):
+        if case := _case(ontology, question, rows, rng):
             cases.append(case)
     return cases
 
@@ -100,7 +100,7 @@ def _labelled(source: TrainingSource) -> Iterator[_Question]:
         yield _Question(text, counts.most_common(1)[0][0], "labelled", given)
 
 
-def _from_names(ontology: Ontology, hold_out: bool, chance: random.Random) -> Iterator[_Question]:
+def _from_names(ontology: Ontology, hold_out: bool, rng: random.Random) -> Iterator[_Question]:
     """Concepts with several names come up more often, as they are the ones written about."""
     counts = np.diff(ontology.name_starts)[ontology.name_rows]
     weights = np.minimum(counts, 4) / counts
@@ -108,7 +108,7 @@ def _from_names(ontology: Ontology, hold_out: bool, chance: random.Random) -> It
         weights *= np.minimum(counts, 6) ** 3 * np.where(
             ontology.name_kinds == NameKind.COMMON, 6, 1
         )
-    draws = np.random.default_rng(chance.getrandbits(32)).exponential(1 / weights)
+    draws = np.random.default_rng(rng.getrandbits(32)).exponential(1 / weights)
     for number in np.argsort(draws):
         name, row = ontology.names[number], int(ontology.name_rows[number])
         is_formula = 3 * sum(map(str.isalpha, name)) < 2 * len(name)
@@ -116,17 +116,17 @@ def _from_names(ontology: Ontology, hold_out: bool, chance: random.Random) -> It
             continue
         if hold_out and (is_held_out(name) or is_held_out(ontology.label_of(row))):
             continue
-        (kind,) = chance.choices(list(_KINDS), list(_KINDS.values()))
+        (kind,) = rng.choices(list(_KINDS), list(_KINDS.values()))
         if kind == "nonsense":
-            yield _Question(made_up_code(chance), (), kind)
+            yield _Question(made_up_code(rng), (), kind)
         elif kind == "made up" or (kind == "synonym" and counts[number] == 1):
-            yield _Question(made_up_value(ontology, row, name, chance), (row,), "made up")
+            yield _Question(made_up_value(ontology, row, name, rng), (row,), "made up")
         else:
             yield _Question(name, (row,), kind)
 
 
 def _case(
-    ontology: Ontology, question: _Question, rivals: Sequence[int], chance: random.Random
+    ontology: Ontology, question: _Question, rivals: Sequence[int], rng: random.Random
 ) -> Case | None:
     """None where the question is unfair, or too easy to be worth the time."""
     text, kind, said = question.text, question.kind, _stems(question.text)
@@ -134,7 +134,7 @@ def _case(
     parents = [parent for row in answers[:1] for parent in ontology.parent_rows(row).tolist()]
     children = [child for row in answers[:1] for child in ontology.child_rows(row).tolist()]
     parents = [row for row in rivals if row in parents] or parents[:1]
-    others = [*rivals, *chance.sample(children, min(1, len(children)))]
+    others = [*rivals, *rng.sample(children, min(1, len(children)))]
     names = {row: ontology.names_of(row) for row in {*answers, *parents, *others}}
 
     def words_said(row: int) -> int:
@@ -153,7 +153,7 @@ def _case(
         if any(row in children or words_said(row) == len(said) for row in better):
             return None
     elif kind == "labelled" and rivals[:1] == answers[:1] and words_said(answers[0]) == len(said):
-        if len(said) > 2 and chance.random() > _SHARE_OF_EASY_KEPT:
+        if len(said) > 2 and rng.random() > _SHARE_OF_EASY_KEPT:
             return None
     elif kind == "synonym":
         names[answers[0]] = [name for name in names[answers[0]] if _stems(name) != said]
@@ -166,7 +166,7 @@ def _case(
     if may_be_unlike and (not right or fuzz.partial_ratio(mention, right[0]) < _LEAST_LIKENESS):
         return None
     wrong = worded([row for row in others if row not in spared])
-    if right and kind != "labelled" and (opposite := contrary(right[0].split(" = ")[0], chance)):
+    if right and kind != "labelled" and (opposite := contrary(right[0].split(" = ")[0], rng)):
         wrong = (opposite, *wrong)
     above = set(chain.from_iterable(map(ontology.rows_above, answers[:1])))
     offered = tuple(parent for parent in worded(parents) if parent not in right)

@@ -36,12 +36,12 @@ class Slate:
     """None where it is not known."""
 
 
-def draw_slate(case: Case, chance: random.Random) -> Slate:
+def draw_slate(case: Case, rng: random.Random) -> Slate:
     """A weighted draw without replacement, in which the closest rivals come up most often."""
-    right = chance.sample(case.right, min(1, len(case.right)))
-    with_parent = not right or chance.random() < _SHARE_WITH_A_PARENT
+    right = rng.sample(case.right, min(1, len(case.right)))
+    with_parent = not right or rng.random() < _SHARE_WITH_A_PARENT
     parent = list(case.parents[:1]) if with_parent else []
-    keys = {text: chance.expovariate(1) * (at + 1) for at, text in enumerate(case.wrong)}
+    keys = {text: rng.expovariate(1) * (at + 1) for at, text in enumerate(case.wrong)}
     concepts = [*right, *parent, *sorted(keys, key=keys.__getitem__)][:PAIRS_PER_SLATE]
     broader = [
         None if case.labelled and text in right else text in case.broader for text in concepts

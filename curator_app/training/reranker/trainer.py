@@ -50,14 +50,14 @@ def train(request: TrainingRequest) -> dict[str, Any]:
     return summary | errors
 
 
-def _slates(request: TrainingRequest, chance: random.Random) -> list[Slate]:
+def _slates(request: TrainingRequest, rng: random.Random) -> list[Slate]:
     """Each labelled text once an epoch, with fresh rivals; each case from a name once in all."""
     epochs = request.epochs or DEFAULT_EPOCHS
     cases = [
         case
         for source in request.sources
-        for case in mine_cases(source, request.hold_out, chance, request.context)
+        for case in mine_cases(source, request.hold_out, rng, request.context)
         for _ in range(epochs if case.labelled else 1)
     ]
-    chance.shuffle(cases)
-    return [draw_slate(case, chance) for case in cases]
+    rng.shuffle(cases)
+    return [draw_slate(case, rng) for case in cases]

@@ -53,15 +53,15 @@ def train_tagger(
     base = base or DEFAULT_BASE
     torch.manual_seed(seed)
     encoder, tokenizer = load_pretrained(AutoModel, base)
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     progress("Choosing sentences", 0, 0)
-    read = lessons(plan, PieceCutter(tokenizer.backend_tokenizer), chance)
+    read = lessons(plan, PieceCutter(tokenizer.backend_tokenizer), rng)
     if not any((lesson.tags > 0).any() for lesson in read):
         raise CuratorError(
             "There is nothing to learn from. With --train, give documents whose mentions are "
             "all marked, or a project with finished papers."
         )
-    batches = _batches(read, pieces_per_step or PIECES_PER_STEP, chance)
+    batches = _batches(read, pieces_per_step or PIECES_PER_STEP, rng)
     network = TaggerNetwork(encoder, len(plan.classes))
     rate = learning_rate or _RATE_TIMES_WIDTH / encoder.config.hidden_size
     recipe = [(lesson.pieces.ids, lesson.tags.tobytes()) for lesson in read]
@@ -89,12 +89,12 @@ def train_tagger(
     return summary | errors
 
 
-def _batches(read: Sequence[Lesson], size: int, chance: random.Random) -> list[list[Lesson]]:
+def _batches(read: Sequence[Lesson], size: int, rng: random.Random) -> list[list[Lesson]]:
     batches = []
     for first in range(0, len(read), _SENTENCES_SORTED_TOGETHER):
         part = read[first : first + _SENTENCES_SORTED_TOGETHER]
         alike = list(batches_by_length([len(lesson.pieces.ids) for lesson in part], size))
-        chance.shuffle(alike)
+        rng.shuffle(alike)
         batches += [[part[at] for at in batch] for batch in alike]
     return batches
 
@@ -139,11 +139,11 @@ def _fine_tune(
 
 
 def _loss(
-    network: TaggerNetwork, batch: Sequence[Lesson], mask_id: int, chance: np.random.Generator
+    network: TaggerNetwork, batch: Sequence[Lesson], mask_id: int, rng: np.random.Generator
 ) -> Any:
     """For each word, summed over the classes that its corpus marks."""
     arrays = model_inputs([lesson.pieces for lesson in batch])
-    arrays["input_ids"][chance.random(arrays["input_ids"].shape) < _HIDDEN_PIECES] = mask_id
+    arrays["input_ids"][rng.random(arrays["input_ids"].shape) < _HIDDEN_PIECES] = mask_id
     tags = np.concatenate([lesson.tags for lesson in batch])
     means = np.zeros((len(tags), *arrays["input_ids"].shape), np.float32)
     words = (

@@ -47,21 +47,19 @@ class _Sentence:
     marks: tuple[_Mark, ...]
 
 
-def lessons(plan: TaggerPlan, cutter: PieceCutter, chance: random.Random) -> list[Lesson]:
+def lessons(plan: TaggerPlan, cutter: PieceCutter, rng: random.Random) -> list[Lesson]:
     """All that one run reads, in order. A sentence's readings are spread over the run."""
-    names = [
-        (stand_in, drawn) for stand_in in plan.stand_ins if (drawn := _names(stand_in, chance))
-    ]
+    names = [(stand_in, drawn) for stand_in in plan.stand_ins if (drawn := _names(stand_in, rng))]
     timed = []
     for corpus in plan.corpora:
         read = [document for document in corpus.documents if not corpus.is_held_out(document)]
         sentences = [sentence for document in read for sentence in _sentences(document, corpus)]
         for sentence, worth in zip(sentences, _worths(sentences, corpus), strict=True):
-            readings = int(worth * corpus.passes + chance.random())
+            readings = int(worth * corpus.passes + rng.random())
             for reading in range(readings):
-                varied = _with_stand_ins(sentence, corpus, names, chance)
+                varied = _with_stand_ins(sentence, corpus, names, rng)
                 lesson = _lesson(varied, corpus, plan.classes, cutter)
-                timed.append(((reading + chance.random()) / readings, lesson))
+                timed.append(((reading + rng.random()) / readings, lesson))
     return [lesson for _, lesson in sorted(timed, key=lambda each: each[0])]
 
 
@@ -93,7 +91,7 @@ def _worths(sentences: Sequence[_Sentence], corpus: TaggedCorpus) -> list[float]
     return [min(1.0, least + sum(counts[text] ** -0.5 for text in sentence)) for sentence in texts]
 
 
-def _names(source: StandIns, chance: random.Random) -> list[str]:
+def _names(source: StandIns, rng: random.Random) -> list[str]:
     ontology = source.ontology
     kinds = [NameKind.COMMON] if source.common_names else [NameKind.LABEL, NameKind.SYNONYM]
     fitting = np.isin(ontology.name_kinds, kinds)
@@ -105,7 +103,7 @@ def _names(source: StandIns, chance: random.Random) -> list[str]:
         ]
     numbers = np.flatnonzero(fitting).tolist()
     names = []
-    for number in chance.sample(numbers, min(len(numbers), _NAMES_DRAWN)):
+    for number in rng.sample(numbers, min(len(numbers), _NAMES_DRAWN)):
         name = ontology.names[number]
         if not _PLAIN_NAME.fullmatch(name) or name.count(" ") > 4 or name.isupper():
             continue
@@ -114,7 +112,7 @@ def _names(source: StandIns, chance: random.Random) -> list[str]:
         if source.lower_case:
             name = re.sub(r"[A-Z][a-z]{2,}", lambda word: word[0].lower(), name)
         binomial = ontology.is_taxonomy and not source.common_names and _BINOMIAL.fullmatch(name)
-        if binomial and chance.random() < _SHORTENED_BINOMIALS:
+        if binomial and rng.random() < _SHORTENED_BINOMIALS:
             name = f"{binomial[1]}. {binomial[2]}"
         names.append(name)
     return names
@@ -124,7 +122,7 @@ def _with_stand_ins(
     sentence: _Sentence,
     corpus: TaggedCorpus,
     names: Sequence[tuple[StandIns, list[str]]],
-    chance: random.Random,
+    rng: random.Random,
 ) -> _Sentence:
     """A corpus has few distinct names, so some mentions give way to an ontology's."""
     text, marks = sentence.text, list(sentence.marks)
@@ -138,7 +136,7 @@ def _with_stand_ins(
             if stand_in.tagger_class == classes[mark.type]
         ]
         if (
-            chance.random() >= sum(share for share, _ in pools)
+            rng.random() >= sum(share for share, _ in pools)
             or not mark.whole
             or text[start:end].isupper()
             or text[end : end + 2] == " ("  # its short form may follow
@@ -146,7 +144,7 @@ def _with_stand_ins(
         ):
             continue
         shares, drawn = zip(*pools, strict=True)
-        name = chance.choice(chance.choices(drawn, shares)[0])
+        name = rng.choice(rng.choices(drawn, shares)[0])
         name = name if start else name[0].upper() + name[1:]
         text, shift = text[:start] + name + text[end:], len(name) - (end - start)
         marks = [

@@ -14,7 +14,7 @@ from curator_app.project.decisions import actions
 from curator_app.project.decisions.documents import finish_documents, remove_documents
 from curator_app.project.decisions.editing import edit_mention
 from curator_app.project.decisions.found import add_found, refresh_found
-from curator_app.project.decisions.log import new_stamp, record
+from curator_app.project.decisions.log import new_provenance, record
 from curator_app.project.decisions.mention_types import drop_type, rename_type
 from curator_app.project.exchange.agreement import cohen, krippendorff
 from curator_app.project.exchange.importing import import_documents
@@ -304,9 +304,14 @@ def test_work_on_another_text_under_the_same_id_is_kept_beside_ours(project):
 
 
 def judge(project, state, **verdict):
-    stamp = new_stamp(project)
-    signed = {"curator": stamp.curator, "time": stamp.time, "event": stamp.event, "disputes": ()}
-    record(project, stamp, "judge", "Judged", [(state, state._replace(**verdict, **signed))])
+    provenance = new_provenance(project)
+    signed = {
+        "curator": provenance.curator,
+        "time": provenance.time,
+        "event": provenance.event,
+        "disputes": (),
+    }
+    record(project, provenance, "judge", "Judged", [(state, state._replace(**verdict, **signed))])
 
 
 def test_screening_and_statements_are_undone_checked_and_merged_like_mentions(project):

@@ -49,7 +49,11 @@ def _lines(document: Document, name: str, spellings: IdSpellings, losses: Losses
         changes.add(mention, _read_ids(mention), _spelt(mention, document, spellings))
     for kind, *arguments in kept["relations"]:
         yield "\t".join(
-            [name, kind, *(_NOT_IN_FIELD.sub(" ", changes.follow(argument)) for argument in arguments)]
+            [
+                name,
+                kind,
+                *(_NOT_IN_FIELD.sub(" ", changes.follow(argument)) for argument in arguments),
+            ]
         )
 
 

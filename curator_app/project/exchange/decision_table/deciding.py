@@ -21,7 +21,7 @@ from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.decisions.cells import cell_edits
 from curator_app.project.decisions.links import LinkMaker, keep_labels
-from curator_app.project.decisions.log import ActionResult, Stamp, new_stamp, record
+from curator_app.project.decisions.log import ActionResult, Provenance, new_provenance, record
 from curator_app.project.decisions.verdicts import Verdict, with_verdict
 from curator_app.project.exchange.decision_table.old_rows import TableHistory
 from curator_app.project.exchange.decision_table.rows import (
@@ -116,11 +116,11 @@ def _decide(
     notices: Notices,
     progress: Progress,
 ) -> Decided:
-    stamp = new_stamp(project)
+    provenance = new_provenance(project)
     index, resolver = cache(partial(MentionIndex, project)), Resolver(project, notices, progress)
     named = list(_named(project, rows, index, resolver, notices))
     history = TableHistory(project, name, rows, [state for _, state, _ in named])
-    reader = _RowReader(project, stamp, history, notices, resolver)
+    reader = _RowReader(project, provenance, history, notices, resolver)
     outcomes: dict[tuple[str, Cell | None], MentionState] = {}
     said: dict[tuple[str, Cell | None], tuple[int, Verdict]] = {}
     changing = set()
@@ -143,14 +143,14 @@ def _decide(
             cells.setdefault(id, {})[cell] = standing_of(after)
     with project.transaction():
         edits = [(old, new) for old, new in cell_edits(project, whole, cells) if old != new]
-        decided = [new for _, new in edits if new.decided and new.event == stamp.event]
+        decided = [new for _, new in edits if new.decided and new.event == provenance.event]
         keep_labels(project, [(state, state.links) for state in decided], {}, None)
-        freeze(project, [state.id for state in decided], stamp.time, {})
+        freeze(project, [state.id for state in decided], provenance.time, {})
         note_inputs(project, inputs)
         summary = (
             f"Changed {counted(count_mentions(new for _, new in edits), 'mention')} from {name}"
         )
-        change = record(project, stamp, "decide", summary, edits, {"table": name})
+        change = record(project, provenance, "decide", summary, edits, {"table": name})
         return Decided(len(rows), len(rows) - len(changing), change)
 
 
@@ -200,12 +200,12 @@ class _RowReader:
     def __init__(
         self,
         project: Store,
-        stamp: Stamp,
+        provenance: Provenance,
         history: TableHistory,
         notices: Notices,
         resolver: Resolver,
     ) -> None:
-        self.stamp = stamp
+        self.provenance = provenance
         self.history = history
         self.notices = notices
         self.resolver = resolver
@@ -221,7 +221,7 @@ class _RowReader:
                 return state
             if not same or confirms:
                 self._require_known(row, state, [link.id for link in wanted.links])
-                after = with_verdict(state, wanted, "single", self.stamp)
+                after = with_verdict(state, wanted, "single", self.provenance)
         remarks: dict[str, Any] = {}
         if row["flagged"] and flag_in(row) != state.flagged:
             remarks["flagged"] = flag_in(row)
@@ -293,7 +293,9 @@ class _RowReader:
             yield from split_ids(cell)
             return
         for part in map(str.strip, cell.split("|")):
-            if part in (*state.concepts, *state.given) or any(part in ontology for ontology in ontologies):
+            if part in (*state.concepts, *state.given) or any(
+                part in ontology for ontology in ontologies
+            ):
                 yield part
                 continue
             lengths = range(len(part) + 1, _MOST_DIGITS + 1) if part.isdigit() else ()

@@ -89,7 +89,9 @@ class TableHistory:
             return any(map(self._is_from_a_table_since, taken))
         earlier = [moment for moment in changes if not self._is_since_export(moment)]
         possibly_shown = [*earlier[-1:], *filter(self._is_since_export, changes)]
-        return any(moment in taken and not self._is_undone_table(moment) for moment in possibly_shown)
+        return any(
+            moment in taken and not self._is_undone_table(moment) for moment in possibly_shown
+        )
 
     def _moments(self, mention: str) -> list[_Moment]:
         """Oldest first."""

@@ -128,7 +128,9 @@ class _Exporter:
         links = self.links(state.type, state.links if state.decided else self._undecided_ids(state))
         known = list(map(self.concepts.of, links))
         ids = tuple(link.id for link in links)
-        releases = [(concept.ontology_name, concept.version) for concept in known if concept.ontology_name]
+        releases = [
+            (concept.ontology_name, concept.version) for concept in known if concept.ontology_name
+        ]
         if binding := self.binding_for(state.type):
             releases.append((binding.name, binding.version))
         ontology, version = releases[0] if releases else ("", "")
@@ -193,7 +195,9 @@ def _warn_of_format(
     )
     if not EXPORT_FORMATS[format].lists_mentions:
         curations = [m.curation for document in documents for m in document.mentions if m.concepts]
-        suggested = sum(curation is not None and curation.status == "open" for curation in curations)
+        suggested = sum(
+            curation is not None and curation.status == "open" for curation in curations
+        )
         _warn(suggested, "still open, with the ids that their files suggested", request)
         unaudited = sum(s.rows for s in states if s.how == "bulk" and s.unchecked)
         _warn(unaudited, "accepted in bulk and not checked one by one", request)

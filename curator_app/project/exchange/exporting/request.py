@@ -84,7 +84,9 @@ class ExportRequest:
         if not self.finished_only:
             return self.project.document_ids()
         states = document_states(self.project).values()
-        if finished := [document.id for document in states if document.present and document.finished]:
+        if finished := [
+            document.id for document in states if document.present and document.finished
+        ]:
             return finished
         raise CuratorError("No document is finished yet. Finish some, or export them all.")
 

@@ -46,7 +46,9 @@ def export_sssom(request: ExportRequest) -> Exported:
         for statement in maker.statements(state, request.everything):
             statements.setdefault(statement, []).append(state)
     # What is wrong in one context and right in another is not wrong for the text as such.
-    linked = {statement[:2] for statement in statements if statement.concept and not statement.negated}
+    linked = {
+        statement[:2] for statement in statements if statement.concept and not statement.negated
+    }
     stand = {
         statement: made
         for statement, made in statements.items()

@@ -135,7 +135,9 @@ class DocumentPlan:
         if self._keep_both:
             return None
         gain = _gain(document, held)
-        marked = [state for state in self.states[held.id] if state.present and state.origin == "file"]
+        marked = [
+            state for state in self.states[held.id] if state.present and state.origin == "file"
+        ]
         if gain > 0 and not self._is_worked_on(held):
             mentions = tuple(Mention(s.spans, s.text, s.type, s.given) for s in marked)
             carried, lost = moved_mentions(replace(held, mentions=mentions), document.text)
@@ -305,7 +307,9 @@ def _made_whole(document: Document, text: str) -> Document:
     pieces = re.finditer(r"\S+", document.text)
     if len(document.text) > len(text) or not all(text.startswith(p[0], p.start()) for p in pieces):
         return document
-    mentions = (replace(mention, text=text_under(text, mention.spans)) for mention in document.mentions)
+    mentions = (
+        replace(mention, text=text_under(text, mention.spans)) for mention in document.mentions
+    )
     return replace(document, text=text, mentions=tuple(mentions))
 
 

@@ -13,7 +13,7 @@ from curator_app.notices import Notices
 from curator_app.progress import Progress
 from curator_app.project.decisions.editing import fresh_states
 from curator_app.project.decisions.links import LinkMaker
-from curator_app.project.decisions.log import new_stamp, record
+from curator_app.project.decisions.log import new_provenance, record
 from curator_app.project.decisions.mention_types import new_type_names
 from curator_app.project.decisions.verdicts import Verdict, with_verdict
 from curator_app.project.exchange.importing.documents import DocumentPlan
@@ -80,10 +80,10 @@ class ImportPlan:
         texts = len(result.new_texts)
         added = f"{counted(texts, 'document')} and {counted(result.mentions, 'mention')}"
         summary = f"Imported {added if texts or result.mentions else 'concept ids'}"
-        stamp = new_stamp(project)
+        provenance = new_provenance(project)
         record(
             project,
-            stamp,
+            provenance,
             "import",
             summary,
             [*edits, *documents],
@@ -94,14 +94,14 @@ class ImportPlan:
 
     def _write_validations(self) -> None:
         project, edits = self._project, []
-        stamp = new_stamp(project)
+        provenance = new_provenance(project)
         for state in project.mentions(self._validated):
             verdict, mention = self._validated[state.id]
-            after = with_verdict(state, verdict, "imported", stamp)
+            after = with_verdict(state, verdict, "imported", provenance)
             edits.append((state, _with_remarks(after, mention)))
-        freeze(project, list(self._validated), stamp.time, {})
+        freeze(project, list(self._validated), provenance.time, {})
         summary = f"Imported {counted(len(edits), 'validated mention')}"
-        record(project, stamp, "import", summary, edits, {"as": self._ids_are})
+        record(project, provenance, "import", summary, edits, {"as": self._ids_are})
 
     def _carry(self, document: Document, mentions: Sequence[Mention]) -> None:
         """Bring over the suggestions of a replaced text, where the new file has none."""
@@ -126,7 +126,9 @@ class ImportPlan:
 
         # A mention edited here, exported and imported again comes back under another id.
         unclaimed = by_id.keys() - {state.id for state in fresh}
-        by_shape = {shape(state): state for state in stored if state.present and state.id in unclaimed}
+        by_shape = {
+            shape(state): state for state in stored if state.present and state.id in unclaimed
+        }
         for mention, new in zip(document.mentions, fresh, strict=True):
             state = by_id.get(new.id) or (by_shape.pop(shape(new), None) if by_shape else None)
             if state is None:

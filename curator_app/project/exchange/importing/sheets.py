@@ -10,7 +10,7 @@ from curator_app.errors import InputError
 from curator_app.files.text import counted, excerpt
 from curator_app.notices import Notices
 from curator_app.project.decisions.differences import AnyEdit
-from curator_app.project.decisions.log import new_stamp, record, undone_additions
+from curator_app.project.decisions.log import new_provenance, record, undone_additions
 from curator_app.project.decisions.mention_types import new_type_names
 from curator_app.project.exchange.importing.documents import full_path
 from curator_app.project.exchange.importing.result import Imported
@@ -43,7 +43,7 @@ def import_tables(
         added = f"{counted(result.documents, 'document')} and {counted(result.mentions, 'mention')}"
         record(
             project,
-            new_stamp(project),
+            new_provenance(project),
             "import",
             f"Imported {added}",
             [edit for table in imports for edit in table.edits],

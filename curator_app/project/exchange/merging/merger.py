@@ -15,7 +15,7 @@ from curator_app.progress import Progress, silent
 from curator_app.project.decisions.differences import AnyEdit
 from curator_app.project.decisions.log import (
     ActionResult,
-    new_stamp,
+    new_provenance,
     record,
     with_their_mentions,
 )
@@ -147,9 +147,9 @@ class _Merger:
         given_up = document_states(project, pairer.replaced.ids).values()
         edits: list[AnyEdit] = [(state, state._replace(present=False)) for state in given_up]
         edits += outcome.edits(details)
-        stamp = new_stamp(project)
+        provenance = new_provenance(project)
         change = record(
-            project, stamp, "merge", summary, edits, details, even_if_empty=bool(other.news)
+            project, provenance, "merge", summary, edits, details, even_if_empty=bool(other.news)
         )
         change = with_their_mentions(project, change, edits)
         if REVISED in details:
