@@ -6,12 +6,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import wraps
+from functools import lru_cache, wraps
 from itertools import tee
 from typing import TypeVar
 
 from curator_app.corpus.literature.pdf.hyphens import LineJoiner
-from curator_app.corpus.model import Document
+from curator_app.corpus.model import Document, Span, text_under
 from curator_app.finding.finder import Finder, ScoredSpan
 
 AnyFinder = TypeVar("AnyFinder", bound=Finder)
@@ -28,12 +28,17 @@ def with_words_mended(find: _Find[AnyFinder]) -> _Find[AnyFinder]:
     """Let a finder read the words whole. Its finds are given as places in the untouched text."""
 
     @wraps(find)
-    def mended(finder: AnyFinder, documents: Iterable[Document]) -> Iterator[list[ScoredSpan]]:
+    def finding(finder: AnyFinder, documents: Iterable[Document]) -> Iterator[list[ScoredSpan]]:
         texts, again = tee(map(_MendedText, documents))
         for finds, text in zip(find(finder, (text.document for text in texts)), again, strict=True):
             yield [text.in_original(found) for found in finds]
 
-    return mended
+    return finding
+
+
+def mended(document: Document) -> Document:
+    """As the finders read it, and so as they must learn from it."""
+    return _MendedText(document).document
 
 
 class _MendedText:
@@ -50,13 +55,14 @@ class _MendedText:
             self._removed.append(self._removed[-1] + end - start)
             done = end
         if pieces:
-            move = self._in_mended
+            move, text = self._in_mended, "".join([*pieces, document.text[done:]])
+            places = (tuple((move(a), move(b)) for a, b in m.spans) for m in document.mentions)
             self.document = replace(
                 document,
-                text="".join([*pieces, document.text[done:]]),
+                text=text,
                 mentions=tuple(
-                    replace(mention, spans=tuple((move(a), move(b)) for a, b in mention.spans))
-                    for mention in document.mentions
+                    replace(mention, spans=spans, text=text_under(text, spans))
+                    for mention, spans in zip(document.mentions, places, strict=True)
                 ),
                 sections=tuple(
                     replace(section, start=move(section.start), end=move(section.end))
@@ -75,15 +81,17 @@ class _MendedText:
         return max(offset - self._removed[cuts], self._mended_starts[cuts - 1] if cuts else 0)
 
 
-def _cuts(text: str) -> Iterator[tuple[int, int]]:
+@lru_cache(maxsize=4096)  # the examples come again after every decision
+def _cuts(text: str) -> list[Span]:
     """A hyphen at a line's end stays where it belongs to the word, as in "insulin-dependent"."""
-    joiner = None
+    joiner, cuts = None, []
     for found in _BREAK.finditer(text):
         if found[0][0] not in "-‐‑":
-            yield found.span()
+            cuts.append(found.span())
             continue
         joiner = joiner or LineJoiner([line.strip() for line in text.splitlines() if line.strip()])
         line = text[max(found.start() - _AROUND, 0) : found.start() + 1]
         ending = joiner.ending(line, text[found.end() : found.end() + _AROUND])
         if len(ending) <= len(line):
-            yield found.start() + (len(ending) == len(line)), found.end()
+            cuts.append((found.start() + (len(ending) == len(line)), found.end()))
+    return cuts

@@ -10,6 +10,7 @@ from itertools import filterfalse
 import numpy as np
 
 from curator_app.corpus.model import Document, Mention, Span
+from curator_app.finding.broken_words import mended, with_words_mended
 from curator_app.finding.finder import (
     Finder,
     FinderSettings,
@@ -31,7 +32,7 @@ from curator_app.progress import Progress, silent
 MOST_WORDS = 12
 
 _WORD = re.compile(r"[^\W_]+(?:['’]s\b)?")
-_JOINT = re.compile(r"[^\S\r\n]*(?:\r?\n)?[^\S\r\n]*|[-‐‑–/'’]|[-,'’] |\.| ?[()] ?")
+_JOINT = re.compile(r"[^\S\r\n\t]*(?:\r?\n[^\S\r\n]*)?|[-‐‑–/'’]|[-,'’] |\.| ?[()] ?")
 _BINOMIAL = re.compile(r"([A-Z])[a-z]+ ([a-z]{3,})")
 _SHORT_BINOMIAL = re.compile(r"(?<![\w.])([A-Z])[a-z]?\.\s*([a-z]{3,})\b")
 
@@ -52,10 +53,11 @@ class DictionaryFinder(Finder):
         self._refusals = Refusals()
 
     def remember(self, examples: Iterable[Document]) -> None:
-        examples = list(examples)
+        examples = list(map(mended, examples))
         self._refusals = Refusals(examples)
         self._matcher.also_match([m.text for d in examples for m in d.mentions if is_confirmed(m)])
 
+    @with_words_mended
     def find(self, documents: Iterable[Document]) -> Iterator[list[ScoredSpan]]:
         for document in documents:
             text, searched = document.text, searched_stretches(document)

@@ -82,6 +82,8 @@ def split_words(text: str, stretches: Iterable[Span] | None = None) -> Words:
 
 def _opens_sentence(words: Words, at: int) -> bool:
     gap = words.text[words.ends[at - 1] : words.starts[at]]
+    if "\t" in gap and "\n" not in gap:  # a table's next cell
+        return True
     if not gap or words.strings[at].islower():
         return gap.count("\n") > 1
     if "\n" in gap:

@@ -43,7 +43,7 @@ def _pieces(element: Element, without: Collection[str]) -> Iterator[str]:
             if child.tag in _SET_OFF or is_fields:
                 inner = f" {inner}" if (child.tail or " ")[0] in ",.;:)" else f" {inner} "
             elif _is_raised_mark(child, inner, before):
-                inner = f" {inner}"
+                inner = f" [{inner.strip()}]"
             yield inner
             before = inner
         yield child.tail or ""
@@ -51,7 +51,7 @@ def _pieces(element: Element, without: Collection[str]) -> Iterator[str]:
 
 
 def _is_raised_mark(element: Element, text: str, before: str) -> bool:
-    """A citation or footnote's mark would spoil the word that it touches. The 2 of Ca2+ is none."""
+    """A citation or footnote's mark would pass for part of a name. The 2 of Ca2+ is no mark."""
     if not before[-1:].isalnum() or not text[:1].isalnum():
         return False
     if element.tag == "xref":

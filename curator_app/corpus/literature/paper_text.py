@@ -17,7 +17,7 @@ from curator_app.notices import Notices
 _INLINE_TAG = re.compile(r"</?(?:i|b|u|em|strong|su[bp]|inf|sc|italic|bold|span)(?: \w+=[^<>]*)?>")
 _BLOCK_TAG = re.compile(r"</?(?:jats:\w+|p|br|h[1-6]) ?/?>")
 _RAISED = re.compile(r"<sup>([^<>]*)</sup>")
-_MARK = re.compile(r"(?:[0-9]{1,3}|[a-h])(?: ?[-–,] ?(?:[0-9]{1,3}|[a-h]))*[,.;:)]*")
+_MARK = re.compile(r"(?:[0-9]{1,3}|[a-h])(?: ?[-–,] ?(?:[0-9]{1,3}|[a-h]))*")
 _WORD_END = re.compile("[A-Za-z][a-z]{3}")
 _ENTITY = re.compile(r"&#?\w+;")
 _PLACEHOLDER = re.compile(r"\W*(no abstract( is)?( available)?|n/?a|nan|none|null)\W*", re.I)
@@ -77,7 +77,7 @@ def without_markup(text: str) -> str:
 
     def set_off(raised: re.Match[str]) -> str:
         before = raised.string[max(raised.start() - 4, 0) : raised.start()]
-        return f" {raised[1]}" if is_mark_after_word(before, raised[1]) else raised[1]
+        return f" [{raised[1]}]" if is_mark_after_word(before, raised[1]) else raised[1]
 
     text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", _RAISED.sub(set_off, text)))
     return one_line(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))

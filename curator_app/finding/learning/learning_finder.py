@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 
 from curator_app.corpus.model import Document
+from curator_app.finding.broken_words import mended, with_words_mended
 from curator_app.finding.chain import Chances
 from curator_app.finding.finder import (
     LOWEST_SCORES,
@@ -66,7 +67,7 @@ class LearningFinder(Finder):
 
     def remember(self, examples: Iterable[Document]) -> None:
         sides: dict[bool, list[Document]] = {False: [], True: []}
-        for example in examples:
+        for example in map(mended, examples):
             sides[any(mention.curation for mention in example.mentions)].append(example)
         self._corpus.remember(sides[False])
         self._project.remember(sides[True])
@@ -77,6 +78,7 @@ class LearningFinder(Finder):
             self._project.forget_openings()
         self._project.refit(self.was_trained_on, progress)
 
+    @with_words_mended
     def find(self, documents: Iterable[Document]) -> Iterator[list[ScoredSpan]]:
         for document in documents:
             opening = self._before_curating(document)

@@ -56,10 +56,10 @@ def test_mentions_move_to_another_copy_of_the_text_or_are_counted_as_lost():
 @pytest.mark.parametrize(
     ("marked", "text"),
     [
-        ('gout<sup><xref ref-type="bibr">12</xref></sup>', "gout 12"),
-        ('<italic>HIV</italic><xref ref-type="bibr"><sup>3</sup></xref>', "HIV 3"),
-        ('gout<xref ref-type="table-fn">b</xref>', "gout b"),
-        ("gout<sup>4–6</sup>", "gout 4–6"),
+        ('gout<sup><xref ref-type="bibr">12</xref></sup>', "gout [12]"),
+        ('<italic>HIV</italic><xref ref-type="bibr"><sup>3</sup></xref>', "HIV [3]"),
+        ('gout<xref ref-type="table-fn">b</xref>', "gout [b]"),
+        ("gout<sup>4–6</sup>", "gout [4–6]"),
         ("5 cm<sup>2</sup> of CD4<sup>+</sup>, 10<sup>6</sup>", "5 cm2 of CD4+, 106"),
         ('Table S<xref ref-type="table">1</xref>', "Table S1"),
     ],

@@ -258,7 +258,7 @@ def test_a_raised_citation_is_set_off_but_a_genes_number_is_not(tmp_path):
     prose = lines(["Mice that lack Notch1 have no brucellosis"], y=200)
     page = [*lines(TITLE, size=16), *prose, *lines(["12"], 50 + 6 * 41, 196, 7)]
     (read,), _ = load(tmp_path, {"in.pdf": pdf(page)})
-    assert read.text.endswith("lack Notch1 have no brucellosis 12")
+    assert read.text.endswith("lack Notch1 have no brucellosis [12]")
 
 
 def test_a_page_is_not_drawn_while_another_thread_reads_a_pdf(tmp_path):

@@ -249,4 +249,4 @@ def test_a_list_in_no_known_format_is_one_text_with_a_warning(tmp_path, record):
 def test_refworks_table_is_a_table_of_papers(tmp_path):
     table = "Title Primary\tPeriodical Full\tAbstract\nGout\tToes\tIt hurts<sup>1,2</sup>.\n"
     (paper,), _ = load(tmp_path, {"in.tsv": table})
-    assert (paper.text, paper.citation.journal) == ("Gout\nIt hurts 1,2.", "Toes")
+    assert (paper.text, paper.citation.journal) == ("Gout\nIt hurts [1,2].", "Toes")

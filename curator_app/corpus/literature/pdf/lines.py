@@ -19,7 +19,7 @@ LINE_END_HYPHEN = "\ufffe"
 """PDFium's mark for a hyphen that ends a line."""
 
 _WORD = re.compile(r"[^\s\ufffe]+\ufffe?|\ufffe")
-_DIGITS_AFTER_WORD = re.compile(r"(?<=[a-z])[0-9][-–,0-9]*\W*$")
+_DIGITS_AFTER_WORD = re.compile(r"(?<=[a-z])[0-9]+(?:[-–,][0-9]+)*(?=\W*$)")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\uffff\ud800-\udfff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
@@ -146,7 +146,7 @@ def _words(text_page: Any) -> list[_Word]:
         if digits and is_mark_after_word(typed[: digits.start()], digits[0]):
             pdfium.FPDFText_GetCharOrigin(handle, first + digits.start(), x, y)
             if baseline - (x.value * sin - y.value * cos) > _RAISED * size:
-                typed = f"{typed[: digits.start()]} {digits[0]}"
+                typed = f"{typed[: digits.start()]} [{digits[0]}]{typed[digits.end() :]}"
         if spelt := _spelt(typed):
             words.append(_Word(spelt, left, right, baseline, size or 1, font, turns, after_space))
     return words
