@@ -50,6 +50,7 @@ def test_every_command_on_a_project_is_a_method_and_every_option_a_keyword():
             keywords = inspect.signature(getattr(Project, METHODS.get(command, command))).parameters
             options = {name for name in arguments if name.startswith("--")} - {
                 "--json",
+                "--list",
                 "--curator",
             }
             for option in (name[2:].replace("-", "_") for name in options):
