@@ -113,7 +113,7 @@ def step(title: str, *arguments: object) -> None:
     used = processor_seconds()
     clock, peak = curator(*arguments)
     used = processor_seconds() - used
-    print(f"| {title} | {used:.0f} | {clock:.0f} | {peak:,.0f} |", flush=True)
+    print(f"| {title} | {used:.1f} | {clock:.0f} | {peak:,.0f} |", flush=True)
 
 
 def new_project(path: Path, data: Path) -> Path:

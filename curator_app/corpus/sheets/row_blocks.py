@@ -13,6 +13,8 @@ from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 ROWS_IN_A_BLOCK = 256
+COMPRESSION = 4
+"""zlib's usual level, 6, takes twice as long to save a twentieth."""
 
 
 class RowBlock(NamedTuple):
@@ -29,7 +31,7 @@ def row_blocks(rows: Iterable[tuple[int, str]]) -> Iterator[RowBlock]:
     while texts := dict(islice(remaining, ROWS_IN_A_BLOCK)):
         numbers, lengths = list(texts), list(map(len, texts.values()))
         joined = f"{json.dumps([numbers, lengths])}\n{''.join(texts.values())}"
-        yield RowBlock(numbers[0], len(numbers), zlib.compress(joined.encode(), zlib.Z_BEST_SPEED))
+        yield RowBlock(numbers[0], len(numbers), zlib.compress(joined.encode(), COMPRESSION))
 
 
 def unpacked(packed: bytes) -> dict[int, str]:

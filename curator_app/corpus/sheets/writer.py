@@ -30,8 +30,12 @@ def given_back(sheet: Sheet, added: Sequence[NewColumns], notices: Notices) -> b
 
         return with_columns(sheet.content, added, notices, sheet.name)
     (columns,) = added
-    read = partial(text_records, decode(sheet.content), sheet.name, len(columns.table.header))
-    return encoded_like(partial(separated.with_columns, read, columns), sheet, notices)
+
+    def lines() -> Iterable[str]:
+        read = partial(text_records, decode(sheet.content), sheet.name, len(columns.table.header))
+        return separated.with_columns(read, columns)
+
+    return encoded_like(lines, sheet, notices)
 
 
 def encoded_like(lines: Callable[[], Iterable[str]], sheet: Sheet, notices: Notices) -> bytes:

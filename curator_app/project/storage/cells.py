@@ -29,15 +29,17 @@ def save_cells(project: Tables, values: Mapping[str, Value]) -> None:
 
 def cells_of(project: Tables, values: Iterable[str]) -> dict[str, list[Cell]]:
     """The cells that each value decides, in order: all but those that were set apart."""
+    return dict(each_with_cells(project, values))
+
+
+def each_with_cells(project: Tables, values: Iterable[str]) -> Iterator[tuple[str, list[Cell]]]:
+    """`cells_of`, one value at a time."""
     listed = to_json(list(values))
     apart = cells_apart(project, f"value {AMONG}", listed)
     query = f"SELECT value, rows, offsets FROM cells WHERE value {AMONG}"
-    found = {}
-    with project.decoding("a sheet's value"):
-        for id, rows, offsets in project.rows(query, listed):
-            cells = cells_from(rows, offsets)
-            found[id] = [c for c in cells if c not in apart[id]] if id in apart else list(cells)
-    return found
+    for id, rows, offsets in project.rows(query, listed):
+        cells = cells_from(rows, offsets)
+        yield id, [cell for cell in cells if cell not in apart[id]] if id in apart else list(cells)
 
 
 def cells_apart(project: Tables, condition: str = "1", *parameters: str) -> dict[str, set[Cell]]:

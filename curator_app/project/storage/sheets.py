@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 
 from curator_app.corpus.sheets.model import ColumnChoice, Sheet, Table
+from curator_app.corpus.sheets.row_blocks import COMPRESSION
+from curator_app.corpus.sheets.writer import is_excel
 from curator_app.project.storage.file.tables import Tables
 from curator_app.project.storage.sheet_rows import row_counts
 from curator_app.project.storage.values import to_json
@@ -21,7 +23,8 @@ def save_sheets(project: Tables, sheets: Iterable[Sheet]) -> None:
             tables = to_json(list(map(asdict, _joined(held or (), sheet.tables))))
             if held is None:
                 row = {"id": sheet.id, "name": sheet.name, "tables": tables}
-                packed = zlib.compress(sheet.content, zlib.Z_BEST_SPEED)
+                level = zlib.Z_NO_COMPRESSION if is_excel(sheet) else COMPRESSION
+                packed = zlib.compress(sheet.content, level)
                 db.table("sheets").insert(row | {"content": packed})
             else:
                 db.table("sheets").update(sheet.id, {"tables": tables})

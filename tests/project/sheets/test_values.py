@@ -152,13 +152,16 @@ def test_an_undone_import_leaves_nothing_of_how_it_read_the_file(start, tmp_path
 
 
 def test_rows_whose_other_cells_change_the_answer_get_their_own_proposal(start):
-    rows = "".join(f"{host},mastitis\n" for host in ("goat", "bovine", "human", "sheep"))
-    project = start(f"host,disease\n{rows}", ("disease",))
+    rows = "".join(f"{note},MF\n" for note in ("goat", "mastitis fever (MF)", "ewe", "sow"))
+    project = start(f"note,disease\n{rows}", ("disease",))
     assert project.propose()["mentions"] == 4
-    second = [line["proposals"] for line in project.mentions()][1]
-    plain = project.values()[0]["proposals"]
-    scores = [next(p["score"] for p in ranked if p["id"] == "T:6") for ranked in (plain, second)]
-    assert scores[0] < scores[1]
+    assert [line["predicted"] == ["T:5"] for line in project.mentions()] == [
+        False,
+        True,
+        False,
+        False,
+    ]
+    assert stored(project) == [("MF", 3), ("MF", 1)]
 
 
 def given_back(project, path):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count, repeat
 from operator import itemgetter
@@ -12,7 +12,7 @@ from pathlib import Path
 from curator_app.corpus.destinations import STANDARD_OUTPUT, WouldOverwrite, check_file
 from curator_app.corpus.model import Status
 from curator_app.corpus.sheets.grids import TABLE_SUFFIXES
-from curator_app.corpus.sheets.model import NewColumns, Sheet, Table, column_at, place_of
+from curator_app.corpus.sheets.model import Cell, NewColumns, Sheet, Table, column_at, place_of
 from curator_app.corpus.sheets.writer import given_back, is_excel
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
@@ -21,7 +21,7 @@ from curator_app.project.exchange.exporting.documents import ConceptLookup, warn
 from curator_app.project.exchange.exporting.request import Exported, ExportRequest
 from curator_app.project.exchange.exporting.unsettled import Unsettled
 from curator_app.project.exchange.input_files import input_paths
-from curator_app.project.storage.cells import cells_of
+from curator_app.project.storage.cells import each_with_cells
 from curator_app.project.storage.documents import document_texts
 from curator_app.project.storage.mentions import Link, MentionState, count_mentions
 from curator_app.project.storage.sheet_rows import row_counts, sheet_documents
@@ -119,25 +119,37 @@ def _destinations(sheets: Sequence[Sheet], out: Path) -> list[Path]:
 
 def _columns(project: Store, states: Sequence[MentionState]) -> dict[str, dict[int, _Column]]:
     """By table and position."""
-    cells = cells_of(project, (state.id for state in states if state.is_value))
-    texts = document_texts(project, {state.document for state in states if not state.is_value})
+    columns: dict[str, dict[int, _Column]] = defaultdict(lambda: defaultdict(dict))
+    later: list[tuple[int, _Column, int, _Cell]] = []
     unsettled = Unsettled(project)
-    placed: dict[tuple[str, int], list[tuple[int, int, _Verdict]]] = defaultdict(list)
-    for state in states:
-        verdict = (state.status, state.links, unsettled.why(state))
-        if state.is_value:
-            column = placed[state.document, state.column_number]
-            column += ((row, offset, verdict) for row, offset in cells.pop(state.id))
-        else:
-            table, row = place_of(state.document)
-            position, offset = column_at(texts[state.document], state.start)
-            placed[table, position].append((row, offset, verdict))
-    columns: dict[str, dict[int, _Column]] = defaultdict(dict)
-    for (table, position), verdicts in placed.items():
-        by_row = columns[table][position] = {}
-        for row, _, verdict in sorted(verdicts, key=itemgetter(1)):
-            by_row[row] = (*by_row.get(row, ()), verdict)
+    for state, table, position, cells in _places(project, states):
+        column, verdict = (
+            columns[table][position],
+            ((state.status, state.links, unsettled.why(state)),),
+        )
+        for row, offset in cells:
+            if offset or row in column:
+                later.append((offset, column, row, verdict))
+            else:
+                column[row] = verdict
+    for _, column, row, verdict in sorted(later, key=itemgetter(0)):
+        column[row] = column.get(row, ()) + verdict
     return columns
+
+
+def _places(
+    project: Store, states: Sequence[MentionState]
+) -> Iterator[tuple[MentionState, str, int, Sequence[Cell]]]:
+    """Each with its table, column and cells."""
+    values = {state.id: state for state in states if state.is_value}
+    for id, cells in each_with_cells(project, values):
+        yield values[id], values[id].document, values[id].column_number, cells
+    apart = [state for state in states if not state.is_value]
+    texts = document_texts(project, {state.document for state in apart})
+    for state in apart:
+        table, row = place_of(state.document)
+        position, offset = column_at(texts[state.document], state.start)
+        yield state, table, position, [(row, offset)]
 
 
 def _names(table: Table, position: int) -> list[str]:
@@ -165,9 +177,9 @@ class _Filler:
         filled = [columns.get(position, {}) for position in positions]
         rows = sorted(set().union(*filled))
         texts = (map(self._texts, map(column.get, rows, repeat(()))) for column in filled)
-        added = {row: sum(cells, ()) for row, *cells in zip(rows, *texts, strict=True)}
+        added = dict(zip(rows, map(sum, zip(*texts, strict=True), repeat(())), strict=True))
         names = tuple(name for position in positions for name in _names(table, position))
-        return NewColumns(table, {**added, table.header_row: names})
+        return NewColumns(table, added | {table.header_row: names})
 
     def _spelt(self, cell: _Cell) -> tuple[str, ...]:
         """A cell's values keep their places, so the second id belongs to the second value."""

@@ -40,6 +40,8 @@ class FileGuard:
         self.backup_failure: SaveFailed | None = None
         """Why the work has no second copy."""
         self._path, self._db, self._mutex = path, db, mutex
+        # Pages that a large transaction wrote early would make the file look like a stranger's.
+        db.execute("PRAGMA cache_spill = OFF")
         self._opened = self._seen = path.stat()
         self._stamp = self._stamp_at_opening = stamp_of(db.conn)
         self._backup: backups.Backup | None = None

@@ -247,3 +247,10 @@ def test_random_kills_renames_and_overwrites_lose_nothing_that_was_saved():
     assert done.returncode == 0, done.stdout + done.stderr
     tally = json.loads(done.stdout)
     assert (tally["lost"], tally["missing before the merge"] > 0) == (0, True)
+
+
+def test_a_step_larger_than_the_cache_is_not_taken_for_a_replacement(tmp_path, monkeypatch):
+    monkeypatch.setattr("curator_app.project.storage.file.database._CACHE_KB", 100)
+    with Store.create(tmp_path / "large.curator") as project:
+        project.set_setting("large", "x" * 2_000_000)
+        assert project.replacement() is None
