@@ -1,4 +1,4 @@
-"""A large sheet from import to export, beside text2term. Run as `python -m benchmarks.sheets`.
+"""A large sheet from import to export. Run as `python -m benchmarks.sheets`.
 
 Its three columns of free text hold real values, some with known answers, and are filled up with
 reworded names of concepts. Only the real answers are scored.
@@ -26,7 +26,7 @@ from curator_app.ontology import Ontology, open_ontology
 from curator_app.project import Store
 from curator_app.project.storage.rankings import stored_rankings
 
-PARTS = ("rank", "peer", "keys", "reuse", "workbook")
+PARTS = ("csv", "xlsx", "rank", "peer", "keys", "reuse")
 WIDTH = 30
 ROWS_IN_A_MONTH = 0.01
 QUALIFIERS = ("adult", "fresh", "frozen", "left", "mixed", "other", "primary", "suspected", "young")
@@ -108,23 +108,58 @@ def processor_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def step(title: str, *arguments: object) -> None:
-    """Run the command, and print what it took."""
+def step(title: str, *arguments: object, **environment: str) -> float:
+    """Run the command, print what it took, and return its processor time."""
     used = processor_seconds()
-    clock, peak = curator(*arguments)
+    clock, peak = curator(*arguments, **environment)
     used = processor_seconds() - used
     print(f"| {title} | {used:.1f} | {clock:.0f} | {peak:,.0f} |", flush=True)
+    return used
 
 
-def new_project(path: Path, data: Path) -> Path:
-    curator("new", path)
+def new_project(path: Path, data: Path, **environment: str) -> Path:
+    curator("new", path, **environment)
     for column in COLUMNS:
-        curator("ontology", "add", path, data / column.ontology, "--type", column.name)
+        ontology = data / column.ontology
+        curator("ontology", "add", path, ontology, "--type", column.name, **environment)
     return path
 
 
+def round_trip(sheet: Path, data: Path, name: str, **environment: str) -> tuple[float, int]:
+    """Import, accept, report and give back. Returns the processor time and the project's size."""
+    project = new_project(sheet.with_name(f"{name}{sheet.suffix}.curator"), data, **environment)
+    steps = {
+        "import": ("import", project, sheet, *CHOSEN),
+        "accept exact names": ("accept", project, "--exact"),
+        "report": ("report", project, "--json"),
+        "give back": ("export", project, sheet.with_stem(name), "--format", "sheet"),
+    }
+    seconds = sum(
+        step(f"{name}, {sheet.suffix}: {title}", *arguments, **environment)
+        for title, arguments in steps.items()
+    )
+    return seconds, project.stat().st_size
+
+
+def compared(sheet: Path, options: argparse.Namespace) -> str:
+    """The round trip's totals, as shares of another checkout's if one is given."""
+    seconds, size = round_trip(sheet, options.data, "now")
+    totals = (
+        f"{sheet.name}, {megabytes(sheet)}: {seconds:.1f} s, and a project of {size / 1e6:.0f} MB"
+    )
+    if options.beside is None:
+        return f"{totals}."
+    cache = str(sheet.with_name("cache beside"))
+    other = {"PYTHONPATH": str(options.beside), "PYTHONSAFEPATH": "1", "CURATOR_CACHE": cache}
+    their_seconds, their_size = round_trip(sheet, options.data, "beside", **other)
+    return (
+        f"{totals}: {seconds / their_seconds:.3f} of {their_seconds:.1f} s, "
+        f"and {size / their_size:.3f} of {their_size / 1e6:.0f} MB."
+    )
+
+
 def first_proposals(path: Path) -> list[dict[str, list[str]]]:
-    """For each column, what each value is offered first in the first row that has it."""
+    """For each column, what each value is offered first."""
     with Store.read(path) as project:
         firsts = {(each.type, each.text): each.id for each in reversed(project.mentions())}
         stored = stored_rankings(project, list(firsts.values()))
@@ -153,14 +188,18 @@ def run(options: argparse.Namespace, folder: Path) -> None:
         values_of(data / column.values, ontology, (options.values + number) // len(COLUMNS))
         for number, (column, ontology) in enumerate(zip(COLUMNS, ontologies, strict=True))
     ]
-    sheet = write_sheet(folder / "samples.csv", sheet_rows(values, options.rows, 0))
-    project, notes = new_project(folder / "samples.curator", data), []
-
+    notes = []
     print("| Step | Processor, s | Clock, s | Memory, MB |\n|---|---|---|---|")
-    step("Import", "import", project, sheet, *CHOSEN)
-    notes.append(f"The sheet has {megabytes(sheet)}, and the project {megabytes(project)}.")
+    sheet = write_sheet(folder / "samples.csv", sheet_rows(values, options.rows, 0))
+    if "csv" in parts:
+        notes.append(compared(sheet, options))
+    if "xlsx" in parts:
+        book = write_sheet(folder / "samples.xlsx", sheet_rows(values, options.rows, 0))
+        notes.append(compared(book, options))
+    project = new_project(folder / "samples.curator", data)
+    curator("import", project, sheet, *CHOSEN)
     if "rank" in parts:
-        step("Rank every row", "propose", project)
+        step("Rank every value in its rows", "propose", project)
         notes.append(f"Ranked, the project has {megabytes(project)}.")
         notes.append(f"Curator: {accuracy(values, first_proposals(project))}")
     if "peer" in parts:
@@ -179,18 +218,11 @@ def run(options: argparse.Namespace, folder: Path) -> None:
     if "keys" in parts:
         time_keys(project)
     if "reuse" in parts:
-        step("Accept exact names", "accept", project, "--exact")
+        curator("accept", project, "--exact")
         rows = sheet_rows(values, int(options.rows * ROWS_IN_A_MONTH), 1)
-        step("Give the sheet back", "export", project, folder / "back.csv", "--format", "sheet")
         month = write_sheet(folder / "month.csv", rows)
         step("Import a hundredth more", "import", project, month, *CHOSEN)
         step("Apply earlier decisions", "accept", project, "--earlier")
-    if "workbook" in parts:
-        book = write_sheet(folder / "samples.xlsx", sheet_rows(values, options.workbook_rows, 0))
-        project = new_project(folder / "workbook.curator", data)
-        step(
-            f"Import a workbook of {options.workbook_rows:,} rows", "import", project, book, *CHOSEN
-        )
     print("", *notes, f"Load: {os.getloadavg()[1]:.1f}", sep="\n")
 
 
@@ -202,6 +234,7 @@ def time_keys(project: Path) -> None:
     from curator_app.gui.application import dress
 
     dress(QApplication([]))
+    review_tab.time_enter_by_size(project)
     for spread in (True, False):
         review_tab.time_enter("In the window", project, spread=spread)
 
@@ -216,7 +249,7 @@ def main() -> None:
     parser.add_argument("--peers", default=sys.executable, help="a Python with text2term")
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
     parser.add_argument("--rows", type=int, default=200_000)
-    parser.add_argument("--workbook-rows", type=int, default=200_000)
+    parser.add_argument("--beside", type=Path, help="a checkout of another commit, to compare")
     parser.add_argument("--values", type=int, default=20_000, help="in all three columns")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the files")
     options = parser.parse_args()

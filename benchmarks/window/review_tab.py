@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.window.stopwatch import Stopwatch, opened, press
+from curator_app.review.deciding.reviser import Reviser
 
 PRESSES = 200
 
@@ -24,3 +25,18 @@ def time_enter(title: str, path: Path, *, spread: bool) -> None:
             assert navigator.index.decided > before
         where = "all over the queue" if spread else "on the largest groups"
         watch.report(f"{title}, Enter {where}, deciding {navigator.index.decided:,}")
+
+
+def time_enter_by_size(path: Path) -> None:
+    """On the largest group and on one of the smallest, by turns. Each press is undone."""
+    with opened(path) as workspace:
+        review, navigator = workspace.review, workspace.driver.session.navigator
+        painted = (review.queue.list, review.contexts.text, review.choices.list)
+        watches = {row: Stopwatch(*painted) for row in (0, len(navigator.queue) - 2)}
+        for _ in range(PRESSES // 4):
+            for row, watch in watches.items():
+                workspace.driver.do(partial(navigator.go_to, row))
+                watch.time(press("Return"), lambda: navigator.group.ranked)
+                workspace.driver.do(Reviser(navigator).undo)
+        for row, watch in watches.items():
+            watch.report(f"Enter on a group of {navigator.queue.row(row).count:,}")

@@ -4,8 +4,7 @@
 A verdict on a decided mention raises `AlreadyDecided` unless `overwrite` is
 given, or the mention waits for an audit or a disagreement. `shown` is the ranking on screen,
 for all the mentions or for each; without it, the stored one is frozen. `labels` names concepts
-that neither a ranking nor an open ontology can. `held` is the mentions' states, if the caller has
-them: checking those against the file is quicker than reading them.
+that neither a ranking nor an open ontology can.
 """
 
 from __future__ import annotations
@@ -31,7 +30,7 @@ from curator_app.project.decisions.verdicts import (
 )
 from curator_app.project.storage.concepts import concepts_by_key, labels_of
 from curator_app.project.storage.mention_rows import accepted_mentions
-from curator_app.project.storage.mentions import How, Link, MentionState, count_mentions
+from curator_app.project.storage.mentions import How, Link, count_mentions
 from curator_app.project.storage.rankings import freeze
 from curator_app.project.storage.store import Store
 
@@ -82,14 +81,11 @@ def accept_each(
     shown: OnScreen = None,
     labels: Mapping[str, str] | None = None,
     overwrite: bool = False,
-    held: Sequence[MentionState] = (),
 ) -> ActionResult:
     """Accept each mention's own concepts."""
     if not all(answers.values()):
         raise CuratorError("Choose a concept to accept.")
-    return give_verdicts(
-        project, "accepted", answers, "accept", how, shown, labels, overwrite, held
-    )
+    return give_verdicts(project, "accepted", answers, "accept", how, shown, labels, overwrite)
 
 
 def accept_in_bulk(
@@ -159,13 +155,10 @@ def no_concept(
     *,
     shown: OnScreen = None,
     overwrite: bool = False,
-    held: Sequence[MentionState] = (),
 ) -> ActionResult:
     """Say that the ontology has no concept for these mentions."""
     answers = dict.fromkeys(mentions, ())
-    return give_verdicts(
-        project, "no-concept", answers, "no-concept", "", shown, None, overwrite, held
-    )
+    return give_verdicts(project, "no-concept", answers, "no-concept", "", shown, None, overwrite)
 
 
 def not_an_entity(
@@ -174,12 +167,11 @@ def not_an_entity(
     *,
     shown: OnScreen = None,
     overwrite: bool = False,
-    held: Sequence[MentionState] = (),
 ) -> ActionResult:
     """Say that these should not have been marked as mentions."""
     answers = dict.fromkeys(mentions, ())
     return give_verdicts(
-        project, "not-an-entity", answers, "not-an-entity", "", shown, None, overwrite, held
+        project, "not-an-entity", answers, "not-an-entity", "", shown, None, overwrite
     )
 
 

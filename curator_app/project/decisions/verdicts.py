@@ -18,7 +18,6 @@ from curator_app.project.decisions.log import (
 )
 from curator_app.project.storage.concepts import link_labels
 from curator_app.project.storage.file.failures import AlreadyDecided
-from curator_app.project.storage.mention_rows import are_current
 from curator_app.project.storage.mentions import (
     How,
     Link,
@@ -53,14 +52,13 @@ def give_verdicts(
     shown: OnScreen,
     labels: Mapping[str, str] | None,
     overwrite: bool,
-    held: Sequence[MentionState],
 ) -> ActionResult:
     """Decide each mention of `answers`, as one step.
 
     One that has this verdict already is left alone, unless it is news that somebody has looked.
     """
     with project.transaction():
-        alike, provenance = _alike_as_stored(project, answers, held), new_provenance(project)
+        alike, provenance = _alike(project.mentions(answers), answers), new_provenance(project)
         if not overwrite:
             require_undecided(chain.from_iterable(alike))
         maker = LinkMaker(project)
@@ -135,16 +133,6 @@ def with_match(label: str, match: Match) -> str:
 def by_mention(shown: OnScreen, mentions: Iterable[str]) -> Mapping[str, MethodRanking]:
     """The ranking on screen for each mention."""
     return dict.fromkeys(mentions, shown) if isinstance(shown, MethodRanking) else shown or {}
-
-
-def _alike_as_stored(
-    project: Store, answers: Mapping[str, Answer], held: Sequence[MentionState]
-) -> list[list[MentionState]]:
-    if [state.id for state in held] == list(answers):
-        alike = _alike(held, answers)
-        if all(are_current(project, members) for members in alike):
-            return alike
-    return _alike(project.mentions(answers), answers)
 
 
 def _alike(

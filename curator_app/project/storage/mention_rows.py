@@ -109,15 +109,6 @@ def named_mentions(project: Tables, ids: Iterable[str]) -> list[MentionState]:
     return [found[id] for id in wanted]
 
 
-def are_current(project: Tables, states: Sequence[MentionState]) -> bool:
-    """Whether all of these are stored with the type and the standing that the first has."""
-    fields = encoded(fields_of(states[0], ("type", *STANDING_FIELDS)))
-    same = " AND ".join(f"{name} = ?" for name in fields)
-    query = f"SELECT count(*) FROM mentions WHERE {NAMED_MENTIONS} AND {same}"
-    ((found,),) = project.rows(query, to_json([state.id for state in states]), *fields.values())
-    return bool(found == len(states))
-
-
 def mentions_of_documents(
     project: Tables, documents: Iterable[str]
 ) -> dict[str, list[MentionState]]:

@@ -204,13 +204,7 @@ class Decider:
         def write() -> Redraw:
             shown, labels = group.shown, _labels(group)
             change = actions.accept_each(
-                self._project,
-                answers,
-                how="",
-                shown=shown,
-                labels=labels,
-                overwrite=True,
-                held=states,
+                self._project, answers, how="", shown=shown, labels=labels, overwrite=True
             )
             return move_on(self._navigator, change)
 
@@ -224,9 +218,7 @@ class Decider:
         self, group: MentionGroup, status: Status, action: Callable[..., log.ActionResult]
     ) -> Redraw:
         states = group.ticked
-        write = partial(
-            action, self._project, _ids(states), shown=group.shown, overwrite=True, held=states
-        )
+        write = partial(action, self._project, _ids(states), shown=group.shown, overwrite=True)
         changed = [state for state in states if state.status != status]
         return self._unless_overwriting(changed, lambda: move_on(self._navigator, write()))
 

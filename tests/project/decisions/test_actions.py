@@ -53,33 +53,6 @@ def test_nothing_decided_is_overwritten_unasked(project, verdict):
     assert project.mentions() == before
 
 
-def test_states_held_from_before_another_change_overwrite_nothing(project):
-    gouts = ids(project, "gout")
-    held = project.mentions(gouts)
-    actions.accept(project, gouts[-1:], [GOUT])
-    with pytest.raises(AlreadyDecided, match="1 mention"):
-        actions.no_concept(project, gouts, held=held)
-
-
-def test_what_was_said_since_the_states_were_held_is_kept_and_comes_back_with_an_undo(project):
-    gouts = ids(project, "gout")
-    held = project.mentions(gouts)
-    actions.reject(project, gouts[1:2], FEVER)
-    before = project.mentions(gouts)
-    change = actions.accept_each(project, dict.fromkeys(gouts, (GOUT,)), held=held)
-    assert [bool(state.rejected) for state in project.mentions(gouts)] == [False, True, False]
-    assert change.after == {state.id: state for state in project.mentions(gouts)}
-    actions.undo(project)
-    assert project.mentions(gouts) == before
-
-
-@pytest.mark.parametrize("part", [slice(0, 1), slice(0, 3), slice(None)])
-def test_only_the_named_mentions_are_decided_whichever_states_are_held(project, part):
-    gouts = ids(project, "gout")
-    actions.not_an_entity(project, gouts, held=project.mentions()[part])
-    assert [state.id for state in project.mentions() if state.decided] == gouts
-
-
 def test_undo_and_redo_survive_a_restart(project):
     actions.accept(project, ids(project, "gout"), [GOUT])
     actions.no_concept(project, ids(project, "wheezing"))
