@@ -31,6 +31,7 @@ from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project import Store, upkeep
 from curator_app.project.decisions import actions
+from curator_app.project.decisions.citing import CITED, correct_citation
 from curator_app.project.decisions.documents import (
     documents_named,
     finish_documents,
@@ -43,6 +44,7 @@ from curator_app.project.exchange import merging, records, splitting
 from curator_app.project.exchange.decision_table import decide_from_records, decide_from_table
 from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import IdsAre, import_documents
+from curator_app.project.exchange.importing.attaching import attach_file
 from curator_app.project.exchange.records import Record, fields, plain
 from curator_app.project.exchange.values import value_records
 from curator_app.project.ontologies import guidelines, ordering, releases, term_requests
@@ -242,6 +244,23 @@ class Project:
     def documents(self) -> list[Record]:
         """Each document with its citation, progress and text, in the order of import."""
         return records.document_records(self._store)
+
+    def attach(self, document: str | int, file: PathName) -> Record:
+        """Give a paper the text of this file, with the decisions carried to the same words."""
+        (id,) = documents_named(self._store, [str(document)])
+        with warning_of(self._warn) as notices:
+            attached = attach_file(
+                self._store, id, Path(file), notices=notices, progress=self._progress
+            )
+        return _told(attached, "mentions") | {"changed": bool(attached.fuller_texts)}
+
+    def correct(self, document: str | int, **cited: str | int | None) -> Record:
+        """Set a paper's `title`, `year`, `journal`, `pmid`, `pmcid` or `doi`. "" clears one."""
+        if unknown := cited.keys() - CITED:
+            raise CuratorError(f"A paper has a {', '.join(CITED)}, but no {min(unknown)}.")
+        (id,) = documents_named(self._store, [str(document)])
+        typed = {name: str(value) for name, value in cited.items() if value is not None}
+        return _changed(correct_citation(self._store, id, typed))
 
     def finish(self, documents: Names, *, reopen: bool = False) -> Record:
         """Say that these documents, by id, PMID, PMCID or DOI, have been read through."""

@@ -1,8 +1,9 @@
-"""`curator documents`, `curator finish` and `curator remove`: a project's papers."""
+"""`curator documents`, `attach`, `correct`, `finish` and `remove`: a project's papers."""
 
 from __future__ import annotations
 
 import json
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -10,6 +11,7 @@ import typer
 from curator_app.cli import options
 from curator_app.cli.projects import opened, read, tell
 
+Name = Annotated[str, typer.Argument(metavar="DOCUMENT", help="Its id, PMID, PMCID or DOI.")]
 Names = Annotated[
     list[str], typer.Argument(metavar="DOCUMENT...", help="Ids, or PMIDs, PMCIDs or DOIs.")
 ]
@@ -17,6 +19,8 @@ Names = Annotated[
 
 def register(app: typer.Typer) -> None:
     app.command()(documents)
+    app.command()(attach)
+    app.command()(correct)
     app.command()(finish)
     app.command()(remove)
 
@@ -27,6 +31,37 @@ def documents(path: options.ProjectPath, as_json: options.AsJson = False) -> Non
         records = project.documents()
     for line in map(json.dumps if as_json else _as_text, records):
         print(line)
+
+
+def attach(
+    path: options.ProjectPath,
+    name: Name,
+    file: Annotated[Path, typer.Argument(help="The paper's PDF, JATS or plain text.")],
+    curator: options.CuratorName = None,
+) -> None:
+    """Give a paper its full text. Your decisions are carried to the same words."""
+    with opened(path, curator) as project:
+        result = project.attach(name, file)
+    tell(result)
+
+
+def correct(
+    path: options.ProjectPath,
+    name: Name,
+    title: str | None = None,
+    year: str | None = None,
+    journal: str | None = None,
+    pmid: str | None = None,
+    pmcid: str | None = None,
+    doi: str | None = None,
+    curator: options.CuratorName = None,
+) -> None:
+    """Correct a paper's title, year, journal or ids. An empty text clears one."""
+    with opened(path, curator) as project:
+        result = project.correct(
+            name, title=title, year=year, journal=journal, pmid=pmid, pmcid=pmcid, doi=doi
+        )
+    tell(result)
 
 
 def finish(

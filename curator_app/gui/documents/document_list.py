@@ -144,6 +144,7 @@ class DocumentListView(QFrame):
             menu.command("unfinish")
         menu.command("remove_documents")
         menu.commands(*() if shown[1:] else ("original", "document_history"))
+        menu.commands(*() if shown[1:] else ("attach", "correct_citation"))
         ids = "\n".join(document.id for document in shown)
         menu.entry("Copy ids" if shown[1:] else f"Copy id ({ids})", lambda: copy(ids))
 

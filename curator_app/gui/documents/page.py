@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from curator_app.gui.deciding.key_bar import KeyBar
 from curator_app.gui.deciding.menus import DecidingMenus
 from curator_app.gui.deciding.page import DecidingPage, Handlers
+from curator_app.gui.documents.citation import CitationDialog, attach_full_text
 from curator_app.gui.documents.contents import DocumentContentsView
 from curator_app.gui.documents.document import DocumentView
 from curator_app.gui.documents.document_list import DocumentListView
@@ -90,6 +91,11 @@ class DocumentsPage(DecidingPage):
         def on_selected(action: Callable[[Sequence[str]], Redraw]) -> Callable[[], None]:
             return lambda: do(lambda: action(self.documents.selected()))
 
+        def on_shown(action: Callable[[Driver, str], None]) -> Callable[[], None]:
+            return lambda: (
+                None if navigator.document is None else action(self._driver, navigator.document)
+            )
+
         return {
             **super().handlers(),
             "skip": partial(do, navigator.skip),
@@ -106,6 +112,8 @@ class DocumentsPage(DecidingPage):
             "unfinish": on_selected(self._editor.unfinish),
             "remove_documents": on_selected(self._editor.remove),
             "original": self._open_original,
+            "attach": on_shown(attach_full_text),
+            "correct_citation": on_shown(lambda *given: CitationDialog(*given).open()),
             "filter": self.document.search.start,
             "more_filters": self.documents.start_filter,
             "choose_queue": self.documents.stage.showPopup,

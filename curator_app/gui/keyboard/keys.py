@@ -88,6 +88,10 @@ FINISHING = (
     _command("unfinish", "Mark as unfinished", "Shift+V"),
     _command("remove_documents", "Remove from the project…", "Del"),
 )
+CITING = (
+    _command("attach", "Attach the paper’s PDF or full text…"),
+    _command("correct_citation", "Correct the paper’s title and ids…"),
+)
 DOCUMENT_KEYS = (*READING, *FINISHING)
 """These work in the lists and the text of the Documents tab alone."""
 
@@ -185,7 +189,7 @@ HELP = (
 MENUS: dict[str, tuple[tuple[Command, ...], ...]] = {
     "&File": (PROJECTS, FILES, TEAM, SAFETY, LEAVING),
     "&Edit": (HISTORY, MENTIONS, CORRECTING),
-    "&Documents": (READING, FINISHING),
+    "&Documents": (READING, FINISHING, CITING),
     "&Review": (DECIDING, BULK, RANKING),
     "&Queue": (QUEUE, MOVING, CONTEXTS),
     "&Ontology": (LOOKING_UP, GUIDANCE, ONTOLOGIES),

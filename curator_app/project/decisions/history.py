@@ -191,6 +191,10 @@ def _describe_document(event: Event, after: Mapping[str, Any]) -> str:
         parts.append(f"assigned to {', '.join(after['assigned']) or 'nobody'}")
     if "screening" in after:
         parts.append(after["screening"])
+    if "corrections" in after:
+        parts.append(
+            f"corrected: {', '.join(f'{n} {v}' for n, v in after['corrections']) or 'nothing'}"
+        )
     if "finished" in after:
         parts.append("finished" if after["finished"] else "marked as unfinished")
     text = _PREFIXES.get(event.action, "") + "; ".join(parts) if parts else event.summary

@@ -37,6 +37,8 @@ from curator_app.project.storage.subjects import KINDS, Kind, State, changed
 
 WITH_NEXT = "with_next"
 """In an event's details: it is undone and redone together with the step that follows it."""
+CARRY = "carry"
+"""The action that brings the work on a paper to the fuller text that the step before it added."""
 
 Changed = TypeVar("Changed", bound=State)
 _shape_of = attrgetter("spans", "type")
@@ -264,7 +266,8 @@ def with_their_mentions(
 
 def _go_together(earlier: Event, later: Event) -> bool:
     audited = (earlier.action, later.action) == ("accept", "audit")
-    return later.number == earlier.number + 1 and (audited or bool(earlier.details.get(WITH_NEXT)))
+    joined = audited or later.action == CARRY or bool(earlier.details.get(WITH_NEXT))
+    return later.number == earlier.number + 1 and joined
 
 
 def _retrace(project: Store, step: Event, action: str) -> ActionResult:
@@ -296,7 +299,7 @@ def _retrace(project: Store, step: Event, action: str) -> ActionResult:
     _forget_outdated_rankings(project, _of_kind(MentionState, edits), step.details)
     events.mark_step(project, step.number, undone=undoing)
     result = with_their_mentions(project, _result(summary, step.action, edits), edits)
-    needs_reload = ids_changed or "types" in step.details
+    needs_reload = ids_changed or "types" in step.details or step.action == "correct"
     return replace(
         result, needs_reload=needs_reload, undone=undoing, revised=REVISED in step.details
     )

@@ -13,6 +13,7 @@ from curator_app.project.decisions.history import whole_history
 from curator_app.project.decisions.shares import read_shares
 from curator_app.project.exchange import merging
 from curator_app.project.exchange.exporting import exported_documents
+from curator_app.project.exchange.merging.carrying import unplaced_mentions
 from curator_app.project.ontologies import releases
 from curator_app.project.ontologies.bindings import bindings_for, list_bindings
 from curator_app.project.ontologies.guidelines import Notes, guidelines
@@ -53,6 +54,7 @@ def mention_records(project: Store) -> list[Record]:
 def document_records(project: Store) -> list[Record]:
     """In the order of import. Each row of a sheet is one."""
     stored, shares, records = document_states(project), read_shares(project), []
+    unplaced = unplaced_mentions(project)
     for document, states in placed_mentions(project, project.mentions()):
         of_cells = sorted({name for state in states for name in shares.of(state)})
         records.append(
@@ -67,6 +69,9 @@ def document_records(project: Store) -> list[Record]:
                 "sections": [vars(section).copy() for section in document.covering_sections()],
                 "pages": list(document.pages),
                 "source": document.source or None,
+                "unplaced": [
+                    fields(s, "text", "type", *_ANSWER) for s in unplaced.get(document.id, ())
+                ],
             }
         )
     return records

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import astuple, fields
+from dataclasses import astuple, fields, replace
 from typing import Any, Literal, NamedTuple
 
 from curator_app.corpus.model import Citation, Document, Section
@@ -17,6 +17,7 @@ from curator_app.project.storage.values import fields_from, ids_from, to_json
 DOCUMENTS_IN_ORDER = "SELECT id FROM documents WHERE present = 1 ORDER BY number"
 
 _CITATION = tuple(field.name for field in fields(Citation))
+_CITED = ", ".join((*_CITATION, "corrections"))
 _DESCRIPTION = (*_CITATION, "source", "header", "sections", "pages", "extras")
 
 Screening = Literal["unscreened", "included", "excluded", "maybe"]
@@ -38,6 +39,8 @@ class DocumentState(NamedTuple):
     time: str = ""
     event: str = ""
     disputes: tuple[Opinion, ...] = ()
+    corrections: tuple[tuple[str, Any], ...] = ()
+    """The fields of its citation that a curator has set. They outrank what any file says."""
 
     @property
     def decided(self) -> bool:
@@ -68,14 +71,14 @@ class DocumentEntry(NamedTuple):
 def document_entries(project: Tables) -> list[DocumentEntry]:
     """Of the present documents, in the order of import, without reading their texts."""
     rows = project.rows(
-        f"SELECT id, {', '.join(_CITATION)}, finished, assigned, ifnull(total, 0), ifnull(open, 0) "
+        f"SELECT id, {_CITED}, finished, assigned, ifnull(total, 0), ifnull(open, 0) "
         "FROM documents LEFT JOIN (SELECT document, sum(rows) AS total, "
         "sum(rows * (status = 'open')) AS open FROM mentions WHERE present GROUP BY document) "
         "ON document = id WHERE present = 1 ORDER BY number"
     )
     with project.decoding("a document"):
         return [
-            DocumentEntry(id, Citation(*cited), bool(finished), ids_from(assigned), total, open)
+            DocumentEntry(id, _citation(*cited), bool(finished), ids_from(assigned), total, open)
             for id, *cited, finished, assigned, total, open in rows
         ]
 
@@ -96,8 +99,8 @@ def document_states(project: Tables, ids: Iterable[str] | None = None) -> dict[s
 
 def citations(project: Tables) -> dict[str, Citation]:
     """Of the present documents, without reading their texts."""
-    rows = _select(project, f"id, {', '.join(_CITATION)}", None, "present")
-    return {id: Citation(*cited) for id, *cited in rows}
+    rows = _select(project, f"id, {_CITED}", None, "present")
+    return {id: _citation(*cited) for id, *cited in rows}
 
 
 def document_texts(project: Tables, ids: Iterable[str] | None = None) -> dict[str, str]:
@@ -113,7 +116,7 @@ def document_sources(project: Tables, ids: Iterable[str] | None = None) -> list[
 def stored_documents(project: Tables, ids: Iterable[str] | None = None) -> list[Document]:
     """The present documents or those named, in the order of import, without their mentions."""
     headers = dict(project.rows("SELECT number, columns FROM headers"))
-    columns = f"id, text, finished, {', '.join(_DESCRIPTION)}"
+    columns = f"id, text, finished, {_CITED}, source, header, sections, pages, extras"
     rows = _select(project, columns, ids, "present")
     with project.decoding("a document"):
         return [
@@ -122,7 +125,7 @@ def stored_documents(project: Tables, ids: Iterable[str] | None = None) -> list[
                 text,
                 source=source,
                 extras=fields_from(extras),
-                citation=Citation(*cited),
+                citation=_citation(*cited),
                 sections=tuple(Section(*section) for section in json.loads(sections)),
                 pages=tuple(json.loads(pages)),
                 cells=RowCells(ids_from(headers[header]), text) if header else {},
@@ -193,6 +196,12 @@ def take_back_ids(project: Tables, coming: Iterable[str], going: Container[str])
 def is_given_up(id: str) -> bool:
     """Whether `give_up_ids` made this id, which means nothing in another copy."""
     return bool(re.search(r" \(removed \d+\)$", id))
+
+
+def _citation(*columns: Any) -> Citation:
+    *read, corrections = columns
+    cited = Citation(*read)
+    return cited if corrections == "[]" else replace(cited, **dict(json.loads(corrections)))
 
 
 def _given_up(number: int) -> str:

@@ -27,7 +27,7 @@ def find_histories(project: Tables, documents: Iterable[str]) -> dict[str, FindH
         f"SELECT id, present, (SELECT action {_ACTIONS} ORDER BY changes.event DESC LIMIT 1) "
         f"FROM mentions WHERE document {AMONG_TEXTS} AND origin = 'finder' "
         f"AND NOT EXISTS (SELECT 1 {_ACTIONS} "
-        f"AND action NOT IN ('{FIND}', 'undo', 'redo', 'merge')) "
+        f"AND action NOT IN ('{FIND}', 'undo', 'redo', 'merge', 'carry')) "
         "AND NOT EXISTS (SELECT 1 FROM frozen_rankings WHERE mention = mentions.number)",
         text_list(documents),
     )
@@ -51,8 +51,13 @@ def first_spans(project: Tables, documents: Iterable[str]) -> dict[str, tuple[Sp
 
 
 def documents_with_finds(project: Tables) -> set[tuple[str, str]]:
-    """Each document and type that the finder has marked something for."""
-    return set(project.rows("SELECT DISTINCT document, type FROM mentions WHERE origin = 'finder'"))
+    """Each document and type that the finder has marked something for, in its present text."""
+    return set(
+        project.rows(
+            "SELECT DISTINCT document, type FROM mentions WHERE origin = 'finder' "
+            f"AND NOT EXISTS (SELECT 1 {_ACTIONS} AND action = 'carry')"
+        )
+    )
 
 
 def last_lesson(project: Tables) -> str | None:

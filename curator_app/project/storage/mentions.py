@@ -301,7 +301,7 @@ def _frozen(value: Any) -> Any:
 _list_text = _once(to_json)
 _CODECS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     "spans": (_spans_text, spans_from),
-    "evidence": (_list_text, lambda text: _frozen(json.loads(text))),
+    **dict.fromkeys(("evidence", "corrections"), (_list_text, lambda t: _frozen(json.loads(t)))),
     "status": (str, _status_from),
     "time": (str, time_from),
     "links": (_list_text, _links_from),

@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -14,8 +15,12 @@ from curator_app.project.decisions.documents import (
 from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.exchange.merging import merge
+from curator_app.project.exchange.records import document_records
 from curator_app.project.storage.checking import check
-from tests.project.clinic import ASTHMA, FEVER, GOUT, answers, document, ids, paper
+from curator_app.project.storage.documents import document_states
+from curator_app.project.storage.mentions import standing_of
+from curator_app.project.storage.rankings import frozen_rankings
+from tests.project.clinic import ASTHMA, FEVER, GOUT, answers, document, ids, paper, shown
 
 PMID, DOI = "22663011", "10.1000/twins"
 TITLE = "Joints in two siblings"
@@ -68,14 +73,76 @@ def test_papers_that_share_a_doi_but_not_a_pmid_stay_two(project):
         lambda project: actions.comment(project, ids(project), "Is it?"),
         lambda project: editing.edit_mention(project, *ids(project), spans=[(0, 6)]),
         lambda project: editing.add_mention(project, PMID, [(0, 6)], "Anatomy"),
-        lambda project: finish_documents(project, [PMID]),
         lambda project: assign_documents(project, {PMID: ["Second"]}),
-        lambda project: import_documents(project, [ANNOTATED], "reference"),
+        lambda project: actions.accept(project, ids(project), [GOUT], how="exact"),
     ],
 )
-def test_a_text_that_was_worked_on_never_changes(project, work):
+def test_the_full_text_takes_over_the_work_on_the_abstract_in_one_step(project, work):
+    def said():
+        mentions = [(s.text, s.type, s.given, *standing_of(s)) for s in project.mentions()]
+        return mentions, document_states(project)[PMID].assigned
+
     import_each(project, ANNOTATED)
     work(project)
+    before, was_said = held(project), said()
+    assert import_each(project, FULL).fuller_texts == 1
+    assert (held(project)[0], said()) == ({PMID: FULL.text}, was_said)
+    after = held(project)
+    actions.undo(project)
+    assert held(project) == before
+    actions.redo(project)
+    assert held(project) == after
+
+
+def test_a_carried_decision_outranks_the_files_and_keeps_its_proposals(project):
+    import_each(project, ANNOTATED)
+    actions.accept(project, ids(project), [FEVER], shown=shown(ASTHMA))
+    finish_documents(project, [PMID])
+    import_documents(project, [paper(f"{TITLE}.", MARKED, BODY, pmid=PMID)], "validated")
+    assert (answers(project), project.document(PMID).finished) == ([(FEVER,)], False)
+    assert list(frozen_rankings(project, ids(project)).values()) == [shown(ASTHMA)]
+
+
+def test_a_decision_with_no_place_in_the_full_text_is_kept_and_listed(project):
+    import_each(project, paper(TITLE, f"{MARKED} Keywords: [chill]", pmid=PMID))
+    actions.accept(project, ids(project), [GOUT])
+    notices = Notices()
+    import_each(project, FULL, notices=notices)
+    assert [(state.text, *state.concepts) for state in project.mentions()] == [("podagra", GOUT)]
+    assert ["chill" in str(notice) for notice in notices.items] == [True]
+    (unplaced,) = document_records(project)[0]["unplaced"]
+    assert (unplaced["text"], unplaced["concepts"]) == ("chill", [GOUT])
+    actions.undo(project)
+    assert (answers(project), document_records(project)[0]["unplaced"]) == ([(GOUT,)] * 2, [])
+
+
+def test_a_file_with_no_ids_is_attached_and_a_papers_ids_are_corrected(curator, tmp_path):
+    def listed(*names):
+        lines = map(json.loads, curator("documents", path, "--json")[1].splitlines())
+        return [tuple(line[name] for name in names) for line in lines]
+
+    path = tmp_path / "study.curator"
+    with Store.create(path) as project:
+        import_each(project, ANNOTATED, paper("Another", "On fever.", pmid="77"))
+        actions.accept(project, ids(project), [GOUT])
+    (tmp_path / "scan.txt").write_text(f"{PLAIN}\n{BODY}")
+    assert curator("attach", path, PMID, tmp_path / "scan.txt")[0] == 0
+    assert (PMID, f"{PLAIN}\n{BODY}", TITLE, 1, 0) in listed(
+        "id", "text", "title", "mentions", "open"
+    )
+
+    doi = f"https://doi.org/{DOI.upper()}"
+    assert curator("correct", path, "77", "--doi", doi, "--title", "On fever")[0] == 0
+    assert ("77", DOI, "On fever") in listed("id", "doi", "title")
+    for wrong in (("--pmid", PMID), ("--year", "soon"), ("--doi", "77")):
+        assert curator("correct", path, DOI, *wrong)[0] == 1
+    curator("undo", path)
+    assert ("77", None, "Another") in listed("id", "doi", "title")
+    assert curator("check", path)[0] == 0
+
+
+def test_a_text_with_hidden_answers_never_changes(project):
+    import_documents(project, [ANNOTATED], "reference")
     before, notices = held(project), Notices()
     assert import_each(project, FULL, notices=notices).changed_documents == [PMID]
     assert held(project) == before

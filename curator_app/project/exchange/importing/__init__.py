@@ -62,8 +62,8 @@ def import_documents(
 ) -> Imported:
     """Add what the project lacks. Export will not overwrite `inputs` unasked.
 
-    A paper that it has, by PMID or DOI, stays one document, and takes a fuller text unless somebody
-    has worked on it. Any other text under an id in use is set aside. With `keep_both`, each is
+    A paper that it has, by PMID or DOI, stays one document, and takes a fuller text with the work
+    on it. Any other text under an id in use is set aside. With `keep_both`, each is
     added as a new document.
 
     The import is an undo step, unless it is the one that makes a project and is not `undoable`.

@@ -14,14 +14,19 @@ from typing import NamedTuple
 
 from curator_app.corpus.literature.moved_mentions import moved_mentions
 from curator_app.corpus.literature.paper_ids import ids_of
-from curator_app.corpus.literature.same_paper import fullness, is_other_paper, merged_citation
+from curator_app.corpus.literature.same_paper import (
+    fullness,
+    has_full_text,
+    is_other_paper,
+    merged_citation,
+)
 from curator_app.corpus.model import Citation, Document, Mention, text_under
 from curator_app.files.text import counted
 from curator_app.notices import Notices
 from curator_app.project.decisions.differences import DocumentEdit
 from curator_app.project.decisions.log import undone_additions
-from curator_app.project.exchange.importing.paper_index import PaperIndex
 from curator_app.project.exchange.importing.result import Imported
+from curator_app.project.exchange.paper_index import PaperIndex
 from curator_app.project.storage import documents as document_rows
 from curator_app.project.storage import mention_rows
 from curator_app.project.storage.documents import DocumentState
@@ -58,6 +63,8 @@ class DocumentPlan:
         self.stored = document_rows.document_states(project)
         self.states: dict[str, list[MentionState]] = {}
         """The mentions of each document that the import touches, as they will be."""
+        self.successors: dict[str, str] = {}
+        """For each text with work on it that is replaced, the id of the new one."""
         self._project = project
         self._references = references
         self._keep_both = keep_both
@@ -92,6 +99,13 @@ class DocumentPlan:
             document = replace(document, id=id)
         return self._take(document)
 
+    def attach(self, document: Document) -> Placed:
+        """Plan for a text that the user gives to the document with its id."""
+        held = self._documents[document.id]
+        if document.text == held.text:
+            return self._take(document)
+        return self._succeed(document, held)
+
     def write(self) -> list[DocumentEdit]:
         """Returns the edits that make the new documents present, for the import's event."""
         project = self._project
@@ -99,6 +113,7 @@ class DocumentPlan:
         self._result.new_texts = list(self._added)
         self._result.documents = len(self._added) - self._result.fuller_texts
         ids = document_rows.give_up_ids(project, [each.id for each in self._given_up])
+        self.successors = {ids[old]: new for old, new in self.successors.items()}
         new = [self._documents[id] for id in self._added if id not in self.stored]
         document_rows.insert_documents(project, new)
         document_rows.describe_documents(project, [self._documents[id] for id in self._described])
@@ -138,14 +153,28 @@ class DocumentPlan:
         marked = [
             state for state in self.states[held.id] if state.present and state.origin == "file"
         ]
-        if gain > 0 and not self._is_worked_on(held):
+        if gain > 0 and not self._is_fixed(held):
             mentions = tuple(Mention(s.spans, s.text, s.type, s.given) for s in marked)
             carried, lost = moved_mentions(replace(held, mentions=mentions), document.text)
-            if not lost or document.mentions:
+            if self._is_worked_on(held):
+                # Only for the full text is it worth setting aside what cannot be placed.
+                if not has_full_text(held) or self._has_room_for_work(held, document):
+                    return self._succeed(document, held)
+            elif not lost or document.mentions:
                 return self._replace_text(document, held)._replace(carried=carried)
         if marked and document.mentions:  # two annotated texts may be two parts of one paper
             return None
         return self._keep_text(document, held, gain)
+
+    def _succeed(self, document: Document, held: Document) -> Placed:
+        placed = self._replace_text(document, held)
+        self.successors[held.id] = placed.document.id
+        return placed
+
+    def _has_room_for_work(self, held: Document, document: Document) -> bool:
+        worked = (state for state in self.states[held.id] if _has_work(state))
+        mentions = tuple(Mention(state.spans, state.text, state.type) for state in worked)
+        return not moved_mentions(replace(held, mentions=mentions), document.text)[1]
 
     def _replace_text(self, document: Document, held: Document) -> Placed:
         citation = _surer_citation(held, document)
@@ -166,11 +195,7 @@ class DocumentPlan:
             )
         if gain >= 0:
             self._result.changed_documents.append(held.id)
-            why = (
-                "a text with decisions or annotations is never replaced"
-                if gain
-                else "it came first"
-            )
+            why = "its annotations have no place in the new text" if gain else "it came first"
             self._texts_kept.setdefault((document.source, why), []).append(held.id)
         citation = _surer_citation(held, document)
         if citation != held.citation:
@@ -186,15 +211,19 @@ class DocumentPlan:
                 source,
             )
 
+    def _is_fixed(self, held: Document) -> bool:
+        """An annotated corpus's hidden answers and other layers hold only for its own text."""
+        return (
+            held.id in self._added
+            or any(state.id in self._references for state in self.states[held.id])
+            or any(kept.get("holds") for kept in held.extras.values())
+        )
+
     def _is_worked_on(self, held: Document) -> bool:
-        """Whether anything but suggestions would be lost with its text."""
-        if held.id in self._added:
-            return True
+        """Whether it has anything but suggestions."""
         state, mentions = self.stored[held.id], self.states[held.id]
-        has_answers = any(state.id in self._references for state in mentions)
-        has_relations = any(kept.get("holds") for kept in held.extras.values())
-        begun = state.finished or bool(state.assigned) or any(map(_has_work, mentions))
-        return begun or has_answers or has_relations or _were_reshaped(self._project, mentions)
+        begun = state != DocumentState(held.id) or any(map(_has_work, mentions))
+        return begun or _were_reshaped(self._project, mentions)
 
     def _load(self, ids: Sequence[str]) -> None:
         known = [id for id in ids if id in self.stored and id not in self._documents]

@@ -18,6 +18,7 @@ from curator_app.project.decisions.mention_types import new_type_names
 from curator_app.project.decisions.verdicts import Verdict, with_verdict
 from curator_app.project.exchange.importing.documents import DocumentPlan
 from curator_app.project.exchange.importing.result import Imported
+from curator_app.project.exchange.merging.carrying import carry_work
 from curator_app.project.ontologies.resolving import Resolver
 from curator_app.project.storage import mention_rows
 from curator_app.project.storage.concepts import remember_concepts
@@ -59,9 +60,9 @@ class ImportPlan:
         self._validated: dict[str, tuple[Verdict, Mention]] = {}
         self._links: set[Link] = set()
 
-    def add(self, document: Document) -> None:
-        """Plan for one document of the files."""
-        if placed := self._documents.place(document):
+    def add(self, document: Document, *, attached: bool = False) -> None:
+        """Plan for one document of the files. If `attached`, it is surely the one with its id."""
+        if placed := (self._documents.attach if attached else self._documents.place)(document):
             self._take_mentions(placed.document, placed.held)
             self._carry(placed.document, placed.carried)
 
@@ -90,6 +91,8 @@ class ImportPlan:
             details,
             undoable=undoable,
         )
+        if self._documents.successors:
+            carry_work(project, self._documents.successors, self._notices)
         self._write_validations()
 
     def _write_validations(self) -> None:
@@ -97,8 +100,9 @@ class ImportPlan:
         provenance = new_provenance(project)
         for state in project.mentions(self._validated):
             verdict, mention = self._validated[state.id]
-            after = with_verdict(state, verdict, "imported", provenance)
-            edits.append((state, _with_remarks(after, mention)))
+            if not state.decided:  # or its decision has just been carried from an earlier text
+                after = with_verdict(state, verdict, "imported", provenance)
+                edits.append((state, _with_remarks(after, mention)))
         freeze(project, list(self._validated), provenance.time, {})
         summary = f"Imported {counted(len(edits), 'validated mention')}"
         record(project, provenance, "import", summary, edits, {"as": self._ids_are})

@@ -10,18 +10,23 @@ from curator_app.project.decisions.differences import differing
 from curator_app.project.decisions.replay import Past, Step, replayed
 from curator_app.project.exchange.merging.finished_papers import MARKED, was_marked
 from curator_app.project.exchange.merging.other_copy import OtherCopy
+from curator_app.project.exchange.merging.pairing import Pairing
 from curator_app.project.exchange.merging.rule import NO_DEEDS
 from curator_app.project.exchange.merging.timeline import FOLLOWS, Timeline
 from curator_app.project.storage import events, mention_rows
 from curator_app.project.storage.events import Difference
+from curator_app.project.storage.grouping import regroup
 from curator_app.project.storage.mention_rows import NewMention
 from curator_app.project.storage.mentions import fields_of
+from curator_app.project.storage.rankings import copy_frozen_rankings
 from curator_app.project.storage.statements import insert_statements
 from curator_app.project.storage.store import Store
 from curator_app.project.storage.subjects import KINDS, Kind, changed
 
 Pasts = Mapping[str, Past]
 """By their ids in the source, and translated."""
+Touched = dict[Kind, dict[str, bool]]
+"""The subjects that there is news of, and whether each is present in the source."""
 
 
 def deed_steps(past: Past, timeline: Timeline) -> list[Step]:
@@ -54,7 +59,36 @@ def bring_events(project: Store, other: OtherCopy, mentions: Pasts) -> None:
             events.append_event(project, event._replace(merged=True, details=details))
 
 
-def bring_subjects(
+def bring_all(
+    project: Store,
+    source: Store,
+    theirs: Mapping[Kind, Pasts],
+    timeline: Timeline,
+    pairing: Pairing,
+    news: Container[str] = (),
+) -> Touched:
+    """The subjects, their steps, and the rankings that their verdicts froze."""
+    touched: Touched = {}
+    for kind, pasts in theirs.items():
+        if kind != "document":
+            _bring_subjects(project, source, kind, pasts, pairing.new)
+        logged = _bring_steps(project, kind, pasts.values(), timeline)
+        ours = KINDS[kind].read(project, (past.now.id for past in pasts.values()))
+        touched[kind] = {
+            now.id: now.present
+            for _, steps, now in pasts.values()
+            if now.id in logged
+            or (now.present and not ours[now.id].present)
+            or any(step.event.id in news for step in steps)
+        }
+    mentions = theirs["mention"].items()
+    ids = {id: past.now.id for id, past in mentions if deed_steps(past, timeline)}
+    copy_frozen_rankings(source, project, ids)
+    regroup(project, (pairing.ids[id] for id in pairing.moves))
+    return touched
+
+
+def _bring_subjects(
     project: Store, source: Store, kind: Kind, pasts: Pasts, new_documents: Container[str]
 ) -> None:
     """Store those that are missing as they first were, and absent unless their document is new."""
@@ -81,7 +115,7 @@ def bring_subjects(
         mention_rows.insert_mentions(project, new)
 
 
-def bring_steps(project: Store, kind: Kind, pasts: Iterable[Past], timeline: Timeline) -> set[str]:
+def _bring_steps(project: Store, kind: Kind, pasts: Iterable[Past], timeline: Timeline) -> set[str]:
     """Log the steps that are missing, and return the ids of their subjects."""
     steps = {past.now.id: (past, deed_steps(past, timeline)) for past in pasts if past.steps}
     ours = replayed(project, kind, KINDS[kind].read(project, steps).values())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from pathlib import Path
@@ -19,7 +19,7 @@ from curator_app.project.decisions.log import (
     record,
     with_their_mentions,
 )
-from curator_app.project.decisions.replay import Past, replayed
+from curator_app.project.decisions.replay import replayed
 from curator_app.project.exchange.agreement import (
     Agreement,
     TeamAgreement,
@@ -28,6 +28,7 @@ from curator_app.project.exchange.agreement import (
 )
 from curator_app.project.exchange.merging import bringing
 from curator_app.project.exchange.merging.bringing import Pasts
+from curator_app.project.exchange.merging.carrying import carry_history
 from curator_app.project.exchange.merging.finds import without_unwanted_finds
 from curator_app.project.exchange.merging.independence import independent_work
 from curator_app.project.exchange.merging.other_copy import OtherCopy, places_in
@@ -42,15 +43,13 @@ from curator_app.project.storage.apart import align_sheets
 from curator_app.project.storage.bindings import list_bindings
 from curator_app.project.storage.concepts import concepts_by_key, save_concepts
 from curator_app.project.storage.documents import document_states
-from curator_app.project.storage.grouping import regroup
 from curator_app.project.storage.mentions import MentionState, count_mentions
-from curator_app.project.storage.rankings import copy_frozen_rankings
 from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.revisions import REVISED, revises
 from curator_app.project.storage.settings import note_inputs
 from curator_app.project.storage.sheet_rows import count_documents
 from curator_app.project.storage.store import Store
-from curator_app.project.storage.subjects import KINDS, Kind
+from curator_app.project.storage.subjects import Kind
 
 
 @dataclass(frozen=True)
@@ -128,8 +127,6 @@ class _Merger:
         self.project, self.notices = project, notices
         self.timeline = Timeline(events.all_events(project))
         self.other = OtherCopy(copy, self.timeline.events)
-        self.touched: dict[Kind, dict[str, bool]] = {kind: {} for kind in KINDS}
-        """The subjects that there is news of, and whether the other copy has each."""
 
     def run(self, summary: str) -> Merged:
         project, other = self.project, self.other
@@ -137,13 +134,17 @@ class _Merger:
         translation = Translation(project, other.copy, pairer.theirs)
         theirs, read = self._translated(translation)
         bringing.bring_events(project, other, theirs["mention"])
-        self._bring(other.copy, theirs, other.timeline, pairer.theirs)
-        self._carry_to_fuller_texts(pairer.replaced, pairer.theirs)
+        news = {event.id for event in other.news}
+        touched = bringing.bring_all(
+            project, other.copy, theirs, other.timeline, pairer.theirs, news
+        )
+        for kind, carried in carry_history(project, self.timeline, pairer.replaced).items():
+            touched[kind] = carried | touched[kind]
         self._bring_labels(translation)
 
-        details = self._details(theirs["mention"], pairer.theirs)
+        details = self._details(theirs["mention"], touched["mention"], pairer.theirs)
         had = {past.now.id for past in theirs["mention"].values() if past.now.present}
-        outcome = Outcome(project, details["brought"], self.touched, read, had)
+        outcome = Outcome(project, details["brought"], touched, read, had)
         given_up = document_states(project, pairer.replaced.ids).values()
         edits: list[AnyEdit] = [(state, state._replace(present=False)) for state in given_up]
         edits += outcome.edits(details)
@@ -180,7 +181,7 @@ class _Merger:
             project,
             other.copy,
             partial(places_in, project, self.timeline),
-            partial(places_in, other.copy, other.timeline),
+            partial(places_in, other.copy, other.timeline, but=other.known),
             self.notices,
         )
         pairer.pair(set(other.copy.document_ids()))
@@ -199,7 +200,9 @@ class _Merger:
         for id, ours in replayed(project, "mention", held.values()).items():
             if (name := other.pasts["mention"][id].first.type) != ours.first.type == ours.now.type:
                 translation.types[name] = ours.now.type
-        theirs = {kind: _placed(pasts, translation) for kind, pasts in other.pasts.items()}
+        theirs: dict[Kind, Pasts] = {
+            kind: translation.pasts(pasts) for kind, pasts in other.pasts.items()
+        }
         news = {event.id for event in other.news}
         read = {
             past.now.id
@@ -210,44 +213,6 @@ class _Merger:
         theirs["mention"] = without_unwanted_finds(project, other, theirs["mention"], read)
         return theirs, read
 
-    def _bring(
-        self, source: Store, theirs: Mapping[Kind, Pasts], timeline: Timeline, pairing: Pairing
-    ) -> None:
-        project, news = self.project, {event.id for event in self.other.news}
-        for kind, pasts in theirs.items():
-            if kind != "document":
-                bringing.bring_subjects(project, source, kind, pasts, pairing.new)
-            logged = bringing.bring_steps(project, kind, pasts.values(), timeline)
-            ours = KINDS[kind].read(project, None)
-            for _, steps, now in pasts.values():
-                is_missing = now.present and not ours[now.id].present
-                if is_missing or now.id in logged or any(step.event.id in news for step in steps):
-                    self.touched[kind][now.id] = now.present or self.touched[kind].get(
-                        now.id, False
-                    )
-        ids = {
-            id: p.now.id for id, p in theirs["mention"].items() if bringing.deed_steps(p, timeline)
-        }
-        copy_frozen_rankings(source, project, ids)
-        regroup(project, (pairing.ids[id] for id in pairing.moves))
-
-    def _carry_to_fuller_texts(self, replaced: Pairing, theirs: Pairing) -> None:
-        """Our own work on an abstract comes to its full text as a colleague's would."""
-        if not replaced.ids:
-            return
-        project, translation = self.project, Translation(self.project, self.project, replaced)
-        ours: dict[Kind, Pasts] = {}
-        for kind, described in KINDS.items():
-            states = described.read(project, None).values()
-            held = (s for s in states if getattr(s, "document", s.id) in replaced.ids)
-            ours[kind] = _placed(replayed(project, kind, held), translation)
-        ours["mention"] = {
-            id: past
-            for id, past in ours["mention"].items()
-            if past.now.origin != "finder" or bringing.deed_steps(past, self.timeline)
-        }
-        self._bring(project, ours, self.timeline, replace(replaced, new=theirs.new))
-
     def _bring_labels(self, translation: Translation) -> None:
         known = concepts_by_key(self.project)
         better = []
@@ -257,9 +222,9 @@ class _Merger:
                 better.append(theirs)
         save_concepts(self.project, better)
 
-    def _details(self, mentions: Pasts, pairing: Pairing) -> dict[str, Any]:
+    def _details(self, mentions: Pasts, touched: Iterable[str], pairing: Pairing) -> dict[str, Any]:
         project, other = self.project, self.other
-        ours = mention_rows.mentions_by_id(project, self.touched["mention"])
+        ours = mention_rows.mentions_by_id(project, touched)
         both = [
             (ours[past.now.id], other.pasts["mention"][id].now)
             for id, past in mentions.items()
@@ -271,10 +236,6 @@ class _Merger:
         if revises(other.news, other.events.values()):
             details[REVISED] = {}
         return details
-
-
-def _placed(pasts: Mapping[str, Past], translation: Translation) -> Pasts:
-    return {id: placed for id, past in pasts.items() if (placed := translation.past(past))}
 
 
 def _compare_ontologies(project: Store, copy: Store, notices: Notices) -> None:

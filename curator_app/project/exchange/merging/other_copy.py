@@ -47,12 +47,15 @@ class OtherCopy:
         return made is None or seen.number <= made.number
 
 
-def places_in(copy: Store, timeline: Timeline, document: str) -> Mapping[Spans, bool]:
-    """All the spans that a document's mentions have had, and whether anybody worked on them."""
+def places_in(
+    copy: Store, timeline: Timeline, document: str, but: Container[str] = ()
+) -> Mapping[Spans, bool]:
+    """The spans that a document's mentions have had, and whether any event `but` these was work."""
     rule, places = Rule(timeline, ""), defaultdict[Spans, bool](bool)
     states = mentions_of_documents(copy, [document])[document]
     for past in replayed(copy, "mention", states).values():
-        worked_on = any(d.event.action != "import" or d.changes("event") for d in rule.deeds(past))
+        deeds = (deed for deed in rule.deeds(past) if deed.event.id not in but)
+        worked_on = any(deed.event.action != "import" or deed.changes("event") for deed in deeds)
         for state in (past.first, *(step.after for step in past.steps)):
             places[state.spans] |= worked_on
     return places

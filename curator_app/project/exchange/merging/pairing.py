@@ -10,7 +10,7 @@ from curator_app.corpus.literature.moved_mentions import moved_mentions
 from curator_app.corpus.literature.same_paper import has_full_text, is_other_paper, merged_citation
 from curator_app.corpus.model import Document, Mention, Span
 from curator_app.notices import Notices
-from curator_app.project.exchange.importing.paper_index import PaperIndex
+from curator_app.project.exchange.paper_index import PaperIndex
 from curator_app.project.storage import documents as document_rows
 from curator_app.project.storage.store import Store
 
@@ -81,6 +81,7 @@ class DocumentPairer:
             document_rows.insert_documents(project, [replace(document, id=id, citation=citation)])
             self.replaced.ids[given_up], self.replaced.moves[given_up] = id, moves
             self.theirs.new.add(id)
+            self.replaced.new.add(id)
         else:
             if document.text != held.text:
                 if (moves := _moves(document, self._their_places(document.id), held.text)) is None:
@@ -107,10 +108,15 @@ class DocumentPairer:
         return [replace(document, id=id)]
 
 
-def _moves(document: Document, places: Mapping[Spans, bool], text: str) -> Moves | None:
-    """None if words that somebody has worked on are not in `text`."""
+def moves_to(document: Document, places: Iterable[Spans], text: str) -> Moves:
+    """For those of the document's places that `text` has too."""
     listed = list(places)
     probes = tuple(Mention(spans, "", str(number)) for number, spans in enumerate(listed))
-    moved: Iterable[Mention] = moved_mentions(replace(document, mentions=probes), text)[0]
-    moves = {listed[int(mention.type)]: mention for mention in moved}
-    return moves if all(spans in moves for spans in listed if places[spans]) else None
+    moved, _ = moved_mentions(replace(document, mentions=probes), text)
+    return {listed[int(mention.type)]: mention for mention in moved}
+
+
+def _moves(document: Document, places: Mapping[Spans, bool], text: str) -> Moves | None:
+    """None if words that somebody has worked on are not in `text`."""
+    moves = moves_to(document, places, text)
+    return moves if all(spans in moves for spans in places if places[spans]) else None

@@ -10,6 +10,7 @@ from collections.abc import Container, Iterable, Sequence
 from typing import Any, get_args
 
 from curator_app.project.decisions.links import RELINK
+from curator_app.project.decisions.log import CARRY
 from curator_app.project.decisions.replay import Past, Step
 from curator_app.project.exchange.merging.timeline import Timeline
 from curator_app.project.storage.events import HAND_OVER, Event
@@ -17,7 +18,7 @@ from curator_app.project.storage.finds import FIND
 from curator_app.project.storage.mentions import AuditMark, Opinion, fields_of
 from curator_app.project.storage.subjects import KindOfSubject, changed
 
-NO_DEEDS = (FIND, RELINK, HAND_OVER, "merge")
+NO_DEEDS = (FIND, RELINK, HAND_OVER, CARRY, "merge")
 """Actions whose changes a model made, or which follow from other events."""
 
 

@@ -38,8 +38,11 @@ class Translation:
             for concept in concepts_by_key(self._source).values()
         ]
 
-    def past(self, past: Past) -> Past | None:
-        """None for a subject that has no place here."""
+    def pasts(self, theirs: Mapping[str, Past]) -> dict[str, Past]:
+        """Still by their ids there, without the subjects that have no place here."""
+        return {id: placed for id, past in theirs.items() if (placed := self._past(past))}
+
+    def _past(self, past: Past) -> Past | None:
         theirs = getattr(past.now, "document", past.now.id)
         if (document := self._pairing.ids.get(theirs)) is None:
             return None
@@ -54,7 +57,7 @@ class Translation:
         try:
             first, now = translated(past.first), translated(past.now)
             steps = [(s, translated(s.before), translated(s.after)) for s in past.steps]
-        except KeyError:  # its words are not in our text, and nobody has worked on it
+        except KeyError:  # its words are not in our text
             return None
         id = past.now.id if as_it_is else self._our_id(first, document)
         return Past(

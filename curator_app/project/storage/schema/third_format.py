@@ -33,6 +33,8 @@ ALTER TABLE documents ADD time TEXT NOT NULL DEFAULT '';
 
 ALTER TABLE documents ADD event TEXT NOT NULL DEFAULT '';
 
+ALTER TABLE documents ADD corrections TEXT NOT NULL DEFAULT '[]';
+
 ALTER TABLE documents ADD disputes TEXT NOT NULL DEFAULT '[]';
 
 ALTER TABLE concepts ADD replaced_by TEXT NOT NULL DEFAULT '';
