@@ -66,7 +66,7 @@ def fix_in(change: ActionResult) -> Fix | None:
 def fix_places(
     project: Store, fix: Fix, documents: Sequence[str], progress: Progress = silent
 ) -> list[FixPlace]:
-    """In the unfinished ones of `documents`. No decided mention is in the way of any."""
+    """In the unfinished papers of `documents`. No decided mention is in the way of any."""
     binding_of = cache(partial(binding_for, list_bindings(project)))
     type = fix.after.type
     places: list[FixPlace] = []
@@ -77,7 +77,8 @@ def fix_places(
     for at in range(0, len(documents), _DOCUMENTS_PER_READ):
         progress("Looking for the same text", at, len(documents))
         for document in stored_documents(project, documents[at : at + _DOCUMENTS_PER_READ]):
-            if not document.finished and (spans := _searched_places(fix.after.text, document)):
+            is_open = not (document.finished or document.cells)
+            if is_open and (spans := _searched_places(fix.after.text, document)):
                 states = [s for s in project.mentions_in(document.id) if is_alike(s.type)]
                 places += _fitting(fix, document.id, spans, states)
     return places

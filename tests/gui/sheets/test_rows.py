@@ -1,5 +1,8 @@
 from PySide6.QtCore import Qt
 
+from curator_app.corpus.sheets.model import place_of
+from curator_app.project.storage.cells import cell_mentions
+from curator_app.project.storage.checking import check
 from curator_app.review.sheets.row_columns import RowColumns
 
 
@@ -39,3 +42,65 @@ def test_missing_values_are_one_group_that_is_ticked_by_the_word(steward):
     saved = [(s.text, s.rows, s.status) for s in steward.saved()]
     assert saved == [("not applicable", 2, "not-an-entity")]
     assert [(s.text, s.rows) for s in steward.session.navigator.group.ticked] == [("NA", 3)]
+
+
+def rows_as_listed(steward):
+    table = steward.review.contexts.list
+    return [(place_of(row.document)[1], row.ticked) for row in table.rows]
+
+
+def decided_rows(steward, text):
+    project = steward.session.project
+    assert check(project) == []
+    assert steward.session.index.states == {state.id: state for state in project.mentions()}
+    cells = cell_mentions(project, project.mentions())
+    return [place_of(cell.document)[1] for cell in cells if cell.text == text and cell.decided]
+
+
+def test_one_key_decides_all_rows_of_a_value_but_the_unticked_one(steward):
+    steward.go("mastitis")
+    assert steward.review.queue.list.highlighted.count == 5
+    steward.press("Shift+Down", "Space")
+    assert rows_as_listed(steward) == [(4, True), (5, False), (7, True), (10, True), (19, True)]
+    assert not steward.saved()
+    steward.press("Return")
+    assert decided_rows(steward, "mastitis") == [4, 7, 10, 19]
+    assert rows_as_listed(steward)[0] == (5, True)
+    steward.press("Ctrl+Z")
+    assert decided_rows(steward, "mastitis") == []
+
+
+def test_one_row_of_a_decided_value_is_changed_and_both_steps_undo(steward):
+    steward.go("mastitis")
+    steward.press("Return")
+    steward.go("mastitis")
+    steward.press("Shift+Down", "Shift+Down", "O", "R")
+    assert decided_rows(steward, "mastitis") == [4, 5, 10, 19]
+    steward.press("Ctrl+Z")
+    assert decided_rows(steward, "mastitis") == [4, 5, 7, 10, 19]
+    steward.press("Ctrl+Z")
+    assert decided_rows(steward, "mastitis") == []
+
+
+def test_a_span_is_edited_and_a_mention_marked_in_one_row(steward):
+    steward.go("udder swab")
+    steward.press("E", "Left", "Return")
+    assert (steward.mention, rows_as_listed(steward)[0][0]) == ("udder", 5)
+    steward.go("mastitis")
+    steward.press("M", "Up", "Return", "Return")
+    assert (steward.mention, rows_as_listed(steward)[0][0]) == ("milk", 4)
+    assert decided_rows(steward, "milk") == []
+
+
+def test_the_documents_tab_lists_a_sheet_once_and_removes_it(steward):
+    steward.go("mastitis")
+    steward.press("Space", "Return", "Ctrl+D")
+    documents = steward.session.documents.documents
+    (sheet,) = map(documents.row, range(len(documents)))
+    assert (sheet.title, sheet.mentions, sheet.decided) == ("march.csv", 37, 4)
+    steward.documents.documents.list.setFocus()
+    steward.press("Delete")
+    steward.click("Remove")
+    assert steward.session.project.mentions() == []
+    steward.press("Ctrl+Z")
+    assert decided_rows(steward, "mastitis") == [5, 7, 10, 19]
