@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from curator_app.corpus.sheets.grids import text_records
 from curator_app.corpus.sheets.model import Sheet, Table
-from curator_app.corpus.sheets.writer import encoded_like, is_excel
+from curator_app.corpus.sheets.writer import is_excel, write_like
 from curator_app.files.text import decode
 from curator_app.files.workbooks import escaped_cell
 from curator_app.notices import Notices
@@ -30,8 +30,8 @@ def excerpt_of(sheet: Sheet, kept: Mapping[str, KeptRows]) -> Sheet:
         else record.text[len(record.text.rstrip("\r\n")) :]
         for record in records
     )
-    content = encoded_like(lambda: [text], sheet, Notices())
-    return replace(sheet, content=content)
+    write_like(sheet, lambda: [text], content := io.BytesIO(), Notices())
+    return replace(sheet, content=content.getvalue())
 
 
 def _new_workbook(tables: Sequence[Table], kept: Mapping[str, KeptRows]) -> bytes:

@@ -13,13 +13,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from heapq import merge
 from itertools import count, groupby
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
 from defusedxml.ElementTree import fromstring
 from openpyxl.utils import get_column_letter, range_boundaries
 
-from curator_app.corpus.sheets.model import NewColumns
+from curator_app.corpus.sheets.model import NewColumns, Sheet
 from curator_app.corpus.sheets.worksheet_text import (
     WorksheetText,
     XmlRow,
@@ -52,14 +52,15 @@ class _Area(NamedTuple):
     bottom: int
 
 
-def with_columns(content: bytes, added: Sequence[NewColumns], notices: Notices, file: str) -> bytes:
+def write_with_columns(
+    sheet: Sheet, added: Sequence[NewColumns], packed: BinaryIO, notices: Notices
+) -> None:
     """The workbook with the new columns. They hold text, never a formula."""
-    packed = io.BytesIO()
     with (
-        zipfile.ZipFile(io.BytesIO(content)) as old,
+        zipfile.ZipFile(io.BytesIO(sheet.content)) as old,
         zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new,
     ):
-        edited = dict(_edited_parts(old, added, notices, file))
+        edited = dict(_edited_parts(old, added, notices, sheet.name))
         for name in dict.fromkeys(old.namelist()):
             is_large = old.getinfo(name).file_size > zipfile.ZIP64_LIMIT // 4
             with new.open(name, "w", force_zip64=is_large) as out:
@@ -69,7 +70,6 @@ def with_columns(content: bytes, added: Sequence[NewColumns], notices: Notices, 
                 else:
                     with old.open(name) as part:
                         shutil.copyfileobj(part, out)
-    return packed.getvalue()
 
 
 def _edited_parts(

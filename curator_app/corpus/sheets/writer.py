@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import codecs
-import io
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import BinaryIO
 
 from curator_app.corpus.sheets import separated
 from curator_app.corpus.sheets.grids import text_records
@@ -21,37 +21,33 @@ def is_excel(sheet: Sheet) -> bool:
     return bool(sheet.tables[0].worksheet)
 
 
-def given_back(sheet: Sheet, added: Sequence[NewColumns], notices: Notices) -> bytes:
-    """The file's content. `added` may leave tables out."""
-    if not added:
-        return sheet.content
+def give_back(sheet: Sheet, added: Sequence[NewColumns], out: BinaryIO, notices: Notices) -> None:
+    """Write the file's content. `added` has at least one of its tables."""
     if is_excel(sheet):
-        from curator_app.corpus.sheets.workbook_columns import with_columns
+        from curator_app.corpus.sheets.workbook_columns import write_with_columns
 
-        return with_columns(sheet.content, added, notices, sheet.name)
+        write_with_columns(sheet, added, out, notices)
+        return
     (columns,) = added
 
     def lines() -> Iterable[str]:
         read = partial(text_records, decode(sheet.content), sheet.name, len(columns.table.header))
         return separated.with_columns(read, columns)
 
-    return encoded_like(lines, sheet, notices)
+    write_like(sheet, lines, out, notices)
 
 
-def encoded_like(lines: Callable[[], Iterable[str]], sheet: Sheet, notices: Notices) -> bytes:
+def write_like(
+    sheet: Sheet, lines: Callable[[], Iterable[str]], out: BinaryIO, notices: Notices
+) -> None:
     """In the sheet's encoding, unless that lacks a character that was added."""
-    mark = next((mark for mark in _MARKS if sheet.content.startswith(mark)), b"")
     encoding = encoding_of(sheet.content)
     try:
-        return _encoded(lines(), mark, encoding)
+        out.write(next((mark for mark in _MARKS if sheet.content.startswith(mark)), b""))
+        out.writelines(line.encode(encoding) for line in lines())
     except UnicodeEncodeError:
         problem = f"saved as UTF-8, because {encoding} lacks a character of a label."
         notices.note(problem, sheet.name)
-        return _encoded(lines(), codecs.BOM_UTF8, "utf-8")
-
-
-def _encoded(lines: Iterable[str], mark: bytes, encoding: str) -> bytes:
-    content = io.BytesIO()
-    content.write(mark)
-    content.writelines(line.encode(encoding) for line in lines)
-    return content.getvalue()
+        out.truncate(out.seek(0))
+        out.write(codecs.BOM_UTF8)
+        out.writelines(line.encode() for line in lines())

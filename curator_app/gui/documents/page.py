@@ -168,7 +168,10 @@ class DocumentsPage(DecidingPage):
         documents, actions = self._navigator.documents, self._actions
         shown, mark = documents.describe(document), keys.hint("mark")
         finish = {f"{keys.hint('finish')}  Finish": actions["finish"].trigger}
-        if shown.finished and not documents.upcoming(document, 1):
+        if document in self._navigator.index.sheets.tables:
+            ways = {"Review its values": actions["review_tab"].trigger}
+            self.no_mention.say("This is a sheet", self._navigator.summary(), ways)
+        elif shown.finished and not documents.upcoming(document, 1):
             all_done = documents.finished == documents.total
             title = f"Every {'' if all_done else 'listed '}document is finished"
             text = "The summary export has a row for each document and concept."

@@ -27,6 +27,7 @@ from curator_app.project.storage.mentions import (
     fields_of,
     mention_id,
 )
+from curator_app.project.storage.sheet_rows import table_ids
 from curator_app.project.storage.store import Store
 
 
@@ -53,6 +54,8 @@ def add_mentions(
 ) -> ActionResult:
     """Add mentions, given by document."""
     with project.transaction():
+        if table_ids(project).intersection(wanted):
+            raise CuratorError("A mention is marked in one of a sheet's rows, in the Review tab.")
         present_documents(project, wanted)
         by_document = mentions_of_documents(project, wanted)
         edits: list[Edit] = []

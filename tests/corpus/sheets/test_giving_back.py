@@ -10,7 +10,7 @@ from openpyxl.worksheet.table import Table
 
 from curator_app.corpus import read_documents
 from curator_app.corpus.sheets.model import ColumnChoice, NewColumns
-from curator_app.corpus.sheets.writer import given_back
+from curator_app.corpus.sheets.writer import give_back
 from curator_app.notices import Notices
 
 
@@ -19,7 +19,9 @@ def round_trip(path, label="Bos", notices=None):
     (read,) = read_documents([path], columns=[ColumnChoice("host")])
     added = {row: ["T:1", label] for value in read.values for row, _ in value.cells}
     added[read.table.header_row] = ["host id", "host label"]
-    return given_back(read.sheet, [NewColumns(read.table, added)], notices or Notices())
+    out = io.BytesIO()
+    give_back(read.sheet, [NewColumns(read.table, added)], out, notices or Notices())
+    return out.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,9 @@ def test_a_span_is_edited_and_a_mention_marked_in_one_row(steward):
     steward.press("E", "Left", "Return")
     assert (steward.mention, rows_as_listed(steward)[0][0]) == ("udder", 5)
     steward.go("mastitis")
-    steward.press("M", "Up", "Return", "Return")
+    steward.press("M", "Up", "Return")
+    if steward.dialog:  # it asks for the type until the ontology can be searched
+        steward.press("Return")
     assert (steward.mention, rows_as_listed(steward)[0][0]) == ("milk", 4)
     assert decided_rows(steward, "milk") == []
 

@@ -13,7 +13,7 @@ from curator_app.corpus.destinations import STANDARD_OUTPUT, WouldOverwrite, che
 from curator_app.corpus.model import Status
 from curator_app.corpus.sheets.grids import TABLE_SUFFIXES
 from curator_app.corpus.sheets.model import Cell, NewColumns, Sheet, Table, column_at, place_of
-from curator_app.corpus.sheets.writer import given_back, is_excel
+from curator_app.corpus.sheets.writer import give_back, is_excel
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.progress import tracked
@@ -67,20 +67,25 @@ def export_sheets(request: ExportRequest) -> Exported:
     for sheet, path in zip(tracked(sheets, "Exporting", request.progress), paths, strict=True):
         tables = (table for table in sheet.tables if table.id in rows)
         added = [filler.added(table, columns.get(table.id, {})) for table in tables]
-        _write(
-            given_back(sheet, added, request.notices), path, request, one_of_several=len(paths) > 1
-        )
+        _write(sheet, added, path, request, one_of_several=len(paths) > 1)
     warn_of_doubts(states, request)
     accepted = count_mentions(state for state in states if state.status == "accepted")
     still_open = count_mentions(state for state in states if not state.decided)
     return _GivenBack(request.out, sum(rows.values()), accepted, still_open)
 
 
-def _write(content: bytes, path: Path, request: ExportRequest, *, one_of_several: bool) -> None:
+def _write(
+    sheet: Sheet,
+    added: Sequence[NewColumns],
+    path: Path,
+    request: ExportRequest,
+    *,
+    one_of_several: bool,
+) -> None:
     """An edit to last month's sheet must not hold up this month's."""
     try:
-        with request.file(path) as temporary:
-            temporary.write_bytes(content)
+        with request.file(path) as temporary, temporary.open("wb") as out:
+            give_back(sheet, added, out, request.notices)
     except WouldOverwrite:
         if not one_of_several:
             raise
