@@ -1,0 +1,1 @@
+"""Proposing the statements that a document makes about its concepts."""
