@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import filterfalse
 
@@ -18,6 +18,7 @@ from curator_app.finding.finder import (
     is_confirmed,
     without_overlaps,
 )
+from curator_app.finding.phrases import PhraseSet, phrase_key
 from curator_app.finding.refusals import Refusals
 from curator_app.finding.stretches import searched_stretches
 from curator_app.finding.words import FUNCTION_WORDS
@@ -51,18 +52,21 @@ class DictionaryFinder(Finder):
         super().__init__(ontology, type, settings, ranks)
         self._matcher = NameMatcher(ontology, ontology.rank_mask(self.ranks), progress)
         self._refusals = Refusals()
+        self._marked = PhraseSet(())
 
     def remember(self, examples: Iterable[Document]) -> None:
         examples = list(map(mended, examples))
         self._refusals = Refusals(examples)
-        self._matcher.also_match([m.text for d in examples for m in d.mentions if is_confirmed(m)])
+        marked = (m for example in examples for m in example.mentions if is_confirmed(m))
+        self._marked = PhraseSet(phrase_key(mention.text) for mention in marked)
 
     @with_words_mended
     def find(self, documents: Iterable[Document]) -> Iterator[list[ScoredSpan]]:
         for document in documents:
             text, searched = document.text, searched_stretches(document)
             refused = partial(self._refusals.cover, text)
-            matches = list(filterfalse(refused, self._matcher.matches(text)))
+            matches = [*self._matcher.matches(text), *self._marked.spans_in(text)]
+            matches = list(filterfalse(refused, matches))
             spans = [
                 (start, end)
                 for start, end in filterfalse(refused, self._matcher.best(text, matches))
@@ -83,12 +87,6 @@ class NameMatcher:
         self._openings = StringLookup.from_arrays(arrays, "openings")
         self._binomials = StringLookup.from_arrays(arrays, "binomials")
         self._binomial_rows = arrays["binomial_rows"]
-        self.also_match(())
-
-    def also_match(self, known: Sequence[str]) -> None:
-        """Take these texts as names too, in place of the earlier ones."""
-        self._known = set(map(_decision_key, known))
-        self._known_openings = {_opening(_key(text)) for text in known}
 
     def matches(self, text: str) -> list[Span]:
         """Every match, also those within others."""
@@ -122,13 +120,11 @@ class NameMatcher:
                     yield opening.start(), opening.start() + len(found)
 
     def _opens_a_name(self, opening: str) -> bool:
-        return opening in self._known_openings or len(self._openings.find(opening)) > 0
+        return len(self._openings.find(opening)) > 0
 
     def _is_listed(self, lower_case: set[str], found: str, key: str, proper: bool) -> bool:
         if found.count("(") != found.count(")"):
             return False
-        if _decision_key(found) in self._known:
-            return True
         if len(found) < 3 or not any(map(str.isalpha, found)):
             return False
         if found[1:].islower() and found.split()[0].lower() in FUNCTION_WORDS:
@@ -189,11 +185,6 @@ def _word_key(word: str) -> str:
 
 def _key(text: str) -> str:
     return " ".join(map(_word_key, _WORD.findall(text)))
-
-
-def _decision_key(text: str) -> str:
-    """A decision on "AS" says nothing about "as"."""
-    return f"={text}" if len(text) <= 2 or _is_acronym(text) else _key(text)
 
 
 def _is_acronym(text: str) -> bool:

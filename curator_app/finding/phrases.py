@@ -57,6 +57,12 @@ class PhraseSet:
         for phrase in self._phrases:
             self._lengths.setdefault(phrase[0], set()).add(len(phrase))
 
+    def spans_in(self, text: str) -> list[Span]:
+        """The `occurrences` in a text that has not been split into words."""
+        words = split_words(text if self._phrases else "")
+        places = self.occurrences(list(map(word_key, words.strings)), words.sentences)
+        return [words.span(place) for place, _ in places]
+
     def occurrences(
         self, keys: Sequence[str], sentences: Iterable[WordRange]
     ) -> Iterator[tuple[WordRange, PhraseKey]]:

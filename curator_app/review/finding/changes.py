@@ -55,6 +55,9 @@ class FindChanges:
         else:
             for id in change.after:
                 self._added.pop(id, None)
+        if change.action == "add" and change.undone:
+            brought_back = (state for state in change.after.values() if state.origin == "finder")
+            self._withdrawn |= {state.id: state for state in brought_back}
         if not (self._withdrawn or self._added):
             return
         marked = {(s.document, s.spans, s.type) for s in change.after.values() if s.present}

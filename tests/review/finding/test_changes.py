@@ -60,6 +60,14 @@ def test_a_text_that_is_brought_back_stays_open_whatever_is_learned(session):
     assert not session.find_changes.take_back(session.documents, text).saved
 
 
+def test_bringing_back_can_be_undone_and_done_again(session):
+    session.find_changes.take_back(session.documents, *session.find_changes.texts())
+    Reviser(session.documents).undo()
+    assert listed(session) == [("common cold", "withdrawn", 2)]
+    session.find_changes.take_back(session.documents, *session.find_changes.texts())
+    assert marked(session, "b") == ["common cold"] * 2
+
+
 def test_a_finished_paper_leaves_the_list(session):
     DocumentEditor(session.documents).finish(["c"]).on_yes()
     assert listed(session) == [("common cold", "withdrawn", 1)]
