@@ -40,7 +40,7 @@ from curator_app.project.decisions.documents import (
 from curator_app.project.decisions.found import changed_texts
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.decisions.shares import own_open_mentions
-from curator_app.project.exchange import merging, records, splitting
+from curator_app.project.exchange import merging, records, splitting, statement_records
 from curator_app.project.exchange.decision_table import decide_from_records, decide_from_table
 from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import IdsAre, import_documents
@@ -55,6 +55,9 @@ from curator_app.project.proposals.offers.confident import accept_above
 from curator_app.project.proposals.offers.earlier import earlier_decisions
 from curator_app.project.proposals.offers.exact_names import exact_names
 from curator_app.project.proposals.offers.unseen import take_plain_offers
+from curator_app.project.statements.proposing import propose_statements
+from curator_app.project.statements.relations import add_relation, list_relations, remove_relation
+from curator_app.project.statements.usual import usual_relations
 
 
 class Project:
@@ -202,7 +205,9 @@ class Project:
                 notices=notices,
                 progress=progress,
             )
-        return _told(imported, "documents", "mentions", "suggested", "validated", "reference")
+        return _told(
+            imported, "documents", "mentions", "suggested", "validated", "reference", "statements"
+        )
 
     def fetch(
         self,
@@ -326,7 +331,14 @@ class Project:
         with warning_of(self._warn) as notices:
             ranked = proposing.propose(self._store, choice, self._context(notices))
         summary = f"Proposed concepts for {counted(ranked, 'mention')} with {choice.method}."
-        return {"mentions": ranked, "method": choice.method, "summary": summary}
+        if (stated := propose_statements(self._store, self._progress)) is not None:
+            summary += f" Proposed {counted(stated, 'statement')}."
+        return {
+            "mentions": ranked,
+            "statements": stated or 0,
+            "method": choice.method,
+            "summary": summary,
+        }
 
     def accept(
         self,
@@ -385,7 +397,34 @@ class Project:
     def history(self, document: str | int, *, all: bool = False) -> list[Record]:
         """All that happened to a document's mentions, oldest first; with `all`, to itself too."""
         happened = records.history_records(self._store, str(document))
-        return [record for record in happened if all or record["mention"]]
+        return [record for record in happened if all or record["mention"] or "statement" in record]
+
+    # Statements
+
+    def add_relation(
+        self, name: str, *, subject: str, object: str, id: str = "", symmetric: bool = False
+    ) -> Record:
+        """Curate statements that join two types. Given again, it joins further types."""
+        return _changed(
+            add_relation(self._store, name, subject, object, id or "", symmetric=symmetric)
+        )
+
+    def relations(self, *, usual: bool = False) -> list[Record]:
+        """Each one's `name`, `subject`, `object`, `id` and `symmetric`; or the `usual` others."""
+        listed = usual_relations(self._store) if usual else list_relations(self._store)
+        return statement_records.relation_records(listed)
+
+    def remove_relation(self, name: str) -> Record:
+        """Remove a relation that no verdict uses."""
+        return _changed(remove_relation(self._store, name))
+
+    def statements(self, *, document: Names = (), across: bool = False) -> list[Record]:
+        """Each paper's statements, proposed and judged; or the accepted ones `across` papers."""
+        names = listed_names(document)
+        named = documents_named(self._store, names) if names else None
+        if across:
+            return statement_records.claim_records(self._store, named)
+        return statement_records.statement_records(self._store, named, self._progress)
 
     # Teams
 
@@ -486,7 +525,7 @@ class Project:
                 notices=notices,
                 progress=self._progress,
             )
-        return _told(exported, "documents", "mentions", "left_out", "unsettled")
+        return _told(exported, "documents", "mentions", "left_out", "unsettled", "statements")
 
     # The file
 

@@ -45,3 +45,8 @@ def place_cells(mention: Mapping[str, Any]) -> tuple[object, ...]:
 
     spans = mention["spans"]
     return mention["document"], spans[0][0], spans[-1][1], excerpt(mention["text"])
+
+
+def tabbed(*cells: str) -> str:
+    """One line, whatever the cells hold."""
+    return "\t".join("".join(c if c.isprintable() else " " for c in cell) for cell in cells)

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from curator_app.errors import CuratorError
-from curator_app.files.atomic import atomic_file
+from curator_app.files.atomic import atomic_file, atomic_folder
 from curator_app.locations import cache_folder, data_folder
 
 STANDARD_OUTPUT = Path("-")
@@ -51,6 +51,17 @@ def exported_file(out: Path, sources: Iterable[str], overwrite: bool) -> Iterato
     with suppress(OSError):
         _file_receipt(out, held).unlink()
     _keep_receipt(out, written)
+
+
+@contextmanager
+def exported_folder(out: Path, sources: Iterable[str], overwrite: bool) -> Iterator[Path]:
+    """The same for a format that is a folder."""
+    merge = must_merge(out, sources, overwrite)
+    is_all_ours = not merge or is_empty(out)
+    with atomic_folder(out, merge=merge) as temporary:
+        yield temporary
+    if is_all_ours:
+        remember_export(out)
 
 
 def is_replaceable(file: Path) -> bool:

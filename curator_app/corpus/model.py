@@ -106,6 +106,8 @@ class Statement:
     negated: bool = False
     evidence: tuple[Span, ...] = ()
     """The stretches of text that say so. Some files name none."""
+    symmetric: bool = False
+    """Its relation is known to be symmetric."""
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,23 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import product
+from typing import Protocol, TypeVar
 
-from curator_app.corpus.model import Relation, Statement
+from curator_app.corpus.model import Relation, Span, Statement
+
+
+class _Placed(Protocol):
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+
+Placed = TypeVar("Placed", bound=_Placed)
 
 
 def plain_name(relation: str) -> str:
@@ -46,3 +59,21 @@ def relations_of(statements: Iterable[Statement]) -> list[Relation]:
                 joins.append(pair)
         relations.append(Relation(name, tuple(joins), symmetric=len(joins) < len(counts)))
     return relations
+
+
+def lying_in(spans: Sequence[Span], mentions: Iterable[Placed]) -> list[Placed]:
+    """Those that reach into any of the spans."""
+    return [m for m in mentions if any(start < m.end and m.start < end for start, end in spans)]
+
+
+def nearest_pair(
+    subjects: Sequence[Placed], objects: Sequence[Placed], evidence: Sequence[Span]
+) -> tuple[Placed, Placed] | None:
+    """A mention of each end, taken from the evidence if that has one."""
+
+    def distance(pair: tuple[Placed, Placed]) -> tuple[bool, int]:
+        one, other = pair
+        return one is other, max(one.start, other.start) - min(one.end, other.end)
+
+    ends = (lying_in(evidence, mentions) or mentions for mentions in (subjects, objects))
+    return min(product(next(ends), next(ends)), key=distance, default=None)

@@ -17,10 +17,10 @@ from curator_app.corpus.formats.pubtator import reader as pubtator
 from curator_app.corpus.formats.pubtator import writer as pubtator_writer
 from curator_app.corpus.formats.standoff import bionlp, brat
 from curator_app.corpus.formats.standoff import reader as standoff
+from curator_app.corpus.formats.stated import count_stated
 from curator_app.corpus.losses import Losses
 from curator_app.corpus.model import Document, Mention
 from curator_app.errors import CuratorError, InputError
-from curator_app.files.atomic import atomic_folder
 from curator_app.notices import Notices
 
 
@@ -90,31 +90,13 @@ def write_documents(
     fitted = [_fitted(document, chosen, losses) for document in documents]
     sources = [*(document.source for document in fitted), *map(str, inputs)]
     try:
-        if chosen.is_folder:
-            _write_folder(fitted, path, chosen, losses, sources, overwrite)
-        else:
-            with destinations.exported_file(path, sources, overwrite) as temporary:
-                chosen.write(fitted, temporary, losses)
+        exported = destinations.exported_folder if chosen.is_folder else destinations.exported_file
+        with exported(path, sources, overwrite) as temporary:
+            chosen.write(fitted, temporary, losses)
     except OSError as error:
         raise InputError(path, f"cannot be used ({error.strerror}). Choose another.") from error
     if notices is not None:
         losses.report(notices, out)
-
-
-def _write_folder(
-    documents: Sequence[Document],
-    path: Path,
-    chosen: ExportFormat,
-    losses: Losses,
-    sources: Sequence[str],
-    overwrite: bool,
-) -> None:
-    merge = destinations.must_merge(path, sources, overwrite)
-    is_all_ours = not merge or destinations.is_empty(path)
-    with atomic_folder(path, merge=merge) as temporary:
-        chosen.write(documents, temporary, losses)
-    if is_all_ours:
-        destinations.remember_export(path)
 
 
 def _fitted(document: Document, chosen: ExportFormat, losses: Losses) -> Document:
@@ -126,10 +108,13 @@ def _fitted(document: Document, chosen: ExportFormat, losses: Losses) -> Documen
     for key, kept in document.extras.items():
         if key != chosen.extras_key:
             for what, count in kept.get("holds", {}).items():
+                if what == "relations" and (document.statements or document.denied):
+                    count -= count_stated(document, key)
                 losses.add(
                     f"left out {what}, which are kept only in their own format", document, count
                 )
     if chosen.lists_mentions:
+        left_out("relations", len(document.statements))
         left_out("documents with no mention to export", not document.mentions)
         return document
     mentions = tuple(

@@ -75,7 +75,9 @@ def test_a_partial_export_with_edits_leaves_no_relation_dangling(tmp_path):
         replace(gout, concepts=("OMIM:5",)),
         mention(read.text, (24, 27), concepts=("MESH:D4",)),
     )
-    messages = export([replace(read, mentions=mentions)], tmp_path / "out.xml", "bioc-xml")
+    messages = export(
+        [replace(read, mentions=mentions, statements=())], tmp_path / "out.xml", "bioc-xml"
+    )
     root = etree.parse(tmp_path / "out.xml")
     assert root.xpath("//annotation/@id") == ["a", "c", "0"]
     assert root.xpath("//relation/@id") == ["R3"]

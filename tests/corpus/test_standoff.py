@@ -50,7 +50,8 @@ def test_a_folder_comes_back_as_it_was(tmp_path, files, format):
 
 def test_lines_that_need_an_absent_mention_go_with_it_and_are_counted(tmp_path):
     (read,), _ = load(tmp_path / "in", BRAT)
-    (message,) = export([replace(read, mentions=read.mentions[:1])], tmp_path / "out", "brat")
+    part = replace(read, mentions=read.mentions[:1], statements=())
+    (message,) = export([part], tmp_path / "out", "brat")
     assert lines(tmp_path / "out/a.ann") == [*ANNOTATIONS[:2], *ANNOTATIONS[7:]]
     assert "whose mentions are not exported (3," in message
 

@@ -20,10 +20,12 @@ from curator_app.cli.commands import (
     new,
     ontology,
     propose,
+    relation,
     report,
     restore,
     simulate,
     split,
+    statements,
     terms,
     train,
     undo,
@@ -34,6 +36,6 @@ from curator_app.cli.commands import (
 # In the order of the work, which is the order of `--help`.
 COMMANDS = (
     window, new, download, ontology, import_documents, fetch, documents, values, find, propose,
-    accept, decide, guidelines, terms, undo, history, split, merge, report, export, check, restore,
-    link, evaluate, indicators, simulate, train, export_encoder,
+    accept, relation, statements, decide, guidelines, terms, undo, history, split, merge, report,
+    export, check, restore, link, evaluate, indicators, simulate, train, export_encoder,
 )  # fmt: skip

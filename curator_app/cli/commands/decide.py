@@ -23,6 +23,7 @@ def decide(
     """Take decisions from a table with the columns document, start, end and concepts.
 
     Where needed, add spans, type and status. An exported table that you have edited will do.
+    For statements, the columns are document, relation, subject, object and status.
     """
     with opened(path, curator) as project:
         result = project.decide(file)

@@ -14,6 +14,7 @@ from curator_app.cli.projects import read
 _FORMAT_HELP = (
     "pubtator, brat, bionlp, bioc-xml, bioc-json, tsv, csv, xlsx or jsonl. "
     "summary is a table of each paper's concepts, as CSV, TSV or XLSX by OUT's ending. "
+    "statements is a table of each paper's statements, and kgx a folder with their graph. "
     "sheet is your own sheet with the ids added, and sssom is a mapping for each text. "
     "term-requests is a ROBOT template of the new terms that were asked for."
 )

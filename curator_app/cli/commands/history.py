@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from curator_app.cli import options
-from curator_app.cli.projects import read
+from curator_app.cli.projects import read, tabbed
 
 
 def register(app: typer.Typer) -> None:
@@ -37,7 +37,7 @@ def _as_text(step: dict[str, Any]) -> str:
     cells = (
         local_time(step["time"]),
         step["curator"],
-        mention or "the document",
+        mention or step.get("text", "the document"),
         step["description"],
     )
-    return "\t".join("".join(c if c.isprintable() else " " for c in cell) for cell in cells)
+    return tabbed(*cells)

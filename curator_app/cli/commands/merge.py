@@ -34,8 +34,12 @@ def merge(
 
 
 def _our_side(disagreement: dict[str, Any]) -> tuple[tuple[object, ...], str, str]:
+    if "relation" in disagreement:
+        place = ("document", "subject_label", "relation", "object_label")
+        return tuple(disagreement[name] for name in place), "", _answer(disagreement["ours"])
     return place_cells(disagreement), disagreement["type"], _answer(disagreement["ours"])
 
 
 def _answer(side: dict[str, Any]) -> str:
-    return f"{side['curator']}: {'|'.join(side['concepts']) or side['status']}"
+    status = "negated" if side.get("negated") else side["status"]
+    return f"{side['curator']}: {'|'.join(side.get('concepts', ())) or status}"

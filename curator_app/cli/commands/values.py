@@ -8,7 +8,7 @@ from typing import Any
 import typer
 
 from curator_app.cli import options
-from curator_app.cli.projects import read
+from curator_app.cli.projects import read, tabbed
 
 
 def register(app: typer.Typer) -> None:
@@ -36,4 +36,4 @@ def _as_text(value: dict[str, Any]) -> str:
         status,
         *map("|".join, (ids, labels)),
     )
-    return "\t".join("".join(c if c.isprintable() else " " for c in cell) for cell in cells)
+    return tabbed(*cells)

@@ -143,6 +143,12 @@ def credit(state: MentionState) -> str:
     return ", ".join(filter(None, (signature([state]), _HOW_WORDS.get(state.how))))
 
 
+def described(event: Event, parts: Sequence[str]) -> str:
+    """What an event did to one subject, from a phrase for each change."""
+    text = _PREFIXES.get(event.action, "") + "; ".join(parts) if parts else event.summary
+    return text[:1].upper() + text[1:]
+
+
 def _describe(project: Store, event: Event, old: MentionState, new: MentionState) -> str:
     parts = [*_shape_changes(old, new), *_decision_changes(project, event, old, new)]
     if rejected := [id for id in new.rejected if id not in old.rejected]:
@@ -155,8 +161,7 @@ def _describe(project: Store, event: Event, old: MentionState, new: MentionState
         parts.append(f"comment: {new.comment}" if new.comment else "comment removed")
     if old.audit != new.audit:
         parts.append(_AUDIT_WORDS[new.audit])
-    text = _PREFIXES.get(event.action, "") + "; ".join(parts) if parts else event.summary
-    return text[:1].upper() + text[1:]
+    return described(event, parts)
 
 
 def _shape_changes(old: MentionState, new: MentionState) -> Iterator[str]:
@@ -197,5 +202,4 @@ def _describe_document(event: Event, after: Mapping[str, Any]) -> str:
         )
     if "finished" in after:
         parts.append("finished" if after["finished"] else "marked as unfinished")
-    text = _PREFIXES.get(event.action, "") + "; ".join(parts) if parts else event.summary
-    return text[:1].upper() + text[1:]
+    return described(event, parts)

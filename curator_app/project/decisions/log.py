@@ -10,10 +10,11 @@ from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from curator_app.project.decisions.differences import AnyEdit, Edit, difference, differences
-from curator_app.project.decisions.links import as_relinked
+from curator_app.project.decisions.following import followed
+from curator_app.project.decisions.links import RELINK, as_relinked
 from curator_app.project.storage import events
 from curator_app.project.storage.documents import DocumentState, take_back_ids
-from curator_app.project.storage.events import Difference, Event, now
+from curator_app.project.storage.events import HAND_OVER, Difference, Event, now
 from curator_app.project.storage.grouping import with_meanings
 from curator_app.project.storage.mention_rows import mentions_of_documents, save_references
 from curator_app.project.storage.mention_types import (
@@ -37,8 +38,13 @@ from curator_app.project.storage.subjects import KINDS, Kind, State, changed
 
 WITH_NEXT = "with_next"
 """In an event's details: it is undone and redone together with the step that follows it."""
+WITH_LAST = "with_last"
+"""The same, with the step before it."""
 CARRY = "carry"
 """The action that brings the work on a paper to the fuller text that the step before it added."""
+
+_WITHOUT_FOLLOWING = ("merge", CARRY, HAND_OVER, RELINK)
+"""Actions that correct no mention themselves, so no statement moves with them."""
 
 Changed = TypeVar("Changed", bound=State)
 _shape_of = attrgetter("spans", "type")
@@ -117,6 +123,11 @@ class Provenance(NamedTuple):
     curator_id: str
     curator: str
 
+    @property
+    def signature(self) -> dict[str, str]:
+        """The fields by which a decision names its event."""
+        return {"curator": self.curator, "time": self.time, "event": self.event}
+
 
 def new_provenance(project: Store) -> Provenance:
     """For an event that the current curator is about to cause."""
@@ -146,10 +157,18 @@ def record(
     if not changes_something and not even_if_empty:
         return ActionResult()
     verdicts = (new for old, new in edits if new.decided and new.event != old.event)
-    decided = sum(state.rows if isinstance(state, MentionState) else 1 for state in verdicts)
+    counted = (state for state in verdicts if not isinstance(state, StatementState))
+    decided = sum(state.rows if isinstance(state, MentionState) else 1 for state in counted)
     undoable = undoable and changes_something
     event = Event(0, *provenance, action, summary, decided, False, undoable, details)
     with project.transaction():
+        if action not in _WITHOUT_FOLLOWING:
+            edits += followed(
+                project,
+                _of_kind(MentionState, edits),
+                provenance.signature,
+                _of_kind(StatementState, edits),
+            )
         number = _append(project, event, differences(edits))
         _forget_outdated_rankings(project, _of_kind(MentionState, edits), details)
         if undoable:
@@ -177,8 +196,10 @@ def record_shared(
         return ActionResult()
     event = Event(0, *provenance, action, summary, decided, False, True, {})
     with project.transaction():
-        events.push_step(project, _append(project, event, shared))
-    return ActionResult(summary, before, after, action=action)
+        moved = followed(project, ((before[id], after[id]) for id in after), provenance.signature)
+        events.push_step(project, _append(project, event, shared + differences(moved)))
+    statements = {new.id: new for _, new in moved}
+    return ActionResult(summary, before, after, action=action, statements=statements)
 
 
 def change_types(project: Store, details: Mapping[str, Any], *, undoing: bool) -> list[Edit]:
@@ -267,6 +288,7 @@ def with_their_mentions(
 def _go_together(earlier: Event, later: Event) -> bool:
     audited = (earlier.action, later.action) == ("accept", "audit")
     joined = audited or later.action == CARRY or bool(earlier.details.get(WITH_NEXT))
+    joined = joined or bool(later.details.get(WITH_LAST))
     return later.number == earlier.number + 1 and joined
 
 

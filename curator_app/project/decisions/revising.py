@@ -6,7 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from curator_app.errors import CuratorError
-from curator_app.project.decisions.log import WITH_NEXT, ActionResult, new_provenance, record
+from curator_app.project.decisions.log import (
+    WITH_LAST,
+    WITH_NEXT,
+    ActionResult,
+    new_provenance,
+    record,
+)
 from curator_app.project.storage.revisions import REVISED, revisions_of
 from curator_app.project.storage.store import Store
 
@@ -19,14 +25,18 @@ def revise(
     summary: str,
     *,
     with_next: bool = False,
+    with_last: bool = False,
+    undoable: bool = True,
 ) -> ActionResult:
-    """It replaces all the values that this copy knows of. `with_next` joins it to the next step."""
+    """It replaces all the values that this copy knows of. It can join the next or last step."""
     with project.transaction():
         earlier = revisions_of(project, action).get(subject)
         replaces = [revision.event for revision in earlier.latest] if earlier else []
         revision = {"subject": subject, "value": value, "replaces": replaces}
-        details = {REVISED: revision, WITH_NEXT: with_next}
-        return record(project, new_provenance(project), action, summary, details=details)
+        details = {REVISED: revision, WITH_NEXT: with_next, WITH_LAST: with_last}
+        return record(
+            project, new_provenance(project), action, summary, details=details, undoable=undoable
+        )
 
 
 def checked_text(text: str, what: str, longest: int) -> str:

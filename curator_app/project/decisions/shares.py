@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from curator_app.files.text import counted
 from curator_app.project.decisions.documents import present_documents
+from curator_app.project.decisions.following import unsaid as unsaid_statement
 from curator_app.project.decisions.log import ActionResult, new_provenance, record
 from curator_app.project.storage import events
 from curator_app.project.storage.documents import document_states
@@ -16,6 +17,7 @@ from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import forget_rankings
 from curator_app.project.storage.settings import SHARE_OWNER
 from curator_app.project.storage.sheet_rows import sheet_documents
+from curator_app.project.storage.statements import forget_candidates, statements_of_documents
 from curator_app.project.storage.store import Store
 
 Names = tuple[str, ...]
@@ -102,8 +104,13 @@ def assign_shares(
         return record(project, provenance, "assign", summary, edits, details, even_if_empty=True)
 
 
-def hand_over(copy: Store, name: str, blind: Sequence[MentionState]) -> None:
-    """Make a copy `name`'s, with nothing to undo and nothing said about the `blind` mentions."""
+def hand_over(
+    copy: Store, name: str, blind: Sequence[MentionState], papers: Sequence[str] = ()
+) -> None:
+    """Make a copy `name`'s, with nothing to undo and nothing said about the `blind` mentions.
+
+    The statements of `papers` are hidden too, but for a file's that nobody has touched.
+    """
     unsaid = MentionState._field_defaults
     hidden = ("status", "links", "how", "curator", "time", "rejected", "comment", "flagged")
     fields = {field: unsaid[field] for field in (*hidden, "audit", "audited", "disputes")}
@@ -118,7 +125,22 @@ def hand_over(copy: Store, name: str, blind: Sequence[MentionState]) -> None:
         # Stored proposals may have learned the answers that are hidden.
         begun = {state.document for state, _ in edits}
         forget_rankings(copy, (state.id for state in blind if state.document in begun))
+        said = [
+            (state, unsaid_statement(state)._replace(event=provenance.event))
+            for state in statements_of_documents(copy, papers).values()
+            if state.is_worked_on
+        ]
+        if said:
+            forget_candidates(copy)
         summary = f"Made this copy for {name}"
-        record(copy, provenance, HAND_OVER, summary, edits, undoable=False, even_if_empty=True)
+        record(
+            copy,
+            provenance,
+            HAND_OVER,
+            summary,
+            [*edits, *said],
+            undoable=False,
+            even_if_empty=True,
+        )
         events.clear_steps(copy)
         copy.set_setting(SHARE_OWNER, name)

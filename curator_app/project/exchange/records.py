@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import asdict
+from operator import itemgetter
 from typing import Any
 
 from curator_app.collector import collector_paused
@@ -14,6 +15,7 @@ from curator_app.project.decisions.shares import read_shares
 from curator_app.project.exchange import merging
 from curator_app.project.exchange.exporting import exported_documents
 from curator_app.project.exchange.merging.carrying import unplaced_mentions
+from curator_app.project.exchange.statement_records import disagreement_records, statement_steps
 from curator_app.project.ontologies import releases
 from curator_app.project.ontologies.bindings import bindings_for, list_bindings
 from curator_app.project.ontologies.guidelines import Notes, guidelines
@@ -88,7 +90,7 @@ def history_records(project: Store, name: str) -> list[Record]:
         if state is not None:
             record |= fields(state, *_STATE) | {"matches": [link.match for link in state.links]}
         records.append(record)
-    return records
+    return sorted(records + statement_steps(project, document), key=itemgetter("time"))
 
 
 def ontology_records(project: Store) -> list[Record]:
@@ -144,9 +146,9 @@ def merge_record(project: Store, merged: merging.Merged) -> Record:
         for theirs in state.disputes
     ]
     return {
-        **fields(merged, "documents", "mentions", "decisions"),
+        **fields(merged, "documents", "mentions", "decisions", "statements"),
         **plain({**asdict(merged.agreement), "team": merged.team and asdict(merged.team)}),
-        "disagreements": disagreements,
+        "disagreements": disagreements + disagreement_records(project),
         "kept": [
             {kept.kind: kept.name, "removed_by": kept.event.curator, "time": kept.event.time}
             for kept in merged.kept

@@ -168,7 +168,9 @@ def split(
             for done, (name, path) in enumerate(paths.items()):
                 progress("Writing the copies", done, len(paths))
                 with shown.draft() as copy:
-                    hand_over(copy, name, blind)
+                    hand_over(
+                        copy, name, blind, [id for id, given in plan.papers.items() if given[1:]]
+                    )
                     wipe_free_space(copy)
                     copy.save_copy(path)
     except BaseException:

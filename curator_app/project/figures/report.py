@@ -30,6 +30,7 @@ from curator_app.project.figures.comparisons import Comparison, compare_methods
 from curator_app.project.figures.finding import FindingReport, finding_report
 from curator_app.project.figures.pace import Pace, pace_of, time_by_curator, worked_times
 from curator_app.project.figures.scoring import BY_RULE, LEFT_OUT, Against, ScoredDecision, Scoring
+from curator_app.project.figures.statements import StatementReport, statement_report
 from curator_app.project.ontologies.bindings import list_bindings
 from curator_app.project.ontologies.releases import outdated
 from curator_app.project.ontologies.resolving import Resolver
@@ -151,6 +152,7 @@ class Report:
     agreement: Agreement
     team_agreement: TeamAgreement | None
     finding: FindingReport | None
+    statements: StatementReport | None
     references: int
     decisions_against_reference: Score | None
     indicators: dict[str, float | None]
@@ -242,6 +244,7 @@ def build_report(
         agreement=agreement(project),
         team_agreement=team_agreement(project),
         finding=finding_report(project),
+        statements=statement_report(project),
         references=len(references),
         decisions_against_reference=Score(len(compared), fmean(compared)) if compared else None,
         indicators=corpus_indicators(list(answers.elements()), []),

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from curator_app.project.decisions.following import Move, moved
 from curator_app.project.decisions.links import RELINK, LinkMaker
 from curator_app.project.decisions.log import new_provenance, record
 from curator_app.project.ontologies.guidelines import Notes
@@ -24,6 +25,7 @@ from curator_app.project.storage.mention_rows import (
 )
 from curator_app.project.storage.mentions import Link, MentionState
 from curator_app.project.storage.requested_terms import is_provisional, requested_terms
+from curator_app.project.storage.statements import statement_states
 from curator_app.project.storage.store import Store
 
 if TYPE_CHECKING:
@@ -51,7 +53,7 @@ def follow_moved_concepts(project: Store) -> None:
     bindings = list_bindings(project)
 
     @cache
-    def moved(link: Link, type: str) -> Link:
+    def relinked(link: Link, type: str) -> Link:
         if concept := missing.get((link.ontology, link.id)):
             for binding in (
                 b for b in bindings_for(bindings, type) if b.id in project.open_ontologies
@@ -62,7 +64,7 @@ def follow_moved_concepts(project: Store) -> None:
         return link
 
     edits = [
-        (state, state._replace(links=tuple(moved(link, state.type) for link in state.links)))
+        (state, state._replace(links=tuple(relinked(link, state.type) for link in state.links)))
         for state in accepted_mentions(project, {id for _, id in missing})
     ]
     remember_concepts(project, {link for _, after in edits for link in after.links})
@@ -112,7 +114,20 @@ class _Adoption:
 
         edits = [(s, s._replace(links=tuple(dict.fromkeys(map(respelt, s.links))))) for s in states]
         summary = f"Spelt imported ids as {self._ontology.name} does"
-        record(self._project, new_provenance(self._project), "resolve", summary, edits)
+        provenance = new_provenance(self._project)
+        stated = moved(self._project, self._respelt_statements(), provenance.signature)
+        record(self._project, provenance, "resolve", summary, [*edits, *stated])
+
+    def _respelt_statements(self) -> list[Move]:
+        def respelt(id: str, type: str) -> str:
+            known = self._known.get((self._key, id))
+            return id if (known and known.label) or not type else self._respelt([id], type)[0]
+
+        return [
+            (s, respelt(s.subject, s.subject_type), respelt(s.object, s.object_type))
+            for s in statement_states(self._project).values()
+            if s.present
+        ]
 
     def respell_references(self, states: Sequence[MentionState]) -> None:
         answers = reference_answers(self._project)
@@ -124,6 +139,8 @@ class _Adoption:
         ontology, key = self._ontology, self._key
         answers = reference_answers(self._project)
         offered = {(id, s.type) for s in states for id in (*s.given, *answers.get(s.id, ()))}
+        stated = (s for s in statement_states(self._project).values() if s.present)
+        offered |= {(id, type) for state in stated for type, id in state.typed_ids}
         used = {link.id for state in states for link in state.links if link.ontology == key}
         used.update(id for id, type in offered if self._is_ours(id, type))
         used.update(n.concept.id for n in Notes(self._project).all if n.concept.ontology == key)

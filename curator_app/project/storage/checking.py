@@ -28,10 +28,16 @@ from curator_app.project.storage.mention_rows import (
 )
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.rankings import first_verdict_times, unreadable_rankings
+from curator_app.project.storage.relations import stored_relations
 from curator_app.project.storage.searches import searches
 from curator_app.project.storage.settings import input_locations, method_choice
 from curator_app.project.storage.sheet_rows import blocks_of, table_ids
 from curator_app.project.storage.sheets import stored_sheets
+from curator_app.project.storage.statements import (
+    StatementState,
+    statement_states,
+    stored_candidates,
+)
 from curator_app.project.storage.store import Store
 from curator_app.project.storage.subjects import KIND_OF, KINDS, Kind, State, changed
 
@@ -47,7 +53,7 @@ def check(project: Store) -> list[str]:
     states = {state.id: state for state in all_mentions(project)}
     for read_whole in (
         list_bindings, stored_documents, stored_sheets, mention_extras, reference_answers,
-        method_choice, searches, input_locations,
+        method_choice, searches, input_locations, stored_relations,
     ):  # fmt: skip
         read_whole(project)
     with project.decoding("a stored value"):
@@ -57,6 +63,7 @@ def check(project: Store) -> list[str]:
                 for table, row, parent, _ in project.rows("PRAGMA foreign_key_check")
             ),
             *_mention_faults(project, states),
+            *_statement_faults(project),
             *(fault for kind in KINDS for fault in _log_faults(project, kind)),
             *_step_faults(project),
             *(
@@ -91,11 +98,19 @@ def _mention_faults(project: Store, states: Mapping[str, MentionState]) -> Itera
         yield from (_sentence(state, fault) for fault in faults)
 
 
+def _statement_faults(project: Store) -> Iterator[str]:
+    states = statement_states(project).values()
+    texts = document_texts(project, {state.document for state in states})
+    stored_candidates(project, project.document_ids())
+    for state in states:
+        length = len(texts.get(state.document, ""))
+        if not all(0 <= start < end <= length for start, end in state.evidence):
+            yield _sentence(state, "has evidence that lies outside its document's text")
+
+
 def _log_faults(project: Store, kind: Kind) -> Iterator[str]:
     # The other fields start as they were imported, which only the log's first "before" records.
     first = KINDS[kind].unsaid
-    if kind == "statement":
-        del first["evidence"]
     replayed: dict[str, dict[str, Any]] = {}
     broken = set()
     for _, id, before, after in own_changes(project, kind):
@@ -131,6 +146,8 @@ def _step_faults(project: Store) -> Iterator[str]:
 
 
 def _named(state: State) -> str:
+    if isinstance(state, StatementState):
+        return f"the statement {state.subject} {state.relation} {state.object} in {state.document}"
     if not isinstance(state, MentionState):
         return f"the {KIND_OF[type(state)]} {state.id}"
     if state.is_value:

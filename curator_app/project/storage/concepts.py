@@ -46,6 +46,11 @@ class KnownConcept(NamedTuple):
         return self.successors[0] if is_sole else self.replaced_by
 
     @property
+    def is_outdated(self) -> bool:
+        """An imported id that the ontology has never heard of is its file's business."""
+        return self.fate != "live" and bool(self.label or self.fate != "missing")
+
+    @property
     def news(self) -> str:
         """What has become of it, in words."""
         fates = {

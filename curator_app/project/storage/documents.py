@@ -16,6 +16,8 @@ from curator_app.project.storage.values import fields_from, ids_from, to_json
 
 DOCUMENTS_IN_ORDER = "SELECT id FROM documents WHERE present = 1 ORDER BY number"
 
+_INSIDE = ("mentions", "statements")
+"""The tables whose rows have ids that are made from their document's."""
 _CITATION = tuple(field.name for field in fields(Citation))
 _CITED = ", ".join((*_CITATION, "corrections"))
 _DESCRIPTION = (*_CITATION, "source", "header", "sections", "pages", "extras")
@@ -158,14 +160,15 @@ def describe_documents(project: Tables, documents: Sequence[Document]) -> None:
 
 
 def give_up_ids(project: Tables, ids: Iterable[str]) -> dict[str, str]:
-    """Move documents that are leaving, and their mentions, to other ids. Returns those ids."""
+    """Move documents that are leaving, with their contents, to other ids. Returns those ids."""
     numbers = dict(_select(project, "id, number", ids, "1"))
     renamed = {id: f"{id}{_given_up(number)}" for id, number in numbers.items()}
     with project.transaction():
-        project.write(
-            "UPDATE mentions SET id = id || ? WHERE document = ?",
-            ((_given_up(number), id) for id, number in numbers.items()),
-        )
+        for table in _INSIDE:
+            project.write(
+                f"UPDATE {table} SET id = id || ? WHERE document = ?",
+                ((_given_up(number), id) for id, number in numbers.items()),
+            )
         project.write("UPDATE documents SET id = ?2 WHERE id = ?1", renamed.items())
     return renamed
 
@@ -185,10 +188,11 @@ def take_back_ids(project: Tables, coming: Iterable[str], going: Container[str])
     own = {id: first for id, first in own.items() if first not in staying}
     with project.transaction():
         give_up_ids(project, own.values())
-        project.write(
-            "UPDATE mentions SET id = replace(id, ?, '') WHERE document = ?",
-            ((id.removeprefix(first), id) for id, first in own.items()),
-        )
+        for table in _INSIDE:
+            project.write(
+                f"UPDATE {table} SET id = replace(id, ?, '') WHERE document = ?",
+                ((id.removeprefix(first), id) for id, first in own.items()),
+            )
         project.write("UPDATE documents SET id = ?2 WHERE id = ?1", own.items())
     return bool(own)
 

@@ -307,5 +307,7 @@ _CODECS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     "links": (_list_text, _links_from),
     "disputes": (_list_text, _opinions_from),
     **dict.fromkeys(("given", "rejected", "audited", "assigned"), (_list_text, ids_from)),
-    **dict.fromkeys(("doubtful", "present", "flagged", "finished", "negated"), (int, bool)),
+    **dict.fromkeys(("subject_mentions", "object_mentions"), (_list_text, ids_from)),
+    **dict.fromkeys(("negated", "seems_negated", "predicted"), (int, bool)),
+    **dict.fromkeys(("doubtful", "present", "flagged", "finished"), (int, bool)),
 }

@@ -72,7 +72,7 @@ KINDS: dict[Kind, KindOfSubject] = {
         decoded_statement,
         ("status", "negated", "how", *_SIGNATURE),
         (),
-        ("evidence", "flagged", "comment"),
+        ("evidence", "subject_mentions", "object_mentions", "flagged", "comment"),
     ),
 }
 KIND_OF: dict[type[State], Kind] = {described.state: kind for kind, described in KINDS.items()}

@@ -67,6 +67,9 @@ def _blank_absent_documents(copy: Store) -> None:
         db.table("latest_rankings").delete_where(
             f"mention IN (SELECT number FROM mentions WHERE document IN ({_ABSENT}))"
         )
+        db.table("candidates").delete_where(
+            "document IN (SELECT number FROM documents WHERE NOT present)"
+        )
         db.table("headers").delete_where(
             "number NOT IN (SELECT header FROM documents WHERE header NOT NULL)"
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from curator_app.project.figures.report import Report
-from curator_app.report.wording import checks, finding, papers, proposals, work
+from curator_app.report.wording import checks, finding, papers, proposals, statements, work
 from curator_app.report.wording.section import ReportSection, ReportTable, RowTarget
 
 __all__ = ["ReportSection", "ReportTable", "RowTarget", "sections"]
@@ -15,6 +15,7 @@ _PARTS = {
     "How far the decisions can be trusted": checks.sections,
     "How good the finding was": finding.sections,
     "How good the proposals were": proposals.sections,
+    "What the papers state": statements.sections,
     "The measures of Ferré and Langlais (2023) and Awan et al. (2023)": papers.sections,
 }
 

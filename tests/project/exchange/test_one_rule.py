@@ -316,11 +316,18 @@ def judge(project, state, **verdict):
 
 def test_screening_and_statements_are_undone_checked_and_merged_like_mentions(project):
     id = statement_id("1", "causes", GOUT, ASTHMA)
-    statement = StatementState(id, "1", "causes", "clinic", GOUT, "clinic", ASTHMA)
+    statement = StatementState(id, "1", "causes", "Disease", GOUT, "Disease", ASTHMA)
     with copy_for(project, "Ana") as ana, copy_for(project, "Ben") as ben:
         for copy, screening, negated in ((ana, "included", False), (ben, "excluded", True)):
             insert_statements(copy, [statement])
-            judge(copy, statement, status="accepted", negated=negated, evidence=((7, 44),))
+            judge(
+                copy,
+                statement,
+                present=True,
+                status="accepted",
+                negated=negated,
+                evidence=((7, 44),),
+            )
             judge(copy, document_states(copy)["2"], screening=screening)
             judge(copy, document_states(copy)["3"], screening="maybe")
         actions.undo(ben)

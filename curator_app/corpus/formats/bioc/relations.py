@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from curator_app.corpus.formats.bioc.reader import KEY, Json
 from curator_app.corpus.formats.relations import FileRelation, mentions_by_name
+from curator_app.corpus.identifiers import spells
 from curator_app.corpus.model import Document, Mention
 from curator_app.files.json_values import as_text
 
@@ -28,6 +30,8 @@ def stated(document: Document) -> dict[int, FileRelation]:
         }
         name = next(filter(None, (as_text(infons.get(key)).strip() for key in _NAME_KEYS)), "")
         ends = _annotations(relation, mentions) or _ids(infons)
+        if len(ends) == 2 and infons.keys() >= {"subject", "object"}:
+            ends = list(map(_narrowed, ends, _ids(infons)))
         if name and len(ends) == 2:
             negated = str(infons.get("negated")).lower() == "true"
             found[number] = FileRelation(name, ends[0], ends[1], negated)
@@ -46,6 +50,14 @@ def _annotations(relation: Json, mentions: Mapping[str, Mention]) -> list[Mentio
         return []
     nodes = sorted(relation["nodes"], key=lambda node: node["role"].lower() in _SECOND_ROLES)
     return [mentions[node["refid"]] for node in nodes if node["refid"] in mentions]
+
+
+def _narrowed(end: Mention | str, id: Mention | str) -> Mention | str:
+    """Of an annotation with several concepts, the relation's infons say which one is meant."""
+    if isinstance(end, Mention) and isinstance(id, str):
+        meant = tuple(concept for concept in end.concepts if spells(id, concept))
+        return replace(end, concepts=meant or end.concepts)
+    return end
 
 
 def _ids(infons: Json) -> list[Mention | str]:

@@ -9,8 +9,15 @@ from collections.abc import Iterator, Sequence
 from curator_app.corpus.formats.bioc.infons import GENERAL_ID_KEYS, VOCABULARY_KEYS, plain_key
 from curator_app.corpus.formats.bioc.papers import citation_infons, passages_for
 from curator_app.corpus.formats.bioc.reader import KEY, Json
+from curator_app.corpus.formats.bioc.relations import NO_ID_KEYS, id_in, stated
 from curator_app.corpus.formats.pubtator import reader as pubtator
-from curator_app.corpus.formats.relations import IdChanges
+from curator_app.corpus.formats.relations import (
+    FileRelation,
+    IdChanges,
+    Outgoing,
+    mention_pairs,
+    written_name,
+)
 from curator_app.corpus.formats.spellings import IdSpellings
 from curator_app.corpus.identifiers import NO_CONCEPT, parse_match, says_the_same, split_ids
 from curator_app.corpus.losses import Losses, dangling
@@ -21,7 +28,7 @@ from curator_app.files.json_values import as_text
 _ABOUT_THE_CONCEPT = (
     "valid", "normalized", "normalized_id", "database", "name", "accession", "ncbi_homologene",
 )  # fmt: skip
-_NO_ID_IN_RELATION = ("type", "relation", "score", "confidence", "novel")
+_NOWHERE = "\0"
 
 
 def collection_fields(documents: Sequence[Document], losses: Losses) -> Json:
@@ -64,6 +71,8 @@ class _Writer:
         self._leaves: list[Json] = []
         self._levels: list[tuple[Json, Json]] = []
         self._written: dict[str, str] = {}
+        self._names: dict[tuple[tuple[Span, ...], str], str] = {}
+        self._outgoing = Outgoing(document)
 
     def document(self) -> Json:
         passages = self._kept.get("passages") or _default_passages(self._document)
@@ -75,6 +84,7 @@ class _Writer:
         fields = dict(self._kept.get("fields", {}))
         if self._add_relations():
             fields.pop("relations_display", None)  # PubTator3's summary, by the old concepts' names
+        result["relations"] += self._statements()
         return result | fields
 
     def _level(self, kept: Json) -> Json:
@@ -107,6 +117,7 @@ class _Writer:
             kept = mention.extras.get(KEY, {})
             name = kept.get("id") or next(fresh)
             self._written |= dict.fromkeys([name, *kept.get("twins", ())], name)
+            self._names[mention.spans, mention.type] = name
             leaf = self._leaves[max(bisect_right(starts, mention.start) - 1, 0)]
             leaf["annotations"] += self._annotations(mention, name, kept)
 
@@ -182,34 +193,62 @@ class _Writer:
         ]
         for mention in (*self._document.mentions, *self._document.withheld) if relations else ():
             self._changes.add(mention, _read_ids(mention), self._key_and_ids(mention)[1])
-        changed = False
         needs = [(relation["id"], relation["needs"]) for _, relation in relations]
         dropped = dangling(needs, self._written)
         self._losses.add(
             "left out relations whose mentions are not exported", self._document, len(dropped)
         )
+        read = stated(self._document)
+        now = {number: self._as_it_is_now(relation) for number, relation in read.items()}
+        refused = {number for number in now if self._outgoing.refuses(now[number])}
+        others = [
+            (name, [_NOWHERE] if n in refused else ids) for n, (name, ids) in enumerate(needs)
+        ]
+        dropped, changed = dangling(others, self._written), bool(refused)
         for number, (level, relation) in enumerate(relations):
             if number not in dropped:
+                self._outgoing.note_written(read.get(number))
+                self._outgoing.note_written(now.get(number))
                 renamed = {id: self._written.get(id, id) for id in relation["needs"]}
                 nodes = [
                     node | {"refid": renamed.get(node["refid"], node["refid"])}
                     for node in relation["nodes"]
                 ]
                 infons = {
-                    key: value if plain_key(key) in _NO_ID_IN_RELATION else self._followed(value)
+                    key: value if plain_key(key) in NO_ID_KEYS else self._followed(value)
                     for key, value in relation["infons"].items()
                 }
                 changed |= infons != relation["infons"]
                 level["relations"].append({"id": relation["id"], "infons": infons, "nodes": nodes})
         return changed
 
+    def _as_it_is_now(self, relation: FileRelation) -> FileRelation:
+        if isinstance(relation.subject, str) and isinstance(relation.object, str):
+            subject, object = map(self._changes.peek, (relation.subject, relation.object))
+            return relation._replace(subject=subject, object=object)
+        return relation
+
+    def _statements(self) -> Iterator[Json]:
+        """Each names its concepts in infons, and as nodes the annotations that are its evidence."""
+        taken = {r["id"] for _, kept in self._levels for r in kept.get("relations", ())}
+        names = (f"R{number}" for number in itertools.count(1))
+        fresh = (name for name in names if name not in taken and name not in self._written)
+        for statement in self._outgoing.unwritten():
+            ends = {"subject": statement.subject, "object": statement.object}
+            pairs = mention_pairs(statement, self._document) if statement.evidence else []
+            for pair in [*map(list, pairs)] or [[]]:
+                nodes = [
+                    {"refid": self._names[mention.spans, mention.type], "role": role}
+                    for mention, role in zip(pair, ends, strict=False)
+                ]
+                infons = {"type": written_name(statement), **ends}
+                yield {"id": next(fresh), "infons": infons, "nodes": nodes}
+
     def _followed(self, value: object) -> object:
         """A relation's infon: an id, or PubTator3's `Type|id` or object with an `identifier`."""
         if isinstance(value, str):
-            kind, bar, old = value.partition("|")
-            if bar and kind.isalpha() and len(kind) > 1:
-                return f"{kind}|{self._changes.follow(old)}"
-            return self._changes.follow(value)
+            kind, old = id_in(value)
+            return kind + self._changes.follow(old)
         if isinstance(value, dict) and (old := as_text(value.get("identifier"))):
             new = self._changes.follow(old)
             if new != old:

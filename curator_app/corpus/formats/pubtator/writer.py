@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from curator_app.corpus.formats.pubtator.reader import KEY
-from curator_app.corpus.formats.relations import IdChanges
+from curator_app.corpus.formats.pubtator.relations import stated
+from curator_app.corpus.formats.relations import IdChanges, Outgoing, mentions_of, written_name
 from curator_app.corpus.formats.spellings import IdSpellings
 from curator_app.corpus.identifiers import NO_CONCEPT, says_the_same, split_ids
 from curator_app.corpus.losses import Losses, UniqueNames
@@ -42,19 +43,33 @@ def _lines(document: Document, name: str, spellings: IdSpellings, losses: Losses
         yield f"{name}|{label}|{losses.replace(_LINE_ENDS, ' ', section, 'texts', document)}"
     for mention in document.mentions:
         yield "\t".join([name, *_fields(mention, document, spellings, losses)])
-    if not kept.get("relations"):
-        return
-    changes = IdChanges(document, losses)
-    for mention in (*document.mentions, *document.withheld):
+    if kept.get("relations") or document.statements:
+        for fields in _relations(document, spellings, losses):
+            yield "\t".join([name, *(_NOT_IN_FIELD.sub(" ", field) for field in fields)])
+
+
+def _relations(document: Document, spellings: IdSpellings, losses: Losses) -> Iterator[list[str]]:
+    """The file's own lines that still hold, and then a line for each other statement."""
+    kept, mentions = document.extras.get(KEY, {}), (*document.mentions, *document.withheld)
+    changes, outgoing, read = IdChanges(document, losses), Outgoing(document), stated(document)
+    for mention in mentions:
         changes.add(mention, _read_ids(mention), _spelt(mention, document, spellings))
-    for kind, *arguments in kept["relations"]:
-        yield "\t".join(
-            [
-                name,
-                kind,
-                *(_NOT_IN_FIELD.sub(" ", changes.follow(argument)) for argument in arguments),
-            ]
-        )
+    for number, (kind, *arguments) in enumerate(kept.get("relations", ())):
+        ids, old = list(map(changes.peek, arguments)), read.get(number)
+        new = old and old._replace(subject=ids[0], object=ids[1])
+        if not outgoing.refuses(new):
+            outgoing.note_written(old)
+            outgoing.note_written(new)
+            yield [kind, *map(changes.follow, arguments)]
+
+    def spelt(concept: str, type: str) -> str:
+        for mention in mentions_of(concept, type, mentions):
+            return _spelt(mention, document, spellings)[mention.concepts.index(concept)]
+        return _usual_spelling(concept, kept.get("prefixed", False))
+
+    for statement in outgoing.unwritten():
+        subject = spelt(statement.subject, statement.subject_type)
+        yield [written_name(statement), subject, spelt(statement.object, statement.object_type)]
 
 
 def _fields(

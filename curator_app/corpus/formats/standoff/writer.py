@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import itertools
+import math
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from curator_app.corpus.formats.relations import Outgoing, mention_pairs, written_name
 from curator_app.corpus.formats.spellings import IdSpellings
 from curator_app.corpus.formats.standoff.reader import KEY, NO_CONCEPT_MARK, StandoffDialect
+from curator_app.corpus.formats.standoff.relations import stated
 from curator_app.corpus.identifiers import TAXON, spells, verdict
 from curator_app.corpus.losses import Losses, UniqueNames, dangling
 from curator_app.corpus.model import Document, Mention, Span, text_under
@@ -79,6 +82,8 @@ class _Writer:
         self._is_native = _is_in(dialect, document)
         self._lines: dict[str, list[str]] = {suffix: [] for suffix in dialect.suffixes}
         self._written: dict[str, str] = {}
+        self._entities: dict[tuple[tuple[Span, ...], str], str] = {}
+        self._outgoing = Outgoing(document)
         first = self._kept.get("highest", 0) + 1
         self._numbers: defaultdict[str, itertools.count[int]] = defaultdict(
             lambda: itertools.count(first)
@@ -94,6 +99,7 @@ class _Writer:
         for mention in self._document.mentions:
             self._mention(mention)
         self._carried_lines()
+        self._statements()
         return self._lines
 
     def _name(self, letter: str, wanted: str = "") -> str:
@@ -120,6 +126,7 @@ class _Writer:
     def _mention(self, mention: Mention) -> None:
         kept = mention.extras.get(KEY, {})
         name = self._name("T", kept.get("id", ""))
+        self._entities[mention.spans, mention.type] = name
         for twin in kept.get("twins", ()):
             self._written.setdefault(twin, name)
         kind = self._losses.replace(_SPACE, "_", mention.type, "types", self._document)
@@ -172,16 +179,39 @@ class _Writer:
         carried = [(suffix, *_split(line)) for suffix, line in self._kept.get("lines", ())]
         needs = [(name, _referents(name, body)) for _, name, body, _ in carried]
         dropped = dangling(needs, self._written)
+        relations = stated(self._document)
         self._losses.add(
             "left out relations, events, attributes and notes whose mentions are not exported",
             self._document,
             len(dropped),
         )
+        refused = {n for n, relation in relations.items() if self._outgoing.refuses(relation)}
+        others = [(name, [""] if n in refused else ids) for n, (name, ids) in enumerate(needs)]
+        dropped = dangling(others, self._written)
         for number, (suffix, name, body, free_text) in enumerate(carried):
             if number not in dropped:
+                self._outgoing.note_written(relations.get(number))
                 body = _REFERENCE.sub(lambda match: self._written.get(match[0], match[0]), body)
                 lines = self._lines[self._suffix(suffix, self._dialect.link_suffix)]
                 lines.append(f"{name}\t{body}{free_text}")
+
+    def _statements(self) -> None:
+        """A relation here joins two mentions, and so all the concepts of both."""
+        document, lines = self._document, dict[str, int]()
+        for statement in self._outgoing.unwritten():
+            pairs = mention_pairs(statement, document)
+            self._losses.add(
+                "left out statements whose mentions are not exported", document, not pairs
+            )
+            for pair in pairs:
+                subject, object = (self._entities[end.spans, end.type] for end in pair)
+                body = f"{written_name(statement)} Arg1:{subject} Arg2:{object}"
+                lines[body] = lines.get(body, math.prod(len(end.concepts) for end in pair)) - 1
+        wider = sum(unstated > 0 for unstated in lines.values())
+        self._losses.add(
+            "wrote relations that take in further concepts of their mentions", document, wider
+        )
+        self._lines[self._dialect.link_suffix] += [f"{self._name('R')}\t{body}" for body in lines]
 
 
 def _referents(name: str, body: str) -> list[str]:

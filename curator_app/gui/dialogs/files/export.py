@@ -30,11 +30,14 @@ WHAT_IS_WRITTEN = {
     "": "Only accepted ones are exported, unless you say otherwise.",
     "sheet": "Every row comes back as it was typed, and an open value gets no id.",
     "sssom": "Each distinct text gets a row for each of its concepts.",
+    "statements": "Each accepted statement gets a row, with its paper and its sentence.",
+    "kgx": "Each accepted statement becomes an edge, with all the papers that make it.",
 }
 WHAT_ELSE = {
     "": "Also the mentions that are not accepted, or not settled",
     "sheet": "Also the disputed and outdated decisions, marked",
     "summary": "Also the disputed and outdated decisions, marked",
+    "statements": "Also the statements that are open, rejected or not settled",
     "sssom": "Also rejected and unsettled concepts, and texts with no term",
 }
 

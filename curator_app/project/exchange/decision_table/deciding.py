@@ -29,11 +29,13 @@ from curator_app.project.exchange.decision_table.rows import (
     MentionIndex,
     ValueIndex,
     concept_cells,
-    flag_in,
     match_in,
     names_a_value,
     status_in,
+    yes_in,
 )
+from curator_app.project.exchange.decision_table.statements import StatementRows, names_a_statement
+from curator_app.project.exchange.exporting.statements import WHOLE_HEADER
 from curator_app.project.ontologies.resolving import Resolver
 from curator_app.project.storage.mentions import (
     Link,
@@ -46,7 +48,7 @@ from curator_app.project.storage.rankings import freeze
 from curator_app.project.storage.settings import note_inputs
 from curator_app.project.storage.store import Store
 
-_DECIDING = {"start", "spans", "concepts", "value"}
+_DECIDING = {"start", "spans", "concepts", "value", "subject"}
 _MOST_DIGITS = 15
 _RECORDS = "the records"
 
@@ -58,6 +60,8 @@ class Decided:
     rows: int
     unchanged: int
     change: ActionResult
+    statements: int | None = None
+    """How many of those it changed, if it has rows about any."""
 
     def __str__(self) -> str:
         edits = [(self.change.before[id], after) for id, after in self.change.after.items()]
@@ -69,9 +73,11 @@ class Decided:
             ),
             "Reopened": sum(new.rows for _, new in verdicts if not new.decided),
             "Only a flag or comment changed": sum(o.rows for o, n in edits if o.event == n.event),
+            "Statements changed": self.statements,
             "Unchanged": self.unchanged,
         }
-        parts = [f"{what}: {n:,}." for what, n in counts.items() if n or what == "Decided"]
+        always = "Decided" if self.statements is None else "Statements changed"
+        parts = [f"{what}: {n:,}." for what, n in counts.items() if n or what == always]
         return f"Read {counted(self.rows, 'row')}. {' '.join(parts)}"
 
 
@@ -118,8 +124,11 @@ def _decide(
 ) -> Decided:
     provenance = new_provenance(project)
     index, resolver = cache(partial(MentionIndex, project)), Resolver(project, notices, progress)
-    named = list(_named(project, rows, index, resolver, notices))
-    history = TableHistory(project, name, rows, [state for _, state, _ in named])
+    stating = list(filter(names_a_statement, rows))
+    statements = StatementRows(project, name, stating, provenance, resolver, notices)
+    others = [row for row in rows if not names_a_statement(row)]
+    named = list(_named(project, others, index, resolver, notices))
+    history = TableHistory(project, name, others, [state for _, state, _ in named])
     reader = _RowReader(project, provenance, history, notices, resolver)
     outcomes: dict[tuple[str, Cell | None], MentionState] = {}
     said: dict[tuple[str, Cell | None], tuple[int, Verdict]] = {}
@@ -147,11 +156,13 @@ def _decide(
         keep_labels(project, [(state, state.links) for state in decided], {}, None)
         freeze(project, [state.id for state in decided], provenance.time, {})
         note_inputs(project, inputs)
-        summary = (
-            f"Changed {counted(count_mentions(new for _, new in edits), 'mention')} from {name}"
-        )
-        change = record(project, provenance, "decide", summary, edits, {"table": name})
-        return Decided(len(rows), len(rows) - len(changing), change)
+        stated = statements.draft.edits()
+        mentions = counted(count_mentions(new for _, new in edits), "mention")
+        what = [mentions] * bool(others) + [counted(len(stated), "statement")] * bool(stating)
+        summary = f"Changed {' and '.join(what)} from {name}"
+        change = record(project, provenance, "decide", summary, [*edits, *stated], {"table": name})
+        unchanged = len(rows) - len(changing) - statements.changing
+        return Decided(len(rows), unchanged, change, len(stated) if stating else None)
 
 
 def _named(
@@ -187,7 +198,7 @@ def _named(
 
 def _is_only_an_export(row: Row) -> bool:
     """A new export may replace such a table, since it holds no column of the user's own."""
-    return "time" in row and set(row.header) <= set(HEADER)
+    return "time" in row and any(set(row.header) <= set(own) for own in (HEADER, WHOLE_HEADER))
 
 
 def _key(verdict: Verdict) -> tuple[Status, frozenset[Link]]:
@@ -223,8 +234,8 @@ class _RowReader:
                 self._require_known(row, state, [link.id for link in wanted.links])
                 after = with_verdict(state, wanted, "single", self.provenance)
         remarks: dict[str, Any] = {}
-        if row["flagged"] and flag_in(row) != state.flagged:
-            remarks["flagged"] = flag_in(row)
+        if row["flagged"] and yes_in(row, "flagged") != state.flagged:
+            remarks["flagged"] = yes_in(row, "flagged")
         # An empty cell may only be older than the comment, so it removes nothing.
         if row["comment"] and row["comment"].split() != state.comment.split():
             remarks["comment"] = row["comment"]

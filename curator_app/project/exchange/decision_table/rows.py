@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import get_args
 
 from curator_app.corpus.identifiers import parse_match
@@ -28,6 +28,10 @@ COLUMNS = {
     "concepts": ("concepts", "concept", "concept id", "concept ids"),
     "value": ("value", "values"),
     "id": ("id", "ids"),
+    "relation": ("relation", "predicate name", "relation id"),
+    "subject": ("subject id", "subject"),
+    "object": ("object id", "object"),
+    "negated": ("negated", "negation"),
     "status": ("status",),
     "match": ("match", "predicate", "predicate id"),
     "time": ("time",),
@@ -51,7 +55,7 @@ _EXPONENT = re.compile(r"[0-9](?:[.,][0-9]+)?e\+?[01]?[0-9]")
 
 def status_in(row: Row) -> Status | None:
     """None for an empty cell."""
-    word = "".join(filter(str.isalpha, _folded(row["status"])))
+    word = word_in(row["status"])
     if row["status"] and word not in _STATUSES:
         remedy = "Use open, accepted, no-concept or not-an-entity."
         raise InputError(row.file, f"{excerpt(row['status'])} is no status. {remedy}", row.line)
@@ -67,11 +71,16 @@ def match_in(row: Row) -> Match | None:
     return match
 
 
-def flag_in(row: Row) -> bool:
+def word_in(cell: str) -> str:
+    """Its letters, in lower case."""
+    return "".join(filter(str.isalpha, _folded(cell)))
+
+
+def yes_in(row: Row, column: str) -> bool:
     """For a cell that is not empty."""
-    word = _folded(row["flagged"]).removesuffix(".")
+    word = _folded(row[column]).removesuffix(".")
     if word not in _FLAGS:
-        problem = f"{excerpt(row['flagged'])} does not say whether the mention is flagged"
+        problem = f"{excerpt(row[column])} does not say whether it is {column}"
         raise InputError(row.file, f"{problem}. Use yes or no.", row.line)
     return _FLAGS[word]
 
@@ -113,25 +122,45 @@ class ValueIndex:
         return [state for state in found if state.type in types]
 
 
+class DocumentIndex:
+    """Finds the document that a row names."""
+
+    def __init__(self, ids: Iterable[str]) -> None:
+        self._by_loose_id: dict[str, list[str]] = {}
+        for id in ids:
+            self._by_loose_id.setdefault(_loose(id), []).append(id)
+
+    def find(self, row: Row) -> str:
+        if not row["document"]:
+            raise InputError(row.file, "the row names no document. Fill it in.", row.line)
+        alike = self._by_loose_id.get(_loose(row["document"]), [])
+        if row["document"] in alike:
+            return row["document"]
+        if len(alike) != 1:
+            problem = f"the project has no document {excerpt(row['document'])}"
+            remedy = f"Write {' or '.join(alike)}." if alike else "Correct the row, or import it."
+            raise InputError(row.file, f"{problem}. {remedy}", row.line)
+        return alike[0]
+
+
 class MentionIndex:
     """Finds the mention that a row is about."""
 
     def __init__(self, project: Store) -> None:
         self._by_document: dict[str, dict[Span, list[MentionState]]] = {}
-        self._by_loose_id: dict[str, list[str]] = {}
         self._row_texts: dict[str, str] = {}
         for document, states in placed_mentions(project, project.mentions()):
             by_bounds = self._by_document[document.id] = {}
-            self._by_loose_id.setdefault(_loose(document.id), []).append(document.id)
             for state in states:
                 by_bounds.setdefault((state.start, state.end), []).append(state)
             if document.cells:
                 self._row_texts[document.id] = document.text
+        self._documents = DocumentIndex(self._by_document)
         self._rows_found: Counter[str] = Counter()
 
     def find(self, row: Row) -> MentionState:
         """Raises `InputError`, with a hint, where the row fits no mention or several."""
-        document, spans = self._document(row), _spans(row)
+        document, spans = self._documents.find(row), _spans(row)
         start, end = (spans[0][0], spans[-1][1]) if spans else _bounds(row)
         place = f"from {start} to {end} in document {document}"
         found = self._by_document[document].get((start, end), [])
@@ -160,18 +189,6 @@ class MentionIndex:
         """For a value that `find` gave as the mention in a row."""
         _, offset = column_at(self._row_texts[state.document], state.start)
         return place_of(state.document)[1], offset
-
-    def _document(self, row: Row) -> str:
-        if row["document"] in self._by_document:
-            return row["document"]
-        if not row["document"]:
-            raise InputError(row.file, "the row names no document. Fill it in.", row.line)
-        alike = self._by_loose_id.get(_loose(row["document"]), [])
-        if len(alike) != 1:
-            problem = f"the project has no document {excerpt(row['document'])}"
-            remedy = f"Write {' or '.join(alike)}." if alike else "Correct the row, or import it."
-            raise InputError(row.file, f"{problem}. {remedy}", row.line)
-        return alike[0]
 
     def _hint(self, document: str, start: int) -> str:
         mentions = self._by_document[document]

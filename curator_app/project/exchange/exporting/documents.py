@@ -13,6 +13,7 @@ from curator_app.linking.method import Ranking
 from curator_app.progress import Progress, silent, tracked
 from curator_app.project.decisions.links import LinkMaker
 from curator_app.project.exchange.exporting.request import Exported, ExportRequest
+from curator_app.project.exchange.exporting.statements import with_their_statements
 from curator_app.project.exchange.exporting.unsettled import Unsettled
 from curator_app.project.exchange.input_files import input_paths
 from curator_app.project.ontologies.bindings import binding_for, list_bindings, ontology_of
@@ -37,7 +38,9 @@ def export_documents(format: str, request: ExportRequest) -> Exported:
         progress=request.progress,
     )
     write_documents(
-        documents,
+        documents
+        if EXPORT_FORMATS[format].lists_mentions
+        else with_their_statements(documents, request),
         request.out,
         format,
         notices=request.notices,

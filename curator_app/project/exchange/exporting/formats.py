@@ -13,9 +13,11 @@ from curator_app.errors import CuratorError
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.exchange.exporting.documents import export_documents
+from curator_app.project.exchange.exporting.kgx import export_kgx
 from curator_app.project.exchange.exporting.request import Exported, ExportRequest
 from curator_app.project.exchange.exporting.sheet import export_sheets
 from curator_app.project.exchange.exporting.sssom import export_sssom
+from curator_app.project.exchange.exporting.statements import export_statements
 from curator_app.project.exchange.exporting.summary import export_summary
 from curator_app.project.exchange.exporting.term_requests import export_term_requests
 from curator_app.project.storage.store import Store
@@ -39,6 +41,8 @@ PROJECT_FORMATS = {
         for name, format in EXPORT_FORMATS.items()
     },
     "summary": ProjectFormat("Each paper's concepts", ".xlsx", export_summary),
+    "statements": ProjectFormat("Each paper's statements", ".xlsx", export_statements),
+    "kgx": ProjectFormat("Statements as a KGX graph", "", export_kgx, False),
     "sheet": ProjectFormat("Your own sheet, with the ids added", "", export_sheets),
     "sssom": ProjectFormat("SSSOM mappings", ".sssom.tsv", export_sssom),
     "term-requests": ProjectFormat("Requests for new terms", ".tsv", export_term_requests, False),
@@ -62,4 +66,7 @@ def export_project(
         raise CuratorError(f"There is no format {format}. Choose {', '.join(PROJECT_FORMATS)}.")
     notices = notices or Notices()
     request = ExportRequest(project, out, everything, finished_only, overwrite, notices, progress)
-    return replace(PROJECT_FORMATS[format].write(request), unsettled=request.count_withheld())
+    exported = PROJECT_FORMATS[format].write(request)
+    if exported.statements is not None:
+        return exported
+    return replace(exported, unsettled=request.count_withheld())

@@ -34,19 +34,26 @@ class Exported:
     """For a table whose rows are not mentions."""
     unsettled: int = 0
     """The mentions that were left out because their decisions are disputed or outdated."""
+    statements: int | None = None
+    """For a format that has these in place of mentions. It then counts them as `left_out` too."""
 
     @property
     def waiting(self) -> str:
         """A further sentence on those, if there are any."""
         if not self.unsettled:
             return ""
+        if self.statements is not None:
+            return f" Of those, waiting for review: {self.unsettled:,}."
         return (
             f" Counted as open while disputed or on an outdated concept: {self.unsettled:,}. "
             "To have them, marked, export all mentions (--all)."
         )
 
     def __str__(self) -> str:
-        wrote = f"{counted(self.mentions, 'mention')} of {counted(self.documents, 'document')}"
+        what = counted(self.mentions, "mention")
+        if self.statements is not None:
+            what = counted(self.statements, "statement")
+        wrote = f"{what} of {counted(self.documents, 'document')}"
         rows = "" if self.rows is None else f"{counted(self.rows, 'row')} for "
         left = f" Left out, as not accepted: {self.left_out:,}." if self.left_out else ""
         return f"Wrote {rows}{wrote} to {self.out}.{left}{self.waiting}"
@@ -70,7 +77,7 @@ class ExportRequest:
 
     @cached_property
     def _as_stored(self) -> list[MentionState]:
-        wanted = set(self._documents())
+        wanted = set(self.documents())
         return [state for state in self.project.mentions() if state.document in wanted]
 
     def count_withheld(self) -> int:
@@ -79,7 +86,7 @@ class ExportRequest:
             0 if self.everything else sum(s.rows for s in self._as_stored if self.unsettled.why(s))
         )
 
-    def _documents(self) -> list[str]:
+    def documents(self) -> list[str]:
         """The ids of the documents to export, in the order of import."""
         if not self.finished_only:
             return self.project.document_ids()

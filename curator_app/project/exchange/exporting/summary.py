@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from curator_app.corpus.model import Document, SectionKind
+from curator_app.corpus.sentences import sentence_around
 from curator_app.progress import tracked
 from curator_app.project.exchange.exporting.documents import ConceptLookup, warn_of_doubts
 from curator_app.project.exchange.exporting.request import Exported, ExportRequest
@@ -23,12 +23,6 @@ HEADER = (
 _BEST_EXAMPLES: tuple[SectionKind, ...] = (
     "abstract", "body", "caption", "title", "table", "references",
 )  # fmt: skip
-_REACH = 400
-"""An example goes at most this many characters to either side of its mention."""
-# Not after an initial, as in "E. coli", nor after the short forms that papers are full of.
-_SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\bal)(?<!\bFig)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?][)\]”\"]?(?=\s+[^\sa-z])|\n"
-)
 
 Use = tuple[MentionState, Link]
 
@@ -69,7 +63,7 @@ def _row(document: Document, concept: KnownConcept, uses: Sequence[Use]) -> list
         _commonest_first(link.match for _, link in uses),
         _commonest_first(" ".join(state.text.split()) for state in states),
         "|".join(dict.fromkeys(kinds.values())) if document.sections else "",
-        sentence_around(document.text, best),
+        sentence_around(document.text, (best.start, best.end)),
         concept.ontology_name,
         concept.version,
         cited.year or "",
@@ -85,17 +79,6 @@ def _row(document: Document, concept: KnownConcept, uses: Sequence[Use]) -> list
 
 def _doubts(uses: Sequence[Use], request: ExportRequest) -> str:
     return _commonest_first(filter(None, (request.unsettled.why(state) for state, _ in uses)))
-
-
-def sentence_around(text: str, mention: MentionState) -> str:
-    """On one line. Where a sentence is very long, "…" stands for the rest of it."""
-    first, last = max(mention.start - _REACH, 0), min(mention.end + _REACH, len(text))
-    ends = [found.end() for found in _SENTENCE_END.finditer(text, first, last)]
-    start = max((end for end in ends if end <= mention.start), default=first)
-    end = min((end for end in ends if end >= mention.end), default=last)
-    before = "" if start in (0, *ends) else "…"
-    after = "" if end in (*ends, len(text)) else "…"
-    return f"{before}{' '.join(text[start:end].split())}{after}"
 
 
 def _commonest_first(values: Iterable[str]) -> str:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from curator_app.corpus.sentences import sentence_around
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.project.exchange.exporting.documents import ConceptLookup
 from curator_app.project.exchange.exporting.request import Exported, ExportRequest
-from curator_app.project.exchange.exporting.summary import sentence_around
 from curator_app.project.ontologies.term_requests import pending_terms
 from curator_app.project.storage.bindings import list_bindings
 from curator_app.project.storage.mentions import Link, MentionState
@@ -96,7 +96,11 @@ def _examples(project: Store, states: Sequence[MentionState]) -> list[str]:
         document = project.document(state.document)
         pmid, doi = document.citation.pmid, document.citation.doi
         source = f"PMID:{pmid}" if pmid else f"doi:{doi}" if doi else document.id
-        sentence = state.text if document.cells else sentence_around(document.text, state)
+        sentence = (
+            state.text
+            if document.cells
+            else sentence_around(document.text, (state.start, state.end))
+        )
         examples.setdefault(_cell(sentence), _cell(f"{sentence} [{source}]"))
         if len(examples) == MOST_EXAMPLES:
             break

@@ -11,12 +11,8 @@ class Unsettled:
     """Tells them from the others."""
 
     def __init__(self, project: Store) -> None:
-        # An imported id that the ontology has never heard of is its file's business.
-        self._outdated = {
-            key
-            for key, concept in concepts_by_key(project).items()
-            if concept.fate != "live" and (concept.label or concept.fate != "missing")
-        }
+        concepts = concepts_by_key(project)
+        self._outdated = {key for key, concept in concepts.items() if concept.is_outdated}
 
     def why(self, state: MentionState) -> str:
         """`disputed`, `outdated`, or nothing."""

@@ -32,6 +32,7 @@ from curator_app.project.storage import mention_rows
 from curator_app.project.storage.documents import DocumentState
 from curator_app.project.storage.events import changes_to
 from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.statements import statements_of_documents
 from curator_app.project.storage.store import Store
 from curator_app.project.storage.values import to_json
 
@@ -223,7 +224,10 @@ class DocumentPlan:
         """Whether it has anything but suggestions."""
         state, mentions = self.stored[held.id], self.states[held.id]
         begun = state != DocumentState(held.id) or any(map(_has_work, mentions))
-        return begun or _were_reshaped(self._project, mentions)
+        return begun or self._has_statement_work(held.id) or _were_reshaped(self._project, mentions)
+
+    def _has_statement_work(self, id: str) -> bool:
+        return any(s.is_worked_on for s in statements_of_documents(self._project, [id]).values())
 
     def _load(self, ids: Sequence[str]) -> None:
         known = [id for id in ids if id in self.stored and id not in self._documents]
@@ -240,7 +244,7 @@ class DocumentPlan:
         id = document.id
         if id not in self.stored or self.stored[id].present or id in self._added:
             return
-        worked_on = any(map(_has_work, self.states[id]))
+        worked_on = any(map(_has_work, self.states[id])) or self._has_statement_work(id)
         if self._documents[id].text != document.text or (id in self._undone and not worked_on):
             self._give_up(id)
 

@@ -13,11 +13,12 @@ from curator_app.notices import Notices
 from curator_app.progress import Progress
 from curator_app.project.decisions.editing import fresh_states
 from curator_app.project.decisions.links import LinkMaker
-from curator_app.project.decisions.log import new_provenance, record
+from curator_app.project.decisions.log import ActionResult, new_provenance, record
 from curator_app.project.decisions.mention_types import new_type_names
 from curator_app.project.decisions.verdicts import Verdict, with_verdict
 from curator_app.project.exchange.importing.documents import DocumentPlan
 from curator_app.project.exchange.importing.result import Imported
+from curator_app.project.exchange.importing.statements import StatementPlan
 from curator_app.project.exchange.merging.carrying import carry_work
 from curator_app.project.ontologies.resolving import Resolver
 from curator_app.project.storage import mention_rows
@@ -59,12 +60,14 @@ class ImportPlan:
         self._new_references: dict[str, tuple[str, ...]] = {}
         self._validated: dict[str, tuple[Verdict, Mention]] = {}
         self._links: set[Link] = set()
+        self._statements = StatementPlan(project, self.resolver, self._type_names, notices)
 
     def add(self, document: Document, *, attached: bool = False) -> None:
         """Plan for one document of the files. If `attached`, it is surely the one with its id."""
         if placed := (self._documents.attach if attached else self._documents.place)(document):
             self._take_mentions(placed.document, placed.held)
             self._carry(placed.document, placed.carried)
+            self._statements.add(document, placed.document)
 
     def write(self, undoable: bool) -> None:
         """The documents, mentions and suggestions as one event, then the validations as another."""
@@ -82,7 +85,7 @@ class ImportPlan:
         added = f"{counted(texts, 'document')} and {counted(result.mentions, 'mention')}"
         summary = f"Imported {added if texts or result.mentions else 'concept ids'}"
         provenance = new_provenance(project)
-        record(
+        imported = record(
             project,
             provenance,
             "import",
@@ -93,9 +96,14 @@ class ImportPlan:
         )
         if self._documents.successors:
             carry_work(project, self._documents.successors, self._notices)
-        self._write_validations()
+        validated = self._write_validations()
+        result.statements = self._statements.write(
+            self._ids_are,
+            with_last=bool(validated or (imported and undoable)),
+            undoable=undoable or bool(validated),
+        )
 
-    def _write_validations(self) -> None:
+    def _write_validations(self) -> ActionResult:
         project, edits = self._project, []
         provenance = new_provenance(project)
         for state in project.mentions(self._validated):
@@ -105,7 +113,7 @@ class ImportPlan:
                 edits.append((state, _with_remarks(after, mention)))
         freeze(project, list(self._validated), provenance.time, {})
         summary = f"Imported {counted(len(edits), 'validated mention')}"
-        record(project, provenance, "import", summary, edits, {"as": self._ids_are})
+        return record(project, provenance, "import", summary, edits, {"as": self._ids_are})
 
     def _carry(self, document: Document, mentions: Sequence[Mention]) -> None:
         """Bring over the suggestions of a replaced text, where the new file has none."""

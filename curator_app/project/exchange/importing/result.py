@@ -16,6 +16,7 @@ class Imported:
     suggested: int = 0
     validated: int = 0
     reference: int = 0
+    statements: int = 0
     known_documents: int = 0
     changed_documents: list[str] = field(default_factory=list)
     """Ids that the project has with another text."""
@@ -32,6 +33,7 @@ class Imported:
             (self.suggested, "Mentions given suggestions"),
             (self.validated, "Mentions validated"),
             (self.reference, "Mentions given reference answers"),
+            (self.statements, "Statements"),
             (self.known_documents, "Documents already in the project"),
             (self.fuller_texts, "Papers given a fuller text"),
             (len(self.changed_documents), "Documents whose text has changed"),

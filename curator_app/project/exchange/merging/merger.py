@@ -38,6 +38,7 @@ from curator_app.project.exchange.merging.presence import Removal
 from curator_app.project.exchange.merging.revisions import review_revisions
 from curator_app.project.exchange.merging.timeline import Timeline
 from curator_app.project.exchange.merging.translation import Translation
+from curator_app.project.statements.listing import disputed_statements
 from curator_app.project.storage import events, mention_rows
 from curator_app.project.storage.apart import align_sheets
 from curator_app.project.storage.bindings import list_bindings
@@ -48,6 +49,7 @@ from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.revisions import REVISED, revises
 from curator_app.project.storage.settings import note_inputs
 from curator_app.project.storage.sheet_rows import count_documents
+from curator_app.project.storage.statements import StatementState
 from curator_app.project.storage.store import Store
 from curator_app.project.storage.subjects import Kind
 
@@ -67,6 +69,8 @@ class Merged:
     change: ActionResult = field(compare=False)
     kept: Sequence[Removal] = ()
     """What somebody removed and others still need, where this copy has not settled that."""
+    statements: int = 0
+    """The verdicts on statements that were taken."""
 
     def __str__(self) -> str:
         # Kappa is for two people.
@@ -76,8 +80,9 @@ class Merged:
             "have work or a share. It stays, unless you remove it."
             for removal in self.kept
         )
+        statements = f"{counted(self.statements, 'judged statement')}, " if self.statements else ""
         return (
-            f"Brought in {counted(self.decisions, 'decision')}, "
+            f"Brought in {counted(self.decisions, 'decision')}, {statements}"
             f"{counted(self.mentions, 'mention')} and {counted(self.documents, 'document')}. "
             f"{agreement} Disagreements to settle: {self.disagreements:,}.{kept}"
         )
@@ -113,6 +118,7 @@ def _together(project: Store, each: Sequence[Merged]) -> Merged:
         team_agreement(project),
         reduce(ActionResult.then, (merged.change for merged in each)),
         each[-1].kept,
+        sum(merged.statements for merged in each),
     )
 
 
@@ -168,11 +174,16 @@ class _Merger:
             count_documents(project, came) - len(given_up),
             count_mentions(after for before, after in shown if not before.present),
             count_mentions(new for old, new in shown if new.decided and not old.decided),
-            count_mentions(disagreements(project)),
+            count_mentions(disagreements(project)) + len(disputed_statements(project)),
             agreement(project, other.events),
             None,
             replace(change, needs_reload=change.needs_reload or bool(given_up)),
             outcome.unsettled_removals(),
+            sum(
+                new.present and new.decided and not (old.present and old.decided)
+                for old, new in edits
+                if isinstance(new, StatementState)
+            ),
         )
 
     def _pair_documents(self) -> DocumentPairer:

@@ -14,6 +14,7 @@ from curator_app.project.storage import events
 from curator_app.project.storage.events import HAND_OVER
 from curator_app.project.storage.mention_rows import mentions_of_documents
 from curator_app.project.storage.mentions import MentionState
+from curator_app.project.storage.statements import statements_of_documents
 from curator_app.project.storage.store import Store
 from curator_app.project.storage.subjects import KINDS, Kind
 
@@ -53,9 +54,16 @@ def places_in(
     """The spans that a document's mentions have had, and whether any event `but` these was work."""
     rule, places = Rule(timeline, ""), defaultdict[Spans, bool](bool)
     states = mentions_of_documents(copy, [document])[document]
-    for past in replayed(copy, "mention", states).values():
+
+    def is_worked_on(past: Past) -> bool:
         deeds = (deed for deed in rule.deeds(past) if deed.event.id not in but)
-        worked_on = any(deed.event.action != "import" or deed.changes("event") for deed in deeds)
+        return any(deed.event.action != "import" or deed.changes("event") for deed in deeds)
+
+    statements = replayed(copy, "statement", statements_of_documents(copy, [document]).values())
+    worked = (past.now for past in statements.values() if is_worked_on(past))
+    supporting = {id for state in worked for _, ids in state.ends for id in ids}
+    for id, past in replayed(copy, "mention", states).items():
+        worked_on = id in supporting or is_worked_on(past)
         for state in (past.first, *(step.after for step in past.steps)):
             places[state.spans] |= worked_on
     return places

@@ -9,10 +9,10 @@ from typing import Any
 
 from curator_app.project.decisions.mention_types import new_type_names
 from curator_app.project.decisions.replay import Past, replayed
-from curator_app.project.exchange.merging.pairing import Moves, Pairing
+from curator_app.project.exchange.merging.pairing import Moves, Pairing, Spans, moves_to
 from curator_app.project.storage.bindings import Binding, bindings_for, list_bindings
 from curator_app.project.storage.concepts import KnownConcept, concepts_by_key
-from curator_app.project.storage.documents import DocumentState
+from curator_app.project.storage.documents import DocumentState, document_texts
 from curator_app.project.storage.mention_rows import mentions_of_documents
 from curator_app.project.storage.mentions import Link, MentionState, mention_id
 from curator_app.project.storage.statements import StatementState, statement_id
@@ -30,6 +30,8 @@ class Translation:
         self._keys = {} if source is project else {k: v for k, v in keys.items() if k != v}
         self._first_ids = cache(self._ids_by_first_shape)
         self._given_out: set[str] = set()
+        self._mention_ids: dict[str, str] = {}
+        self._moved_evidence = cache(self._evidence_in)
 
     def concepts(self) -> list[KnownConcept]:
         """All that the source remembers."""
@@ -60,6 +62,9 @@ class Translation:
         except KeyError:  # its words are not in our text
             return None
         id = past.now.id if as_it_is else self._our_id(first, document)
+        if isinstance(first, MentionState):
+            # A statement names it as it was before its document gave up its id.
+            self._mention_ids[past.now.id.partition(" ")[0]] = id
         return Past(
             first._replace(id=id),
             [
@@ -74,12 +79,7 @@ class Translation:
             # To have read one text through says nothing of the other.
             return state._replace(finished=state.finished and moves is None)
         if isinstance(state, StatementState):
-            return state._replace(
-                document=document,
-                subject_ontology=self._key(state.subject_ontology),
-                object_ontology=self._key(state.object_ontology),
-                evidence=state.evidence if moves is None else (),
-            )
+            return self._statement(state, document, moves)
         if moves is not None:
             state = state._replace(spans=moves[state.spans].spans, text=moves[state.spans].text)
         return state._replace(
@@ -88,6 +88,33 @@ class Translation:
             links=self._links(state.links),
             disputes=tuple(o._replace(links=self._links(o.links)) for o in state.disputes),
         )
+
+    def _statement(
+        self, state: StatementState, document: str, moves: Moves | None
+    ) -> StatementState:
+        """Its mentions have been translated already. Evidence that our text lacks is dropped."""
+        evidence = state.evidence
+        if moves is not None and evidence:
+            evidence = self._moved_evidence(state.document, evidence, document)
+        subject, object = (
+            tuple(self._mention_ids.get(id, id) for id in ids) for _, ids in state.ends
+        )
+        return state._replace(
+            document=document,
+            subject_type=self.types.get(state.subject_type, state.subject_type),
+            object_type=self.types.get(state.object_type, state.object_type),
+            evidence=evidence,
+            subject_mentions=subject,
+            object_mentions=object,
+        )
+
+    def _evidence_in(self, theirs: str, evidence: Spans, ours: str) -> Spans:
+        places = [(span,) for span in evidence]
+        moves = moves_to(self._source.document(theirs), places, self._text_of(ours))
+        return tuple(moves[place].spans[0] for place in places if place in moves)
+
+    def _text_of(self, document: str) -> str:
+        return document_texts(self._project, [document])[document]
 
     def _our_id(self, first: Any, document: str) -> str:
         if isinstance(first, StatementState):

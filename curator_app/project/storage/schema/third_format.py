@@ -42,15 +42,21 @@ ALTER TABLE concepts ADD replaced_by TEXT NOT NULL DEFAULT '';
 CREATE TABLE statements (
     number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
     document TEXT NOT NULL REFERENCES documents (id) ON UPDATE CASCADE, relation TEXT NOT NULL,
-    subject_ontology TEXT NOT NULL, subject TEXT NOT NULL,
-    object_ontology TEXT NOT NULL, object TEXT NOT NULL,
-    present INTEGER NOT NULL, origin TEXT NOT NULL, score REAL, evidence TEXT NOT NULL,
+    subject_type TEXT NOT NULL, subject TEXT NOT NULL,
+    object_type TEXT NOT NULL, object TEXT NOT NULL,
+    present INTEGER NOT NULL, origin TEXT NOT NULL, seems_negated INTEGER NOT NULL,
+    score REAL, rank INTEGER, predicted INTEGER NOT NULL, evidence TEXT NOT NULL,
+    subject_mentions TEXT NOT NULL, object_mentions TEXT NOT NULL,
     status TEXT NOT NULL, negated INTEGER NOT NULL, how TEXT NOT NULL, curator TEXT NOT NULL,
     time TEXT NOT NULL, event TEXT NOT NULL, flagged INTEGER NOT NULL, comment TEXT NOT NULL,
     disputes TEXT NOT NULL
 );
 
-CREATE INDEX statements_by_document ON statements (document)
+CREATE INDEX statements_by_document ON statements (document);
+
+CREATE TABLE candidates (
+    document INTEGER PRIMARY KEY REFERENCES documents (number), listed TEXT NOT NULL
+)
 """
 
 GUARDS = ";\n\n".join(
