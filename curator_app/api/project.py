@@ -39,9 +39,11 @@ from curator_app.project.decisions.documents import (
 )
 from curator_app.project.decisions.found import changed_texts
 from curator_app.project.decisions.log import ActionResult
+from curator_app.project.decisions.screening import screen_papers
 from curator_app.project.decisions.shares import own_open_mentions
 from curator_app.project.exchange import merging, records, splitting, statement_records
 from curator_app.project.exchange.decision_table import decide_from_records, decide_from_table
+from curator_app.project.exchange.document_records import DocumentRecords
 from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import IdsAre, import_documents
 from curator_app.project.exchange.importing.attaching import attach_file
@@ -71,6 +73,7 @@ class Project:
     def __init__(self, store: Store, progress: Progress = silent, warn: Warn | None = None) -> None:
         self._open_store: Store | None = store
         self._progress, self._warn = progress, warn
+        self._documents: DocumentRecords | None = None
         self.path = store.path
 
     @classmethod
@@ -109,6 +112,7 @@ class Project:
     def close(self) -> None:
         """Make the closing backup, and let others open the project."""
         store, self._open_store = self._open_store, None
+        self._documents = None
         if store is not None:
             store.close()
 
@@ -246,9 +250,15 @@ class Project:
             fetched = import_batches(self._store, batches, notices)
         return _told(fetched, *asdict(fetched))
 
-    def documents(self) -> list[Record]:
-        """Each document with its citation, progress and text, in the order of import."""
-        return records.document_records(self._store)
+    def documents(
+        self, *, text: str = "", concepts: Names = (), order: str = "import"
+    ) -> list[Record]:
+        """Each document with its citation, screening, progress and text.
+
+        With words in `text`, or `concepts`, only those that have them all, each with its `hits`.
+        """
+        self._documents = self._documents or DocumentRecords(self._store, self._progress)
+        return self._documents.listed(text, listed_names(concepts), order.lower())
 
     def attach(self, document: str | int, file: PathName) -> Record:
         """Give a paper the text of this file, with the decisions carried to the same words."""
@@ -266,6 +276,11 @@ class Project:
         (id,) = documents_named(self._store, [str(document)])
         typed = {name: str(value) for name, value in cited.items() if value is not None}
         return _changed(correct_citation(self._store, id, typed))
+
+    def screen(self, documents: Names, *, as_: str, reason: str | None = None) -> Record:
+        """Mark papers as included, excluded, maybe or unscreened."""
+        named = documents_named(self._store, listed_names(documents))
+        return _changed(screen_papers(self._store, named, as_.strip().lower(), reason))
 
     def finish(self, documents: Names, *, reopen: bool = False) -> Record:
         """Say that these documents, by id, PMID, PMCID or DOI, have been read through."""

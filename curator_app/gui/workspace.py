@@ -57,7 +57,7 @@ class Workspace(QWidget):
         self._unsaved = False
         self._tab = ""
         self.files = FileCommands(driver)
-        self.team = TeamCommands(driver, self.show_queue)
+        self.team = TeamCommands(driver, self.show_queue, self.show_tab)
         self.recovery = RecoveryCommands(driver, self.team.merge)
         self.history = HistoryPanel(driver)
         self._pages = QStackedWidget()

@@ -5,6 +5,7 @@ Here are the open project that those operations take, and the records and failur
 """
 
 from curator_app.project.storage.concepts import ConceptKey, KnownConcept
+from curator_app.project.storage.documents import DocumentState, Screening
 from curator_app.project.storage.file.backups import Backup
 from curator_app.project.storage.file.failures import (
     AlreadyDecided,
@@ -36,6 +37,7 @@ __all__ = [
     "AlreadyDecided",
     "Backup",
     "ConceptKey",
+    "DocumentState",
     "KnownConcept",
     "Link",
     "MentionState",
@@ -49,6 +51,7 @@ __all__ = [
     "ProjectTooNew",
     "RequestedTerm",
     "SaveFailed",
+    "Screening",
     "Store",
     "count_mentions",
     "is_provisional",

@@ -30,7 +30,7 @@ def document_catalogue(project: Store) -> Catalogue:
 
 def count_finished(project: Store) -> int:
     states = documents.document_states(project).values()
-    return sum(state.present and state.finished for state in states)
+    return sum(state.in_play and state.finished for state in states)
 
 
 def unfinished_papers(project: Store) -> list[str]:

@@ -110,6 +110,7 @@ class Session:
         knowledge = self.worker.knowledge
         self.worker.stop("ranking", "finding")
         self.fix_offer.drop()
+        self.documents.likelihoods.stop()
         with suppress(CuratorError):
             self.finds.close(knowledge)
         with suppress(CuratorError):

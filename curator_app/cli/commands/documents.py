@@ -1,4 +1,4 @@
-"""`curator documents`, `attach`, `correct`, `finish` and `remove`: a project's papers."""
+"""`curator documents`, `screen`, `attach`, `correct`, `finish` and `remove`: a project's papers."""
 
 from __future__ import annotations
 
@@ -19,18 +19,50 @@ Names = Annotated[
 
 def register(app: typer.Typer) -> None:
     app.command()(documents)
+    app.command()(screen)
     app.command()(attach)
     app.command()(correct)
     app.command()(finish)
     app.command()(remove)
 
 
-def documents(path: options.ProjectPath, as_json: options.AsJson = False) -> None:
-    """List each document's id, year, progress and title, in the order of import."""
+def documents(
+    path: options.ProjectPath,
+    as_json: options.AsJson = False,
+    text: Annotated[
+        str, typer.Option(metavar="WORDS", help="Only those with all these words, anywhere.")
+    ] = "",
+    concepts: Annotated[
+        list[str] | None,
+        typer.Option("--concept", metavar="ID", help="Only those with it, or with one below it."),
+    ] = None,
+    order: Annotated[
+        str,
+        typer.Option(
+            metavar="import|relevance", help="relevance: the likeliest to be included first."
+        ),
+    ] = "import",
+) -> None:
+    """List each document's id, year, progress and title, or search the documents."""
     with read(path) as project:
-        records = project.documents()
+        records = project.documents(text=text, concepts=concepts or (), order=order)
     for line in map(json.dumps if as_json else _as_text, records):
         print(line)
+
+
+def screen(
+    path: options.ProjectPath,
+    names: Names,
+    screening: Annotated[
+        str, typer.Option("--as", metavar="included|excluded|maybe|unscreened", help="The verdict.")
+    ],
+    reason: Annotated[str | None, typer.Option(help="Why. The report counts the reasons.")] = None,
+    curator: options.CuratorName = None,
+) -> None:
+    """Include or exclude papers. An excluded paper's mentions leave the queue and the exports."""
+    with opened(path, curator) as project:
+        result = project.screen(names, as_=screening, reason=reason)
+    tell(result)
 
 
 def attach(
@@ -86,5 +118,8 @@ def remove(path: options.ProjectPath, names: Names, curator: options.CuratorName
 def _as_text(document: dict[str, Any]) -> str:
     progress = f"{document['mentions'] - document['open']:,} of {document['mentions']:,} decided"
     state = "finished" if document["finished"] else "unfinished"
-    cells = (document["id"], str(document["year"] or ""), state, progress, document["title"] or "")
+    cells = [document["id"], str(document["year"] or ""), state, progress, document["title"] or ""]
+    if document["screening"] != "unscreened":
+        cells.append(": ".join(filter(None, (document["screening"], document["reason"]))))
+    cells += ("{before}[{text}]{after}".format(**hit) for hit in document.get("hits", ())[:1])
     return "\t".join(" ".join(cell.split()) for cell in cells)

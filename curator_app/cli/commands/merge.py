@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -31,6 +32,9 @@ def merge(
     tell(result)
     for (place, _, ours), own in groupby(result["disagreements"], _our_side):
         print(*place, ours, *(_answer(disagreement["theirs"]) for disagreement in own), sep="\t")
+    for paper, own in groupby(result["screening_disagreements"], itemgetter("document", "ours")):
+        sides = (paper[1], *(disagreement["theirs"] for disagreement in own))
+        print(paper[0], *(f"{side['curator']}: {side['screening']}" for side in sides), sep="\t")
 
 
 def _our_side(disagreement: dict[str, Any]) -> tuple[tuple[object, ...], str, str]:

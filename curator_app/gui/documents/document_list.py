@@ -5,10 +5,13 @@ from __future__ import annotations
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame
 
+from curator_app.corpus.model import Span
 from curator_app.files.text import counted
+from curator_app.gui.background import Background
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard.context_menu import ContextMenu
 from curator_app.gui.ontology.concept_menu import copy
+from curator_app.gui.prompts.dialog import presenting_errors
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.layout import GAP, column, row
 from curator_app.gui.widgets.lazy_rows import LazyRows
@@ -16,12 +19,14 @@ from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import OneLine, chooser
 from curator_app.gui.widgets.row_list import RowList
 from curator_app.gui.widgets.search_box import MS_AFTER_TYPING, SearchBox
+from curator_app.project.papers.search import Matches
 from curator_app.review.documents.document_list import (
     DocumentFilter,
     DocumentOrder,
     DocumentRow,
     Stage,
 )
+from curator_app.review.redraw import Redraw
 
 STAGES: dict[str, Stage] = {
     "All": "all",
@@ -31,34 +36,57 @@ STAGES: dict[str, Stage] = {
     "Nothing open": "decided",
     "Finished": "finished",
     "My share": "mine",
+    "Unscreened": "unscreened",
+    "Included": "included",
+    "Maybe": "maybe",
+    "Excluded": "excluded",
+    "Disagreements": "disputed",
 }
 ORDERS: dict[str, DocumentOrder] = {
     "As imported": "import",
     "By title": "title",
     "Newest": "year",
     "Most open": "work",
+    "Likeliest first": "relevance",
 }
+MARKS = {"included": "✓ included", "maybe": "? maybe", "excluded": "✕ excluded"}
 
 
 class DocumentRows(RowList[DocumentRow]):
-    """A document's title on up to two lines, above its year and progress."""
+    """A document's title on up to two lines, above its year and progress, and a search's hit."""
 
     lines = 3
 
+    def make_room_for_hits(self, wanted: bool) -> None:
+        if self.lines != 3 + wanted:
+            self.lines = 3 + wanted
+            self._fit_rows()
+
     def paint_row(self, row: DocumentRow, number: int, lines: list[Line]) -> None:
         scheme = colours()
-        first, second, facts = lines
-        colour = scheme.muted if row.finished else ""
-        if rest := first.wrapped(row.title or row.id, colour):
-            second.text(rest, colour)
-        else:
-            facts = second  # or they would seem to belong to the next title
+        free = iter(lines)  # none is skipped, or the next would seem to belong to another title
+        colour = scheme.muted if row.finished or row.screening == "excluded" else ""
+        if rest := next(free).wrapped(row.title or row.id, colour):
+            next(free).text(rest, colour)
+        if row.excerpt:
+            next(free).excerpt(*row.excerpt)
+        facts = next(free)
+        if row.disputed:
+            facts.text("disagreement", scheme.danger, small=True)
+        elif row.screening in MARKS:
+            tint = {"included": scheme.accent, "maybe": scheme.warning}.get(row.screening, colour)
+            facts.text(MARKS[row.screening], tint, small=True)
+        if row.screening == "excluded":
+            facts.text(row.reason, scheme.muted, small=True)
+            return
         if row.finished:
             facts.text("✓ finished", scheme.accent, small=True, at_end=True)
         elif row.mentions:
             facts.meter(row.decided / row.mentions)
-        progress = f"{row.decided:,} of {row.mentions:,}" if row.mentions else "no mentions"
-        facts.text(progress, scheme.muted, small=True, at_end=True)
+        if row.mentions:
+            facts.text(
+                f"{row.decided:,} of {row.mentions:,}", scheme.muted, small=True, at_end=True
+            )
         facts.text(str(row.year or row.id), scheme.muted, small=True)
         facts.text(row.journal, scheme.muted, small=True)
 
@@ -69,9 +97,13 @@ class DocumentRows(RowList[DocumentRow]):
             str(row.year or ""),
             f"{row.decided:,} of {counted(row.mentions, 'mention')} decided",
             "finished" if row.finished else "",
+            row.screening if row.screening in MARKS else "",
+            row.reason,
+            "screened otherwise by a colleague" if row.disputed else "",
             f"assigned to {' and '.join(row.assigned)}" if row.assigned else "",
         )
-        return f"{row.title}\n{', '.join(filter(None, facts))}"
+        found = f"\n{counted(row.hits, 'hit')}: {''.join(row.excerpt)}" if row.excerpt else ""
+        return f"{row.title}\n{', '.join(filter(None, facts))}{found}"
 
 
 class DocumentListView(QFrame):
@@ -86,21 +118,28 @@ class DocumentListView(QFrame):
         self._driver = driver
         self._navigator = driver.session.documents
         self._listed: list[str] = []
+        self._hits_shown: tuple[str | None, object] = (None, None)
+        self._searching = Background(self)
         self.list = DocumentRows("Documents")
         self.list.setSelectionMode(DocumentRows.SelectionMode.ExtendedSelection)
         self.stage = chooser("Documents to show", STAGES)
         self.order = chooser("Order of the documents", ORDERS)
-        self.text = SearchBox("Filter the documents", "Title, year or id")
-        self.text.setToolTip("Words of the title or journal, an id, a year, or years: 2010-2015")
-        self.concept = SearchBox("Filter the documents by concept", "Concept")
-        self.concept.setToolTip("A concept’s id, or part of its name")
+        self.text = SearchBox("Search the documents", "Words, id or year")
+        self.text.setToolTip(
+            'Words anywhere in a paper, a "phrase in quotes", a beginn*, an id, or years: 2010-2015'
+        )
+        self.concept = SearchBox("Search the documents by concept", "Concept")
+        self.concept.setToolTip(
+            "A concept’s id or name, which also finds those below it. Put ; between several."
+        )
         self.summary = OneLine(look="muted")
+        self.screened = OneLine(look="muted")
         controls = (row(self.stage, self.order, gap=6), row(self.text, self.concept, gap=6))
-        parts = (*controls, self.summary, self.list)
+        parts = (*controls, self.summary, self.screened, self.list)
         self.setLayout(column(*parts, grow=self.list, margin=GAP, gap=6))
 
         self._typing = QTimer(self, singleShot=True, interval=MS_AFTER_TYPING)
-        self._typing.timeout.connect(self.apply_filter)
+        self._typing.timeout.connect(self._start_search)
         for box in (self.text, self.concept):
             box.textEdited.connect(self._typing.start)
             box.submitted.connect(self._finish)
@@ -109,6 +148,7 @@ class DocumentListView(QFrame):
         for choice in (self.stage, self.order):
             choice.activated.connect(self._finish)
         self.list.moved.connect(self._open)
+        driver.updated.connect(self._follow_learning)
 
     def selected(self) -> list[str]:
         """The documents whose rows are selected, or else the one on screen."""
@@ -125,12 +165,21 @@ class DocumentListView(QFrame):
             self._listed = documents.ids
             self._show_filter(documents.filter)
             self.list.empty_text = "No document matches the filters." if documents.total else ""
+            self.list.make_room_for_hits(documents.matches is not None)
             self.list.show_rows(LazyRows(len(documents), documents.row), position)
         elif self.list.position != position:  # or a selection of several rows would go
             self.list.show_highlight(position)
         self.list.update_changed()
-        listed = f"{len(documents):,} listed, " if len(documents) < documents.total else ""
-        self.summary.setText(f"{listed}{documents.finished:,} of {documents.total:,} finished")
+        self._show_counts()
+
+    def new_hits(self) -> list[Span] | None:
+        """Those in the document on screen, if it or the search has changed since the last call."""
+        document, documents = self._navigator.document, self._navigator.documents
+        earlier, self._hits_shown = self._hits_shown, (document, documents.matches)
+        is_same = earlier[0] == document and earlier[1] is documents.matches
+        if is_same or document is None or not (earlier[1] or documents.matches):
+            return None
+        return documents.hits(document)
 
     def fill_menu(self, menu: ContextMenu) -> None:
         """For the selected documents."""
@@ -138,6 +187,11 @@ class DocumentListView(QFrame):
         menu.heading(
             counted(len(shown), "document") if shown[1:] else shown[0].title or shown[0].id
         )
+        for name, verb in (("include", "Include"), ("maybe", "Maybe"), ("exclude", "Exclude")):
+            menu.command(name, verb)
+        menu.command("give_reason")
+        if any(document.screening in MARKS for document in shown):
+            menu.command("unscreen")
         if not all(document.finished for document in shown):
             menu.command("finish", "Finish")
         if any(document.finished for document in shown):
@@ -153,7 +207,11 @@ class DocumentListView(QFrame):
         self.text.selectAll()
 
     def apply_filter(self) -> None:
-        """Make the list afresh, as the controls say."""
+        """Make the list afresh, as the controls say, before the next key is taken."""
+        self._start_search()
+        self._searching.finish()
+
+    def _start_search(self) -> None:
         self._typing.stop()
         wanted = DocumentFilter(
             STAGES[self.stage.currentText()],
@@ -161,10 +219,44 @@ class DocumentListView(QFrame):
             self.text.text().strip(),
             self.concept.text().strip(),
         )
-        self._driver.do(lambda: self._navigator.show_documents(wanted))
+        navigator, lookup = self._navigator, self._navigator.documents.lookup
+
+        def show(matches: Matches | None) -> None:
+            current = matches if lookup is navigator.documents.lookup else None
+            self._driver.do(lambda: navigator.show_documents(wanted, current))
+
+        if wanted.concept:
+            self._driver.do(self._keep_rankings)
+        self._searching.run(lookup.search_for(wanted.text, wanted.concept), show)
+
+    def _keep_rankings(self) -> Redraw:
+        """The search reads the method's answers from the project."""
+        self._navigator.rankings.save()
+        return Redraw()
+
+    def _follow_learning(self) -> None:
+        navigator = self._navigator
+        if not navigator.resting:
+            with presenting_errors(self):
+                if navigator.documents.follow_learning(navigator.document):
+                    self.refresh()
+
+    def _show_counts(self) -> None:
+        documents = self._navigator.documents
+        counts = documents.counts
+        listed = f"{len(documents):,} listed, " if len(documents) < documents.total else ""
+        words = f"{listed}{documents.finished:,} of {documents.to_finish:,} finished"
+        if documents.awaits_order:
+            words = "Learning the order…"
+        elif documents.filter.order == "relevance" and not (counts["included"] or counts["maybe"]):
+            words = "The order begins once you include a paper"
+        self.summary.setText(words)
+        screened = [f"{counts[name]:,} {name}" for name in MARKS if counts[name]]
+        self.screened.setText(", ".join((*screened, f"{counts['unscreened']:,} to screen")))
+        self.screened.setVisible(bool(screened))
 
     def _show_filter(self, wanted: DocumentFilter) -> None:
-        if self._typing.isActive():
+        if self._typing.isActive() or self._searching.busy:
             return
         self.stage.setCurrentIndex(list(STAGES.values()).index(wanted.stage))
         self.order.setCurrentIndex(list(ORDERS.values()).index(wanted.order))

@@ -17,6 +17,7 @@ from curator_app.gui.documents.document import DocumentView
 from curator_app.gui.documents.document_list import DocumentListView
 from curator_app.gui.documents.original import open_original
 from curator_app.gui.documents.scope import ElsewhereView
+from curator_app.gui.documents.screening import ScreeningBar
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
 from curator_app.gui.keyboard.actions import Actions
@@ -55,6 +56,7 @@ class DocumentsPage(DecidingPage):
         self._drawn_revision = -1
         self.document = document
         self.documents = DocumentListView(driver)
+        self.screening = ScreeningBar(driver, actions, self.documents.selected)
         self.elsewhere = ElsewhereView(driver)
         self.contents = DocumentContentsView(driver)
         self.no_mention = EmptyState(margin=12)
@@ -64,7 +66,8 @@ class DocumentsPage(DecidingPage):
         middle = split("document", down, (document, 72), (self.elsewhere, 28))
         right = split("contents", down, (self.contents, 31), (self._side, 69))
         desk = split("document desk", across, (middle, 62), (right, 38))
-        self._desk = holder(column(desk, KeyBar(actions, KEY_BAR), grow=desk, gap=4))
+        parts = (self.screening, desk, KeyBar(actions, KEY_BAR))
+        self._desk = holder(column(*parts, grow=desk, gap=4))
         self._stack = _stack(self._desk, self.empty)
         self.setLayout(column(split("documents", across, (self.documents, 20), (self._stack, 80))))
 
@@ -98,6 +101,7 @@ class DocumentsPage(DecidingPage):
 
         return {
             **super().handlers(),
+            **self.screening.handlers(),
             "skip": partial(do, navigator.skip),
             "next_mention": partial(do, partial(navigator.step_mention, 1)),
             "previous_mention": partial(do, partial(navigator.step_mention, -1)),
@@ -127,6 +131,9 @@ class DocumentsPage(DecidingPage):
         focused = self.window().focusWidget()
         self.documents.refresh()
         self.document.refresh()
+        self.screening.refresh()
+        if (hits := self.documents.new_hits()) is not None:
+            self.document.search.show_hits(hits)
         self.elsewhere.refresh()
         self.contents.refresh()
         self.choices.refresh()
@@ -171,8 +178,12 @@ class DocumentsPage(DecidingPage):
         if document in self._navigator.index.sheets.tables:
             ways = {"Review its values": actions["review_tab"].trigger}
             self.no_mention.say("This is a sheet", self._navigator.summary(), ways)
+        elif shown.screening == "excluded":
+            text = "Its mentions are left out of the queue, the exports and the learning."
+            ways = {f"{keys.hint('include')}  Include": actions["include"].trigger}
+            self.no_mention.say("This paper is excluded", text, ways)
         elif shown.finished and not documents.upcoming(document, 1):
-            all_done = documents.finished == documents.total
+            all_done = documents.finished == documents.to_finish
             title = f"Every {'' if all_done else 'listed '}document is finished"
             text = "The summary export has a row for each document and concept."
             self.no_mention.say(title, text, {"Export…": actions["export"].trigger})

@@ -45,13 +45,20 @@ class TextSearch(QWidget):
     def start(self) -> None:
         self.box.setFocus()
         self.box.selectAll()
-        self._search()
+        if self.box.text() or not self._matches:
+            self._search()
 
     def forget(self) -> None:
         """The matches belong to a text that has left the screen."""
         self._matches = []
         self.count.clear()
         self._show_steps()
+
+    def show_hits(self, hits: list[Stretch]) -> None:
+        """Go to the first hit of the search through all documents. The arrows go to the others."""
+        self.box.clear()
+        self._matches, self._number = hits, 0
+        self._show()
 
     def _search(self) -> None:
         words = self.box.text().split()

@@ -83,6 +83,13 @@ READING = (
     _command("whole_project", "Decide repeats everywhere, or only here", "W"),
     _command("original", "Open the original", "P"),
 )
+SCREENING = (
+    _command("include", "Include this paper and open the next", "Q"),
+    _command("maybe", "Say maybe and open the next", ","),
+    _command("exclude", "Exclude this paper and open the next", "Z"),
+    _command("give_reason", "Screen with a reason…", "Shift+Z"),
+    _command("unscreen", "Mark as unscreened", "Shift+Q"),
+)
 FINISHING = (
     _command("finish", "Finish this document and open the next", "V"),
     _command("unfinish", "Mark as unfinished", "Shift+V"),
@@ -92,7 +99,7 @@ CITING = (
     _command("attach", "Attach the paper’s PDF or full text…"),
     _command("correct_citation", "Correct the paper’s title and ids…"),
 )
-DOCUMENT_KEYS = (*READING, *FINISHING)
+DOCUMENT_KEYS = (*READING, *SCREENING, *FINISHING)
 """These work in the lists and the text of the Documents tab alone."""
 
 PROJECTS = (
@@ -139,7 +146,7 @@ BULK = (
 )
 QUEUE = (
     _command("filter", "Filter the queue, or find in the text", "Ctrl+F"),
-    _command("more_filters", "More filters, or filter the documents", "Ctrl+Shift+F"),
+    _command("more_filters", "More filters, or search the documents", "Ctrl+Shift+F"),
     _command("choose_queue", "Choose what to list", "Ctrl+L"),
     _command("choose_order", "Choose the order", "Ctrl+Shift+L"),
     _command("reload_queue", "Sort the list afresh", "F5"),
@@ -189,7 +196,7 @@ HELP = (
 MENUS: dict[str, tuple[tuple[Command, ...], ...]] = {
     "&File": (PROJECTS, FILES, TEAM, SAFETY, LEAVING),
     "&Edit": (HISTORY, MENTIONS, CORRECTING),
-    "&Documents": (READING, FINISHING, CITING),
+    "&Documents": (READING, SCREENING, FINISHING, CITING),
     "&Review": (DECIDING, BULK, RANKING),
     "&Queue": (QUEUE, MOVING, CONTEXTS),
     "&Ontology": (LOOKING_UP, GUIDANCE, ONTOLOGIES),

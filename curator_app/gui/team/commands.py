@@ -11,13 +11,20 @@ from curator_app.gui.prompts.notices import NoticeReport
 from curator_app.gui.prompts.working import watch
 from curator_app.notices import Notices
 from curator_app.review.background.jobs import Job, unreported
+from curator_app.review.documents.document_list import DocumentFilter
 from curator_app.review.queue_filter import QueueFilter
 
 
 class TeamCommands:
     """The File menu's commands for a team's lead."""
 
-    def __init__(self, driver: Driver, show_queue: Callable[[QueueFilter], object]) -> None:
+    def __init__(
+        self,
+        driver: Driver,
+        show_queue: Callable[[QueueFilter], object],
+        show_tab: Callable[[str], object],
+    ) -> None:
+        self._show_tab = show_tab
         self._driver = driver
         self._show_queue = show_queue
 
@@ -32,6 +39,10 @@ class TeamCommands:
         def report(merged: Merged, notices: Notices) -> None:
             if merged.disagreements:
                 self._show_queue(QueueFilter("disagreements"))
+            elif merged.screening_disagreements:
+                self._show_tab("documents")
+                papers = self._driver.session.documents
+                self._driver.do(lambda: papers.show_documents(DocumentFilter("disputed")))
             NoticeReport(self._driver.owner, "Merged", str(merged), notices.items).open()
 
         self._driver.write("Merging", Job.in_thread(merge, self._driver.project, *copies), report)

@@ -56,7 +56,9 @@ def add_mentions(
     with project.transaction():
         if table_ids(project).intersection(wanted):
             raise CuratorError("A mention is marked in one of a sheet's rows, in the Review tab.")
-        present_documents(project, wanted)
+        for paper in present_documents(project, wanted):
+            if paper.excluded:
+                raise CuratorError(f"The paper {paper.id} is excluded. Include it to mark in it.")
         by_document = mentions_of_documents(project, wanted)
         edits: list[Edit] = []
         new = []

@@ -78,7 +78,7 @@ def _apply(project: Store, finds: Finds, keep: Container[str], as_step: bool) ->
     with project.transaction():
         states = document_states(project, finds).values()
         unfinished = [
-            document.id for document in states if document.present and not document.finished
+            document.id for document in states if document.in_play and not document.finished
         ]
         histories = {
             id: history

@@ -14,7 +14,7 @@ from curator_app.project.decisions.replay import replayed
 from curator_app.project.storage.cells import mentions_of_row
 from curator_app.project.storage.concepts import labels_of, link_labels
 from curator_app.project.storage.documents import document_states
-from curator_app.project.storage.events import HAND_OVER, Event
+from curator_app.project.storage.events import Event
 from curator_app.project.storage.mention_rows import mentions_of_documents
 from curator_app.project.storage.mentions import MentionState, Opinion
 from curator_app.project.storage.sheet_rows import table_ids
@@ -51,7 +51,7 @@ def mention_history(project: Store, states: Sequence[MentionState]) -> list[Hist
     """Here and in merged copies, oldest first. A blind copy leaves out what it hides."""
     entries = []
     for past in replayed(project, "mention", states).values():
-        hidden = max((s.event.number for s in past.steps if s.event.action == HAND_OVER), default=0)
+        hidden = past.hidden_until
         entries += [
             HistoryEntry(event, _describe(project, event, before, after), after)
             for event, before, after, _ in past.steps
@@ -70,6 +70,7 @@ def whole_history(project: Store, document: str) -> list[HistoryEntry]:
         HistoryEntry(step.event, _describe_document(step.event, differing(*step[1:3])[1]))
         for past in pasts.values()
         for step in past.steps
+        if step.event.number > past.hidden_until or step.before.event == step.after.event
     ]
     if is_row:
         states = mentions_of_row(project, document)
@@ -196,6 +197,9 @@ def _describe_document(event: Event, after: Mapping[str, Any]) -> str:
         parts.append(f"assigned to {', '.join(after['assigned']) or 'nobody'}")
     if "screening" in after:
         parts.append(after["screening"])
+    if after.get("reason"):
+        parts.append(f"reason: {after['reason']}")
+    parts += (f"{said.curator} disagrees: {said.status}" for said in after.get("disputes", ()))
     if "corrections" in after:
         parts.append(
             f"corrected: {', '.join(f'{n} {v}' for n, v in after['corrections']) or 'nothing'}"

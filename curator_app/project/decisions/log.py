@@ -13,7 +13,7 @@ from curator_app.project.decisions.differences import AnyEdit, Edit, difference,
 from curator_app.project.decisions.following import followed
 from curator_app.project.decisions.links import RELINK, as_relinked
 from curator_app.project.storage import events
-from curator_app.project.storage.documents import DocumentState, take_back_ids
+from curator_app.project.storage.documents import DocumentState, excluded_papers, take_back_ids
 from curator_app.project.storage.events import HAND_OVER, Difference, Event, now
 from curator_app.project.storage.grouping import with_meanings
 from curator_app.project.storage.mention_rows import mentions_of_documents, save_references
@@ -61,7 +61,7 @@ class ActionResult:
     before: Mapping[str, MentionState] = field(default_factory=dict)
     after: Mapping[str, MentionState] = field(default_factory=dict)
     document_states: Mapping[str, DocumentState] = field(default_factory=dict)
-    """The documents that were added, removed, assigned or finished, as they are now."""
+    """The documents that were added, removed, assigned, screened or finished, as they are now."""
     action: str = ""
     """What was done, or for an undo or a redo, what that step had done."""
     needs_reload: bool = False
@@ -156,18 +156,14 @@ def record(
     changes_something = bool(edits or in_details)
     if not changes_something and not even_if_empty:
         return ActionResult()
-    verdicts = (new for old, new in edits if new.decided and new.event != old.event)
-    counted = (state for state in verdicts if not isinstance(state, StatementState))
-    decided = sum(state.rows if isinstance(state, MentionState) else 1 for state in counted)
+    mentions = _of_kind(MentionState, edits)
+    decided = count_mentions(new for old, new in mentions if new.decided and new.event != old.event)
     undoable = undoable and changes_something
     event = Event(0, *provenance, action, summary, decided, False, undoable, details)
     with project.transaction():
         if action not in _WITHOUT_FOLLOWING:
             edits += followed(
-                project,
-                _of_kind(MentionState, edits),
-                provenance.signature,
-                _of_kind(StatementState, edits),
+                project, mentions, provenance.signature, _of_kind(StatementState, edits)
             )
         number = _append(project, event, differences(edits))
         _forget_outdated_rankings(project, _of_kind(MentionState, edits), details)
@@ -273,10 +269,17 @@ def undone_additions(project: Store, documents: Iterable[str], *actions: str) ->
 def with_their_mentions(
     project: Store, result: ActionResult, edits: Sequence[AnyEdit]
 ) -> ActionResult:
-    """Add to `result` the mentions that came or went with their documents."""
+    """Add to `result` the mentions that came or went with their documents.
+
+    Those of a paper that stays excluded are given as absent, whatever was done to them.
+    """
     documents = _of_kind(DocumentState, edits)
-    moved = {new.id: new.present for old, new in documents if old.present != new.present}
-    before, after = dict(result.before), dict(result.after)
+    moved = {new.id: new.in_play for old, new in documents if old.in_play != new.in_play}
+    excluded = excluded_papers(project) - moved.keys() if result.after else set()
+    before, after = (
+        {id: s._replace(present=False) if s.document in excluded else s for id, s in held.items()}
+        for held in (result.before, result.after)
+    )
     for id, states in mentions_of_documents(project, moved).items():
         for state in states:
             earlier = before.get(state.id, state)

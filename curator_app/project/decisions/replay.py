@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from curator_app.project.storage import events
-from curator_app.project.storage.events import Event, LoggedChange
+from curator_app.project.storage.events import HAND_OVER, Event, LoggedChange
 from curator_app.project.storage.store import Store
 from curator_app.project.storage.subjects import KINDS, Kind, State, changed
 
@@ -32,6 +32,11 @@ class Past(NamedTuple):
     first: Any
     steps: Sequence[Step]
     now: Any
+
+    @property
+    def hidden_until(self) -> int:
+        """The number of the last event that this copy hides from its owner, or 0."""
+        return max((s.event.number for s in self.steps if s.event.action == HAND_OVER), default=0)
 
     def at(self, event: Event) -> Any:
         """As it was here when one of this copy's own events happened."""

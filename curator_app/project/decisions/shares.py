@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from curator_app.files.text import counted
+from curator_app.project.decisions.differences import AnyEdit
 from curator_app.project.decisions.documents import present_documents
 from curator_app.project.decisions.following import unsaid as unsaid_statement
 from curator_app.project.decisions.log import ActionResult, new_provenance, record
@@ -19,6 +20,7 @@ from curator_app.project.storage.settings import SHARE_OWNER
 from curator_app.project.storage.sheet_rows import sheet_documents
 from curator_app.project.storage.statements import forget_candidates, statements_of_documents
 from curator_app.project.storage.store import Store
+from curator_app.project.storage.subjects import changed
 
 Names = tuple[str, ...]
 Value = tuple[str, str]
@@ -109,7 +111,7 @@ def hand_over(
 ) -> None:
     """Make a copy `name`'s, with nothing to undo and nothing said about the `blind` mentions.
 
-    The statements of `papers` are hidden too, but for a file's that nobody has touched.
+    The screening of `papers` is hidden too, and their statements but for a file's untouched ones.
     """
     unsaid = MentionState._field_defaults
     hidden = ("status", "links", "how", "curator", "time", "rejected", "comment", "flagged")
@@ -133,14 +135,13 @@ def hand_over(
         if said:
             forget_candidates(copy)
         summary = f"Made this copy for {name}"
-        record(
-            copy,
-            provenance,
-            HAND_OVER,
-            summary,
-            [*edits, *said],
-            undoable=False,
-            even_if_empty=True,
-        )
+        unscreened = {"screening": "unscreened", "reason": "", "curator": "", "time": ""}
+        hiding: list[AnyEdit] = [
+            (paper, changed(paper, {**unscreened, "event": provenance.event, "disputes": ()}))
+            for paper in document_states(copy, papers).values()
+            if paper.event
+        ]
+        hiding += (*edits, *said)
+        record(copy, provenance, HAND_OVER, summary, hiding, undoable=False, even_if_empty=True)
         events.clear_steps(copy)
         copy.set_setting(SHARE_OWNER, name)

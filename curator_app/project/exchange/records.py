@@ -11,26 +11,22 @@ from curator_app.collector import collector_paused
 from curator_app.corpus.formats.jsonl import curated_line
 from curator_app.project.decisions.documents import documents_named
 from curator_app.project.decisions.history import whole_history
-from curator_app.project.decisions.shares import read_shares
+from curator_app.project.decisions.screening import screening_disagreements
 from curator_app.project.exchange import merging
 from curator_app.project.exchange.exporting import exported_documents
-from curator_app.project.exchange.merging.carrying import unplaced_mentions
 from curator_app.project.exchange.statement_records import disagreement_records, statement_steps
 from curator_app.project.ontologies import releases
 from curator_app.project.ontologies.bindings import bindings_for, list_bindings
 from curator_app.project.ontologies.guidelines import Notes, guidelines
 from curator_app.project.ontologies.term_requests import pending_terms
-from curator_app.project.storage.cells import cell_mentions, placed_mentions
-from curator_app.project.storage.documents import (
-    document_states,
-)
+from curator_app.project.storage.cells import cell_mentions
+from curator_app.project.storage.documents import document_states
 from curator_app.project.storage.store import Store
 
 Record = dict[str, Any]
 
-_CITED = ("title", "year", "journal", "doi", "pmid", "pmcid")
 _PLACE = ("document", "spans", "text", "type")
-_ANSWER = ("curator", "status", "concepts")
+ANSWER = ("curator", "status", "concepts")
 _STATE = ("spans", "text", "type", "status", "concepts", "how", "rejected", "flagged", "comment")
 
 
@@ -51,32 +47,6 @@ def mention_records(project: Store) -> list[Record]:
     return [
         curated_line(document, mention) for document in documents for mention in document.mentions
     ]
-
-
-def document_records(project: Store) -> list[Record]:
-    """In the order of import. Each row of a sheet is one."""
-    stored, shares, records = document_states(project), read_shares(project), []
-    unplaced = unplaced_mentions(project)
-    for document, states in placed_mentions(project, project.mentions()):
-        of_cells = sorted({name for state in states for name in shares.of(state)})
-        records.append(
-            {
-                "id": document.id,
-                **{name: getattr(document.citation, name) or None for name in _CITED},
-                "finished": document.finished,
-                "assigned": of_cells if document.cells else list(stored[document.id].assigned),
-                "mentions": len(states),
-                "open": sum(not state.decided for state in states),
-                "text": document.text,
-                "sections": [vars(section).copy() for section in document.covering_sections()],
-                "pages": list(document.pages),
-                "source": document.source or None,
-                "unplaced": [
-                    fields(s, "text", "type", *_ANSWER) for s in unplaced.get(document.id, ())
-                ],
-            }
-        )
-    return records
 
 
 def history_records(project: Store, name: str) -> list[Record]:
@@ -139,8 +109,8 @@ def merge_record(project: Store, merged: merging.Merged) -> Record:
     disagreements = [
         fields(state, *_PLACE)
         | {
-            "ours": fields(state, *_ANSWER),
-            "theirs": fields(theirs, *_ANSWER) | plain(dict(theirs.fields)),
+            "ours": fields(state, *ANSWER),
+            "theirs": fields(theirs, *ANSWER) | plain(dict(theirs.fields)),
         }
         for state in cell_mentions(project, merging.disagreements(project))
         for theirs in state.disputes
@@ -149,6 +119,16 @@ def merge_record(project: Store, merged: merging.Merged) -> Record:
         **fields(merged, "documents", "mentions", "decisions", "statements"),
         **plain({**asdict(merged.agreement), "team": merged.team and asdict(merged.team)}),
         "disagreements": disagreements + disagreement_records(project),
+        "screened": merged.screened,
+        "screening_disagreements": [
+            {
+                "document": paper.id,
+                "ours": fields(paper, "curator", "screening"),
+                "theirs": {"curator": theirs.curator, "screening": theirs.status},
+            }
+            for paper in screening_disagreements(project)
+            for theirs in paper.disputes
+        ],
         "kept": [
             {kept.kind: kept.name, "removed_by": kept.event.curator, "time": kept.event.time}
             for kept in merged.kept

@@ -84,14 +84,14 @@ class SplitPlan:
 
 
 class Workload:
-    """What is left to do: the unfinished papers, and the sheets' values that are open."""
+    """What is left to do: the unfinished papers that are not excluded, and the open values."""
 
     def __init__(self, project: Store) -> None:
         rows, states = sheet_documents(project), document_states(project).values()
         self.papers: dict[str, list[MentionState]] = {
             document.id: []
             for document in states
-            if document.present and not document.finished and document.id not in rows
+            if document.in_play and not document.finished and document.id not in rows
         }
         self.values: dict[Value, list[MentionState]] = {}
         for state in project.mentions():
@@ -158,8 +158,9 @@ def split(
     examples = {workload.values[value][0].id: given for value, given in plan.values.items()}
     assigned = assign_shares(project, documents, examples)
     try:
+        common = [id for id, given in plan.papers.items() if given[1:]]
         blind = [
-            *(s for id, given in plan.papers.items() if given[1:] for s in workload.papers[id]),
+            *(state for id in common for state in workload.papers[id]),
             *(s for key, given in plan.values.items() if given[1:] for s in workload.values[key]),
         ]
         with project.draft() as shown:
@@ -168,9 +169,7 @@ def split(
             for done, (name, path) in enumerate(paths.items()):
                 progress("Writing the copies", done, len(paths))
                 with shown.draft() as copy:
-                    hand_over(
-                        copy, name, blind, [id for id, given in plan.papers.items() if given[1:]]
-                    )
+                    hand_over(copy, name, blind, common)
                     wipe_free_space(copy)
                     copy.save_copy(path)
     except BaseException:

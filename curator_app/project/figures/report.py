@@ -34,6 +34,7 @@ from curator_app.project.figures.statements import StatementReport, statement_re
 from curator_app.project.ontologies.bindings import list_bindings
 from curator_app.project.ontologies.releases import outdated
 from curator_app.project.ontologies.resolving import Resolver
+from curator_app.project.papers.screening_counts import ScreeningCounts, screening_counts
 from curator_app.project.storage.cells import Holders
 from curator_app.project.storage.events import deciding_steps, now
 from curator_app.project.storage.mention_rows import reference_answers
@@ -131,6 +132,7 @@ class Report:
     by_type: list[work.TypeProgress]
     by_curator: list[work.CuratorProgress]
     by_document: list[work.DocumentProgress]
+    screening: ScreeningCounts
     pace: Pace
     concepts: list[work.ConceptUse]
     how: dict[str, int]
@@ -221,6 +223,7 @@ def build_report(
         by_type=by_type,
         by_curator=work.progress_by_curator(project, queued, time_by_curator(worked)),
         by_document=work.progress_by_document(project, queued),
+        screening=screening_counts(project),
         pace=pace_of(worked, queued, open_groups),
         concepts=work.commonest_concepts(project, states),
         how={way: ways[way] for way in used},

@@ -14,7 +14,7 @@ from curator_app.project.decisions.shares import read_shares, value_of
 from curator_app.project.storage.bindings import binding_for, bindings_for, list_bindings
 from curator_app.project.storage.cells import Holders
 from curator_app.project.storage.concepts import concepts_by_key
-from curator_app.project.storage.documents import document_entries
+from curator_app.project.storage.documents import document_entries, excluded_papers
 from curator_app.project.storage.events import events_in_force
 from curator_app.project.storage.mentions import MentionState, count_mentions, tally
 from curator_app.project.storage.sheet_rows import row_counts, table_ids
@@ -142,7 +142,8 @@ def progress_by_document(project: Store, states: Sequence[MentionState]) -> list
     total = tally((state.document, state) for state in states)
     decided = tally((state.document, state) for state in states if state.decided)
     listed, tables = defaultdict(list), table_ids(project)
-    for entry in document_entries(project):
+    excluded = excluded_papers(project)
+    for entry in (entry for entry in document_entries(project) if entry.id not in excluded):
         file = files.get(entry.id) or files.get(place_of(entry.id)[0])
         if file or entry.id not in tables:
             listed[file or entry.id, file is not None].append(entry)

@@ -13,6 +13,7 @@ from curator_app.finding.phrases import places_of
 from curator_app.linking.method import Context
 from curator_app.project.ontologies.bindings import list_bindings
 from curator_app.project.proposals.finding import ProjectFinder, find_in
+from curator_app.project.storage.documents import excluded_papers
 from curator_app.project.storage.finds import documents_with_finds, last_lesson, prose_documents
 from curator_app.project.storage.searches import searches
 from curator_app.project.storage.settings import method_choice
@@ -100,7 +101,10 @@ class FindSchedule:
     def take_in(self, documents: Iterable[str], finished: bool) -> None:
         """A curator has changed these. `finished` says that one is finished, or was until now."""
         self._knowledge = knowledge(self._project)
-        prose = [id for id in dict.fromkeys(documents) if id in self._prose]
+        known = self._prose
+        if excluded_papers(self._project) != self._excluded:
+            self._follow_screening()
+        prose = [id for id in dict.fromkeys(documents) if id in known or id in self._prose]
         texts = {text for finder in self.finders for text in finder.take_in(prose)}
         self._texts += texts
         if finished:
@@ -140,9 +144,19 @@ class FindSchedule:
         return next((id for id in self.upcoming if id in self._plan or id in self._stale), None)
 
     def _read_documents(self) -> None:
+        self._excluded = excluded_papers(self._project)
         self._prose = prose_documents(self._project)
         self._unfinished = [id for id, finished in self._prose.items() if not finished]
         self._finished = len(self._prose) - len(self._unfinished)
+
+    def _follow_screening(self) -> None:
+        """An excluded paper is not searched, and so one that comes back has to be."""
+        was_excluded = self._excluded
+        self._read_documents()
+        for document in self._excluded - was_excluded:
+            self._note_as_seen(document)
+            self._stale.discard(document)
+        self._unsearched.update((id, None) for id in self._unfinished if id in was_excluded)
 
     def _plan_all(self) -> None:
         self._finished_at_sweep = self._finished

@@ -10,7 +10,7 @@ from curator_app.corpus.model import Curation, Document, Mention, Span, text_und
 from curator_app.finding.finder import is_confirmed, is_refusal
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
-from curator_app.project.storage.documents import stored_documents
+from curator_app.project.storage.documents import excluded_papers, stored_documents
 from curator_app.project.storage.file.database import is_project
 from curator_app.project.storage.finds import first_spans
 from curator_app.project.storage.mention_rows import mentions_of_documents
@@ -27,9 +27,10 @@ def finder_examples(
     stored = stored_documents(project, documents)
     ids = [document.id for document in stored]
     states, fixed = mentions_of_documents(project, ids), first_spans(project, ids)
-    examples = []
+    examples, excluded = [], excluded_papers(project)
     for document in stored:
-        own = [state for state in states[document.id] if state.present and wanted(state.type)]
+        held = () if document.id in excluded else states[document.id]
+        own = [state for state in held if state.present and wanted(state.type)]
         mentions = tuple(_shown(document, own, fixed))
         # A paper in which nothing was kept may be off the subject, and shows nothing of others.
         finished = _is_complete(document) and any(map(is_confirmed, mentions))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, fields, replace
 from typing import Any, Literal, NamedTuple
 
 from curator_app.corpus.model import Citation, Document, Section
 from curator_app.corpus.sheets.model import RowCells
 from curator_app.project.storage.file.tables import AMONG_TEXTS, Tables, text_list
+from curator_app.project.storage.mention_rows import EXCLUDED
 from curator_app.project.storage.mentions import Opinion, list_decoder
 from curator_app.project.storage.values import fields_from, ids_from, to_json
 
@@ -47,6 +48,15 @@ class DocumentState(NamedTuple):
     @property
     def decided(self) -> bool:
         return self.screening != "unscreened"
+
+    @property
+    def excluded(self) -> bool:
+        return self.screening == "excluded"
+
+    @property
+    def in_play(self) -> bool:
+        """Its mentions and statements are part of the work."""
+        return self.present and not self.excluded
 
     @property
     def unchecked(self) -> bool:
@@ -90,10 +100,23 @@ def document_ids(project: Tables) -> list[str]:
     return [id for (id,) in project.rows(DOCUMENTS_IN_ORDER)]
 
 
-def document_states(project: Tables, ids: Iterable[str] | None = None) -> dict[str, DocumentState]:
-    """Of all documents or of those named, removed ones included, in the order of import."""
+def paper_ids(project: Tables) -> list[str]:
+    """`document_ids`, without the sheets."""
+    return [id for (id,) in _select(project, "id", None, "present AND header IS NULL")]
+
+
+def excluded_papers(project: Tables) -> set[str]:
+    """Removed ones included."""
+    return {id for (id,) in project.rows(EXCLUDED)}
+
+
+def document_states(
+    project: Tables, ids: Iterable[str] | None = None, *, screened: bool = False
+) -> dict[str, DocumentState]:
+    """Of all, the `screened` or those named, removed ones included, in the order of import."""
     names = DocumentState._fields[1:]
-    rows = _select(project, f"id, json_array({', '.join(names)})", ids, "1")
+    wanted = "number IN (SELECT number FROM documents WHERE screening != 'unscreened')"
+    rows = _select(project, f"id, json_array({', '.join(names)})", ids, wanted if screened else "1")
     decode = list_decoder(names)
     with project.decoding("a document"):
         return {id: DocumentState._make((id, *decode(listed))) for id, listed in rows}
@@ -103,6 +126,15 @@ def citations(project: Tables) -> dict[str, Citation]:
     """Of the present documents, without reading their texts."""
     rows = _select(project, f"id, {_CITED}", None, "present")
     return {id: _citation(*cited) for id, *cited in rows}
+
+
+def cited_texts(project: Tables) -> Iterator[tuple[str, str, Citation]]:
+    """Each present document's id, text and citation. Other threads can read in between."""
+    query = f"SELECT number, id, text, {_CITED} FROM documents WHERE +present AND number > ?"
+    last = 0
+    while rows := project.rows(f"{query} ORDER BY number LIMIT 500", last):
+        yield from ((id, text, _citation(*cited)) for _, id, text, *cited in rows)
+        last = rows[-1][0]
 
 
 def document_texts(project: Tables, ids: Iterable[str] | None = None) -> dict[str, str]:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from curator_app.corpus.model import Span
 from curator_app.project.storage.file.tables import AMONG_TEXTS, Tables, text_list
+from curator_app.project.storage.mention_rows import EXCLUDED
 from curator_app.project.storage.mentions import spans_from
 
 FIND = "find"
@@ -69,6 +70,9 @@ def last_lesson(project: Tables) -> str | None:
 
 
 def prose_documents(project: Tables) -> dict[str, bool]:
-    """Whether each present document is finished, in the order of import. Sheets are left out."""
-    query = "SELECT id, finished FROM documents WHERE present AND header IS NULL ORDER BY number"
+    """Whether each paper is finished, in the order of import. Excluded ones are left out."""
+    query = (
+        "SELECT id, finished FROM documents WHERE present AND header IS NULL "
+        f"AND id NOT IN ({EXCLUDED}) ORDER BY number"
+    )
     return {id: bool(finished) for id, finished in project.rows(query)}

@@ -27,8 +27,12 @@ from curator_app.project.storage.mentions import (
 )
 from curator_app.project.storage.values import fields_from, ids_from, to_json
 
-PRESENT = "present AND rows AND document NOT IN (SELECT id FROM documents WHERE present = 0)"
-"""SQL for the mentions that the project has now: a removed document takes its mentions along."""
+EXCLUDED = "SELECT id FROM documents WHERE screening != 'unscreened' AND screening = 'excluded'"
+"""SQL for the excluded papers. The first test lets SQLite use the index of the screened ones."""
+SET_ASIDE = f"SELECT id FROM documents WHERE present = 0 UNION ALL {EXCLUDED}"
+"""SQL for the documents that take their mentions and statements out of the work."""
+PRESENT = f"present AND rows AND document NOT IN ({SET_ASIDE})"
+"""SQL for the mentions that the project has now."""
 UNTOUCHED_FOUND = (
     "origin = 'finder' "
     "AND NOT EXISTS (SELECT 1 FROM changes WHERE kind = 'mention' AND subject = number) "
@@ -71,9 +75,11 @@ def mentions_where(project: Tables, condition: str, *parameters: object) -> list
         ]
 
 
-def present_mentions(project: Tables) -> list[MentionState]:
-    """The mentions that the project has now."""
-    return mentions_where(project, PRESENT)
+def present_mentions(project: Tables, documents: Iterable[str] | None = None) -> list[MentionState]:
+    """The mentions that the project has now: all, or those of these documents."""
+    if documents is None:
+        return mentions_where(project, PRESENT)
+    return mentions_where(project, f"document {AMONG_TEXTS} AND {PRESENT}", text_list(documents))
 
 
 def present_values(project: Tables, ids: Iterable[str]) -> list[MentionState]:

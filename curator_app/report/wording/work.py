@@ -13,6 +13,7 @@ from curator_app.project.figures.pace import LONGEST_PAUSE_MINUTES
 from curator_app.project.figures.report import Report
 from curator_app.project.figures.work import DocumentProgress
 from curator_app.report.charts import Chart, Series
+from curator_app.report.wording.screening import screening_section
 from curator_app.report.wording.section import (
     ReportSection,
     ReportTable,
@@ -43,7 +44,7 @@ _STAGES = ("begun", "not begun", "ready to finish", "finished")
 
 def sections(report: Report) -> Iterator[ReportSection | None]:
     """Types with no ontology are left out of the progress, as they are in the window."""
-    for make in (_progress, _types, _curators, _documents, _pace, _concepts):
+    for make in (_progress, screening_section, _types, _curators, _documents, _pace, _concepts):
         yield make(report)
 
 

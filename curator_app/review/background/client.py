@@ -10,6 +10,7 @@ from curator_app.errors import CuratorError
 from curator_app.notices import Notice
 from curator_app.project import FIND, MentionState
 from curator_app.project.decisions.log import ActionResult
+from curator_app.project.decisions.screening import SCREEN
 from curator_app.project.ontologies.bindings import bindings_for, ontology_of
 from curator_app.project.proposals.choices import chosen_finders
 from curator_app.project.proposals.find_schedule import Found
@@ -182,7 +183,9 @@ class WorkerClient:
         if not (self._worker and change.documents):
             return
         found = change.action == FIND
-        message = Changed(change.documents, found=found, finished=bool(change.document_states))
+        papers = change.document_states.values()
+        finished = any(paper.finished or change.action != SCREEN for paper in papers)
+        message = Changed(change.documents, found=found, finished=finished)
         taught = [
             after
             for id, after in change.after.items()

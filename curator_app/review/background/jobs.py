@@ -55,6 +55,10 @@ class Job(ABC, Generic[Result]):
     def cancel(self) -> None:
         """Ask the job to stop. Keep polling: it may need a moment, or finish after all."""
 
+    def abandon(self) -> None:
+        """Stop a job whose result nobody will ask for, and which leaves nothing to clean up."""
+        self.cancel()
+
     @property
     def notices(self) -> Notices:
         return self._outcome.notices if self._outcome else Notices()
@@ -123,6 +127,9 @@ class _ProcessJob(Job[Result]):
         if self._deadline is None:
             self._deadline = time.monotonic() + SECONDS_TO_CLEAN_UP
             self._child.send(CANCELLED)
+
+    def abandon(self) -> None:
+        self._child.stop()
 
     def _outcome_without_answer(self) -> _Outcome | None:
         if self._deadline and time.monotonic() > self._deadline:

@@ -11,7 +11,9 @@ from curator_app.corpus.model import Span
 from curator_app.files.text import counted
 from curator_app.project import MentionState
 from curator_app.project.decisions.log import ActionResult
+from curator_app.project.papers.search import Matches
 from curator_app.review.documents.document_list import DocumentFilter, DocumentList
+from curator_app.review.documents.likelihoods import Likelihoods
 from curator_app.review.group import MentionGroup
 from curator_app.review.marked_text import MarkedText
 from curator_app.review.navigator import Navigator
@@ -44,6 +46,7 @@ class DocumentNavigator(Navigator):
         self.queue = self._queue_of(None)
         self._earlier_place = place
         self._list: DocumentList | None = None
+        self.likelihoods = Likelihoods(index.project, place.get("scores", {}))
         self._left_at: dict[str, str] = {}
         self._read_to: tuple[Span, ...] = ()
 
@@ -57,7 +60,8 @@ class DocumentNavigator(Navigator):
         """The list of documents, which is read when first wanted."""
         if self._list is None:
             wanted = self._earlier_place.get("filter")
-            self._list = DocumentList(self.index, wanted and DocumentFilter(**wanted))
+            wanted = wanted and DocumentFilter(**wanted)
+            self._list = DocumentList(self.index, wanted, self.likelihoods)
         return self._list
 
     @property
@@ -90,6 +94,7 @@ class DocumentNavigator(Navigator):
             "document": self.document,
             "mention": self.focused_id,
             "filter": asdict(self._list.filter),
+            "scores": self._list.scores_to_keep(),
             "whole_project": self.whole_project,
         }
 
@@ -108,10 +113,10 @@ class DocumentNavigator(Navigator):
             self._open_any(self._earlier_place.get("document"), self._earlier_place.get("mention"))
         super().resume()
 
-    def show_documents(self, wanted: DocumentFilter) -> Redraw:
+    def show_documents(self, wanted: DocumentFilter, matches: Matches | None = None) -> Redraw:
         """Make the list afresh, and open one of its documents unless one is on screen."""
         documents = self.documents
-        documents.show(wanted)
+        documents.show(wanted, matches, self.document)
         if documents.ids and documents.row_of(self.document) is None:
             self._open_any()
         return Redraw(queue=True, group=True, choices=True)
@@ -257,7 +262,7 @@ class DocumentNavigator(Navigator):
         if self._list is None:
             return
         earlier = self._list
-        self._list = DocumentList(self.index, earlier.filter)
+        self._list = DocumentList(self.index, earlier.filter, self.likelihoods)
         row = earlier.row_of(self.document) or 0
         nearest = chain([self.document], earlier.ids[row:], reversed(earlier.ids[:row]))
         document = next((id for id in nearest if id in self.index.document_numbers), None)

@@ -12,10 +12,10 @@ from curator_app.project.decisions.documents import (
     finish_documents,
     remove_documents,
 )
+from curator_app.project.exchange.document_records import DocumentRecords
 from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.exchange.merging import merge
-from curator_app.project.exchange.records import document_records
 from curator_app.project.storage.checking import check
 from curator_app.project.storage.documents import document_states
 from curator_app.project.storage.mentions import standing_of
@@ -110,10 +110,13 @@ def test_a_decision_with_no_place_in_the_full_text_is_kept_and_listed(project):
     import_each(project, FULL, notices=notices)
     assert [(state.text, *state.concepts) for state in project.mentions()] == [("podagra", GOUT)]
     assert ["chill" in str(notice) for notice in notices.items] == [True]
-    (unplaced,) = document_records(project)[0]["unplaced"]
+    (unplaced,) = DocumentRecords(project).listed()[0]["unplaced"]
     assert (unplaced["text"], unplaced["concepts"]) == ("chill", [GOUT])
     actions.undo(project)
-    assert (answers(project), document_records(project)[0]["unplaced"]) == ([(GOUT,)] * 2, [])
+    assert (answers(project), DocumentRecords(project).listed()[0]["unplaced"]) == (
+        [(GOUT,)] * 2,
+        [],
+    )
 
 
 def test_a_file_with_no_ids_is_attached_and_a_papers_ids_are_corrected(curator, tmp_path):

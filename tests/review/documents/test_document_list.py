@@ -26,6 +26,7 @@ def documents(session, reader, decider, editor):
     reader.open_document("d")
     while reader.group:
         decider.no_concept()
+    session.save()
     return reader.documents
 
 

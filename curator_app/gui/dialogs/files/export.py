@@ -29,6 +29,7 @@ FORMATS = list(PROJECT_FORMATS)
 WHAT_IS_WRITTEN = {
     "": "Only accepted ones are exported, unless you say otherwise.",
     "sheet": "Every row comes back as it was typed, and an open value gets no id.",
+    "screening": "Every paper gets a row, with its screening and the reason.",
     "sssom": "Each distinct text gets a row for each of its concepts.",
     "statements": "Each accepted statement gets a row, with its paper and its sentence.",
     "kgx": "Each accepted statement becomes an edge, with all the papers that make it.",

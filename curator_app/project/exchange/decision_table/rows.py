@@ -16,6 +16,7 @@ from curator_app.files.tables import Row
 from curator_app.files.text import excerpt
 from curator_app.project.exchange.values import sheet_values
 from curator_app.project.storage.cells import placed_mentions
+from curator_app.project.storage.documents import excluded_papers
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.store import Store
 
@@ -156,6 +157,7 @@ class MentionIndex:
             if document.cells:
                 self._row_texts[document.id] = document.text
         self._documents = DocumentIndex(self._by_document)
+        self._excluded = excluded_papers(project)
         self._rows_found: Counter[str] = Counter()
 
     def find(self, row: Row) -> MentionState:
@@ -192,6 +194,8 @@ class MentionIndex:
 
     def _hint(self, document: str, start: int) -> str:
         mentions = self._by_document[document]
+        if document in self._excluded:
+            return "That paper is excluded. Include it first, or leave out its rows."
         if not mentions:
             return "That document has no mentions."
         near = mentions[min(mentions, key=lambda bounds: abs(bounds[0] - start))][0]

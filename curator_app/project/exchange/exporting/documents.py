@@ -19,6 +19,7 @@ from curator_app.project.exchange.input_files import input_paths
 from curator_app.project.ontologies.bindings import binding_for, list_bindings, ontology_of
 from curator_app.project.storage.cells import placed_mentions
 from curator_app.project.storage.concepts import KnownConcept, concepts_by_key
+from curator_app.project.storage.documents import excluded_papers
 from curator_app.project.storage.mention_rows import mention_extras, reference_answers
 from curator_app.project.storage.mentions import Link, MentionState, count_mentions
 from curator_app.project.storage.rankings import frozen_rankings, stored_rankings
@@ -64,8 +65,11 @@ def exported_documents(
 ) -> list[Document]:
     """The papers and the sheets' rows as a writer takes them, with mentions from `states`."""
     exporter = _Exporter(project, format, states)
+    excluded = excluded_papers(project)
     placed = (
-        pair for pair in placed_mentions(project, states) if pair[0].finished >= finished_only
+        (document, its)
+        for document, its in placed_mentions(project, states)
+        if document.finished >= finished_only and document.id not in excluded
     )
     documents = []
     for document, its in tracked(list(placed), "Exporting", progress):

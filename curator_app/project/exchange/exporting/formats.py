@@ -15,6 +15,7 @@ from curator_app.progress import Progress, silent
 from curator_app.project.exchange.exporting.documents import export_documents
 from curator_app.project.exchange.exporting.kgx import export_kgx
 from curator_app.project.exchange.exporting.request import Exported, ExportRequest
+from curator_app.project.exchange.exporting.screening import export_screening
 from curator_app.project.exchange.exporting.sheet import export_sheets
 from curator_app.project.exchange.exporting.sssom import export_sssom
 from curator_app.project.exchange.exporting.statements import export_statements
@@ -43,6 +44,7 @@ PROJECT_FORMATS = {
     "summary": ProjectFormat("Each paper's concepts", ".xlsx", export_summary),
     "statements": ProjectFormat("Each paper's statements", ".xlsx", export_statements),
     "kgx": ProjectFormat("Statements as a KGX graph", "", export_kgx, False),
+    "screening": ProjectFormat("Each paper's screening", ".xlsx", export_screening, False),
     "sheet": ProjectFormat("Your own sheet, with the ids added", "", export_sheets),
     "sssom": ProjectFormat("SSSOM mappings", ".sssom.tsv", export_sssom),
     "term-requests": ProjectFormat("Requests for new terms", ".tsv", export_term_requests, False),

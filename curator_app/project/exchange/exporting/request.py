@@ -92,7 +92,7 @@ class ExportRequest:
             return self.project.document_ids()
         states = document_states(self.project).values()
         if finished := [
-            document.id for document in states if document.present and document.finished
+            document.id for document in states if document.in_play and document.finished
         ]:
             return finished
         raise CuratorError("No document is finished yet. Finish some, or export them all.")

@@ -16,7 +16,6 @@ from curator_app.project.exchange.merging.pairing import Pairing, moves_to
 from curator_app.project.exchange.merging.timeline import Timeline
 from curator_app.project.exchange.merging.translation import Translation
 from curator_app.project.storage import events
-from curator_app.project.storage.events import HAND_OVER
 from curator_app.project.storage.mention_rows import mentions_by_id, mentions_of_documents
 from curator_app.project.storage.mentions import MentionState
 from curator_app.project.storage.store import Store
@@ -73,5 +72,5 @@ def unplaced_mentions(project: Store) -> dict[str, list[MentionState]]:
 
 def _without_hidden(past: Past) -> Past:
     """What a blind copy hides stays hidden."""
-    hidden = max((s.event.number for s in past.steps if s.event.action == HAND_OVER), default=0)
+    hidden = past.hidden_until
     return past._replace(steps=[step for step in past.steps if step.event.number > hidden])

@@ -28,7 +28,9 @@ def without_unwanted_finds(
     settled = {s.document for s in present_mentions(project) if s.origin == "finder"} | {
         id
         for id, state in document_states(project).items()
-        if state.finished or (owner and state.assigned and owner not in state.assigned)
+        if state.finished
+        or state.excluded
+        or (owner and state.assigned and owner not in state.assigned)
     }
     return {
         id: past

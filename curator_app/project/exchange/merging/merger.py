@@ -20,6 +20,7 @@ from curator_app.project.decisions.log import (
     with_their_mentions,
 )
 from curator_app.project.decisions.replay import replayed
+from curator_app.project.decisions.screening import screening_disagreements
 from curator_app.project.exchange.agreement import (
     Agreement,
     TeamAgreement,
@@ -43,7 +44,7 @@ from curator_app.project.storage import events, mention_rows
 from curator_app.project.storage.apart import align_sheets
 from curator_app.project.storage.bindings import list_bindings
 from curator_app.project.storage.concepts import concepts_by_key, save_concepts
-from curator_app.project.storage.documents import document_states
+from curator_app.project.storage.documents import DocumentState, document_states
 from curator_app.project.storage.mentions import MentionState, count_mentions
 from curator_app.project.storage.recovery import rescues
 from curator_app.project.storage.revisions import REVISED, revises
@@ -71,6 +72,10 @@ class Merged:
     """What somebody removed and others still need, where this copy has not settled that."""
     statements: int = 0
     """The verdicts on statements that were taken."""
+    screened: int = 0
+    """The papers whose screening was taken, being unscreened here."""
+    screening_disagreements: int = 0
+    """All that now wait in the project."""
 
     def __str__(self) -> str:
         # Kappa is for two people.
@@ -81,10 +86,14 @@ class Merged:
             for removal in self.kept
         )
         statements = f"{counted(self.statements, 'judged statement')}, " if self.statements else ""
+        screening = (
+            f"\nBrought in the screening of {counted(self.screened, 'paper')}. "
+            f"Screening disagreements to settle: {self.screening_disagreements:,}."
+        ) * bool(self.screened or self.screening_disagreements)
         return (
             f"Brought in {counted(self.decisions, 'decision')}, {statements}"
             f"{counted(self.mentions, 'mention')} and {counted(self.documents, 'document')}. "
-            f"{agreement} Disagreements to settle: {self.disagreements:,}.{kept}"
+            f"{agreement} Disagreements to settle: {self.disagreements:,}.{screening}{kept}"
         )
 
 
@@ -119,6 +128,8 @@ def _together(project: Store, each: Sequence[Merged]) -> Merged:
         reduce(ActionResult.then, (merged.change for merged in each)),
         each[-1].kept,
         sum(merged.statements for merged in each),
+        sum(merged.screened for merged in each),
+        each[-1].screening_disagreements,
     )
 
 
@@ -184,6 +195,8 @@ class _Merger:
                 for old, new in edits
                 if isinstance(new, StatementState)
             ),
+            sum(isinstance(n, DocumentState) and n.decided and not o.decided for o, n in edits),
+            len(screening_disagreements(project)),
         )
 
     def _pair_documents(self) -> DocumentPairer:

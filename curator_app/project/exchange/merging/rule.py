@@ -32,7 +32,7 @@ class Rule:
     def deeds(self, past: Past) -> list[Step]:
         """The steps that somebody took and has not undone. A blind copy ignores what it hides."""
         timeline = self.timeline
-        hidden = max((s.event.number for s in past.steps if s.event.action == HAND_OVER), default=0)
+        hidden = past.hidden_until
         return [
             step
             for step in past.steps

@@ -65,6 +65,11 @@ class Tables(ABC):
         except (ValueError, TypeError, LookupError, AttributeError, zlib.error) as error:
             raise damaged(self.path, f"{what} cannot be read") from error
 
+    @property
+    def writes(self) -> int:
+        """Grows whenever this connection changes a row, so that a cache can tell that it is old."""
+        return int(self._db.conn.total_changes)
+
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         """The rows of one query, as tuples."""
         with self.reading() as db, closing(db.conn.execute(sql, parameters)) as cursor:

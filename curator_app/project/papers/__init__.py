@@ -1,0 +1,1 @@
+"""Many papers at once: searching them, ordering them by relevance, and counting the screened."""
