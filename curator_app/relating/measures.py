@@ -7,7 +7,7 @@ from math import log1p
 
 import numpy as np
 
-from curator_app.linking.arrays import Floats
+from curator_app.linking.arrays import Flags, Floats
 from curator_app.relating.layout import Entity, Layout
 from curator_app.relating.pairs import Pair, Pairs
 
@@ -112,7 +112,7 @@ def _alone(pairs: Pairs) -> Measures:
     }
 
 
-def _named_within(layout: Layout, entities: list[Entity]) -> np.ndarray:
+def _named_within(layout: Layout, entities: list[Entity]) -> Flags:
     """Whether all the words of one's first name are in another's, as "pain" in "chest pain"."""
     holders: dict[str, set[int]] = {}
     names = [_WORD.findall(layout.text[slice(*e.places[0][:2])].casefold()) for e in entities]

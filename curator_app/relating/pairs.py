@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from curator_app.corpus.model import Document, Relation, Span
-from curator_app.linking.arrays import Floats, Ints
+from curator_app.linking.arrays import Flags, Floats, Ints
 from curator_app.relating.layout import Entity, Layout, Place
 from curator_app.relating.negation import seems_denied
 
@@ -51,11 +51,6 @@ class Pair(NamedTuple):
         """Every sentence that they share seems to deny it."""
         return self.meetings[0].denied
 
-    @property
-    def plainly_stated(self) -> bool:
-        """They share a sentence that does not seem to deny it."""
-        return self.meetings[0].in_one_sentence and not self.denied
-
 
 class Pairs:
     """A document's pairs, with the counts that choosing them took."""
@@ -77,6 +72,11 @@ class Pairs:
             self._pair(entities[one], entities[other])
             for one, other in zip(self.ones.tolist(), self.others.tolist(), strict=True)
         ]
+
+    @property
+    def plainly_stated(self) -> Flags:
+        """Whether each pair shares a sentence that does not seem to deny it."""
+        return np.array([p.meetings[0].in_one_sentence and not p.denied for p in self.listed])
 
     def evidence(self, pair: Pair) -> tuple[Span, ...]:
         """Best first. Neighbouring sentences make one stretch; distant ones stay two."""
@@ -129,10 +129,10 @@ def _gap(meeting: Meeting) -> int:
     return meeting.gap
 
 
-def _allowed(entities: Sequence[Entity], joins: set[tuple[str, str]]) -> np.ndarray:
+def _allowed(entities: Sequence[Entity], joins: set[tuple[str, str]]) -> Flags:
     """Whether some relation joins two entities, in either order. None joins a concept to itself."""
     types, of_type = np.unique([entity.type for entity in entities], return_inverse=True)
     _, of_id = np.unique([entity.id for entity in entities], return_inverse=True)
     joined = np.array([[(a, b) in joins or (b, a) in joins for b in types] for a in types], bool)
-    allowed: np.ndarray = joined.reshape(len(types), len(types))[np.ix_(of_type, of_type)]
+    allowed: Flags = joined.reshape(len(types), len(types))[np.ix_(of_type, of_type)]
     return allowed & (of_id[:, None] != of_id)
