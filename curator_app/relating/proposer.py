@@ -9,8 +9,8 @@ from scipy.special import expit
 
 from curator_app.corpus.model import Document, Relation, Statement
 from curator_app.progress import Progress, silent
-from curator_app.relating.measures import first_day, measures_of
 from curator_app.relating.lessons import Described, lessons_of
+from curator_app.relating.measures import first_day, measures_of
 from curator_app.relating.model import Judgement, Model
 from curator_app.relating.pairs import Pairs
 from curator_app.relating.ways import first_day_odds, ways_of

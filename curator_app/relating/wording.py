@@ -81,7 +81,7 @@ def _alone(layout: Layout, entity: Entity) -> Bag:
 
 def _joining(layout: Layout, pair: Pair, meeting: Meeting) -> list[str]:
     """The words between two mentions, with any other mention as its type."""
-    first, second, forward, _ = meeting
+    first, second, *_ = meeting
     order = f"{first.type} {second.type}"
     if meeting.gap > _LONGEST_GAP:
         return [f"far {order}"]
