@@ -1,17 +1,41 @@
-"""The sentence around a stretch of text, for showing it as an example or as evidence."""
+"""A text's sentences, and the one around a stretch of it, to show as an example or evidence."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
 
 from curator_app.corpus.model import Span
 
 _REACH = 400
 """A sentence goes at most this many characters to either side."""
-# Not after an initial, as in "E. coli", nor after the short forms that papers are full of.
+_SHORT_FORMS = r"al approx ca cf cv Dr Fig Figs pv sp spp St str subsp var vs e\.g i\.e"
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\bal)(?<!\bFig)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?][)\]”\"]?(?=\s+[^\sa-z])|\n"
+    "[.!?]"
+    + "".join(rf"(?<!\b{form}\.)" for form in _SHORT_FORMS.split())
+    # A lone capital is an initial, but in "vitamin D. The".
+    + r"(?:(?<!\b[A-Z]\.)|(?= (?:The|These|This|We|In|A|It|Our|However)\b))"
+    # A small letter goes on with the sentence, but "p53" and "mRNA" begin one.
+    + r"[)\]”\"]?(?=\s+(?:[^\sa-z]|[a-z]+[A-Z0-9]))"
+    + r"|\n(?:(?<![a-z,]\n)|(?![a-z][^\n\t]*(?:\n|$)))"  # a wrapped line goes on, a table's row not
 )
+
+
+def sentence_spans(text: str, breaks: Iterable[int] = (), whole: Sequence[Span] = ()) -> list[Span]:
+    """Without white space at the ends. One ends at each of `breaks`, and none inside `whole`.
+
+    `whole` is in reading order.
+    """
+    starts, reaches = [start for start, _ in whole], list(accumulate((e for _, e in whole), max))
+    cuts = {found.end() for found in _SENTENCE_END.finditer(text)}.union(breaks)
+    kept = [cut for cut in cuts if not (at := bisect_left(starts, cut)) or reaches[at - 1] <= cut]
+    spans = []
+    for start, end in pairwise(sorted({0, *kept, len(text)})):
+        if sentence := text[start:end].lstrip():
+            spans.append((end - len(sentence), end - len(sentence) + len(sentence.rstrip())))
+    return spans
 
 
 def sentence_span(text: str, span: Span) -> Span:

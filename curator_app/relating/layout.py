@@ -8,7 +8,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from curator_app.corpus.model import Document, Span
-from curator_app.relating.sentences import sentence_spans
+from curator_app.corpus.sentences import sentence_spans
 
 
 class Place(NamedTuple):

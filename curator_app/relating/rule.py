@@ -13,7 +13,7 @@ _LEAST_VERDICTS = 10
 _LEAST_RECALL = 0.9
 """As a share of the plain rule's. Statements that were overlooked must not make the model shy."""
 _RESAMPLES = 200
-_SURE = 0.9
+_SURE = 0.95
 _BARREN_AFTER = 20
 
 

@@ -20,6 +20,7 @@ from curator_app.cli.commands import (
     new,
     ontology,
     propose,
+    relate,
     relation,
     report,
     restore,
@@ -37,5 +38,5 @@ from curator_app.cli.commands import (
 COMMANDS = (
     window, new, download, ontology, import_documents, fetch, documents, values, find, propose,
     accept, relation, statements, decide, guidelines, terms, undo, history, split, merge, report,
-    export, check, restore, link, evaluate, indicators, simulate, train, export_encoder,
+    export, check, restore, link, relate, evaluate, indicators, simulate, train, export_encoder,
 )  # fmt: skip
