@@ -29,10 +29,12 @@ def test_it_takes_the_relations_from_the_training_files(curator, files):
     assert (code, len(lines)) == (0, 50)
     fields = ["document", "relation", "subject", "object", "score", "predicted", "evidence"]
     assert list(lines[0]) == fields
-    assert (lines[0]["relation"], lines[0]["predicted"]) == ("CID", True)
+    assert {line["relation"] for line in lines} == {"CID"}
     ((start, end),) = lines[0]["evidence"]
     assert f"Drug{lines[0]['subject'][1:]}" in papers[0].text[start:end]
-    assert 0 < sum(line["predicted"] for line in lines) < 10
+    predicted = {line["subject"] for line in lines if line["predicted"]}
+    assert predicted & {s.subject for paper in papers for s in paper.statements}
+    assert len(predicted) < 10
 
 
 def test_a_relation_can_be_named_and_the_files_own_statements_are_no_hint(curator, files):

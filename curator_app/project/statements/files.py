@@ -14,11 +14,11 @@ from curator_app.errors import CuratorError
 from curator_app.files.text import excerpt
 from curator_app.notices import Notices
 from curator_app.progress import Progress, tracked
-from curator_app.project.storage.file.database import is_project
-from curator_app.project.storage.store import Store
 from curator_app.project.statements.listing import papers_to_relate
 from curator_app.project.statements.proposing import examples, papers
 from curator_app.project.statements.relations import list_relations
+from curator_app.project.storage.file.database import is_project
+from curator_app.project.storage.store import Store
 from curator_app.relating.proposer import Proposer
 
 
