@@ -17,6 +17,7 @@ from xml.etree import ElementTree
 import pypdfium2
 
 from curator_app.corpus import read_documents
+from curator_app.corpus.model import CONTENT
 
 PARTS = {"development": slice(0, None, 2), "held-out": slice(1, None, 2)}
 NOT_PROSE = {"fig", "table-wrap", "supplementary-material", "disp-formula", "tex-math", "list"}
@@ -48,6 +49,18 @@ def paragraphs(element):
             yield from paragraphs(child)
 
 
+def spelt_in(element, tag):
+    return {letters(prose(inner)) for inner in element.iter(tag)} - {""}
+
+
+def credit_sentences(article, meta):
+    """The authors' full names, and the ends of their addresses and of the thanks."""
+    names = meta.findall("contrib-group/contrib[@contrib-type='author']/name")
+    yield from (letters(n.findtext("given-names", "") + n.findtext("surname", "")) for n in names)
+    yield from (address[-30:] for address in spelt_in(meta, "aff"))
+    yield from (thanks[-30:] for ack in article.iter("ack") for thanks in spelt_in(ack, "p"))
+
+
 @dataclass
 class Truth:
     """Read with no help from Curator's own JATS reader."""
@@ -56,6 +69,9 @@ class Truth:
     doi: str
     sentences: list
     cited_titles: list
+    tables: str
+    headings: set
+    credits: list
 
     @classmethod
     def of(cls, path):
@@ -73,6 +89,9 @@ class Truth:
             meta.findtext("article-id[@pub-id-type='doi']", "").lower(),
             [each for each in sentences if len(each.split()) >= SHORTEST_SENTENCE],
             [each for each in map(letters, fields) if len(each) > 20],
+            "\n".join(spelt_in(article, "table")),
+            spelt_in(article, "title"),
+            [*spelt_in(meta, "email"), *credit_sentences(article, meta)],
         )
 
     def whole_in(self, passages, spell):
@@ -99,8 +118,16 @@ def score(path):
     def of_kind(*kinds):
         return "".join(paper.text[s.start : s.end] for s in paper.sections if s.kind in kinds)
 
-    body = of_kind("body", "abstract").split("\n")  # whole means within one paragraph
+    credits = of_kind("authors", "funding", "acknowledgements", "declarations").split("\n")
+    body = of_kind("body", "abstract").split("\n") + credits  # whole means within one paragraph
+    printed = [credit for credit in truth.credits if credit in letters(paper.text)]
+    searched = letters(of_kind(*CONTENT))
+    headings = {letters(section.heading) for section in paper.sections} - {""}
     return {
+        "sentences apart": truth.whole_in(credits, letters),
+        "credits": len(printed),
+        "credits apart": sum(credit not in searched for credit in printed),
+        "cells as headings": sum(heading in truth.tables for heading in headings - truth.headings),
         "sentences": len(truth.sentences),
         "whole": truth.whole_in(body, letters),
         "plain whole": truth.whole_in([plain], letters),
@@ -128,6 +155,9 @@ def report(name, scores):
         f" spelt alike {both('spelt', total['sentences'], '.1%')}; of {len(scores)}:"
         f" title {both('title', 1, '.0f')}, references {total['references']},"
         f" DOI {total['doi']} ({total['wrong doi']} wrong);"
+        f" credits set apart {total['credits apart']} of {total['credits']},"
+        f" with {total['sentences apart']} of the body's sentences;"
+        f" cells as headings {total['cells as headings']};"
         f" CPU ms a page {both('seconds', total['pages'] / 1000, '.0f')}"
     )
 

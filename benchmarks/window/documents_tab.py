@@ -23,7 +23,7 @@ def time_long_papers(path: Path, papers: int) -> None:
         page, navigator = workspace.documents, workspace.driver.session.documents
         text = page.document.text
         _go_to_the_tab(workspace)
-        watch = Stopwatch(text, page.contents.list)
+        watch = Stopwatch(text, page.checklist.list)
         for _ in range(papers):
             watch.time(press("J"))
         mentions = len(navigator.marked_text.mentions)

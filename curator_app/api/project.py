@@ -311,9 +311,12 @@ class Project:
         lean: str | None = None,
         tagger_class: str | None = None,
         tagger: PathName | None = None,
+        sections: Names = (),
     ) -> Record:
         """Add open mentions to the unfinished documents, and refresh the untouched ones."""
-        options = FinderOptions(method, lean, tagger_class, path_or_none(tagger))
+        options = FinderOptions(
+            method, lean, tagger_class, path_or_none(tagger), listed_names(sections)
+        )
         with warning_of(self._warn) as notices:
             change = find_with(
                 self._store, listed_names(types), options, all, self._context(notices)

@@ -15,7 +15,13 @@ Status = Literal["open", "accepted", "no-concept", "not-an-entity"]
 Match = Literal["exact", "close", "broad", "narrow", "related"]
 """How well a concept fits a text, as in SKOS: `broad` says that the concept is the broader."""
 
-SectionKind = Literal["title", "abstract", "body", "caption", "table", "references"]
+SectionKind = Literal[
+    "title", "abstract", "body", "caption", "table",
+    "authors", "funding", "acknowledgements", "declarations", "references",
+]  # fmt: skip
+"""`authors` has their addresses too; `declarations` are competing interests and the licence."""
+CONTENT: tuple[SectionKind, ...] = ("title", "abstract", "body", "caption", "table")
+"""The sections that tell of a paper's subject."""
 
 
 @dataclass(frozen=True)
@@ -168,7 +174,13 @@ class Document:
     def kind_at(self, offset: int) -> SectionKind:
         """The kind of the section in which a character lies."""
         sections = self.covering_sections()
-        return sections[bisect_right(sections, offset, key=lambda each: each.start) - 1].kind
+        return sections[bisect_right(sections, offset, key=lambda part: part.start) - 1].kind
+
+    def heading_at(self, offset: int) -> str:
+        """The last heading before a character, in sections of that character's kind."""
+        kind = self.kind_at(offset)
+        earlier = (s for s in reversed(self.sections) if s.start <= offset and s.kind == kind)
+        return next((section.heading for section in earlier if section.heading), "")
 
 
 def text_under(text: str, spans: tuple[Span, ...]) -> str:

@@ -63,7 +63,7 @@ class DictionaryFinder(Finder):
     @with_words_mended
     def find(self, documents: Iterable[Document]) -> Iterator[list[ScoredSpan]]:
         for document in documents:
-            text, searched = document.text, searched_stretches(document)
+            text, searched = document.text, searched_stretches(document, self.settings.sections)
             refused = partial(self._refusals.cover, text)
             matches = [*self._matcher.matches(text), *self._marked.spans_in(text)]
             matches = list(filterfalse(refused, matches))

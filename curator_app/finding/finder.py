@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from curator_app.corpus.model import Document, Mention, Span
+from curator_app.corpus.model import CONTENT, Document, Mention, SectionKind, Span
 from curator_app.progress import Progress, silent, tracked
 
 if TYPE_CHECKING:
@@ -61,6 +61,8 @@ class FinderSettings:
     """A folder made by `curator train --method finder`, in place of the shipped tagger."""
     everywhere: bool = False
     """In a project, also search the documents that came with such mentions."""
+    sections: tuple[SectionKind, ...] = CONTENT
+    """The kinds of section that are searched."""
 
 
 class ScoredSpan(NamedTuple):

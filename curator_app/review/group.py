@@ -51,6 +51,7 @@ class Occurrence:
     """Where curators disagree: each answer, with those who gave it."""
     flagged: bool
     comment: str
+    quoted: bool
     cells: Mapping[str, str]
     """Empty unless its document is a sheet's row."""
     score: float | None
@@ -181,6 +182,7 @@ class MentionGroup:
             sides=tuple(sides_in_words(self._index.project, state)) if state.disputes else (),
             flagged=state.flagged,
             comment=state.comment,
+            quoted=state.quoted and bool(state.links),
             cells=document.cells,
             score=state.score,
         )

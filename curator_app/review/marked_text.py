@@ -63,6 +63,18 @@ class MarkedText:
             layered += placed
         return layered
 
+    def struck_out(self, start: int, end: int) -> list[Span]:
+        """The words of the mentions here that were turned down, less those of any other."""
+        refused = [state for state in self.between(start, end) if state.status == "not-an-entity"]
+        struck = []
+        for first, last in (span for state in refused for span in state.spans):
+            others = (s for s in self.between(first, last) if s.status != "not-an-entity")
+            for kept_from, kept_to in sorted(span for state in others for span in state.spans):
+                struck.append((first, min(kept_from, last)))
+                first = max(first, kept_to)
+            struck.append((first, last))
+        return [(first, last) for first, last in struck if first < last]
+
     def mention_at(self, offset: int, after: str | None = None) -> MentionState | None:
         """The shortest mention at a place. If that is `after`, the next longer one there."""
         under = [

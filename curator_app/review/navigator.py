@@ -259,4 +259,9 @@ class Navigator:
         if self.resting:
             return
         ahead = [self.queue.lead(row) for row in self.queue.upcoming(self._groups_ahead)]
+        ahead += self._also_shown()
         self.rankings.want([self.group.lead, *ahead] if self.group else ahead)
+
+    def _also_shown(self) -> list[MentionState]:
+        """Further mentions whose proposals the tab needs."""
+        return []

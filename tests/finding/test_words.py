@@ -1,7 +1,7 @@
 import pytest
 
 from curator_app.corpus import Document
-from curator_app.corpus.model import Section
+from curator_app.corpus.model import CONTENT, Section
 from curator_app.finding.phrases import phrase_key, places_of
 from curator_app.finding.stretches import searched_stretches
 from curator_app.finding.words import LONGEST_SENTENCE, TAGS, split_words, tags_of
@@ -48,7 +48,7 @@ def test_a_text_is_not_found_within_a_word_nor_read_as_a_pattern():
 
 def test_the_reference_list_is_left_out_but_not_the_figures_after_it():
     text = "Gout is common. " * 9 + "\nReferences\n1. On gout.\nFigure 1. Gout."
-    kept = [text[start:end] for start, end in searched_stretches(Document("d", text))]
+    kept = [text[start:end] for start, end in searched_stretches(Document("d", text), CONTENT)]
     assert kept == ["Gout is common. " * 9 + "\n", "Figure 1. Gout."]
     sections = (Section("body", 0, 5), Section("references", 5, len(text)))
-    assert searched_stretches(Document("d", text, sections=sections)) == [(0, 5)]
+    assert searched_stretches(Document("d", text, sections=sections), CONTENT) == [(0, 5)]

@@ -131,5 +131,5 @@ def test_a_document_is_finished_and_its_matches_are_stepped_through(user):
     assert page.document.text.selected() > before
     choose(on_row(page.documents.list, 1), "Copy id")
     assert QApplication.clipboard().text() == "b"
-    choose(on_row(page.contents.list, 1), "Not an entity")
+    choose(on_row(page.checklist.list, 1), "Not an entity")
     assert {each.document for each in user.saved()} == {"b"}

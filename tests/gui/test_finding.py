@@ -2,6 +2,7 @@
 
 import pytest
 
+from curator_app.corpus.model import CONTENT
 from curator_app.finding.finder import FinderSettings, ScoredSpan
 from curator_app.gui.dialogs.mentions.finding import DICTIONARY
 from curator_app.project.decisions.found import refresh_found
@@ -79,3 +80,13 @@ def test_withdrawn_finds_are_counted_and_one_key_brings_a_text_back(user):
     assert [row.text for row in user.dialog.list.rows] == ["breast cancer", "common cold"]
     user.press("Down", "Return")
     assert [state.text for state in project.mentions_in("b")] == ["common cold"]
+
+
+def test_the_sections_are_chosen_and_kept(user, monkeypatch):
+    monkeypatch.setattr(user.session.worker, "start", lambda *_: None)
+    user.choose("find_mentions")
+    for kind, box in user.dialog.sections.items():
+        assert box.isChecked() == (kind in CONTENT)
+        box.setChecked(kind in ("abstract", "funding"))
+    user.press("Return")
+    assert searches(user.session.project)["Disease"].sections == ("abstract", "funding")

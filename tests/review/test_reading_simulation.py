@@ -90,3 +90,12 @@ def test_the_command_prints_a_curve(curator):
     assert curator("simulate", *arguments, sample / "texts.pubtator")[0] != 0
     code, out, _ = curator("simulate", "--find", *arguments, "--json", sample / "texts.pubtator")
     assert (code, [step["papers"] for step in json.loads(out)["curve"]]) == (0, [0, 1, 2])
+
+
+def test_the_checklist_saves_keys_and_leaves_the_same_decisions(plan):
+    one_by_one, together = (
+        simulate_reading(plan, replace(READING, checklist=checklist), Context())
+        for checklist in (False, True)
+    )
+    assert together["deciding_presses"] < one_by_one["deciding_presses"]
+    assert together["curve"][-1]["linking"] == one_by_one["curve"][-1]["linking"]

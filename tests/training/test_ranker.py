@@ -2,11 +2,11 @@ import json
 import random
 
 import pytest
+from curator_app.training.published.pairs import PairMaker
 
 from curator_app.locations import shipped_resources
 from curator_app.ontology import open_ontology
 from curator_app.progress import silent
-from curator_app.training.published.pairs import PairMaker
 from curator_app.training.ranker.invented import invent
 from tests.linking.texts import marked, vocabulary
 

@@ -33,6 +33,14 @@ def find(
     lean: LeanOption = None,
     tagger_class: TaggerClass = None,
     tagger: TaggerFolder = None,
+    sections: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--section",
+            metavar="KIND",
+            help="Search only these; or all, or default.",
+        ),
+    ] = None,
     listed: Annotated[
         bool, typer.Option("--list", help="List the texts that were withdrawn and added.")
     ] = False,
@@ -46,6 +54,7 @@ def find(
             lean=lean,
             tagger_class=tagger_class,
             tagger=tagger,
+            sections=sections or (),
         )
     tell(result)
     for text in result["texts"] if listed else ():

@@ -22,6 +22,9 @@ Papers = Annotated[
     int | None,
     typer.Option("--papers", metavar="N", min=1, help=f"With --find: read N, not {PAPERS_READ}."),
 ]
+Checklist = Annotated[
+    bool, typer.Option("--checklist", help="With --find: accept the right rows together.")
+]
 OffSubject = Annotated[
     list[Path] | None,
     typer.Option("--off-subject", metavar="PATH", help="Papers for the habit off-subject."),
@@ -50,6 +53,7 @@ def simulate(
     habit: Habit = None,
     papers: Papers = None,
     off_subject: OffSubject = None,
+    checklist: Checklist = False,
     finder_name: finding.FinderOption = None,
     lean: finding.LeanOption = None,
     tagger_class: finding.TaggerClass = None,
@@ -64,8 +68,8 @@ def simulate(
     from curator_app.review.simulation import marked, sitting, unmarked
 
     finder = finding.finder_if_asked(find, finder_name, lean, tagger_class, tagger)
-    if not find and (habit or papers or off_subject):
-        raise CuratorError("--habit, --papers and --off-subject need --find.")
+    if not find and (habit or papers or off_subject or checklist):
+        raise CuratorError("--habit, --papers, --off-subject and --checklist need --find.")
     with reporting() as (progress, notices):
         ontology = open_ontology(
             ontology_files[0], root, own_terms=own_terms, notices=notices, progress=progress
@@ -85,6 +89,7 @@ def simulate(
                 finder,
                 read_finder_examples(train or (), among(types or ()), notices, progress),
                 read_inputs(off_subject, None, None, progress, notices),
+                checklist,
             )
             result = unmarked.simulate_reading(plan, reading, Context(progress, notices))
         else:

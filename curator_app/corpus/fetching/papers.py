@@ -15,7 +15,7 @@ from curator_app.corpus.fetching.services import (
 from curator_app.corpus.literature.moved_mentions import moved_mentions
 from curator_app.corpus.literature.paper_ids import PaperId, ids_of, parse_paper_ids
 from curator_app.corpus.literature.same_paper import has_full_text, one_paper
-from curator_app.corpus.model import Document
+from curator_app.corpus.model import CONTENT, Document
 from curator_app.errors import Cancelled, CuratorError
 from curator_app.files.http import http_client
 from curator_app.files.text import counted, excerpt
@@ -237,10 +237,7 @@ class _Fetch:
                 self._fall_short(missing, paper)
                 continue
             mentions, lost = moved_mentions(annotated[paper.citation.pmid], paper.text)
-            lists = [range(e.start, e.end) for e in paper.sections if e.kind == "references"]
-            kept = (
-                mention for mention in mentions if not any(mention.start in part for part in lists)
-            )
+            kept = (mention for mention in mentions if paper.kind_at(mention.start) in CONTENT)
             papers[at] = replace(paper, mentions=tuple(replace(e, no_concept=False) for e in kept))
             if lost:
                 self._fall_short("some annotations fit no place in the text", paper)

@@ -13,6 +13,8 @@ _KINDS: dict[str, SectionKind] = {
     "a": "abstract", "abstract": "abstract",
     "fig": "caption", "figure": "caption", "caption": "caption",
     "table": "table",
+    "auth_cont": "authors", "funding": "funding", "ack_fund": "acknowledgements",
+    "comp_int": "declarations",
     "ref": "references", "references": "references",
 }  # fmt: skip
 _HEADING = re.compile(r"(abstract_)?title(_[0-9]+)?")

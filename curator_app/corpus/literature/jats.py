@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from curator_app.corpus.credits import with_credits_apart
 from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.literature.elements import first_text, opening_tags, text_of
 from curator_app.corpus.literature.paper_ids import doi_in, pmcid_in, pmid_in, year_in
@@ -20,6 +21,16 @@ _PARAGRAPHS = ("p", "def-item", "disp-formula", "preformat", "code", "verse-line
 _SET_APART = (*_CAPTIONED, "list", "def-list", "boxed-text", "table", "fn")
 """What may lie inside a paragraph without being part of its sentences."""
 _HEADING = ("label", "title")
+_CREDITS: dict[str, SectionKind] = {
+    "ack": "acknowledgements",
+    **dict.fromkeys(("financial-disclosure", "supported-by", "funding-information"), "funding"),
+    **dict.fromkeys(
+        ("bio", "con", "equal", "corresp", "current-aff", "present-address"), "authors"
+    ),
+    **dict.fromkeys(("author-contribution", "author-contributions"), "authors"),
+    **dict.fromkeys(("conflict", "coi-statement", "disclaimer"), "declarations"),
+}
+"""By an element's tag, or by the type that a section, a note or a footnote is given."""
 
 
 def recognises(source: Source, head: str, inputs: Inputs) -> bool:
@@ -69,7 +80,7 @@ def _document(article: Element, source: Source) -> Document:
             text.add(
                 "references", text_of(forms[-1] if forms is not None and len(forms) else reference)
             )
-    return text.document(citation, name_parts(source)[1], source.location)
+    return with_credits_apart(text.document(citation, name_parts(source)[1], source.location))
 
 
 def _citation(article: Element) -> Citation:
@@ -95,6 +106,8 @@ def _citation(article: Element) -> Citation:
 
 
 def _add(text: PaperText, element: Element, kind: SectionKind) -> None:
+    if kind in ("body", "acknowledgements"):
+        kind = _CREDITS.get(element.get(f"{element.tag}-type", element.tag).lower(), kind)
     if element.tag in _CAPTIONED:
         _add_captioned(text, element)
     elif element.tag == "table":

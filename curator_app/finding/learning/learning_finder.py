@@ -62,8 +62,8 @@ class LearningFinder(Finder):
         if allowed is None:
             allowed = rows_of_class(self._tagger, ontology, self.tagger_class, progress)
         self._names = NameOpinion(ontology, allowed, progress)
-        self._corpus = Lessons(self._on_the_first_day)
-        self._project = Lessons(self._before_curating)
+        self._corpus = Lessons(self._on_the_first_day, settings.sections)
+        self._project = Lessons(self._before_curating, settings.sections)
 
     def remember(self, examples: Iterable[Document]) -> None:
         sides: dict[bool, list[Document]] = {False: [], True: []}
@@ -92,7 +92,7 @@ class LearningFinder(Finder):
 
     def read(self, document: Document) -> ReadText:
         """Split a document into words, and match the names in it."""
-        return read_text(document, self._tagger, self._names)
+        return read_text(document, self.settings.sections, self._tagger, self._names)
 
     def evidence(self, text: ReadText) -> dict[WordRange, Evidence]:
         """What the tagger and the names say, before anything is learned."""

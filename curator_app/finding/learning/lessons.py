@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from curator_app.corpus.model import Document, Mention
+from curator_app.corpus.model import Document, Mention, SectionKind
 from curator_app.finding.chain import Chances
 from curator_app.finding.finder import is_confirmed, is_refusal
 from curator_app.finding.learning.crf import Crf, WordFeatures, fit_crf
@@ -56,11 +56,14 @@ class _Lesson:
 class Lessons:
     """Improves on earlier chances. `opening` gives those for a document."""
 
-    def __init__(self, opening: Callable[[Document], Opening]) -> None:
+    def __init__(
+        self, opening: Callable[[Document], Opening], sections: Sequence[SectionKind]
+    ) -> None:
         self.examples: Sequence[Document] = ()
         self.tallies = TextTallies()
         self.veto: Veto | None = None
         self._opening = opening
+        self._sections = sections
         self._lessons: dict[tuple[str, tuple[Mention, ...]], _Lesson] = {}
         """Kept from one refit to the next, which then reads only the newly finished documents."""
         self._fitted: Sequence[Document] = ()
@@ -71,7 +74,7 @@ class Lessons:
     def remember(self, examples: Sequence[Document]) -> None:
         """Take these in place of all earlier ones."""
         if examples != self.examples:
-            self.examples, self.tallies = examples, TextTallies(examples)
+            self.examples, self.tallies = examples, TextTallies(examples, self._sections)
 
     def refit(self, skip: Callable[[Document], bool], progress: Progress) -> bool:
         """Fit the models to the finished examples. False if those are as they were."""

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from curator_app.corpus.model import Document
+from curator_app.corpus.model import Document, SectionKind
 from curator_app.finding.chain import TagChain
 from curator_app.finding.learning.names import NameOpinion
 from curator_app.finding.phrases import PhraseKey, word_key
@@ -57,9 +58,11 @@ class ReadText:
         return TagChain(self.tagging.logits[:, column].astype(np.float32), self.words.sentences)
 
 
-def read_text(document: Document, tagger: Tagger, names: NameOpinion) -> ReadText:
-    """Split a document and match its names, without its reference list."""
-    words = split_words(document.text, searched_stretches(document))
+def read_text(
+    document: Document, sections: Sequence[SectionKind], tagger: Tagger, names: NameOpinion
+) -> ReadText:
+    """Split these sections of a document into words, and match the names in them."""
+    words = split_words(document.text, searched_stretches(document, sections))
     matches = names.matcher.matches(document.text)
     ranges = [
         {word_range for word_range in map(words.touching, spans) if word_range[0] < word_range[1]}

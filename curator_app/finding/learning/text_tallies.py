@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from curator_app.corpus.model import Document, Mention
+from curator_app.corpus.model import CONTENT, Document, Mention, SectionKind
 from curator_app.finding.chain import Chances
 from curator_app.finding.finder import SEVERAL_PAPERS, is_confirmed, is_refusal
 from curator_app.finding.learning.read_text import ReadText
@@ -21,7 +21,9 @@ _PRIOR_PLACES = 0.5
 class TextTallies:
     """For each text, how often it was a mention, and how often it was refused or passed over."""
 
-    def __init__(self, examples: Iterable[Document] = ()) -> None:
+    def __init__(
+        self, examples: Iterable[Document] = (), sections: Sequence[SectionKind] = CONTENT
+    ) -> None:
         examples = list(examples)
         self._marked: Counter[PhraseKey] = Counter()
         self._refused: Counter[PhraseKey] = Counter()
@@ -42,10 +44,10 @@ class TextTallies:
         self._passed_over: Counter[PhraseKey] = Counter()
         for document in examples:
             if document.finished:
-                self._passed_over.update(self._unmarked(document))
+                self._passed_over.update(self._unmarked(document, sections))
 
-    def _unmarked(self, document: Document) -> Iterable[PhraseKey]:
-        words = split_words(document.text, searched_stretches(document))
+    def _unmarked(self, document: Document, sections: Sequence[SectionKind]) -> Iterable[PhraseKey]:
+        words = split_words(document.text, searched_stretches(document, sections))
         ranges = [words.touching(span) for mention in document.mentions for span in mention.spans]
         ends: dict[int, int] = {}
         for first, last in ranges:

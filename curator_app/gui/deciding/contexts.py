@@ -94,6 +94,7 @@ def _remarks(mention: Occurrence) -> list[str]:
     remarks = (
         *decision,
         "Flagged" if mention.flagged else "",
+        "The summary quotes this sentence" if mention.quoted else "",
         f"Comment: {mention.comment}" if mention.comment else "",
     )
     return [remark for remark in remarks if remark]

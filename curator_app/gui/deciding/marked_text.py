@@ -291,11 +291,12 @@ class MarkedTextView(LongText):
             if is_current or is_ticked:
                 marks.frame(painter, box, current=is_current, ticked=is_ticked)
         for state, box in placed:
-            if state.status == "not-an-entity":
-                marks.strike_out(painter, box)
-            else:
+            if state.status != "not-an-entity":
                 number = self._type_number(state.type)
                 marks.underline(painter, box, number, grey=state.status == "no-concept")
+        for span in self._marked.struck_out(*self.in_view):
+            for box in self.boxes(span):
+                marks.strike_out(painter, box)
 
     def _paint_labels(self, painter: QPainter) -> None:
         font = QFont(self.font())

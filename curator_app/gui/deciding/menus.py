@@ -127,6 +127,8 @@ class DecidingMenus:
             menu.command("reopen", "Reopen")
         if len(group) > 1:
             menu.command("tick_only")
+        if state.links and self._actions["quote"].isEnabled():
+            menu.command("quote", "Stop quoting it" if state.quoted else "Quote this sentence")
         menu.commands("flag", "comment", "edit_span", "retype")
         menu.commands("mention_history", "other_tab")
         menu.entry("Copy the text", partial(copy, state.text))

@@ -1,4 +1,4 @@
-"""Sets a document's title, headings, captions, tables and references apart from its prose."""
+"""Sets a document's title, headings, captions, tables and credits apart from its prose."""
 
 from __future__ import annotations
 
@@ -8,12 +8,11 @@ from itertools import pairwise
 
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat
 
-from curator_app.corpus.model import Section
+from curator_app.corpus.model import CONTENT, Section
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.long_text import LongText
 
-SMALL_KINDS = ("caption", "table", "references")
-_LABELS = {"abstract": "ABSTRACT", "table": "TABLE", "references": "REFERENCES"}
+_UNLABELLED = ("title", "body", "caption")
 _RUN_IN_HEADING = re.compile(r"(?:^|(?<=[.\n] )|(?<=\n))[A-Z][A-Z ,/&]{3,40}:")
 _LARGER, _SMALLER = 1, -1
 """Steps of Qt's relative font sizes, which follow the zoom."""
@@ -30,7 +29,7 @@ def format_sections(view: LongText, sections: Sequence[Section]) -> None:
         start, end = section.start, min(section.end, last)
         if section.kind == "title":
             view.cursor_over((start, end - 1 + (end == last))).mergeCharFormat(_bold(_LARGER))
-        elif section.kind in SMALL_KINDS:
+        elif section.kind not in ("abstract", "body"):
             view.cursor_over((start, end)).mergeCharFormat(_small(section))
         elif section.kind == "abstract":
             for found in _RUN_IN_HEADING.finditer(view.source[start:end]):
@@ -49,8 +48,8 @@ def section_labels(sections: Sequence[Section]) -> Iterator[tuple[int, str]]:
     for before, section in pairwise(sections):
         follows_its_caption = (before.kind, section.kind) == ("caption", "table")
         is_new = section.kind != before.kind and not section.heading and not follows_its_caption
-        if is_new and section.kind in _LABELS:
-            yield section.start, _LABELS[section.kind]
+        if is_new and section.kind not in _UNLABELLED:
+            yield section.start, section.kind.upper()
 
 
 def _bold(size: int = 0) -> QTextCharFormat:
@@ -64,6 +63,6 @@ def _bold(size: int = 0) -> QTextCharFormat:
 def _small(section: Section) -> QTextCharFormat:
     look = QTextCharFormat()
     look.setProperty(QTextCharFormat.Property.FontSizeAdjustment, _SMALLER)
-    if section.kind == "references":
+    if section.kind not in CONTENT:
         look.setForeground(QColor(colours().muted))
     return look

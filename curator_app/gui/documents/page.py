@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from curator_app.gui.deciding.key_bar import KeyBar
 from curator_app.gui.deciding.menus import DecidingMenus
 from curator_app.gui.deciding.page import DecidingPage, Handlers
+from curator_app.gui.documents.checklist import ChecklistView
 from curator_app.gui.documents.citation import CitationDialog, attach_full_text
-from curator_app.gui.documents.contents import DocumentContentsView
 from curator_app.gui.documents.document import DocumentView
 from curator_app.gui.documents.document_list import DocumentListView
 from curator_app.gui.documents.original import open_original
@@ -41,6 +41,7 @@ KEY_BAR = {
     "add": "Add",
     "flag": "Flag",
     "comment": "Comment",
+    "quote": "Quote",
 }
 
 
@@ -58,13 +59,13 @@ class DocumentsPage(DecidingPage):
         self.documents = DocumentListView(driver)
         self.screening = ScreeningBar(driver, actions, self.documents.selected)
         self.elsewhere = ElsewhereView(driver)
-        self.contents = DocumentContentsView(driver)
+        self.checklist = ChecklistView(driver)
         self.no_mention = EmptyState(margin=12)
         self.empty = EmptyState()
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         self._side = _stack(self.choices, self.no_mention)
         middle = split("document", down, (document, 72), (self.elsewhere, 28))
-        right = split("contents", down, (self.contents, 31), (self._side, 69))
+        right = split("checklist", down, (self.checklist, 50), (self._side, 50))
         desk = split("document desk", across, (middle, 62), (right, 38))
         parts = (self.screening, desk, KeyBar(actions, KEY_BAR))
         self._desk = holder(column(*parts, grow=desk, gap=4))
@@ -73,19 +74,19 @@ class DocumentsPage(DecidingPage):
 
         self._listen_for_keys()
         self._menus = DecidingMenus(driver, actions, navigator, self.choices, document.text)
-        self._menus.offer_on_mentions(self.contents.list)
+        self._menus.offer_on_mentions(self.checklist.list)
         self._menus.offer_on_rows(self.documents.list, self.documents.fill_menu)
         self._menus.offer_on_rows(self.elsewhere.list, self.elsewhere.fill_menu)
         self.documents.finished.connect(self.take_keys)
         self.document.search.finished.connect(self.take_keys)
-        for clicked in (self.documents.list.clicked, self.contents.list.clicked):
+        for clicked in (self.documents.list.clicked, self.checklist.list.clicked):
             clicked.connect(self._after_click)
 
     def take_keys(self) -> None:
         (self.empty if self._navigator.document is None else self.document.text).setFocus()
 
     def panes(self) -> list[QWidget]:
-        lists = (self.elsewhere.list, self.contents.list, self.choices.list, self.documents.list)
+        lists = (self.elsewhere.list, self.checklist.list, self.choices.list, self.documents.list)
         return [self.document.text, *lists]
 
     def handlers(self) -> Handlers:
@@ -109,6 +110,11 @@ class DocumentsPage(DecidingPage):
             "previous_group": partial(do, partial(navigator.step_document, -1)),
             "next_context": partial(do, partial(navigator.step_repeat, 1)),
             "previous_context": partial(do, partial(navigator.step_repeat, -1)),
+            "accept_ticked": self.checklist.accept_ticked,
+            "tick_row": lambda: self.checklist.toggle(self.checklist.list.position),
+            "next_row": partial(self.checklist.list.step, 1),
+            "previous_row": partial(self.checklist.list.step, -1),
+            "quote": partial(do, self._editor.quote),
             "tick": self._tick,
             "tick_only": scope.toggle_only_this,
             "whole_project": scope.toggle_whole_project,
@@ -135,7 +141,7 @@ class DocumentsPage(DecidingPage):
         if (hits := self.documents.new_hits()) is not None:
             self.document.search.show_hits(hits)
         self.elsewhere.refresh()
-        self.contents.refresh()
+        self.checklist.refresh()
         self.choices.refresh()
         if navigator.document is None:
             ways = {"Import documents…": self._actions["import_documents"].trigger}
@@ -153,7 +159,8 @@ class DocumentsPage(DecidingPage):
             self.show_change(Redraw())
         super().show_update(update)
         if update.ontologies:
-            self.contents.refresh(afresh=True)
+            self._navigator.checklist.reword()
+        self.checklist.refresh()
 
     def _listen_for_keys(self) -> None:
         """Only these widgets carry the letter keys, which are thus inert in every text box."""
@@ -167,7 +174,7 @@ class DocumentsPage(DecidingPage):
         ]
         for widget in (self.document.text, self.choices.list, self.choices.details):
             widget.addActions(every)
-        for rows in (self.documents.list, self.contents.list, self.elsewhere.list):
+        for rows in (self.documents.list, self.checklist.list, self.elsewhere.list):
             rows.addActions(for_lists)
         self.no_mention.addActions(every)
 
@@ -211,7 +218,9 @@ class DocumentsPage(DecidingPage):
 
     def _tick(self) -> None:
         group = self._navigator.group
-        if self.elsewhere.list.hasFocus() and self.elsewhere.list.position >= 0:
+        if self.checklist.list.hasFocus():
+            self.checklist.toggle(self.checklist.list.position)
+        elif self.elsewhere.list.hasFocus() and self.elsewhere.list.position >= 0:
             self.elsewhere.list.toggled.emit(self.elsewhere.list.position)
         elif group is not None and len(group) > 1:
             self._driver.do(lambda: self._navigator.toggle(group.focus))

@@ -90,6 +90,13 @@ SCREENING = (
     _command("give_reason", "Screen with a reason…", "Shift+Z"),
     _command("unscreen", "Mark as unscreened", "Shift+Q"),
 )
+CHECKLIST = (
+    _command("accept_ticked", "Accept the ticked rows in view", "Shift+Return", "Shift+Enter"),
+    _command("tick_row", "Tick or untick this row of the checklist", "Shift+Space"),
+    _command("next_row", "Next row of the checklist", "Shift+J", repeats=True),
+    _command("previous_row", "Previous row of the checklist", "Shift+K", repeats=True),
+    _command("quote", "Quote this sentence in the summary, or stop", "Shift+E"),
+)
 FINISHING = (
     _command("finish", "Finish this document and open the next", "V"),
     _command("unfinish", "Mark as unfinished", "Shift+V"),
@@ -99,7 +106,7 @@ CITING = (
     _command("attach", "Attach the paper’s PDF or full text…"),
     _command("correct_citation", "Correct the paper’s title and ids…"),
 )
-DOCUMENT_KEYS = (*READING, *SCREENING, *FINISHING)
+DOCUMENT_KEYS = (*READING, *CHECKLIST, *SCREENING, *FINISHING)
 """These work in the lists and the text of the Documents tab alone."""
 
 PROJECTS = (
@@ -196,7 +203,7 @@ HELP = (
 MENUS: dict[str, tuple[tuple[Command, ...], ...]] = {
     "&File": (PROJECTS, FILES, TEAM, SAFETY, LEAVING),
     "&Edit": (HISTORY, MENTIONS, CORRECTING),
-    "&Documents": (READING, SCREENING, FINISHING, CITING),
+    "&Documents": (READING, CHECKLIST, SCREENING, FINISHING, CITING),
     "&Review": (DECIDING, BULK, RANKING),
     "&Queue": (QUEUE, MOVING, CONTEXTS),
     "&Ontology": (LOOKING_UP, GUIDANCE, ONTOLOGIES),
@@ -209,6 +216,7 @@ COMMANDS = (
 )
 
 _SPELLINGS = {"Return": "Enter", "Del": "Delete", "PgDown": "Page Down", "PgUp": "Page Up"}
+_SPELLINGS["Shift+Return"] = "Shift+Enter"
 _ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
 
 

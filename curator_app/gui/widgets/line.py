@@ -162,6 +162,21 @@ class Line:
         room.setLeft(self.marked(marked))
         self.text(after)
 
+    def mention(self, before: str, marked: str, after: str, type_number: int) -> None:
+        """A small excerpt, centred on a mention that is underlined as it is in the text."""
+        metrics, room, muted = self._use(small=True), self._room, colours().muted
+        shown, width = _fitted(metrics, marked, room.width())
+        spare = room.width() - width
+        lead = max(spare / 2, spare - metrics.horizontalAdvance(after))
+        opening, taken = _fitted(metrics, before, lead, Qt.TextElideMode.ElideLeft)
+        closing, rest = _fitted(metrics, after, spare - taken)
+        box = QRectF(room.left(), room.top(), taken, room.height())
+        self._write(box, opening, muted)
+        box = QRectF(box.right(), room.top(), width, room.height())
+        self._write(box, shown)
+        marks.underline(self._painter, box, type_number)
+        self._write(QRectF(box.right(), room.top(), rest, room.height()), closing, muted)
+
     def _chip_width(self, text: str) -> float:
         return self._use(small=True).horizontalAdvance(text) + 10
 

@@ -44,6 +44,7 @@ __all__ = [
     "flag",
     "no_concept",
     "not_an_entity",
+    "quote",
     "redo",
     "reject",
     "reopen",
@@ -242,6 +243,24 @@ def comment(project: Store, mentions: Sequence[str], text: str) -> ActionResult:
         verb = "Commented on" if text else "Removed the comment from"
         summary = f"{verb} {_changed(edits)}"
         return record(project, new_provenance(project), "comment", summary, edits)
+
+
+def quote(project: Store, mention: str, quoted: bool = True) -> ActionResult:
+    """Have the summary quote this mention's sentence for its concepts, in place of any other."""
+    with project.transaction():
+        (state,) = project.mentions([mention])
+        if quoted and state.status != "accepted":
+            raise CuratorError("A sentence is quoted for a concept. Accept one for it first.")
+        rivals = [
+            other
+            for other in project.mentions_in(state.document)
+            if quoted and other.id != state.id and set(other.concepts) <= set(state.concepts)
+        ]
+        edits = [(other, other._replace(quoted=False)) for other in rivals if other.links]
+        edits.append((state, state._replace(quoted=quoted)))
+        labels = " + ".join(labels_of(project, state.concepts, type=state.type)) or state.text
+        summary = f"{'Quoted a' if quoted else 'Stopped quoting a'} sentence for {labels}"
+        return record(project, new_provenance(project), "quote", summary, edits)
 
 
 def replace_concept(

@@ -23,6 +23,7 @@ from curator_app.project.storage.store import Store
 _STATUS_WORDS = {"open": "open", "no-concept": "no concept", "not-an-entity": "not an entity"}
 _HOW_WORDS = {
     "group": "with its group",
+    "checklist": "from the checklist",
     "bulk": "in bulk",
     "imported": "imported",
     "reused": "as decided earlier",
@@ -160,6 +161,8 @@ def _describe(project: Store, event: Event, old: MentionState, new: MentionState
         parts.append("flagged" if new.flagged else "flag removed")
     if old.comment != new.comment:
         parts.append(f"comment: {new.comment}" if new.comment else "comment removed")
+    if old.quoted != new.quoted:
+        parts.append("quoted as evidence" if new.quoted else "no longer quoted")
     if old.audit != new.audit:
         parts.append(_AUDIT_WORDS[new.audit])
     return described(event, parts)

@@ -7,8 +7,9 @@ from functools import cache, partial
 from itertools import count
 from typing import Literal, NamedTuple
 
-from curator_app.corpus.model import Document, Span
+from curator_app.corpus.model import Document, SectionKind, Span
 from curator_app.files.text import counted
+from curator_app.finding.finder import FinderSettings
 from curator_app.finding.phrases import phrase_key, places_of
 from curator_app.finding.stretches import searched_stretches
 from curator_app.progress import Progress, silent
@@ -24,6 +25,7 @@ from curator_app.project.storage.mention_rows import (
     mentions_of_documents,
 )
 from curator_app.project.storage.mentions import SHAPE_FIELDS, MentionState, fields_of, mention_id
+from curator_app.project.storage.searches import searches
 from curator_app.project.storage.store import Store
 
 _DOCUMENTS_PER_READ = 50
@@ -70,6 +72,7 @@ def fix_places(
     binding_of = cache(partial(binding_for, list_bindings(project)))
     type = fix.after.type
     places: list[FixPlace] = []
+    kinds = searches(project).get(type, FinderSettings()).sections
 
     def is_alike(other: str) -> bool:
         return other == type or (binding_of(other) is binding_of(type) is not None)
@@ -78,7 +81,7 @@ def fix_places(
         progress("Looking for the same text", at, len(documents))
         for document in stored_documents(project, documents[at : at + _DOCUMENTS_PER_READ]):
             is_open = not (document.finished or document.cells)
-            if is_open and (spans := _searched_places(fix.after.text, document)):
+            if is_open and (spans := _searched_places(fix.after.text, document, kinds)):
                 states = [s for s in project.mentions_in(document.id) if is_alike(s.type)]
                 places += _fitting(fix, document.id, spans, states)
     return places
@@ -103,8 +106,8 @@ def repeat_fix(project: Store, fix: Fix, documents: Sequence[str]) -> ActionResu
         return record(project, new_provenance(project), "fix", summary, edits)
 
 
-def _searched_places(text: str, document: Document) -> list[Span]:
-    stretches = searched_stretches(document)
+def _searched_places(text: str, document: Document, kinds: Sequence[SectionKind]) -> list[Span]:
+    stretches = searched_stretches(document, kinds)
     return [
         (start, end)
         for start, end in places_of(text, document.text)

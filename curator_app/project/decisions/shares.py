@@ -115,7 +115,7 @@ def hand_over(
     """
     unsaid = MentionState._field_defaults
     hidden = ("status", "links", "how", "curator", "time", "rejected", "comment", "flagged")
-    fields = {field: unsaid[field] for field in (*hidden, "audit", "audited", "disputes")}
+    fields = {field: unsaid[field] for field in (*hidden, "quoted", "audit", "audited", "disputes")}
     with copy.transaction():
         provenance = new_provenance(copy)
         # A validated file's ids are kept as `given`, which an open mention shows as a suggestion.

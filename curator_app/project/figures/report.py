@@ -194,7 +194,8 @@ def build_report(
     statuses, ways = tally((s.status, s) for s in states), tally((_way(s), s) for s in decided)
     matches = tally((match, s) for s in decided for match in {link.match for link in s.links})
     by_rule = [way for way in BY_RULE if ways[way]]
-    used = (*WAYS, *by_rule)
+    used: list[How] = [*WAYS, *by_rule]
+    used += ["checklist"] if ways["checklist"] else []
     corrections = _corrections(cases, scoring)
     by_type, worked = work.progress_by_type(project, states), worked_times(project)
     in_queue = {progress.type for progress in by_type if progress.in_queue}

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
+from curator_app.corpus.model import CONTENT, SectionKind
 from curator_app.errors import CuratorError
 from curator_app.finding.finder import FinderName, FinderSettings, Lean
 from curator_app.linking.method import Context
@@ -43,6 +44,7 @@ class FinderOptions(NamedTuple):
     lean: str | None = None
     tagger_class: str | None = None
     model: Path | None = None
+    sections: Sequence[str] = ()
 
     def over(self, earlier: FinderSettings | None = None) -> FinderSettings:
         """The `earlier` settings, or the default ones, with these in their place."""
@@ -50,7 +52,8 @@ class FinderOptions(NamedTuple):
             if value is not None and value not in get_args(kind):
                 known = ", ".join(get_args(kind))
                 raise CuratorError(f"There is no {what} {value!r}. Choose from {known}.")
-        return replace(earlier or FinderSettings(), **_given(self._asdict()))
+        given = _given(self._asdict() | {"sections": _section_kinds(self.sections)})
+        return replace(earlier or FinderSettings(), **given)
 
 
 def chosen_method(project: Store) -> MethodChoice:
@@ -95,6 +98,20 @@ def find_with(
         change = add_found(project, finds)
         set_searches(project, saved | wanted)
     return change
+
+
+def _section_kinds(names: Sequence[str]) -> tuple[SectionKind, ...]:
+    """Names may be joined by commas, and be `all` or `default`."""
+    kinds = get_args(SectionKind)
+    meanings = {"all": kinds, "default": CONTENT, "acknowledgments": ("acknowledgements",)}
+    meanings |= {spelt: (kind,) for kind in kinds for spelt in (kind, f"{kind}s")}
+    wanted: set[str] = set()
+    for name in ",".join(names).replace(",", " ").casefold().split():
+        if name not in meanings:
+            known = ", ".join(kinds)
+            raise CuratorError(f"There is no section {name!r}. Choose from {known}, default, all.")
+        wanted.update(meanings[name])
+    return tuple(kind for kind in kinds if kind in wanted)
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:

@@ -14,8 +14,11 @@ from curator_app.corpus.model import Document, Match, Span, Status
 from curator_app.corpus.sheets.model import spans_in
 from curator_app.project.storage.values import ids_from, time_from, to_json
 
-How = Literal["", "single", "group", "bulk", "imported", "reused", "exact"]
-"""`reused` repeats an earlier decision on the same text; `exact` takes a concept's exact name."""
+How = Literal["", "single", "group", "checklist", "bulk", "imported", "reused", "exact"]
+"""`reused` repeats an earlier decision on the same text; `exact` takes a concept's exact name.
+
+`checklist` is a person's decision, as `group` is, but one of many that a single key has made.
+"""
 UNSEEN: tuple[How, ...] = ("bulk", "reused", "exact")
 """The ways of deciding in which nobody looks at the mention."""
 AuditMark = Literal["", "drawn", "right", "wrong"]
@@ -87,6 +90,8 @@ class MentionState(NamedTuple):
     rejected: tuple[str, ...] = ()
     flagged: bool = False
     comment: str = ""
+    quoted: bool = False
+    """Its sentence is the one that the summary quotes for its concepts."""
     audit: AuditMark = ""
     audited: tuple[str, ...] = ()
     """The bulk answer that the audit checks."""
@@ -162,7 +167,7 @@ WORDING_FIELDS = (
 """What the mentions of a group mostly share before anything is decided."""
 DECISION_FIELDS = ("status", "links", "how", "curator", "time", "event")
 STANDING_FIELDS = (
-    *DECISION_FIELDS, "rejected", "flagged", "comment", "audit", "audited", "disputes",
+    *DECISION_FIELDS, "rejected", "flagged", "comment", "quoted", "audit", "audited", "disputes",
 )  # fmt: skip
 """All that curators have said about a mention. The mentions of a group mostly share it."""
 
@@ -309,5 +314,5 @@ _CODECS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     **dict.fromkeys(("given", "rejected", "audited", "assigned"), (_list_text, ids_from)),
     **dict.fromkeys(("subject_mentions", "object_mentions"), (_list_text, ids_from)),
     **dict.fromkeys(("negated", "seems_negated", "predicted"), (int, bool)),
-    **dict.fromkeys(("doubtful", "present", "flagged", "finished"), (int, bool)),
+    **dict.fromkeys(("doubtful", "present", "flagged", "quoted", "finished"), (int, bool)),
 }

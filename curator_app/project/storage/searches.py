@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from curator_app.finding.finder import FinderSettings
 from curator_app.project.storage.documents import document_states
@@ -19,9 +19,10 @@ def searches(project: Store) -> dict[str, FinderSettings]:
     with project.decoding("the finder's settings"):
         for type, saved in project.setting(SEARCHES, {}).items():
             model = saved["settings"]["model"]
-            found[type] = FinderSettings(
+            settings = FinderSettings(
                 **saved["settings"] | {"model": model and locate(project, model)}
             )
+            found[type] = replace(settings, sections=tuple(settings.sections))
     return found
 
 

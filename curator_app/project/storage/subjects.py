@@ -56,7 +56,7 @@ KINDS: dict[Kind, KindOfSubject] = {
         decoded,
         DECISION_FIELDS,
         ("spans", "text", "type"),
-        ("rejected", "flagged", "comment", "audit", "audited"),
+        ("rejected", "flagged", "comment", "quoted", "audit", "audited"),
     ),
     "document": KindOfSubject(
         DocumentState,

@@ -1,4 +1,4 @@
-"""Finishing and removing documents."""
+"""Finishing and removing documents, and choosing what is quoted from them."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from curator_app.files.text import counted
+from curator_app.project.decisions import actions
 from curator_app.project.decisions.documents import finish_documents, remove_documents
 from curator_app.review.deciding.next_screen import stay
 from curator_app.review.documents.navigator import DocumentNavigator
@@ -40,6 +41,15 @@ class DocumentEditor:
         """Say that these need reading again."""
         change = finish_documents(self._project, documents, finished=False)
         return stay(self._navigator, change) if change else Redraw("This is not finished yet")
+
+    def quote(self) -> Redraw:
+        """Have the summary quote the current mention's sentence, or stop if it does."""
+        if (group := self._navigator.group) is None:
+            return Redraw("Click a mention in the sentence that you want to quote")
+        state = group.focused
+        if not (state.links or state.quoted):
+            return Redraw("A sentence is quoted for a concept. Accept one for this mention first")
+        return stay(self._navigator, actions.quote(self._project, state.id, not state.quoted))
 
     def remove(self, documents: Sequence[str]) -> Redraw:
         """Ask whether to take these out of the project, with their mentions and decisions."""

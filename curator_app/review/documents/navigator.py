@@ -9,9 +9,10 @@ from typing import Any, Literal
 
 from curator_app.corpus.model import Span
 from curator_app.files.text import counted
-from curator_app.project import MentionState
+from curator_app.project import FIND, MentionState
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.papers.search import Matches
+from curator_app.review.documents.checklist import MOST_AWAITED, Checklist, Ticks
 from curator_app.review.documents.document_list import DocumentFilter, DocumentList
 from curator_app.review.documents.likelihoods import Likelihoods
 from curator_app.review.group import MentionGroup
@@ -49,6 +50,8 @@ class DocumentNavigator(Navigator):
         self.likelihoods = Likelihoods(index.project, place.get("scores", {}))
         self._left_at: dict[str, str] = {}
         self._read_to: tuple[Span, ...] = ()
+        self._ticks: dict[str, Ticks] = {}
+        self._checklist = Checklist(index, rankings, "", {})
 
     @property
     def document(self) -> str | None:
@@ -63,6 +66,12 @@ class DocumentNavigator(Navigator):
             wanted = wanted and DocumentFilter(**wanted)
             self._list = DocumentList(self.index, wanted, self.likelihoods)
         return self._list
+
+    @property
+    def checklist(self) -> Checklist:
+        """The concepts of the document on screen."""
+        self._checklist.catch_up()
+        return self._checklist
 
     @property
     def marked_text(self) -> MarkedText:
@@ -128,6 +137,8 @@ class DocumentNavigator(Navigator):
         if self.document is not None and self.focused_id:
             self._left_at[self.document] = self.focused_id
         self.queue, self.group, self._read_to = self._queue_of(document), None, ()
+        ticks = self._ticks.setdefault(document or "", {})
+        self._checklist = Checklist(self.index, self.rankings, document or "", ticks)
         for follower in self.document_followers:
             follower(document)
         left_at = self.index.states.get(self._left_at.get(document or "", ""))
@@ -190,6 +201,26 @@ class DocumentNavigator(Navigator):
         self.reveal(following)
         return Redraw(group=True, choices=True)
 
+    def toggle_row(self, number: int) -> Redraw:
+        """Tick or untick a row of the checklist."""
+        checklist = self.checklist
+        if not (0 <= number < len(checklist) and checklist.acceptable(number)):
+            return Redraw("This row has no proposal to accept")
+        checklist.toggle(number)
+        return Redraw(f"{counted(len(checklist.ticked()), 'row')} ticked")
+
+    def refresh_choices(self) -> Redraw:
+        """Also in the checklist."""
+        moved, redraw = self.checklist.take_newer(), super().refresh_choices()
+        return Redraw("Showing the latest proposals", choices=True) if moved else redraw
+
+    def take_in_rankings(self, mentions: list[str]) -> bool:
+        was_full = len(self._checklist.awaited) == MOST_AWAITED
+        self._checklist.take_in_rankings(mentions)
+        if was_full and mentions:
+            self._ask_for_rankings()
+        return super().take_in_rankings(mentions)
+
     def set_scope(self, scope: Scope) -> Redraw:
         """Say how far keys reach. "mention" holds for one decision, the others until changed."""
         if scope == "mention":
@@ -245,6 +276,9 @@ class DocumentNavigator(Navigator):
                 return id
         return None
 
+    def _also_shown(self) -> list[MentionState]:
+        return self.checklist.awaited
+
     def _has_repeats(self) -> bool:
         here, everywhere = self.repeats()
         return (everywhere if self.whole_project else here) > 1
@@ -273,5 +307,9 @@ class DocumentNavigator(Navigator):
         if self._list is not None:
             self._list.apply(change)
         super()._take_in(change)
+        if change.action != FIND and self.document in change.documents:
+            self._checklist.take_newer()
         if not had_mentions and len(self.queue):
             self.advance()
+        elif change.reshaped and self.document in change.documents:
+            self._ask_for_rankings()

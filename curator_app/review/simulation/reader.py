@@ -10,6 +10,7 @@ from curator_app.corpus.model import Mention, Span, text_under
 from curator_app.evaluation.habits import Habit
 from curator_app.finding.phrases import phrase_key
 from curator_app.project import MentionState
+from curator_app.review.deciding.checklist import accept_ticked
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.documents.editor import DocumentEditor
@@ -24,6 +25,9 @@ from curator_app.review.simulation.sitting import (
 Truth = Mapping[tuple[Span, ...], Mention]
 """A paper's true mentions, by their spans."""
 
+ROWS_IN_VIEW = 7
+"""Of the checklist, in a window of 1366 by 768 pixels."""
+DECIDING_KEYS = ("accept", "search", "turn down", "untick", "tick row", "untick row", "accept rows")
 _TO_OPEN_AND_SAVE = 2
 """E or M, and Enter. Each word that the span gains or loses costs one more."""
 
@@ -32,7 +36,13 @@ class Reader:
     """Counts every key. `search` lets the finder's latest finds into a paper."""
 
     def __init__(
-        self, session: Session, type: str, habit: Habit, seed: int, search: Callable[[str], None]
+        self,
+        session: Session,
+        type: str,
+        habit: Habit,
+        seed: int,
+        search: Callable[[str], None],
+        uses_checklist: bool = False,
     ) -> None:
         self.presses: Counter[str] = Counter()
         self._session = session
@@ -43,6 +53,7 @@ class Reader:
         self._habit = habit
         self._random = random.Random(seed)
         self._search = search
+        self._uses_checklist = uses_checklist
         session.navigator.rest()
         session.tab = "documents"
         session.documents.resume()
@@ -59,6 +70,8 @@ class Reader:
         self._open(document)
         for spans in sorted(truth):
             self._correct(document, spans, truth)
+        if self._uses_checklist:
+            self._accept_right_rows(truth)
         passed: set[str] = set()
         for state in self._open_mentions(document):
             if state.meaning in passed:
@@ -105,6 +118,31 @@ class Reader:
         if any(phrase_key(truth[other].text) == key for other in later):
             self._search(document)  # Shift+U, for the repeats that the curator can see
             self.presses["refresh"] += 1
+
+    def _accept_right_rows(self, truth: Truth) -> None:
+        """Untick each row with any wrong mention, tick the right ones that it pays to, and accept.
+
+        A row with one text takes one key in either way, so it is left for later.
+        """
+        wait_for_proposals(self._session)
+        navigator, checklist = self._navigator, self._navigator.checklist
+        for number in range(len(checklist)):
+            states = checklist.acceptable(number)
+            is_right = all(
+                _answer(state, truth) in ("unknown", frozenset(checklist.answer_of(state).concepts))
+                for state in states
+            )
+            if not checklist.ticked([number]):
+                if is_right and len({state.meaning for state in states}) > 1:
+                    navigator.toggle_row(number)
+                    self.presses["tick row"] += 1
+            elif not is_right and self._random.random() >= self._habit.errors:
+                navigator.toggle_row(number)
+                self.presses["untick row"] += 1
+        while ticked := navigator.checklist.ticked():
+            in_view = range(ticked[0], min(ticked[0] + ROWS_IN_VIEW, len(checklist)))
+            accept_ticked(navigator, in_view)
+            self.presses["accept rows"] += 1
 
     def _decide(self, state: MentionState, truth: Truth) -> None:
         """Decide a mention, with the repeats that have its answer."""

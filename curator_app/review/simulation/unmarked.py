@@ -21,7 +21,7 @@ from curator_app.project.exchange.importing import import_documents
 from curator_app.project.proposals.choices import choose_finders
 from curator_app.project.proposals.find_schedule import FindSchedule
 from curator_app.review.session import Session
-from curator_app.review.simulation.reader import Reader, Truth
+from curator_app.review.simulation.reader import DECIDING_KEYS, Reader, Truth
 from curator_app.review.simulation.sitting import Simulation, sit_down, wait_for_proposals
 from curator_app.review.simulation.unread import UnreadPapers
 
@@ -40,6 +40,8 @@ class Reading:
     examples: Sequence[Document] = ()
     """What the finder learns before the curator starts."""
     off_subject: Sequence[Document] = ()
+    checklist: bool = False
+    """The right rows of each paper's checklist are accepted together."""
 
 
 def simulate_reading(simulation: Simulation, reading: Reading, context: Context) -> dict[str, Any]:
@@ -62,7 +64,7 @@ def simulate_reading(simulation: Simulation, reading: Reading, context: Context)
         choose_finders(project, {reading.type: reading.finder})
         session, method = sit_down(project, simulation, context)
         finding = _Finding(session, FindSchedule(project, context, reading.examples))
-        reader = Reader(session, reading.type, habit, seed, finding.search)
+        reader = Reader(session, reading.type, habit, seed, finding.search, reading.checklist)
         (finder,) = finding.schedule.finders
         watched = UnreadPapers(unread, finder, method)
         curve: list[dict[str, Any]] = []
@@ -94,6 +96,8 @@ def simulate_reading(simulation: Simulation, reading: Reading, context: Context)
         "seed": seed,
         "unread": len(unread),
         **{name: curve[-1][name] for name in ("mentions", "presses", "presses_per_100_mentions")},
+        "checklist": reading.checklist,
+        "deciding_presses": sum(reader.presses[kind] for kind in DECIDING_KEYS),
         "presses_by_kind": dict(+reader.presses),
         "least_kept": min(
             (step["kept"] for step in curve if step["kept"] is not None), default=None

@@ -52,7 +52,7 @@ def test_tab_and_clicks_move_without_deciding(user, reader):
     assert reader.focused_id == mentions[1]
     click_words(user, "tremor")
     assert (reader.group.focused.text, user.saved()) == ("tremor", [])
-    assert user.documents.contents.list.highlighted.label == "tremor"
+    assert user.documents.checklist.list.highlighted.label == "tremor"
 
 
 def test_the_whole_project_shows_the_other_contexts_and_spares_the_unticked(user, reader):
@@ -107,9 +107,9 @@ def test_finds_that_arrive_disturb_neither_a_selection_nor_a_span_being_drawn(us
 
     def arrive(*spans):
         found = {reader.document: {"Disease": [ScoredSpan(span, 0.9) for span in spans]}}
-        before = user.documents.contents.progress.text()
+        before = user.documents.checklist.progress.text()
         user.session.index.apply(refresh_found(project, found))
-        user.until(lambda: user.documents.contents.progress.text() != before)
+        user.until(lambda: user.documents.checklist.progress.text() != before)
 
     text.select((3, 9))
     arrive((0, 2))
@@ -117,3 +117,33 @@ def test_finds_that_arrive_disturb_neither_a_selection_nor_a_span_being_drawn(us
     user.press("E")
     arrive((0, 2), (3, 5))
     assert text.editing
+
+
+def test_the_checklists_key_reaches_only_the_rows_in_view(user, reader):
+    rows = user.documents.checklist.list
+    user.until(lambda: len(rows.rows) > 2)
+    for number in range(len(rows.rows)):
+        if rows.rows[number].ticked is False:
+            rows.toggled.emit(number)
+    rows.setFixedHeight(round(2.5 * rows.rowHeight(0)))
+    rows.put_on_top(0)
+    counts = [row.count for row in rows.rows]
+    user.press("Shift+Return")
+    assert [state.how for state in user.saved()] == ["checklist"] * sum(counts[:2])
+    assert 2 in rows.in_view
+    user.press("Ctrl+Z")
+    assert user.saved() == []
+
+
+def test_a_row_is_reached_ticked_and_quoted_by_keyboard(user, reader):
+    rows = user.documents.checklist.list
+    user.until(lambda: len(rows.rows) > 2)
+    user.press("Shift+J", "Shift+K")
+    was, mention = rows.highlighted.ticked, reader.focused_id
+    user.press("Shift+Space", "Shift+E")
+    assert (rows.highlighted.ticked, user.saved()) == (not was, [])
+    user.settle()
+    user.press("Return")
+    user.workspace.driver.do(lambda: reader.go_to_mention(mention))
+    user.press("Shift+E")
+    assert [state.id for state in user.saved() if state.quoted] == [mention]

@@ -350,3 +350,25 @@ def test_agreement_is_given_for_any_number_of_distinct_answers():
     assert krippendorff(dict(zip("ab", pair, strict=True)) for pair in pairs) == pytest.approx(
         0.9, abs=1e-3
     )
+
+
+def test_a_closer_look_stands_before_a_checklists_tick_and_both_are_kept(project):
+    with copy_for(project, "Ana") as ana, copy_for(project, "Ben") as ben:
+        actions.accept(ana, ids(ana, "gout"), [GOUT], how="checklist")
+        accept(ben, "gout", FEVER)
+        for lead, _ in in_every_order(project, ana, ben):
+            state = lead.mentions(ids(lead, "gout"))[0]
+            assert (state.concepts, state.dispute.concepts) == ((FEVER,), (GOUT,))
+
+
+def test_each_colleagues_quoted_sentence_is_kept(project):
+    accept(project, "gout", GOUT)
+    first, second = ids(project, "gout")[:2]
+    with copy_for(project, "Ana") as ana, copy_for(project, "Ben") as ben:
+        actions.quote(ana, first)
+        actions.quote(ben, second)
+        for lead, _ in in_every_order(project, ana, ben):
+            assert [state.quoted for state in lead.mentions([first, second])] == [True, True]
+            assert not any(state.disputes for state in lead.mentions())
+            actions.undo(lead)
+            assert sum(state.quoted for state in lead.mentions()) == 1

@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -217,3 +218,13 @@ def test_bioc_hands_on_the_sections_and_the_ids_of_all_copies(project, tmp_path,
     assert (read.text, read.sections) == (FULL.text, FULL.sections)
     assert (read.citation.pmid, read.citation.doi, read.citation.pmcid) == (PMID, DOI, "PMC1")
     assert [(each.text, each.concepts) for each in read.mentions] == [("podagra", (GOUT,))]
+
+
+def test_a_paper_that_was_read_without_its_credits_gets_them_from_a_new_import(project):
+    *front, body = FULL.sections
+    thanks = replace(body, kind="acknowledgements", start=body.end - 8)
+    finer = replace(FULL, sections=(*front, replace(body, end=thanks.start), thanks))
+    for copy in (FULL, finer, FULL):
+        import_documents(project, [copy])
+    (id,) = project.document_ids()
+    assert project.document(id).sections == finer.sections

@@ -1,6 +1,7 @@
 import pytest
 
 from curator_app.corpus import WouldOverwrite, read_documents
+from curator_app.corpus.model import Document, Mention, Section
 from curator_app.errors import CuratorError
 from curator_app.files.sources import open_sources
 from curator_app.files.tables import read_table
@@ -113,3 +114,32 @@ def test_bioc_keeps_a_papers_sections_and_ids(decided, tmp_path, format):
         PAPER.citation,
     )
     assert [each.concepts for each in again.mentions] == [(GOUT,), (GOUT,), (FEVER,), (FEVER,)]
+
+
+def test_the_curator_chooses_the_sentence_and_the_comments_come_along(decided, tmp_path):
+    def row():
+        rows = summary(decided, tmp_path / "summary.csv", overwrite=True)
+        (found,) = [r for r in rows if (r["document"], r["label"]) == (PAPER.id, "gout")]
+        return [found[name] for name in ("example_section", "example_chosen", "comments")]
+
+    (in_title,), (in_abstract,) = ids(decided, "Podagra"), ids(decided, "podagra")
+    actions.comment(decided, [in_title, in_abstract], "in both twins")
+    assert row() == ["abstract", "no", "in both twins"]
+    actions.quote(decided, in_abstract)
+    actions.quote(decided, in_title)
+    assert row() == ["title", "yes", "in both twins"]
+    actions.undo(decided)
+    assert row()[:2] == ["abstract", "yes"]
+    with pytest.raises(CuratorError):
+        actions.quote(decided, ids(decided, "wheezing")[0])
+
+
+def test_an_example_has_its_page_and_heading(project, tmp_path):
+    text = "Gout\nResults\nAll had podagra."
+    sections = (Section("title", 0, 5), Section("body", 5, len(text), "Results"))
+    mention = Mention(((21, 28),), "podagra", "Disease")
+    import_documents(project, [Document("pdf", text, (mention,), sections=sections, pages=(0, 13))])
+    actions.accept(project, ids(project, "podagra"), [GOUT])
+    (row,) = summary(project, tmp_path / "summary.csv")
+    place = [row[f"example_{name}"] for name in ("section", "heading", "page")]
+    assert (row["example"], place) == ("All had podagra.", ["body", "Results", "2"])

@@ -6,9 +6,8 @@ from curator_app.project.exchange.importing import import_documents
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.deciding.reviser import Reviser
-from curator_app.review.documents.contents import DocumentContents
 from curator_app.review.documents.document_list import DocumentList
-from tests.review.tiny import concepts_on_disk, document, go, rows, texts
+from tests.review.tiny import concepts_on_disk, document, rows, texts
 
 
 def here(reader):
@@ -184,24 +183,8 @@ def test_the_type_of_a_new_mention_is_asked_only_if_it_is_not_evident(make_proje
     assert editor.evident_type("a", [(22, 27)]) is None
 
 
-def test_the_contents_count_each_concept_once_whatever_its_texts(session, reader, decider):
-    decider.not_an_entity()
-    decider.accept_concept("T:wilson")
-    contents = DocumentContents(session.index, "a")
-    listed = [(r.status, r.label, r.texts, r.count) for r in map(contents.__getitem__, range(3))]
-    assert len(contents) == 3 and listed == [
-        ("heading", "", "", 4),
-        ("accepted", "Wilson disease", "WD", 3),
-        ("open", "liver disease", "", 1),
-    ]
-    assert contents.row_of(reader.group.focused) == 2
-    first = contents.mention_after(1, None)
-    assert session.index.states[contents.mention_after(1, first)].text == "WD"
-    assert go(session, "Wilson disease").ticked_count == 1
-
-
-def test_contents_and_progress_that_follow_changes_equal_fresh_ones(session, reader, decider):
-    contents, editor = DocumentContents(session.index, "a"), MentionEditor(reader)
+def test_progress_that_follows_changes_equals_a_fresh_count(session, reader, decider):
+    editor = MentionEditor(reader)
     for step in (
         decider.not_an_entity,
         lambda: decider.add_concept("T:liver"),
@@ -213,8 +196,6 @@ def test_contents_and_progress_that_follow_changes_equal_fresh_ones(session, rea
     ):
         reader.documents.describe("a")
         assert step().saved
-        contents.catch_up()
-        assert list(contents) == list(DocumentContents(session.index, "a"))
         assert reader.documents.describe("a") == DocumentList(session.index).describe("a")
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from curator_app.corpus.credits import with_credits_apart
 from curator_app.corpus.formats.passages import Passage, citation_from_id, sections_of, title_of
 from curator_app.corpus.model import Citation, Document, Section, Span
 from curator_app.files.json_values import as_text
@@ -17,6 +18,10 @@ _TYPES = {
     "body": ("", "title_1", "paragraph"),
     "caption": ("FIG", "fig_title_caption", "fig_caption"),
     "table": ("TABLE", "title", "table"),
+    "authors": ("AUTH_CONT", "title", "paragraph"),
+    "funding": ("FUNDING", "title", "paragraph"),
+    "acknowledgements": ("ACK_FUND", "title", "paragraph"),
+    "declarations": ("COMP_INT", "title", "paragraph"),
     "references": ("REF", "title", "ref"),
 }
 _BODY_TYPES = {
@@ -37,7 +42,8 @@ _PARAGRAPH_END = re.compile(r"\n(?=[^\r\n])")
 
 def read_sections(kept: Mapping[str, Any], text: str) -> tuple[Section, ...]:
     """The sections of a document, from what its reader kept."""
-    return sections_of((_passage(passage, text) for passage in kept["passages"]), len(text))
+    sections = sections_of((_passage(passage, text) for passage in kept["passages"]), len(text))
+    return with_credits_apart(Document("", text, sections=sections)).sections
 
 
 def _passage(kept: Mapping[str, Any], text: str) -> Passage:

@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import pairwise
 
+from curator_app.corpus.credits import with_credits_apart
 from curator_app.corpus.inputs import Inputs, name_parts
 from curator_app.corpus.literature.paper_text import PaperText
 from curator_app.corpus.literature.pdf.blocks import TextBlock, line_spacings, page_blocks
@@ -34,6 +35,7 @@ from curator_app.corpus.literature.pdf.paragraphs import (
 )
 from curator_app.corpus.literature.pdf.running_heads import running_heads
 from curator_app.corpus.literature.pdf.sections import in_sections
+from curator_app.corpus.literature.pdf.tables import mark_stray_tables
 from curator_app.corpus.literature.titles import ABOUT_A_PAPER
 from curator_app.corpus.model import Citation, Document
 from curator_app.errors import InputError
@@ -116,6 +118,7 @@ def _document(
         if (kept := [line for line in block.lines if line not in title])
     )
     paragraphs = in_sections(split_blocks(rest, body), body)
+    mark_stray_tables(paragraphs, body)
     # A plot's dots and a formula's brackets are printed as text too.
     worded = (para for para in rejoined(paragraphs) if any(map(str.isalnum, para.text)))
     paragraphs = [Paragraph(title, True, False, False, "title"), *worded]
@@ -142,7 +145,7 @@ def _document(
     text, starts = _assembled(paragraphs, joiner)
     document = text.document(citation, stem, source.location)
     starts += [len(document.text)] * (len(pages) - len(starts))
-    return replace(document, pages=tuple(starts))
+    return with_credits_apart(replace(document, pages=tuple(starts)))
 
 
 def _assembled(paragraphs: list[Paragraph], joiner: LineJoiner) -> tuple[PaperText, list[int]]:

@@ -14,6 +14,7 @@ from curator_app.corpus.literature.pdf.paragraphs import (
     Paragraph,
     is_references_heading,
 )
+from curator_app.corpus.literature.pdf.tables import is_prose
 
 _ABSTRACT = re.compile(
     r"(A ?(?i:b ?s ?t ?r ?a ?c ?t)|S ?(?i:u ?m ?m ?a ?r ?y))($|\s*[.:—–]|\s+[A-Z])"
@@ -60,12 +61,6 @@ def in_sections(paragraphs: list[Paragraph], body: BodyType) -> list[Paragraph]:
     return [*before, *abstract, *paragraphs[end:]]
 
 
-def _is_prose(paragraph: Paragraph, body: BodyType) -> bool:
-    widest = max(line.right - line.left for line in paragraph.lines)
-    tabbed = sum("\t" in line.text for line in paragraph.lines)
-    return widest > 0.7 * body.width and tabbed * 2 <= len(paragraph.lines) - 1
-
-
 def _mark_floats(
     paragraphs: Sequence[Paragraph], body: BodyType
 ) -> dict[Paragraph, list[Paragraph]]:
@@ -76,7 +71,7 @@ def _mark_floats(
         for para in paragraphs
         if para.kind != "body"
         or is_references_heading(para.text)
-        or (para.size > 0.96 * body.size and not para.is_heading and _is_prose(para, body))
+        or (para.size > 0.96 * body.size and not para.is_heading and is_prose(para, body))
     ]
     in_flow = set(flow)
     for at, caption in enumerate(paragraphs):
@@ -109,7 +104,7 @@ def _mark_floats(
             if not (start < right and end > left) and (
                 any(_in_column(para, e) for e in beside)
                 or any(_lies_between(e, para, top) for e in page if e in in_flow)
-                or (len(para.lines) > 1 and _is_prose(para, body))
+                or (len(para.lines) > 1 and is_prose(para, body))
             ):
                 continue  # it belongs to the next column
             if _belongs_to_flow(para, body, is_table, caption.page):
@@ -129,7 +124,7 @@ def _belongs_to_flow(paragraph: Paragraph, body: BodyType, is_table: bool, page:
         return "\t" not in paragraph.text[6:] and (
             is_last_line or (paragraph.is_heading and paragraph.begins_block)
         )
-    return not is_table and (not page or _is_prose(paragraph, body))
+    return not is_table and (not page or is_prose(paragraph, body))
 
 
 def _extent(paragraph: Paragraph) -> tuple[float, float]:

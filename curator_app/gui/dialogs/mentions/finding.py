@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import get_args
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
+from curator_app.corpus.model import CONTENT, SectionKind
 from curator_app.errors import CuratorError
 from curator_app.finding.finder import (
     AUTOMATIC,
@@ -32,6 +34,12 @@ HINT = (
 )
 DICTIONARY = "Exact names only, with no scores"
 LONGEST_TYPE = 30
+_SECTION_TITLES = {
+    "body": "Main text",
+    "caption": "Captions",
+    "table": "Tables",
+    "authors": "Authors, addresses",
+}
 
 
 class SearchRow:
@@ -74,10 +82,13 @@ class SearchRow:
             raise CuratorError("Give the type a name, such as Disease or Species.")
         return name
 
-    def settings(self, everywhere: bool) -> FinderSettings:
-        """What the widgets say now."""
+    def settings(
+        self, everywhere: bool, sections: tuple[SectionKind, ...] | None
+    ) -> FinderSettings:
+        """What the widgets say now. Without `sections`, the type keeps its own."""
         lean = list(LEAN_TITLES)[self.lean.currentIndex()]
         settings = replace(self._settings, lean=lean, everywhere=everywhere)
+        settings = replace(settings, sections=sections or settings.sections)
         if self._by_name:
             return replace(settings, method="dictionary")
         tagger_class = self._classes[self.kind.currentIndex()]
@@ -117,11 +128,26 @@ class FindDialog(Dialog):
             search_row.wanted.setChecked(search_row.wanted.isChecked() or not saved)
         self.everywhere = QCheckBox("Also in documents that came with such mentions")
         self.everywhere.setChecked(any(settings.everywhere for settings in saved))
-        self.compose(Label(HINT, "muted", wrap=True), grid, self.everywhere, size=(44, 0))
+        self._searched = {kind for settings in saved for kind in settings.sections} or {*CONTENT}
+        self.sections: dict[SectionKind, QCheckBox] = {}
+        boxes = QGridLayout()
+        for number, kind in enumerate(get_args(SectionKind)):
+            box = self.sections[kind] = QCheckBox(_SECTION_TITLES.get(kind, kind.capitalize()))
+            box.setChecked(kind in self._searched)
+            boxes.addWidget(box, *divmod(number, len(CONTENT)))
+        where = (Label("In these sections", "muted"), boxes, self.everywhere)
+        self.compose(Label(HINT, "muted", wrap=True), grid, *where, size=(44, 0))
+        self._is_uniform = len({settings.sections for settings in saved}) < 2
         self.offer("Apply" if saved else "Find", self._apply)
         self.primary.setFocus()
 
     def _apply(self) -> None:
         everywhere, driver = self.everywhere.isChecked(), self._driver
-        wanted = {r.type(): r.settings(everywhere) for r in self.rows if r.wanted.isChecked()}
+        ticked = tuple(kind for kind, box in self.sections.items() if box.isChecked())
+        if not ticked:
+            raise CuratorError("Tick at least one section to search.")
+        sections = ticked if self._is_uniform or set(ticked) != self._searched else None
+        wanted = {
+            r.type(): r.settings(everywhere, sections) for r in self.rows if r.wanted.isChecked()
+        }
         self.leave(lambda: driver.do(lambda: driver.session.control.look_for(wanted)))

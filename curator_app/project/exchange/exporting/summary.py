@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import get_args
 
+from curator_app.corpus.literature.pdf.pages import page_at
 from curator_app.corpus.model import Document, SectionKind
 from curator_app.corpus.sentences import sentence_around
 from curator_app.progress import tracked
@@ -17,12 +19,11 @@ from curator_app.project.storage.sheet_rows import documents_or_rows
 HEADER = (
     "document", "title", "type", "concept", "label", "mentions", "match", "texts", "sections",
     "example", "ontology", "ontology_version", "year", "journal", "pmid", "pmcid", "doi",
-    "finished", "curators", "unchecked",
+    "finished", "curators", "unchecked", "example_section", "example_heading", "example_page",
+    "example_chosen", "comments",
 )  # fmt: skip
 
-_BEST_EXAMPLES: tuple[SectionKind, ...] = (
-    "abstract", "body", "caption", "title", "table", "references",
-)  # fmt: skip
+_BEST_EXAMPLES: tuple[SectionKind, ...] = ("abstract", "body", "caption", *get_args(SectionKind))
 
 Use = tuple[MentionState, Link]
 
@@ -53,6 +54,9 @@ def _row(document: Document, concept: KnownConcept, uses: Sequence[Use]) -> list
     states, cited = [state for state, _ in uses], document.citation
     kinds = {state.id: document.kind_at(state.start) for state in states}
     best = min(states, key=lambda state: (state.unchecked, _BEST_EXAMPLES.index(kinds[state.id])))
+    # After a merge, each of several colleagues may have chosen one.
+    examples = [state for state in states if state.quoted] or [best]
+    pages = [page_at(document.pages, state.start) or "" for state in examples]
     return [
         document.id,
         cited.title,
@@ -63,7 +67,7 @@ def _row(document: Document, concept: KnownConcept, uses: Sequence[Use]) -> list
         _commonest_first(link.match for _, link in uses),
         _commonest_first(" ".join(state.text.split()) for state in states),
         "|".join(dict.fromkeys(kinds.values())) if document.sections else "",
-        sentence_around(document.text, (best.start, best.end)),
+        "|".join(sentence_around(document.text, (state.start, state.end)) for state in examples),
         concept.ontology_name,
         concept.version,
         cited.year or "",
@@ -74,6 +78,11 @@ def _row(document: Document, concept: KnownConcept, uses: Sequence[Use]) -> list
         "yes" if document.finished else "no",
         _commonest_first(state.curator for state in states),
         sum(state.unchecked for state in states),
+        "|".join(kinds[state.id] for state in examples) if document.sections else "",
+        "|".join(document.heading_at(state.start) for state in examples),
+        pages[0] if len(set(pages)) == 1 else "|".join(map(str, pages)),
+        "yes" if examples[0].quoted else "no",
+        "|".join(dict.fromkeys(state.comment for state in states if state.comment)),
     ]
 
 

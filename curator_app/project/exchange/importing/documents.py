@@ -20,7 +20,7 @@ from curator_app.corpus.literature.same_paper import (
     is_other_paper,
     merged_citation,
 )
-from curator_app.corpus.model import Citation, Document, Mention, text_under
+from curator_app.corpus.model import Citation, Document, Mention, Section, text_under
 from curator_app.files.text import counted
 from curator_app.notices import Notices
 from curator_app.project.decisions.differences import DocumentEdit
@@ -297,7 +297,7 @@ class DocumentPlan:
         filled = {
             "extras": extras,
             "citation": merged_citation(held.citation, document.citation),
-            "sections": held.sections or document.sections,
+            "sections": max(held.sections, document.sections, key=_kinds_told),
             "pages": held.pages or document.pages,
         }
         if document.pages:  # a PDF is the original to open, wherever it now lies
@@ -308,6 +308,10 @@ class DocumentPlan:
     def _describe(self, document: Document) -> None:
         self._documents[document.id] = document
         self._described.add(document.id)
+
+
+def _kinds_told(sections: Sequence[Section]) -> int:
+    return len({section.kind for section in sections})
 
 
 def _gain(document: Document, held: Document) -> int:
@@ -326,7 +330,7 @@ def _surer_citation(held: Document, document: Document) -> Citation:
 
 
 def _has_work(state: MentionState) -> bool:
-    said = state.decided or state.rejected or state.flagged or state.comment
+    said = state.decided or state.rejected or state.flagged or state.comment or state.quoted
     return bool(said or (state.origin == "curator" and state.present))
 
 

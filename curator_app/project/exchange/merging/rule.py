@@ -81,7 +81,7 @@ class Rule:
         if reopenings := [d for d in others if _is_verdict(d) and d not in omissions]:
             state = changed(state, fields_of(reopenings[-1].after, kind.decision))
         if candidates:
-            winner = max(candidates, key=lambda deed: _was_here_first(deed, past.now))
+            winner = max(candidates, key=lambda deed: _precedence(deed, past.now))
             source = past.now if winner.event.id == past.now.event else winner.after
             decision = fields_of(source, kind.decision) | fields_of(winner.after, kind.shape)
             state = changed(state, decision)
@@ -182,8 +182,10 @@ def _time(deed: Step) -> str:
     return deed.event.time
 
 
-def _was_here_first(deed: Step, held: Any) -> tuple[bool, bool]:
-    return deed.event.id == held.event, deed.event.curator == held.curator
+def _precedence(deed: Step, held: Any) -> tuple[bool, bool, bool]:
+    """A closer look stands before a tick in a checklist, and otherwise what was here first."""
+    is_close = getattr(deed.after, "how", "") != "checklist"
+    return is_close, deed.event.id == held.event, deed.event.curator == held.curator
 
 
 def _is_verdict(deed: Step) -> bool:

@@ -23,6 +23,8 @@ DROP TABLE document_changes;
 
 CREATE INDEX changes_by_subject ON changes (kind, subject);
 
+ALTER TABLE mentions ADD quoted INTEGER NOT NULL DEFAULT 0;
+
 ALTER TABLE documents ADD screening TEXT NOT NULL DEFAULT 'unscreened';
 
 ALTER TABLE documents ADD reason TEXT NOT NULL DEFAULT '';
