@@ -269,10 +269,19 @@ class Project:
             )
         return _told(attached, "mentions") | {"changed": bool(attached.fuller_texts)}
 
-    def correct(self, document: str | int, **cited: str | int | None) -> Record:
-        """Set a paper's `title`, `year`, `journal`, `pmid`, `pmcid` or `doi`. "" clears one."""
-        if unknown := cited.keys() - CITED:
-            raise CuratorError(f"A paper has a {', '.join(CITED)}, but no {min(unknown)}.")
+    def correct(
+        self,
+        document: str | int,
+        *,
+        title: str | None = None,
+        year: str | int | None = None,
+        journal: str | None = None,
+        pmid: str | int | None = None,
+        pmcid: str | None = None,
+        doi: str | None = None,
+    ) -> Record:
+        """Set what is given of a paper's details. An empty text clears one."""
+        cited = dict(zip(CITED, (title, year, journal, pmid, pmcid, doi), strict=True))
         (id,) = documents_named(self._store, [str(document)])
         typed = {name: str(value) for name, value in cited.items() if value is not None}
         return _changed(correct_citation(self._store, id, typed))

@@ -48,9 +48,10 @@ def exported_file(out: Path, sources: Iterable[str], overwrite: bool) -> Iterato
                 f"{out} was not written by Curator, or has been changed since. "
                 "Choose another name, or say that it may be overwritten (--overwrite)."
             )
-    with suppress(OSError):
-        _file_receipt(out, held).unlink()
-    _keep_receipt(out, written)
+        _keep_receipt(out, written)  # first, or a kill would leave a file that seems a stranger's
+    if held != written:
+        with suppress(OSError):
+            _file_receipt(out, held).unlink()
 
 
 @contextmanager

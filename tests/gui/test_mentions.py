@@ -38,7 +38,7 @@ def mention(id, *spans):
 
 
 def at(state):
-    return SimpleNamespace(focused=state, is_ticked=lambda id: False)
+    return SimpleNamespace(focused=state, in_place=state, is_ticked=lambda id: False)
 
 
 def show_one(view, text, *spans):

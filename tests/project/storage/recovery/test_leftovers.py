@@ -34,6 +34,8 @@ def crashed(request, project, tmp_path):
         shutil.copy(journal_of(project.path), journal_of(left))
 
     if request.param == "this version":
+        with project.reading() as db:
+            db.execute("PRAGMA cache_spill = ON")  # which writes pages as a commit does
         with pytest.raises(KeyError), project.writing() as db:
             write_until_pages_spill(db.conn)
             take_both()
