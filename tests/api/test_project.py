@@ -16,7 +16,8 @@ METHODS = {
     "import": "import_", "ontology add": "add_ontology", "ontology list": "ontologies",
     "ontology prefer": "prefer_ontology", "ontology remove": "remove_ontology",
     "ontology outdated": "outdated", "terms request": "request_term", "terms list": "terms",
-    "terms withdraw": "withdraw_term",
+    "terms withdraw": "withdraw_term", "relation add": "add_relation",
+    "relation list": "relations", "relation remove": "remove_relation",
 }  # fmt: skip
 NOT_ON_A_PROJECT = {
     "open", "download", "link", "evaluate", "indicators", "simulate", "train", "export-encoder",

@@ -51,7 +51,7 @@ def list_relations(
     with read(path) as project:
         relations = project.relations(usual=usual)
     for relation in relations:
-        cells = (relation[name] or "" for name in ("name", "subject", "object", "id"))
+        cells = (relation[name] or "-" for name in ("name", "subject", "object", "id"))
         line = "\t".join([*cells, *["symmetric"] * relation["symmetric"]])
         print(json.dumps(relation) if as_json else line)
 

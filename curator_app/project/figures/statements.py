@@ -49,7 +49,7 @@ class Matches:
 
 @dataclass(frozen=True)
 class StatementReport:
-    """Proposals count as they were at each statement's first verdict."""
+    """Proposals count as they were at each statement's first verdict. A denial is not predicted."""
 
     by_relation: list[RelationProgress]
     unsettled: int
@@ -74,7 +74,7 @@ def statement_report(project: Store) -> StatementReport | None:
     listed = list_statements(project, papers, proposed)
     stored = [statement for statement in listed if statement.state.present]
     judged = [s for s in stored if s.state.decided and s.state.how != "imported"]
-    accepted = [s for s in judged if s.state.status == "accepted"]
+    accepted = [s for s in judged if s.state.status == "accepted" and not s.negated]
     settled = list(filter(is_settled, stored))
     sides = {(*_key(s.as_statement(), relations), s.negated) for s in settled}
     begun = {s.state.document for s in judged}
@@ -88,7 +88,7 @@ def statement_report(project: Store) -> StatementReport | None:
                 for s in some
                 if s.state.document in ids
             },
-            {(id, *_key(statement, relations)) for id in ids for statement in references[id]},
+            {(id, *_key(s, relations)) for id in ids for s in references[id] if not s.negated},
         )
 
     return StatementReport(
@@ -99,7 +99,7 @@ def statement_report(project: Store) -> StatementReport | None:
         _matches({s.id for s in judged if s.predicted}, {s.id for s in accepted}),
         sum(0 < (s.state.rank or 0) <= FIRST_PROPOSALS for s in accepted),
         against_reference((s for s in listed if s.predicted), proposed),
-        against_reference(settled, begun),
+        against_reference((s for s in settled if not s.negated), begun),
     )
 
 

@@ -7,6 +7,8 @@ from curator_app.corpus.model import Citation, Document, Section
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.statements import actions
 from curator_app.project.statements.listing import list_statements
+from curator_app.project.storage.documents import document_states
+from tests.project.exchange.test_one_rule import judge
 from tests.project.statements.pharmacy import (
     ASPIRIN,
     CODEINE,
@@ -85,6 +87,13 @@ def test_the_overlap_is_blind_and_what_it_hid_is_kept(project, store, tmp_path):
     assert len(project.merge([ana.path])["disagreements"]) == 1
     assert set(stored(store).values()) == {"accepted"}
     assert len(stored(store)) == 2
+
+
+def test_a_paper_that_is_screened_out_makes_no_statements(project, store, tmp_path):
+    project.decide([row("22222", ASPIRIN, ULCER)])
+    judge(store, document_states(store)["22222"], screening="excluded")
+    assert "22222" not in {statement["document"] for statement in project.statements()}
+    assert project.export(tmp_path / "out.tsv", "statements")["statements"] == 0
 
 
 def test_a_removed_paper_takes_its_statements_along_and_frees_their_ids(project, store, tmp_path):

@@ -159,8 +159,10 @@ def _shown(statement: ListedStatement) -> Verdict:
 
 
 def _verdict(row: Row, state: StatementState) -> Verdict | None:
-    """None where the cell is empty. A table with no column for it lists statements to accept."""
-    word = word_in(row["status"]) if "status" in row else "accepted"
+    """None where the cell is empty."""
+    if "status" not in row:
+        raise CuratorError('has no column "status". Add one, with accepted or rejected.')
+    word = word_in(row["status"])
     if word not in _STATUSES:
         if row["status"]:
             problem = f"{excerpt(row['status'])} is no status of a statement"
