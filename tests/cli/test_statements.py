@@ -14,7 +14,7 @@ def test_the_commands_print_statements_their_history_and_their_disagreements(cur
         ana.decide([row("11111", ASPIRIN, ULCER, "rejected")])
 
     def cells(*arguments):
-        return [line.split("\t") for line in curator(*arguments).stdout.splitlines()]
+        return [line.split("\t") for line in curator(*arguments)[1].splitlines()]
 
     curator("relation", "remove", project.path, "treats")
     assert cells("relation", "list", project.path) == [["causes", "Chemical", "Disease", "-"]]

@@ -152,7 +152,7 @@ def list_statements(
 def disputed_statements(project: Store) -> list[ListedStatement]:
     """Each has the colleagues' verdicts in its state's `disputes`. Any verdict settles it."""
     holding = {state.document for state in statement_states(project).values() if state.disputes}
-    documents = [id for id in project.document_ids() if id in holding] if holding else []
+    documents = [id for id in papers_to_relate(project) if id in holding] if holding else []
     return [s for s in list_statements(project, documents) if s.state.disputes]
 
 
