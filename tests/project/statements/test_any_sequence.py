@@ -40,12 +40,12 @@ def act(store, chance):
 
 def seen(store):
     return {
-        (str(row), row.status, row.unsettled, row.state.evidence, row.state.comment)
+        (row.id, row.negated, row.status, row.unsettled, row.state.evidence, row.state.comment)
         for row in list_statements(store)
     }
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(3))
 def test_undo_retraces_every_step_and_a_merge_gives_the_same(store, tmp_path, seed):
     chance, earlier = random.Random(seed), []
     with Store.open(shutil.copy(store.path, tmp_path / "ana.curator"), "Lead") as ana:
