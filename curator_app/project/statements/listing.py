@@ -110,7 +110,7 @@ class ListedStatement(NamedTuple):
 def papers_to_relate(project: Store) -> list[str]:
     """The present documents, but for sheets and those that were screened out."""
     sheets, states = sheet_documents(project), document_states(project).values()
-    return [s.id for s in states if s.present and s.screening != "excluded" and s.id not in sheets]
+    return [s.id for s in states if s.in_play and s.id not in sheets]
 
 
 def statements_in(
