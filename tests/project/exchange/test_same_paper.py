@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+import curator_app
 from curator_app.corpus import read_documents
 from curator_app.notices import Notices
 from curator_app.project import Store
@@ -228,3 +229,21 @@ def test_a_paper_that_was_read_without_its_credits_gets_them_from_a_new_import(p
         import_documents(project, [copy])
     (id,) = project.document_ids()
     assert project.document(id).sections == finer.sections
+
+
+def test_a_pubtator_abstract_gives_way_with_its_decisions_and_statements(tmp_path):
+    text = f"{PMID}|t|{TITLE}\n{PMID}|a|{PLAIN}\n{PMID}\t0\t6\tJoints\tAnatomy\tA:1\n"
+    (tmp_path / "a.txt").write_text(f"{text}{PMID}\t40\t47\tpodagra\tDisease\t{GOUT}\n")
+    with curator_app.Project.new(tmp_path / "p.curator") as project:
+        project.import_(tmp_path / "a.txt", as_="validated")
+        project.add_relation("affects", subject="Disease", object="Anatomy")
+        statement = {"document": PMID, "relation": "affects", "subject": GOUT, "object": "A:1"}
+        project.decide([statement | {"status": "accepted"}])
+    full = paper(f"Review: {TITLE}", PLAIN, BODY, pmid=PMID)
+    with Store.open(project.path) as store:
+        assert import_each(store, full).fuller_texts == 1
+    with curator_app.Project.read(project.path) as project:
+        assert [line["concepts"] for line in project.mentions()] == [["A:1"], [GOUT]]
+        (line,) = project.statements()
+        assert (line["status"], project.check()["faults"]) == ("accepted", [])
+        assert any("podagra" in full.text[start:end] for start, end in line["evidence"])

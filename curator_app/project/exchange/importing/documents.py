@@ -214,10 +214,11 @@ class DocumentPlan:
 
     def _is_fixed(self, held: Document) -> bool:
         """An annotated corpus's hidden answers and other layers hold only for its own text."""
+        formats = held.extras.values()
         return (
             held.id in self._added
             or any(state.id in self._references for state in self.states[held.id])
-            or any(kept.get("holds") for kept in held.extras.values())
+            or any(kept.get("lines") or kept.get("holds", {}).get("relations") for kept in formats)
         )
 
     def _is_worked_on(self, held: Document) -> bool:
