@@ -9,7 +9,7 @@ import argparse
 import random
 import sys
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +20,9 @@ from curator_app.corpus import Document, Mention
 from curator_app.evaluation.experiment import Experiment, run_experiment
 from curator_app.evaluation.intervals import estimate_means
 from curator_app.evaluation.measures import accuracy, hit_at
-from curator_app.linking.method import Context
+from curator_app.linking.examples import without_answers
+from curator_app.linking.method import BROADER, Context, Settings
+from curator_app.linking.methods import create_method
 from curator_app.linking.parallel import usable_cores
 from curator_app.review.simulation.marked import simulate
 from curator_app.review.simulation.sitting import Simulation
@@ -35,25 +37,29 @@ SMALL = ("ncbi", "bb4", "cells", "anatomy", *SCORED_VALUES)
 
 def untrained(name, loaded, options):
     """Accuracy | Within five | Given 90% or more | Right among those | Nothing fits"""
-    mentions = _scored(loaded.ontology, _part(loaded, options))
-    sure = [each for each in mentions if each.confidence >= SURE]
+    mentions = _scored(loaded.ontology, _part(loaded, options), options)
+    sure = [mention for mention in mentions if mention.confidence >= SURE]
     return [
         *_accuracies(name, mentions),
-        _percent(each.confidence >= SURE for each in mentions),
-        _percent(map(_is_right, sure)),
-        _percent(not each.predicted for each in mentions),
+        _percent(mention.confidence >= SURE for mention in mentions),
+        _percent(_is_right(name, mention) for mention in sure),
+        _percent(not mention.predicted for mention in mentions),
     ]
 
 
 def trained(name, loaded, options):
     """Accuracy | Within five | Unseen texts | Given 90% or more | Right among those"""
     learning = {"folds": 4} if options.develop else {"training": loaded.training}
-    mentions = _scored(loaded.ontology, _part(loaded, options), **learning)
+    mentions = _scored(loaded.ontology, _part(loaded, options), options, **learning)
     return [
         *_accuracies(name, mentions),
-        _percent(accuracy(each.predicted, each.gold) for each in mentions if not each.seen_text),
-        _percent(each.confidence >= SURE for each in mentions),
-        _percent(_is_right(each) for each in mentions if each.confidence >= SURE),
+        _percent(
+            accuracy(mention.predicted, mention.gold)
+            for mention in mentions
+            if not mention.seen_text
+        ),
+        _percent(mention.confidence >= SURE for mention in mentions),
+        _percent(_is_right(name, mention) for mention in mentions if mention.confidence >= SURE),
     ]
 
 
@@ -65,23 +71,36 @@ def against_peers(name, loaded, options):
     for peer in peers.PEERS:
         answers = peers.first_answers(peer, loaded.ontology, texts, options.peers)
         found = dict(zip(texts, answers, strict=True))
-        cells.append(_percent(_score(name, found[each.text], each.concepts) for each in mentions))
+        cells.append(
+            _percent(_score(name, found[mention.text], mention.concepts) for mention in mentions)
+        )
     return cells
 
 
 def gaps(name, loaded, options):
-    """Mentions left with no concept | Told "nothing fits" | Others told so | Wrong at 90%"""
-    allowed, documents = without_some_answers(
-        loaded.ontology, _part(loaded, options), random.Random(0)
-    )
-    left = loaded.ontology.restricted_to(loaded.ontology.ids.take(np.flatnonzero(allowed)))
-    mentions = _scored(left, documents)
-    orphans = [each for each in mentions if not each.gold]
+    """Left with no concept | Told "nothing fits" | Offered an ancestor as broader | Wrong at 90% \
+| Others told "nothing fits" | Others told "broader" """
+    ontology, documents = loaded.ontology, _part(loaded, options)
+    gapped = without_some_answers(ontology, documents, random.Random(0))
+    left = ontology.restricted_to(ontology.ids.take(np.flatnonzero(gapped.allowed)))
+    method = create_method("combined", left, _settings(options))
+    rankings = chain.from_iterable(method.rank_all(without_answers(documents)))
+    mentions = (mention for document in documents for mention in document.mentions)
+    orphans, others = [], []
+    for mention, ranking in zip(mentions, rankings, strict=True):
+        if any(concept in left for concept in mention.concepts):
+            others.append(ranking)
+        elif known := [concept for concept in mention.concepts if concept in ontology]:
+            orphans.append((ranking, {up for id in known for up in ontology.ancestors(id)}))
     return [
         str(len(orphans)),
-        _percent(not each.predicted for each in orphans),
-        _percent(not each.predicted for each in mentions if each.gold),
-        _percent(bool(each.predicted) and each.confidence >= SURE for each in orphans),
+        _percent(not ranking.predicted for ranking, _ in orphans),
+        _percent(
+            _is_broader(ranking) and ranking.predicted[0] in above for ranking, above in orphans
+        ),
+        _percent(bool(ranking.predicted) and ranking.confidence >= SURE for ranking, _ in orphans),
+        _percent(not ranking.predicted for ranking in others),
+        _percent(map(_is_broader, others)),
     ]
 
 
@@ -94,8 +113,8 @@ def respelt(name, loaded, options):
             Document(text, text, (Mention(((0, len(text)),), text, "", (ontology.ids[row],)),))
             for text, row in islice(names, RESPELT_PER_KIND)
         ]
-        mentions = _scored(ontology, documents) if documents else []
-        first = sum(hit_at(each.proposed, each.gold, 1) for each in mentions)
+        mentions = _scored(ontology, documents, options) if documents else []
+        first = sum(hit_at(mention.proposed, mention.gold, 1) for mention in mentions)
         cells.append(f"{first} of {len(mentions)}")
     return cells
 
@@ -121,19 +140,25 @@ def _part(loaded, options):
     return loaded.training if options.develop and loaded.training else loaded.scored
 
 
-def _scored(ontology, documents, **learning):
-    experiment = Experiment("combined", ontology, documents, **learning)
+def _settings(options):
+    return Settings(rerank=not options.no_rerank)
+
+
+def _scored(ontology, documents, options, **learning):
+    experiment = Experiment(
+        "combined", ontology, documents, settings=_settings(options), **learning
+    )
     mentions = run_experiment(experiment, Context(cores=usable_cores())).mentions
-    return [replace(each, confidence=each.confidence or 0.0) for each in mentions]
+    return [replace(mention, confidence=mention.confidence or 0.0) for mention in mentions]
 
 
 def _accuracies(name, mentions):
-    answers = (each.proposed if name in VALUES else each.predicted for each in mentions)
+    answers = (mention.proposed if name in VALUES else mention.predicted for mention in mentions)
     scores = np.array([[_score(name, a, m.gold)] for a, m in zip(answers, mentions, strict=True)])
-    (mean,) = estimate_means([each.document for each in mentions], scores)
+    (mean,) = estimate_means([mention.document for mention in mentions], scores)
     return [
         "{:.1f} ({:.1f} to {:.1f})".format(*(100 * mean[key] for key in ("value", "low", "high"))),
-        _percent(hit_at(each.proposed, each.gold, 5) for each in mentions),
+        _percent(hit_at(mention.proposed, mention.gold, 5) for mention in mentions),
     ]
 
 
@@ -141,7 +166,13 @@ def _score(name, answer, gold):
     return hit_at(answer, gold, 1) if name in VALUES else accuracy(answer, gold)
 
 
-def _is_right(mention):
+def _is_broader(ranking):
+    return bool(ranking.predicted) and ranking.proposals[0].source == BROADER
+
+
+def _is_right(name, mention):
+    if name in VALUES:
+        return bool(mention.predicted) and set(mention.predicted) <= set(mention.gold)
     return set(mention.predicted) == set(mention.gold)
 
 
@@ -156,6 +187,7 @@ def main():
     parser.add_argument("--on", nargs="+", choices=(*NINE, *CHOOSING))
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--develop", action="store_true")
+    parser.add_argument("--no-rerank", action="store_true")
     parser.add_argument("--peers", default=sys.executable, help="a Python with text2term and Gilda")
     options = parser.parse_args()
     for measure, names in map(PARTS.get, options.parts):

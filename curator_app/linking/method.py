@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from curator_app.corpus.model import Document
     from curator_app.ontology import Ontology
 
+BROADER = "broader concept"
+"""The source of a proposal that is an ancestor of what the mention names: a broad match."""
+
 Calibration = Literal["general", "project"]
 MentionsToRank = tuple["Document", Sequence[int]]
 """A document, and the positions of those of its mentions that are wanted."""
@@ -91,7 +94,7 @@ class Context:
     wait_for_embeddings: bool = True
     """False starts on the shipped encoder, and leaves a slower one's embeddings to `refit`."""
     cores: int = 1
-    """How many processes `rank_all` may use."""
+    """How many cores a large batch may use."""
 
 
 class Method(ABC):

@@ -1,43 +1,51 @@
-"""Sharing work among the cores. The workers are forks, so they start with all that is loaded."""
+"""Sharing work among the cores with threads, as numpy, scipy and onnxruntime release the lock."""
 
 from __future__ import annotations
 
-import multiprocessing
 import os
-import signal
-import sys
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
+from itertools import islice
 from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _MOST_WORKERS = 8
-_inherited: list[Callable[[int], Any]] = []
 
 
 def usable_cores() -> int:
-    """One except on Linux, the only system where a fork is safe. `CURATOR_THREADS` lowers it."""
-    if sys.platform != "linux" or multiprocessing.current_process().daemon:
-        return 1
+    """`CURATOR_THREADS` lowers it."""
     asked = int(os.environ.get("CURATOR_THREADS", "0")) or _MOST_WORKERS
-    return min(len(os.sched_getaffinity(0)), asked)
+    return min(os.cpu_count() or 1, asked)
 
 
-def on_cores(work: Callable[[int], Result], count: int, cores: int) -> Iterator[Result]:
-    """`work(0)` to `work(count - 1)`, in order. What a worker changes in memory is lost."""
-    if min(cores, count) < 2:
-        yield from map(work, range(count))
+def in_batches(tasks: Iterable[Task], size: int) -> Iterator[list[Task]]:
+    """The tasks in their order, `size` at a time."""
+    remaining = iter(tasks)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def on_cores(work: Callable[[Task], Result], tasks: Iterable[Task], cores: int) -> Iterator[Result]:
+    """The tasks' results in their order. A task is drawn only when a core is about to be free."""
+    if cores < 2:
+        yield from map(work, tasks)
         return
-    forking = multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(min(cores, count), forking, _start, (work,))
+    running: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(cores)
     try:
-        yield from pool.map(_work_on, range(count))
+        for task in tasks:
+            running.append(pool.submit(work, task))
+            if len(running) > cores:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -51,19 +59,3 @@ def one_thread() -> AbstractContextManager[Any]:
 @cache
 def _thread_pools() -> Any:
     return ThreadpoolController()
-
-
-def _start(work: Callable[[int], Any]) -> None:
-    _inherited.append(work)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _work_on(number: int) -> Any:
-    return _inherited[-1](number)

@@ -94,6 +94,15 @@ class StringLookup:
         hashes = self.hashes
         return self.positions[hashes.searchsorted(wanted) : hashes.searchsorted(wanted, "right")]
 
+    def find_each(self, texts: Iterable[str]) -> list[tuple[int, NDArray[np.int32]]]:
+        """`find` for several texts at once: the place of each that is there, with its positions."""
+        wanted = np.frombuffer(b"".join(map(_digest, texts)), "<u8")
+        starts, ends = (
+            self.hashes.searchsorted(wanted, side).tolist() for side in ("left", "right")
+        )
+        spans = enumerate(zip(starts, ends, strict=True))
+        return [(at, self.positions[start:end]) for at, (start, end) in spans if start < end]
+
 
 def _digest(text: str) -> bytes:
     return blake2b(text.encode("utf-8", "replace"), digest_size=8).digest()

@@ -31,7 +31,7 @@ def forerunners(index: QueueIndex, type: str, concept: str) -> list[str]:
     return [id for id, gone in index.outdated(type).items() if concept in gone.successors]
 
 
-def usual_match(index: QueueIndex, states: Sequence[MentionState], concept: str) -> Match:
+def usual_match(index: QueueIndex, states: Sequence[MentionState], concept: str) -> Match | None:
     """What these mentions, or else a colleague, or else the same text elsewhere, say of it."""
     own = (link for state in states for link in state.links)
     disputed = (link for state in states for opinion in state.disputes for link in opinion.links)

@@ -253,10 +253,10 @@ class QueueIndex:
         keys = {"", *(binding.key for binding in bindings_for(self.bindings, type))}
         return sum((self._uses[key, concept] for key in keys), Counter[str]()).most_common()
 
-    def usual_match(self, state: MentionState, concept: str) -> Match:
+    def usual_match(self, state: MentionState, concept: str) -> Match | None:
         """The match with which a concept has mostly been accepted for a mention's group."""
         matches = +self._matches.get((self.key(state), concept), Counter())
-        return matches.most_common(1)[0][0] if matches else "exact"
+        return matches.most_common(1)[0][0] if matches else None
 
     def set_apart(self, value: MentionState, cell: Cell) -> str:
         """Make one of a value's cells a mention of its own, and return its id."""

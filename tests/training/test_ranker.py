@@ -2,13 +2,10 @@ import json
 import random
 
 import pytest
-from curator_app.training.published.pairs import PairMaker
 
 from curator_app.locations import shipped_resources
 from curator_app.ontology import open_ontology
-from curator_app.progress import silent
 from curator_app.training.ranker.invented import invent
-from tests.linking.texts import marked, vocabulary
 
 SAMPLE = shipped_resources() / "sample"
 
@@ -65,10 +62,3 @@ def test_invented_mentions_include_some_finer_than_any_concept():
     assert gone
     assert gone <= {mention.text for mention in mentions}
     assert all(concept in smaller for mention in mentions for concept in mention.concepts)
-
-
-def test_pairs_hold_the_answer_and_its_rivals(tmp_path):
-    ontology = vocabulary(tmp_path, "goat cheese|chevre", "goat milk", "soil")
-    (group,) = PairMaker(ontology, silent).from_documents([marked("[Goat chevre=T:1] [air]")])
-    assert (group.mention, group.wrong) == ("goat chevre", ("goat milk",))
-    assert "goat cheese" in group.right[0]

@@ -9,7 +9,7 @@ import numpy as np
 from curator_app.finding.dictionary import NameMatcher
 from curator_app.linking.arrays import Flags
 from curator_app.linking.retrieval.name_index import NameIndex
-from curator_app.linking.text.spelling import loose_words
+from curator_app.linking.text.canonical import stems
 from curator_app.ontology import Ontology
 from curator_app.progress import Progress
 
@@ -42,8 +42,8 @@ class NameOpinion:
     def _likeness(self, text: str) -> float:
         """From 0 to 1: the cosine between the text's words and those of the nearest name."""
         postings = self._index.words
-        terms = np.unique(self._index.word_terms(loose_words(text)))
-        lists = sorted(filter(len, map(postings.names_with, terms.tolist())), key=len)
+        asked = self._index.word_sets([stems(text)])
+        lists = sorted(filter(len, map(postings.names_with, asked.terms.tolist())), key=len)
         if not lists:
             return 0.0
         names = np.concatenate(lists[:2])  # the nearest name has one of the rarest words
@@ -51,13 +51,12 @@ class NameOpinion:
             names = names[self._allowed[self.ontology.name_rows[names]]]
         if len(names) > _NAMES_SCANNED:
             names = names[np.argpartition(postings.norms[names], _NAMES_SCANNED)[:_NAMES_SCANNED]]
-        squares = postings.weights(terms) ** 2
-        shared = postings.membership(terms, names) @ squares / postings.norms[names]
-        return float(shared.max(initial=0) / np.sqrt(squares.sum()))
+        shared = postings.shared(asked, np.zeros_like(names), names) / postings.norms[names]
+        return float(shared.max(initial=0) / np.sqrt(asked.totals()[0]))
 
     def _word_use(self, word: str) -> tuple[int, int]:
         """How many names hold the word, and how many end with it."""
-        terms = self._index.word_terms(loose_words(word)[:1]).tolist()
+        terms = self._index.word_terms(stems(word)[:1]).tolist()
         if not terms:
             return 0, 0
         ending = self._last_words[terms[0]] if terms[0] < len(self._last_words) else 0

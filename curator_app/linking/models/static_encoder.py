@@ -59,7 +59,7 @@ class StaticEncoder:
         """Each word's vector, whose length is its weight. This is the quick way for a few words."""
         known = self._word_vectors
         if len(known) > _MOST_WORDS_KEPT:
-            known.clear()
+            known = self._word_vectors = {}  # another thread may be reading the old one
         if new := [word for word in dict.fromkeys(words) if word not in known]:
             owners, rows, weights = _word_rows(new, self.vocabulary)
             order = np.argsort(owners, kind="stable")

@@ -19,7 +19,7 @@ class ExactNames:
     def __init__(self, ontology: Ontology, progress: Progress = silent, stemmed: bool = True):
         self.key = stem_key if stemmed else normalized
         arrays = ontology.derived(
-            f"exact-1-{self.key.__name__}",
+            f"exact-2-{self.key.__name__}",
             lambda: StringLookup.from_strings(
                 map(self.key, each_name(ontology, "Indexing exact names", progress))
             ).to_arrays("names"),

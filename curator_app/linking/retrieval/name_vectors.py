@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from curator_app.linking.arrays import Floats, Ints, best_first
+from curator_app.linking.arrays import Floats, Groups, Ints, by_owner_then_score, run_starts
 from curator_app.linking.models.encoder import Encoder, unit
 from curator_app.linking.models.static_encoder import StaticEncoder
 from curator_app.linking.retrieval.name_index import canonical_names
 from curator_app.linking.retrieval.parts import derived_in_parts
+from curator_app.linking.retrieval.postings import Hits
 from curator_app.linking.text.canonical import CANONICAL_VERSION
 from curator_app.ontology import Ontology
 from curator_app.ontology.concept import NameKind
@@ -22,10 +27,20 @@ AnyEncoder = Encoder | StaticEncoder
 MOST_TRANSFORMER_NAMES = 150_000
 """A few minutes of embedding."""
 _PER_STATIC_PART, _PER_TRANSFORMER_PART = 60_000, 4000
-_SCANNED = 6000
+_SCANNED = 5000
 """A search reads the nearest clusters, up to about this many vectors."""
 _NAMES_PER_CLUSTER, _MOST_CLUSTERS, _SAMPLED_PER_CLUSTER, _ROUNDS = 200, 1024, 30, 5
 _VECTORS_AT_ONCE = 8192
+
+
+class Embedded(NamedTuple):
+    """Unit vectors as whole numbers, whose products are exact and so alike in every batch."""
+
+    vectors: Floats
+    scales: Floats
+
+    def take(self, positions: Ints) -> Embedded:
+        return Embedded(self.vectors[positions], self.scales[positions])
 
 
 class NameVectors:
@@ -59,32 +74,52 @@ class NameVectors:
     def exist(ontology: Ontology, encoder: AnyEncoder) -> bool:
         return ontology.has_derived(_key(encoder))
 
-    def embed(self, text: str) -> Floats:
-        """A mention's vector. It goes alone, as a transformer's rounding depends on its batch."""
+    def embed(self, texts: Sequence[str]) -> Embedded:
+        """The texts' vectors, whatever else is in the batch."""
         if isinstance(self.encoder, StaticEncoder):
-            return unit(self.encoder.word_vectors(text.split()).sum(axis=0))
-        return unit(self.encoder.embed([text])).ravel()
+            split = [text.split() or ["-"] for text in texts]
+            words = self.encoder.word_vectors(list(chain.from_iterable(split)))
+            vectors = Groups(list(map(len, split))).sum(words)
+        else:  # one by one, as a transformer's rounding depends on its batch
+            vectors = np.concatenate([self.encoder.embed([text]) for text in texts])
+        rounded = _as_bytes(unit(vectors))
+        return Embedded(rounded["vectors"].astype(np.float32), rounded["scales"])
 
-    def nearest(self, vector: Floats, k: int) -> Ints:
-        """Names by cosine, from the clusters that are nearest to the vector."""
-        clusters = np.argsort(-(self._centres @ vector))
-        sizes = np.diff(self._starts)[clusters]
-        clusters = np.sort(clusters[np.cumsum(sizes) - sizes < _SCANNED])
-        runs = list(
-            map(slice, self._starts[clusters].tolist(), self._starts[clusters + 1].tolist())
-        )
-        cosines = np.concatenate([self._vectors[run].astype(np.float32) @ vector for run in runs])
-        cosines *= np.concatenate([self._scales[run] for run in runs])
-        return np.concatenate([self._names[run] for run in runs])[best_first(cosines, k)]
+    def nearest(self, asked: Embedded, k: int) -> Hits:
+        """Names by cosine, from the clusters that are nearest to each text."""
+        sizes = np.diff(self._starts)
+        closest = np.argsort(-(asked.vectors @ np.rint(127 * self._centres).T), axis=1)
+        before = np.cumsum(sizes[closest], axis=1) - sizes[closest]
+        texts, places = np.nonzero(before < _SCANNED)
+        clusters, offsets = closest[texts, places], before[texts, places]
+        width = int((offsets + sizes[clusters]).max())
+        cosines = np.full((len(closest), width), -np.inf, np.float32)
+        order = np.argsort(clusters, kind="stable")
+        for visits in np.split(order, run_starts(clusters[order])[1:]):
+            run = slice(*self._starts[clusters[visits[0]] :][:2])
+            block = asked.vectors[texts[visits]] @ self._vectors[run].astype(np.float32).T
+            windows = sliding_window_view(cosines.ravel(), block.shape[1], writeable=True)
+            windows[texts[visits] * width + offsets[visits]] = block * self._scales[run]
+        k = min(k, width)
+        best = np.sort(np.argpartition(cosines, -k, axis=1)[:, -k:]) if k else cosines.astype(int)
+        cells = (best + width * np.arange(len(best))[:, None]).ravel()
+        cells = cells[cosines.take(cells) > 0]
+        cells = cells[by_owner_then_score(cells // max(width, 1), cosines.take(cells))]
+        begins = texts * width + offsets
+        visits = begins.searchsorted(cells, "right") - 1
+        positions = self._starts[clusters[visits]] + cells - begins[visits]
+        return Hits(texts[visits], self._names[positions])
 
-    def similarities(self, vectors: Floats, names: Ints) -> Floats:
-        """The cosine of each name (row) with each vector; 0 for a name that has none."""
-        at = self._positions[names]
-        cosines = np.zeros((len(names), len(vectors)), np.float32)
-        at, embedded = at[at >= 0], at >= 0
-        cosines[embedded] = (
-            self._vectors[at].astype(np.float32) @ vectors.T * self._scales[at, None]
-        )
+    def similarities(self, asked: Embedded, texts: Ints, groups: Groups, names: Ints) -> Floats:
+        """The cosines of each group of names with its row of `texts`; 0 for a name with none."""
+        positions = self._positions[names]
+        cosines = np.zeros((len(names), texts.shape[1]), np.float32)
+        if len(self._vectors):
+            rows = self._vectors[positions]
+            for group, vectors in zip(groups.slices, asked.vectors[texts], strict=True):
+                cosines[group] = rows[group].astype(np.float32) @ vectors.T
+            cosines *= (self._scales[positions] * (positions >= 0))[:, None]
+        cosines *= groups.repeat(asked.scales[texts])
         return cosines
 
 

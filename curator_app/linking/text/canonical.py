@@ -6,7 +6,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from curator_app.linking.text.spelling import american, normalized
+from curator_app.linking.text.spelling import american, normalized, stem
 
 CANONICAL_VERSION = 1
 """Raise it when `canonical` changes, so that the indexes are built again."""
@@ -69,6 +69,11 @@ def canonical(text: str) -> str:
         text = _NEGATION.sub("non", text)
     text = _LONE_NUMERAL.sub(lambda numeral: ROMAN[numeral[0]], _ORDINAL_ENDING.sub("", text))
     return " ".join(map(_respelt, text.split()))
+
+
+def stems(text: str) -> list[str]:
+    """The stems of the canonical words."""
+    return list(map(stem, canonical(text).split()))
 
 
 def plain_marks(text: str) -> str:

@@ -6,14 +6,38 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import filterfalse
 
-from curator_app.linking.text.spelling import singular, stem
+from curator_app.linking.text.spelling import stem
 
 _GREEK = frozenset(("alpha", "beta", "gamma", "delta", "epsilon", "kappa", "lambda", "omega"))
 _TYPED_FOR_GREEK = {"a": "α", "b": "β", "g": "γ", "k": "κ"}
 _LATIN_FOR_GREEK = re.compile(r"(?<![^\W\d])[abgk](?=-)|(?<=[A-Z\d-])[abgk]\b")
-_DENIES_NEXT = frozenset(("without", "no", "lacking"))
-_DENIES_LAST = frozenset(("negative", "free", "independent"))
+_DENIES_NEXT = frozenset(("without", "no", "lacking", "lack", "absence", "absent", "sans"))
+_DENIES_LAST = frozenset(("negative", "free", "independent", "absent"))
+_BEFORE_THE_DENIED = frozenset(("of", "for", "a", "an", "any", "the", "mention", "evidence"))
+_EITHER_WAY = re.compile(r"\bwith (?:or |and |and or )?without\b")
+_SHORT_WITH = re.compile(r"(?<![\w/])w/(o(?:ut)?\b|(?=\s)|(?=\w{3}))", re.IGNORECASE)
+_OTHER_DENIAL = re.compile(
+    r",? (?:with no|no|lacking|sans|(?:in the )?absence of|without (?:mention|evidence) of) (.+)"
+    r"|, (.+) absent$",
+    re.IGNORECASE,
+)
+_AGE = re.compile(
+    r"aged?\s*[:=]?\s*(\d{1,3})"
+    r"|(?:aged?\s*[:=]?\s*)?(\d{1,3})[ -]?(?:y|yrs?|years?)(?:[ ./]?o(?:ld)?\.?)?",
+    re.IGNORECASE,
+)
+_MORE = (
+    "increased increase increasing elevated elevation raised high higher excess excessive gain "
+    "enhanced heightened upregulated upregulation enlarged enlargement overload"
+)
+_LESS = (
+    "decreased decrease decreasing reduced reduction lowered low diminished loss deficient "
+    "deficiency deficit insufficient insufficiency depleted depletion downregulated downregulation"
+)
+DIRECTIONS = dict.fromkeys(_MORE.split(), 1) | dict.fromkeys(_LESS.split(), -1)
+"""Words that say only that there is more of something, or less."""
 _NEGATING_PREFIXES = ("un", "in", "im", "ir", "a", "an", "ab", "anti")
 _OPPOSITE_PREFIXES = (
     "hyper hypo", "pre post", "intra extra", "intra inter", "endo exo", "endo ecto", "micro macro",
@@ -53,49 +77,62 @@ _SWAPPED_PREFIXES = _both_ways(_OPPOSITE_PREFIXES)
 
 
 @dataclass(frozen=True, slots=True)
-class Details:
-    """What a canonical text says in its smallest words."""
+class Claims:
+    """What a canonical text says is absent, and what it says is there."""
 
-    words: frozenset[str]
-    """In the singular."""
-    stems: frozenset[str]
-    numbers: frozenset[str]
-    letters: frozenset[str]
-    """Single letters, Latin or Greek."""
     denied: frozenset[str]
     """The stems and markers that it negates, however it does so."""
     affirmed: frozenset[str]
 
 
 @lru_cache(maxsize=1 << 16)
-def details(text: str) -> Details:
-    """The details of a canonical text."""
-    words = text.split()
+def claims(text: str) -> Claims:
+    """The claims of a canonical text. "With or without aura" makes none about aura."""
+    words = _EITHER_WAY.split(text)[0].split()
     stems = list(map(stem, words))
-    denied, affirmed = set(), set(stems)
+    denied = set()
     for at, word in enumerate(words):
+        after = words[at + 1 :]
         if word.startswith("non") and len(word) > 3:
             denied.add(stem(word[3:]))
-        elif word in _DENIES_NEXT and words[at + 1 :]:
-            denied.add(stems[at + 1])
-        elif at and (word in _DENIES_LAST or word == "positive"):
-            (affirmed if word == "positive" else denied).add(stems[at - 1])
-    return Details(
-        frozenset(map(singular, words)),
-        frozenset(stems),
-        frozenset(filter(str.isdigit, words)),
-        frozenset(word for word in words if word in _GREEK or (len(word) == 1 and word.isalpha())),
-        frozenset(denied),
-        frozenset(affirmed - denied),
-    )
+        elif after and (
+            word in _DENIES_NEXT or (word in _DENIES_LAST and after[0] in ("of", "for"))
+        ):
+            denied.add(stem(next(filterfalse(_BEFORE_THE_DENIED.__contains__, after), after[0])))
+        elif at and word in _DENIES_LAST:
+            denied.add(stems[at - 1])
+    return Claims(frozenset(denied), frozenset(stems) - denied)
 
 
-def contradicts(text: Details, name: Details) -> bool:
-    """Whether one denies what the other says, or says its opposite."""
-    if not (text.denied.isdisjoint(name.affirmed) and name.denied.isdisjoint(text.affirmed)):
-        return True
-    extra = name.words - text.words
-    return any(not opposites(word).isdisjoint(extra) for word in text.words - name.words)
+def may_deny(word: str) -> bool:
+    """A text with no such word denies nothing."""
+    return word in _DENIES_NEXT or word in _DENIES_LAST or word.startswith("non")
+
+
+def is_letter(word: str) -> bool:
+    """A single letter, Latin or Greek."""
+    return word in _GREEK or (len(word) == 1 and word.isalpha())
+
+
+def direction(word: str) -> int:
+    """1 for "elevated" and "hypertension", -1 for "loss" and "hypotension", and otherwise 0."""
+    return DIRECTIONS.get(word) or word.startswith("hyper") - word.startswith("hypo")
+
+
+def with_years(text: str) -> str:
+    """An age in full. One with no unit, as in "age: 54", is in years."""
+    age = _AGE.fullmatch(text)
+    return f"{age[1] or age[2]} year old" if age else text
+
+
+def denied_by_without(text: str) -> str:
+    """The text with "without" for its other ways to say that something is absent."""
+    return _OTHER_DENIAL.sub(lambda denial: f" without {denial[1] or denial[2]}", text)
+
+
+def with_and_without(text: str) -> str:
+    """The text with "w/" and "w/o" spelt out."""
+    return _SHORT_WITH.sub(lambda short: "without " if short[1] else "with ", text)
 
 
 @lru_cache(maxsize=1 << 14)

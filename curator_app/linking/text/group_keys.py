@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from curator_app.linking.text.canonical import MINUS, ROMAN, plain_marks
 from curator_app.linking.text.spelling import normalized, singular
@@ -25,6 +26,7 @@ _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 _UNPRONOUNCEABLE = re.compile(r"^[^aeiouy]{4}|^[^aeiouy]*$")
 
 
+@lru_cache(maxsize=1 << 14)
 def group_key(text: str, in_prose: bool = True) -> str:
     """Equal for texts that differ only in case, number, spelling or idle punctuation.
 
@@ -57,6 +59,7 @@ def _is_symbol(token: str, longest: int) -> bool:
     return len(token) <= (longest if token.isupper() and _is_word(token) else _LONGEST_ACRONYM)
 
 
+@lru_cache(maxsize=1 << 16)
 def _folded(token: str) -> str:
     if not token.isalpha():
         return token

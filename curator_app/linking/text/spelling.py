@@ -1,20 +1,23 @@
-"""Spellings of a text that ignore more and more of its surface."""
+"""Spellings of a text that ignore more and more of its surface.
+
+    tokens          case and punctuation, as the published methods have it
+    normalized      also accents, possessives and how a Greek letter is written
+    singular_key    also number and British spelling
+
+`canonical.py` goes on from `normalized` to what the default method compares, and `group_keys.py`
+has the one spelling that keeps every mark that could mean something.
+"""
 
 from __future__ import annotations
 
 import re
-import unicodedata
 from functools import lru_cache
 
 import Stemmer
 
-# One-letter tokens stay: they are the whole difference between hepatitis A and hepatitis B.
-_TOKEN = re.compile(r"[^\W\d_]+|\d+")
+from curator_app.ontology.words import WORD, words_of
+
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b", re.IGNORECASE)
-_GREEK = {
-    code: f" {unicodedata.name(chr(code)).split()[-1].lower().replace('lamda', 'lambda')} "
-    for code in range(ord("α"), ord("ω") + 1)
-}
 _BRITISH = (
     (re.compile(r"(?<=\w\w)our(?=s?$|al|ed$|ig)"), "or"),
     (re.compile(r"ae(?=\w\w)"), "e"),
@@ -23,33 +26,24 @@ _BRITISH = (
 )
 _MAYBE_BRITISH = re.compile("our|ae|oe|is[eai]")
 _PLURAL = re.compile(r"(?<=\w\w[^siu])s$")
-_ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
 _STEMMER = Stemmer.Stemmer("english", 0)
 
 
 def tokens(text: str) -> list[str]:
     """Lower-cased runs of letters or of digits."""
-    return _TOKEN.findall(text.lower())
+    return WORD.findall(text.lower())
 
 
 def normalized(text: str) -> str:
     """The tokens, without accents or possessives, and with Greek letters spelt out."""
-    if not text.isascii():
-        decomposed = unicodedata.normalize("NFKD", text).lower().translate(_GREEK)
-        text = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
     if "'" in text or "’" in text:
         text = _POSSESSIVE.sub("", text)
-    return " ".join(tokens(text))
+    return " ".join(words_of(text))
 
 
 def stem_key(text: str) -> str:
     """The normalized text with each word stemmed, as Ferré and Langlais's exact match has it."""
-    return " ".join(_STEMMER.stemWords(normalized(text).split()))
-
-
-def loose_words(text: str) -> list[str]:
-    """Stems that also ignore British spelling and Roman numerals."""
-    return [_loose_word(word) for word in normalized(text).split()]
+    return " ".join(map(stem, normalized(text).split()))
 
 
 def singular_key(text: str) -> str:
@@ -65,11 +59,6 @@ def singular_key(text: str) -> str:
 def stem(word: str) -> str:
     """The Snowball stem of a lower-case word."""
     return str(_STEMMER.stemWord(word))
-
-
-@lru_cache(maxsize=1 << 16)
-def _loose_word(word: str) -> str:
-    return _ROMAN.get(word) or str(_STEMMER.stemWord(american(word)))
 
 
 @lru_cache(maxsize=1 << 16)

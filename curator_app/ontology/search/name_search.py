@@ -14,8 +14,9 @@ from curator_app.ontology.concept import NameKind, SearchHit
 from curator_app.ontology.concept_table import ConceptTable
 from curator_app.ontology.graph import Integers
 from curator_app.ontology.ids import prefixed_spellings
-from curator_app.ontology.search.word_index import WordIndex, spelling_key, word_arrays, words_of
+from curator_app.ontology.search.word_index import WordIndex, spelling_key, word_arrays
 from curator_app.ontology.strings import Arrays
+from curator_app.ontology.words import words_of
 from curator_app.progress import Progress
 
 MOST_WORDS = 12

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,25 +16,13 @@ from rapidfuzz.process import cdist
 from curator_app.ontology import graph
 from curator_app.ontology.graph import Integers
 from curator_app.ontology.strings import Arrays, StringLookup, StringTable
+from curator_app.ontology.words import WORD, words_of
 from curator_app.progress import Progress
 
-_WORD = re.compile(r"[^\W\d_]+|\d+")
-_WORD_OR_END = re.compile(rf"{_WORD.pattern}|\n")
-_GREEK = {
-    code: f" {unicodedata.name(chr(code)).split()[-1].lower().replace('lamda', 'lambda')} "
-    for code in range(ord("α"), ord("ω") + 1)
-}
+_WORD_OR_END = re.compile(rf"{WORD.pattern}|\n")
 _LETTERS_KEPT = 14
 _MOST_NEAR_WORDS = 2000
 _NAMES_AT_ONCE = 20_000
-
-
-def words_of(text: str) -> list[str]:
-    """Runs of letters or of digits, without case or accents, and with Greek letters spelt out."""
-    if not text.isascii():
-        decomposed = unicodedata.normalize("NFKD", text).casefold().translate(_GREEK)
-        text = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
-    return _WORD.findall(text.lower())
 
 
 def spelling_key(text: str, words: list[str]) -> str:

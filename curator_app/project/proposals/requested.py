@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from curator_app.linking.method import Proposal, Ranking
-from curator_app.linking.text.spelling import loose_words
+from curator_app.linking.text.canonical import stems
 from curator_app.project.ontologies.term_requests import pending_terms, terms_for
 from curator_app.project.storage.bindings import list_bindings
 from curator_app.project.storage.mention_rows import accepted_mentions
@@ -105,7 +105,7 @@ def _proposal(name: _Name) -> Proposal:
 
 
 def _stems(text: str) -> str:
-    return " ".join(sorted(set(loose_words(text))))
+    return " ".join(sorted(set(stems(text))))
 
 
 def _likeness(stems: str, proposal: Proposal) -> float:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import random
 import re
 from collections import Counter
 from collections.abc import Sequence
+from random import Random
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.linking.methods.combined.phrase import phrase
@@ -20,20 +20,18 @@ _LONGEST_NAME, _SHORTEST_MISSPELT = 45, 6
 _MODIFIER = re.compile(r"\b[a-z]{3,}(?:ed|al|ic|ous|ive|ar|ing)\b")
 
 
-def invent(
-    ontology: Ontology, count: int, chance: random.Random
-) -> tuple[Ontology, list[Document]]:
+def invent(ontology: Ontology, count: int, random: Random) -> tuple[Ontology, list[Document]]:
     """About `count` mentions, and the ontology to link them to."""
     if ontology.is_taxonomy:
         return ontology, [
-            practice_document(ontology, each) for each in articles(ontology, count, chance)
+            practice_document(ontology, each) for each in articles(ontology, count, random)
         ]
     rows = [row for row in range(len(ontology)) if len(ontology.label_of(row)) <= _LONGEST_NAME]
-    chance.shuffle(rows)
+    random.shuffle(rows)
     # A concept taken out of the ontology stands for a mention that is finer than any concept.
     leaves = [r for r in rows if len(ontology.parent_rows(r)) and not len(ontology.child_rows(r))]
     left_out = set(leaves[: min(int(count * _SHARE_LEFT_OUT), len(leaves) // 2)])
-    times = {row: chance.choice(_TIMES_MENTIONED) for row in sorted(left_out)}
+    times = {row: random.choice(_TIMES_MENTIONED) for row in sorted(left_out)}
     kept = [row for row in rows if row not in left_out][: count - sum(times.values())]
     labels = [label for label in map(ontology.label_of, rows[:count]) if label.count(" ") < 2]
     defined = " ".join(ontology.concept(ontology.ids[row]).definition for row in rows[:count])
@@ -43,14 +41,14 @@ def invent(
     for row in times:
         # It comes again in other phrases, which a decision on the first should carry over to.
         label = ontology.label_of(row)
-        texts = [label, *(_in_a_phrase(label, modifiers, chance) for _ in range(times[row] - 1))]
+        texts = [label, *(_in_a_phrase(label, modifiers, random) for _ in range(times[row] - 1))]
         named += [(text, ontology.parent_rows(row).tolist()) for text in texts]
     for row in kept:
-        name = _reworded(ontology, row, heads, chance)
+        name = _reworded(ontology, row, heads, random)
         # "Brie cheese" must often stand alone, or the ranker takes "Brie" for one more modifier.
-        stands_alone = name.startswith(f"{ontology.label_of(row)} ") and chance.random() < 0.5
-        named.append((name if stands_alone else _in_a_phrase(name, modifiers, chance), [row]))
-    chance.shuffle(named)
+        stands_alone = name.startswith(f"{ontology.label_of(row)} ") and random.random() < 0.5
+        named.append((name if stands_alone else _in_a_phrase(name, modifiers, random), [row]))
+    random.shuffle(named)
     mentions = [("; ", text, answer) for text, answer in named]
     documents = [
         practice_document(ontology, mentions[first : first + _MENTIONS_PER_DOCUMENT])
@@ -60,18 +58,18 @@ def invent(
     return ontology.restricted_to(remaining), documents
 
 
-def _reworded(ontology: Ontology, row: int, heads: Counter[str], chance: random.Random) -> str:
+def _reworded(ontology: Ontology, row: int, heads: Counter[str], random: Random) -> str:
     """The concept's label, or that label misspelt, cut to its head, or followed by its kind."""
-    label, draw = ontology.label_of(row), chance.random()
+    label, draw = ontology.label_of(row), random.random()
     kinds = {_head(ontology.label_of(above)) for above in ontology.parent_rows(row).tolist()}
     if draw < _SHARE_MISSPELT and len(label) > _SHORTEST_MISSPELT:
-        at = chance.randrange(1, len(label) - 1)
-        return label[:at] + chance.choice(("", label[at] * 2)) + label[at + 1 :]
+        at = random.randrange(1, len(label) - 1)
+        return label[:at] + random.choice(("", label[at] * 2)) + label[at + 1 :]
     if draw > 1 - _SHARE_REWORDED:
         if heads[head := _head(label)] == 1 and head != label and len(head) > 3:
             return head
         if unsaid := sorted(kind for kind in kinds if kind not in canonical(label)):
-            return f"{label} {chance.choice(unsaid)}"
+            return f"{label} {random.choice(unsaid)}"
     return label
 
 
@@ -79,11 +77,11 @@ def _head(name: str) -> str:
     return phrase(name).head_as_written
 
 
-def _in_a_phrase(name: str, modifiers: Sequence[str], chance: random.Random) -> str:
+def _in_a_phrase(name: str, modifiers: Sequence[str], random: Random) -> str:
     """The name, alone or as the head of a phrase with other names or words in it."""
-    one, other = chance.choices(modifiers, k=2)
-    link = chance.choice(("of", "with", "in", "from the"))
-    name += chance.choice(("", "" if name.endswith("s") else "s"))
+    one, other = random.choices(modifiers, k=2)
+    link = random.choice(("of", "with", "in", "from the"))
+    name += random.choice(("", "" if name.endswith("s") else "s"))
     shares = {
         name: 4,
         f"{one} {name}": 6,
@@ -91,7 +89,7 @@ def _in_a_phrase(name: str, modifiers: Sequence[str], chance: random.Random) -> 
         f"{other} {name} {link} {one}": 1,
         f"{name} ({one})": 1,
     }
-    return chance.choices(list(shares), list(shares.values()))[0]
+    return random.choices(list(shares), list(shares.values()))[0]
 
 
 def practice_document(ontology: Ontology, labelled: Sequence[Labelled]) -> Document:

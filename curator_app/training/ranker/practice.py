@@ -3,28 +3,37 @@
 from __future__ import annotations
 
 import csv
-import random
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.linking.arrays import Flags
-from curator_app.linking.text.canonical import canonical
-from curator_app.linking.text.spelling import stem
+from curator_app.linking.text.canonical import stems
 from curator_app.ontology import NameKind, Ontology, open_ontology
 from curator_app.training.encoder.synonyms import is_reserved
+from curator_app.training.made_up import made_up_code
 from curator_app.training.ranker.invented import invent
 from curator_app.training.ranker.respelling import KINDS, respelt_names
+from curator_app.training.ranker.typed import (
+    contraries,
+    reworded_directions,
+    symbols,
+    typed_values,
+    with_a_common_head,
+    with_one_detail,
+)
 from curator_app.training.request import TrainingSource
 
 _SHARE_MISSING = 0.2
+_MOST_GAPPED = 1000
 _MOST_NEIGHBOURS = 4
 _LINKING_WORDS = (" and ", " or ", ", ", " in ", " was seen. Then ")
 _PLAIN_NAME = re.compile(r"[\w ,'-]{3,60}")
@@ -35,64 +44,92 @@ class PracticeCorpus(NamedTuple):
 
     kind: str
     ontology: Ontology
-    documents: list[Document]
+    documents: Sequence[Document]
     allowed: Flags | None = None
+    stand_ins: Mapping[str, Sequence[int]] = {}
+    """For a text that has no concept, the broader ones that may be offered for it."""
 
 
 def practice_corpora(
-    source: TrainingSource, strangers: Sequence[str], chance: random.Random
+    source: TrainingSource, strangers: Sequence[str], random: Random
 ) -> Iterator[PracticeCorpus]:
     """`strangers` are texts of other fields, which no concept here should be given to."""
     ontology, count = source.ontology, source.synonyms
-    documents = [_with_known_answers(each, ontology) for each in source.documents]
-    chance.shuffle(documents)
-    if documents:
-        yield PracticeCorpus("mentions", ontology, documents)
-        allowed, gapped = without_some_answers(ontology, documents[: len(documents) // 3], chance)
-        yield PracticeCorpus("gaps", ontology, gapped, allowed)
+    documents = [_with_known_answers(document, ontology) for document in source.documents]
+    values = [_with_known_answers(value, ontology) for value in source.values]
+    for kind, labelled in (("mentions", documents), ("values", values)):
+        if labelled:
+            random.shuffle(labelled)
+            yield PracticeCorpus(kind, ontology, labelled)
+            yield without_some_answers(
+                ontology, labelled[: len(labelled) // 3][:_MOST_GAPPED], random
+            )
     if count:
-        yield PracticeCorpus("phrases", *invent(ontology, count // 2 or 1, chance))
+        yield PracticeCorpus("phrases", *invent(ontology, count // 2 or 1, random))
     if count and not ontology.is_taxonomy:
-        if held_out := _held_out_synonyms(ontology, count // 2, chance):
+        if held_out := _held_out_synonyms(ontology, count // 2, random):
             yield held_out
-        kinds = (islice(respelt_names(ontology, kind, chance), count // 50) for kind in KINDS)
-        respelt = [_value(text, ontology.ids[row]) for kind in kinds for text, row in kind]
-        yield PracticeCorpus("respellings", ontology, respelt)
+        kinds = (islice(respelt_names(ontology, kind, random), count // 50) for kind in KINDS)
+        for kind, named in (
+            ("respellings", chain(*kinds, islice(symbols(ontology, random), count // 10))),
+            ("typed", islice(typed_values(ontology, random), count // 2)),
+            ("heads", islice(with_a_common_head(ontology, random), count // 12)),
+            ("directions", islice(reworded_directions(ontology, random), count // 10)),
+        ):
+            yield PracticeCorpus(kind, ontology, [_value(t, ontology.ids[row]) for t, row in named])
+        for kind, make in (("contraries", contraries), ("details", with_one_detail)):
+            stand_ins = dict(islice(make(ontology, random), count // 8))
+            yield PracticeCorpus(
+                kind, ontology, [_value(t, None) for t in stand_ins], None, stand_ins
+            )
     listed = set() if ontology.is_taxonomy else {name.lower() for name in ontology.names}
-    drawn = chance.sample(strangers, min(len(strangers), (count + 3 * len(documents)) // 16))
+    drawn = random.sample(strangers, min(len(strangers), (count + 3 * len(documents)) // 16))
+    drawn += [made_up_code(random) for _ in range(len(drawn) // 3)]
     unlisted = [text for text in drawn if listed.isdisjoint(_forms(text))]
-    junk = [_value(text, None) for text in unlisted]
-    yield PracticeCorpus("junk", ontology, junk)
+    yield PracticeCorpus("junk", ontology, [_value(text, None) for text in unlisted])
     # A short form or a strain's number may well mean what its neighbours do; a plain word does not.
     if not ontology.is_taxonomy:
         words = [text for text in unlisted if text.islower()]
-        strays = [_among_mentions(text, ontology, documents, chance) for text in words]
+        strays = [_among_mentions(text, ontology, documents, random) for text in words]
         yield PracticeCorpus("strays", ontology, strays)
 
 
 def without_some_answers(
-    ontology: Ontology, documents: Sequence[Document], chance: random.Random
-) -> tuple[Flags, list[Document]]:
-    """Take a fifth of the answers out: which rows are left, and the documents labelled to match."""
-    used = sorted({c for each in documents for mention in each.mentions for c in mention.concepts})
-    gone = set(chance.sample(used, int(len(used) * _SHARE_MISSING)))
+    ontology: Ontology, documents: Sequence[Document], random: Random
+) -> PracticeCorpus:
+    """The documents with a fifth of their concepts taken out, and labelled to match."""
+    mentions = [mention for document in documents for mention in document.mentions]
+    used = sorted({concept for mention in mentions for concept in mention.concepts})
+    gone = set(random.sample(used, int(len(used) * _SHARE_MISSING)))
     allowed = np.ones(len(ontology), bool)
     allowed[[row for row in map(ontology.row, gone) if row is not None]] = False
+    parents = {
+        mention.text: [
+            parent
+            for row in map(ontology.row, mention.concepts)
+            if row is not None
+            for parent in ontology.parent_rows(row).tolist()
+            if allowed[parent]
+        ]
+        for mention in mentions
+        if mention.concepts and gone.issuperset(mention.concepts)
+    }
 
     def relabelled(mention: Mention) -> Mention:
         left = tuple(concept for concept in mention.concepts if concept not in gone)
         return replace(mention, concepts=left, no_concept=mention.labelled and not left)
 
-    return allowed, [replace(d, mentions=tuple(map(relabelled, d.mentions))) for d in documents]
+    gapped = [replace(d, mentions=tuple(map(relabelled, d.mentions))) for d in documents]
+    return PracticeCorpus("gaps", ontology, gapped, allowed, parents)
 
 
 def _with_known_answers(document: Document, ontology: Ontology) -> Document:
     """An id of another release would teach that the right name is wrong."""
     mentions = (
-        each
-        if all(concept in ontology for concept in each.concepts)
-        else replace(each, concepts=())
-        for each in document.mentions
+        mention
+        if all(concept in ontology for concept in mention.concepts)
+        else replace(mention, concepts=())
+        for mention in document.mentions
     )
     return replace(document, mentions=tuple(mentions))
 
@@ -107,31 +144,29 @@ def _value(text: str, concept: str | None) -> Document:
 
 
 def _among_mentions(
-    stray: str, ontology: Ontology, documents: Sequence[Document], chance: random.Random
+    stray: str, ontology: Ontology, documents: Sequence[Document], random: Random
 ) -> Document:
     """A text that no concept fits, in a list with a few mentions that have one."""
-    real = chance.choice(documents).mentions if documents else ()
-    rows = chance.choices(range(len(ontology)), k=_MOST_NEIGHBOURS)
+    real = random.choice(documents).mentions if documents else ()
+    rows = random.choices(range(len(ontology)), k=_MOST_NEIGHBOURS)
     named = [(m.text, m.concepts) for m in real if m.concepts] or [
         (ontology.label_of(row), (ontology.ids[row],)) for row in rows
     ]
-    listed = [*chance.choices(named, k=chance.randint(1, _MOST_NEIGHBOURS)), (stray, ())]
-    chance.shuffle(listed)
+    listed = [*random.choices(named, k=random.randint(1, _MOST_NEIGHBOURS)), (stray, ())]
+    random.shuffle(listed)
     text, mentions = "", []
     for words, concepts in listed:
         span = len(text), len(text) + len(words)
         mentions.append(Mention((span,), words, "", concepts, not concepts))
-        text += words + chance.choice(_LINKING_WORDS)
+        text += words + random.choice(_LINKING_WORDS)
     return Document(text, text, tuple(mentions))
 
 
-def _held_out_synonyms(
-    ontology: Ontology, count: int, chance: random.Random
-) -> PracticeCorpus | None:
+def _held_out_synonyms(ontology: Ontology, count: int, random: Random) -> PracticeCorpus | None:
     """Synonyms that the first encoder never saw, as values for the ontology less them."""
     taken: dict[int, list[str]] = {}
     values: list[Document] = []
-    for row in chance.sample(range(len(ontology)), len(ontology)):
+    for row in random.sample(range(len(ontology)), len(ontology)):
         if len(values) < count and is_reserved(ontology.label_of(row)):
             names = ontology.names_of(row)
             kinds = ontology.name_kinds[ontology.name_starts[row] :]
@@ -142,10 +177,10 @@ def _held_out_synonyms(
                 if _bag(name) != _bag(names[0])
             ]
             if exact:
-                text = chance.choice(exact)
+                text = random.choice(exact)
                 # Real values meet no list of permutations, so most of the others go too.
                 others = [name for name in names[1:] if _bag(name) != _bag(text)]
-                taken[row] = [name for name in others if chance.random() < 0.4]
+                taken[row] = [name for name in others if random.random() < 0.4]
                 values.append(_value(text, ontology.ids[row]))
     if not values:
         return None
@@ -164,4 +199,4 @@ def _held_out_synonyms(
 
 
 def _bag(name: str) -> frozenset[str]:
-    return frozenset(map(stem, canonical(name).split()))
+    return frozenset(stems(name))

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import random
 import re
 from collections.abc import Callable, Iterator
+from random import Random
 
 from curator_app.ontology import Ontology
 
@@ -26,12 +26,10 @@ _RESPELLINGS: dict[str, list[tuple[str, str | Callable[[re.Match[str]], str]]]] 
 KINDS = tuple(_RESPELLINGS)
 
 
-def respelt_names(
-    ontology: Ontology, kind: str, chance: random.Random
-) -> Iterator[tuple[str, int]]:
+def respelt_names(ontology: Ontology, kind: str, random: Random) -> Iterator[tuple[str, int]]:
     """Labels respelt in one of the `KINDS`, with their rows. None is itself a listed name."""
     listed = {name.lower() for name in ontology.names}
-    for row in chance.sample(range(len(ontology)), len(ontology)):
+    for row in random.sample(range(len(ontology)), len(ontology)):
         label = ontology.label_of(row)
         respelt = (re.sub(old, new, label) for old, new in _RESPELLINGS[kind])
         if text := next((each for each in respelt if each.lower() not in listed), None):

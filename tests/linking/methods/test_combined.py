@@ -1,12 +1,14 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from curator_app.errors import InputError
 from curator_app.linking.link import link_documents
 from curator_app.linking.method import Context, Settings
 from curator_app.linking.methods import create_method
-from curator_app.locations import shipped_resources
+from curator_app.linking.models.reranker import Reranker
+from curator_app.locations import shipped_models, shipped_resources
 from curator_app.ontology import open_ontology
 from tests.linking.texts import marked, vocabulary
 
@@ -190,14 +192,40 @@ def test_nothing_fits_is_learned_for_similar_texts(method):
     assert last(method, "[cheese]").predicted == ("T:6",)
 
 
-def test_two_cores_give_the_same_rankings_as_one(ontology):
-    texts = ("[cheese {}] and [WD]", "[liver cancer] in [{} cows]", "[hepatitis {}]")
-    documents = [marked(text.format(n), str(n)) for n in range(60) for text in texts]
+def test_batches_and_cores_do_not_change_an_answer(ontology, monkeypatch):
+    monkeypatch.setattr("curator_app.linking.methods.combined.method.BATCH_SIZE", 25)
+    texts = ("[cheese {}] and [WD]", "[liver cancer] in [{} cows]", "[hepatitis {}], [?]", "{}")
+    documents = [marked(text.format(n), str(n)) for n in range(30) for text in texts]
     one, two = (
-        create_method("combined", ontology, context=Context(cores=cores)).rank_all(documents)
+        create_method("combined", ontology, Settings(rerank=False), Context(cores=cores))
         for cores in (1, 2)
     )
-    assert one == two
+    together = one.rank_all(documents)
+    assert two.rank_all(documents) == together
+    for document, rankings in zip(documents[:12], together, strict=False):
+        for alone, ranking in zip(two.rank(document), rankings, strict=True):
+            assert alone.predicted == ranking.predicted
+            assert alone.confidence == pytest.approx(ranking.confidence, abs=1e-3)
+
+
+def test_the_cross_encoder_reads_close_races_alone_and_can_be_turned_off(ontology, monkeypatch):
+    read, scores = [], Reranker.scores
+    monkeypatch.setattr(
+        Reranker, "scores", lambda self, pairs: read.extend(pairs) or scores(self, pairs)
+    )
+    document = marked("[Wilson disease] or [hepatitis]")
+    without = create_method("combined", ontology, Settings(rerank=False)).rank(document)
+    assert read == []
+    named, close = create_method("combined", ontology).rank(document)
+    assert {text for text, _ in read} == {"hepatitis"}
+    assert (named == without[0], close == without[1]) == (True, False)
+
+
+def test_a_ranker_of_an_earlier_release_is_refused(ontology, tmp_path):
+    with np.load(shipped_models() / "ranker" / "ranker.npz") as arrays:
+        np.savez(tmp_path / "ranker.npz", **{k: v for k, v in arrays.items() if k != "reranking"})
+    with pytest.raises(InputError):
+        create_method("combined", ontology, Settings(model=tmp_path))
 
 
 def test_a_folder_without_a_model_is_refused(ontology, tmp_path):

@@ -9,7 +9,7 @@ from curator_app.linking.arrays import best_first
 from curator_app.linking.methods import create_method
 from curator_app.linking.retrieval import name_index
 from curator_app.linking.retrieval.bm25_index import Bm25Index
-from curator_app.linking.retrieval.name_index import NameIndex, trigram_terms
+from curator_app.linking.retrieval.name_index import NameIndex
 from curator_app.linking.text.spelling import tokens
 from curator_app.locations import shipped_resources
 from curator_app.ontology import open_ontology
@@ -70,8 +70,9 @@ def test_best_first_is_the_start_of_a_stable_sort(size, k, levels):
 def test_trigrams_find_a_misspelt_name_across_chunks(tmp_path, monkeypatch, text, name):
     monkeypatch.setattr(name_index, "_NAMES_PER_CHUNK", 2)
     ontology = vocabulary(tmp_path, "soil", "chest", "?", "сыр", "cheese", text[::-1])
-    nearest = NameIndex(ontology).trigrams.nearest(trigram_terms(text), 2)
-    assert name in ontology.names.take(nearest)
+    index = NameIndex(ontology)
+    hits = index.trigrams.nearest(index.trigram_sets(["soils", "", text]), 2)
+    assert name in ontology.names.take(hits.names[hits.texts == 2][:2])
 
 
 def test_indexing_that_was_stopped_goes_on_where_it_was(tmp_path, monkeypatch):

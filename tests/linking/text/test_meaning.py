@@ -1,10 +1,11 @@
 import pytest
 
 from curator_app.linking.methods.combined.phrase import phrase
+from curator_app.linking.text.canonical import stems
 from curator_app.linking.text.composites import readings, split_composite
 from curator_app.linking.text.meaning import meanings
 from curator_app.linking.text.preprocessing import NO_PREPROCESSING, Preprocessing
-from curator_app.linking.text.spelling import loose_words, normalized, singular_key
+from curator_app.linking.text.spelling import normalized, singular_key
 from tests.linking.texts import marked
 
 
@@ -48,7 +49,7 @@ def test_keys_ignore_spelling_but_not_sense():
     assert singular_key("organ") != singular_key("organic")
     assert singular_key("CD4+ cell") != singular_key("CD4- cell")
     assert normalized("Sjögren's TNF-α") == "sjogren tnf alpha"
-    assert loose_words("anaemia type II") == loose_words("anemias type 2")
+    assert stems("anaemia type II") == stems("anemias type 2")
 
 
 @pytest.mark.parametrize(

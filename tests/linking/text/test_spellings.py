@@ -1,7 +1,7 @@
 import pytest
 
 from curator_app.linking.text.canonical import canonical
-from curator_app.linking.text.details import contradicts, details, nouns_of, other_numbers
+from curator_app.linking.text.details import claims, nouns_of, opposites, other_numbers
 from curator_app.linking.text.formulas import formula_names
 
 
@@ -28,17 +28,22 @@ def test_a_hyphen_or_a_letter_is_not_always_a_sign_or_a_numeral(text, spelt):
 
 
 @pytest.mark.parametrize(
-    ("text", "name", "opposed"),
+    ("text", "denied"),
     [
-        ("non-small cell carcinoma", "small cell carcinoma", True),
-        ("non-small cell carcinoma", "carcinoma", False),
-        ("gluten-free bread", "bread without gluten", False),
-        ("atypical nevus", "typical nevus", True),
-        ("hypokalemia", "hyperkalemia", True),
+        ("non-small cell carcinoma", {"small"}),
+        ("gluten-free bread", {"gluten"}),
+        ("bread free of gluten", {"gluten"}),
+        ("bread without any gluten", {"gluten"}),
+        ("bread with or without gluten", set()),
     ],
 )
-def test_opposites_are_noticed(text, name, opposed):
-    assert contradicts(details(canonical(text)), details(canonical(name))) == opposed
+def test_a_denial_is_noticed_however_it_is_written(text, denied):
+    assert claims(canonical(text)).denied == denied
+
+
+def test_opposites_are_noticed():
+    assert "typical" in opposites("atypical")
+    assert "hyperkalemia" in opposites("hypokalemia")
 
 
 def test_other_forms_of_a_word():

@@ -1,53 +1,47 @@
-"""Pooling candidates from what is known: the ontology, the documents, the decisions."""
+"""Candidates with their evidence, from what is known: the ontology, documents and decisions."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from heapq import nlargest
-from typing import NamedTuple
+from itertools import islice
+from threading import Lock
 
 import numpy as np
 
 from curator_app.corpus.model import Document
-from curator_app.linking.arrays import Floats, Ints
 from curator_app.linking.method import document_key
-from curator_app.linking.methods.combined.candidates import CandidateList, DocumentToRank, numbered
-from curator_app.linking.methods.combined.evidence import Evidence
-from curator_app.linking.methods.combined.evidence.decisions import (
-    context_evidence,
-    decision_evidence,
-    neighbour_votes,
-    spread,
-    vote_keys_of,
+from curator_app.linking.methods.combined.candidates import (
+    CandidateList,
+    DocumentToRank,
+    Question,
+    numbered,
 )
-from curator_app.linking.methods.combined.evidence.document import PlainLinks, document_evidence
-from curator_app.linking.methods.combined.evidence.hierarchy import Relatives, kingdom_share
-from curator_app.linking.methods.combined.evidence.names import name_evidence
+from curator_app.linking.methods.combined.evidence.decisions import neighbour_votes, vote_keys_of
+from curator_app.linking.methods.combined.evidence.table import feature_table
 from curator_app.linking.methods.combined.memory import DecisionMemory, MemoryView, QueryVerdicts
-from curator_app.linking.methods.combined.neighbours import DecidedTexts
-from curator_app.linking.methods.combined.queries import ParsedDocument, Query
+from curator_app.linking.methods.combined.neighbours import DecidedTexts, SimilarText
+from curator_app.linking.methods.combined.plain_links import PlainLinks, Support
+from curator_app.linking.methods.combined.pooling import Pool, Stage
+from curator_app.linking.methods.combined.queries import ParsedDocument
 from curator_app.linking.methods.combined.retriever import NameRetriever
+from curator_app.linking.methods.combined.text_batch import TextBatch
 from curator_app.linking.retrieval.name_vectors import NameVectors
 from curator_app.linking.text.abbreviations import looks_abbreviated
-from curator_app.linking.text.details import details
+from curator_app.linking.text.composites import readings
 from curator_app.linking.text.preprocessing import Preprocessing
 
-_DOCUMENTS_KEPT = _TEXTS_KEPT = 2000
-
-
-class _TextFeatures(NamedTuple):
-    """The costly evidence, which is the same in every document and whatever is decided."""
-
-    columns: tuple[str, ...]
-    features: Floats
-    best_names: Ints
-    unsaid: list[frozenset[str]]
-    relatives: Relatives
+BATCH_SIZE = 800
+"""Queries that go through each stage together."""
+_DOCUMENTS_KEPT = 2000
 
 
 class CandidateGenerator:
-    """Pools a query's candidates from the ontology, its document and earlier decisions."""
+    """Pools queries' candidates from the ontology, their documents and earlier decisions.
+
+    Several threads may ask for `candidates` at once, while nothing is being remembered.
+    """
 
     def __init__(self, retriever: NameRetriever, steps: Preprocessing) -> None:
         self.retriever = retriever
@@ -55,8 +49,8 @@ class CandidateGenerator:
         self.memory = DecisionMemory(retriever.ontology)
         self._decided = DecidedTexts(retriever)
         self._unindexed: dict[str, str] = {}
+        self._indexing = Lock()
         self._parsed: dict[object, ParsedDocument] = {}
-        self._text_features = lru_cache(_TEXTS_KEPT)(self._compare)
 
     def remember(self, document: Document) -> None:
         """Take this document's decisions in place of its earlier ones."""
@@ -68,10 +62,9 @@ class CandidateGenerator:
 
     def use_vectors(self, vectors: NameVectors) -> None:
         """Change to another encoder's vectors."""
-        self.retriever.use_vectors(vectors)
-        self._text_features.cache_clear()
+        self.retriever.vectors = vectors
         self._decided = DecidedTexts(self.retriever)
-        self._unindexed = {key: each[0].query.text for key, each in self.memory.by_text.items()}
+        self._unindexed = {key: said[0].query.text for key, said in self.memory.by_text.items()}
 
     def read(self, document: Document) -> ParsedDocument:
         """The document's queries, kept for the next time."""
@@ -87,73 +80,99 @@ class CandidateGenerator:
         decisions = MemoryView(self.memory, hidden)
         return DocumentToRank(parsed, decisions, PlainLinks(self.retriever, decisions, parsed))
 
-    def candidates(self, state: DocumentToRank, query: Query, number: int) -> CandidateList | None:
-        """None where nothing at all resembles the query. `number` gives the sentence."""
-        self._decided.add(self._unindexed)
-        self._unindexed = {}
-        retriever, parsed, decisions = self.retriever, state.parsed, state.decisions
-        found = retriever.find(query.text)
-        neighbours = self._decided.of(found.phrase, query.key, decisions)
-        voted = neighbour_votes(neighbours)
-        support = state.links.support(query)
-        by_written = retriever.rows_of(retriever.exact(query.written))
-        keys = vote_keys_of(query).values()
-        remembered = [row for key in keys for row in _best(decisions.votes(key), 6)]
-        # A plain name needs no candidates from its document, and so is compared only once.
-        plain = len(found.exact) and not looks_abbreviated(query.text)
-        nearby = [] if plain else [row for kind in support.values() for row in _best(kind, 3)]
-        sources = dict(found.sources)
-        for source, offered in (
-            ("decisions", remembered + _best(voted, 8)),
-            ("exact name", [*by_written, *query.stated]),
-            ("document", nearby),
-        ):
-            permitted = retriever.permitted(row for row in offered if row >= 0)
-            sources = dict.fromkeys(permitted, source) | sources
-        if not sources:
-            return None
-        rows = sorted(sources)
-        text = self._text_features(query.text, tuple(rows))
-        evidence = decision_evidence(decisions, query, neighbours, rows)
-        evidence["text_was_expanded"] = float(query.key != query.written_key)
-        evidence["exact_as_written"] = spread(dict.fromkeys(by_written, 1.0), rows)
-        evidence |= context_evidence(decisions, parsed, query, number, rows)
-        evidence |= document_evidence(support, parsed, number, text.unsaid, rows)
-        evidence |= text.relatives.backing(
-            vote=evidence["neighbour_vote"],
-            head=evidence["head_share"],
-            document=evidence["document_share"],
+    def candidates(self, questions: Sequence[Question]) -> list[CandidateList | None]:
+        """A list for each question; None where nothing at all resembles its query."""
+        with self._indexing:
+            self._decided.add(self._unindexed)
+            self._unindexed = {}
+        ways = list(map(self._readings, questions))
+        texts = [list(dict.fromkeys(text for way in own for text in way)) for own in ways]
+        parts = [
+            Question(state, replace(query, text=text, written=text, stated={}, glosses=[]), number)
+            for (state, query, number), own in zip(questions, texts, strict=True)
+            for text in own
+        ]
+        lists = self._lists([*questions, *parts]) if questions else []
+        wholes, of_parts = lists[: len(questions)], iter(lists[len(questions) :])
+        for whole, own_ways, own_texts in zip(wholes, ways, texts, strict=True):
+            by_text = dict(zip(own_texts, islice(of_parts, len(own_texts)), strict=True))
+            if whole and own_ways:
+                whole.parts = max((_complete(map(by_text.get, way)) for way in own_ways), key=_fit)
+        return wholes
+
+    def _readings(self, question: Question) -> list[tuple[str, ...]]:
+        text = question.query.text
+        return (
+            readings(text) if self.steps.composites and not len(self.retriever.exact(text)) else []
         )
-        evidence["document_kingdom"] = kingdom_share(retriever, rows, support["share"])
-        features = np.hstack([text.features, _table(evidence, len(rows))])
-        columns = numbered((*text.columns, *evidence))
-        listed = [sources[row] for row in rows]
-        return CandidateList(query, rows, listed, text.best_names, neighbours, columns, features)
 
-    def _compare(self, text: str, rows: tuple[int, ...]) -> _TextFeatures:
-        retriever, row_array = self.retriever, np.array(rows)
-        found = retriever.find(text)
-        relatives = Relatives(retriever, row_array)
-        evidence, best_names = name_evidence(retriever, found, row_array, relatives)
-        evidence |= relatives.standing(np.asarray(evidence["overall"]))
-        evidence |= {
-            "text_words": float(np.log1p(len(found.phrase.words))) / 2,
-            "text_letters": float(np.log1p(len(found.phrase.unspaced))) / 3,
-            "text_is_short_form": float(looks_abbreviated(text)),
-            "text_has_digit": float(any(map(str.isdigit, text))),
-            "text_is_capitalized": float(text[:1].isupper()),
+    def _lists(self, questions: Sequence[Question]) -> list[CandidateList | None]:
+        retriever = self.retriever
+        numbers: dict[str, int] = {}
+        texts = [numbers.setdefault(question.query.text, len(numbers)) for question in questions]
+        batch = TextBatch(list(numbers), retriever.names, retriever.vectors)
+        likest = self._decided.likest(batch)
+        neighbours = [
+            self._decided.with_votes(likest[text], query.key, state.decisions)
+            if likest[text]
+            else []
+            for text, (state, query, _) in zip(texts, questions, strict=True)
+        ]
+        supports = [state.links.support(query) for state, query, _ in questions]
+        offered = list(map(self._offered, questions, neighbours, supports))
+        pool = Pool(retriever, batch, np.array(texts), offered)
+        lists: list[CandidateList | None] = [None] * len(questions)
+        if answerable := pool.queries.tolist():
+            names, features, best_names = feature_table(
+                pool,
+                [questions[at] for at in answerable],
+                [neighbours[at] for at in answerable],
+                [supports[at] for at in answerable],
+            )
+            columns = numbered(names)
+            for at, rows, part in zip(answerable, pool.list_rows, pool.lists.slices, strict=True):
+                state, query, _ = questions[at]
+                lists[at] = CandidateList(
+                    retriever.ontology, state, query, rows, pool.stages[part], best_names[part],
+                    neighbours[at], columns, features[part],
+                )  # fmt: skip
+        return lists
+
+    def _offered(
+        self, question: Question, neighbours: list[SimilarText], support: Support
+    ) -> dict[int, Stage]:
+        """The candidates that depend on more than the query's text."""
+        retriever, (state, query, _) = self.retriever, question
+        offered = dict.fromkeys(query.glosses, Stage.DOCUMENT)
+        # A plain name needs no candidates from the rest of its document.
+        if support and (not len(retriever.exact(query.text)) or looks_abbreviated(query.text)):
+            offered |= {row: Stage.DOCUMENT for rows in support.values() for row in _best(rows, 3)}
+        if self.memory.by_text:
+            votes = map(state.decisions.votes, vote_keys_of(query).values())
+            voted = [row for by_row in votes for row in _best(by_row, 6)]
+            offered |= dict.fromkeys(voted + _best(neighbour_votes(neighbours), 8), Stage.DECISIONS)
+        if query.stated or query.written != query.text:
+            named = [*retriever.rows_of(retriever.exact(query.written)), *query.stated]
+            offered |= dict.fromkeys(named, Stage.EXACT_NAME)
+        return {
+            row: offered[row] for row in retriever.permitted(row for row in offered if row >= 0)
         }
-        names = retriever.names.canonical.take(best_names)
-        unsaid = [details(name).stems - found.phrase.word_set for name in names]
-        features = _table(evidence, len(rows))
-        return _TextFeatures(tuple(evidence), features, best_names, unsaid, relatives)
 
 
-def _table(evidence: Evidence, candidates: int) -> Floats:
-    table = np.empty((len(evidence), candidates), np.float32)
-    for column, values in enumerate(evidence.values()):
-        table[column] = values
-    return table.T
+def _complete(lists: Iterable[CandidateList | None]) -> tuple[CandidateList, ...]:
+    """All the lists of a reading, or none if one of its parts resembles nothing."""
+    asked = list(lists)
+    return tuple(filter(None, asked)) if all(asked) else ()
+
+
+def _fit(parts: Sequence[CandidateList]) -> float:
+    """Longer parts win a near tie: "breast cancer" says more than "breast"."""
+    fits = [
+        np.maximum(part.feature("overall"), part.feature("text_share") > 0).max()
+        + 0.3 * part.feature("text_words")[0]
+        for part in parts
+    ]
+    return float(sum(fits)) / max(len(fits), 1)
 
 
 def _best(values: Mapping[int, float], count: int) -> list[int]:

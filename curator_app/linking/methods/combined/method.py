@@ -2,40 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-
-import numpy as np
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from curator_app.corpus.model import Document
 from curator_app.linking.method import Context, MentionsToRank, Method, Ranking, Settings
-from curator_app.linking.methods.combined.answering import (
-    AnswerChooser,
-    confidence_without_candidates,
-)
-from curator_app.linking.methods.combined.candidates import DocumentToRank
-from curator_app.linking.methods.combined.explaining import proposals_of
-from curator_app.linking.methods.combined.generator import CandidateGenerator
+from curator_app.linking.methods.combined.answering import PLAINLY_NOTHING, choose
+from curator_app.linking.methods.combined.candidates import Question
+from curator_app.linking.methods.combined.explaining import ranking_of
+from curator_app.linking.methods.combined.generator import BATCH_SIZE, CandidateGenerator
 from curator_app.linking.methods.combined.learning.fitting import fit
 from curator_app.linking.methods.combined.learning.replay import replay
 from curator_app.linking.methods.combined.queries import Query
-from curator_app.linking.methods.combined.ranker.model import FILE, OutdatedRanker, RankerModel
+from curator_app.linking.methods.combined.ranker.model import FILE, RankerModel
 from curator_app.linking.methods.combined.retriever import NameRetriever
 from curator_app.linking.models.encoder import Encoder
 from curator_app.linking.models.reranker import Reranker
 from curator_app.linking.models.static_encoder import StaticEncoder, open_encoder, shipped_encoder
-from curator_app.linking.parallel import on_cores, one_thread
+from curator_app.linking.parallel import in_batches, on_cores, one_thread
 from curator_app.linking.retrieval.name_vectors import NameVectors
 from curator_app.linking.text.preprocessing import Preprocessing
 from curator_app.locations import shipped_models
 from curator_app.ontology import Ontology
 from curator_app.progress import Progress, silent
 
-_MENTIONS_PER_BATCH, _FEWEST_BATCHES_TO_SHARE = 60, 4
-
 
 class Combined(Method):
-    """`settings.model` may hold another starting ranker, or a cross-encoder for close races."""
+    """`settings.model` may hold another starting ranker, or another cross-encoder."""
 
     name = "combined"
 
@@ -43,8 +36,8 @@ class Combined(Method):
         super().__init__(ontology, settings, context)
         given = settings.model
         ranker = given if given and (given / FILE).exists() else None
-        self._start = self._model = self._starting_ranker(ranker)
-        self._reranker = Reranker(given) if given and not ranker and settings.rerank else None
+        self._start = self._model = RankerModel.load(ranker or shipped_models() / "ranker")
+        self._reranker = Reranker(None if ranker else given) if settings.rerank else None
         encoder = open_encoder(settings.encoder)
         # A transformer takes minutes to embed the names, so the shipped encoder goes first.
         self._slow_encoder = encoder if isinstance(encoder, Encoder) else None
@@ -76,59 +69,46 @@ class Combined(Method):
     def rank(self, document: Document, k: int = 10) -> list[Ranking]:
         return self.rank_some(document, range(len(document.mentions)), k)
 
+    def rank_some(self, document: Document, numbers: Iterable[int], k: int = 10) -> list[Ranking]:
+        return self.rank_batch([(document, list(numbers))], k)[0]
+
     def rank_batch(
         self, batch: Sequence[MentionsToRank], k: int = 10, progress: Progress = silent
     ) -> list[list[Ranking]]:
-        listed = list(batch)
-        mentions = sum(len(numbers) for _, numbers in listed)
-        count = mentions // _MENTIONS_PER_BATCH + 1
-        batches = np.array_split(np.arange(len(listed)), count)
-        # onnxruntime's threads do not survive a fork.
-        uses_onnx = self._reranker or isinstance(self._generator.retriever.vectors.encoder, Encoder)
-        cores = 1 if uses_onnx or count < _FEWEST_BATCHES_TO_SHARE else self.context.cores
-
-        def ranked(batch: int) -> list[list[Ranking]]:
-            return [self.rank_some(*listed[at], k) for at in batches[batch]]
-
-        rankings: list[list[Ranking]] = []
+        places: list[list[int]] = []
+        mentions = sum(len(numbers) for _, numbers in batch)
+        cores = self.context.cores if mentions > BATCH_SIZE else 1
+        batches = in_batches(self._questions(batch, places), BATCH_SIZE)
+        rankings: list[Ranking] = []
         with one_thread():
-            for done in on_cores(ranked, count, cores):
-                rankings += done
-                progress("Ranking", len(rankings), len(listed))
-        return rankings
+            for ranked in on_cores(partial(self._rankings, k=k), batches, cores):
+                rankings += ranked
+                progress("Ranking", len(places), len(batch))
+        return [[rankings[place] for place in own] for own in places]
 
-    def rank_some(self, document: Document, numbers: Iterable[int], k: int = 10) -> list[Ranking]:
-        state = self._generator.state(self._generator.read(document))
-        asked = []
-        for number in numbers:
-            query = state.parsed.query_of[number]
-            # Only a text that was decided in several ways is read sentence by sentence.
-            ambiguous = len(state.decisions.votes(("text", query.key))) > 1
-            asked.append((query, number if ambiguous else query.numbers[0]))
-        with one_thread():
-            rankings = {each: self._rank(state, *each, k) for each in dict.fromkeys(asked)}
-        return [rankings[each] for each in asked]
+    def _questions(
+        self, batch: Sequence[MentionsToRank], places: list[list[int]]
+    ) -> Iterator[Question]:
+        """The distinct questions. `places` gets, for each document, which each mention asks."""
+        count = 0
+        for document, numbers in batch:
+            state = self._generator.state(self._generator.read(document))
+            asked: dict[tuple[Query, int], int] = {}
+            places.append([])
+            for number in numbers:
+                query = state.parsed.query_of[number]
+                # Only a text that was decided in several ways is read sentence by sentence.
+                ambiguous = len(state.decisions.votes(("text", query.key))) > 1
+                question = query, number if ambiguous else query.numbers[0]
+                places[-1].append(asked.setdefault(question, count + len(asked)))
+            count += len(asked)
+            yield from (Question(state, *question) for question in asked)
 
-    def _rank(self, state: DocumentToRank, query: Query, number: int, k: int) -> Ranking:
-        candidates = self._generator.candidates(state, query, number)
-        if candidates is None:
-            confidence = round(confidence_without_candidates(self._model), 4)
-            return Ranking((), (), confidence, self._model.calibrated_on)
-        chooser = AnswerChooser(self._generator, self._model, self._reranker)
-        choice = chooser.choose(state, candidates, number)
-        return Ranking(
-            tuple(proposals_of(self.ontology, state, choice, k)),
-            tuple(self.ontology.ids[row] for row in choice.answer),
-            round(chooser.confidence(choice), 4),
-            self._model.calibrated_on,
-        )
-
-    def _starting_ranker(self, folder: Path | None) -> RankerModel:
-        try:
-            return RankerModel.load(folder or shipped_models() / "ranker")
-        except OutdatedRanker as error:
-            self.context.notices.note(str(error))
-            return RankerModel.load(shipped_models() / "ranker")
+    def _rankings(self, questions: Sequence[Question], k: int) -> list[Ranking]:
+        model, lists = self._model, self._generator.candidates(questions)
+        choices = iter(choose(model, self._reranker, list(filter(None, lists))))
+        nothing = Ranking((), (), PLAINLY_NOTHING, model.calibrated_on)
+        return [ranking_of(model, next(choices), k) if found else nothing for found in lists]
 
     def _change_to_slow_encoder(self, progress: Progress) -> None:
         if self._slow_encoder:

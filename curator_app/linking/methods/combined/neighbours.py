@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from curator_app.linking.arrays import Floats, best_first, run_starts
+from curator_app.linking.arrays import best_first
 from curator_app.linking.methods.combined.memory import NO_CONCEPT, MemoryView, are_several
 from curator_app.linking.methods.combined.phrase import Phrase, phrase
 from curator_app.linking.methods.combined.retriever import NameRetriever
+from curator_app.linking.methods.combined.text_batch import TextBatch
 from curator_app.linking.retrieval.name_index import TRIGRAMS
+from curator_app.linking.retrieval.name_vectors import Embedded
+from curator_app.linking.retrieval.postings import TermSets
 
 _SCANNED, _KEPT = 40, 16
 SIMILAR_TEXT = 0.45
+
+Likeness = tuple[str, float, float]
+"""A decided text's key, and how like another text it is in spelling and in meaning."""
 
 
 @dataclass(frozen=True)
@@ -43,38 +50,50 @@ class DecidedTexts:
         self._retriever = retriever
         self._known: dict[str, Phrase] = {}
         self._keys: list[str] = []
-        self._terms = np.zeros(0, np.int64)
-        self._weights = np.zeros(0, np.float32)
-        self._starts = np.zeros(0, np.int64)
-        self._vectors: Floats = np.zeros(0, np.float32)
-        self._query = np.zeros(TRIGRAMS, np.float32)
+        self._trigrams: Any = None
+        self._vectors: Embedded | None = None
 
     def add(self, texts: dict[str, str]) -> None:
         """Take in texts by their keys."""
+        from scipy.sparse import vstack
+
         new = {key: phrase(text) for key, text in texts.items() if key not in self._known}
-        new = {key: each for key, each in new.items() if len(each.trigrams)}
-        if not new:
+        if not (new := {key: asked for key, asked in new.items() if asked.plain}):
             return
         self._known |= new
         self._keys += new
-        owners = np.repeat(np.arange(len(new)), [len(each.trigrams) for each in new.values()])
-        self._starts = np.concatenate([self._starts, len(self._terms) + run_starts(owners)])
-        self._terms = np.concatenate([self._terms, *(each.trigrams for each in new.values())])
-        self._weights = np.concatenate([self._weights, *map(self._unit_weights, new.values())])
-        vectors = np.array([self._retriever.vector(each.text) for each in new.values()])
-        self._vectors = np.vstack([self._vectors, vectors]) if len(self._vectors) else vectors
+        spelt = [asked.canonical for asked in new.values()]
+        trigrams = _unit_rows(self._retriever.names.trigram_sets(spelt))
+        vectors = self._retriever.vectors.embed(spelt)
+        if self._vectors is not None:
+            trigrams = vstack([self._trigrams, trigrams], format="csr")
+            vectors = Embedded(*map(np.concatenate, zip(self._vectors, vectors, strict=True)))
+        self._trigrams, self._vectors = trigrams, vectors
 
-    def of(self, asked: Phrase, key: str, decisions: MemoryView) -> list[SimilarText]:
-        """The likest first. Another text's "no concept" counts only if several agree."""
-        if not self._keys:
-            return []
-        self._query[asked.trigrams] = self._unit_weights(asked)
-        spelling = np.add.reduceat(self._query.take(self._terms) * self._weights, self._starts)
-        self._query[asked.trigrams] = 0
-        meaning = self._vectors @ self._retriever.vector(asked.text)
+    def likest(self, texts: TextBatch) -> list[list[Likeness]]:
+        """For each text of a batch, the decided texts that are most like it, the likest first."""
+        if self._vectors is None:
+            return [[] for _ in texts.phrases]
+        asked = texts.form_vectors.take(texts.forms[:, 0])
+        spellings = (self._trigrams @ _unit_rows(texts.trigrams).T).T.toarray()
+        meanings = asked.vectors @ self._vectors.vectors.T
+        meanings *= asked.scales[:, None] * self._vectors.scales
+        likest = []
+        for spelling, meaning in zip(spellings, meanings, strict=True):
+            best = best_first(spelling + meaning, _SCANNED)
+            keys = map(self._keys.__getitem__, best.tolist())
+            likest.append(
+                list(zip(keys, spelling[best].tolist(), meaning[best].tolist(), strict=True))
+            )
+        return likest
+
+    def with_votes(
+        self, likest: list[Likeness], key: str, decisions: MemoryView
+    ) -> list[SimilarText]:
+        """Those that have votes. Another text's "no concept" counts only if several agree."""
         found = []
-        for at in best_first(spelling + meaning, _SCANNED).tolist():
-            theirs, alike = self._keys[at], (float(spelling[at]), float(meaning[at]))
+        for theirs, spelling, meaning in likest:
+            alike = spelling, meaning
             if (votes := decisions.votes(("text", theirs))) and sum(alike) > 0:
                 total = sum(votes.values())
                 shares = {row: vote / total for row, vote in votes.items() if row >= 0}
@@ -102,9 +121,13 @@ class DecidedTexts:
             if text.key == key or text.gap < 1
         ]
 
-    def _unit_weights(self, asked: Phrase) -> Floats:
-        weights = self._retriever.names.trigrams.weights(asked.trigrams)
-        return weights / max(float(np.linalg.norm(weights)), 1e-6)
+
+def _unit_rows(trigrams: TermSets) -> Any:
+    """Texts by trigrams, as a sparse matrix whose products are cosines."""
+    from scipy.sparse import csr_array
+
+    weights = np.sqrt(trigrams.values / trigrams.totals()[trigrams.texts])
+    return csr_array((weights, (trigrams.texts, trigrams.terms)), (trigrams.text_count, TRIGRAMS))
 
 
 def _without_gap(text: SimilarText) -> SimilarText:

@@ -2,55 +2,40 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
-from curator_app.linking.arrays import Ints
-from curator_app.linking.retrieval.name_index import trigram_terms
 from curator_app.linking.text.canonical import canonical
+from curator_app.linking.text.heads import head_position
+from curator_app.linking.text.pieces import Role, pieces
 from curator_app.linking.text.spelling import stem
 
 MOST_WORDS = 24
 """Words past these are ignored; no concept's name needs them."""
+_MOST_LETTERS = 1000
 
-_AFTER_THE_HEAD = {
-    "of", "in", "from", "with", "without", "on", "at", "for", "by", "to", "under", "over", "after",
-    "during", "due", "than", "the", "who", "that", "which", "containing", "using", "undergoing",
-    "receiving",
-}  # fmt: skip
-_PARTICIPLE = re.compile(r"\w{2,}[^e]ed|\w{4,}ing")
+WordBits = int
+"""Some of a phrase's words: bit i stands for word i."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Phrase:
-    """A text's words, stems, head word and trigrams."""
+    """A text's words and stems, and the part that each plays."""
 
     text: str
+    canonical: str
     plain: tuple[str, ...]
     """The canonical words."""
     words: tuple[str, ...]
     """Their stems."""
+    word_set: frozenset[str]
     head: int
     """The position of the word that says what kind of thing this is; -1 if there are no words."""
+    pieces: tuple[tuple[WordBits, Role], ...]
+    core: WordBits
+    """The words that are no dose, no remark and no step on the way."""
 
-    @cached_property
-    def canonical(self) -> str:
-        return " ".join(self.plain)
-
-    @cached_property
-    def unspaced(self) -> str:
-        return "".join(self.plain)
-
-    @cached_property
-    def trigrams(self) -> Ints:
-        return trigram_terms(self.canonical)
-
-    @cached_property
-    def word_set(self) -> frozenset[str]:
-        return frozenset(self.words)
-
-    @cached_property
+    @property
     def head_word(self) -> str:
         return self.words[self.head] if self.words else ""
 
@@ -58,20 +43,34 @@ class Phrase:
     def head_as_written(self) -> str:
         return self.plain[self.head] if self.plain else ""
 
+    @property
+    def core_text(self) -> str:
+        if len(self.pieces) < 2:
+            return self.canonical
+        return " ".join(word for at, word in enumerate(self.plain) if self.core >> at & 1)
+
+    def having_role(self, role: Role) -> WordBits:
+        return sum(bits for bits, own in self.pieces if own == role)
+
 
 @lru_cache(maxsize=1 << 15)
 def phrase(text: str) -> Phrase:
     """The text in all its forms."""
     plain = tuple(canonical(text).split()[:MOST_WORDS])
-    return Phrase(text, plain, tuple(map(stem, plain)), head_position(plain))
+    found: list[tuple[WordBits, Role]] = []
+    start = 0
+    for offset, role in pieces(text[:_MOST_LETTERS]):
+        end = len(plain if offset == len(text) else canonical(text[:offset]).split()[: len(plain)])
+        if end > start:
+            found.append((run_bits(start, end), role))
+            start = end
+    core = sum(bits for bits, role in found if role == "name") or run_bits(0, len(plain))
+    places = [at for at in range(len(plain)) if core >> at & 1]
+    head = places[head_position([plain[at] for at in places])] if places else -1
+    stems = tuple(map(stem, plain))
+    return Phrase(text, " ".join(plain), plain, stems, frozenset(stems), head, tuple(found), core)
 
 
-@lru_cache(maxsize=1 << 16)
-def head_position(plain: tuple[str, ...]) -> int:
-    """Where the word stands that says what kind of thing a phrase is."""
-    end = next((at for at, word in enumerate(plain) if at and word in _AFTER_THE_HEAD), len(plain))
-    if 1 < end < len(plain):
-        # "persons infected with", "infants younger than"
-        end -= plain[end] == "than" or bool(_PARTICIPLE.fullmatch(plain[end - 1]))
-    nouns = (at for at in reversed(range(end)) if len(plain[at]) > 2 and plain[at].isalpha())
-    return next(nouns, end - 1)
+def run_bits(start: int, end: int) -> WordBits:
+    """The words from `start` up to `end`."""
+    return (1 << end) - (1 << start)

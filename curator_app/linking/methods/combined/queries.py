@@ -9,15 +9,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from curator_app.corpus.model import Document, Mention
+from curator_app.linking.methods.combined.glosses import Glosses
 from curator_app.linking.methods.combined.retriever import NameRetriever
 from curator_app.linking.methods.combined.taxa import CapitalizedWords
 from curator_app.linking.models.reranker import fingerprint
 from curator_app.linking.text.abbreviations import looks_abbreviated
-from curator_app.linking.text.canonical import canonical
+from curator_app.linking.text.canonical import stems
 from curator_app.linking.text.group_keys import group_key
 from curator_app.linking.text.meaning import is_prose
 from curator_app.linking.text.preprocessing import Preprocessing
-from curator_app.linking.text.spelling import stem
 
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)\]]{2}[.!?])\s+(?=[A-Z])|\n")
 _BESIDE = 16
@@ -40,14 +40,14 @@ class Query:
     follows: Counter[Query] = field(default_factory=Counter)
     """How often each other query is the last one mentioned before it."""
     beside: set[Query] = field(default_factory=set)
+    glosses: list[int] = field(default_factory=list)
+    """The concepts that the document names in brackets beside it."""
+    key: str = field(init=False)
+    written_key: str = field(init=False)
 
-    @cached_property
-    def key(self) -> str:
-        return group_key(self.text, in_prose=False)
-
-    @cached_property
-    def written_key(self) -> str:
-        return group_key(self.written, in_prose=False)
+    def __post_init__(self) -> None:
+        self.key = group_key(self.text, False)
+        self.written_key = group_key(self.written, False)
 
 
 class ParsedDocument:
@@ -60,8 +60,8 @@ class ParsedDocument:
         self.query_of: list[Query] = []
         queries: dict[tuple[object, ...], Query] = {}
         texts = steps.spelt_out(document)
+        capitalized = CapitalizedWords(f"{document.text} {self._cells}" if retriever.taxa else "")
         if (taxa := retriever.taxa) and steps.abbreviations:
-            capitalized = CapitalizedWords(f"{document.text} {self._cells}")
             spelt = {text: taxa.spelt_out(text, capitalized) for text in set(texts)}
             texts = [spelt[text] for text in texts]
         in_prose = is_prose(document)
@@ -77,12 +77,16 @@ class ParsedDocument:
             query = by_text[mention.text, text]
             query.numbers.append(number)
             self.query_of.append(query)
-        self.queries = sorted(queries.values(), key=lambda each: self._starts[each.numbers[0]])
+        self.queries = sorted(queries.values(), key=lambda query: self._starts[query.numbers[0]])
         for place, query in enumerate(self.queries):
             query.place = place
-        self.most_frequent = sorted(self.queries, key=lambda each: -len(each.numbers))
+        self.most_frequent = sorted(self.queries, key=lambda query: -len(query.numbers))
         self._note_neighbours(document.mentions)
         self._sentence_words: dict[int, frozenset[str]] = {}
+        self.has_context = in_prose or bool(self._cells) or len(document.mentions) > 1
+        """Whether it says more than its one mention does."""
+        if in_prose:
+            self._note_glosses(Glosses(document.text, retriever, capitalized))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -99,7 +103,9 @@ class ParsedDocument:
     def _words_of(self, sentence: int) -> frozenset[str]:
         if sentence not in self._sentence_words:
             start, end = self._sentence_starts[sentence - 1 : sentence + 1]
-            self._sentence_words[sentence] = _stems(f"{self.text[start:end]} {self._cells}")
+            self._sentence_words[sentence] = frozenset(
+                stems(f"{self.text[start:end]} {self._cells}")
+            )
         return self._sentence_words[sentence]
 
     @cached_property
@@ -109,6 +115,10 @@ class ParsedDocument:
             *(found.end() for found in _SENTENCE_END.finditer(self.text)),
             len(self.text) + 1,
         ]
+
+    def _note_glosses(self, glosses: Glosses) -> None:
+        for query in self.queries:
+            query.glosses = glosses.of(query.written, query.text)
 
     def _note_neighbours(self, mentions: tuple[Mention, ...]) -> None:
         last: int | None = None  # the latest mention of another query than the current one
@@ -124,7 +134,3 @@ class ParsedDocument:
                 if len(between) <= _BESIDE and not re.search(r"[,;]|\b(?:and|or)\b", between):
                     query.beside.add(self.query_of[last])
             previous = number
-
-
-def _stems(text: str) -> frozenset[str]:
-    return frozenset(map(stem, canonical(text).split()))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice, product
 
 import numpy as np
@@ -62,7 +62,10 @@ class Taxa:
 
     def __init__(self, ontology: Ontology, names: NameIndex) -> None:
         self._ontology, self._names = ontology, names
-        self.kingdom = lru_cache(1 << 16)(self._kingdom)
+        self._group = lru_cache(1 << 16)(self._nearest_of_rank)
+        self.kingdom = partial(self._group, _KINGDOMS)
+        """The row of the nearest group as wide as animals, fungi or bacteria."""
+        self.class_of = partial(self._group, ("class", "phylum", *_KINGDOMS))
 
     def spelt_out(self, text: str, capitalized: CapitalizedWords) -> str:
         """As the taxonomy would write it, with the genus that the document offers an initial."""
@@ -78,6 +81,12 @@ class Taxa:
             latin = (vernacular["stem"].capitalize() + ending for ending in _LATIN_ENDINGS)
             return next(filter(self._is_name, latin), text)
         return text
+
+    def binomial_in(self, text: str, capitalized: CapitalizedWords) -> str:
+        """The species that a text opens with, as in "Cervus canadensis L."; else the text."""
+        words = self.spelt_out(text, capitalized).split()
+        openings = (" ".join(words[:length]) for length in (3, 2))
+        return next(filter(self._is_name, openings), text)
 
     def by_author(self, text: str) -> int | None:
         """The one taxon that is listed with this very author, as "Morus Vieillot, 1816" is."""
@@ -137,13 +146,12 @@ class Taxa:
         crosses = [*map(" x ".join, pairs), *(f"{other} x {one}" for one, other in pairs)]
         return next(filter(self._is_name, [text, *crosses]), crosses[0])
 
-    def _kingdom(self, row: int) -> int:
-        """The row of the nearest group as wide as animals, fungi or bacteria."""
+    def _nearest_of_rank(self, ranks: tuple[str, ...], row: int) -> int:
         depths = self._ontology.depths
         # Only a step towards the root, so that a cycle in a user's file ends.
         above = [up for up in self._ontology.parent_rows(row).tolist() if depths[up] < depths[row]]
-        reached = not above or self._ontology.rank_of(row) in _KINGDOMS
-        return row if reached else self.kingdom(above[0])
+        reached = not above or self._ontology.rank_of(row) in ranks
+        return row if reached else self._group(ranks, above[0])
 
     def _is_name(self, text: str) -> bool:
         return len(self._names.exact(canonical(text))) > 0

@@ -1,8 +1,6 @@
 """The features of each candidate, one module for each source of evidence."""
 
-from typing import Any
+from curator_app.linking.arrays import AnyArray
 
-from numpy.typing import NDArray
-
-Evidence = dict[str, NDArray[Any] | float]
-"""Features by name: one value per candidate, or one for them all. Most lie between 0 and 1."""
+Evidence = dict[str, AnyArray | float]
+"""Features by name: a value for each candidate of a batch, or one for all. Most are 0 to 1."""

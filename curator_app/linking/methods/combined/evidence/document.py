@@ -4,95 +4,66 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, partial
-from operator import attrgetter
+from functools import cache
 
 import numpy as np
 
+from curator_app.linking.arrays import Groups
+from curator_app.linking.methods.combined.candidates import Question
 from curator_app.linking.methods.combined.evidence import Evidence
-from curator_app.linking.methods.combined.evidence.decisions import spread
-from curator_app.linking.methods.combined.memory import MemoryView
-from curator_app.linking.methods.combined.phrase import phrase
-from curator_app.linking.methods.combined.queries import ParsedDocument, Query
-from curator_app.linking.methods.combined.retriever import NameRetriever
-
-_KINDS = ("elsewhere", "share", "first", "before", "beside", "inside", "around", "same_head")
-_MOST_FREQUENT, _NEAREST = 40, 20
-"""The other queries that are consulted, so that a long document takes linear time."""
-
-
-class PlainLinks:
-    """The concepts that each query of a document plainly points to, and how surely.
-
-    They come from decisions and exact names alone, so ranking one mention need not rank them all.
-    """
-
-    def __init__(
-        self, retriever: NameRetriever, decisions: MemoryView, parsed: ParsedDocument
-    ) -> None:
-        self._parsed = parsed
-        self._links = cache(partial(_plain_links, retriever, decisions))
-
-    def support(self, query: Query) -> dict[str, dict[int, float]]:
-        """The concepts of the document's other queries, by how those relate to this one."""
-        support: dict[str, dict[int, float]] = {kind: defaultdict(float) for kind in _KINDS}
-        asked, parsed = phrase(query.text), self._parsed
-        consulted = {
-            *parsed.most_frequent[:_MOST_FREQUENT],
-            *parsed.queries[max(0, query.place - _NEAREST) : query.place + _NEAREST],
-            *query.follows,
-            parsed.queries[0],
-        }
-        others = [other for other in consulted if other.key != query.key and self._links(other)]
-        others.sort(key=attrgetter("place"))
-        mentions = sum(len(other.numbers) for other in others)
-        for other in others:
-            theirs = phrase(other.text)
-            holds = (
-                ("elsewhere", True),
-                ("first", other is others[0]),
-                ("beside", other in query.beside),
-                ("inside", asked.word_set <= theirs.word_set),
-                ("around", asked.word_set >= theirs.word_set),
-                ("same_head", asked.head_word == theirs.head_word),
-            )
-            kinds = [support[kind] for kind, held in holds if held]
-            before = query.follows.get(other, 0) / max(len(query.numbers), 1)
-            for row, sureness in self._links(other).items():
-                support["share"][row] += sureness * len(other.numbers) / mentions
-                if before:
-                    support["before"][row] += sureness * before
-                for kind in kinds:
-                    kind[row] = max(kind[row], sureness)
-        return support
+from curator_app.linking.methods.combined.evidence.wording import Wording
+from curator_app.linking.methods.combined.plain_links import RELATIONS, Support
+from curator_app.linking.methods.combined.pooling import Pool
+from curator_app.linking.methods.combined.taxa import Taxa
 
 
 def document_evidence(
-    support: dict[str, dict[int, float]],
-    parsed: ParsedDocument,
-    number: int,
-    unsaid: Sequence[frozenset[str]],
-    rows: list[int],
+    pool: Pool, questions: Sequence[Question], supports: Sequence[Support], wording: Wording
 ) -> Evidence:
-    """`unsaid` holds the words of each candidate's best name that the mention lacks."""
-    evidence: Evidence = {f"document_{kind}": spread(support[kind], rows) for kind in _KINDS}
-    for place, words in (("document", parsed.words), ("sentence", parsed.sentence_words(number))):
-        evidence[f"rest_in_{place}"] = np.array(
-            [len(rest & words) / len(rest) if rest else 1.0 for rest in unsaid]
-        )
-    return evidence
+    """How the document's other mentions, its glosses and its words bear on each candidate."""
+    retriever, queries = pool.retriever, [question.query for question in questions]
+    evidence: Evidence = {
+        f"document_{relation}": pool.spread([support.get(relation, {}) for support in supports])
+        for relation in RELATIONS
+    }
+    glossed = pool.spread([{row: 1 / len(q.glosses) for row in q.glosses} for q in queries])
+    written = [retriever.rows_of(retriever.exact(query.written)) for query in queries]
+    kingdoms: list[dict[int, float]] = [{}] * len(queries)
+    if taxa := retriever.taxa:
+        by_list = zip(pool.list_rows, supports, strict=True)
+        kingdoms = [_kingdom_shares(taxa, rows, support) for rows, support in by_list]
+    return evidence | {
+        "document_gloss": glossed,
+        "rival_has_gloss": pool.lists.behind(glossed),
+        "document_kingdom": pool.spread(kingdoms),
+        "exact_as_written": pool.spread([dict.fromkeys(rows, 1.0) for rows in written]),
+        "text_was_expanded": pool.lists.repeat(np.array([q.key != q.written_key for q in queries])),
+        **_rest_evidence(pool, questions, wording),
+    }
 
 
-def _plain_links(retriever: NameRetriever, decisions: MemoryView, query: Query) -> dict[int, float]:
-    if votes := decisions.votes(("text", query.key)):
-        return {row: vote / sum(votes.values()) for row, vote in votes.items() if row >= 0}
-    within = retriever.names_within(query.text)
-    longest = max((end - start for start, end in within.values()), default=0)
-    rows = [row for row, (start, end) in within.items() if end - start == longest]
-    share = longest / max(len(phrase(query.text).plain), 1)
-    if retriever.taxa and longest < 2 and share < 1:
-        rows, share = retriever.rows_of(retriever.taxa.binomials(query.text)[:1]) or rows, 0.5
-    links = dict.fromkeys(rows, share**0.5 / max(len(rows), 1))
-    if retriever.taxa:
-        links |= {above: links[row] for row in rows for above in retriever.taxa.species_above(row)}
-    return links
+def _rest_evidence(pool: Pool, questions: Sequence[Question], wording: Wording) -> Evidence:
+    """How many of the words that a name adds to the mention stand in its document and sentence."""
+    names, index = wording.name_words, pool.retriever.names
+    terms_of = cache(lambda stems: frozenset(map(index.term, stems)))
+    found = np.zeros((2, len(wording.is_extra)), np.float32)
+    by_list = Groups(pool.lists.sum(names.sizes))
+    for words, (state, _, number) in zip(by_list.slices, questions, strict=True):
+        if state.parsed.has_context:
+            terms = wording.name_terms[words].tolist()
+            for row, stems in enumerate((state.parsed.words, state.parsed.sentence_words(number))):
+                found[row, words] = list(map(terms_of(stems).__contains__, terms))
+    extra = names.sum(wording.is_extra.astype(np.float32))
+    return {
+        f"rest_in_{place}": names.sum(flags * wording.is_extra) / np.maximum(extra, 1)
+        + (extra == 0)
+        for place, flags in zip(("document", "sentence"), found, strict=True)
+    }
+
+
+def _kingdom_shares(taxa: Taxa, rows: list[int], support: Support) -> dict[int, float]:
+    """How much of the document lies in each row's kingdom, which tells two "C. elegans" apart."""
+    by_kingdom: defaultdict[int, float] = defaultdict(float)
+    for row, share in support.get("share", {}).items():
+        by_kingdom[taxa.kingdom(row)] += share
+    return {row: min(by_kingdom[taxa.kingdom(row)], 1) for row in rows} if by_kingdom else {}

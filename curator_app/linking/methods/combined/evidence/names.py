@@ -1,111 +1,137 @@
-"""How well each candidate's names fit a text."""
+"""How well each candidate's names fit its text."""
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-from curator_app.linking.arrays import Flags, Floats, Ints, gather
+from curator_app.linking.arrays import Flags, Floats, Groups, Ints, gather, run_starts
 from curator_app.linking.methods.combined.evidence import Evidence
-from curator_app.linking.methods.combined.evidence.hierarchy import Relatives
-from curator_app.linking.methods.combined.evidence.wording import wording_evidence
-from curator_app.linking.methods.combined.retriever import NameRetriever, Retrieved
+from curator_app.linking.methods.combined.pooling import Pool, Stage
 
-_WHOLE = 0.999
-
-
-def name_evidence(
-    retriever: NameRetriever, found: Retrieved, rows: Ints, relatives: Relatives
-) -> tuple[Evidence, Ints]:
-    """The features, and the number of each candidate's best name. `rows` is sorted."""
-    ontology, index, asked = retriever.ontology, retriever.names, found.phrase
-    names, begins = gather(ontology.name_starts, rows)
-    sizes = np.diff(begins, append=len(names))
-
-    def best(values: NDArray[Any]) -> NDArray[Any]:
-        return np.maximum.reduceat(values, begins)
-
-    def among(wanted: Ints) -> Flags:
-        return np.isin(names, wanted, kind="sort") if len(wanted) else np.zeros(len(names), bool)
-
-    squares = index.trigrams.weights(asked.trigrams) ** 2
-    shared = index.trigrams.shared(asked.trigrams, squares, names)
-    text_spelt = shared / max(squares.sum(), 1e-6)
-    name_spelt = shared / index.trigrams.norms[names] ** 2
-    terms = np.unique(index.word_terms(asked.words))
-    squares = index.words.weights(terms) ** 2
-    has_word = index.words.membership(terms, names)
-    shared, weight = has_word @ squares, max(squares.sum(), 1e-6)
-    text_said, name_said = shared / weight, shared / index.words.norms[names] ** 2
-    spelling, words = np.sqrt(text_spelt * name_spelt), np.sqrt(text_said * name_said)
-    head = index.word_terms([asked.head_word])[0]
-    ends_in_head = index.last_words[names] == head
-    meaning, head_meaning = _cosines(retriever, found, names, [spelling, ends_in_head * name_said])
-    contained = name_said > _WHOLE
-    exact, binomial, initials = map(among, (found.exact, found.binomials, found.initials))
-    noun = among(found.nouns)
-    overall = (spelling + words + meaning) / 3
-    fitness = overall + exact + binomial + (initials | noun) / 2
-    fitness[exact] += [0.01 * (name == asked.text) for name in ontology.names.take(names[exact])]
-    firsts = np.flatnonzero(fitness == np.repeat(best(fitness), sizes))
-    chosen = firsts[firsts.searchsorted(begins)]
-    best_overall, best_head = best(overall), best(head_meaning)
-    # "Brie cheese" says no more than "Brie", as the rest is the name of an ancestor.
-    with_ancestors = relatives.inherited(best(has_word)) @ squares / weight
-    evidence: Evidence = {
-        "overall": best_overall,
-        "overall_behind": 2 * (best_overall.max() - best_overall),
-        "overall_place": 1 / (1 + (best_overall[None] > best_overall[:, None]).sum(axis=1)),
-        "text_spelt": text_spelt[chosen],
-        "name_spelt": name_spelt[chosen],
-        "text_said": text_said[chosen],
-        "name_said": name_said[chosen],
-        "text_said_by_any_name": best(has_word) @ squares / weight,
-        "text_said_with_ancestors": with_ancestors,
-        "name_and_kind_are_text": best(contained) & (with_ancestors > _WHOLE),
-        "name_in_text": best(contained * text_said),
-        "text_in_name": best((text_said > _WHOLE) * name_said),
-        "has_head": best(np.any(has_word[:, terms == head], axis=1)),
-        "ends_in_head": best(ends_in_head),
-        "name_in_text_ends_in_head": best(contained & ends_in_head),
-        "head_meaning": best_head,
-        "head_meaning_behind": best_head.max() - best_head,
-        "mean_meaning": np.add.reduceat(meaning, begins) / sizes,
-        "best_known_binomial": best(among(found.binomials[:1])),
-        "best_known_initials": best(among(found.initials[:1])),
-    }
-    kinds = {"exact": exact, "binomial": binomial, "initials": initials, "noun": noun}
-    for kind, flags in kinds.items():
-        evidence[kind] = hits = best(flags)
-        evidence[f"{kind}_label"] = flags[begins]
-        evidence[f"{kind}_hits"] = float(np.log1p(hits.sum()))
-    for kind, values in (("spelling", spelling), ("words", words), ("meaning", meaning)):
-        evidence[kind] = bests = best(values)
-        evidence[f"{kind}_behind"] = 2 * (bests.max() - bests)
-        evidence[f"label_{kind}"] = values[begins]
-    evidence |= wording_evidence(retriever, asked, names[chosen])
-    return evidence | _run_evidence(retriever, found, rows), names[chosen]
+WHOLE = 0.999
+_FOUND_BY = {
+    "exact": Stage.EXACT_NAME,
+    "binomial": Stage.GENUS_INITIAL,
+    "initials": Stage.INITIALS,
+    "inner_initials": Stage.INITIALS_OF_A_PART,
+    "noun": Stage.NOUN,
+}
 
 
-def _cosines(
-    retriever: NameRetriever, found: Retrieved, names: Ints, otherwise: list[Floats]
-) -> Floats:
-    """The names' likeness to the text and to its head word; `otherwise` where one has no vector."""
-    texts = found.phrase.text, found.phrase.head_as_written
-    cosines = retriever.vectors.similarities(np.array(list(map(retriever.vector, texts))), names).T
-    return np.where(cosines == 0, otherwise, cosines)
+class NameMatches:
+    """Compares the words of all of a candidate's names, and the rest of its likeliest few.
 
+    Those are its label, the names that a search found, and those that share the most words.
+    """
 
-def _run_evidence(retriever: NameRetriever, found: Retrieved, rows: Ints) -> Evidence:
-    """Where in the text a candidate's whole name stands."""
-    asked, within = found.phrase, retriever.names_within(found.phrase.text)
-    starts, ends = np.array([within.get(row, (-1, -1)) for row in rows.tolist()]).T
-    lengths = ends - starts
-    return {
-        "run_share": lengths / max(len(asked.plain), 1),
-        "run_is_longest": (lengths > 0) & (lengths == lengths.max()),
-        "run_opens": starts == 0,
-        "run_holds_head": (starts <= asked.head) & (asked.head < ends),
-    }
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        ontology, index, batch = pool.retriever.ontology, pool.retriever.names, pool.batch
+        names, begins = gather(ontology.name_starts, pool.rows)
+        every = Groups(np.diff(begins, append=len(names)))
+        texts = every.repeat(pool.texts)
+        shared = index.words.shared(batch.term_sets, texts, names)
+        text_said = shared / batch.term_sets.totals()[texts]
+        name_said = shared / index.words.norms[names] ** 2
+        hits = begins[pool.hit_candidates] + pool.hit_names
+        hits -= ontology.name_starts[pool.rows[pool.hit_candidates]]
+        kept = np.zeros(len(names), bool)
+        kept[hits] = kept[begins] = kept[every.argmax(text_said * name_said)] = True
+        kept[every.argmax((name_said > WHOLE) * text_said)] = True
+        kept[every.argmax(text_said)] = True
+        self._hits = (np.cumsum(kept) - 1)[hits]
+        self._groups = groups = Groups(every.sum(kept.astype(np.intp)))
+        self._names, self._texts = names, texts = names[kept], texts[kept]
+        self._text_said, self._name_said = text_said[kept], name_said[kept]
+        self._words = np.sqrt(self._text_said * self._name_said)
+        shared = index.trigrams.shared(batch.trigrams, texts, names)
+        self._text_spelt = shared / batch.trigrams.totals()[texts]
+        self._name_spelt = shared / index.trigrams.norms[names] ** 2
+        self._spelling = np.sqrt(self._text_spelt * self._name_spelt)
+        head_terms = np.append(batch.terms, -2)[batch.words.firsts + batch.heads]
+        self._same_head = index.head_terms[names] == head_terms[texts]
+        self._meaning, self._core_meaning, self._head_meaning = self._cosines()
+        self._overall = (self._spelling + self._words + self._meaning) / 3
+        self._found = {kind: self._found_by(stage) for kind, stage in _FOUND_BY.items()}
+        self._chosen = groups.argmax(self._fitness())
+        self.best_names: Ints = names[self._chosen]
+        said = index.words.shared(batch.term_bits, texts, names)
+        self.said: Ints = said[self._chosen]
+        """The text's words that each candidate's best name has."""
+        self.said_by_any: Ints = groups.union(said)
+        self.is_in_text: Flags = groups.max(self._name_said > WHOLE)
+        """Whether the text has all the words of one of its names."""
+
+    def evidence(self) -> Evidence:
+        lists, best, chosen = self._pool.lists, self._groups.max, self._chosen
+        index = self._pool.retriever.names
+        rarest = np.log(len(index.canonical) + 2)
+        labels, contained = self._groups.firsts, self._name_said > WHOLE
+        evidence: Evidence = {
+            "text_spelt": self._text_spelt[chosen],
+            "name_spelt": self._name_spelt[chosen],
+            "text_said": self._text_said[chosen],
+            "name_said": self._name_said[chosen],
+            "label_said": self._name_said[labels],
+            "label_in_text": (label_in_text := (contained * self._text_said)[labels]),
+            "label_in_text_behind": lists.behind(label_in_text),
+            "name_in_text_behind": lists.behind(best(contained * self._text_said)),
+            "name_rarity": np.minimum(index.words.norms[self.best_names] / rarest, 2),
+            "name_head_rarity": index.words.weights(index.head_terms[self.best_names]) / rarest,
+            "name_in_text": best(contained * self._text_said),
+            "text_in_name": (holds := best((self._text_said > WHOLE) * self._name_said)),
+            "names_holding_text": lists.repeat(np.log1p(lists.sum(np.sign(holds)))) / 2,
+            "same_head": best(self._same_head),
+            "name_in_text_has_head": best(contained & self._same_head),
+            "best_known_binomial": self._first_found_by(Stage.GENUS_INITIAL),
+            "best_known_initials": self._first_found_by(Stage.INITIALS),
+        }
+        for kind, flags in self._found.items():
+            evidence[kind] = hits = best(flags)
+            evidence[f"{kind}_label"] = flags[labels]
+            evidence[f"{kind}_hits"] = lists.repeat(np.log1p(lists.sum(hits.astype(np.float32))))
+        for kind, values in (
+            ("overall", self._overall),
+            ("spelling", self._spelling),
+            ("words", self._words),
+            ("meaning", self._meaning),
+            ("core_meaning", self._core_meaning),
+            ("head_meaning", self._head_meaning),
+        ):
+            evidence[kind] = bests = best(values)
+            evidence[f"{kind}_behind"] = 2 * lists.behind(bests)
+            evidence[f"label_{kind}"] = values[labels]
+        return evidence
+
+    def _cosines(self) -> Floats:
+        """The names' likeness to the text's three forms; that of their letters, with no vector."""
+        pool = self._pool
+        by_list = Groups(pool.lists.sum(self._groups.sizes))
+        forms = pool.batch.forms[pool.list_texts]
+        vectors = pool.retriever.vectors
+        cosines = vectors.similarities(pool.batch.form_vectors, forms, by_list, self._names).T
+        otherwise = [self._spelling, self._spelling, self._same_head * self._name_said]
+        return np.where(cosines == 0, otherwise, cosines)
+
+    def _fitness(self) -> Floats:
+        """How well each name stands for its concept. Among equal names, the text's capitals win."""
+        found, pool = self._found, self._pool
+        fitness: Floats = self._overall + (self._core_meaning - self._meaning) / 6
+        fitness += found["exact"] + found["binomial"] + (found["initials"] | found["noun"]) / 2
+        exact = np.flatnonzero(found["exact"])
+        spelt = pool.retriever.ontology.names.take(self._names[exact])
+        for at, name, text in zip(exact, spelt, self._texts[exact].tolist(), strict=True):
+            fitness[at] += 0.01 * (name == pool.batch.phrases[text].text)
+        return fitness
+
+    def _found_by(self, stage: Stage) -> Flags:
+        found = np.zeros(len(self._names), bool)
+        found[self._hits[self._pool.hit_stages == stage]] = True
+        return found
+
+    def _first_found_by(self, stage: Stage) -> Flags:
+        pool = self._pool
+        candidates = pool.hit_candidates[pool.hit_stages == stage]
+        first = np.zeros(len(pool.rows), bool)
+        first[candidates[run_starts(pool.lists.owners[candidates])]] = True
+        return first

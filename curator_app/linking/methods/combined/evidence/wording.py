@@ -2,106 +2,205 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import chain
-
 import numpy as np
-from rapidfuzz import fuzz
+from rapidfuzz.distance import LCSseq, Prefix
+from rapidfuzz.process import cpdist
 
-from curator_app.linking.arrays import Floats, Ints
+from curator_app.linking.arrays import AnyArray, Flags, Floats, Groups, gather
 from curator_app.linking.methods.combined.evidence import Evidence
-from curator_app.linking.methods.combined.phrase import Phrase, head_position
-from curator_app.linking.methods.combined.retriever import NameRetriever
-from curator_app.linking.models.encoder import unit
-from curator_app.linking.text.details import contradicts, details
+from curator_app.linking.methods.combined.evidence.names import NameMatches
+from curator_app.linking.methods.combined.evidence.words import WordTable
+from curator_app.linking.methods.combined.pooling import Pool
+from curator_app.linking.text.details import claims
 from curator_app.ontology.concept import NameKind
 
-_COMPARED = (
-    "same_letters", "same_capitals", "same_canonical", "same_words", "name_is_capitals",
-    "few_edits", "common_start", "words_lacking", "words_extra", "number_lacking", "number_extra",
-    "letter_lacking", "letter_extra", "denial_lacking", "denial_extra", "same_denial",
-    "contradicts",
-)  # fmt: skip
+
+class Wording:
+    """The words of each candidate's best name, set against those of its text."""
+
+    def __init__(self, pool: Pool, matches: NameMatches) -> None:
+        self._pool, self._names, self._said = pool, matches.best_names, matches.said
+        index, batch = pool.retriever.names, pool.batch
+        positions, begins = gather(index.word_starts, self._names)
+        sizes = np.diff(begins, append=len(positions))
+        # A name with no words gets the word "-", so that every name has one.
+        spelt = np.insert(index.name_words[positions], begins[sizes == 0], -1)
+        self.name_words = Groups(np.maximum(sizes, 1))
+        distinct, self._theirs = np.unique(spelt, return_inverse=True)
+        listed = ["-"] * int(distinct[0] < 0) + index.spelt_words.take(distinct[distinct >= 0])
+        numbers = {word: number for number, word in enumerate(listed)}
+        own = [numbers.setdefault(w, len(numbers)) for text in batch.phrases for w in text.plain]
+        self._mine = np.array(own, np.intp)
+        self._words = WordTable(list(numbers), pool.retriever.words)
+        self._name_texts = self.name_words.repeat(pool.texts)
+        self.name_terms = np.append(index.spelt_terms, index.words.term_count)[spelt]
+        self.is_extra: Flags = batch.term_bits.look_up(self._name_texts, self.name_terms) == 0
+        """For each word of each name, whether the text lacks it."""
+        self._lacking = batch.all_words[pool.texts] & ~self._said
+        self.text_weights = batch.by_place(self._words.weights[self._mine])[pool.texts]
+        self.text_found, self._name_found, self._heads_meet = self._aligned()
+        """The first has a row for each candidate: how well its name meets each word of the text."""
+
+    def evidence(self) -> Evidence:
+        kinds = self._pool.retriever.ontology.name_kinds[self._names]
+        return {
+            **self._letters(),
+            **self._details(),
+            **self._meanings(),
+            "by_label": kinds == NameKind.LABEL,
+            "by_common_name": kinds == NameKind.COMMON,
+            "by_loose_synonym": kinds >= NameKind.RELATED,
+        }
+
+    def _letters(self) -> Evidence:
+        pool, lists = self._pool, self._pool.lists
+        phrases, retriever = pool.batch.phrases, pool.retriever
+        distinct, numbers = np.unique(self._names, return_inverse=True)
+        canonical = retriever.names.canonical.take(distinct)
+        theirs = np.array([name.replace(" ", "") for name in canonical], object)[numbers]
+        mine = np.array(["".join(asked.plain) for asked in phrases], object)[pool.texts]
+        name_length = np.array([len(name) - name.count(" ") for name in canonical])[numbers]
+        text_length = pool.batch.each(lambda asked: sum(map(len, asked.plain)))[pool.texts]
+        common = cpdist(mine, theirs, scorer=LCSseq.similarity, dtype=np.float32)
+        start = cpdist(mine, theirs, scorer=Prefix.similarity, dtype=np.float32)
+        edits = 2 * common / np.maximum(name_length + text_length, 1)
+        same_letters, same_capitals, is_capitals, lost_capitals = np.zeros((4, len(edits)), bool)
+        checked = np.flatnonzero((edits == 1) | (name_length <= 8))
+        names = retriever.ontology.names.take(self._names[checked])
+        for at, name, text in zip(
+            checked.tolist(), names, pool.texts[checked].tolist(), strict=True
+        ):
+            if name.isupper() and " " not in name:  # AIDS is no hearing aid
+                is_capitals[at], lost_capitals[at] = True, name[:2] not in phrases[text].text
+            if name.lower() == phrases[text].text.lower():
+                same_letters[at], same_capitals[at] = True, name[1:] == phrases[text].text[1:]
+        return {
+            "same_letters": same_letters,
+            "same_capitals": same_capitals,
+            "rival_has_capitals": lists.behind(same_capitals),
+            "name_is_capitals": is_capitals,
+            "text_lacks_capitals": lost_capitals,
+            "same_unspaced": edits == 1,
+            "few_edits": edits,
+            "edits_behind": lists.behind(edits),
+            "name_letters_in_text": common / np.maximum(name_length, 1),
+            "text_letters_in_name": common / np.maximum(text_length, 1),
+            "common_start": np.minimum(start, 8) / 8,
+            "name_opens_text": start == name_length,
+            "text_opens_name": start == text_length,
+            "text_letters": np.log1p(text_length) / 3,
+            "name_letters": np.log1p(name_length) / 3,
+        }
+
+    def _details(self) -> Evidence:
+        pool, batch, words, names = self._pool, self._pool.batch, self._words, self.name_words
+        evidence: Evidence = {}
+        for kind, flags in (("number", words.is_number), ("letter", words.is_letter)):
+            own = batch.bits_of(flags[self._mine])[pool.texts]
+            evidence[f"{kind}_lacking"] = lacking = own & self._lacking & batch.core[pool.texts] > 0
+            evidence[f"{kind}_extra"] = extra = names.max(flags[self._theirs] & self.is_extra)
+            evidence[f"{kind}_differs"] = lacking & extra
+            evidence[f"{kind}_shared"] = shared = (own > 0) & (own & self._lacking == 0)
+            evidence[f"rival_has_{kind}"] = pool.lists.behind(shared & ~extra)
+        sums = np.bincount(batch.words.owners, words.singulars[self._mine], len(batch.phrases))
+        same_words = names.sum(words.singulars[self._theirs]) == sums[pool.texts]
+        mine = np.bincount(batch.words.owners, words.directions[self._mine], len(batch.phrases))
+        mine, theirs = np.sign(mine)[pool.texts], np.sign(names.sum(words.directions[self._theirs]))
+        opposed = batch.bits_by_term(*words.opposed(self._mine)).look_up(
+            self._name_texts, self._theirs
+        )
+        opposite = names.union(opposed * self.is_extra) & self._lacking > 0
+        lacking, extra, same, denies = self._denials()
+        common = batch.bits_of(words.is_common[self._mine])[pool.texts]
+        return evidence | {
+            "same_words": same_words,
+            "rival_has_words": pool.lists.behind(same_words),
+            "words_lacking": np.log1p(np.bitwise_count(self._lacking), dtype=np.float32),
+            "words_extra": np.log1p(names.sum(self.is_extra.astype(np.float32))),
+            "common_word_lacking": common & self._lacking > 0,
+            "rare_word_lacking": ~common & self._lacking > 0,
+            "rare_word_extra": names.max(~words.is_common[self._theirs] & self.is_extra),
+            "same_direction": mine * theirs > 0,
+            "direction_lacking": (mine != 0) & (theirs == 0),
+            "direction_extra": (mine == 0) & (theirs != 0),
+            "denial_lacking": lacking,
+            "denial_extra": extra,
+            "same_denial": same,
+            "rival_has_denial": pool.lists.behind(same),
+            "rival_has_direction": pool.lists.behind(mine * theirs > 0),
+            "contradicts": denies | opposite | ((mine * theirs < 0) & (self._lacking > 0)),
+        }
+
+    def _denials(self) -> Flags:
+        """Whether the name lacks a denial, adds one, has just the text's, or says the contrary."""
+        pool, may_deny = self._pool, self._words.may_deny
+        in_text = pool.batch.bits_of(may_deny[self._mine])[pool.texts] > 0
+        checked = np.flatnonzero(in_text | self.name_words.max(may_deny[self._theirs]))
+        names = map(claims, pool.retriever.names.canonical.take(self._names[checked]))
+        texts = (claims(pool.batch.phrases[at].canonical) for at in pool.texts[checked].tolist())
+        compared = [
+            (
+                not text.denied <= name.denied,
+                not name.denied <= text.denied,
+                bool(text.denied) and text.denied == name.denied,
+                bool(text.denied & name.affirmed or name.denied & text.affirmed),
+            )
+            for text, name in zip(texts, names, strict=True)
+        ]
+        flags = np.zeros((len(pool.rows), 4), bool)
+        flags[checked] = np.array(compared, bool).reshape(-1, 4)
+        return flags.T
+
+    def _aligned(self) -> tuple[Floats, Floats, Floats]:
+        """How well each word finds one of like meaning opposite, as "renal" finds "kidney"."""
+        pool, batch, vectors = self._pool, self._pool.batch, self._words.vectors
+        text_found = np.ones((len(pool.rows), batch.width), np.float32)
+        name_found, meets_head = np.zeros((2, len(self._theirs)), np.float32)
+        by_list = Groups(pool.lists.sum(self.name_words.sizes))
+        begins = self.name_words.firsts - pool.lists.repeat(by_list.firsts)
+        for candidates, words, text in zip(
+            pool.lists.slices, by_list.slices, pool.list_texts.tolist(), strict=True
+        ):
+            if len(mine := self._mine[batch.words.slices[text]]):
+                cosines = vectors[mine] @ vectors.take(self._theirs[words], axis=0).T
+                found = np.maximum.reduceat(cosines, begins[candidates], axis=1)
+                text_found[candidates, : len(mine)] = found.T
+                name_found[words], meets_head[words] = (
+                    cosines.max(axis=0),
+                    cosines[batch.heads[text]],
+                )
+        return text_found, name_found, meets_head
+
+    def _meanings(self) -> Evidence:
+        pool, names, name_found = self._pool, self.name_words, self._name_found
+        mine, theirs = self.text_weights, self._words.weights[self._theirs]
+        text_met = weighted_share(self.text_found, mine)
+        name_met = names.sum(name_found * theirs) / names.sum(theirs)
+        heads = names.firsts + np.maximum(pool.retriever.names.heads[self._names], 0)
+        heaviest = np.maximum(row_max(mine), 1e-6)
+        return {
+            "text_met": text_met,
+            "name_met": name_met,
+            "met_behind": pool.lists.behind(text_met + name_met),
+            "text_met_behind": pool.lists.behind(text_met),
+            "text_least_met": -row_max(-self.text_found),
+            "name_least_met": names.min(name_found),
+            "text_worst_miss": row_max((1 - self.text_found) * mine) / heaviest,
+            "name_worst_miss": np.minimum(names.max((1 - name_found) * theirs) / heaviest, 2),
+            "head_met": self.text_found[np.arange(len(heads)), pool.batch.heads[pool.texts]],
+            "name_head_met": name_found[heads],
+            "heads_meet": self._heads_meet[heads],
+        }
 
 
-def wording_evidence(retriever: NameRetriever, asked: Phrase, names: Ints) -> Evidence:
-    """`names` holds the number of each candidate's best name."""
-    spelt, canonical = retriever.ontology.names.take(names), retriever.names.canonical.take(names)
-    table = np.array([_compared(asked, *name) for name in zip(spelt, canonical, strict=True)])
-    compared = dict(zip(_COMPARED, table.T, strict=True))
-    edits, kinds = compared["few_edits"], retriever.ontology.name_kinds[names]
-    return {
-        **compared,
-        **_aligned(retriever, asked, canonical),
-        "words_lacking": np.log1p(compared["words_lacking"]),
-        "words_extra": np.log1p(compared["words_extra"]),
-        "number_differs": compared["number_lacking"] * compared["number_extra"],
-        "letter_differs": compared["letter_lacking"] * compared["letter_extra"],
-        "same_unspaced": edits == 1,
-        "edits_behind": edits.max() - edits,
-        "rival_has_capitals": compared["same_capitals"].max() - compared["same_capitals"],
-        "rival_has_words": compared["same_words"].max() - compared["same_words"],
-        "by_label": kinds == NameKind.LABEL,
-        "by_common_name": kinds == NameKind.COMMON,
-        "by_loose_synonym": kinds >= NameKind.RELATED,
-    }
+def weighted_share(values: AnyArray, weights: Floats) -> Floats:
+    """Each row's mean, by the weights; 0 where they are all 0."""
+    sums = np.einsum("ij,ij->i", values.astype(np.float32, copy=False), weights)
+    shares: Floats = sums / np.maximum(np.einsum("ij->i", weights), 1e-6)
+    return shares
 
 
-def _compared(asked: Phrase, spelt: str, canonical: str) -> tuple[float, ...]:
-    text, name = details(asked.canonical), details(canonical)
-    same_letters = spelt.lower() == asked.text.lower()
-    return (
-        same_letters,
-        same_letters and spelt[1:] == asked.text[1:],
-        canonical == asked.canonical,
-        name.words == text.words,
-        spelt.isupper() and " " not in spelt,
-        fuzz.ratio(asked.unspaced, canonical.replace(" ", "")) / 100,
-        canonical[:4] == asked.canonical[:4],
-        len(text.stems - name.stems),
-        len(name.stems - text.stems),
-        not text.numbers <= name.numbers,
-        not name.numbers <= text.numbers,
-        not text.letters <= name.letters,
-        not name.letters <= text.letters,
-        not text.denied <= name.denied,
-        not name.denied <= text.denied,
-        bool(text.denied) and text.denied == name.denied,
-        contradicts(text, name),
-    )
-
-
-def _aligned(retriever: NameRetriever, asked: Phrase, names: Sequence[str]) -> Evidence:
-    """How well each word finds one of like meaning on the other side, as "renal" finds "kidney".
-
-    A word counts by the length of its vector, which the encoder has learned to make its weight.
-    """
-    split = [name.split() or ["-"] for name in names]
-    sizes = np.array(list(map(len, split)))
-    begins = np.cumsum(sizes) - sizes
-    numbers = {word: at for at, word in enumerate(dict.fromkeys(chain.from_iterable(split)))}
-    places = np.array([numbers[word] for words in split for word in words])
-    vectors = retriever.words.word_vectors([*numbers, *(asked.plain or ["-"])])
-    lengths, directions = np.linalg.norm(vectors, axis=1), unit(vectors)
-    mine, theirs = lengths[len(numbers) :], lengths[places]
-    cosines: Floats = (directions[: len(numbers)] @ directions[len(numbers) :].T)[places]
-    text_found = np.maximum.reduceat(cosines, begins)
-    name_found = cosines.max(axis=1)
-    text_met = text_found @ mine / mine.sum()
-    name_met = np.add.reduceat(name_found * theirs, begins) / np.add.reduceat(theirs, begins)
-    heads = begins + [head_position(tuple(words)) for words in split]
-    both = text_met + name_met
-    return {
-        "text_met": text_met,
-        "name_met": name_met,
-        "met_behind": both.max() - both,
-        "text_least_met": text_found.min(axis=1),
-        "name_least_met": np.minimum.reduceat(name_found, begins),
-        "text_worst_miss": ((1 - text_found) * mine).max(axis=1) / mine.max(),
-        "name_worst_miss": np.minimum(
-            np.maximum.reduceat((1 - name_found) * theirs, begins) / mine.max(), 2
-        ),
-        "head_met": text_found[:, asked.head],
-        "name_head_met": name_found[heads],
-        "heads_meet": cosines[heads, asked.head],
-    }
+def row_max(table: Floats) -> Floats:
+    """Each row's highest value. For short rows, numpy is much quicker across them."""
+    highest: Floats = np.ascontiguousarray(table.T).max(axis=0)
+    return highest

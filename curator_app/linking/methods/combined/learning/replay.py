@@ -4,32 +4,44 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from curator_app.linking.methods.combined.candidates import CandidateList, DocumentToRank
+from curator_app.linking.methods.combined.candidates import CandidateList, DocumentToRank, Question
 from curator_app.linking.methods.combined.generator import CandidateGenerator
 from curator_app.linking.methods.combined.memory import Answer, QueryVerdicts
 from curator_app.linking.methods.combined.ranker.model import FOLDS
-from curator_app.progress import Progress, tracked
+from curator_app.linking.parallel import in_batches
+from curator_app.progress import Progress
 
 MOST_CASES = 5000
 _DOCUMENTS_PER_ANSWER = 4
 _AS_IF_NEW = 0.5
+_AT_ONCE = 64
+"""Few, because the window's own requests wait for `progress` to be called."""
+
+Decided = tuple[Question, Answer, float]
+"""The last is how many mentions it stands for."""
 
 
 @dataclass(frozen=True, eq=False)
 class ReplayedDecision:
     """A decided query with the candidates that it would get if it were open."""
 
-    generator: CandidateGenerator
-    state: DocumentToRank
-    number: int
     candidates: CandidateList
     answer: Answer
     mentions: float
     """How many mentions it stands for; 0 for a known text that is replayed as if it were new."""
     discount: float = 1.0
+    any_will_do: bool = False
+    """The answer lists alternatives, as that of a value may."""
+    is_broader: bool | None = None
+    """Whether the answer stands in for a missing descendant. A project's decisions do not say."""
+
+    def is_right(self, rows: Collection[int]) -> bool:
+        if self.any_will_do and self.answer:
+            return bool(rows) and set(rows) <= set(self.answer)
+        return set(rows) == set(self.answer)
 
     @property
     def weight(self) -> float:
@@ -39,7 +51,7 @@ class ReplayedDecision:
     @property
     def fold(self) -> int:
         """By the text, so that a document is in the same fold for the starting ranker and later."""
-        return int(self.state.parsed.fingerprint, 16) % FOLDS
+        return int(self.candidates.state.parsed.fingerprint, 16) % FOLDS
 
 
 def replay(
@@ -47,40 +59,52 @@ def replay(
 ) -> list[ReplayedDecision]:
     """Each case is blind to its own document's answers."""
     memory = generator.memory
-    chance = random.Random(seed)
+    draws = random.Random(seed)
     # Copied, because `progress` may change the memory.
-    documents = {each[0].parsed: list(each) for each in memory.by_document.values() if each}
+    documents = {own[0].parsed: list(own) for own in memory.by_document.values() if own}
     chosen: dict[QueryVerdicts, float] = {}
     repeated: dict[QueryVerdicts, list[QueryVerdicts]] = {}
-    for key in chance.sample(sorted(memory.by_text), len(memory.by_text)):
+    for key in draws.sample(sorted(memory.by_text), len(memory.by_text)):
         if len(chosen) + len(repeated) < most:
-            answered = [each for each in memory.by_text[key] if each.answers]
-            queries = len({answer for each in answered for answer in each.answers.values()})
-            some = chance.sample(answered, min(len(answered), _DOCUMENTS_PER_ANSWER * queries))
-            chosen |= {each: len(answered) / len(some) for each in some}
+            answered = [verdicts for verdicts in memory.by_text[key] if verdicts.answers]
+            ways = len({answer for verdicts in answered for answer in verdicts.answers.values()})
+            some = draws.sample(answered, min(len(answered), _DOCUMENTS_PER_ANSWER * ways))
+            chosen |= {verdicts: len(answered) / len(some) for verdicts in some}
             if len(answered) > 1:
                 repeated[some[0]] = answered
+
+    def decided() -> Iterator[Decided]:
+        for parsed, own in documents.items():
+            wanted = [verdicts for verdicts in own if verdicts in chosen]
+            state = generator.state(parsed, own if wanted else ())
+            for verdicts in wanted:
+                yield from answers_of(state, verdicts, chosen[verdicts])
+                if verdicts in repeated:
+                    # A curator decides a text once for all documents, so open ones are mostly new.
+                    blind = generator.state(parsed, [*own, *repeated[verdicts]])
+                    yield from answers_of(blind, verdicts, 0)
+
     cases: list[ReplayedDecision] = []
-    for parsed in tracked(list(documents), "Learning from decisions", progress):
-        own = documents[parsed]
-        state = generator.state(parsed, own) if any(each in chosen for each in own) else None
-        for verdicts in own:
-            if state and verdicts in chosen:
-                cases += cases_of(generator, state, verdicts, chosen[verdicts])
-            if verdicts in repeated:
-                # A curator decides a text once for all documents, so the open ones are mostly new.
-                blind = generator.state(parsed, [*own, *repeated[verdicts]])
-                cases += cases_of(generator, blind, verdicts, 0)
+    for batch in in_batches(decided(), _AT_ONCE):
+        cases += replayed(generator, batch)
+        progress(
+            "Learning from decisions", len(cases), max(len(cases), len(chosen) + len(repeated))
+        )
     return cases
 
 
-def cases_of(
-    generator: CandidateGenerator, state: DocumentToRank, verdicts: QueryVerdicts, weight: float
-) -> Iterator[ReplayedDecision]:
-    """One case for each different answer that the query got in its document."""
+def answers_of(state: DocumentToRank, verdicts: QueryVerdicts, weight: float) -> Iterator[Decided]:
+    """Each different answer that the query got in its document."""
     first = {answer: number for number, answer in reversed(verdicts.answers.items())}
     for answer, count in Counter(verdicts.answers.values()).items():
-        if candidates := generator.candidates(state, verdicts.query, first[answer]):
-            yield ReplayedDecision(
-                generator, state, first[answer], candidates, answer, weight * count
-            )
+        yield Question(state, verdicts.query, first[answer]), answer, weight * count
+
+
+def replayed(generator: CandidateGenerator, batch: Sequence[Decided]) -> list[ReplayedDecision]:
+    """The cases, but for those with no candidate at all."""
+    lists = generator.candidates([question for question, _, _ in batch])
+    return [
+        ReplayedDecision(candidates, answer, mentions)
+        for candidates, (_, answer, mentions) in zip(lists, batch, strict=True)
+        if candidates
+    ]

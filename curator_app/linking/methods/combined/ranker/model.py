@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from curator_app.errors import InputError
-from curator_app.linking.arrays import Floats
+from curator_app.linking.arrays import Floats, Groups
 from curator_app.linking.method import Calibration
 from curator_app.linking.methods.combined.candidates import CandidateList
 from curator_app.linking.methods.combined.ranker.network import HIDDEN, Network
@@ -19,12 +20,8 @@ from curator_app.linking.methods.combined.ranker.network import HIDDEN, Network
 FILE = "ranker.npz"
 FOLDS = 4
 LEAST_TEXTS_TO_CALIBRATE = 50
-_REGRESSIONS = ("splitting", "pairing", "no_concept", "confidence")
+_REGRESSIONS = ("reranking", "splitting", "pairing", "no_concept", "broader", "confidence")
 _ARRAYS_PER_NETWORK = 2 * (len(HIDDEN) + 1)
-
-
-class OutdatedRanker(InputError):
-    """A ranker that reads evidence which is no longer gathered."""
 
 
 @dataclass(frozen=True)
@@ -35,13 +32,16 @@ class RankerModel:
     """The evidence that the networks read, by name."""
     networks: tuple[Network, ...]
     """One per fold of the documents, never trained on that fold. Their scores are averaged."""
-    reranker_weight: float
+    reranking: Floats
+    """Weights for what the cross-encoder says in a close race."""
     splitting: Floats
     """Logistic weights: is a coordination better answered part by part?"""
     pairing: Floats
     """Logistic weights: are the first concept and a later one both right?"""
     no_concept: Floats
     """Logistic weights: does no concept fit at all?"""
+    broader: Floats
+    """Logistic weights: is the first concept an ancestor of one that the ontology lacks?"""
     confidence: Floats
     """Logistic weights: is the answer right?"""
     texts: int = 0
@@ -52,23 +52,28 @@ class RankerModel:
         """Whose decisions its confidence was learned from."""
         return "project" if self.texts >= LEAST_TEXTS_TO_CALIBRATE else "general"
 
-    def scores(self, candidates: CandidateList) -> Floats:
-        """Each candidate's log-odds against none of them."""
-        features = candidates.in_order(self.columns)
-        mean: Floats = sum(each.scores(features) for each in self.networks) / len(self.networks)  # type: ignore[assignment]
-        return mean
+    def scores(self, lists: Sequence[CandidateList]) -> list[Floats]:
+        """For each list, each candidate's log-odds against none of them."""
+        if not lists:
+            return []
+        features = np.concatenate([candidates.in_order(self.columns) for candidates in lists])
+        mean = np.mean([network.scores(features) for network in self.networks], axis=0)
+        return [
+            mean[part] for part in Groups([len(candidates.rows) for candidates in lists]).slices
+        ]
 
     @cached_property
     def checksum(self) -> str:
-        weights = b"".join(each.tobytes() for network in self.networks for each in network.weights)
+        weights = b"".join(
+            layer.tobytes() for network in self.networks for layer in network.weights
+        )
         return hashlib.sha256(weights).hexdigest()
 
     def save(self, folder: Path) -> None:
         np.savez(
             folder / FILE,
-            *(each for network in self.networks for each in network.weights),
+            *(layer for network in self.networks for layer in network.weights),
             columns=np.array(self.columns),
-            reranker_weight=self.reranker_weight,
             **{name: getattr(self, name) for name in _REGRESSIONS},
         )
 
@@ -76,12 +81,6 @@ class RankerModel:
     def load(cls, folder: Path) -> RankerModel:
         try:
             with (folder / FILE).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-                if "calibration" in arrays:
-                    raise OutdatedRanker(
-                        folder / FILE,
-                        "was trained by an earlier Curator, so the shipped ranker is used. "
-                        "Train it again.",
-                    )
                 networks = (
                     Network([arrays[f"arr_{first + at}"] for at in range(_ARRAYS_PER_NETWORK)])
                     for first in range(0, FOLDS * _ARRAYS_PER_NETWORK, _ARRAYS_PER_NETWORK)
@@ -89,8 +88,9 @@ class RankerModel:
                 return cls(
                     tuple(arrays["columns"].tolist()),
                     tuple(networks),
-                    float(arrays["reranker_weight"]),
                     *(arrays[name] for name in _REGRESSIONS),
                 )
         except (BadZipFile, EOFError, KeyError, ValueError) as error:
-            raise InputError(folder / FILE, "is damaged. Train the ranker again.") from error
+            raise InputError(
+                folder / FILE, "is damaged, or from an earlier Curator. Train the ranker again."
+            ) from error

@@ -11,16 +11,17 @@ import numpy as np
 from curator_app.linking.arrays import Floats
 
 HIDDEN = (64, 32)
-_LISTS_PER_STEP = 16
 
 
 @dataclass(frozen=True)
 class LabelledList:
-    """A list's features with the answer: a share of 1 among the right candidates, if any."""
+    """A list's features with the answer: 1 for each right candidate, if any."""
 
     features: Floats
     target: Floats
     weight: float = 1.0
+    any_will_do: bool = False
+    """One of the right candidates is enough."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Schedule:
     pull: float
     """How strongly each step draws the weights back to where they started."""
     dropout: float = 0.1
+    lists_per_step: int = 16
 
 
 class Network:
@@ -42,12 +44,12 @@ class Network:
         """A matrix and a bias for each layer."""
 
     @classmethod
-    def untrained(cls, inputs: int, chance: np.random.Generator) -> Network:
+    def untrained(cls, inputs: int, random: np.random.Generator) -> Network:
         sizes = (inputs, *HIDDEN, 1)
         weights = []
         for rows, columns in pairwise(sizes):
-            weights += [chance.normal(0, rows**-0.5, (rows, columns)), np.zeros(columns)]
-        return cls([each.astype(np.float32) for each in weights])
+            weights += [random.normal(0, rows**-0.5, (rows, columns)), np.zeros(columns)]
+        return cls([layer.astype(np.float32) for layer in weights])
 
     def scores(self, features: Floats) -> Floats:
         return self._layers(features)[-1][:, 0]
@@ -56,23 +58,25 @@ class Network:
         self,
         labelled_lists: Sequence[LabelledList],
         schedule: Schedule,
-        chance: np.random.Generator,
+        random: np.random.Generator,
         on_epoch: Callable[[], None],
     ) -> Network:
         """A copy, taught by Adam to lower the cross-entropy of each list's softmax."""
-        network = Network([each.copy() for each in self.weights])
-        means = [np.zeros_like(each) for each in self.weights]
-        squares = [np.zeros_like(each) for each in self.weights]
-        firsts = range(0, len(labelled_lists), _LISTS_PER_STEP)
+        network = Network([layer.copy() for layer in self.weights])
+        means = [np.zeros_like(layer) for layer in self.weights]
+        squares = [np.zeros_like(layer) for layer in self.weights]
+        firsts = range(0, len(labelled_lists), schedule.lists_per_step)
         step, steps = 0, schedule.epochs * len(firsts)
         for _ in range(schedule.epochs):
             on_epoch()
-            order = chance.permutation(len(labelled_lists))
+            order = random.permutation(len(labelled_lists))
             for first in firsts:
-                batch = [labelled_lists[at] for at in order[first : first + _LISTS_PER_STEP]]
+                batch = [
+                    labelled_lists[at] for at in order[first : first + schedule.lists_per_step]
+                ]
                 rate = schedule.rate * (1 - step / steps)
                 step += 1
-                gradients = network._gradients(batch, schedule.dropout, chance)
+                gradients = network._gradients(batch, schedule.dropout, random)
                 for weights, start, gradient, mean, square in zip(
                     network.weights, self.weights, gradients, means, squares, strict=True
                 ):
@@ -85,25 +89,28 @@ class Network:
     def _layers(self, features: Floats, kept: Floats | None = None) -> list[Floats]:
         layers = [features]
         for matrix, bias in zip(self.weights[::2], self.weights[1::2], strict=True):
-            layer = layers[-1] @ matrix + bias
-            layers.append(np.maximum(layer, 0) if len(bias) > 1 else layer)
+            layer = layers[-1] @ matrix
+            layer += bias
+            layers.append(np.maximum(layer, 0, out=layer) if len(bias) > 1 else layer)
             if kept is not None and len(layers) == 2:
                 layers[-1] *= kept
         return layers
 
     def _gradients(
-        self, batch: Sequence[LabelledList], dropout: float, chance: np.random.Generator
+        self, batch: Sequence[LabelledList], dropout: float, random: np.random.Generator
     ) -> list[Floats]:
         sizes = np.array([len(labelled.target) for labelled in batch])
         begins = np.cumsum(sizes) - sizes
         # A list's candidates lose the same units, so that they stay comparable.
-        kept = (chance.random((len(batch), HIDDEN[0])) >= dropout) / np.float32(1 - dropout)
+        kept = (random.random((len(batch), HIDDEN[0])) >= dropout) / np.float32(1 - dropout)
         kept = np.repeat(kept, sizes, axis=0)
         layers = self._layers(np.concatenate([labelled.features for labelled in batch]), kept)
         odds = np.exp(np.clip(layers[-1][:, 0], -40, 40))
         chances = odds / np.repeat(1 + np.add.reduceat(odds, begins), sizes)
         weights = np.repeat([labelled.weight / len(batch) for labelled in batch], sizes)
         targets = np.concatenate([labelled.target for labelled in batch])
+        targets = targets * np.where(np.repeat([b.any_will_do for b in batch], sizes), odds, 1)
+        targets /= np.repeat(np.maximum(np.add.reduceat(targets, begins), 1e-30), sizes)
         error = (weights * (chances - targets)).astype(np.float32)[:, None]
         gradients: list[Floats] = []
         for depth in reversed(range(len(layers) - 1)):
