@@ -19,6 +19,7 @@ from curator_app.api.arguments import (
     listed_names,
     listed_paths,
     path_or_none,
+    sheet_options,
     table_cells,
 )
 from curator_app.api.warning import Warn, warning_of
@@ -48,15 +49,18 @@ from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import IdsAre, import_documents
 from curator_app.project.exchange.importing.attaching import attach_file
 from curator_app.project.exchange.records import Record, fields, plain
+from curator_app.project.exchange.sheets import list_sheets, remove_sheets, replace_sheet
 from curator_app.project.exchange.values import value_records
 from curator_app.project.ontologies import guidelines, ordering, releases, term_requests
 from curator_app.project.ontologies.concept_sources import one_concept_called
+from curator_app.project.ontologies.fields import divide_values
 from curator_app.project.proposals import proposing
 from curator_app.project.proposals.choices import FinderOptions, MethodOptions, find_with
 from curator_app.project.proposals.offers.confident import accept_above
 from curator_app.project.proposals.offers.earlier import earlier_decisions
 from curator_app.project.proposals.offers.exact_names import exact_names
 from curator_app.project.proposals.offers.unseen import take_plain_offers
+from curator_app.project.proposals.parts import follow_decisions
 from curator_app.project.statements.proposing import propose_statements
 from curator_app.project.statements.relations import add_relation, list_relations, remove_relation
 from curator_app.project.statements.usual import usual_relations
@@ -156,6 +160,7 @@ class Project:
                 notices=notices,
                 progress=self._progress,
             )
+        divide_values(self._store, self._progress)
         return fields(added.binding, "name", "version") | _told(
             added, "concepts", "mentions", "outdated"
         )
@@ -192,11 +197,12 @@ class Project:
         keep_both: bool = False,
         columns: Columns = (),
         split: Split = "",
+        ids: Mapping[str, str] | None = None,
     ) -> Record:
         """Add documents and their mentions. What the project already has is not added again."""
         files, chosen, progress = (
             listed_paths(paths),
-            column_choices(columns, split),
+            column_choices(columns, split, ids),
             self._progress,
         )
         with warning_of(self._warn) as notices:
@@ -307,6 +313,26 @@ class Project:
         """Every mention, with its proposals, its `status` and its `concepts`."""
         return records.mention_records(self._store)
 
+    def sheets(self) -> list[Record]:
+        """Each sheet's `id`, `name`, `rows`, `columns`, and its `mentions` and those `open`."""
+        return [
+            fields(sheet, "id", "name", "rows", "mentions", "open")
+            | {"columns": [column._asdict() for column in sheet.columns]}
+            for sheet in list_sheets(self._store)
+        ]
+
+    def remove_sheet(self, names: Names) -> Record:
+        """Take sheets out of the project, by id or file name. `undo` brings them back."""
+        return _changed(remove_sheets(self._store, listed_names(names)))
+
+    def replace_sheet(self, name: str, file: PathName) -> Record:
+        """Put a corrected file in a sheet's place, and keep the decisions."""
+        store = self._store
+        with warning_of(self._warn) as notices:
+            new = replace_sheet(store, name, Path(file), notices=notices, progress=self._progress)
+        summary = f"Replaced {name} by {counted(new.rows, 'row')}. Still open: {new.open:,}."
+        return fields(new, "id", "rows", "mentions", "open") | {"summary": summary}
+
     def values(self) -> list[Record]:
         """Each value of the sheets, with its `rows`, proposals, `status` and `concepts`."""
         return value_records(self._store)
@@ -383,6 +409,7 @@ class Project:
             raise CuratorError("Files to train on go with the rule earlier, and with no other.")
         if above is not None and not 0 <= above <= 1:
             raise CuratorError(f"A confidence lies between 0 and 1, and {above} does not.")
+        divide_values(store, progress)
         with warning_of(self._warn) as notices:
             if above is not None:
                 change = accept_above(store, above, self._context(notices))
@@ -411,15 +438,16 @@ class Project:
                     table_cells, [decisions] if isinstance(decisions, Mapping) else decisions
                 )
                 decided = decide_from_records(store, rows, notices, progress)
+        follow_decisions(store, progress)
         return _changed(decided.change) | _told(decided, "rows")
 
     def undo(self) -> Record:
         """Take back the last action, such as a table of decisions or a merge."""
-        return _changed(actions.undo(self._store))
+        return _changed(self._followed(actions.undo(self._store)))
 
     def redo(self) -> Record:
         """Do again what was last undone."""
-        return _changed(actions.redo(self._store))
+        return _changed(self._followed(actions.redo(self._store)))
 
     def history(self, document: str | int, *, all: bool = False) -> list[Record]:
         """All that happened to a document's mentions, oldest first; with `all`, to itself too."""
@@ -539,8 +567,13 @@ class Project:
         all: bool = False,
         finished: bool = False,
         overwrite: bool = False,
+        sheet: Names = (),
+        add: Names | Mapping[str, str] = (),
     ) -> Record:
-        """Write the documents with their accepted mentions, or with `all` of them."""
+        """Write the documents with their accepted mentions, or with `all` of them.
+
+        For the format sheet, `sheet` chooses some sheets, and `add` the new columns.
+        """
         with warning_of(self._warn) as notices:
             exported = export_project(
                 self._store,
@@ -548,6 +581,7 @@ class Project:
                 format.lower(),
                 everything=all,
                 finished_only=finished,
+                sheet=sheet_options(sheet, add),
                 overwrite=overwrite,
                 notices=notices,
                 progress=self._progress,
@@ -579,6 +613,10 @@ class Project:
         kept = upkeep.restore(Path(path), backup if isinstance(backup, int) else Path(backup))
         replaced = f" The file that it replaced is now {kept}." if kept else ""
         return {"kept": kept and str(kept), "summary": f"Restored {path}.{replaced}"}
+
+    def _followed(self, change: ActionResult) -> ActionResult:
+        follow_decisions(self._store, self._progress)
+        return change
 
     def _context(self, notices: Notices) -> Context:
         return Context(self._progress, notices, cores=usable_cores())

@@ -9,7 +9,9 @@ import typer
 Columns = Annotated[
     list[str] | None,
     typer.Option(
-        "--column", metavar="NAME[=TYPE]", help="Map this column of a sheet. Repeat for several."
+        "--column",
+        metavar="NAME[=TYPE]",
+        help="Map this column. Repeat for more columns, or more types.",
     ),
 ]
 Splits = Annotated[
@@ -20,6 +22,19 @@ Splits = Annotated[
         help="A cell holds several values, in that column or in all. Repeatable.",
     ),
 ]
+IdColumns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--ids", metavar="NAME=COLUMN", help="COLUMN has ids for NAME already. Repeatable."
+    ),
+]
+
+
+def id_columns(ids: list[str] | None) -> dict[str, str]:
+    """By the name of a mapped column, or of one of its types."""
+    if any("=" not in entry for entry in ids or ()):
+        raise typer.BadParameter("Write --ids as NAME=COLUMN: the mapped column, then its ids.")
+    return dict(entry.split("=", 1) for entry in ids or ())
 
 
 def typed_columns(columns: list[str] | None) -> list[tuple[str, str]]:

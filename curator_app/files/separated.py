@@ -88,7 +88,7 @@ def text_lines(text: str) -> Iterator[str]:
         start = end
 
 
-def guarded(cell: str | int) -> str:
+def guarded(cell: str | float) -> str:
     """With an apostrophe in front, if a spreadsheet would run it as a formula."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else str(cell)
 

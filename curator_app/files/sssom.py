@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
-from curator_app.files.sources import Source, is_workbook
+from curator_app.files.sources import Source, is_workbook, open_sources
 from curator_app.files.tables import header_fields
 from curator_app.files.text import decode, decode_head
 
@@ -49,3 +50,11 @@ def _split(text: str) -> tuple[str, str]:
 def _with_text(source: Source, text: str) -> Source:
     content = text.encode()
     return replace(source, content=content, size=len(content))
+
+
+def is_sssom_file(path: Path) -> bool:
+    """Whether a path is one SSSOM file, packed or not."""
+    if not path.is_file():
+        return False
+    with open_sources(path) as sources:
+        return len(sources) == 1 and is_sssom(sources[0])

@@ -134,7 +134,7 @@ def cells_of(line: str, count: int) -> list[str]:
 
 
 def write_table(
-    path: Path, header: Sequence[str], rows: Iterable[Sequence[str | int]], format: str
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[str | float]], format: str
 ) -> None:
     """Write one of `TABLE_FORMATS`, in which no text can run as a formula. Not atomic."""
     if format == "xlsx":
@@ -146,7 +146,7 @@ def write_table(
 
 
 def write_separated(
-    stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[str | int]], format: str
+    stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[str | float]], format: str
 ) -> None:
     """CSV or TSV. A line of standard output ends as that stream's own lines do."""
     ending = "\n" if stream is sys.stdout else "\r\n"

@@ -151,14 +151,16 @@ def _as_shown(value: object) -> str:
     return str(getattr(value, "value", value))  # an error's value is "#N/A" or the like
 
 
-def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:
+def write_workbook(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[str | float]]
+) -> None:
     """Write one sheet, in which no text can run as a formula. Not atomic."""
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
 
     # Checked before the workbook is begun, since one given up half-way leaves a temporary file.
     table = [
-        [value if isinstance(value, int) else escaped_cell(value) for value in row]
+        [escaped_cell(value) if isinstance(value, str) else value for value in row]
         for row in (header, *rows)
     ]
     if len(table) > _EXCEL_ROWS:
@@ -167,8 +169,8 @@ def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[st
     sheet = workbook.create_sheet("Curator")
     sheet.freeze_panes = "A2"
 
-    def cell(value: str | int) -> Any:
-        if isinstance(value, int) or not value.startswith(("=", "#")):
+    def cell(value: str | float) -> Any:
+        if not isinstance(value, str) or not value.startswith(("=", "#")):
             return None if value == "" else value
         made = WriteOnlyCell(sheet, value)
         made.data_type = "s"  # openpyxl would make it a formula or an error

@@ -8,6 +8,7 @@ from typing import Any
 from curator_app.corpus.formats.jsonl import mention_line
 from curator_app.corpus.model import Document
 from curator_app.linking.examples import without_answers
+from curator_app.linking.fields.method import FieldMethods
 from curator_app.linking.method import Method, document_key
 from curator_app.linking.sheet_values import as_values
 from curator_app.progress import Progress, silent
@@ -42,7 +43,10 @@ def json_lines(
     for document, rankings in zip(documents, ranked, strict=True):
         for mention, ranking in zip(document.mentions, rankings, strict=True):
             given = list(mention.concepts)
-            yield {**mention_line(document, mention), "given": given, **ranking.as_json()}
+            line = mention_line(document, mention)
+            if isinstance(method, FieldMethods):
+                line["words"] = method.words(document, mention)
+            yield {**line, "given": given, **ranking.as_json()}
 
 
 def table_row(line: dict[str, Any]) -> list[str | int]:

@@ -1,8 +1,8 @@
 """Ranking a sheet by its distinct values, so that the work does not grow with its rows.
 
 A row's other cells matter only where they complete a proposal's name, as "bovine" does for
-"mastitis", or spell out the value's abbreviation. Only those rows are ranked again, once for
-each such context.
+"mastitis", spell out the value's abbreviation, or name a concept that the value narrows down, as
+"Serous" does "Endometrial Carcinoma". Only those rows are ranked again, once for each such context.
 """
 
 from __future__ import annotations
@@ -10,13 +10,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.corpus.sheets.model import BETWEEN_CELLS
 from curator_app.corpus.sheets.values import is_missing_value
 from curator_app.linking.method import MentionsToRank, Method, Ranking
+from curator_app.linking.retrieval.exact import ExactNames
 from curator_app.linking.text.spelling import normalized, singular
 from curator_app.progress import Progress, silent
 
@@ -24,12 +25,16 @@ _IDLE_WORDS = frozenset(("a", "an", "and", "from", "in", "of", "or", "the", "to"
 _SHORTEST_WORD = 3
 _WORDY_CELL = re.compile(r"(?<![^\t])[^\t]*?[^\W\d_]{3}(?![\w.-]*\d)[^\t]*")
 _PROPOSALS_CONSULTED = 10
+_LEFT_OVER = "left over"
+_NOTHING_LEFT = Ranking(confidence=0.99)
+"""For a field whose cell the other fields have used up."""
 
 
 class _Value(NamedTuple):
     type: str
     text: str
     context: str = ""
+    unsaid: bool = False
 
 
 class SheetValues(Method):
@@ -41,6 +46,8 @@ class SheetValues(Method):
         self.method = method
         self._linked_missing_values: dict[str, set[str]] = {}
         self._rankings: dict[tuple[_Value, int], Ranking] = {}
+        self._named = lru_cache(1 << 16)(self._concepts_named)
+        self._names_in = lru_cache(1)(self._cells_that_are_names)
         self._completions = lru_cache(None)(self._completions_of)
 
     @property
@@ -53,7 +60,9 @@ class SheetValues(Method):
             self._linked_missing_values.pop(row.id, None)
             if linked := {m.text for m in row.mentions if m.concepts and is_missing_value(m.text)}:
                 self._linked_missing_values[row.id] = linked
-        self.method.remember(lessons)
+        self.method.remember(
+            document for document in lessons if document.text or not document.cells
+        )
         self._forget_rankings()
 
     def refit(self, progress: Progress = silent) -> None:
@@ -85,7 +94,7 @@ class SheetValues(Method):
     def _rank_cells(
         self, cells: Sequence[tuple[Document, Mention]], k: int, progress: Progress
     ) -> list[Ranking]:
-        values = [_Value(mention.type, mention.text) for _, mention in cells]
+        values = [_Value(m.type, m.text, unsaid=_LEFT_OVER in row.cells) for row, m in cells]
         consulted = max(k, _PROPOSALS_CONSULTED)
         rankings = self._ranked(values, consulted, progress)
         placed = [
@@ -95,6 +104,19 @@ class SheetValues(Method):
             for (row, mention), value in zip(cells, values, strict=True)
         ]
         rankings |= self._ranked([value for value in placed if value.context], consulted, progress)
+        neighbours = [
+            self._neighbours(row, value) for (row, _), value in zip(cells, values, strict=True)
+        ]
+        joined = {
+            pair: _Value(pair[0].type, f"{pair[0].text} {pair[1]}")
+            for pairs in neighbours
+            for pair in pairs
+        }
+        rankings |= self._ranked(joined.values(), consulted, progress)
+        narrowing = {pair for pair in joined if self._narrows(*pair, rankings[joined[pair]])}
+        for number, pairs in enumerate(neighbours) if narrowing else ():
+            if fitting := [joined[pair] for pair in pairs if pair in narrowing]:
+                placed[number] = max(fitting, key=lambda value: rankings[value].confidence or 0)
         if k < consulted:
             rankings = {v: replace(r, proposals=r.proposals[:k]) for v, r in rankings.items()}
         return [rankings[value] for value in placed]
@@ -103,16 +125,45 @@ class SheetValues(Method):
         self, values: Iterable[_Value], k: int, progress: Progress
     ) -> dict[_Value, Ranking]:
         known, distinct = self._rankings, dict.fromkeys(values)
+        known.update(((value, k), _NOTHING_LEFT) for value in distinct if not value.text)
         if new := [value for value in distinct if (value, k) not in known]:
-            ranked = self.method.rank_all((value_document(*value) for value in new), k, progress)
+            ranked = self.method.rank_all((value_document(*v[:3]) for v in new), k, progress)
             # NA may be sodium, but it gets that answer only once somebody has said so.
             linked = set().union(*self._linked_missing_values.values())
             for value, (ranking,) in zip(new, ranked, strict=True):
-                unsaid = (
-                    ranking.predicted and is_missing_value(value.text) and value.text not in linked
+                unsaid = value.unsaid or (is_missing_value(value.text) and value.text not in linked)
+                known[value, k] = (
+                    _without_answer(ranking) if unsaid and ranking.predicted else ranking
                 )
-                known[value, k] = _without_answer(ranking) if unsaid else ranking
         return {value: known[value, k] for value in distinct}
+
+    def _neighbours(self, row: Document, value: _Value) -> list[tuple[_Value, str]]:
+        """A value that is no name itself, with each other cell of its row that is one."""
+        if BETWEEN_CELLS not in row.text or is_missing_value(value.text) or self._named(value.text):
+            return []
+        return [(value, cell) for cell in self._names_in(row.text)]
+
+    def _cells_that_are_names(self, row: str) -> list[str]:
+        return list(dict.fromkeys(filter(self._named, _WORDY_CELL.findall(row))))
+
+    def _concepts_named(self, text: str) -> set[str]:
+        ontology = self.ontology
+        return {ontology.ids[int(ontology.name_rows[name])] for name in self._names.find(text)}
+
+    @cached_property
+    def _names(self) -> ExactNames:
+        return ExactNames(self.ontology, self.context.progress, stemmed=False)
+
+    def _narrows(self, value: _Value, cell: str, together: Ranking) -> bool:
+        """Whether the two together name something that is below the cell, and has the value."""
+        if len(together.predicted) != 1 or together.predicted[0] not in self.ontology:
+            return False
+        answer, above = together.predicted[0], self._named(cell)
+        names = self.ontology.exact_names(answer)
+        has_value = [name for name in names if _words(value.text) <= _words(name)]
+        if not has_value or answer in above or _words(value.text) <= _words(cell):
+            return False
+        return not above.isdisjoint(self.ontology.ancestors(answer))
 
     def _completions_of(self, value: _Value, k: int) -> list[frozenset[str]]:
         """For each proposal whose name holds some of the value, the words that it has besides."""
@@ -129,6 +180,12 @@ def value_document(type: str, text: str, context: str = "") -> Document:
     cells = {"value": text} | ({"context": context} if context else {})
     mention = Mention(((0, len(text)),), text, type)
     return Document(f"{type}: {text}", BETWEEN_CELLS.join(cells.values()), (mention,), cells=cells)
+
+
+def field_document(type: str, words: str, ranked: str) -> Document:
+    """For one field of a cell. With no `words` it has no answer, and `ranked` is the leftover."""
+    document = value_document(type, ranked)
+    return document if words else replace(document, cells={_LEFT_OVER: ranked})
 
 
 def as_values(documents: Iterable[Document]) -> list[Document]:

@@ -81,7 +81,7 @@ def _proposed(ranking: Ranking) -> list[Choice]:
         )
         for proposal in ranking.proposals
     ]
-    if choices and not ranking.predicted:
+    if (choices or ranking.confidence) and not ranking.predicted:
         reason = "nothing in the ontology seems to fit"
         choices.insert(0, Choice(NO_CONCEPT, "No concept", reason=reason))
     if choices and ranking.confidence is not None:

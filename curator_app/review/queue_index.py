@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -28,6 +29,7 @@ from curator_app.project.decisions.shares import read_shares
 from curator_app.project.decisions.verdicts import with_match
 from curator_app.project.holdings import concepts_in_use
 from curator_app.project.ontologies.bindings import binding_for, bindings_for, list_bindings
+from curator_app.project.ontologies.fields import Divider
 from curator_app.project.proposals.choices import chosen_method
 from curator_app.project.proposals.kept import KeptRankings
 from curator_app.review.marked_text import MarkedText
@@ -87,6 +89,7 @@ class QueueIndex:
         self.text = lru_cache(TEXTS_KEPT)(project.text)
         self.document = lru_cache(TEXTS_KEPT)(project.document)
         """With its citation, sections and cells, but without its mentions."""
+        self._divider = Divider(project)
         self.sheets = SheetRows(project, self.states, self.document)
         self._marked_texts = lru_cache(TEXTS_KEPT)(self._marked_text)
         self._reshapings: Counter[str] = Counter()
@@ -280,6 +283,12 @@ class QueueIndex:
         if change.needs_reload or any(came_or_went) or any(shared_anew):
             self.load()
             return
+        if divided := self._divider.follow(self.states, change):
+            change = replace(
+                change,
+                before={**divided.before, **change.before},
+                after={**change.after, **divided.after},
+            )
         if change.revised:
             self.concepts = TypeConcepts(self.project, self.bindings, self.uses)
             self.outdated.cache_clear()

@@ -24,6 +24,7 @@ from curator_app.cli.commands import (
     relation,
     report,
     restore,
+    sheet,
     simulate,
     split,
     statements,
@@ -36,7 +37,8 @@ from curator_app.cli.commands import (
 
 # In the order of the work, which is the order of `--help`.
 COMMANDS = (
-    window, new, download, ontology, import_documents, fetch, documents, values, find, propose,
-    accept, relation, statements, decide, guidelines, terms, undo, history, split, merge, report,
-    export, check, restore, link, relate, evaluate, indicators, simulate, train, export_encoder,
+    window, new, download, ontology, import_documents, fetch, documents, sheet, values, find,
+    propose, accept, relation, statements, decide, guidelines, terms, undo, history, split, merge,
+    report, export, check, restore, link, relate, evaluate, indicators, simulate, train,
+    export_encoder,
 )  # fmt: skip

@@ -18,6 +18,10 @@ _FORMAT_HELP = (
     "sheet is your own sheet with the ids added, and sssom is a mapping for each text. "
     "term-requests is a ROBOT template of the new terms that were asked for."
 )
+_ADD_HELP = (
+    "For sheet: a column to add, in place of the usual three. Repeatable. WHAT is id, label, "
+    "match, label-id, words, curator, how or date. NAME may hold {column} and {type}."
+)
 
 
 def register(app: typer.Typer) -> None:
@@ -38,10 +42,23 @@ def export(
         bool, typer.Option("--finished", help="Only the documents that are finished.")
     ] = False,
     overwrite: options.Overwrite = False,
+    sheets: Annotated[
+        list[str] | None,
+        typer.Option("--sheet", metavar="NAME", help="For sheet: only this one, by name or id."),
+    ] = None,
+    added: Annotated[
+        list[str] | None, typer.Option("--add", metavar="WHAT[=NAME]", help=_ADD_HELP)
+    ] = None,
 ) -> None:
     """Write the documents with their accepted mentions."""
     with read(path) as project:
         result = project.export(
-            out, format, all=everything, finished=finished_only, overwrite=overwrite
+            out,
+            format,
+            all=everything,
+            finished=finished_only,
+            overwrite=overwrite,
+            sheet=sheets or (),
+            add=added or (),
         )
     print(result["summary"], file=sys.stderr if str(out) == "-" else sys.stdout)

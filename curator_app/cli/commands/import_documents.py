@@ -7,7 +7,14 @@ from typing import Annotated, Literal
 import typer
 
 from curator_app.cli import options
-from curator_app.cli.columns import Columns, Splits, separators, typed_columns
+from curator_app.cli.columns import (
+    Columns,
+    IdColumns,
+    Splits,
+    id_columns,
+    separators,
+    typed_columns,
+)
 from curator_app.cli.projects import opened, tell
 
 
@@ -27,6 +34,7 @@ def import_documents(
     ] = False,
     columns: Columns = None,
     splits: Splits = None,
+    ids: IdColumns = None,
     curator: options.CuratorName = None,
 ) -> None:
     """Add documents and their mentions. What the project already has is not added again."""
@@ -37,5 +45,6 @@ def import_documents(
             keep_both=keep_both,
             columns=typed_columns(columns),
             split=separators(splits),
+            ids=id_columns(ids),
         )
     tell(result)

@@ -58,9 +58,9 @@ def link(
     from curator_app.api.arguments import column_choices
     from curator_app.finding.finder import finder_score
     from curator_app.linking.link import link_documents
-    from curator_app.linking.method import Context, Settings
+    from curator_app.linking.method import Context, Method, Settings
     from curator_app.linking.parallel import usable_cores
-    from curator_app.project.exchange.inputs import read_inputs
+    from curator_app.project.exchange.inputs import field_types, read_inputs
     from curator_app.project.proposals import preferring
 
     wanted = finding.finder_if_asked(find, finder_name, lean, tagger_class, tagger)
@@ -78,7 +78,11 @@ def link(
         settings = Settings(
             model, vectors, encoder, steps, tuple(ranks or ()), seed, rerank=not no_rerank
         )
-        method = preferring.method_over(ontologies, method_name, settings, context)
+        method: Method
+        if fields := field_types(documents, chosen):
+            method = preferring.method_by_type(ontologies, fields, method_name, settings, context)
+        else:
+            method = preferring.method_over(ontologies, method_name, settings, context)
         if wanted:
             finder, taught = finding.finder_with_examples(
                 ontologies[0], wanted, types, method.settings.ranks, train, context

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -15,10 +15,21 @@ def register(app: typer.Typer) -> None:
     app.command()(values)
 
 
-def values(path: options.ProjectPath, as_json: options.AsJson = False) -> None:
+def values(
+    path: options.ProjectPath,
+    problems: Annotated[
+        bool,
+        typer.Option("--problems", help="Only those whose imported ids are doubtful, and why."),
+    ] = False,
+    as_json: options.AsJson = False,
+) -> None:
     """List each value of the sheets with its type, rows, status, and concepts or proposal."""
     with read(path) as project:
-        records = project.values()
+        records = [value for value in project.values() if value["problems"] or not problems]
+    if problems and not as_json:
+        for problem in (problem for value in records for problem in value["problems"]):
+            print(problem["kind"], problem["text"], sep="\t")
+        return
     for line in map(json.dumps if as_json else _as_text, records):
         print(line)
 

@@ -39,7 +39,7 @@ _COLUMNS = {name: (name,) for name in HEADER} | {
     "mention": (
         "mention", "mentions", "mention text", "entity mention", "entity text", "entity name",
         "entity", "entities", "surface form", "surface", "span text", "term", "terms", "phrase",
-        "string", "query", "name", "names", "value",
+        "string", "query", "name", "names",
     ),
     "context": (
         "context", "sentence", "passage", "snippet", "paragraph", "document text", "abstract",
@@ -164,7 +164,6 @@ class _Columns:
         self._context = "text" if text_is_prose and "context" not in first else "context"
         self._lists_texts = self._quote not in first and "start" not in first
         ids_are_concepts = _most(bool(_CONCEPT_ID.match(row["id"])) for row in rows if row["id"])
-        ids_are_concepts |= "value" in map(str.casefold, map(str.strip, first.header))
         self._concepts = "id" if ids_are_concepts and "concepts" not in first else "concepts"
         self._document = "id" if self._lists_texts and "document" not in first else "document"
         unused = {"mention", "text", "id", "title"} - {self._quote, self._context, self._concepts}

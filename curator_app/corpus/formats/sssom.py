@@ -41,6 +41,7 @@ _OTHER_PREDICATES: dict[str, Match] = {
 _BARE_IDS = "urn:curator:ids:"
 _ONTOLOGIES = "urn:curator:ontology:"
 _UNSETTLED = "Unsettled: "
+_PART = "Holds together with this text's other such rows. Match of its own part: "
 _TEXTS = "urn:curator:text:"
 _SETS = "https://w3id.org/sssom/mappings/"
 """Where sssom-py puts a set that has no address. It cannot read an id that is a URN."""
@@ -80,6 +81,8 @@ class TextMapping(NamedTuple):
     ontology: str
     version: str
     unsettled: str = ""
+    is_part: bool = False
+    """The concept stands for only a part of the text, so it is related to the whole at most."""
 
 
 def recognises(source: Source, head: str, inputs: Inputs) -> bool:
@@ -127,6 +130,8 @@ def with_type(document: Document, type: str) -> Document:
 
 
 def _match(row: Row) -> Match | None:
+    if row["comment"].startswith(_PART):
+        return parse_match(row["comment"].removeprefix(_PART))
     predicate = row["predicate_id"].lower()
     return _OTHER_PREDICATES.get(predicate) or parse_match(re.split("[#:]", predicate)[-1])
 
@@ -150,6 +155,13 @@ def _mention(text: str, type: str, rows: Sequence[Row], addresses: Mapping[str, 
             no_term = True
         else:
             by_match.setdefault(_match(row), {})[id] = row["object_label"]
+    parts = [row for row in rows if row["comment"].startswith(_PART)]
+    # A text that also has an answer of one concept was decided in two ways.
+    together = bool(parts) and len(parts) == sum(map(len, by_match.values()))
+    if together:
+        by_match = {
+            _match(parts[0]): {id: label for ids in by_match.values() for id, label in ids.items()}
+        }
     best = next((match for match in get_args(Match) if match in by_match), None)
     concepts = by_match.get(best, {})
     reasons = {row["mapping_justification"] for row in rows if _match(row) == best}
@@ -158,7 +170,16 @@ def _mention(text: str, type: str, rows: Sequence[Row], addresses: Mapping[str, 
     wrong = tuple(dict.fromkeys(id for id in rejected if id not in concepts))
     spans = ((0, len(text)),)
     no_concept = no_term and not concepts
-    return Mention(spans, text, type, tuple(concepts), no_concept, wrong, curation, {KEY: {}})
+    return Mention(
+        spans,
+        text,
+        type,
+        tuple(concepts),
+        no_concept,
+        wrong,
+        curation,
+        {KEY: {"together": True} if together else {}},
+    )
 
 
 def write_mappings(path: Path, mappings: Sequence[TextMapping], title: str) -> None:
@@ -181,7 +202,7 @@ def _cells(mapping: TextMapping, prefixes: _Prefixes) -> list[str]:
         " ".join(mapping.text.split()),
         "rdfs literal",
         mapping.type,
-        f"skos:{mapping.match}Match",
+        f"skos:{'related' if mapping.is_part else mapping.match}Match",
         "Not" if mapping.negated else "",
         prefixes.curie(concept, ontology) if concept else NO_TERM_FOUND,
         mapping.label,
@@ -192,7 +213,8 @@ def _cells(mapping: TextMapping, prefixes: _Prefixes) -> list[str]:
         mapping.version,
         "Curator",
         prefixes.subject(mapping.text, mapping.type),
-        mapping.unsettled and f"{_UNSETTLED}{mapping.unsettled}",
+        (mapping.unsettled and f"{_UNSETTLED}{mapping.unsettled}")
+        or f"{_PART}{mapping.match}" * mapping.is_part,
     ]
 
 

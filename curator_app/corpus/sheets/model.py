@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from curator_app.corpus.model import Document, Mention, Span
@@ -22,13 +23,15 @@ Cell = tuple[int, int]
 
 
 class ColumnChoice(NamedTuple):
-    """A column that the user wants mapped."""
+    """A column that the user wants mapped. One that fills several fields is chosen for each."""
 
     name: str
     type: str = ""
     """Of its mentions; empty for the column's own name."""
     separator: str = ""
     """What divides the values in one cell; empty if a cell is one value."""
+    ids: str = ""
+    """The column that holds ids for it already, if one does."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Table:
     header: tuple[str, ...]
     """A distinct name for each column."""
     chosen: tuple[int, ...] = ()
-    """The positions of the mapped columns, in the order in which they were chosen."""
+    """The positions of the mapped columns, in the order of choosing, once for each type."""
     blank: tuple[int, ...] = ()
     """Those of `chosen` that hold no value at all."""
     choices: tuple[ColumnChoice, ...] = ()
@@ -56,7 +59,7 @@ class Table:
         fields: dict[str, Any] = {
             name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()
         }
-        return replace(cls(**fields), choices=tuple(map(ColumnChoice._make, stored["choices"])))
+        return replace(cls(**fields), choices=tuple(ColumnChoice(*c) for c in stored["choices"]))
 
     def title(self, file: str) -> str:
         """What a list of documents calls it."""
@@ -103,6 +106,8 @@ class Value(NamedTuple):
     type: str
     text: str
     cells: Sequence[Cell]
+    ids: Mapping[tuple[str, ...], Sequence[Cell]] = {}
+    """The ids that the sheet itself gives it, each with the cells for which it does."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,7 +133,7 @@ class ReadTable(Document):
             for row, text in unpacked(block.packed).items():
                 mentions = tuple(
                     Mention(spans_in(text, column, offset, value.text), value.text, value.type)
-                    for column, offset, value in sorted(in_row.pop(row, ()))
+                    for column, offset, value in sorted(in_row.pop(row, ()), key=itemgetter(0, 1))
                 )
                 cells = RowCells(self.table.header, text)
                 yield Document(row_id(self.id, row), text, mentions, self.source, cells=cells)

@@ -25,7 +25,7 @@ from curator_app.corpus.sheets.model import (
     Value,
 )
 from curator_app.corpus.sheets.row_blocks import row_blocks
-from curator_app.corpus.sheets.values import value_spans
+from curator_app.corpus.sheets.values import ids_by_value, value_spans
 from curator_app.errors import CuratorError, InputError
 from curator_app.files import limits
 from curator_app.files.sources import Source
@@ -134,18 +134,18 @@ class _TableReader:
         self._notices = notices
         self._id = f"{sheet_id}:{grid.worksheet}" if grid.worksheet else sheet_id
         self._file = f"{source}, sheet {grid.worksheet}" if grid.worksheet else source.name
-        self._chosen: dict[int, ColumnChoice] = {}
+        self._chosen: dict[tuple[int, str], ColumnChoice] = {}
+        self._id_columns: dict[tuple[int, str], int] = {}
         for column in columns:
             self._choose(column)
-        self._rows_with: dict[int, dict[str, list[int]]] = {
-            position: defaultdict(list) for position in self._chosen
-        }
+        read = (*(position for position, _ in self._chosen), *self._id_columns.values())
+        self._rows_with: dict[int, dict[str, list[int]]] = {at: defaultdict(list) for at in read}
 
     def rows(self, progress: Progress) -> Iterator[tuple[int, str]]:
         """Each row's number and text."""
         header, rows_with = self._grid.header, list(self._rows_with.items())
         width = len(header)
-        for done, (row, typed) in enumerate(self._grid.rows(self._notices, self._chosen)):
+        for done, (row, typed) in enumerate(self._grid.rows(self._notices, self._rows_with)):
             if done % _ROWS_BETWEEN_REPORTS == 0:
                 progress(f"Reading the sheet, row {row:,}", 0, 0)
             cells = list(map(str.strip, typed))
@@ -170,28 +170,39 @@ class _TableReader:
 
     def values(self) -> list[Value]:
         """In reading order, once the rows have been read."""
-        found: dict[tuple[int, str], list[Cell]] = defaultdict(list)
-        for position, choice in self._chosen.items():
-            for cell, rows in self._rows_with.pop(position).items():
-                for start, end in value_spans(cell, choice.separator):
-                    text = cell[start:end]
-                    if len(text) <= limits.MAX_MENTION_CHARACTERS:
-                        found[position, text] += zip(rows, repeat(start))
-                        continue
-                    for row in rows:
-                        self._set_aside(f"{excerpt(text)}, which is too long for a value.", row)
-        values = (
-            Value(position, self._chosen[position].type, text, sorted(cells))
-            for (position, text), cells in found.items()
-        )
+        values = [value for key in self._chosen for value in self._values_of(*key)]
+        for position in {at for at, _ in self._chosen} - {value.column for value in values}:
+            problem = f"the column {excerpt(self._grid.header[position])} is empty."
+            self._notices.note(f"{problem} Check that it is the one you meant.", self._file)
         return sorted(values, key=lambda value: (value.cells[0][0], value.column, value.cells[0]))
 
     def table(self, values: Sequence[Value]) -> Table:
-        grid, chosen = self._grid, tuple(self._chosen)
+        grid, chosen = self._grid, tuple(position for position, _ in self._chosen)
         filled = {value.column for value in values}
         blank = tuple(position for position in chosen if position not in filled)
         choices = tuple(self._chosen.values())
         return Table(self._id, grid.worksheet, grid.header_row, grid.header, chosen, blank, choices)
+
+    def _values_of(self, position: int, type: str) -> Iterator[Value]:
+        id_cells = self._rows_with.get(self._id_columns.get((position, type), -1), {})
+        id_cell = {row: cell for cell, rows in id_cells.items() if cell for row in rows}
+        found: dict[str, list[Cell]] = defaultdict(list)
+        given: dict[str, dict[tuple[str, ...], list[Cell]]] = defaultdict(dict)
+        for cell, rows in self._rows_with[position].items():
+            spans = value_spans(cell, self._chosen[position, type].separator)
+            for number, (start, end) in enumerate(spans):
+                if len(text := cell[start:end]) > limits.MAX_MENTION_CHARACTERS:
+                    self._set_aside(f"{excerpt(text)}, which is too long for a value.", rows[0])
+                    continue
+                found[text] += zip(rows, repeat(start))
+                for row in filter(id_cell.__contains__, rows) if id_cell else ():
+                    if (ids := ids_by_value(id_cell[row], len(spans))) is None:
+                        problem = f"the ids {excerpt(id_cell.pop(row))}, which are not one for"
+                        self._set_aside(f"{problem} each value of {excerpt(cell)}.", row)
+                    elif ids[number]:
+                        given[text].setdefault(ids[number], []).append((row, start))
+        for text, cells in found.items():
+            yield Value(position, type, text, sorted(cells), given.get(text, {}))
 
     def _choose(self, column: ColumnChoice) -> None:
         header = self._grid.header
@@ -206,9 +217,15 @@ class _TableReader:
                 f"The second is called {excerpt(f'{name}~2')}.",
                 self._file,
             )
-        choice = ColumnChoice(name, column.type.strip() or name, column.separator)
-        if self._chosen.setdefault(position, choice) != choice:
-            raise CuratorError(f"The column {excerpt(name)} is chosen twice. Give it one type.")
+        choice = column._replace(name=name, type=column.type.strip() or name)
+        splits = {other.separator for (at, _), other in self._chosen.items() if at == position}
+        if splits - {choice.separator}:
+            raise CuratorError(f"The column {excerpt(name)} is split in two ways. Choose one.")
+        self._chosen.setdefault((position, choice.type), choice)
+        if choice.ids:
+            if (at := position_of(choice.ids, header)) is None:
+                raise InputError(self._file, _lacks(choice.ids, [header]))
+            self._id_columns[position, choice.type] = at
 
     def _set_aside(self, what: str, row: int) -> None:
         self._notices.set_aside(f"set aside {what}", self._file, row)

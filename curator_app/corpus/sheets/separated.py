@@ -64,7 +64,17 @@ def with_columns(
     field = cache(lambda cell: _field(guarded(cell), separator))
     blank = [""] * len(columns.cells[header_row])
     for row, _, cells, text, _ in rows:
-        if row < header_row or not (body := text.rstrip("\r\n")):
+        body = text.rstrip("\r\n")
+        if row < header_row and text.startswith("#") and len(cells) == named > 1:
+            described = _descriptions(cells, columns.cells[header_row])
+            fields = [
+                body,
+                *[""] * (width - named),
+                *(field(described[n]) for n in columns.appended),
+            ]
+            yield separator.join(fields) + text[len(body) :]
+            continue
+        if row < header_row or not body:
             yield text
             continue
         new, ending = list(map(field, columns.cells.get(row, blank))), text[len(body) :]
@@ -75,6 +85,16 @@ def with_columns(
             for position, number in columns.replaced.items():
                 fields[position] = new[number]
         yield separator.join([*fields, *map(new.__getitem__, columns.appended)]) + ending
+
+
+def _descriptions(cells: Sequence[str], names: Sequence[str]) -> Sequence[str]:
+    """For one of the rows with which cBioPortal describes each column above the header."""
+    said = {cell.lstrip("#").strip() for cell in cells}
+    if said <= {"STRING", "NUMBER", "BOOLEAN"}:
+        return ["STRING"] * len(names)
+    if all(map(str.isdigit, said)):  # priorities
+        return ["1"] * len(names)
+    return [cells[-1]] * len(names) if said <= {"PATIENT", "SAMPLE"} else names
 
 
 def _typed_fields(body: str, cells: Sequence[str], separator: str) -> list[str]:

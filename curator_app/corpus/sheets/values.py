@@ -28,6 +28,8 @@ _WORD = re.compile(r"(?<![^\W_]|[@./-])[^\W\d_]{3,}(?![^\W_])(?![\w./:-]*[\d@]|:
 _MONTH = re.compile(r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d+", re.I)
 _ANSWERS = frozenset(("yes", "true", "false", "pass", "fail", "passed", "failed"))
 _LONGEST_USUAL_VALUE = 120
+_IN_BRACKETS = re.compile(r"\[([^\[\]\s]+)\]\s*(?:$|[|;+,])")
+_BETWEEN_IDS = re.compile(r"[|;]| \+ |,(?=\s*\w+:)")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
@@ -76,3 +78,18 @@ def value_spans(cell: str, separator: str = "") -> list[Span]:
             spans.append((first, first + length))
         start += len(part) + len(separator)
     return spans
+
+
+@lru_cache(maxsize=1 << 16)
+def ids_by_value(cell: str, values: int) -> tuple[tuple[str, ...], ...] | None:
+    """The ids for each of a cell's `values`, or None if there is no telling whose they are.
+
+    They may be bare, or written as "label [ID]".
+    """
+    places = [cell] if values == 1 else cell.split("|" if "|" in cell else ";")
+    if is_missing_value(cell):
+        return ((),) * values
+    if len(places) != values:
+        return None
+    listed = (_IN_BRACKETS.findall(place) or _BETWEEN_IDS.split(place) for place in places)
+    return tuple(tuple(filter(None, map(str.strip, ids))) for ids in listed)

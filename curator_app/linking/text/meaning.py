@@ -17,7 +17,7 @@ from curator_app.linking.text.abbreviations import (
 from curator_app.linking.text.group_keys import group_key
 from curator_app.linking.text.spelling import tokens
 
-KEY_VERSION = 2
+KEY_VERSION = 3
 """Raise it when a mention's key may change, so that old projects regroup their open mentions."""
 
 GENUS_INITIAL = re.compile(r"(?P<initial>[A-Z][a-z]{0,2})(?P<dot>\.\s*|\s+)(?P<epithet>[a-z]{3,})")

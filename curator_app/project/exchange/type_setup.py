@@ -25,6 +25,7 @@ from curator_app.project.exchange.project_setup import (
     assignments_of,
     open_choices,
 )
+from curator_app.project.ontologies.fields import divide_values
 from curator_app.project.ontologies.releases import OntologyAdded
 from curator_app.project.storage.searches import searches, set_searches
 from curator_app.project.storage.store import Store
@@ -86,6 +87,7 @@ def set_up_types(
                 add_type(project, setup.name)
         added = assign(project, wanted, notices=notices, progress=progress)
         set_searches(project, {setup.name: setup.search for setup in setups if setup.search})
+        divide_values(project, progress)
     return added
 
 

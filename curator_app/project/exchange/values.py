@@ -8,6 +8,7 @@ from typing import Any
 
 from curator_app.linking.method import Ranking
 from curator_app.project.exchange.exporting.documents import ConceptLookup
+from curator_app.project.ontologies.id_checks import id_problems
 from curator_app.project.storage.mentions import MentionState, count_mentions
 from curator_app.project.storage.rankings import frozen_rankings, stored_rankings
 from curator_app.project.storage.sheet_rows import sheet_documents
@@ -37,11 +38,13 @@ def value_records(project: Store) -> list[dict[str, Any]]:
     values = [(usual_state(states), states) for states in sheet_values(project).values()]
     shown = stored_rankings(project, (usual.id for usual, _ in values))
     shown |= frozen_rankings(project, (usual.id for usual, _ in values if usual.decided))
-    concepts = ConceptLookup(project)
+    concepts, problems = ConceptLookup(project), id_problems(project)
     return [
         {
             "value": usual.text,
             "type": usual.type,
+            "words": usual.text if usual.words is None else usual.words,
+            "leftover": usual.leftover,
             "rows": count_mentions(states),
             "open": count_mentions(state for state in states if not state.decided),
             "apart": count_mentions(s for s in states if s.decided and s.verdict != usual.verdict),
@@ -54,6 +57,11 @@ def value_records(project: Store) -> list[dict[str, Any]]:
             "disputed": any(state.disputes for state in states),
             "flagged": any(state.flagged for state in states),
             "comment": usual.comment,
+            "given": list(usual.given),
+            "problems": [
+                p._asdict()
+                for p in dict.fromkeys(p for s in states for p in problems.get(s.id, ()))
+            ],
             **(shown[usual.id].ranking if usual.id in shown else Ranking()).as_json(),
         }
         for usual, states in values

@@ -190,6 +190,7 @@ def build_report(
         )
         for state in decided
         if against == "reference" and state.id in references
+        for _ in range(state.rows)
     ]
     statuses, ways = tally((s.status, s) for s in states), tally((_way(s), s) for s in decided)
     matches = tally((match, s) for s in decided for match in {link.match for link in s.links})
@@ -243,13 +244,16 @@ def build_report(
         labels=dict(
             sorted(label for correction in corrections for label in correction.labels.items())
         ),
-        no_concept=_gaps(project, [state for state in states if state.status == "no-concept"]),
+        no_concept=_gaps(
+            project,
+            [state for state in states if state.status == "no-concept" and state.words != ""],
+        ),
         audits=audits(project),
         agreement=agreement(project),
         team_agreement=team_agreement(project),
         finding=finding_report(project),
         statements=statement_report(project),
-        references=len(references),
+        references=count_mentions(state for state in states if state.id in references),
         decisions_against_reference=Score(len(compared), fmean(compared)) if compared else None,
         indicators=corpus_indicators(list(answers.elements()), []),
     )

@@ -113,14 +113,17 @@ class Scoring:
 
         def cases(rankings: Mapping[str, ScoredRanking]) -> list[ScoredDecision]:
             return [
-                self._case(state, rankings[state.id], references[state.id])
+                case
                 for state in self._states
                 if state.id in references and state.id in rankings
+                for case in [self._case(state, rankings[state.id], references[state.id])]
+                * state.rows
             ]
 
         scored = cases({**stored.get(method_choice(self._project).method, {}), **self._frozen})
         by_method = {method: cases(stored[method]) for method in sorted(stored)}
-        return scored, Counter(no_ranking=len(references) - len(scored)), by_method
+        answered = sum(state.rows for state in self._states if state.id in references)
+        return scored, Counter(no_ranking=answered - len(scored)), by_method
 
     def current(self, ids: Iterable[str], type: str) -> tuple[str, ...]:
         """A new release that merged two concepts must not turn right proposals into wrong ones."""

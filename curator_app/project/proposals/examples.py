@@ -8,8 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from curator_app.corpus.formats.mappings import mapping_documents, read_mappings
 from curator_app.corpus.model import Document, Mention
-from curator_app.linking.sheet_values import value_document
+from curator_app.linking.sheet_values import field_document, value_document
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.ontologies.bindings import Binding, binding_for, list_bindings
@@ -39,7 +40,7 @@ def example_ids(project: Store) -> list[str]:
 def open_mentions_of(project: Store, example: str) -> list[MentionState]:
     """Those of a document, or the value itself."""
     states = project.mentions_in(example) or present_values(project, [example])
-    return [state for state in states if not state.decided]
+    return [state for state in states if not state.decided and state.example == example]
 
 
 def examples(
@@ -61,7 +62,8 @@ def examples(
         states = present_mentions(project)
     else:
         states = [state for text in texts for state in project.mentions_in(text.id)]
-        states += present_values(project, named) if tables else ()
+        alone = present_values(project, named) if tables else ()
+        states = list({state.id: state for state in (*states, *alone)}.values())
     types = {state.type for state in states}
     if binding is not None:
         bindings = list_bindings(project)
@@ -72,9 +74,13 @@ def examples(
         if state.type in types and (binding or state.status != "not-an-entity"):
             by_example[state.example].append(state)
     apart = cells_apart(project) if tables else {}
-    for value in (state for state in states if state.is_value and state.id in by_example):
-        context = shared_cells(project, value) if in_context else ""
-        texts.append(replace(value_document(value.type, value.text, context), id=value.id))
+    for value in (state for state in states if state.example == state.id in by_example):
+        if value.words is None:
+            context = shared_cells(project, value) if in_context else ""
+            document = value_document(value.type, value.text, context)
+        else:
+            document = field_document(value.type, value.words, value.meaning_text)
+        texts.append(replace(document, id=value.id))
         if value.decided and value.rows > len(apart.get(value.id, ())) > 0:
             by_example[value.id].append(value)  # or the few rows that differ would weigh as much
     return [
@@ -91,7 +97,9 @@ def as_example(state: MentionState) -> Mention:
 
     That a span is no mention says nothing about which concepts the ontology has.
     """
-    if state.status == "not-an-entity":
+    if state.words is not None:
+        state = state._replace(text=state.meaning_text, spans=((0, len(state.meaning_text)),))
+    if state.status == "not-an-entity" or state.words == "":
         return Mention(state.spans, state.text, state.type)
     concepts = () if state.unchecked else state.concepts
     nothing_fits = state.status == "no-concept"
@@ -101,14 +109,19 @@ def as_example(state: MentionState) -> Mention:
 def read_labelled(
     paths: Sequence[Path], *, notices: Notices | None = None, progress: Progress = silent
 ) -> list[Document]:
-    """`read_documents`, but a path may also be a project, whose decisions are its labels."""
+    """`read_documents`, but a path may also be a project or a table of mappings."""
     from curator_app.corpus import read_documents
 
     projects = [path for path in paths if is_project(path)]
-    corpora = [path for path in paths if path not in projects]
+    tables = {
+        path: read_mappings(path, notices or Notices()) for path in paths if path not in projects
+    }
+    corpora = [path for path, mappings in tables.items() if mappings is None]
     documents = []
     if corpora:
         documents = read_documents(corpora, notices=notices, progress=progress, keep_repeats=True)
+    for path, mappings in tables.items():
+        documents += mapping_documents(mappings, path) if mappings else ()
     for path in projects:
         with Store.read(path) as project:
             documents += [example.document for example in examples(project)]

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, cycle
 from pathlib import Path
 
 from curator_app.corpus.model import Document, Mention
 from curator_app.errors import CuratorError
+from curator_app.linking.fields.field import Field
+from curator_app.linking.fields.method import FieldMethods
 from curator_app.linking.method import Context, Method, Settings
 from curator_app.linking.methods import create_method
 from curator_app.linking.sheet_values import SheetValues
@@ -52,6 +54,26 @@ def method_over(
         own = replace(settings, ranks=()) if any_ranked and not _has_ranks(ontology) else settings
         methods[place] = SheetValues(create_method(name, ontology, own, context))
     return FallingBack(methods, lambda _: list(methods)) if len(methods) > 1 else methods[0]
+
+
+def method_by_type(
+    ontologies: Sequence[Ontology],
+    types: Sequence[str],
+    name: str,
+    settings: Settings,
+    context: Context,
+) -> FieldMethods:
+    """For columns with several types. The types take the ontologies in turn, or share the one."""
+    if len(ontologies) not in (1, len(types)):
+        raise CuratorError(
+            f"Give one ontology for each of the types {', '.join(types)}, in that order."
+        )
+    methods, fields = {}, {}
+    for type, ontology in zip(types, cycle(ontologies), strict=False):
+        ranks = settings.ranks if _has_ranks(ontology) else ()
+        methods[type] = method_over([ontology], name, replace(settings, ranks=ranks), context)
+        fields[type] = Field([ontology], [ranks], context.progress)
+    return FieldMethods(methods, fields)
 
 
 def ontology_with(ontologies: Sequence[Ontology], id: str) -> Ontology:

@@ -21,14 +21,17 @@ from curator_app.project.ontologies.bindings import (
     list_bindings,
     ontology_of,
 )
+from curator_app.project.ontologies.fields import divide_values
 from curator_app.project.proposals.examples import ProjectDocument, examples, read_labelled
 from curator_app.project.proposals.fallback import FallingBack
+from curator_app.project.proposals.parts import note_trained_parts
 from curator_app.project.proposals.requested import term_proposers
 from curator_app.project.proposals.row_rankings import ranked_values
 from curator_app.project.storage.file.failures import OntologyMissing
 from curator_app.project.storage.mentions import MentionState, count_mentions
 from curator_app.project.storage.rankings import store_rankings
 from curator_app.project.storage.settings import MethodChoice, set_method_choice
+from curator_app.project.storage.sheets import has_fields
 from curator_app.project.storage.store import Store
 
 PROPOSALS_KEPT = 10
@@ -45,6 +48,10 @@ def propose(project: Store, choice: MethodChoice, context: Context) -> int:
         raise CuratorError("The project has no ontology. Add one with `curator ontology add`.")
     if unserved := [type for type in project.mention_types() if not binding_for(bindings, type)]:
         context.notices.note(f"no ontology serves {', '.join(unserved)}, so they get no proposals.")
+    if has_fields(project):
+        trained = read_labelled(choice.train, progress=context.progress)
+        note_trained_parts(project, trained, context.progress)
+        divide_values(project, context.progress)
     ranked = sum(_rank_open(project, binding, choice, context) for binding in bindings)
     set_method_choice(project, choice)
     return ranked
@@ -133,10 +140,16 @@ def _rank_open(project: Store, binding: Binding, choice: MethodChoice, context: 
         return 0
     method = _taught(project, binding, documents, choice, context)
     proposer = term_proposers(project)
-    values = [states[0] for _, states in waiting if states[0].is_value]
+    alone = [text for text in waiting if text.states[0].example == text.states[0].id]
+    values = [states[0] for _, states in alone if states[0].words is None]
+    fields = [text for text in alone if text.states[0].words is not None]
+    blind = without_answers([document for document, _ in fields])
+    of_fields = method.rank_all(blind, PROPOSALS_KEPT, context.progress)
+    texts = [text for text in waiting if text.states[0].example != text.states[0].id]
     ranked = chain(
-        _ranked_texts(method, [text for text in waiting if not text.states[0].is_value], context),
+        _ranked_texts(method, texts, context),
         ranked_values(project, method, values, PROPOSALS_KEPT, context.progress),
+        ((field.states[0], rankings[0]) for field, rankings in zip(fields, of_fields, strict=True)),
     )
     count = 0
     while batch := list(islice(ranked, RANKINGS_PER_TRANSACTION)):

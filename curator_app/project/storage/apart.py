@@ -8,10 +8,11 @@ step reaches the cell as it reaches the value.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
 
 from curator_app.corpus.sheets.model import Cell, place_of, row_id, spans_in
 from curator_app.project.storage.cells import cells_apart, cells_of
-from curator_app.project.storage.documents import document_states
+from curator_app.project.storage.documents import document_states, document_texts
 from curator_app.project.storage.events import copy_changes
 from curator_app.project.storage.file.tables import AMONG, Tables
 from curator_app.project.storage.mention_rows import mentions_by_id, mentions_of_documents
@@ -29,36 +30,51 @@ from curator_app.project.storage.values import to_json
 
 
 def set_apart(
-    project: Tables, cells: Mapping[str, Collection[Cell]]
+    project: Tables,
+    cells: Mapping[str, Collection[Cell]],
+    originals: Mapping[tuple[str, Cell], str] | None = None,
 ) -> dict[tuple[str, Cell], str]:
-    """`cells` is by value. Returns the id of each new mention, under its value and cell."""
+    """`cells` is by value. Returns the id of each new mention, under its value and cell.
+
+    A cell takes after its value, unless `originals` names another mention for it.
+    """
     with project.transaction():
-        values, held = mentions_by_id(project, cells), cells_of(project, cells)
-        leaving = [
-            (values[id], cell) for id in values for cell in sorted({*cells[id]} & {*held[id]})
-        ]
-        texts = _store_rows(project, {row_id(value.document, row) for value, (row, _) in leaving})
-        query = f"SELECT value, first_type FROM cells WHERE value {AMONG}"
-        first_types = dict(project.rows(query, to_json(list(values))))
-        ids, mentions = {}, []
-        for value, (row, offset) in leaving:
-            if (document := row_id(value.document, row)) not in texts:
-                continue  # a colleague's copy lacks the rows of a sheet that was removed
-            spans = spans_in(texts[document], value.column_number, offset, value.text)
-            ids[value.id, (row, offset)] = id = mention_id(document, spans, first_types[value.id])
-            own = {"id": id, "document": document, "spans": spans}
-            mentions.append(
-                (value.id, encoded(own) | {"rows": 1, "column_number": 0, "first_row": 0})
-            )
-        numbers = _copy(project, "mention", mentions)
-        for table in ("latest_rankings", "frozen_rankings"):
-            rest = ", ".join(_columns(project, table)[1:])
-            project.write(
-                f"INSERT INTO {table} SELECT ?2, {rest} FROM {table} WHERE mention = ?1", numbers
-            )
-        project.write("INSERT INTO cells_apart VALUES (?, ?, ?)", ((v, *cell) for v, cell in ids))
-        project.write("UPDATE mentions SET rows = rows - 1 WHERE id = ?", ((v,) for v, _ in ids))
-    return ids
+        held = cells_of(project, (id for id in cells if cells[id]))
+        leaving = {id: sorted({*cells[id]} & {*own}) for id, own in held.items()}
+        values = mentions_by_id(project, leaving)
+        _store_rows(
+            project, {row_id(values[id].document, row) for id in values for row, _ in leaving[id]}
+        )
+        places = _places(project, {id: leaving[id] for id in values})
+        alone = {"rows": 1, "column_number": 0, "first_row": 0}
+        copy_mentions(
+            project,
+            [
+                ((originals or {}).get(place, place[0]), own | alone)
+                for place, own in places.items()
+            ],
+        )
+        project.write(
+            "INSERT INTO cells_apart VALUES (?, ?, ?)", ((v, *cell) for v, cell in places)
+        )
+        project.write("UPDATE mentions SET rows = rows - 1 WHERE id = ?", ((v,) for v, _ in places))
+    return {place: own["id"] for place, own in places.items()}
+
+
+def cell_mention_ids(project: Tables, values: Iterable[str]) -> dict[tuple[str, Cell], str]:
+    """For all the cells that are apart from these values."""
+    apart = cells_apart(project, f"value {AMONG}", to_json(list(values)))
+    return {place: own["id"] for place, own in _places(project, apart).items()}
+
+
+def copy_mentions(project: Tables, copies: Sequence[tuple[str, Mapping[str, Any]]]) -> None:
+    """Copy each named mention with its history and rankings, but for the given fields."""
+    numbers = _copy(project, "mention", [(id, encoded(own)) for id, own in copies])
+    for table in ("latest_rankings", "frozen_rankings"):
+        rest = ", ".join(_columns(project, table)[1:])
+        project.write(
+            f"INSERT INTO {table} SELECT ?2, {rest} FROM {table} WHERE mention = ?1", numbers
+        )
 
 
 def take_rows_apart(project: Tables, documents: Iterable[str]) -> None:
@@ -109,12 +125,31 @@ def align_sheets(copy: Tables, project: Tables) -> None:
         project.write(f"INSERT INTO {name} VALUES ({marks})", new)
 
 
-def _store_rows(project: Tables, ids: Collection[str]) -> dict[str, str]:
-    """Each starts as its table stands. Returns their texts."""
+def _places(
+    project: Tables, cells: Mapping[str, Iterable[Cell]]
+) -> dict[tuple[str, Cell], dict[str, Any]]:
+    """The id, document and spans of each cell's mention. A copy lacks a removed sheet's rows."""
+    values = mentions_by_id(project, cells)
+    query = f"SELECT value, first_type FROM cells WHERE value {AMONG}"
+    first_types = dict(project.rows(query, to_json(list(values))))
+    texts = document_texts(
+        project, {row_id(values[id].document, row) for id in values for row, _ in cells[id]}
+    )
+    places = {}
+    for id, value in values.items():
+        for row, offset in cells[id]:
+            if (document := row_id(value.document, row)) in texts:
+                spans = spans_in(texts[document], value.column_number, offset, value.text)
+                own = mention_id(document, spans, first_types[id])
+                places[id, (row, offset)] = {"id": own, "document": document, "spans": spans}
+    return places
+
+
+def _store_rows(project: Tables, ids: Collection[str]) -> None:
+    """Each starts as its table stands."""
     texts = {row.id: row.text for row in documents_or_rows(project, sorted(ids, key=place_of))}
     rows = [(place_of(id)[0], {"id": id, "text": text, "title": ""}) for id, text in texts.items()]
     _copy(project, "document", rows)
-    return texts
 
 
 def _copy(

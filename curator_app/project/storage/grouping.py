@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -13,6 +14,12 @@ from curator_app.project.storage.documents import document_states, stored_docume
 from curator_app.project.storage.mention_rows import mentions_of_documents, save_unlogged
 from curator_app.project.storage.mentions import MEANING_FIELDS, MentionState
 
+UNSAID = "\N{EMPTY SET}\N{EMPTY SET}"
+"""How the key of a field begins if its cell says nothing of it."""
+UNFOLDED = " (s)"
+"""How the key of a value ends if it may be a short form as well as a plural, as AIDS may."""
+
+_CAPITAL_PLURAL = re.compile("[A-Z]{3,5}S")
 _SETTING = "group keys"
 _FIRST_FORMATS_VERSION = 1
 
@@ -29,6 +36,8 @@ def with_meanings(document: Document, states: Sequence[MentionState]) -> list[Me
     mentions = tuple(Mention(state.spans, state.text, state.type) for state in states)
     return [
         state._replace(meaning=meaning.key, meaning_text=meaning.text, doubtful=meaning.doubtful)
+        if state.words is None
+        else state
         for state, meaning in zip(
             states, meanings_in(replace(document, mentions=mentions)), strict=True
         )
@@ -60,4 +69,7 @@ def meaning_alone(text: str) -> Meaning:
     if is_missing_value(text):
         return Meaning(text, MISSING_VALUE)
     mention = Mention(((0, len(text)),), text, "")
-    return meanings(Document("", text, (mention,), cells={"value": text}))[0]
+    (meaning,) = meanings(Document("", text, (mention,), cells={"value": text}))
+    return (
+        replace(meaning, key=meaning.key + UNFOLDED) if _CAPITAL_PLURAL.fullmatch(text) else meaning
+    )

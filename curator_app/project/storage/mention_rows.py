@@ -40,6 +40,7 @@ UNTOUCHED_FOUND = (
 )
 """SQL for the found mentions that have no history."""
 
+_ALONE = "(first_row OR words NOT NULL)"
 _DEFAULTS = encoded(MentionState._field_defaults) | {"reference": None, "extras": "{}"}
 _ROWS_PER_INSERT = 10_000
 
@@ -83,14 +84,14 @@ def present_mentions(project: Tables, documents: Iterable[str] | None = None) ->
 
 
 def present_values(project: Tables, ids: Iterable[str]) -> list[MentionState]:
-    """Those of `ids` that name a value which the project has now."""
-    condition = f"{NAMED_MENTIONS} AND first_row AND {PRESENT}"
+    """Those of `ids` that name a value or field which the project has now."""
+    condition = f"{NAMED_MENTIONS} AND {_ALONE} AND {PRESENT}"
     return mentions_where(project, condition, to_json(list(ids)))
 
 
 def value_ids(project: Tables) -> list[str]:
     """Of the values that the project has now, those with the most rows first."""
-    query = f"SELECT id FROM mentions WHERE first_row AND {PRESENT} ORDER BY rows DESC"
+    query = f"SELECT id FROM mentions WHERE {_ALONE} AND {PRESENT} ORDER BY rows DESC"
     return [id for (id,) in project.rows(query)]
 
 

@@ -68,6 +68,10 @@ class MentionState(NamedTuple):
     """The key of its group: equal for mentions of the same text with the same meaning."""
     meaning_text: str
     doubtful: bool
+    words: str | None = None
+    """Where a column has several types: the part of the cell that is this field's, if any is."""
+    leftover: str = ""
+    """The words of such a cell that no field took."""
     given: tuple[str, ...] = ()
     """The ids that the imported file suggested or validated."""
     present: bool = True
@@ -109,8 +113,8 @@ class MentionState(NamedTuple):
 
     @property
     def example(self) -> str:
-        """The id of what a method reads to rank it: its document, or a value alone."""
-        return self.id if self.first_row else self.document
+        """The id of what a method reads to rank it: its document, or a value or field alone."""
+        return self.id if self.first_row or self.words is not None else self.document
 
     def in_row(self, row: Document, offset: int) -> MentionState:
         """A value as the mention in one cell. It keeps the value's id, and so its rankings."""
@@ -150,7 +154,7 @@ class MentionState(NamedTuple):
         return self.status, frozenset(self.concepts)
 
 
-MEANING_FIELDS = ("meaning", "meaning_text", "doubtful")
+MEANING_FIELDS = ("meaning", "meaning_text", "doubtful", "words", "leftover")
 """These follow from the text, so the log does not record them."""
 SHAPE_FIELDS = ("spans", "text", "type", *MEANING_FIELDS)
 WORDING_FIELDS = (
@@ -204,7 +208,8 @@ def reading_place(state: MentionState) -> tuple[int, int, tuple[Span, ...]]:
 
 def same_shape(one: MentionState, other: MentionState) -> bool:
     """Whether two states of a mention belong to the same group, at the same place."""
-    return one.spans == other.spans and one.type == other.type and one.meaning == other.meaning
+    alike = one.spans == other.spans and one.type == other.type and one.meaning == other.meaning
+    return alike and (one.words is None or one.meaning_text == other.meaning_text)
 
 
 def mention_id(document: str, spans: Sequence[Span], type: str, occurrence: int = 0) -> str:

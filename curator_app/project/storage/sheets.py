@@ -10,7 +10,7 @@ from dataclasses import asdict, replace
 from curator_app.corpus.sheets.model import ColumnChoice, Sheet, Table
 from curator_app.corpus.sheets.row_blocks import COMPRESSION
 from curator_app.corpus.sheets.writer import is_excel
-from curator_app.project.storage.file.tables import Tables
+from curator_app.project.storage.file.tables import AMONG_TEXTS, Tables, text_list
 from curator_app.project.storage.sheet_rows import row_counts
 from curator_app.project.storage.values import to_json
 
@@ -30,31 +30,43 @@ def save_sheets(project: Tables, sheets: Iterable[Sheet]) -> None:
                 db.table("sheets").update(sheet.id, {"tables": tables})
 
 
-def stored_sheets(project: Tables) -> list[Sheet]:
-    """In the order of import, those whose rows were all removed included."""
+def stored_sheets(project: Tables, ids: Iterable[str] | None = None) -> list[Sheet]:
+    """Those named, or all, even if their rows were removed. In the order of import."""
     tables = _tables_by_sheet(project)
-    rows = project.rows("SELECT id, name, content FROM sheets ORDER BY rowid")
+    query = f"SELECT id, name, content FROM sheets WHERE id {AMONG_TEXTS} ORDER BY rowid"
+    rows = project.rows(query, text_list(tables if ids is None else ids))
     with project.decoding("an imported sheet"):
         return [Sheet(id, name, zlib.decompress(packed), tables[id]) for id, name, packed in rows]
 
 
 def present_sheets(project: Tables) -> list[tuple[str, tuple[Table, ...]]]:
     """The file name and tables of each sheet that still has rows, without reading its content."""
+    return list(present_sheets_by_id(project).values())
+
+
+def present_sheets_by_id(project: Tables) -> dict[str, tuple[str, tuple[Table, ...]]]:
     names = dict(project.rows("SELECT id, name FROM sheets"))
-    if not names:
-        return []
-    with_rows = row_counts(project)
-    return [
-        (names[id], tables)
+    with_rows = row_counts(project) if names else {}
+    return {
+        id: (names[id], tables)
         for id, tables in _tables_by_sheet(project).items()
         if any(table.id in with_rows for table in tables)
-    ]
+    }
+
+
+def has_fields(project: Tables) -> bool:
+    """Whether any column has been given several types."""
+    tables = (table for its in _tables_by_sheet(project).values() for table in its)
+    return any(len(set(table.chosen)) < len(table.chosen) for table in tables)
 
 
 def column_choices(project: Tables) -> list[ColumnChoice]:
     """Every column that has been mapped, as it was last read."""
     tables = (table for tables in _tables_by_sheet(project).values() for table in tables)
-    return list({choice.name: choice for table in tables for choice in table.choices}.values())
+    latest: dict[str, list[ColumnChoice]] = {}
+    for table in tables:
+        latest |= {c.name: [o for o in table.choices if o.name == c.name] for c in table.choices}
+    return [choice for choices in latest.values() for choice in choices]
 
 
 def _tables_by_sheet(project: Tables) -> dict[str, tuple[Table, ...]]:
@@ -67,9 +79,18 @@ def _joined(held: Iterable[Table], new: Iterable[Table]) -> Iterable[Table]:
     tables = {table.id: table for table in held}
     for table in new:
         old = tables.get(table.id, table)
-        pairs = zip((*old.chosen, *table.chosen), (*old.choices, *table.choices), strict=True)
-        chosen, blank = dict(pairs), tuple({*old.blank, *table.blank})
+        chosen = {
+            (at, choice.type): choice
+            for read in (old, table)
+            for at, choice in zip(read.chosen, read.choices, strict=True)
+            if read is table or at not in table.chosen
+        }
+        order = dict.fromkeys((*old.chosen, *table.chosen))
+        keys = [key for at in order for key in chosen if key[0] == at]
         tables[table.id] = replace(
-            table, chosen=tuple(chosen), blank=blank, choices=tuple(chosen.values())
+            table,
+            chosen=tuple(at for at, _ in keys),
+            blank=tuple({*old.blank, *table.blank}),
+            choices=tuple(chosen[key] for key in keys),
         )
     return tables.values()

@@ -62,6 +62,7 @@ def _blank_absent_documents(copy: Store) -> None:
         )
         db.execute(
             "UPDATE mentions SET text = blank(text), meaning = '', meaning_text = '', "
+            "words = NULL, leftover = '', "
             f"extras = '{{}}' WHERE NOT rows OR document IN ({_ABSENT})"
         )
         db.table("latest_rankings").delete_where(

@@ -2,6 +2,7 @@ import csv
 
 import pytest
 
+from curator_app import Project
 from curator_app.project import Store
 from curator_app.project.ontologies.bindings import list_bindings, ontology_of
 
@@ -80,3 +81,39 @@ def march(new_steward):
     steward.decide(actions.not_an_entity, "missing")
     steward.decide(actions.no_concept, "yeti")
     return steward
+
+
+HOGS = "n,host\n1,hog\n2,hog\n3,cow\n4,hog\n5,hog\n"
+
+
+@pytest.fixture
+def start(tmp_path):
+    opened = []
+
+    def start(content=HOGS, columns=("host",), name="s.csv", **options):
+        (tmp_path / "terms.tsv").write_text(TERMS)
+        if content:
+            (tmp_path / name).write_text(content)
+        opened.append(project := Project.new(tmp_path / f"p{len(opened)}.curator", "Ana"))
+        project.add_ontology(tmp_path / "terms.tsv")
+        project.import_(tmp_path / name, columns=columns, **options)
+        return project
+
+    yield start
+    for project in opened:
+        project.close()
+
+
+def answers(project):
+    assert not project.check()["faults"]
+    return ["|".join(line["concepts"]) for line in project.mentions()]
+
+
+def cell(project, number, concepts):
+    line = project.mentions()[number]
+    return {"document": line["document"], "spans": line["spans"], "concepts": concepts}
+
+
+def given_back(project, path):
+    project.export(path, format="sheet")
+    return path.read_text()

@@ -8,37 +8,7 @@ from openpyxl.worksheet.table import Table
 
 from curator_app import CuratorError, Project
 from curator_app.project import Store
-from tests.project.sheets.conftest import TERMS
-
-HOGS = "n,host\n1,hog\n2,hog\n3,cow\n4,hog\n5,hog\n"
-
-
-@pytest.fixture
-def start(tmp_path):
-    opened = []
-
-    def start(content=HOGS, columns=("host",), name="s.csv", **options):
-        (tmp_path / "terms.tsv").write_text(TERMS)
-        if content:
-            (tmp_path / name).write_text(content)
-        opened.append(project := Project.new(tmp_path / f"p{len(opened)}.curator", "Ana"))
-        project.add_ontology(tmp_path / "terms.tsv")
-        project.import_(tmp_path / name, columns=columns, **options)
-        return project
-
-    yield start
-    for project in opened:
-        project.close()
-
-
-def answers(project):
-    assert not project.check()["faults"]
-    return ["|".join(line["concepts"]) for line in project.mentions()]
-
-
-def cell(project, number, concepts):
-    line = project.mentions()[number]
-    return {"document": line["document"], "spans": line["spans"], "concepts": concepts}
+from tests.project.sheets.conftest import answers, cell, given_back
 
 
 def stored(project):
@@ -162,11 +132,6 @@ def test_rows_whose_other_cells_change_the_answer_get_their_own_proposal(start):
         False,
     ]
     assert stored(project) == [("MF", 3), ("MF", 1)]
-
-
-def given_back(project, path):
-    project.export(path, format="sheet")
-    return path.read_text()
 
 
 def test_a_sheet_that_was_given_back_has_its_columns_filled_again(start, tmp_path):

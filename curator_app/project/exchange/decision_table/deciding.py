@@ -23,6 +23,7 @@ from curator_app.project.decisions.cells import cell_edits
 from curator_app.project.decisions.links import LinkMaker, keep_labels
 from curator_app.project.decisions.log import ActionResult, Provenance, new_provenance, record
 from curator_app.project.decisions.verdicts import Verdict, with_verdict
+from curator_app.project.exchange.decision_table.mapping_rows import mapping_rows
 from curator_app.project.exchange.decision_table.old_rows import TableHistory
 from curator_app.project.exchange.decision_table.rows import (
     COLUMNS,
@@ -85,14 +86,16 @@ def decide_from_table(
     project: Store, path: Path, *, notices: Notices | None = None, progress: Progress = silent
 ) -> Decided:
     """Apply a table's rows. One that would undo later work is skipped, and named in `notices`."""
-    with open_sources(path) as sources:
-        rows = [row for source in sources for row in _rows_in(source)]
+    notices = notices or Notices()
+    rows = mapping_rows(project, path, notices, progress)
+    if rows is None:
+        with open_sources(path) as sources:
+            rows = [row for source in sources for row in _rows_in(source)]
     # A workbook may have a sheet of notes that names documents too.
     rows = [row for row in rows if row.positions.keys() & _DECIDING] or rows
     if not rows:
         raise InputError(path, "has no rows under its header, so there is nothing to decide.")
     inputs = [] if all(map(_is_only_an_export, rows)) else [path]
-    notices = notices or Notices()
     warned = len(notices.items)
     decided = _decide(project, path.name, rows, inputs, notices, progress)
     if not inputs and len(notices.items) == warned:  # a skipped row's edit is only in the table

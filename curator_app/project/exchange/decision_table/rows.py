@@ -27,8 +27,8 @@ COLUMNS = {
     "spans": ("spans", "span", "offsets"),
     "type": ("type", "mention type", "entity type"),
     "concepts": ("concepts", "concept", "concept id", "concept ids"),
-    "value": ("value", "values"),
-    "id": ("id", "ids"),
+    "value": ("value", "values", "source value", "original value"),
+    "id": ("ontology id", "term id", "curie", "id", "ids"),
     "relation": ("relation", "predicate name", "relation id"),
     "subject": ("subject id", "subject"),
     "object": ("object id", "object"),
@@ -103,17 +103,21 @@ class ValueIndex:
     def __init__(self, project: Store) -> None:
         self._exactly: dict[str, list[MentionState]] = {}
         self._loosely: dict[str, list[MentionState]] = {}
+        self._by_words: dict[str, list[MentionState]] = {}
         for (text, _), states in sheet_values(project).items():
             # A cell that was decided otherwise than its value keeps its own decision.
             usual = {state.verdict for state in states if state.is_value}
             following = [s for s in states if not (s.decided and usual) or s.verdict in usual]
             self._exactly.setdefault(text, []).extend(following)
             self._loosely.setdefault(_loose(" ".join(text.split())), []).extend(following)
+            for field in (state for state in following if state.words and not state.decided):
+                self._by_words.setdefault(_loose(field.words or ""), []).append(field)
 
     def find(self, row: Row, fits: Callable[[str], bool]) -> list[MentionState]:
         """`fits` says whether the row's concepts are those of a type, should it name none."""
         text = row["value"]
         found = self._exactly.get(text) or self._loosely.get(_loose(" ".join(text.split())), [])
+        found = found or self._by_words.get(_loose(text), [])  # a part, wherever it is open
         if row["type"]:
             found = _of_type(found, row["type"])
         types = sorted({state.type for state in found})

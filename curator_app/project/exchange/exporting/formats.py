@@ -17,6 +17,7 @@ from curator_app.project.exchange.exporting.kgx import export_kgx
 from curator_app.project.exchange.exporting.request import Exported, ExportRequest
 from curator_app.project.exchange.exporting.screening import export_screening
 from curator_app.project.exchange.exporting.sheet import export_sheets
+from curator_app.project.exchange.exporting.sheet_options import SheetOptions
 from curator_app.project.exchange.exporting.sssom import export_sssom
 from curator_app.project.exchange.exporting.statements import export_statements
 from curator_app.project.exchange.exporting.summary import export_summary
@@ -60,6 +61,7 @@ def export_project(
     everything: bool = False,
     finished_only: bool = False,
     overwrite: bool = False,
+    sheet: SheetOptions | None = None,
     notices: Notices | None = None,
     progress: Progress = silent,
 ) -> Exported:
@@ -68,7 +70,9 @@ def export_project(
         raise CuratorError(f"There is no format {format}. Choose {', '.join(PROJECT_FORMATS)}.")
     notices = notices or Notices()
     request = ExportRequest(project, out, everything, finished_only, overwrite, notices, progress)
-    exported = PROJECT_FORMATS[format].write(request)
+    if sheet and format != "sheet":
+        raise CuratorError("Only the format sheet lets you choose a sheet, or columns to add.")
+    exported = PROJECT_FORMATS[format].write(replace(request, sheet=sheet) if sheet else request)
     if exported.statements is not None:
         return exported
     return replace(exported, unsettled=request.count_withheld())

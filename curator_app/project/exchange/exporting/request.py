@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from curator_app.files.tables import TABLE_FORMATS, write_table
 from curator_app.files.text import counted
 from curator_app.notices import Notices
 from curator_app.progress import Progress
+from curator_app.project.exchange.exporting.sheet_options import SheetOptions
 from curator_app.project.exchange.exporting.unsettled import Unsettled
 from curator_app.project.exchange.input_files import input_paths
 from curator_app.project.storage.cells import cell_mentions
@@ -70,6 +71,7 @@ class ExportRequest:
     overwrite: bool
     notices: Notices
     progress: Progress
+    sheet: SheetOptions = field(default_factory=SheetOptions)
 
     @cached_property
     def unsettled(self) -> Unsettled:

@@ -78,7 +78,9 @@ class _MappingMaker:
     def statements(self, state: MentionState, everything: bool) -> Iterator[_Statement]:
         if not (state.decided or state.rejected) or state.status == "not-an-entity":
             return
-        text = " ".join(state.text.split())
+        if state.words == "" and not state.links:
+            return  # the cell says nothing of this field, which is no gap in the ontology
+        text = " ".join((state.words or state.text).split())
         for link in self._links(state.type, state.links):
             yield _Statement(text, state.type, link.ontology, link.id)
         if everything:
@@ -106,6 +108,7 @@ class _MappingMaker:
             max(state.time for state in deciding)[:10],
             *((concept.ontology_name, concept.version) if concept.ontology_name else release),
             unsettled=min(map(self._unsettled.why, states)),  # one settled mention is enough
+            is_part=not statement.negated and all(s.links[1:] or s.words == "" for s in states),
         )
 
 

@@ -74,7 +74,14 @@ def import_documents(
     if tables := [document for document in documents if isinstance(document, ReadTable)]:
         with project.transaction():
             note_inputs(project, inputs)
-            return import_tables(project, tables, undoable=undoable, notices=notices or Notices())
+            return import_tables(
+                project,
+                tables,
+                ids_are,
+                undoable=undoable,
+                notices=notices or Notices(),
+                progress=progress,
+            )
     plan = ImportPlan(project, documents, ids_are, keep_both, notices or Notices(), progress)
     for document in tracked(documents, "Checking documents", progress):
         plan.add(document)

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator_app.collector import collector_paused
-from curator_app.corpus import read_documents
+from curator_app.corpus.formats.mappings import read_mappings
+from curator_app.corpus.formats.sssom import KEY as SSSOM
 from curator_app.corpus.model import Status
 from curator_app.corpus.spans.anchoring import DEFAULT_TYPE
 from curator_app.errors import CuratorError
-from curator_app.files.sources import open_sources
-from curator_app.files.sssom import is_sssom
+from curator_app.files.sssom import is_sssom_file
 from curator_app.files.text import counted
 from curator_app.notices import Notices
 from curator_app.ontology import Ontology
@@ -23,9 +23,11 @@ from curator_app.project.decisions.links import LinkMaker
 from curator_app.project.decisions.offers import Offer
 from curator_app.project.decisions.verdicts import Verdict
 from curator_app.project.ontologies.bindings import ontology_of
+from curator_app.project.proposals.examples import read_labelled
 from curator_app.project.proposals.offers.open_texts import (
     OpenTexts,
     TextKey,
+    as_whole_cell,
     in_order,
     meaning_key,
 )
@@ -71,11 +73,14 @@ def earlier_decisions(
     notices: Notices | None = None,
     progress: Progress = silent,
 ) -> list[Offer]:
-    """`also` names projects and SSSOM files to consult besides the method's own `train`."""
+    """`also` names projects and tables of mappings to consult besides the method's own `train`."""
     notices = notices or Notices()
-    texts, maker = OpenTexts(project), LinkMaker(project)
+    paths = tracked(_sources(project, also, notices), "Reading earlier decisions", progress)
+    own, others = _decisions_in(project), {path: _decisions_at(path, notices) for path in paths}
+    decided = {decision.meaning for decisions in (own, *others.values()) for decision in decisions}
+    texts, maker = OpenTexts(project, whole_cells=decided), LinkMaker(project)
     said: dict[TextKey, list[_Said]] = defaultdict(list)
-    for decision, mentions in _decisions_in(project).items():
+    for decision, mentions in own.items():
         verdict = Verdict(decision.status, maker.links(decision.type, decision.links))
         key = TextKey(texts.scope(decision.type), decision.meaning)
         repeatable = verdict if decision.usable else None
@@ -84,8 +89,7 @@ def earlier_decisions(
     for key in texts.groups:
         keys[key.meaning].append(key)
     opened = partial(ontology_of, project, notices=notices, progress=progress)
-    for path in tracked(_sources(project, also, notices), "Reading earlier decisions", progress):
-        decisions = _decisions_at(path, notices)
+    for path, decisions in others.items():
         is_release = cache(partial(_is_release, list(decisions), opened))
         for decision, mentions in decisions.items():
             for key in keys.get(decision.meaning, ()):
@@ -117,18 +121,11 @@ def _sources(project: Store, also: Sequence[Path], notices: Notices) -> list[Pat
         named = any(path == other.resolve() for other in also)
         if not path.exists() and not named:
             notices.note("it is no longer here, so its decisions were not consulted.", path)
-        elif is_project(path) or _is_sssom_file(path):
+        elif is_project(path) or is_sssom_file(path) or read_mappings(path, Notices()) is not None:
             sources += [path] if path != project.path.resolve() else []
         elif named:
-            raise CuratorError(f"{path} is neither a project nor an SSSOM file.")
+            raise CuratorError(f"{path} is neither a project nor a table of mappings.")
     return sources
-
-
-def _is_sssom_file(path: Path) -> bool:
-    if path.is_dir():
-        return False
-    with open_sources(path) as sources:
-        return len(sources) == 1 and is_sssom(sources[0])
 
 
 def _decisions_at(path: Path, notices: Notices) -> Counter[_Decision]:
@@ -140,14 +137,15 @@ def _decisions_at(path: Path, notices: Notices) -> Counter[_Decision]:
             mention.type,
             meaning_key(meaning.key, mention.text),
             meaning.text,
-            "accepted" if mention.concepts else "no-concept",
+            mention.curation.status if mention.curation else "no-concept",
             tuple(Link("", id, mention.match) for id in mention.concepts),
             mention.curation.labels if mention.curation else (),
-            len(mention.concepts) < 2,  # SSSOM does not say whether they hold together or in turn
+            # Other tools' SSSOM does not say whether several hold together or in turn.
+            len(mention.concepts) < 2 or "together" in mention.extras[SSSOM],
         )
-        for document in read_documents([path], notices=notices)
+        for document in read_labelled([path], notices=notices)
         for mention, meaning in zip(document.mentions, meanings_in(document), strict=True)
-        if mention.labelled and not (mention.curation and mention.curation.how == "bulk")
+        if (mention.curation.how != "bulk" if mention.curation else mention.no_concept)
     )
 
 
@@ -156,7 +154,8 @@ def _decisions_in(project: Store) -> Counter[_Decision]:
     concepts, bindings = concepts_by_key(project), list_bindings(project)
     alike = tally(
         ((s.type, meaning_key(s.meaning, s.text), s.meaning_text, s.status, s.links, s.disputes), s)
-        for s in project.mentions()
+        for state in project.mentions()
+        for s in (state, *as_whole_cell(state))
         if s.decided and (s.disputes or not (s.how == "bulk" and s.unchecked))
     )
     decisions: Counter[_Decision] = Counter()

@@ -7,6 +7,7 @@ from functools import cache
 from curator_app.collector import collector_paused
 from curator_app.corpus.sheets.values import MISSING_VALUE
 from curator_app.errors import CuratorError
+from curator_app.linking.fields.division import says_more
 from curator_app.linking.retrieval.exact import ExactNames
 from curator_app.linking.text.group_keys import group_key
 from curator_app.notices import Notices
@@ -48,6 +49,11 @@ def exact_names(
         first = texts.groups[key][0]
         if isinstance(key.scope, str) or first.meaning == MISSING_VALUE:
             continue
+        if first.words == "":
+            if not says_more(first.leftover):
+                basis = "all its words belong to other fields"
+                offers += texts.offers(key, Verdict("no-concept"), (), basis, [first.meaning_text])
+            continue
         spellings = {state.meaning_text for state in texts.groups[key]}
         for binding in key.scope:
             names = names_in(binding)
@@ -57,7 +63,9 @@ def exact_names(
                     verdict = Verdict("accepted", (Link(binding.key, ontology.ids[row]),))
                     basis = f"its {_EXACT_KINDS[kind]}, and no other concept's"
                     known = [text for text in spellings if names.concepts_named({text})]
-                    offers += texts.offers(key, verdict, [ontology.label_of(row)], basis, known)
+                    offers += texts.offers(
+                        key, verdict, [ontology.label_of(row)], basis, known, whole=True
+                    )
                 break
     return in_order(offers)
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
 from curator_app.corpus.sheets.values import MISSING_VALUE
+from curator_app.linking.fields.division import says_more
 from curator_app.linking.retrieval.exact import ExactNames
 from curator_app.ontology import Ontology
 from curator_app.progress import silent
@@ -15,6 +16,7 @@ from curator_app.project.decisions.shares import own_open_mentions
 from curator_app.project.decisions.verdicts import Verdict, held_back
 from curator_app.project.ontologies.bindings import ontology_of
 from curator_app.project.storage.bindings import Binding, bindings_for, list_bindings
+from curator_app.project.storage.grouping import UNFOLDED, meaning_alone
 from curator_app.project.storage.mentions import MentionState, count_mentions
 from curator_app.project.storage.sheet_rows import sheet_documents
 from curator_app.project.storage.store import Store
@@ -32,20 +34,36 @@ class TextKey(NamedTuple):
 
 def meaning_key(meaning: str, text: str) -> str:
     """Missing-value words are one group, but "NA" may have been decided otherwise than "none"."""
-    return f"{meaning} {text.casefold()}" if meaning == MISSING_VALUE else meaning
+    return (
+        f"{meaning} {text.casefold()}"
+        if meaning == MISSING_VALUE
+        else meaning.removesuffix(UNFOLDED)
+    )
+
+
+def as_whole_cell(state: MentionState) -> list[MentionState]:
+    """A field under the key of its whole cell, if that is another than its own."""
+    if state.words is None or state.words == state.text:
+        return []
+    suffix = f" ({state.type})" * state.meaning.endswith(f" ({state.type})")
+    return [state._replace(meaning=meaning_alone(state.text).key + suffix, meaning_text=state.text)]
 
 
 class OpenTexts:
     """The open mentions of one's own share by their text, and the offers for them."""
 
-    def __init__(self, project: Store) -> None:
+    def __init__(self, project: Store, whole_cells: Container[str] = ()) -> None:
+        """A field goes by its words, unless the key of its whole cell is among `whole_cells`."""
         self._project = project
         self._bindings_for = cache(partial(bindings_for, list_bindings(project)))
         self._rows = sheet_documents(project)
         self._names_in = cache(self._exact_names)
         by_type: dict[tuple[str, str], list[MentionState]] = {}
         for state in own_open_mentions(project):
-            meaning = meaning_key(state.meaning, state.text)
+            known = (
+                s for s in as_whole_cell(state) if meaning_key(s.meaning, s.text) in whole_cells
+            )
+            meaning = meaning_key(next(known, state).meaning, state.text)
             by_type.setdefault((state.type, meaning), []).append(state)
         self.groups: dict[TextKey, list[MentionState]] = {}
         for (type, meaning), members in by_type.items():
@@ -62,10 +80,13 @@ class OpenTexts:
         labels: Sequence[str],
         basis: str,
         spellings: Collection[str],
+        *,
+        whole: bool = False,
     ) -> Iterator[Offer]:
         """One for the plain mentions of a text, and one for each kind of doubt among them.
 
-        `spellings` are those for which the verdict is known to hold.
+        `spellings` are those for which the verdict is known to hold. It may need the `whole` cell
+        to be explained by its fields.
         """
         mistakable = cache(partial(self._mistakable, key, spellings))
         concepts = [link.id for link in verdict.links]
@@ -73,11 +94,13 @@ class OpenTexts:
         for state in self.groups[key]:
             if not held_back(state, concepts):
                 doubt = self._doubt(state, concepts) or mistakable(state.meaning_text)
+                if whole and says_more(state.leftover):
+                    doubt = "other words of the cell may change its meaning"
                 by_doubt.setdefault(doubt, []).append(state)
         for doubt, states in by_doubt.items():
             first, ids = states[0], tuple(state.id for state in states)
             yield Offer(
-                first.meaning_text,
+                first.meaning_text if first.words is None else first.words or first.text,
                 first.type,
                 verdict,
                 tuple(labels),

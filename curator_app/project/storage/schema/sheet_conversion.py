@@ -34,6 +34,10 @@ ALTER TABLE mentions ADD column_number INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE mentions ADD first_row INTEGER NOT NULL DEFAULT 0;
 
+ALTER TABLE mentions ADD words TEXT;
+
+ALTER TABLE mentions ADD leftover TEXT NOT NULL DEFAULT '';
+
 CREATE TABLE sheet_rows (
     sheet_table TEXT NOT NULL, first_row INTEGER NOT NULL, rows INTEGER NOT NULL,
     packed BLOB NOT NULL, PRIMARY KEY (sheet_table, first_row)

@@ -1,0 +1,1 @@
+"""Dividing a cell that says several things among the fields that it fills."""
