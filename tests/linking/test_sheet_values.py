@@ -3,7 +3,7 @@ import pytest
 from curator_app.corpus.model import Document, Mention
 from curator_app.linking.method import Context, Method, Proposal, Ranking, Settings
 from curator_app.linking.sheet_values import SheetValues
-from curator_app.ontology import load_ontology
+from curator_app.ontology import open_ontology
 
 
 class Recorder(Method):
@@ -31,7 +31,7 @@ def row(number, value, other, *concepts):
 @pytest.fixture
 def method(tmp_path):
     (tmp_path / "terms.tsv").write_text("id\tname\nD:1\tmastitis\n")
-    return SheetValues(Recorder(load_ontology(tmp_path / "terms.tsv")))
+    return SheetValues(Recorder(open_ontology(tmp_path / "terms.tsv")))
 
 
 def test_a_value_is_ranked_once_and_again_only_for_a_context_that_bears_on_it(method):

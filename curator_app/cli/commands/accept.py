@@ -29,7 +29,7 @@ def accept(
     ] = None,
     train: Annotated[
         list[Path] | None,
-        typer.Option("--train", metavar="PATH", help="For --earlier: a project or an SSSOM file."),
+        typer.Option("--train", metavar="PATH", help="For --earlier: a project, or mappings."),
     ] = None,
     curator: options.CuratorName = None,
 ) -> None:
