@@ -18,6 +18,7 @@ METHODS = {
     "ontology outdated": "outdated", "terms request": "request_term", "terms list": "terms",
     "terms withdraw": "withdraw_term", "relation add": "add_relation",
     "relation list": "relations", "relation remove": "remove_relation",
+    "sheet list": "sheets", "sheet remove": "remove_sheet", "sheet replace": "replace_sheet",
 }  # fmt: skip
 NOT_ON_A_PROJECT = {
     "open", "download", "link", "evaluate", "indicators", "simulate", "train", "export-encoder",

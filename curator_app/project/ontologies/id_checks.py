@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from curator_app.files.text import excerpt
 from curator_app.linking.fields.division import divide
 from curator_app.linking.fields.field import Field
-from curator_app.linking.text.spelling import loose_words
+from curator_app.linking.text.spelling import singular_key
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project.ontologies.resolving import Resolver
@@ -95,4 +95,4 @@ def _is_above(field: Field, upper: str, lower: str) -> bool:
 
 
 def _beginnings(text: str) -> set[str]:
-    return {word[:_LETTERS_COMPARED] for word in loose_words(text)}
+    return {word[:_LETTERS_COMPARED] for word in singular_key(text).split()}
