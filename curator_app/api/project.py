@@ -333,9 +333,9 @@ class Project:
         summary = f"Replaced {name} by {counted(new.rows, 'row')}. Still open: {new.open:,}."
         return fields(new, "id", "rows", "mentions", "open") | {"summary": summary}
 
-    def values(self) -> list[Record]:
-        """Each value of the sheets, with its `rows`, proposals, `status` and `concepts`."""
-        return value_records(self._store)
+    def values(self, *, problems: bool = False) -> list[Record]:
+        """Each value of the sheets, or with `problems` those whose imported ids are doubtful."""
+        return [value for value in value_records(self._store) if value["problems"] or not problems]
 
     def find(
         self,

@@ -25,7 +25,7 @@ def values(
 ) -> None:
     """List each value of the sheets with its type, rows, status, and concepts or proposal."""
     with read(path) as project:
-        records = [value for value in project.values() if value["problems"] or not problems]
+        records = project.values(problems=problems)
     if problems and not as_json:
         for problem in (problem for value in records for problem in value["problems"]):
             print(problem["kind"], problem["text"], sep="\t")
