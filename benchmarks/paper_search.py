@@ -15,8 +15,10 @@ from pathlib import Path
 from curator_app.corpus import read_documents
 from curator_app.corpus.model import Citation
 from curator_app.project import Store
+from curator_app.project.decisions.screening import screen_papers
 from curator_app.project.exchange.importing import import_documents
 from curator_app.project.ontologies.releases import add_ontology
+from curator_app.project.papers.features import paper_words
 from curator_app.review.documents.document_list import DocumentFilter, DocumentList
 from curator_app.review.queue_index import QueueIndex
 
@@ -72,6 +74,15 @@ def main():
         for text, concept in CONCEPTS:
             ours = min(milliseconds(search, text, concept) for _ in "123")
             print(f"| {concept}{text and f', with `{text}`'} | {len(documents):,} | {ours:.0f} | |")
+
+        print(f"\nWeighing the words for the order: {milliseconds(paper_words, project):,.0f} ms")
+
+        def exclude(paper):
+            index.apply(screen_papers(project, [paper.id], "excluded", "off topic"))
+
+        screen_papers(project, [paper.id for paper in papers[len(papers) // 2 :]], "excluded")
+        key = sum(milliseconds(exclude, paper) for paper in papers[:10]) / 10
+        print(f"Excluding a paper, once half are excluded: {key:.0f} ms")
 
 
 if __name__ == "__main__":

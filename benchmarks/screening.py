@@ -15,7 +15,8 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
-from curator_app.project.papers.relevance import LONGEST_ABSTRACT, relevance, weighed_words
+from curator_app.project.papers.features import LONGEST_ABSTRACT, weighed_words
+from curator_app.project.papers.relevance import relevance
 
 RECALL = 0.95
 

@@ -119,7 +119,7 @@ def _as_text(document: dict[str, Any]) -> str:
     progress = f"{document['mentions'] - document['open']:,} of {document['mentions']:,} decided"
     state = "finished" if document["finished"] else "unfinished"
     cells = [document["id"], str(document["year"] or ""), state, progress, document["title"] or ""]
-    if document["screening"] != "unscreened":
+    if document["screening"] != "unscreened" or "hits" in document:
         cells.append(": ".join(filter(None, (document["screening"], document["reason"]))))
     cells += ("{before}[{text}]{after}".format(**hit) for hit in document.get("hits", ())[:1])
     return "\t".join(" ".join(cell.split()) for cell in cells)

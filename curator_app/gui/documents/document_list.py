@@ -124,18 +124,17 @@ class DocumentListView(QFrame):
         self.list.setSelectionMode(DocumentRows.SelectionMode.ExtendedSelection)
         self.stage = chooser("Documents to show", STAGES)
         self.order = chooser("Order of the documents", ORDERS)
-        self.text = SearchBox("Search the documents", "Words, id or year")
+        self.text = SearchBox("Search the documents", "Search by words, id or year")
         self.text.setToolTip(
             'Words anywhere in a paper, a "phrase in quotes", a beginn*, an id, or years: 2010-2015'
         )
-        self.concept = SearchBox("Search the documents by concept", "Concept")
+        self.concept = SearchBox("Search the documents by concept", "Search by concept")
         self.concept.setToolTip(
             "A concept’s id or name, which also finds those below it. Put ; between several."
         )
         self.summary = OneLine(look="muted")
-        self.screened = OneLine(look="muted")
-        controls = (row(self.stage, self.order, gap=6), row(self.text, self.concept, gap=6))
-        parts = (*controls, self.summary, self.screened, self.list)
+        controls = (row(self.stage, self.order, gap=6), self.text, self.concept)
+        parts = (*controls, self.summary, self.list)
         self.setLayout(column(*parts, grow=self.list, margin=GAP, gap=6))
 
         self._typing = QTimer(self, singleShot=True, interval=MS_AFTER_TYPING)
@@ -251,9 +250,6 @@ class DocumentListView(QFrame):
         elif documents.filter.order == "relevance" and not (counts["included"] or counts["maybe"]):
             words = "The order begins once you include a paper"
         self.summary.setText(words)
-        screened = [f"{counts[name]:,} {name}" for name in MARKS if counts[name]]
-        self.screened.setText(", ".join((*screened, f"{counts['unscreened']:,} to screen")))
-        self.screened.setVisible(bool(screened))
 
     def _show_filter(self, wanted: DocumentFilter) -> None:
         if self._typing.isActive() or self._searching.busy:

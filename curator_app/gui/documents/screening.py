@@ -15,7 +15,7 @@ from curator_app.gui.keyboard.actions import Actions
 from curator_app.gui.prompts.dialog import Dialog
 from curator_app.gui.widgets.layout import row
 from curator_app.gui.widgets.line import Line
-from curator_app.gui.widgets.plain import OneLine, button, restyle
+from curator_app.gui.widgets.plain import Label, OneLine, button, restyle
 from curator_app.gui.widgets.row_list import RowList
 from curator_app.gui.widgets.search_box import SearchBox
 from curator_app.project import Screening
@@ -41,7 +41,8 @@ class ScreeningBar(QWidget):
         buttons = (
             KeyButton(keys.hint(name), word, actions[name]) for name, word in BUTTONS.items()
         )
-        self.setLayout(row(row(*buttons, gap=0), self.standing, grow=self.standing))
+        self.counts = Label(look="muted")
+        self.setLayout(row(row(*buttons, gap=0), self.standing, self.counts, grow=self.standing))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def handlers(self) -> dict[str, Callable[[], object]]:
@@ -57,6 +58,11 @@ class ScreeningBar(QWidget):
             opening = "Disagreement. " if state.disputes else "This paper: " * bool(words)
             self.standing.setText(opening + words)
             restyle(self.standing, "look", "danger" if state.disputes else "")
+            counts = self._navigator.documents.counts
+            said = [f"{counts[n]:,} {n}" for n in ("included", "maybe", "excluded") if counts[n]]
+            self.counts.setText(
+                ", ".join([*said, f"{counts['unscreened']:,} left"] if said else ())
+            )
 
     def _screen(self, screening: Screening, reason: str | None = None) -> None:
         self._driver.do(lambda: screen(self._navigator, self._selected(), screening, reason))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
+from curator_app.corpus.sheets.model import place_of
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.project.decisions.documents import present_documents
@@ -15,8 +16,13 @@ from curator_app.project.decisions.log import (
     with_their_mentions,
 )
 from curator_app.project.decisions.revising import checked_text
-from curator_app.project.storage.documents import DocumentState, Screening, document_states
-from curator_app.project.storage.sheet_rows import sheet_documents
+from curator_app.project.storage.documents import (
+    DocumentState,
+    Screening,
+    document_states,
+    reasons_in_use,
+)
+from curator_app.project.storage.sheet_rows import table_ids
 from curator_app.project.storage.store import Store
 from curator_app.project.storage.subjects import changed
 
@@ -48,11 +54,12 @@ def screen_papers(
         raise CuratorError("An unscreened paper has no reason. Leave the reason out.")
     with project.transaction():
         states = present_documents(project, papers)
-        for row in sheet_documents(project).intersection(papers):
+        tables = table_ids(project)
+        for row in (id for id in papers if id in tables or place_of(id)[0] in tables):
             raise CuratorError(f"{row} belongs to a sheet, and only papers are screened.")
         if reason:
-            spellings = reversed(reasons_given(screened_papers(project), but=papers))
-            reason = {given.casefold(): given for given in spellings}.get(reason.casefold(), reason)
+            spelt = {given.casefold(): given for given in reasons_in_use(project, but=papers)}
+            reason = spelt.get(reason.casefold(), reason)
         provenance = new_provenance(project)
         edits = []
         for state in states:
@@ -76,10 +83,9 @@ def screening_disagreements(project: Store) -> list[DocumentState]:
     return [state for state in screened_papers(project) if state.disputes]
 
 
-def reasons_given(states: Iterable[DocumentState], but: Iterable[str] = ()) -> list[str]:
+def reasons_given(states: Iterable[DocumentState]) -> list[str]:
     """In the order in which they were first given, so that each keeps its number."""
-    others = set(but)
-    timed = sorted((s.time, s.reason) for s in states if s.reason and s.id not in others)
+    timed = sorted((state.time, state.reason) for state in states if state.reason)
     return list(dict.fromkeys(reason for _, reason in timed))
 
 

@@ -12,7 +12,8 @@ from curator_app.project.decisions.shares import read_shares
 from curator_app.project.exchange.merging.carrying import unplaced_mentions
 from curator_app.project.exchange.records import ANSWER, Record, fields
 from curator_app.project.ontologies.bindings import list_bindings, ontology_of
-from curator_app.project.papers.relevance import likeliest_first, paper_words, relevance
+from curator_app.project.papers.features import paper_words
+from curator_app.project.papers.relevance import likeliest_first, relevance
 from curator_app.project.papers.search import Matches, PaperSearch, excerpt_at
 from curator_app.project.storage.cells import cell_mentions, placed_mentions
 from curator_app.project.storage.documents import DocumentState, document_states, stored_documents

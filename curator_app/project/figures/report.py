@@ -205,13 +205,14 @@ def build_report(
     answers = tally(
         ((s.text, frozenset(s.concepts)), s) for s in decided if s.status != "not-an-entity"
     )
+    screening = screening_counts(project)
     return Report(
         project=project.path.stem,
         time=now(),
         against=against,
         ontologies=list(dict.fromkeys(f"{b.name} {b.version}" for b in list_bindings(project))),
         total=count_mentions(states),
-        total_documents=count_documents(project),
+        total_documents=count_documents(project) - screening.excluded,
         decided=count_mentions(decided),
         actions=deciding_steps(project),
         statuses={status: statuses[status] for status in get_args(Status)},
@@ -225,7 +226,7 @@ def build_report(
         by_type=by_type,
         by_curator=work.progress_by_curator(project, queued, time_by_curator(worked)),
         by_document=work.progress_by_document(project, queued),
-        screening=screening_counts(project),
+        screening=screening,
         pace=pace_of(worked, queued, open_groups),
         concepts=work.commonest_concepts(project, states),
         how={way: ways[way] for way in used},

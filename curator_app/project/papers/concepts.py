@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from curator_app.collector import collector_paused
 from curator_app.corpus.model import Span
 from curator_app.linking.retrieval.exact import ExactNames
 from curator_app.linking.text.spelling import singular_key
@@ -42,6 +43,7 @@ class ConceptIndex:
     answer, and for every concept that has its text as a name, unless that was rejected.
     """
 
+    @collector_paused()
     def __init__(
         self, project: Store, states: Sequence[MentionState], ontologies: Mapping[int, Ontology]
     ) -> None:

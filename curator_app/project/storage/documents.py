@@ -110,6 +110,15 @@ def excluded_papers(project: Tables) -> set[str]:
     return {id for (id,) in project.rows(EXCLUDED)}
 
 
+def reasons_in_use(project: Tables, but: Iterable[str]) -> list[str]:
+    """Those that papers are screened for, `but` for the papers named."""
+    query = "SELECT DISTINCT reason FROM documents INDEXED BY screened_documents"
+    rows = project.rows(
+        f"{query} WHERE screening != 'unscreened' AND NOT id {AMONG_TEXTS}", text_list(but)
+    )
+    return [reason for (reason,) in rows]
+
+
 def document_states(
     project: Tables, ids: Iterable[str] | None = None, *, screened: bool = False
 ) -> dict[str, DocumentState]:

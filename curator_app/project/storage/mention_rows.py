@@ -27,12 +27,19 @@ from curator_app.project.storage.mentions import (
 )
 from curator_app.project.storage.values import fields_from, ids_from, to_json
 
-EXCLUDED = "SELECT id FROM documents WHERE screening != 'unscreened' AND screening = 'excluded'"
-"""SQL for the excluded papers. The first test lets SQLite use the index of the screened ones."""
-SET_ASIDE = f"SELECT id FROM documents WHERE present = 0 UNION ALL {EXCLUDED}"
-"""SQL for the documents that take their mentions and statements out of the work."""
-PRESENT = f"present AND rows AND document NOT IN ({SET_ASIDE})"
-"""SQL for the mentions that the project has now."""
+EXCLUDED = (
+    "SELECT id FROM documents INDEXED BY screened_documents "
+    "WHERE screening != 'unscreened' AND screening = 'excluded'"
+)
+"""SQL for the excluded papers. The first test is that of the index, which spares reading texts."""
+PRESENT = (
+    "present AND rows AND document NOT IN (SELECT id FROM documents WHERE present = 0) "
+    f"AND NOT EXISTS ({EXCLUDED} AND id = document)"
+)
+"""SQL for the mentions that the project has now. A removed or excluded paper takes its own along.
+
+Most papers may be excluded, so they are looked up one by one, and not listed for each query.
+"""
 UNTOUCHED_FOUND = (
     "origin = 'finder' "
     "AND NOT EXISTS (SELECT 1 FROM changes WHERE kind = 'mention' AND subject = number) "

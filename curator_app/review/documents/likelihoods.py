@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from curator_app.project import DocumentState, Store
-from curator_app.project.papers.relevance import PaperWords, paper_words, relevance
+from curator_app.project.papers.features import PaperWords, paper_words
+from curator_app.project.papers.relevance import relevance
 from curator_app.review.background.jobs import Job, unreported
 
 MOST_PAPERS_IN_A_THREAD = 300

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from curator_app.files.text import counted
+from curator_app.files.text import counted, excerpt
 from curator_app.project import Screening
 from curator_app.project.decisions.screening import screen_papers
 from curator_app.review.deciding.next_screen import stay
@@ -46,6 +46,9 @@ def _screen(
     was_unscreened = not documents.state(papers[-1]).decided
     change = screen_papers(navigator.index.project, papers, screening, reason)
     redraw = stay(navigator, change) if change else Redraw(f"This was {screening} already")
+    if change and not papers[1:]:  # it leaves the screen, and its id would remind nobody of it
+        title = excerpt(documents.describe(papers[0]).title)
+        redraw = replace(redraw, message=redraw.message.replace(f"the paper {papers[0]}", title, 1))
     following = documents.next_to_screen(papers[-1], unscreened=was_unscreened)
     if screening == "unscreened":
         following = None

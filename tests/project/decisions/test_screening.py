@@ -159,3 +159,15 @@ def test_a_colleagues_work_in_an_excluded_paper_is_kept_for_its_return(project):
     actions.redo(project)
     screen_papers(project, ["2"], "included")
     assert project.mentions_in("2")[0].concepts == (ANEMIA,)
+
+
+def test_an_excluded_paper_takes_its_statements_along(project, tmp_path):
+    script = curator_app.Project(project)
+    script.add_relation("causes", subject="Disease", object="Disease")
+    said = {"relation": "causes", "subject": GOUT, "object": ANEMIA, "status": "accepted"}
+    script.decide([{"document": "2", **said}])
+    for screening, count in (("excluded", 0), ("included", 1)):
+        script.screen("2", as_=screening)
+        assert len(script.statements()) == count
+        script.export(tmp_path / f"{screening}.tsv", "statements")
+        assert (tmp_path / f"{screening}.tsv").read_text().count(ANEMIA) == count

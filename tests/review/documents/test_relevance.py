@@ -7,6 +7,8 @@ import pytest
 import curator_app
 from curator_app.project.decisions.screening import screen_papers
 from curator_app.project.exchange.importing import import_documents
+from curator_app.project.papers.features import weighed_words
+from curator_app.project.papers.relevance import likeliest_first, relevance
 from curator_app.review.documents import likelihoods
 from curator_app.review.documents.document_list import DocumentFilter
 from curator_app.review.documents.screener import screen
@@ -38,6 +40,13 @@ def test_a_script_gets_the_unscreened_papers_first_and_the_likeliest_on_top(sess
     screen_papers(session.project, ["p2"], "included")
     order = [record["id"] for record in script.documents(order="relevance")]
     assert (set(order[:9]), order[-2:]) == (set(CHEESE[1:]), ["p2", "p0"])
+
+
+@pytest.mark.parametrize("texts", [[], ["one"], ["one", "two"], ["a b", "a", ""]])
+def test_a_list_too_small_to_learn_from_has_an_order_too(texts):
+    ids = list(map(str, range(len(texts))))
+    scores = relevance(weighed_words(ids, texts), {"0": "included"})
+    assert likeliest_first(ids, {}, scores) == ids
 
 
 @pytest.mark.parametrize("in_a_thread", [300, 0])

@@ -39,7 +39,8 @@ ALTER TABLE documents ADD corrections TEXT NOT NULL DEFAULT '[]';
 
 ALTER TABLE documents ADD disputes TEXT NOT NULL DEFAULT '[]';
 
-CREATE INDEX screened_documents ON documents (screening, id) WHERE screening != 'unscreened';
+CREATE INDEX screened_documents ON documents (screening, id, reason)
+WHERE screening != 'unscreened';
 
 ALTER TABLE concepts ADD replaced_by TEXT NOT NULL DEFAULT '';
 
