@@ -7,15 +7,23 @@ training part.
 
 import argparse
 import random
+import re
 import statistics
 import time
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.finder import header, percent, row
+from benchmarks.finder import finished, header, percent, row
 from curator_app.corpus import read_documents
 from curator_app.corpus.statements import relations_of
+from curator_app.finding.finder import FinderSettings
+from curator_app.finding.finders import create_finder
+from curator_app.linking.examples import resolve_concepts, select_types
+from curator_app.linking.method import Context, Settings
+from curator_app.linking.methods import DEFAULT_METHOD, create_method
+from curator_app.ontology import open_ontology
 from curator_app.relating.pairs import Pairs
 from curator_app.relating.proposer import Proposer
 
@@ -24,6 +32,20 @@ CORPORA = {
     "biored": ("biored/train.pubtator", "biored/dev.pubtator"),
     "bb-kb": ("bb4-kb/train", "bb4-kb/dev"),
 }
+_BIOTOPE = "ontobiotope/OntoBiotope_BioNLP-OST-2019.obo"
+ONTOLOGIES = {
+    "cdr": {
+        "Chemical": ("vocabularies/mesh.tsv.gz", None),
+        "Disease": ("medic/CTD_diseases.tsv.gz", None),
+    },
+    "bb-kb": {
+        "Microorganism": ("taxonomy/taxdump.tar.gz", None),
+        "Habitat": (_BIOTOPE, "OBT:000001"),
+        "Phenotype": (_BIOTOPE, "OBT:000002"),
+    },
+}
+"""A file and a root for each type. BioRED's variants have no vocabulary."""
+UNMARKED = 100
 FOLDS, FEW, DRAWS = 5, 20, 5
 
 
@@ -174,6 +196,39 @@ def harm(options):
         row(name, percent(f1(in_one_sentence(scored, usual), right)), *cells)
 
 
+def found_and_linked(ontology, type, training, scored):
+    """Each document's mentions of one type, as the default finder and method give them."""
+    examples = resolve_concepts(select_types(training, [type]), ontology)
+    finder = create_finder(ontology, type, FinderSettings(), ())
+    finder.learn(finished(examples))
+    marked = finder.marked([replace(document, mentions=()) for document in scored])
+    method = create_method(DEFAULT_METHOD, ontology, Settings(), Context())
+    method.learn(examples)
+    for document, rankings in zip(marked, method.rank_all(marked, 1), strict=True):
+        # The corpora write these ids without a prefix.
+        ids = ([re.sub("^(MESH|NCBITaxon):", "", id) for id in r.predicted] for r in rankings)
+        yield [replace(m, concepts=tuple(c)) for m, c in zip(document.mentions, ids, strict=True)]
+
+
+def unmarked(options):
+    header("Corpus", "Documents", "Given the mentions", "From unmarked text", "Its one sentence")
+    for name in (name for name in options.only or ONTOLOGIES if name in ONTOLOGIES):
+        training, scored = splits(options, name)[0]
+        scored, relations = scored[:UNMARKED], relations_in(training)
+        by_type = [
+            list(found_and_linked(open_ontology(options.data / file, root), type, training, scored))
+            for type, (file, root) in ONTOLOGIES[name].items()
+        ]
+        found = [
+            replace(document, mentions=tuple(chain(*mentions)))
+            for document, *mentions in zip(scored, *by_type, strict=True)
+        ]
+        proposer = Proposer(relations, corpus=training)
+        predicted = [proposals(proposer, documents)[0] for documents in (scored, found)]
+        predicted.append(in_one_sentence(found, usual_joins(relations, training)))
+        row(name, len(scored), *(percent(f1(pairs, stated(scored))) for pairs in predicted))
+
+
 def speed(options):
     header("One paper made of abstracts", "Mentions", "Candidates", "Milliseconds")
     for name in options.only or CORPORA:
@@ -194,7 +249,7 @@ def speed(options):
 
 
 def main():
-    tables = {"accuracy": accuracy, "harm": harm, "speed": speed}
+    tables = {"accuracy": accuracy, "harm": harm, "speed": speed, "unmarked": unmarked}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--only", action="append", choices=CORPORA)

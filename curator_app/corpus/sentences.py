@@ -19,7 +19,9 @@ _SENTENCE_END = re.compile(
     + r"(?:(?<!\b[A-Z]\.)|(?= (?:The|These|This|We|In|A|It|Our|However)\b))"
     # A small letter goes on with the sentence, but "p53" and "mRNA" begin one.
     + r"[)\]”\"]?(?=\s+(?:[^\sa-z]|[a-z]+[A-Z0-9]))"
-    + r"|\n(?:(?<![a-z,]\n)|(?![a-z][^\n\t]*(?:\n|$)))"  # a wrapped line goes on, a table's row not
+    # A line that was wrapped goes on. A heading and a table's row do not.
+    + r"|\n\s*\n|(?=[\r\n])(?<![ ,\r])"
+    + r"(?:(?<![a-z])\r?\n(?! )|\r?\n(?! |[a-z][^\n\t]*(?:\n|$)))"
 )
 
 

@@ -21,6 +21,8 @@ from curator_app.gui.keyboard.actions import Actions
 from curator_app.gui.preferences import Preferences
 from curator_app.gui.prompts.notices import NoticeReport
 from curator_app.gui.review.page import ReviewPage
+from curator_app.gui.statements.across import AcrossDialog
+from curator_app.gui.statements.relations import RelationsDialog
 from curator_app.gui.status_line import StatusLine
 from curator_app.gui.team.commands import TeamCommands
 from curator_app.gui.team.history import HistoryPanel
@@ -176,6 +178,7 @@ class Workspace(QWidget):
         self.driver.stop()
         self.recovery.stop()
         self._tabs.currentChanged.disconnect(self._tab_clicked)
+        self._actions.show_statements_menu(False)
         self._actions.unbind([*self._handlers, *self._tab_handlers])
         for splitter in self.findChildren(QSplitter):
             self._preferences.set_layout(splitter.objectName(), splitter.saveState())
@@ -195,6 +198,10 @@ class Workspace(QWidget):
     def _show_document(self, document: str) -> None:
         self.show_tab("documents")
         self.driver.do(lambda: self.driver.session.documents.open_document(document))
+
+    def _show_statement(self, document: str, statement: str) -> None:
+        self.show_tab("documents")
+        self.driver.do(lambda: self.driver.session.statements.reveal(document, statement))
 
     def _add(self, page: DecidingPage | ReportPage | OntologyPage) -> None:
         self._made.append(page)
@@ -234,6 +241,8 @@ class Workspace(QWidget):
             **{f"{name}_tab": partial(self.show_tab, name) for name in TABS},
             "bulk": partial(in_review, project["bulk"]),
             "other_tab": self._show_in_other_tab,
+            "relations": lambda: RelationsDialog(self.driver).open(),
+            "all_statements": lambda: AcrossDialog(self.driver, self._show_statement).open(),
             "save_report": lambda: self.report.save(),
             "warnings": self._show_warnings,
         }
@@ -257,6 +266,7 @@ class Workspace(QWidget):
     def _show_change(self, redraw: Redraw) -> None:
         session = self.driver.session
         self.status.show_counts(*session.index.own_progress, session.index.shares.owner)
+        self._actions.show_statements_menu(bool(session.statements.listed.relations))
         if redraw.message:
             undo = f" ({keys.hint('undo')} undoes)" if redraw.undoable else ""
             self.status.message.setText(redraw.message + undo)

@@ -14,6 +14,8 @@ _LEAST_RECALL = 0.9
 """As a share of the plain rule's. Statements that were overlooked must not make the model shy."""
 _RESAMPLES = 200
 _SURE = 0.95
+_PLENTY = 300
+"""With this many statements to learn from, the better rule is taken though the gain is unsure."""
 _BARREN_AFTER = 20
 
 
@@ -39,7 +41,7 @@ class Rule:
         ours, theirs = (
             _merits(rule & known, right, owners) for rule in (unseen >= threshold, plain)
         )
-        if (ours > theirs).mean() >= _SURE:
+        if (ours > theirs).mean() >= (_SURE if right.sum() < _PLENTY else 0.5):
             self._threshold = threshold
 
     def predicted(self, document: Described, probabilities: Floats) -> Flags:

@@ -52,6 +52,8 @@ class Update:
     """Some rows' confidences changed."""
     mentions: bool = False
     """Found mentions came or went, or the document on screen has now been searched."""
+    statements: bool = False
+    """The open paper has other statements, or newer ones wait."""
     ontologies: bool = False
     """`ontology_for` has a new answer."""
     started: bool = False

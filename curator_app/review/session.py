@@ -21,6 +21,7 @@ from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.queue_index import QueueIndex
 from curator_app.review.rankings import Rankings
 from curator_app.review.redraw import Redraw, Update
+from curator_app.review.statements.navigator import StatementNavigator
 from curator_app.review.worker_control import WorkerControl
 
 PLACE = "place"
@@ -54,6 +55,7 @@ class Session:
         self.documents = DocumentNavigator(
             self.index, self.rankings, groups_ahead, place.get("documents", {})
         )
+        self.statements = StatementNavigator(self.documents, self.worker)
         self.finds = Finds(self.worker, self.documents, lambda: self.current)
         self.control = WorkerControl(self.index, self.rankings, self.finds, self.reload)
         self.fix_offer = FixOffer(self.index)
@@ -79,6 +81,7 @@ class Session:
         ]
         update.rows, update.choices = bool(ranked), any(redrawn)
         self.finds.take_in(finds, update)
+        update.statements = self.statements.poll(ranked=bool(ranked))
         self.fix_offer.poll()
         self.current.read_ahead()
         if self.rankings.save_is_due:
@@ -108,7 +111,7 @@ class Session:
     def close(self) -> None:
         """Stop all work and keep the place. The project stays open."""
         knowledge = self.worker.knowledge
-        self.worker.stop("ranking", "finding")
+        self.worker.stop("ranking", "finding", "relating")
         self.fix_offer.drop()
         self.documents.likelihoods.stop()
         with suppress(CuratorError):

@@ -21,7 +21,8 @@ METHODS = {
     "sheet list": "sheets", "sheet remove": "remove_sheet", "sheet replace": "replace_sheet",
 }  # fmt: skip
 NOT_ON_A_PROJECT = {
-    "open", "download", "link", "evaluate", "indicators", "simulate", "train", "export-encoder",
+    "open", "download", "link", "relate", "evaluate", "indicators", "simulate", "train",
+    "export-encoder",
 }  # fmt: skip
 
 

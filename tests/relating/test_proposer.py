@@ -125,7 +125,8 @@ def test_papers_that_were_finished_without_a_verdict_teach_nothing():
     [
         ["E. coli and Bacillus sp. K1 grew (Fig. 2).", "p53 did not."],
         ["They lacked vitamin D.", "The rest did not, said J. Smith."],
-        ["A line that is\nwrapped goes on."],
+        ["A line that is\nwrapped goes on, as does \nThis."],
+        ["A line that is\r\nwrapped goes on, as does\r\n This."],
     ],
 )
 def test_sentences(sentences):

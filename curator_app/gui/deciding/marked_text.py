@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -60,6 +60,8 @@ class MarkedTextView(LongText):
         self._marked = MarkedText()
         self._group: MentionGroup | None = None
         self._current: MentionState | None = None
+        self._evidence: Sequence[Span] = ()
+        self._ends: Sequence[Span] = ()
         self._labels: dict[int, str] = {}
         self._has_been_shown = False
         self._editor: SpanEditor | None = None
@@ -98,6 +100,15 @@ class MarkedTextView(LongText):
         self._marked, self._group = marked, group
         self._current = group.in_place if group else None
         self.viewport().update()
+
+    def point_out(self, evidence: Sequence[Span], ends: Sequence[Span], *, scroll: bool) -> None:
+        """Shade a statement's sentences and frame its ends. If they are new, scroll to the last."""
+        is_new = (evidence, ends) != (self._evidence, self._ends)
+        self._evidence, self._ends = evidence, ends
+        self.viewport().update()
+        if is_new and scroll:
+            for start, _ in ends or evidence:
+                self.reveal(start)
 
     def reveal_mention(self) -> None:
         """Bring the framed mention into view."""
@@ -274,6 +285,15 @@ class MarkedTextView(LongText):
         start, end = self.selected()
         return self._current.spans[0] if start == end and self._current else (start, end)
 
+    def _boxes_in_view(self, spans: Sequence[Span]) -> list[QRectF]:
+        first, last = self.in_view
+        return [
+            box
+            for span in spans
+            if span[0] <= last and first <= span[1]
+            for box in self.boxes(span)
+        ]
+
     def _paint_marks(self, painter: QPainter) -> None:
         """Tints, then frames, then lines, so that none hides the next."""
         placed = [
@@ -282,6 +302,8 @@ class MarkedTextView(LongText):
             for span in state.spans
             for box in self.boxes(span)
         ]
+        for box in self._boxes_in_view(self._evidence):
+            painter.fillRect(box, QColor(colours().selected))
         for state, box in placed:
             if state.status == "open":
                 marks.tint(painter, box, self._type_number(state.type))
@@ -290,6 +312,8 @@ class MarkedTextView(LongText):
             is_ticked = self._group is not None and self._group.is_ticked(state.id)
             if is_current or is_ticked:
                 marks.frame(painter, box, current=is_current, ticked=is_ticked)
+        for box in self._boxes_in_view(self._ends):
+            marks.frame(painter, box, current=True, ticked=True)
         for state, box in placed:
             if state.status != "not-an-entity":
                 number = self._type_number(state.type)

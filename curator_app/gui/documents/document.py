@@ -16,6 +16,7 @@ from curator_app.gui.keyboard import keys
 from curator_app.gui.keyboard.actions import Actions
 from curator_app.gui.widgets.layout import GAP, column, row
 from curator_app.gui.widgets.plain import OneLine, button, restyle
+from curator_app.review.group import MentionGroup
 
 
 class DocumentView(QFrame):
@@ -27,6 +28,7 @@ class DocumentView(QFrame):
         self._driver = driver
         self._actions = actions
         self._navigator = navigator = driver.session.documents
+        self._statements = driver.session.statements
         self._shown: tuple[str | None, object] = (None, None)
         self._clicking = False
         self.citation = OneLine(look="muted")
@@ -48,19 +50,26 @@ class DocumentView(QFrame):
         self.text.editing_changed.connect(self._show_remarks)
 
     def refresh(self) -> None:
-        navigator, group = self._navigator, self._navigator.group
-        spans = group.focused.spans if group else ()
-        earlier, self._shown = self._shown, (navigator.document, (navigator.focused_id, spans))
+        navigator, group = self._navigator, self._framed()
+        framed = (navigator.focused_id, group.focused.spans) if group else None
+        earlier, self._shown = self._shown, (navigator.document, framed)
         if navigator.document != earlier[0]:
             self.search.forget()
         if self._shown == earlier or self._clicking:
             self.text.update_marks(navigator.marked_text, group)
         else:
             self.text.show_text(navigator.marked_text, group)
+        evidence, ends = self._statements.lit()
+        spans = [span for end in ends for span in end.spans]
+        self.text.point_out(evidence, spans, scroll=not self._clicking)
         self._show_remarks(self.text.editing)
+        self.scope.setVisible(not self._statements.active)
         self.scope.refresh()
         if navigator.document is not None:
             self._show_header(navigator.index.document(navigator.document))
+
+    def _framed(self) -> MentionGroup | None:
+        return None if self._statements.active else self._navigator.group
 
     def _show_header(self, document: Document) -> None:
         cited, shown = document.citation, self._navigator.documents.describe(document.id)
@@ -81,12 +90,14 @@ class DocumentView(QFrame):
             self._actions["unfinish" if is_finished else "finish"].trigger()
 
     def _show_remarks(self, editing: bool) -> None:
-        group = self._navigator.group
+        group = self._framed()
         mention = group.occurrence(group.focus) if group else None
         self.remarks.show_remarks(mention, editing=editing)
         self.score.show_score(mention)
 
     def _go_to_mention(self, mention: str) -> None:
+        if self._statements.picker:
+            return
         self._clicking = True
         self._driver.do(lambda: self._navigator.go_to_mention(mention))
         self._clicking = False

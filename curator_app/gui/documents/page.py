@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from curator_app.gui.deciding.key_bar import KeyBar
 from curator_app.gui.deciding.menus import DecidingMenus
@@ -21,6 +21,8 @@ from curator_app.gui.documents.screening import ScreeningBar
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
 from curator_app.gui.keyboard.actions import Actions
+from curator_app.gui.statements.commands import STATEMENT_KEY_BAR, StatementCommands
+from curator_app.gui.statements.pane import StatementsPane
 from curator_app.gui.widgets.empty_state import EmptyState
 from curator_app.gui.widgets.layout import column, holder, split
 from curator_app.review.deciding.decider import Decider
@@ -60,34 +62,41 @@ class DocumentsPage(DecidingPage):
         self.screening = ScreeningBar(driver, actions, self.documents.selected)
         self.elsewhere = ElsewhereView(driver)
         self.checklist = ChecklistView(driver)
+        self.statements = StatementsPane(driver, actions)
         self.no_mention = EmptyState(margin=12)
         self.empty = EmptyState()
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         self._side = _stack(self.choices, self.no_mention)
         middle = split("document", down, (document, 72), (self.elsewhere, 28))
-        right = split("checklist", down, (self.checklist, 50), (self._side, 50))
+        lower = holder(column(self.statements, self._side, grow=self._side))
+        right = split("checklist", down, (self.checklist, 50), (lower, 50))
         desk = split("document desk", across, (middle, 62), (right, 38))
-        parts = (self.screening, desk, KeyBar(actions, KEY_BAR))
+        self._key_bars = KeyBar(actions, KEY_BAR), KeyBar(actions, STATEMENT_KEY_BAR)
+        self._key_bars[1].hide()
+        parts = (self.screening, desk, *self._key_bars)
         self._desk = holder(column(*parts, grow=desk, gap=4))
         self._stack = _stack(self._desk, self.empty)
         self.setLayout(column(split("documents", across, (self.documents, 20), (self._stack, 80))))
 
         self._listen_for_keys()
+        self._judging = StatementCommands(driver, actions, self.statements, document.text)
         self._menus = DecidingMenus(driver, actions, navigator, self.choices, document.text)
         self._menus.offer_on_mentions(self.checklist.list)
         self._menus.offer_on_rows(self.documents.list, self.documents.fill_menu)
         self._menus.offer_on_rows(self.elsewhere.list, self.elsewhere.fill_menu)
         self.documents.finished.connect(self.take_keys)
         self.document.search.finished.connect(self.take_keys)
-        for clicked in (self.documents.list.clicked, self.checklist.list.clicked):
-            clicked.connect(self._after_click)
+        self.checklist.list.moved.connect(self._judging.leave)
+        self.checklist.list.pressed.connect(self._judging.leave)
+        for rows in (self.documents.list, self.checklist.list, self.statements.list):
+            rows.clicked.connect(self._after_click)
 
     def take_keys(self) -> None:
         (self.empty if self._navigator.document is None else self.document.text).setFocus()
 
     def panes(self) -> list[QWidget]:
-        lists = (self.elsewhere.list, self.checklist.list, self.choices.list, self.documents.list)
-        return [self.document.text, *lists]
+        lists = (self.elsewhere.list, self.checklist.list, self.statements.list, self.choices.list)
+        return [self.document.text, *lists, self.documents.list]
 
     def handlers(self) -> Handlers:
         navigator, do, scope = self._navigator, self._driver.do, self.document.scope
@@ -100,7 +109,7 @@ class DocumentsPage(DecidingPage):
                 None if navigator.document is None else action(self._driver, navigator.document)
             )
 
-        return {
+        own = {
             **super().handlers(),
             **self.screening.handlers(),
             "skip": partial(do, navigator.skip),
@@ -130,6 +139,7 @@ class DocumentsPage(DecidingPage):
             "choose_order": self.documents.order.showPopup,
             "reload_queue": self.documents.apply_filter,
         }
+        return self._judging.handlers(own)
 
     def show_change(self, redraw: Redraw) -> None:
         navigator = self._navigator
@@ -151,16 +161,31 @@ class DocumentsPage(DecidingPage):
             self._say_what_comes_next(navigator.document)
         self._stack.setCurrentWidget(self.empty if navigator.document is None else self._desk)
         self._side.setCurrentWidget(self.no_mention if navigator.group is None else self.choices)
+        self._show_statements()
         if focused is not None and self.isAncestorOf(focused) and not focused.isVisible():
             self.take_keys()
 
     def show_update(self, update: Update) -> None:
-        if update.mentions or self._navigator.index.revision != self._drawn_revision:
+        if (
+            update.mentions
+            or update.statements
+            or self._navigator.index.revision != self._drawn_revision
+        ):
             self.show_change(Redraw())
         super().show_update(update)
         if update.ontologies:
             self._navigator.checklist.reword()
         self.checklist.refresh()
+
+    def _show_statements(self) -> None:
+        """While they are judged, they take the room and the keys of the mention's choices."""
+        are_judged = self._driver.session.statements.active
+        self.statements.refresh()
+        self._side.setVisible(not are_judged)
+        self._key_bars[not are_judged].hide()
+        self._key_bars[are_judged].show()
+        if self._judging.hand_over_keys() and not isinstance(self.focusWidget(), QLineEdit):
+            self.take_keys()
 
     def _listen_for_keys(self) -> None:
         """Only these widgets carry the letter keys, which are thus inert in every text box."""

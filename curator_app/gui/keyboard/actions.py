@@ -27,7 +27,7 @@ class Actions:
         HeldKeyGuard(window)  # made last, so that it sees each key first
         window.menuBar().installEventFilter(self._popup_guard)
         self._actions = {command.name: self._create(command) for command in keys.COMMANDS}
-        for command in (*keys.REVIEW_KEYS, *keys.DOCUMENT_KEYS):
+        for command in (*keys.REVIEW_KEYS, *keys.DOCUMENT_KEYS, *keys.STATEMENT_KEYS):
             self[command.name].setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self["quit"].setMenuRole(QAction.MenuRole.QuitRole)
         self["about"].setMenuRole(QAction.MenuRole.AboutRole)
@@ -37,6 +37,7 @@ class Actions:
         self.recent_menu = QMenu("Open recent", window)
         self.give_keys_to(self.recent_menu)
         self.menus = {title: self._menu(title) for title in keys.MENUS}
+        self.show_statements_menu(False)
 
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name]
@@ -52,6 +53,9 @@ class Actions:
         for name in names:
             self._handlers.pop(name, None)
             self[name].setEnabled(False)
+
+    def show_statements_menu(self, shown: bool) -> None:
+        self.menus[keys.STATEMENTS_MENU].menuAction().setVisible(shown)
 
     def _create(self, command: Command) -> QAction:
         action = QAction(command.title, self._window)

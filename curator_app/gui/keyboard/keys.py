@@ -106,8 +106,37 @@ CITING = (
     _command("attach", "Attach the paper’s PDF or full text…"),
     _command("correct_citation", "Correct the paper’s title and ids…"),
 )
-DOCUMENT_KEYS = (*READING, *CHECKLIST, *SCREENING, *FINISHING)
+TO_STATEMENTS = (_command("statements", "Judge the statements, or the concepts again", "Shift+S"),)
+DOCUMENT_KEYS = (*READING, *CHECKLIST, *SCREENING, *TO_STATEMENTS, *FINISHING)
 """These work in the lists and the text of the Documents tab alone."""
+
+JUDGING = (
+    _command("accept_statement", "Accept the statement", "Return", "Enter"),
+    _command("reject_statement", "Reject the statement", "X"),
+    _command("negate", "Accept its negation", "N"),
+    _command("change_relation", "Accept it with another relation", "T"),
+    _command("flag_statement", "Flag or unflag it", "F"),
+    _command("comment_statement", "Comment on it…", "C"),
+    _command("reopen_statement", "Reopen it", "R"),
+)
+EVIDENCE = (
+    _command("next_evidence", "Next sentence as evidence", "L", "Right"),
+    _command("previous_evidence", "Previous sentence as evidence", "H", "Left"),
+    _command("select_evidence", "Take the selected text as evidence", "E"),
+)
+AMONG_STATEMENTS = (
+    _command("add_statement", "Add a statement by picking two mentions", "+", "="),
+    _command("next_statement", "Next statement", "Down", repeats=True),
+    _command("previous_statement", "Previous statement", "Up", repeats=True),
+    _command("skip_statement", "Skip to the next open one", "S"),
+    _command("newer_statements", "Show newer statements, best first", "U"),
+    _command("leave_statements", "Go back to the concepts", "Esc"),
+)
+STATEMENT_KEYS = (*JUDGING, *EVIDENCE, *AMONG_STATEMENTS)
+"""These take the place of the keys for mentions while a paper's statements are judged."""
+ALL_STATEMENTS = (_command("all_statements", "List those of all papers…", "Ctrl+Shift+S"),)
+STATEMENTS_MENU = "&Statements"
+"""It is hidden until the project has a relation."""
 
 PROJECTS = (
     _command("new_project", "New project…", "Ctrl+N"),
@@ -171,6 +200,7 @@ GUIDANCE = (
 )
 ONTOLOGIES = (
     _command("edit_ontologies", "Types and their ontologies…"),
+    _command("relations", "Relations between concepts…"),
     _command("new_release", "Load a new release…"),
     _command("follow_successors", "Move outdated decisions to their successors…"),
 )
@@ -204,6 +234,7 @@ MENUS: dict[str, tuple[tuple[Command, ...], ...]] = {
     "&File": (PROJECTS, FILES, TEAM, SAFETY, LEAVING),
     "&Edit": (HISTORY, MENTIONS, CORRECTING),
     "&Documents": (READING, CHECKLIST, SCREENING, FINISHING, CITING),
+    STATEMENTS_MENU: (TO_STATEMENTS, JUDGING, EVIDENCE, AMONG_STATEMENTS, ALL_STATEMENTS),
     "&Review": (DECIDING, BULK, RANKING),
     "&Queue": (QUEUE, MOVING, CONTEXTS),
     "&Ontology": (LOOKING_UP, GUIDANCE, ONTOLOGIES),
@@ -262,6 +293,7 @@ HELP_SHEET: dict[str, list[tuple[tuple[str, ...], str]]] = {
     ],
     "Moving": _help(*MOVING),
     "In the Documents tab": _help(*DOCUMENT_KEYS),
+    "Among a paper’s statements": _help(*STATEMENT_KEYS, *ALL_STATEMENTS),
     "Contexts": _help(*CONTEXTS),
     "The ontology": [
         *_help(*LOOKING_UP, *GUIDANCE),

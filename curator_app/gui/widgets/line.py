@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -176,6 +177,32 @@ class Line:
         self._write(box, shown)
         marks.underline(self._painter, box, type_number)
         self._write(QRectF(box.right(), room.top(), rest, room.height()), closing, muted)
+
+    def pieces(self, pieces: Sequence[tuple[str, str, bool]], *, small: bool = False) -> None:
+        """Texts without gaps, each with its colour and whether it is bold.
+
+        Where room is short, plain pieces at the two edges give way first, and then the longest.
+        """
+        styles = [self._lettering.styled(bold, small, False)[1] for *_, bold in pieces]
+        texts = [_SPACES.sub(" ", text) for text, *_ in pieces]
+        widths = [
+            style.horizontalAdvance(text) + 1 for style, text in zip(styles, texts, strict=True)
+        ]
+        edges = [n for n in {0, len(pieces) - 1} if pieces and not pieces[n][2]]
+        spare = self._room.width()
+        for numbers in (set(range(len(pieces))).difference(edges), edges):
+            for done, number in enumerate(sorted(numbers, key=widths.__getitem__)):
+                widths[number] = min(widths[number], spare / (len(numbers) - done))
+                spare -= widths[number]
+        for number, (_, colour, bold) in enumerate(pieces):
+            opens = number == 0 and number in edges and len(pieces) > 1
+            cut = Qt.TextElideMode.ElideLeft if opens else Qt.TextElideMode.ElideRight
+            shown, width = _fitted(
+                self._use(bold=bold, small=small), texts[number], widths[number], cut
+            )
+            box = self._take(width, at_end=False)
+            self._write(box, shown, colour)
+            self._room.setLeft(box.right())
 
     def _chip_width(self, text: str) -> float:
         return self._use(small=True).horizontalAdvance(text) + 10

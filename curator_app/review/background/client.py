@@ -14,6 +14,7 @@ from curator_app.project.decisions.screening import SCREEN
 from curator_app.project.ontologies.bindings import bindings_for, ontology_of
 from curator_app.project.proposals.choices import chosen_finders
 from curator_app.project.proposals.find_schedule import Found
+from curator_app.project.statements.relations import list_relations
 from curator_app.review.background.messages import (
     AllSearched,
     Busy,
@@ -22,7 +23,9 @@ from curator_app.review.background.messages import (
     FindersReady,
     Indexed,
     OnScreen,
+    Paper,
     Ranked,
+    Related,
     TaskName,
 )
 from curator_app.review.background.worker import StartWorker, Worker
@@ -36,6 +39,7 @@ _lesson = attrgetter("status", "links", "rejected", "how", "audit")
 STARTING: dict[TaskName, Activity] = {
     "ranking": Activity("Starting the ranker", 0, 0),
     "finding": Activity("Starting the finder", 0, 0),
+    "relating": Activity("Learning statements", 0, 0),
 }
 RESTARTED = "Work in the background stopped unexpectedly and was started again. Nothing was lost."
 GAVE_UP: dict[TaskName, str] = {
@@ -44,6 +48,8 @@ GAVE_UP: dict[TaskName, str] = {
     "ranking, or choose another method.",
     "finding": "Finding mentions has stopped, perhaps for lack of memory. Nothing was lost. "
     "To go on, close other programs and choose Find mentions in the Edit menu.",
+    "relating": "Proposing statements has stopped, perhaps for lack of memory. Nothing was lost. "
+    "To go on, close other programs and open the project again.",
 }
 
 
@@ -58,6 +64,8 @@ class WorkerClient:
         self.tagger_classes: Mapping[str, str] = {}
         self.knowledge: str | None = None
         """With which every document has been searched."""
+        self.related: Related | None = None
+        """The latest answer to `relate`."""
         self._index, self._project = index, index.project
         self._start, self._related_groups = start, related_groups
         self._worker: Worker | None = None
@@ -83,13 +91,20 @@ class WorkerClient:
         """Whether the finder is at work just now."""
         return self._activities.get("finding") is not None
 
+    @property
+    def is_ranking(self) -> bool:
+        """Whether the ranker is at work just now."""
+        return self._activities.get("ranking") is not None
+
     def start(self, *tasks: TaskName) -> None:
         """Start afresh, with these tasks too if they had been stopped."""
         self._stopped.difference_update(tasks)
         self._end_worker()
         if self._index.bindings:
             self.tasks = {"ranking", "finding"} if chosen_finders(self._project) else {"ranking"}
-            self.tasks -= self._stopped
+        if list_relations(self._project):
+            self.tasks.add("relating")
+        self.tasks -= self._stopped
         if self.tasks:
             self._worker = self._start(self._project, self.tasks)
             self._worker.send(self._on_screen)
@@ -125,6 +140,12 @@ class WorkerClient:
         if documents != self._on_screen.documents:
             self._show(self._on_screen._replace(documents=documents))
 
+    def relate(self, paper: Paper) -> None:
+        """Have this paper's statements listed."""
+        self._show(self._on_screen._replace(paper=paper))
+        if "relating" not in self.tasks | self._stopped:  # the project has its first relation
+            self.start()
+
     def poll(self) -> tuple[Update, list[Ranked], list[Found]]:
         """What has arrived."""
         update, ranked, found = Update(started=self._just_started), [], []
@@ -153,6 +174,8 @@ class WorkerClient:
                 self._open_ontology(message, update)
             case FindersReady(tagger_classes):
                 self.tagger_classes = tagger_classes
+            case Related():
+                self.related = message
             case AllSearched(knowledge):
                 self.knowledge = knowledge
             case Notice() if self._is_news(message):
@@ -175,7 +198,7 @@ class WorkerClient:
     def _start_over(self) -> None:
         self._searchable.clear()
         self._told.clear()
-        self._on_screen = self._on_screen._replace(mentions=())
+        self._on_screen = self._on_screen._replace(mentions=(), paper=None)
         self.start(*STARTING)
 
     def _tell_change(self, change: ActionResult) -> None:
@@ -222,7 +245,8 @@ class WorkerClient:
             update.notices.append(Notice("note", RESTARTED))
             self.start()
         else:
-            task: TaskName = "finding" if "finding" in self.tasks else "ranking"
+            least_needed: tuple[TaskName, ...] = ("finding", "relating")
+            task = next((task for task in least_needed if task in self.tasks), "ranking")
             update.errors.append(GAVE_UP[task])
             self.stop(task)
 

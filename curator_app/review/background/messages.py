@@ -8,9 +8,28 @@ from typing import Literal, NamedTuple
 from curator_app.linking.method import Ranking
 from curator_app.progress import Progress
 from curator_app.project import MentionState
+from curator_app.project.statements.listing import ListedStatement
 from curator_app.review.redraw import Activity
 
-TaskName = Literal["ranking", "finding"]
+TaskName = Literal["ranking", "finding", "relating"]
+
+
+class Paper(NamedTuple):
+    """A request for a paper's statements."""
+
+    number: int
+    document: str
+    answers: Mapping[str, Sequence[str]]
+    """What is proposed for its open mentions."""
+    lessons: int
+    """Goes up with each change that the model could learn from."""
+
+
+class Related(NamedTuple):
+    """The statements that the `Paper` of this number asked for."""
+
+    number: int
+    statements: Sequence[ListedStatement]
 
 
 class OnScreen(NamedTuple):
@@ -18,6 +37,7 @@ class OnScreen(NamedTuple):
 
     mentions: Sequence[MentionState] = ()
     documents: Sequence[str] = ()
+    paper: Paper | None = None
 
 
 class Changed(NamedTuple):

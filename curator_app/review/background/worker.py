@@ -1,4 +1,4 @@
-"""The one worker that ranks and finds for a session. It reads the project and never writes it."""
+"""The one worker that ranks, finds and relates for a session. It never writes the project."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from curator_app.review.background.child import Child, Parent, readable, throttl
 from curator_app.review.background.finding import FindingTask
 from curator_app.review.background.messages import Busy, Failed, Line, TaskName
 from curator_app.review.background.ranking import RankingTask
+from curator_app.review.background.relating import RelatingTask
 
 SECONDS_BETWEEN_THREAD_SWITCHES = 0.0002
 """A ranking lets go of the interpreter many times, and waits this long for a search at each."""
@@ -39,6 +40,13 @@ class Task(Protocol):
     @property
     def seconds_to_rest(self) -> float:
         """How long the other work should hold back, because keys are coming."""
+
+
+_TASKS: dict[TaskName, Callable[[Store, Line], Task]] = {
+    "ranking": RankingTask,
+    "finding": FindingTask,
+    "relating": RelatingTask,
+}
 
 
 class Worker(Protocol):
@@ -85,6 +93,8 @@ class InlineWorker:
             self._tasks.append(RankingTask(project, self._line(), create, only_on_screen))
         if "finding" in tasks and not only_on_screen:
             self._tasks.append(FindingTask(project, self._line()))
+        if "relating" in tasks:
+            self._tasks.append(RelatingTask(project, self._line()))
 
     def send(self, message: object) -> None:
         for inbox in self._inboxes:
@@ -136,6 +146,8 @@ def _work_for_parent(parent: Parent, path: Path, tasks: Collection[TaskName]) ->
         sys.setswitchinterval(SECONDS_BETWEEN_THREAD_SWITCHES)
         # Its parts import each other, which can fail when two threads begin at different ones.
         importlib.import_module("scipy.optimize")
+        if "relating" in tasks:
+            importlib.import_module("sklearn.ensemble")
     request = parent.inbox.get()  # what is on screen, which the tasks must know from the start
     threads = [
         threading.Thread(target=_keep_working, args=(parent, path, *named), daemon=True)
@@ -154,7 +166,7 @@ def _keep_working(parent: Parent, path: Path, name: TaskName, inbox: _Inbox) -> 
     line = Line(inbox.take, parent.send, throttled(lambda activity: parent.send(busy(activity))))
     try:
         project = Store.read(path, live=True)
-        task: Task = RankingTask(project, line) if name == "ranking" else FindingTask(project, line)
+        task = _TASKS[name](project, line)
         task.prepare()
         while True:
             task.serve()
