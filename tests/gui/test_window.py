@@ -96,8 +96,9 @@ def test_every_command_is_bound_and_no_key_has_two_meanings(user):
         user.press(tab)
         unbound -= {name for name in unbound if user.window.commands[name].isEnabled()}
     assert not unbound
-    every_key = [key for command in keys.COMMANDS for key in command.keys]
-    assert len(every_key) == len(set(every_key))
+    for resting in (keys.STATEMENT_KEYS, keys.REVIEW_KEYS):  # these two take turns
+        live = [key for command in keys.COMMANDS if command not in resting for key in command.keys]
+        assert len(live) == len(set(live))
     user.press("?")
     assert user.dialog.heading.text() == "Keys"
 

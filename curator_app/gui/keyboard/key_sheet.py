@@ -12,12 +12,13 @@ from curator_app.gui.widgets.plain import Label, named
 
 TOP = Qt.AlignmentFlag.AlignTop
 PAGES = {
-    "Deciding and looking up": (("Deciding",), ("Moving", "Contexts"), ("The ontology",)),
-    "Documents, project and window": (
-        ("In the Documents tab", "Mentions"),
-        ("The project",),
-        ("The window",),
+    "Deciding and looking up": (
+        ("Deciding",),
+        ("Moving", "Contexts"),
+        ("The ontology",),
     ),
+    "Papers": (("In the Documents tab",), ("Mentions",), ("Among a paper’s statements",)),
+    "Project and window": (("The project",), ("The window",)),
 }
 """The topics in each column of each page."""
 
