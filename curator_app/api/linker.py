@@ -24,15 +24,20 @@ from curator_app.api.warning import warning_of
 from curator_app.corpus.model import Document, Mention
 from curator_app.corpus.sheets.model import ColumnChoice
 from curator_app.errors import CuratorError
-from curator_app.linking.link import json_lines
+from curator_app.linking.link import json_lines, link_documents
 from curator_app.linking.method import Context, Ranking, Settings
 from curator_app.linking.methods import DEFAULT_METHOD
 from curator_app.linking.sheet_values import value_document
 from curator_app.notices import Notices
 from curator_app.progress import silent
-from curator_app.project.exchange.inputs import read_inputs
+from curator_app.project.exchange.inputs import field_types, read_inputs
 from curator_app.project.exchange.records import Record
-from curator_app.project.proposals.preferring import method_over, ontology_with, with_primary_ids
+from curator_app.project.proposals.preferring import (
+    method_by_type,
+    method_over,
+    ontology_with,
+    with_primary_ids,
+)
 
 
 class Ontology:
@@ -89,11 +94,12 @@ class Linker:
         if not all(isinstance(given, Ontology) for given in listed):
             raise CuratorError("A Linker takes what `load_ontology` returns, or a list of those.")
         self._indexes = [given._index for given in listed]
-        self._types = listed_names(types)
+        self._types, self._name = listed_names(types), method
         with warning_of() as notices:
             settings = Settings(model=path_or_none(model), rerank=rerank)
             self._method = method_over(self._indexes, method, settings, Context(notices=notices))
-            self._method.learn(self._read(train, notices))
+            self._examples = self._read(train, notices)
+            self._method.learn(self._examples)
 
     def link(self, mention: str, *, context: str = "", k: int = 10) -> Record:
         """Proposals for one mention. `context` is a text that holds it."""
@@ -123,9 +129,17 @@ class Linker:
     def link_files(
         self, paths: Paths, *, k: int = 10, columns: Columns = (), split: Split = ""
     ) -> list[Record]:
-        """Proposals for each mention in the files, folders or archives, or in sheets' `columns`."""
+        """Proposals for each mention in the files, folders or archives, or in sheets' `columns`.
+
+        If a column has several types, they take the ontologies in turn.
+        """
         with warning_of() as notices:
-            documents = self._read(paths, notices, column_choices(columns, split))
+            chosen, own = column_choices(columns, split), self._method
+            documents = self._read(paths, notices, chosen)
+            if types := field_types(documents, chosen):
+                context = Context(notices=notices)
+                by_type = method_by_type(self._indexes, types, self._name, own.settings, context)
+                return list(link_documents(by_type, documents, self._examples, k))
             return list(json_lines(self._method, documents, k))
 
     def _record(self, value: object, ranking: Ranking) -> Record:

@@ -105,18 +105,27 @@ class SheetValues(Method):
         ]
         rankings |= self._ranked([value for value in placed if value.context], consulted, progress)
         neighbours = [
-            self._neighbours(row, value) for (row, _), value in zip(cells, values, strict=True)
+            () if _was_decided(value, rankings[value]) else self._neighbours(row, value)
+            for (row, _), value in zip(cells, values, strict=True)
         ]
         joined = {
             pair: _Value(pair[0].type, f"{pair[0].text} {pair[1]}")
             for pairs in neighbours
             for pair in pairs
         }
-        rankings |= self._ranked(joined.values(), consulted, progress)
-        narrowing = {pair for pair in joined if self._narrows(*pair, rankings[joined[pair]])}
-        for number, pairs in enumerate(neighbours) if narrowing else ():
-            if fitting := [joined[pair] for pair in pairs if pair in narrowing]:
-                placed[number] = max(fitting, key=lambda value: rankings[value].confidence or 0)
+        together = self._ranked(joined.values(), consulted, progress)
+        narrowed = {
+            value: ranking
+            for pair, value in joined.items()
+            if (ranking := self._narrowed(*pair, together[value]))
+        }
+        # "Endometrial Carcinoma" tells more than "Tumor" does.
+        depths = {v: len(self.ontology.ancestors(r.predicted[0])) for v, r in narrowed.items()}
+        for number, pairs in enumerate(neighbours) if narrowed else ():
+            if fitting := [joined[pair] for pair in pairs if joined[pair] in narrowed]:
+                best = max(fitting, key=lambda value: (depths[value], len(value.text)))
+                placed[number] = best._replace(context=best.text)
+                rankings[placed[number]] = narrowed[best]
         if k < consulted:
             rankings = {v: replace(r, proposals=r.proposals[:k]) for v, r in rankings.items()}
         return [rankings[value] for value in placed]
@@ -154,16 +163,22 @@ class SheetValues(Method):
     def _names(self) -> ExactNames:
         return ExactNames(self.ontology, self.context.progress, stemmed=False)
 
-    def _narrows(self, value: _Value, cell: str, together: Ranking) -> bool:
-        """Whether the two together name something that is below the cell, and has the value."""
-        if len(together.predicted) != 1 or together.predicted[0] not in self.ontology:
-            return False
-        answer, above = together.predicted[0], self._named(cell)
-        names = self.ontology.exact_names(answer)
-        has_value = [name for name in names if _words(value.text) <= _words(name)]
-        if not has_value or answer in above or _words(value.text) <= _words(cell):
-            return False
-        return not above.isdisjoint(self.ontology.ancestors(answer))
+    def _narrowed(self, value: _Value, cell: str, together: Ranking) -> Ranking | None:
+        """Their ranking together, if its best proposal but the cell itself is a kind of both."""
+        above, said, beside = self._named(cell), _words(value.text), _words(cell)
+        best = next((proposal for proposal in together.proposals if proposal.id not in above), None)
+        if best is None or best.id not in self.ontology or said <= beside or not together.predicted:
+            return None
+        names = [name for name in self.ontology.exact_names(best.id) if said <= _words(name)]
+        # Ontologies lack many links, so a name counts too: an adenocarcinoma is a carcinoma.
+        is_named_so = any(all(w in " ".join(_words(name)) for w in beside) for name in names)
+        if not is_named_so and not (names and above & self.ontology.ancestors(best.id).keys()):
+            return None
+        if together.predicted == (best.id,):
+            return together
+        chance = together.confidence and round(min(together.confidence, 1 - together.confidence), 4)
+        others = (proposal for proposal in together.proposals if proposal is not best)
+        return replace(together, proposals=(best, *others), predicted=(best.id,), confidence=chance)
 
     def _completions_of(self, value: _Value, k: int) -> list[frozenset[str]]:
         """For each proposal whose name holds some of the value, the words that it has besides."""
@@ -200,6 +215,11 @@ def as_values(documents: Iterable[Document]) -> list[Document]:
         else:
             texts.append(document)
     return [*texts, *(value_document(*value) for value in values)]
+
+
+def _was_decided(value: _Value, ranking: Ranking) -> bool:
+    firsts = (proposal for proposal in ranking.proposals[:1] if proposal.source == "decisions")
+    return any(_words(first.matched) == _words(value.text) for first in firsts)
 
 
 def _without_answer(ranking: Ranking) -> Ranking:

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from curator_app import Project
+from curator_app import Linker, Project, load_ontology
 from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.review.queue_index import QueueIndex
@@ -81,6 +81,9 @@ def test_link_gives_the_ontologies_to_the_types_in_turn(folder, curator):
     lines = list(map(json.loads, out.splitlines()))
     assert WORDS.items() <= by_cell(lines, "words", "text").items()
     assert by_cell(lines, "predicted", "text")["Calf-Feces"] == (["A:1"], ["O:1"])
+    linker = Linker([load_ontology(folder / name) for name in ("animals.tsv", "organs.tsv")])
+    in_python = linker.link_files(folder / "s.csv", columns=FIELDS)
+    assert by_cell(in_python, "predicted", "text") == by_cell(lines, "predicted", "text")
 
 
 def test_what_is_taught_about_a_part_holds_at_once_and_is_offered_as_one_step(project):

@@ -125,16 +125,26 @@ def test_ids_can_be_hidden_answers(with_ids, tmp_path):
 
 
 def test_a_neighbouring_cell_that_names_a_concept_completes_the_value(tmp_path):
-    names = ("endometrial carcinoma", "ovarian carcinoma", "serous cystadenoma", "serous otitis")
-    terms = "".join(f"C:{n}\t{name}\t\n" for n, name in enumerate(names))
-    terms += (
-        "C:8\tendometrial serous adenocarcinoma\tC:0\nC:9\tovarian serous adenocarcinoma\tC:1\n"
+    names = (
+        "endometrial carcinoma",
+        "ovarian carcinoma",
+        "serous cystadenoma",
+        "serous otitis",
+        "tumor",
+        "serous tumor",
     )
+    terms = "".join(f"C:{n}\t{name}\t\n" for n, name in enumerate(names))
+    terms += "C:8\tendometrial serous adenocarcinoma\tC:0\nC:9\tovarian serous adenocarcinoma\t\n"
     (tmp_path / "c.tsv").write_text(f"id\tname\tparents\n{terms}")
-    rows = "Endometrial Carcinoma,Serous\n" * 2 + "Ovarian Carcinoma,Serous\n"
-    (tmp_path / "s.csv").write_text(f"cancer,histology\n{rows}")
+    rows = "Endometrial Carcinoma,Serous,Tumor\n" * 2 + "Ovarian Carcinoma,Serous,Tumor\n"
+    (tmp_path / "s.csv").write_text(f"cancer,histology,sample\n{rows}")
     with Project.new(tmp_path / "p.curator") as project:
         project.add_ontology(tmp_path / "c.tsv")
         project.import_(tmp_path / "s.csv", columns="histology")
         project.propose()
         assert [line["predicted"] for line in project.mentions()] == [["C:8"], ["C:8"], ["C:9"]]
+        project.decide({"value": "Serous", "id": "C:2"})
+        (tmp_path / "t.csv").write_text("cancer,histology\nOvarian Carcinoma,Serous\n")
+        project.import_(tmp_path / "t.csv", columns="histology")
+        project.propose()
+        assert project.mentions()[-1]["predicted"] == ["C:2"]
