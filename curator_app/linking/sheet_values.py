@@ -44,7 +44,8 @@ class SheetValues(Method):
         super().__init__(method.ontology, method.settings, method.context)
         self.name = method.name  # type: ignore[misc]
         self.method = method
-        self._linked_missing_values: dict[str, set[str]] = {}
+        self._linked: dict[str, set[str]] = {}
+        """By row, the values that were given a concept."""
         self._rankings: dict[tuple[_Value, int], Ranking] = {}
         self._named = lru_cache(1 << 16)(self._concepts_named)
         self._names_in = lru_cache(1)(self._cells_that_are_names)
@@ -57,9 +58,9 @@ class SheetValues(Method):
     def remember(self, documents: Iterable[Document]) -> None:
         lessons = list(documents)
         for row in (document for document in lessons if document.cells):
-            self._linked_missing_values.pop(row.id, None)
-            if linked := {m.text for m in row.mentions if m.concepts and is_missing_value(m.text)}:
-                self._linked_missing_values[row.id] = linked
+            self._linked.pop(row.id, None)
+            if linked := {m.text for m in row.mentions if m.concepts}:
+                self._linked[row.id] = linked
         self.method.remember(
             document for document in lessons if document.text or not document.cells
         )
@@ -104,8 +105,9 @@ class SheetValues(Method):
             for (row, mention), value in zip(cells, values, strict=True)
         ]
         rankings |= self._ranked([value for value in placed if value.context], consulted, progress)
+        linked = set().union(*self._linked.values())
         neighbours = [
-            () if _was_decided(value, rankings[value]) else self._neighbours(row, value)
+            () if value.text in linked else self._neighbours(row, value)
             for (row, _), value in zip(cells, values, strict=True)
         ]
         joined = {
@@ -138,7 +140,7 @@ class SheetValues(Method):
         if new := [value for value in distinct if (value, k) not in known]:
             ranked = self.method.rank_all((value_document(*v[:3]) for v in new), k, progress)
             # NA may be sodium, but it gets that answer only once somebody has said so.
-            linked = set().union(*self._linked_missing_values.values())
+            linked = set().union(*self._linked.values())
             for value, (ranking,) in zip(new, ranked, strict=True):
                 unsaid = value.unsaid or (is_missing_value(value.text) and value.text not in linked)
                 known[value, k] = (
@@ -215,11 +217,6 @@ def as_values(documents: Iterable[Document]) -> list[Document]:
         else:
             texts.append(document)
     return [*texts, *(value_document(*value) for value in values)]
-
-
-def _was_decided(value: _Value, ranking: Ranking) -> bool:
-    firsts = (proposal for proposal in ranking.proposals[:1] if proposal.source == "decisions")
-    return any(_words(first.matched) == _words(value.text) for first in firsts)
 
 
 def _without_answer(ranking: Ranking) -> Ranking:
