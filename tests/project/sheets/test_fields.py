@@ -153,3 +153,16 @@ def test_both_fields_come_back_from_an_export(project, folder, format):
     with begun(folder, "next") as later:
         later.accept(earlier=True, train=folder / "out.tsv")
         assert by_cell(later.values(), "concepts")["Calf-Feces"] == (["A:1"], ["O:1"])
+
+
+def test_a_sheet_with_other_fields_decides_only_those_that_the_project_has(project, folder):
+    with pytest.warns(UserWarning, match="feces"):
+        project.accept(exact=True)
+    project.export(folder / "back.csv", format="sheet")
+    with Project.new(folder / "hosts.curator") as hosts:
+        hosts.add_ontology(folder / "animals.tsv")
+        hosts.import_(folder / "s.csv", columns={"source": "animal"})
+        with pytest.warns(UserWarning, match="organ"):
+            hosts.decide(folder / "back.csv")
+        decided = {value["value"]: value["concepts"] for value in hosts.values()}
+    assert (decided["pig"], decided["Bovine Feces"]) == (["A:2"], ["A:1"])

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from pathlib import Path
 
 from curator_app.corpus import read_documents
@@ -41,13 +42,18 @@ def mapping_rows(
     def is_known(id: str) -> bool:
         return any(id in ontology for type in types for ontology in resolver.ontologies(type))
 
+    ours = _own_types(mappings, types, resolver)
+    for type in sorted({mapping.type for mapping in mappings} - ours.keys()):
+        notices.note(f"the project has no type like {excerpt(type)}, so that was left out.", path)
     chosen: dict[tuple[str, str], dict[str, str]] = {}
     for mapping, _ in mappings.most_common():
+        if mapping.type not in ours:
+            continue
         value = (
             mapping.code if mapping.value not in texts and mapping.code in texts else mapping.value
         )
         own = of_column.get(mapping.column, set())
-        type = mapping.type if mapping.type in types else min(own) if len(own) == 1 else ""
+        type = ours[mapping.type] or (min(own) if len(own) == 1 else "")
         ids = mapping.concepts
         if mapping.other_ids and not all(map(is_known, ids)):
             ids = mapping.other_ids
@@ -68,6 +74,33 @@ def mapping_rows(
     if not chosen:
         raise InputError(path, "maps no value to a concept of this project's ontologies.")
     return [row_of(str(path), n, cells, COLUMNS) for n, cells in enumerate(chosen.values(), 1)]
+
+
+def _own_types(
+    mappings: Collection[ValueMapping], types: Collection[str], resolver: Resolver
+) -> dict[str, str]:
+    """For the file's types, ours of the same name or with their concepts; "" leaves it open.
+
+    Any other is left out, lest its "no concept" be taken for the answer of another field.
+    """
+    ids: dict[str, set[str]] = defaultdict(set)
+    for mapping in mappings:
+        ids[mapping.type].update(mapping.concepts)
+    ours = {}
+    for theirs, used in ids.items():
+        fitting = [
+            type
+            for type in types
+            if type not in ids
+            and any(id in ontology for ontology in resolver.ontologies(type) for id in used)
+        ]
+        if theirs in types:
+            ours[theirs] = theirs
+        elif not theirs or len(ids) == 1:
+            ours[theirs] = ""
+        elif len(fitting) == 1:
+            ours[theirs] = fitting[0]
+    return ours
 
 
 def _from_sssom(path: Path, notices: Notices) -> Counter[ValueMapping]:
