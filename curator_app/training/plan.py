@@ -87,7 +87,8 @@ def with_planned_options(request: TrainingRequest, path: Path) -> TrainingReques
     """The request, with the options at the top of the plan for those that it leaves open."""
     options = {key: value for key, value in _read_toml(path).items() if key != "source"}
     for key, value in options.items():
-        if type(value) is not _OPTIONS.get(key) or (type(value) in (int, float) and value <= 0):
+        too_small = isinstance(value, int | float) and not isinstance(value, bool) and value <= 0
+        if too_small or type(value) is not _OPTIONS.get(key):
             kinds = ", ".join(f"{name} ({kind.__name__})" for name, kind in _OPTIONS.items())
             raise InputError(path, f"has a bad `{key}` above its sources. Use {kinds}.")
     return replace(request, **{key: getattr(request, key) or options[key] for key in options})

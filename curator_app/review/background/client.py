@@ -245,8 +245,11 @@ class WorkerClient:
             update.notices.append(Notice("note", RESTARTED))
             self.start()
         else:
-            least_needed: tuple[TaskName, ...] = ("finding", "relating")
-            task = next((task for task in least_needed if task in self.tasks), "ranking")
+            task: TaskName = "ranking"
+            if "finding" in self.tasks:
+                task = "finding"
+            elif "relating" in self.tasks:
+                task = "relating"
             update.errors.append(GAVE_UP[task])
             self.stop(task)
 

@@ -30,7 +30,7 @@ def piece_evidence(
         return weighted_share(wording.text_found, wording.text_weights * batch.unpacked(bits))
 
     def within(bits: Ints, others: Ints) -> AnyArray:
-        return np.logical_and(bits > 0, bits & ~others == 0)
+        return np.asarray((bits > 0) & (bits & ~others == 0))
 
     within_text = [pool.retriever.names_within(batch.phrases[at].text) for at in pool.list_texts]
     run = pool.spread(within_text).astype(np.int32)
