@@ -31,12 +31,12 @@ from curator_app.training.tagger.network import TaggerNetwork
 from curator_app.training.tagger.plan import TaggerPlan
 
 DEFAULT_BASE = "sentence-transformers/all-MiniLM-L6-v2"
-PIECES_PER_STEP = 560
-_RATE_TIMES_WIDTH = 0.0625
-"""Wider models need smaller steps: 1.6e-4 for MiniLM, and 8e-5 for BERT-base."""
+PIECES_PER_STEP = 900
+_RATE_TIMES_WIDTH = 0.075
+"""Wider models need smaller steps: 2e-4 for MiniLM, and 1e-4 for BERT-base."""
 _NEW_WEIGHTS_RATE = 1e-3
 _WARM_UP_SHARE = 0.04
-_HIDDEN_PIECES = 0.04
+_HIDDEN_PIECES = 0.06
 _SENTENCES_SORTED_TOGETHER = 1500
 
 

@@ -65,7 +65,7 @@ def lessons(plan: TaggerPlan, cutter: PieceCutter, rng: random.Random) -> list[L
 
 def _sentences(document: Document, corpus: TaggedCorpus) -> Iterator[_Sentence]:
     words = split_words(document.text)
-    types = {*corpus.classes, *corpus.side_classes}
+    types = {*corpus.classes, *corpus.side_classes, *corpus.covers}
     parts = [(span, m) for m in document.mentions if m.type in types for span in m.spans]
     for start, end in map(words.span, words.sentences):
         marks = tuple(
@@ -133,7 +133,7 @@ def _with_stand_ins(
         pools = [
             (stand_in.share, pool)
             for stand_in, pool in names
-            if stand_in.tagger_class == classes[mark.type]
+            if stand_in.tagger_class == classes.get(mark.type)
         ]
         if (
             rng.random() >= sum(share for share, _ in pools)
@@ -161,18 +161,17 @@ def _lesson(
 ) -> Lesson:
     words = split_words(sentence.text)
     tags = np.full((len(words), len(classes)), UNKNOWN)
-    for type, name in corpus.covers.items():
-        tags[:, classes.index(name)] = OUTSIDE
-        for mark in sentence.marks:
-            if mark.type == type:
-                tags[slice(*words.touching(mark.span)), classes.index(name)] = UNKNOWN
     named = {**corpus.classes, **corpus.side_classes}
+    tags[:, [classes.index(name) for name in corpus.covers.values()]] = OUTSIDE
+    for mark in sentence.marks:
+        excluded = [classes.index(name) for name in corpus.excludes.get(mark.type, ())]
+        tags[slice(*words.touching(mark.span)), excluded] = OUTSIDE
     for name in set(named.values()):
-        marks = [mark for mark in sentence.marks if named[mark.type] == name]
-        column = tags[:, classes.index(name)]
-        column[:] = tags_of([words.touching(m.span) for m in marks if m.whole], len(words))
-        for mark in marks:
-            if not mark.whole:
-                part = column[slice(*words.touching(mark.span))]
-                part[part == OUTSIDE] = UNKNOWN
+        spans = [m.span for m in sentence.marks if m.whole and named.get(m.type) == name]
+        tags[:, classes.index(name)] = tags_of(list(map(words.touching, spans)), len(words))
+    for mark in sentence.marks:
+        in_doubt = [corpus.covers.get(mark.type), None if mark.whole else named.get(mark.type)]
+        for name in filter(None, in_doubt):
+            part = tags[slice(*words.touching(mark.span)), classes.index(name)]
+            part[part == OUTSIDE] = UNKNOWN
     return Lesson(cutter.cut(words, (0, len(words))), tags)

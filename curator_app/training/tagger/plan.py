@@ -27,14 +27,20 @@ class TaggedCorpus:
     side_classes: Mapping[str, str] = field(default_factory=dict)
     """The same, for types that are learned in passing: no sentence is chosen for their sake."""
     covers: Mapping[str, str] = field(default_factory=dict)
-    """For a type with wider guidelines, the class that cannot occur outside its mentions."""
+    """For a type with wider guidelines, the class that may or may not apply to its mentions."""
+    excludes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For a type, the classes that the corpus does not mark but that its mentions cannot be."""
     passes: float = 4
     """How often the sentences with the rarest mentions are read."""
     held_out: float = 0
     """The share of documents that the tagger never reads, to weigh its opinion on."""
+    held_out_ids: Sequence[str] = ()
+    """How the ids of further such documents begin, where an article comes as many passages."""
 
     def is_held_out(self, document: Document) -> bool:
-        """Decided by the text alone, so that it is the same in every run."""
+        """Decided by the document alone, so that it is the same in every run."""
+        if document.id.startswith(tuple(self.held_out_ids)):
+            return True
         return int(text_fingerprint(document.text), 16) % 1000 < 1000 * self.held_out
 
 
