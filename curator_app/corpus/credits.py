@@ -55,7 +55,8 @@ def with_credits_apart(document: Document) -> Document:
     lines = [line for section in document.sections for line in _lines(document.text, section)]
     kinds = list(_labelled_kinds(lines, len(document.text)))
     for number in _front_matter(document, lines):
-        kinds[number] = "authors" if kinds[number] == "body" else kinds[number]
+        if kinds[number] in ("body", "declarations"):
+            kinds[number] = "authors"
     sections: list[Section] = []
     for (section, start, text), kind in zip(lines, kinds, strict=True):
         is_first = start == section.start
@@ -122,11 +123,22 @@ def _front_matter(document: Document, lines: list[_Line]) -> list[int]:
     names = (
         number
         for number in before
-        if _share_of_small(page[number].text) < 0.6
+        if _is_in_front(page, number)
         and not _KEYWORDS.match(page[number].text)
         and not _KEYWORDS.fullmatch(page[number - 1].text.strip())
     )
     return [*names, *addresses]
+
+
+def _is_in_front(page: list[_Line], number: int) -> bool:
+    """Names, a licence, or one short line between them. A list of highlights is none of these."""
+
+    def is_names(line: _Line) -> bool:
+        return _share_of_small(line.text) < 0.6 or bool(_LICENSED.search(line.text))
+
+    is_short = len(page[number].text) < _LONGEST_NOTE / 4
+    around = page[max(number - 1, 0) : number + 2 : 2]
+    return is_names(page[number]) or (is_short and all(map(is_names, around)))
 
 
 def _is_running_text(text: str) -> bool:

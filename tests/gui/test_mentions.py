@@ -7,6 +7,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 
 from curator_app.gui.deciding.marked_text import MarkedTextView
+from curator_app.gui.theme import colours
 from curator_app.project.storage.mentions import MentionState
 from curator_app.review.deciding.span_editor import SpanEditor
 from curator_app.review.marked_text import MarkedText
@@ -108,6 +109,18 @@ def test_all_of_a_long_text_can_be_read_though_little_of_it_is_laid_out(view, se
     for key, mention in ((Qt.Key.Key_End, "liver19999"), (Qt.Key.Key_Home, "liver00000")):
         QTest.keyClick(view, key)
         assert mention in in_view(view) and len(marked(view)) < 50
+
+
+def test_a_long_text_shows_one_scroll_handle_after_a_jump(user):
+    user.press("Ctrl+1")
+    view, (text, states) = user.documents.document.text, long_text(". ")
+    view.show_text(text, at(states["100"]))
+    view.reveal(states["18000"].start)
+    picture, x = view.grab().toImage(), view.whole_bar.geometry().center().x()
+    handle = [
+        picture.pixelColor(x, y).name() == colours().border for y in range(4, view.height() - 4)
+    ]
+    assert sum(now and not before for before, now in pairwise([False, *handle])) == 1
 
 
 def test_a_span_cannot_turn_inside_out_or_leave_the_text():

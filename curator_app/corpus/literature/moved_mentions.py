@@ -11,6 +11,7 @@ from curator_app.corpus.model import Document, Mention, Span, text_under
 
 # Letters of context before and after a mention, tried in turn.
 _CONTEXTS = ((40, 40), (40, 0), (0, 40), (12, 12), (20, 0), (0, 20))
+_SAME_OPENING, _LONGEST_TITLE = 20, 400
 
 
 def moved_mentions(annotated: Document, text: str) -> tuple[list[Mention], int]:
@@ -60,7 +61,19 @@ def _plain(character: str) -> str:
 
 def _place(span: Span, theirs: _Letters, ours: _Letters) -> Span | None:
     start, end = (bisect_left(theirs.offsets, offset) for offset in span)
-    for before, after in _CONTEXTS if start < end else ():
+    if start == end or (at := _first_letter(start, end, theirs, ours)) is None:
+        return None
+    left, right = ours.offsets[at], ours.offsets[at + end - start - 1] + 1
+    opening = theirs.text[span[0] : theirs.offsets[start]]
+    closing = theirs.text[theirs.offsets[end - 1] + 1 : span[1]]
+    return _widened(ours.text, left, right, opening, closing)
+
+
+def _first_letter(start: int, end: int, theirs: _Letters, ours: _Letters) -> int | None:
+    # A PDF repeats its title, as where it says how to cite it. The one at its head is meant.
+    if end <= _LONGEST_TITLE and ours.letters.startswith(theirs.letters[: max(end, _SAME_OPENING)]):
+        return start
+    for before, after in _CONTEXTS:
         first = max(start - before, 0)
         needle = theirs.letters[first : end + after]
         if not (found := ours.places(needle)):
@@ -68,11 +81,7 @@ def _place(span: Span, theirs: _Letters, ours: _Letters) -> Span | None:
         # A phrase that comes several times is told apart by its turn.
         turns = theirs.places(needle)
         if len(found) == len(turns):
-            at = found[turns.index(first)] + start - first
-            left, right = ours.offsets[at], ours.offsets[at + end - start - 1] + 1
-            opening = theirs.text[span[0] : theirs.offsets[start]]
-            closing = theirs.text[theirs.offsets[end - 1] + 1 : span[1]]
-            return _widened(ours.text, left, right, opening, closing)
+            return found[turns.index(first)] + start - first
     return None
 
 

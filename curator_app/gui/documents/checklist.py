@@ -16,9 +16,9 @@ from curator_app.gui.widgets.layout import GAP, column, row
 from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import OneLine, button
 from curator_app.gui.widgets.row_list import TickList
-from curator_app.review.deciding.checklist import accept_ticked
 from curator_app.review.documents.checklist import Checklist, ChecklistRow
 from curator_app.review.documents.text_answers import UNSURE
+from curator_app.review.documents.ticked_rows import accept_ticked
 from curator_app.review.queue_index import QueueIndex
 
 _MARGIN = 1.25
@@ -63,8 +63,11 @@ class ChecklistRows(TickList[ChecklistRow]):
             line.text(percent(row.confidence), small=True, at_end=True)
         count = f"{row.open:,} of {row.count:,}" if row.status == "mixed" else f"×{row.count:,}"
         line.text(count, scheme.muted, small=True, at_end=True)
+        is_first_of_type = not number or self.rows[number - 1].type != row.type
+        if is_first_of_type and len(+self._index.type_counts) > 1:
+            line.type_mark(row.type, self._index.type_number(row.type), at_end=True)
         if not row.ticked and row.doubt != UNSURE:
-            line.text(row.doubt, scheme.warning, small=True, at_end=True)
+            below.text(row.doubt, scheme.warning, small=True, at_end=True)
         is_refused = row.status == "not-an-entity"
         line.label(row.label, "", "" if row.open else scheme.muted, struck=is_refused)
         line.text(row.texts, scheme.muted, small=True)
@@ -112,20 +115,20 @@ class ChecklistView(QFrame):
         self.list.verticalScrollBar().valueChanged.connect(self._show_reach)
 
     def refresh(self) -> None:
-        """The list scrolls only when the curator moves, or when it gets its first ticked rows."""
+        """It scrolls only to follow the curator out of view, or to show its first ticked rows."""
         navigator, checklist = self._navigator, self._navigator.checklist
         earlier, self._drawn = self._drawn, (checklist, checklist.revision)
         left, self._current = self._current, navigator.focused_id
         if earlier == self._drawn and left == self._current:
             return
         bar, position = self.list.verticalScrollBar(), checklist.row_of(self._current)
-        top = bar.value()
+        top, in_view = bar.value(), self.list.in_view
         waiting = f"Ranking {counted(len(checklist.awaited), 'text')}…"
         self.list.empty_text = waiting if checklist.awaited else "Nothing is marked yet."
         self.list.show_rows(checklist, -1 if position is None else position)
         if earlier[0] is not checklist:
             self._had_ticks = False
-        elif left == self._current:
+        elif left == self._current or position is None or position in in_view:
             self.list.executeDelayedItemsLayout()
             bar.setValue(top)
         if not self._had_ticks:
@@ -136,9 +139,10 @@ class ChecklistView(QFrame):
         self._show_reach()
 
     def accept_ticked(self) -> None:
-        """Accept those in view, and then bring the next ones into view."""
+        """Accept those in view, and then bring the next ticked or open ones into view."""
         self._driver.do(lambda: accept_ticked(self._navigator, self.list.in_view))
-        self._show_ticked()
+        if not self._show_ticked() and self.list.position >= 0:
+            self.list.put_on_top(self.list.position)
         self._show_reach()
 
     def toggle(self, number: int) -> None:
@@ -161,10 +165,8 @@ class ChecklistView(QFrame):
         here = sum(map(self.list.in_view.__contains__, ticked))
         of_all = f" of {len(ticked):,}" if here < len(ticked) else ""
         what = f"Accept {here:,}{of_all} ticked" if here else f"Show {len(ticked):,} ticked"
-        self.accept.setText(f"{keys.hint('accept_ticked')}  {what}" if ticked else "")
+        self.accept.setText(f"{keys.hint('accept_ticked')}  {what if ticked else 'Accept ticked'}")
         self.accept.setEnabled(bool(ticked))
 
     def _go_to(self, number: int) -> None:
-        navigator = self._navigator
-        mention = navigator.checklist.mention_after(number, navigator.focused_id)
-        self._driver.do(lambda: navigator.go_to_mention(mention))
+        self._driver.do(lambda: self._navigator.go_to_row(number))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFormLayout, QLineEdit
 
 from curator_app.gui.driver import Driver
@@ -34,7 +35,10 @@ class CitationDialog(Dialog):
             form.addRow(CITED[name], box)
         self.compose(form, size=(44, 0))
         self.offer("Save", self._save)
-        self.boxes["title"].setFocus()
+        title = self.boxes["title"]
+        title.setFocus()
+        # Qt selects it on opening, where one stray key would replace a title that needs a letter.
+        QTimer.singleShot(0, title, lambda: title.home(False))
 
     def _save(self) -> None:
         driver, typed = self._driver, {name: box.text() for name, box in self.boxes.items()}

@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QScrollBar, QTextEdit
 
 from curator_app.gui.widgets.offsets import Offsets
+from curator_app.gui.widgets.plain import restyle
 
 Stretch = tuple[int, int]
 """Start and exclusive end, in code points of the whole text."""
@@ -50,7 +51,6 @@ class LongText(QTextEdit):
         self.whole_bar = QScrollBar(self)
         """Counts characters of the whole. It covers Qt's own bar while that has only a part."""
         self.whole_bar.setAccessibleName("Place in the text")
-        self.whole_bar.setProperty("look", "opaque")
         self.whole_bar.hide()
         self.whole_bar.valueChanged.connect(self.scroll_to)
 
@@ -237,6 +237,7 @@ class LongText(QTextEdit):
     def _show_place(self) -> None:
         is_cut = self.part != (0, len(self.source))
         self.whole_bar.setVisible(is_cut)
+        restyle(self._bar, "look", "covered" if is_cut else "")
         if self.whole_bar.isSliderDown():
             return
         self.whole_bar.blockSignals(True)

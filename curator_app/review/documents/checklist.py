@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import insort
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Literal, NamedTuple
@@ -132,6 +132,13 @@ class Checklist:
         if current in ids:
             return ids[(ids.index(current) + 1) % len(ids)]
         return self._least_typical(states).id
+
+    def open_from(self, number: int) -> Iterator[str]:
+        """The open mentions of this row and the next, wrapping around. A row's shown one leads."""
+        for key in (*self._keys[number:], *self._keys[:number]):
+            if waiting := [state for state in self._members[key] if not state.decided]:
+                yield self._least_typical(waiting).id
+                yield from (state.id for state in waiting)
 
     def ticked(self, rows: Iterable[int] | None = None) -> list[int]:
         """The ticked ones of these rows, or of all."""

@@ -50,6 +50,8 @@ class DocumentNavigator(Navigator):
         self.likelihoods = Likelihoods(index.project, place.get("scores", {}))
         self._left_at: dict[str, str] = {}
         self._read_to: tuple[Span, ...] = ()
+        self._row: int | None = None
+        """Set while the curator works down the checklist, and not along the text."""
         self._ticks: dict[str, Ticks] = {}
         self._checklist = Checklist(index, rankings, "", {})
 
@@ -137,6 +139,7 @@ class DocumentNavigator(Navigator):
         if self.document is not None and self.focused_id:
             self._left_at[self.document] = self.focused_id
         self.queue, self.group, self._read_to = self._queue_of(document), None, ()
+        self._row = None
         ticks = self._ticks.setdefault(document or "", {})
         self._checklist = Checklist(self.index, self.rankings, document or "", ticks)
         for follower in self.document_followers:
@@ -160,6 +163,7 @@ class DocumentNavigator(Navigator):
 
     def go_to_mention(self, mention: str) -> Redraw:
         """Show a mention, in whichever document it is."""
+        self._row = None
         if mention not in self.index.states:
             return Redraw("That mention is no longer in the project")
         document = self.index.states[mention].document
@@ -201,6 +205,16 @@ class DocumentNavigator(Navigator):
         self.reveal(following)
         return Redraw(group=True, choices=True)
 
+    def go_to_row(self, number: int) -> Redraw:
+        """Show a row's mention. The next decisions go on down the checklist."""
+        redraw = self.go_to_mention(self.checklist.mention_after(number, self.focused_id))
+        self.work_down_from(number)
+        return redraw
+
+    def work_down_from(self, row: int) -> None:
+        """Until the curator moves in the text, go on to the open rows from this one."""
+        self._row = row
+
     def toggle_row(self, number: int) -> Redraw:
         """Tick or untick a row of the checklist."""
         checklist = self.checklist
@@ -231,7 +245,7 @@ class DocumentNavigator(Navigator):
         return Redraw(f"A key now decides the repeats in {where}", group=True, choices=True)
 
     def advance(self, *, was_waiting: bool = True) -> None:
-        """Go to the next open mention in reading order, then to those that were passed over."""
+        """Go to the next open mention in the text or the checklist, then to those passed over."""
         if following := self._next_open():
             self.reveal(following)
         else:
@@ -271,8 +285,10 @@ class DocumentNavigator(Navigator):
     def _next_open(self, passing: MentionGroup | None = None) -> str | None:
         text = self.marked_text
         start = text.number_from(self._read_to)
-        for id in chain(text.mentions[start:], text.mentions[:start]):
+        by_row = () if self._row is None else self.checklist.open_from(self._row)
+        for id in chain(by_row, text.mentions[start:], text.mentions[:start]):
             if self.queue.waits(self.index.states[id]) and not (passing and passing.is_ticked(id)):
+                self._row = None if self._row is None else self.checklist.row_of(id)
                 return id
         return None
 

@@ -132,8 +132,10 @@ class Finds:
         """A type's first finds may appear under the curator's eyes, as they move nothing."""
         if not (types := set(self._unsaved.get(shown, ()))):
             return types
-        origins = ("finder",) if shown == self._awaited else ("finder", "curator")
-        return types - {s.type for s in self._index.mentions_in(shown) if s.origin in origins}
+        states = self._index.mentions_in(shown)
+        if shown == self._awaited:  # a full text comes with the decided finds of its abstract
+            return types - {s.type for s in states if s.origin == "finder" and not s.decided}
+        return types - {state.type for state in states if state.origin != "file"}
 
     def _move_on(self) -> bool:
         """Leave an empty screen for a mention that has been found meanwhile."""

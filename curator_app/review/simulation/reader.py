@@ -10,10 +10,10 @@ from curator_app.corpus.model import Mention, Span, text_under
 from curator_app.evaluation.habits import Habit
 from curator_app.finding.phrases import phrase_key
 from curator_app.project import MentionState
-from curator_app.review.deciding.checklist import accept_ticked
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.documents.editor import DocumentEditor
+from curator_app.review.documents.ticked_rows import accept_ticked
 from curator_app.review.session import Session
 from curator_app.review.simulation.sitting import (
     give_answer,
@@ -26,8 +26,8 @@ Truth = Mapping[tuple[Span, ...], Mention]
 """A paper's true mentions, by their spans."""
 
 ROWS_IN_VIEW = 7
-"""Of the checklist, in a window of 1366 by 768 pixels."""
-DECIDING_KEYS = ("accept", "search", "turn down", "untick", "tick row", "untick row", "accept rows")
+"""Of the checklist. A window of 1366 by 768 pixels has room for at least so many."""
+DECIDING_KEYS = ("accept", "search", "turn down", "untick", "tick row", "go to row", "accept rows")
 _TO_OPEN_AND_SAVE = 2
 """E or M, and Enter. Each word that the span gains or loses costs one more."""
 
@@ -120,25 +120,33 @@ class Reader:
             self.presses["refresh"] += 1
 
     def _accept_right_rows(self, truth: Truth) -> None:
-        """Untick each row with any wrong mention, tick the right ones that it pays to, and accept.
+        """Correct the texts that would be accepted wrongly, and accept the rest together.
 
-        A row with one text takes one key in either way, so it is left for later.
+        An unticked row with one text takes one key in either way, so it is left for later.
         """
         wait_for_proposals(self._session)
         navigator, checklist = self._navigator, self._navigator.checklist
-        for number in range(len(checklist)):
-            states = checklist.acceptable(number)
-            is_right = all(
-                _answer(state, truth) in ("unknown", frozenset(checklist.answer_of(state).concepts))
+        rows = [
+            (checklist.acceptable(number), bool(checklist.ticked([number])))
+            for number in range(len(checklist))
+        ]
+        for states, was_ticked in rows:
+            wrong = {
+                state.meaning
                 for state in states
-            )
-            if not checklist.ticked([number]):
-                if is_right and len({state.meaning for state in states}) > 1:
-                    navigator.toggle_row(number)
-                    self.presses["tick row"] += 1
-            elif not is_right and self._random.random() >= self._habit.errors:
+                if _answer(state, truth) not in ("unknown", {*checklist.answer_of(state).concepts})
+            }
+            right = [state for state in states if state.meaning not in wrong]
+            if not was_ticked and len({state.meaning for state in right}) < 2:
+                continue
+            if wrong and self._random.random() >= self._habit.errors:
+                self.presses["go to row"] += len(wrong)
+                for state in (state for state in states if state.meaning in wrong):
+                    self._decide(state, truth)
+            number = navigator.checklist.row_of(right[0].id) if right else None
+            if number is not None and not checklist.ticked([number]):
                 navigator.toggle_row(number)
-                self.presses["untick row"] += 1
+                self.presses["tick row"] += 1
         while ticked := navigator.checklist.ticked():
             in_view = range(ticked[0], min(ticked[0] + ROWS_IN_VIEW, len(checklist)))
             accept_ticked(navigator, in_view)

@@ -1,6 +1,5 @@
 import json
 import shutil
-from dataclasses import replace
 
 import pytest
 
@@ -221,16 +220,6 @@ def test_bioc_hands_on_the_sections_and_the_ids_of_all_copies(project, tmp_path,
     assert [(each.text, each.concepts) for each in read.mentions] == [("podagra", (GOUT,))]
 
 
-def test_a_paper_that_was_read_without_its_credits_gets_them_from_a_new_import(project):
-    *front, body = FULL.sections
-    thanks = replace(body, kind="acknowledgements", start=body.end - 8)
-    finer = replace(FULL, sections=(*front, replace(body, end=thanks.start), thanks))
-    for copy in (FULL, finer, FULL):
-        import_documents(project, [copy])
-    (id,) = project.document_ids()
-    assert project.document(id).sections == finer.sections
-
-
 def test_a_pubtator_abstract_gives_way_with_its_decisions_and_statements(tmp_path):
     text = f"{PMID}|t|{TITLE}\n{PMID}|a|{PLAIN}\n{PMID}\t0\t6\tJoints\tAnatomy\tA:1\n"
     (tmp_path / "a.txt").write_text(f"{text}{PMID}\t40\t47\tpodagra\tDisease\t{GOUT}\n")
@@ -247,3 +236,12 @@ def test_a_pubtator_abstract_gives_way_with_its_decisions_and_statements(tmp_pat
         (line,) = project.statements()
         assert (line["status"], project.check()["faults"]) == ("accepted", [])
         assert any("podagra" in full.text[start:end] for start, end in line["evidence"])
+
+
+def test_a_decision_in_the_title_is_carried_to_a_pdf_that_repeats_its_title(project):
+    title = "Gout in two siblings who lived by the sea"
+    import_documents(project, [paper(title.replace("Gout", "[Gout]"), PLAIN, doi=DOI)])
+    actions.accept(project, ids(project, "Gout"), [GOUT])
+    full = paper(title, f"By Ann Marsh. Cite as: {title}. {PLAIN}", BODY, doi=DOI, pages=(0,))
+    import_documents(project, [full])
+    assert [(state.start, state.concepts) for state in project.mentions()] == [(0, (GOUT,))]

@@ -7,7 +7,9 @@ add its name to RELEASED.
 import json
 import os
 import shutil
+import sqlite3
 import tempfile
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
@@ -213,3 +215,18 @@ def save_this_version():
 
 if __name__ == "__main__":
     save_this_version()
+
+
+def test_a_released_projects_paper_gets_sections_for_its_credits(tmp_path):
+    path = shutil.copy(Path(__file__).parent / "versions/second_version.curator", tmp_path)
+    thanks = "\nAcknowledgments\nWe thank Ann Marsh."
+    with closing(sqlite3.connect(path)) as db, db:
+        id, text = db.execute("SELECT id, text FROM documents WHERE present").fetchone()
+        body = json.dumps([["body", 0, len(text + thanks), ""]])
+        db.execute(
+            "UPDATE documents SET text = ?, sections = ? WHERE id = ?", (text + thanks, body, id)
+        )
+    with Store.open(path) as project:
+        paper = project.document(id)
+    assert paper.text == text + thanks
+    assert [paper.kind_at(0), paper.kind_at(len(text) + 20)] == ["body", "acknowledgements"]

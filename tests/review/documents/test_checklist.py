@@ -5,10 +5,10 @@ from curator_app.project.decisions import actions
 from curator_app.project.decisions.found import refresh_found
 from curator_app.project.figures.report import build_report
 from curator_app.project.proposals.examples import as_example
-from curator_app.review.deciding.checklist import accept_ticked
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.deciding.reviser import Reviser
 from curator_app.review.documents.checklist import Checklist
+from curator_app.review.documents.ticked_rows import accept_ticked
 from tests.review.tiny import on_disk
 
 TEXTS = {
@@ -175,3 +175,12 @@ def test_words_that_another_type_keeps_are_not_struck_out(session, reader, decid
     ids = [state.id for state in on_disk(session, "Wilson disease")]
     session.index.apply(actions.not_an_entity(session.project, ids))
     assert (start - 3, start + 14) in reader.marked_text.struck_out(0, 99)
+
+
+def test_decisions_go_down_the_checklist_until_the_curator_moves_in_the_text(reader, decider):
+    reader.go_to_row(0)
+    decider.accept()
+    assert reader.group.focused.text == "breast cancer"
+    go(reader, "cold")
+    decider.not_an_entity()
+    assert reader.group.focused.text == "liver disease"

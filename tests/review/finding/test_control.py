@@ -15,6 +15,7 @@ from curator_app.review.background.finding import FindingTask
 from curator_app.review.background.messages import Changed, Line, OnScreen
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
+from tests.project.clinic import paper
 from tests.review.finding.conftest import BY_NAME, PAPERS, go_to, marked, settle
 from tests.review.tiny import document, texts
 from tests.review.waiting import until
@@ -188,3 +189,19 @@ def test_a_finished_paper_refreshes_what_comes_next_and_now_and_then_all(make_pr
     assert searched_after_finishing(*(f"p{n}" for n in range(8))) >= {"p8", "p9", "p10", "p11"}
     assert searched_after_finishing("p8") == {"p10"}
     assert searched_after_finishing("p9") == {"p10", "p11"}
+
+
+def test_a_full_text_on_screen_gets_its_finds_beside_those_decided_in_its_abstract(
+    make_project, sit
+):
+    project, parts = make_project({}), ("Two twins", "Both had a common cold that winter.")
+    import_documents(project, [paper(*parts, pmid="123456")])
+    set_searches(project, BY_NAME)
+    session = sit(project)
+    session.documents.resume()
+    settle(session)
+    Decider(session.documents).accept()
+    import_documents(project, [paper(*parts, "One had liver disease.", pmid="123456")])
+    session.reload()
+    settle(session)
+    assert marked(session, "123456") == ["common cold", "liver disease"]

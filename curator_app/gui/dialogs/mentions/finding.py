@@ -135,7 +135,7 @@ class FindDialog(Dialog):
             box = self.sections[kind] = QCheckBox(_SECTION_TITLES.get(kind, kind.capitalize()))
             box.setChecked(kind in self._searched)
             boxes.addWidget(box, *divmod(number, len(CONTENT)))
-        where = (Label("In these sections", "muted"), boxes, self.everywhere)
+        where = (self.everywhere, Label("In these sections", "muted"), boxes)
         self.compose(Label(HINT, "muted", wrap=True), grid, *where, size=(44, 0))
         self._is_uniform = len({settings.sections for settings in saved}) < 2
         self.offer("Apply" if saved else "Find", self._apply)

@@ -20,7 +20,7 @@ from curator_app.corpus.literature.same_paper import (
     is_other_paper,
     merged_citation,
 )
-from curator_app.corpus.model import Citation, Document, Mention, Section, text_under
+from curator_app.corpus.model import Citation, Document, Mention, text_under
 from curator_app.files.text import counted
 from curator_app.notices import Notices
 from curator_app.project.decisions.differences import DocumentEdit
@@ -298,7 +298,7 @@ class DocumentPlan:
         filled = {
             "extras": extras,
             "citation": merged_citation(held.citation, document.citation),
-            "sections": max(held.sections, document.sections, key=_kinds_told),
+            "sections": held.sections or document.sections,
             "pages": held.pages or document.pages,
         }
         if document.pages:  # a PDF is the original to open, wherever it now lies
@@ -309,10 +309,6 @@ class DocumentPlan:
     def _describe(self, document: Document) -> None:
         self._documents[document.id] = document
         self._described.add(document.id)
-
-
-def _kinds_told(sections: Sequence[Section]) -> int:
-    return len({section.kind for section in sections})
 
 
 def _gain(document: Document, held: Document) -> int:

@@ -18,6 +18,7 @@ from curator_app.project.storage.schema import (
     third_format,
 )
 from curator_app.project.storage.schema.conversion import convert_first_format
+from curator_app.project.storage.schema.credit_sections import set_credits_apart
 from curator_app.project.storage.schema.efo_ids import respell_efo_ids
 
 APPLICATION_ID = int.from_bytes(b"CURA")
@@ -63,6 +64,7 @@ def third_version(db: Database) -> None:
     _create(db, sheet_conversion.TABLES)
     with _stored_values():
         sheet_conversion.convert_sheets(db)
+        set_credits_apart(db)
     _create(db, third_format.GUARDS)
 
 

@@ -27,7 +27,7 @@ def accept_ticked(navigator: DocumentNavigator, in_view: Iterable[int]) -> Redra
         states = index.members(ids)
         answer = checklist.answer_of(states[0])
         links = [Link("", id, usual_match(index, states, id)) for id in answer.concepts]
-        answers.update(dict.fromkeys(ids, links))
+        answers |= dict.fromkeys(ids, links)
         named = zip(answer.concepts, index.labels(answer.concepts, states[0].type), strict=True)
         labels.update((id, label) for id, label in named if label != id)
         lead = states[ids.index(answer.lead) if answer.lead in ids else 0]
@@ -36,5 +36,6 @@ def accept_ticked(navigator: DocumentNavigator, in_view: Iterable[int]) -> Redra
     change = actions.accept_each(
         index.project, answers, how="checklist", shown=shown, labels=labels
     )
+    navigator.work_down_from(rows[0])
     message = f"Accepted {counted(len(rows), 'row')}, with {counted(len(answers), 'mention')}"
     return replace(move_on(navigator, change), message=message)
