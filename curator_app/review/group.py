@@ -11,11 +11,11 @@ from itertools import islice
 from curator_app.corpus.model import Document, Match, Span, Status
 from curator_app.corpus.sheets.model import BETWEEN_CELLS, Cell
 from curator_app.corpus.sheets.values import MISSING_VALUE
-from curator_app.linking.method import BROADER, Calibration
+from curator_app.linking.method import Calibration
 from curator_app.project import MentionState, MethodRanking, count_mentions
 from curator_app.project.decisions.history import credit, sides_in_words
 from curator_app.review.choices import Choice, list_choices
-from curator_app.review.matches import MENTIONS_CONSULTED, usual_match
+from curator_app.review.matches import MENTIONS_CONSULTED, likely_match
 from curator_app.review.outliers import Outliers
 from curator_app.review.queue_index import QueueIndex, lead_of
 
@@ -154,12 +154,7 @@ class MentionGroup:
         """The match that accepting a concept would record."""
         ticked = filter(self._ticked.__contains__, self._listed)
         states = self._index.members(islice(ticked, MENTIONS_CONSULTED)) or [self.focused]
-        proposals = self.shown.ranking.proposals if self.shown else ()
-        broader = any(
-            proposal.id == concept for proposal in proposals if proposal.source == BROADER
-        )
-        proposed: Match = "broad" if broader else "exact"
-        return self.match or usual_match(self._index, states, concept) or proposed
+        return self.match or likely_match(self._index, states, concept, self.shown)
 
     def is_ticked(self, mention: str) -> bool:
         return mention in self._ticked

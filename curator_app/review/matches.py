@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from curator_app.corpus.model import Match
-from curator_app.project import MentionState
+from curator_app.linking.method import BROADER
+from curator_app.project import MentionState, MethodRanking
 from curator_app.review.queue_index import QueueIndex
 
 MATCHES: dict[Match, str] = {
@@ -31,7 +32,16 @@ def forerunners(index: QueueIndex, type: str, concept: str) -> list[str]:
     return [id for id, gone in index.outdated(type).items() if concept in gone.successors]
 
 
-def usual_match(index: QueueIndex, states: Sequence[MentionState], concept: str) -> Match | None:
+def likely_match(
+    index: QueueIndex, states: Sequence[MentionState], concept: str, shown: MethodRanking | None
+) -> Match:
+    """What an accept records unless the curator says otherwise: the usual, else the proposed."""
+    proposals = shown.ranking.proposals if shown else ()
+    broader = any(proposal.id == concept for proposal in proposals if proposal.source == BROADER)
+    return _usual_match(index, states, concept) or ("broad" if broader else "exact")
+
+
+def _usual_match(index: QueueIndex, states: Sequence[MentionState], concept: str) -> Match | None:
     """What these mentions, or else a colleague, or else the same text elsewhere, say of it."""
     own = (link for state in states for link in state.links)
     disputed = (link for state in states for opinion in state.disputes for link in opinion.links)

@@ -10,7 +10,7 @@ from curator_app.project import Link, MethodRanking
 from curator_app.project.decisions import actions
 from curator_app.review.deciding.next_screen import move_on
 from curator_app.review.documents.navigator import DocumentNavigator
-from curator_app.review.matches import usual_match
+from curator_app.review.matches import likely_match
 from curator_app.review.redraw import Redraw
 
 
@@ -26,12 +26,13 @@ def accept_ticked(navigator: DocumentNavigator, in_view: Iterable[int]) -> Redra
     for ids in index.grouped(s for row in rows for s in checklist.acceptable(row)).values():
         states = index.members(ids)
         answer = checklist.answer_of(states[0])
-        links = [Link("", id, usual_match(index, states, id)) for id in answer.concepts]
-        answers |= dict.fromkeys(ids, links)
+        lead = states[ids.index(answer.lead) if answer.lead in ids else 0]
+        ranking = navigator.rankings.ranking_of(lead)
+        links = [Link("", id, likely_match(index, states, id, ranking)) for id in answer.concepts]
+        answers.update(dict.fromkeys(ids, links))
         named = zip(answer.concepts, index.labels(answer.concepts, states[0].type), strict=True)
         labels.update((id, label) for id, label in named if label != id)
-        lead = states[ids.index(answer.lead) if answer.lead in ids else 0]
-        if ranking := navigator.rankings.ranking_of(lead):
+        if ranking:
             shown.update(dict.fromkeys(ids, ranking))
     change = actions.accept_each(
         index.project, answers, how="checklist", shown=shown, labels=labels
