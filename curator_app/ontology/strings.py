@@ -47,7 +47,7 @@ class StringTable:
         return len(self.starts) - 1
 
     def __getitem__(self, position: SupportsIndex) -> str:
-        at = range(len(self))[position]
+        at = range(len(self._starts) - 1)[position]
         return str(self._data[self._starts[at] : self._starts[at + 1]], "utf-8")
 
     def __iter__(self) -> Iterator[str]:

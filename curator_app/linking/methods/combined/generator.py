@@ -32,7 +32,7 @@ from curator_app.linking.text.abbreviations import looks_abbreviated
 from curator_app.linking.text.composites import readings
 from curator_app.linking.text.preprocessing import Preprocessing
 
-BATCH_SIZE = 800
+BATCH_SIZE = 500
 """Queries that go through each stage together."""
 _DOCUMENTS_KEPT = 2000
 

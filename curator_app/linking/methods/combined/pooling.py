@@ -14,7 +14,7 @@ from curator_app.linking.methods.combined.text_batch import TextBatch
 from curator_app.linking.retrieval.postings import Hits
 from curator_app.linking.text.spelling import stem
 
-_NAMES_SCANNED = 50
+_NAMES_SCANNED, _SPELLINGS_SCANNED = 50, 28
 _WITH_PARENTS = 2
 
 
@@ -121,7 +121,7 @@ def _searches(retriever: NameRetriever, batch: TextBatch) -> Iterable[tuple[Stag
     yield Stage.NOUN, _joined(map(retriever.by_noun, phrases)), MOST_HOMONYMS
     yield Stage.INITIALS, _joined(map(retriever.by_initials, texts)), 8
     yield Stage.INITIALS_OF_A_PART, _joined(map(retriever.by_inner_initials, texts)), 4
-    yield Stage.SPELLING, index.trigrams.nearest(batch.trigrams, _NAMES_SCANNED), 8
+    yield Stage.SPELLING, index.trigrams.nearest(batch.trigrams, _SPELLINGS_SCANNED), 8
     within = list(map(retriever.names_within, texts))
     labels = retriever.ontology.name_starts[_flat(within)]
     yield Stage.PART_OF_THE_TEXT, Hits(Groups(list(map(len, within))).owners, labels), MOST_HOMONYMS
