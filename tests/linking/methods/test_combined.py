@@ -197,8 +197,7 @@ def test_batches_and_cores_do_not_change_an_answer(ontology, monkeypatch):
     texts = ("[cheese {}] and [WD]", "[liver cancer] in [{} cows]", "[hepatitis {}], [?]", "{}")
     documents = [marked(text.format(n), str(n)) for n in range(30) for text in texts]
     one, two = (
-        create_method("combined", ontology, Settings(rerank=False), Context(cores=cores))
-        for cores in (1, 2)
+        create_method("combined", ontology, context=Context(cores=cores)) for cores in (1, 2)
     )
     together = one.rank_all(documents)
     assert two.rank_all(documents) == together

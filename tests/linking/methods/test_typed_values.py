@@ -2,6 +2,7 @@
 
 import pytest
 
+from curator_app.linking.method import BROADER
 from curator_app.linking.methods import create_method
 from curator_app.ontology import open_ontology
 from tests.linking.texts import marked, vocabulary
@@ -114,6 +115,13 @@ def test_the_first_proposal(method, text, label):
 def test_a_lookalike_is_never_sure(method, text):
     ranking = ranked(method, text)
     assert not ranking.predicted or ranking.confidence < 0.9
+
+
+def test_a_missing_concepts_parent_is_offered_as_broader(method):
+    missing, named = (ranked(method, f"{kind} tissue") for kind in ("connective", "adipose"))
+    assert (missing.predicted, missing.proposals[0].source) == (("T:25",), BROADER)
+    assert missing.confidence < 0.9
+    assert named.proposals[0].source != BROADER
 
 
 @pytest.mark.parametrize(
