@@ -29,6 +29,7 @@ from curator_app.linking.method import Context, Ranking, Settings
 from curator_app.linking.methods import DEFAULT_METHOD
 from curator_app.linking.sheet_values import value_document
 from curator_app.notices import Notices
+from curator_app.ontology.organisms import species_root
 from curator_app.progress import silent
 from curator_app.project.exchange.inputs import field_types, read_inputs
 from curator_app.project.exchange.records import Record
@@ -62,11 +63,15 @@ class Ontology:
         return [{"id": hit.id, "label": hit.label, "matched": hit.matched} for hit in hits]
 
 
-def load_ontology(path: PathName, *, root: str | None = None, own_terms: bool = False) -> Ontology:
+def load_ontology(
+    path: PathName, *, root: str | None = None, own_terms: bool = False, species: Names = ()
+) -> Ontology:
     """Open an ontology in any format that Curator reads, or only the branch under `root`.
 
     `own_terms` leaves out the terms that it imports from other ontologies.
+    `species` keeps only the genes of those taxa.
     """
+    root = species_root(listed_names(species), root)
     with warning_of() as notices:
         return Ontology(
             indexes.open_ontology(Path(path), root, own_terms=own_terms, notices=notices)

@@ -29,6 +29,7 @@ from curator_app.files.text import counted
 from curator_app.linking.method import Context
 from curator_app.linking.parallel import usable_cores
 from curator_app.notices import Notices
+from curator_app.ontology.organisms import species_root
 from curator_app.progress import Progress, silent
 from curator_app.project import Store, upkeep
 from curator_app.project.decisions import actions
@@ -37,6 +38,7 @@ from curator_app.project.decisions.documents import (
     documents_named,
     finish_documents,
     remove_documents,
+    set_organism,
 )
 from curator_app.project.decisions.found import changed_texts
 from curator_app.project.decisions.log import ActionResult
@@ -143,6 +145,7 @@ class Project:
         *,
         root: str | None = None,
         own_terms: bool = False,
+        species: Names = (),
         types: Names = (),
         ranks: Names = (),
         fallback: bool = False,
@@ -152,7 +155,7 @@ class Project:
             added = releases.add_ontology(
                 self._store,
                 Path(file),
-                root,
+                species_root(listed_names(species), root),
                 listed_names(types),
                 listed_names(ranks),
                 own_terms=own_terms,
@@ -291,6 +294,11 @@ class Project:
         (id,) = documents_named(self._store, [str(document)])
         typed = {name: str(value) for name, value in cited.items() if value is not None}
         return _changed(correct_citation(self._store, id, typed))
+
+    def organism(self, documents: Names, *, species: str | int) -> Record:
+        """Say whose genes these papers are about. An empty text leaves that to Curator again."""
+        named = documents_named(self._store, listed_names(documents))
+        return _changed(set_organism(self._store, named, str(species)))
 
     def screen(self, documents: Names, *, as_: str, reason: str | None = None) -> Record:
         """Mark papers as included, excluded, maybe or unscreened."""

@@ -66,6 +66,10 @@ CuratorName = Annotated[
 OwnTerms = Annotated[
     bool, typer.Option("--own-terms", help="Leave out terms imported from other ontologies.")
 ]
+Species = Annotated[
+    list[str] | None,
+    typer.Option("--species", metavar="TAXID", help="Keep only this species' genes. Repeatable."),
+]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Write even over a file of your own.")]
 NoRerank = Annotated[
     bool,

@@ -161,6 +161,8 @@ class Document:
     """For a sheet's row, every cell under its column's name. Its text is these, joined by tabs."""
     finished: bool = field(default=False, compare=False)
     """A curator has read it through, so what is not marked in it is no mention."""
+    organism: int = field(default=0, compare=False)
+    """The taxon whose genes a curator has said that it is about; 0 if nobody has."""
     withheld: tuple[Mention, ...] = field(default=(), compare=False)
     """In an export, the mentions that are left out. A relation's id depends on them too."""
     statements: tuple[Statement, ...] = field(default=(), compare=False)

@@ -22,6 +22,7 @@ MAX_SKIPPED_IN_DOCUMENT = 2_000_000
 MAX_FILLER_CHARACTERS = 500_000_000
 MAX_TABLE_ROWS = 5_000_000
 MAX_TABLE_COLUMNS = 1_000
+MAX_GENES = 1_500_000
 
 
 def past_limit(file: object, what: str, line: int | None = None) -> InputError:

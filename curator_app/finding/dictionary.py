@@ -23,10 +23,11 @@ from curator_app.finding.refusals import Refusals
 from curator_app.finding.stretches import searched_stretches
 from curator_app.finding.words import FUNCTION_WORDS
 from curator_app.linking.arrays import Flags, Ints
+from curator_app.linking.name_rules import rules_for
 from curator_app.linking.retrieval.exact import each_name
-from curator_app.linking.text.abbreviations import defined_abbreviations, looks_abbreviated
+from curator_app.linking.text.abbreviations import defined_abbreviations
 from curator_app.linking.text.spelling import singular_key
-from curator_app.ontology import NameKind, Ontology
+from curator_app.ontology import Ontology
 from curator_app.ontology.strings import Arrays, StringLookup
 from curator_app.progress import Progress, silent
 
@@ -34,7 +35,6 @@ MOST_WORDS = 12
 
 _WORD = re.compile(r"[^\W_]+(?:['’]s\b)?")
 _JOINT = re.compile(r"[^\S\r\n\t]*(?:\r?\n[^\S\r\n]*)?|[-‐‑–/'’]|[-,'’] |\.| ?[()] ?")
-_BINOMIAL = re.compile(r"([A-Z])[a-z]+ ([a-z]{3,})")
 _SHORT_BINOMIAL = re.compile(r"(?<![\w.])([A-Z])[a-z]?\.\s*([a-z]{3,})\b")
 
 
@@ -82,6 +82,7 @@ class NameMatcher:
     def __init__(self, ontology: Ontology, allowed: Flags | None, progress: Progress) -> None:
         arrays = ontology.derived("finder 1", lambda: _name_arrays(ontology, progress), progress)
         self._ontology = ontology
+        self._rules = rules_for(ontology)
         self._allowed = allowed
         self._names = StringLookup.from_arrays(arrays, "names")
         self._openings = StringLookup.from_arrays(arrays, "openings")
@@ -129,24 +130,10 @@ class NameMatcher:
             return False
         if found[1:].islower() and found.split()[0].lower() in FUNCTION_WORDS:
             return False
-        names = self._names.find(key).tolist()
-        return any(self._fits(name, found, lower_case, proper) for name in names)
-
-    def _fits(self, name: int, found: str, lower_case: set[str], proper: bool) -> bool:
-        ontology = self._ontology
-        row, listed = ontology.name_rows[name], ontology.names[name]
-        if self._allowed is not None and not self._allowed[row]:
-            return False
-        if looks_abbreviated(found) and " " not in listed and len(found) <= 5:
-            return listed in (found, found.removesuffix("s"))  # CAT is no cat
-        if _is_acronym(listed):
-            return found[1:] != found[1:].lower()  # and a cat is no CAT
-        if ontology.is_taxonomy and listed.isalpha():
-            # Thousands of genera are spelt like ordinary words: Data, Major, Axis.
-            if listed[0].isupper():
-                return found == listed and found.lower() not in lower_case
-            return not proper and bool(ontology.name_kinds[name] == NameKind.COMMON)
-        return True
+        names = self._names.find(key)
+        if self._allowed is not None:
+            names = names[self._allowed[self._ontology.name_rows[names]]]
+        return any(self._rules.is_meant(name, found, lower_case, proper) for name in names.tolist())
 
     def _short_binomials(self, text: str) -> Iterator[Span]:
         """Species written as in "E. coli"."""
@@ -187,10 +174,6 @@ def _key(text: str) -> str:
     return " ".join(map(_word_key, _WORD.findall(text)))
 
 
-def _is_acronym(text: str) -> bool:
-    return " " not in text and len(text) <= 6 and looks_abbreviated(text)
-
-
 def _opening(key: str) -> str:
     return " ".join(key.split(" ", 2)[:2])
 
@@ -222,11 +205,11 @@ def _longest(spans: list[Span], taken: list[Span], text_length: int) -> list[Spa
 
 def _name_arrays(ontology: Ontology, progress: Progress) -> Arrays:
     keys, binomials, binomial_names = [], [], []
-    is_taxonomy = ontology.is_taxonomy
+    rules = rules_for(ontology)
     for number, name in enumerate(each_name(ontology, "Indexing names to find", progress)):
         keys.append(_key(name))
-        if is_taxonomy and (binomial := _BINOMIAL.fullmatch(name)):
-            binomials.append(f"{binomial[1]} {binomial[2]}")
+        if short := rules.short_form(name):
+            binomials.append(short)
             binomial_names.append(number)
     return (
         StringLookup.from_strings(keys).to_arrays("names")

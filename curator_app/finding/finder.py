@@ -35,6 +35,7 @@ _TYPE_NAMES = {
     "chemical": r"chemicals?|drugs?|compounds?|metabolites?|medications?|chebi",
     "cell": r"cells?( types?)?$|cl",
     "anatomy": r"anatomy|anatomical|tissues?|organs?|body (site|part)s?|uberon",
+    "gene": r"genes?|proteins?|hgnc|uniprot",
 }
 CLASS_NAMES = tuple(_TYPE_NAMES)
 """The shipped tagger's classes that a type can be. It learned its others only in passing."""
@@ -45,6 +46,7 @@ CLASS_TITLES = {
     "chemical": "Chemicals",
     "cell": "Cell types",
     "anatomy": "Anatomy",
+    "gene": "Genes and proteins",
     NO_CLASS: "The ontology’s names",
 }
 

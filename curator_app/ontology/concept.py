@@ -31,6 +31,8 @@ class Concept:
     definition: str = ""
     parents: tuple[str, ...] = ()
     rank: str = ""
+    organism: str = ""
+    """For a gene or a protein, such as "mouse"."""
 
 
 @dataclass(frozen=True)
@@ -51,3 +53,4 @@ class SearchHit:
     matched: str
     """The name or id that the query matched."""
     rank: str = ""
+    organism: str = ""

@@ -13,6 +13,7 @@ from curator_app.errors import CuratorError
 from curator_app.ontology.cache.store import array_json
 from curator_app.ontology.concept import Concept, Fate, NameKind
 from curator_app.ontology.ids import as_curie, bare_spellings, best_curie, prefixed_spellings
+from curator_app.ontology.organisms import organism_of
 from curator_app.ontology.strings import Arrays, StringLookup, StringTable
 
 
@@ -42,6 +43,9 @@ class ConceptTable:
         self.rank_names: tuple[str, ...] = tuple(description["ranks"])
         """What `rank_codes` stand for. Code 0 is the empty string."""
         self.rank_codes = arrays["rank_codes"]
+        self.gene_taxa: NDArray[np.int32] = arrays["gene_taxa"]
+        """For each row, the taxon that it belongs to; 0 for what is no gene or protein."""
+        self.organisms = {t: organism_of(t, name) for t, name in description["organisms"]}
         self.imported: NDArray[np.bool_] = arrays["imported"]
         """For each row, whether the file copied that term from another ontology."""
 
@@ -75,6 +79,11 @@ class ConceptTable:
         if 0 < self.imported_count < len(self):
             taxa = taxa[~self.imported]
         return bool(2 * np.count_nonzero(taxa) >= len(taxa))
+
+    @cached_property
+    def is_genes(self) -> bool:
+        """Whether at least half of its concepts are genes or proteins."""
+        return bool(2 * np.count_nonzero(self.gene_taxa) >= len(self))
 
     def row(self, concept_id: str) -> int | None:
         """The concept's place in the index; None if it is obsolete or unknown."""
@@ -114,7 +123,8 @@ class ConceptTable:
         label, *synonyms = self.names_of(row)
         parents = tuple(self.ids.take(self.parent_rows(row)))
         definition, rank = self._definitions[row], self.rank_of(row)
-        return Concept(self.ids[row], label, tuple(synonyms), definition, parents, rank)
+        organism = self.organism_of(row)
+        return Concept(self.ids[row], label, tuple(synonyms), definition, parents, rank, organism)
 
     def label(self, concept_id: str) -> str:
         return self.label_of(self._known_row(concept_id))
@@ -171,6 +181,14 @@ class ConceptTable:
     def rank_of(self, row: int) -> str:
         """A row's taxonomic rank, or the empty string."""
         return self.rank_names[int(self.rank_codes[row])]
+
+    def organism_of(self, row: int) -> str:
+        """What a gene's organism is called, or the empty string."""
+        taxon = int(self.gene_taxa[row])
+        return self.organisms[taxon].title if taxon else ""
+
+    def definition_of(self, row: int) -> str:
+        return self._definitions[row]
 
     def parent_rows(self, row: int) -> NDArray[np.int32]:
         return self.parent_targets[self.parent_starts[row] : self.parent_starts[row + 1]]

@@ -17,10 +17,18 @@ from curator_app.files.atomic import atomic_file
 from curator_app.files.http import SECONDS_OF_SILENCE, cause_of, http_client
 from curator_app.locations import data_folder, shipped_resources
 from curator_app.ontology.opening import open_ontology
+from curator_app.ontology.organisms import Organism, known_organisms, required_organism
 from curator_app.progress import Progress, silent
 
 OBO_FOUNDRY = "http://purl.obolibrary.org/obo/{}.owl"
 REGISTRY = "https://obofoundry.org/registry/ontologies.jsonld"
+_GENE_INFO = "https://ftp.ncbi.nlm.nih.gov/gene/DATA/GENE_INFO/{}.gene_info.gz"
+_UNIPROT = (
+    "https://rest.uniprot.org/uniprotkb/stream?compressed=true&format=tsv"
+    "&fields=accession,id,protein_name,gene_names,organism_name,organism_id"
+    "&query=reviewed:true+AND+taxonomy_id:{}"
+)
+_ORGANISMS_LISTED = 8
 
 
 @dataclass(frozen=True)
@@ -63,7 +71,9 @@ class _NotPublished(DownloadFailed):
 def catalogue() -> list[Download]:
     """The ontologies that Curator offers by name."""
     entries = json.loads((shipped_resources() / "downloads.json").read_text("utf-8"))
-    return [Download(**entry) for entry in entries]
+    organisms = list(dict.fromkeys(known_organisms().values()))[:_ORGANISMS_LISTED]
+    genes = [*map(_genes_of, organisms), _proteins_of(organisms[0])]
+    return [*(Download(**entry) for entry in entries), *genes]
 
 
 def find_download(key: str) -> Download:
@@ -72,6 +82,9 @@ def find_download(key: str) -> Download:
     listed = {entry.key: entry for entry in catalogue()}
     if key in listed:
         return listed[key]
+    kind, _, species = key.partition("-")
+    if species and kind in ("genes", "proteins"):
+        return (_genes_of if kind == "genes" else _proteins_of)(required_organism(species))
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,40}", key):
         raise CuratorError(
             f"{key!r} names no ontology. Give one of {', '.join(listed)}, "
@@ -106,6 +119,32 @@ def download(
 def record_of(downloaded: Path) -> Path:
     """The file that says where and when an ontology was downloaded."""
     return downloaded.with_name(f"{downloaded.name}.download.json")
+
+
+def _genes_of(organism: Organism) -> Download:
+    if not organism.ncbi_file:
+        raise CuratorError(
+            f"NCBI has no file for {organism.title} alone. Fetch {_GENE_INFO.format('All_Data')} "
+            f"in a browser, and give it as the ontology with --species {organism.taxon}."
+        )
+    return Download(
+        f"genes-{_key_of(organism)}",
+        f"NCBI Gene, {organism.title}",
+        f"The genes of {organism.name}",
+        _GENE_INFO.format(organism.ncbi_file),
+        f"{organism.ncbi_file.partition('/')[2]}.gene_info.gz",
+    )
+
+
+def _proteins_of(organism: Organism) -> Download:
+    key = f"proteins-{_key_of(organism)}"
+    about = f"The reviewed proteins of {organism.name or organism.title}"
+    url = _UNIPROT.format(organism.taxon)
+    return Download(key, f"UniProt, {organism.title}", about, url, f"{key}.tsv.gz")
+
+
+def _key_of(organism: Organism) -> str:
+    return organism.title.lower().replace(" ", "-")
 
 
 def _with_ending(entry: Download, ending: str) -> Download:

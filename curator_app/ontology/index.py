@@ -148,7 +148,7 @@ class Ontology(ConceptTable):
 
     def _derived_path(self, key: str) -> Path:
         readable = re.sub(r"[^A-Za-z0-9]+", "-", key)[:24]
-        return self._folder / f"{readable}-{_short_hash(key)}.arrays"
+        return self._folder / f"{readable}-{short_hash(key)}.arrays"
 
     def _part(
         self,
@@ -164,8 +164,9 @@ class Ontology(ConceptTable):
         return Ontology(arrays, folder, self.source, self.checksum, root, self.own_terms)
 
     def _part_folder(self, what: str) -> Path:
-        return self._folder.with_name(_short_hash(f"{self.key} {what}"))
+        return self._folder.with_name(short_hash(f"{self.key} {what}"))
 
 
-def _short_hash(text: str) -> str:
+def short_hash(text: str) -> str:
+    """The name of a folder or a file in the cache."""
     return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -22,6 +22,7 @@ def register(app: typer.Typer) -> None:
     app.command()(screen)
     app.command()(attach)
     app.command()(correct)
+    app.command()(organism)
     app.command()(finish)
     app.command()(remove)
 
@@ -93,6 +94,20 @@ def correct(
         result = project.correct(
             name, title=title, year=year, journal=journal, pmid=pmid, pmcid=pmcid, doi=doi
         )
+    tell(result)
+
+
+def organism(
+    path: options.ProjectPath,
+    names: Names,
+    species: Annotated[
+        str, typer.Option(metavar="TAXID", help="An id, or a name such as mouse. Empty for none.")
+    ],
+    curator: options.CuratorName = None,
+) -> None:
+    """Say whose genes these papers are about."""
+    with opened(path, curator) as project:
+        result = project.organism(names, species=species)
     tell(result)
 
 

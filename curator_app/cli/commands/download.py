@@ -41,7 +41,7 @@ def download(
 
     if name is None:
         for entry in downloads.catalogue():
-            print(f"{entry.key:<12} {entry.title}: {entry.description}")
+            print(f"{entry.key:<17} {entry.title}: {entry.description}")
         return
     entry = downloads.find_download(name)
     if entry.terms:

@@ -54,6 +54,7 @@ def evaluate(
     ontology_files: options.OneOntology,
     root: options.Root = None,
     own_terms: options.OwnTerms = False,
+    species: options.Species = None,
     types: options.Types = None,
     train: options.TrainPaths = None,
     method_name: options.MethodName = DEFAULT_METHOD,
@@ -87,6 +88,7 @@ def evaluate(
     from curator_app.linking.method import Context, Settings
     from curator_app.linking.parallel import usable_cores
     from curator_app.ontology import open_ontology
+    from curator_app.ontology.organisms import species_root
     from curator_app.project.exchange.inputs import read_inputs
 
     if compare is not None and compare not in METHOD_NAMES:
@@ -100,7 +102,11 @@ def evaluate(
     )
     with reporting() as (progress, notices):
         ontology = open_ontology(
-            ontology_files[0], root, own_terms=own_terms, notices=notices, progress=progress
+            ontology_files[0],
+            species_root(species or (), root),
+            own_terms=own_terms,
+            notices=notices,
+            progress=progress,
         )
         whole = (
             open_ontology(ontology_files[0], progress=progress) if root or own_terms else ontology

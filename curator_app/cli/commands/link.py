@@ -29,6 +29,7 @@ def link(
     ],
     root: options.Root = None,
     own_terms: options.OwnTerms = False,
+    species: options.Species = None,
     types: options.Types = None,
     columns: Columns = None,
     splits: Splits = None,
@@ -69,7 +70,9 @@ def link(
         raise typer.BadParameter("A column's values need no finding. Give --column or --find.")
     with reporting() as (progress, notices):
         context = Context(progress, notices, cores=usable_cores())
-        ontologies = preferring.open_ontologies(ontology_files, root, own_terms, context)
+        ontologies = preferring.open_ontologies(
+            ontology_files, root, own_terms, context, species or ()
+        )
         documents = read_inputs(paths, None if find else types, None, progress, notices, chosen)
         examples = read_inputs(train, types, None, progress, notices)
         documents = preferring.with_primary_ids(documents, ontologies)

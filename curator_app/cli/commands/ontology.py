@@ -26,6 +26,7 @@ def add(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A file, folder or archive.")],
     root: options.Root = None,
     own_terms: options.OwnTerms = False,
+    species: options.Species = None,
     types: options.Types = None,
     ranks: options.Ranks = None,
     fallback: Annotated[
@@ -38,6 +39,7 @@ def add(
             file,
             root=root,
             own_terms=own_terms,
+            species=species or (),
             types=types or (),
             ranks=ranks or (),
             fallback=fallback,

@@ -40,6 +40,7 @@ def simulate(
     ontology_files: options.OneOntology,
     root: options.Root = None,
     own_terms: options.OwnTerms = False,
+    species: options.Species = None,
     types: options.Types = None,
     train: options.TrainPaths = None,
     method_name: options.MethodName = DEFAULT_METHOD,
@@ -63,6 +64,7 @@ def simulate(
     from curator_app.evaluation.tables import as_text
     from curator_app.linking.method import Context, Settings
     from curator_app.ontology import open_ontology
+    from curator_app.ontology.organisms import species_root
     from curator_app.project.exchange.inputs import read_inputs
     from curator_app.project.proposals.finder_examples import among, read_finder_examples
     from curator_app.review.simulation import marked, sitting, unmarked
@@ -72,7 +74,11 @@ def simulate(
         raise CuratorError("--habit, --papers, --off-subject and --checklist need --find.")
     with reporting() as (progress, notices):
         ontology = open_ontology(
-            ontology_files[0], root, own_terms=own_terms, notices=notices, progress=progress
+            ontology_files[0],
+            species_root(species or (), root),
+            own_terms=own_terms,
+            notices=notices,
+            progress=progress,
         )
         plan = sitting.Simulation(
             ontology,

@@ -7,6 +7,7 @@ import math
 from curator_app.finding.learning.names import NameOpinion
 from curator_app.finding.learning.read_text import ReadText
 from curator_app.finding.learning.weights import Evidence, log_odds
+from curator_app.finding.learning.word_use import word_use
 from curator_app.finding.words import FUNCTION_WORDS, WordRange
 from curator_app.linking.text.abbreviations import looks_abbreviated
 from curator_app.ontology import NameKind
@@ -46,13 +47,21 @@ def class_evidence(text: ReadText, names: NameOpinion, name: str) -> dict[WordRa
 def ordinary_word_evidence(text: ReadText, names: NameOpinion) -> dict[WordRange, Evidence]:
     """For any other type: the ontology's names, with signs that one is just an ordinary word."""
     strings, around, found = text.words.strings, _covering(text.longest), {}
-    for first, last in sorted(text.listed | text.longest):
+    use = word_use()
+    adjectives = {
+        (at, at + 1)
+        for at, key in enumerate(text.keys)
+        if key in use.nouns and names.is_listed(use.nouns[key])
+    } - text.listed
+    for first, last in sorted(text.listed | text.longest | adjectives):
         evidence = _name_evidence(text, names, (first, last), around)
+        evidence["adjective of a name"] = (first, last) in adjectives
         word = strings[last - 1].lower()
         before = strings[first - 1].lower() if first else "."
         after = strings[last].lower() if last < len(strings) else "."
         if last - first == 1:
             holding, ending = names.word_use(word)
+            evidence |= {f"mostly {h}": v for h, v in use.habits(text.keys[first]).items()}
             evidence |= {
                 "everyday word": text.tagger.cutter.commonness(word),
                 "short word": len(word) <= 4,

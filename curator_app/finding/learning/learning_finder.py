@@ -21,6 +21,7 @@ from curator_app.finding.learning.evidence import class_evidence, ordinary_word_
 from curator_app.finding.learning.lessons import Lessons, Opening
 from curator_app.finding.learning.names import NameOpinion
 from curator_app.finding.learning.read_text import ReadText, read_text
+from curator_app.finding.learning.rivals import outside_rival_names, with_everyday_names
 from curator_app.finding.learning.weights import (
     ANY_CLASS,
     WHOLE_DOCUMENT,
@@ -108,6 +109,7 @@ class LearningFinder(Finder):
         opening = self._on_the_first_day(document)
         chances = self._corpus.applied(opening)
         finds = self._likeliest(self._in_document(opening.text, chances))
+        finds = with_everyday_names(opening.text, self._names, finds)
         return self._opening(opening.text, chances, finds)
 
     def _opening(self, text: ReadText, chances: Chances, finds: Chances) -> Opening:
@@ -156,4 +158,5 @@ class LearningFinder(Finder):
         weights = shipped_weights()
         its_own = self.settings.model is None or self.tagger_class == NO_CLASS
         name = self.tagger_class if its_own and self.tagger_class in weights else ANY_CLASS
-        return weigh(self.evidence(text), weights[name])
+        chances = weigh(self.evidence(text), weights[name])
+        return outside_rival_names(text, chances, self.tagger_class)

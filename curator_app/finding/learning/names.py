@@ -8,6 +8,7 @@ import numpy as np
 
 from curator_app.finding.dictionary import NameMatcher
 from curator_app.linking.arrays import Flags
+from curator_app.linking.name_rules import rules_for
 from curator_app.linking.retrieval.name_index import NameIndex
 from curator_app.linking.text.canonical import stems
 from curator_app.ontology import Ontology
@@ -24,6 +25,7 @@ class NameOpinion:
         self.ontology = ontology
         self.matcher = NameMatcher(ontology, allowed, progress)
         self._allowed = allowed
+        self._rules = rules_for(ontology)
         self._index = NameIndex(ontology, progress)
         self._last_words = np.bincount(self._index.last_words[self._index.last_words >= 0])
         self.likeness = lru_cache(_CACHED)(self._likeness)
@@ -32,6 +34,17 @@ class NameOpinion:
 
     def is_allowed(self, name: int) -> bool:
         return self._allowed is None or bool(self._allowed[self.ontology.name_rows[name]])
+
+    def is_listed(self, text: str) -> bool:
+        """Whether an allowed concept has a name that is spelt so."""
+        return (name := self.name_of(text)) is not None and self.is_allowed(name)
+
+    def everyday_words(self, text: str) -> list[str]:
+        """What a paper may go on to call the concept that has this name."""
+        name = self.name_of(text) if " " in text else None
+        return (
+            [] if name is None else self._rules.everyday_words(int(self.ontology.name_rows[name]))
+        )
 
     def _name_of(self, text: str) -> int | None:
         """The number of the best name spelt like `text`: an allowed one, and a label, if any."""

@@ -31,7 +31,7 @@ class ReadText:
 
     @cached_property
     def tagging(self) -> Tagging:
-        """Made when first wanted: a type with no class needs none until it has a model."""
+        """Made when first wanted."""
         return self.tagger.tag(self.words)
 
     @cached_property

@@ -15,6 +15,7 @@ from curator_app.finding.finder import AUTOMATIC, CLASS_NAMES, NO_CLASS, class_n
 from curator_app.finding.tagging.tagger import Tagger
 from curator_app.finding.words import OUTSIDE, split_words
 from curator_app.linking.arrays import Flags, Floats, Ints
+from curator_app.linking.name_rules import rules_for
 from curator_app.ontology import Ontology, graph
 from curator_app.progress import Progress, silent
 
@@ -39,8 +40,8 @@ def choose_class(tagger: Tagger, ontology: Ontology, type: str, wanted: str = AU
         return by_name[type.casefold()]
     if len(offered) == 1:
         return offered[0]
-    if ontology.is_taxonomy and "species" in offered:
-        return "species"
+    if (own_kind := rules_for(ontology).tagger_class) and own_kind in offered:
+        return own_kind
     shares = dict(zip(tagger.classes, _ontology_shares(tagger, ontology).tolist(), strict=True))
     if (named := class_named(type)) and named in offered and shares[named] >= _SOME:
         return named
@@ -57,7 +58,7 @@ def rows_of_class(
     tagger: Tagger, ontology: Ontology, name: str, progress: Progress = silent
 ) -> Flags | None:
     """In an ontology of many things, as MeSH is, the branches of this class. Otherwise None."""
-    if name == NO_CLASS or ontology.is_taxonomy or not ontology.has_hierarchy:
+    if name == NO_CLASS or rules_for(ontology).tagger_class or not ontology.has_hierarchy:
         return None
     column = tagger.classes.index(name)
     if _ontology_shares(tagger, ontology)[column] >= 0.75:

@@ -52,6 +52,7 @@ class DecidingCommands:
             "back": choices.back,
             "edit_span": self._edit_span,
             "retype": self._retype,
+            "organism": self._set_organism,
         }
         return {
             "accept_answer": partial(do, decider.accept_answer),
@@ -97,6 +98,12 @@ class DecidingCommands:
 
         types = self._navigator.index.types()
         ask_type(self._choices, "Change the mention’s type", types, self._focused.type, save)
+
+    def _set_organism(self) -> None:
+        ontology, choice = self._choices.ontology, self._choices.concept
+        row = ontology.row(choice.id) if ontology and choice else None
+        taxon = int(ontology.gene_taxa[row]) if ontology and row is not None else 0
+        self._driver.do(lambda: self._editor.set_organism(taxon))
 
     def _mark(self) -> None:
         if (document := self._navigator.document) is None:

@@ -109,7 +109,7 @@ class DocumentsPage(DecidingPage):
                 None if navigator.document is None else action(self._driver, navigator.document)
             )
 
-        own = {
+        own: Handlers = {
             **super().handlers(),
             **self.screening.handlers(),
             "skip": partial(do, navigator.skip),

@@ -67,6 +67,7 @@ MENTIONS = (
     _command("edit_span", "Edit the span", "E"),
     _command("retype", "Change the type…", "T"),
     _command("mark", "Mark a new mention", "M"),
+    _command("organism", "Make this gene’s organism the paper’s, or stop", "Shift+O"),
     _command("repeat_fix", "Repeat the last correction everywhere", "Y"),
     _command("refresh_found", "Show newer found mentions", "Shift+U"),
 )

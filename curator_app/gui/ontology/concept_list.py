@@ -84,7 +84,8 @@ def percent(share: float) -> str:
 
 
 def rank_shown(ontology: Ontology, row: int) -> str:
-    return ontology.rank_of(row).replace("no rank", "")
+    """A taxon's rank, or a gene's organism."""
+    return ontology.rank_of(row).replace("no rank", "") or ontology.organism_of(row)
 
 
 def by_label(ontology: Ontology, rows: Sequence[int]) -> list[tuple[str, int]]:

@@ -40,7 +40,8 @@ class ConceptDetails(QTextBrowser):
         ontology, term = sources.ontology_of(concept_id), sources.terms.get(concept_id)
         concept = ontology and ontology.concept(concept_id)
         self._write(sources.label(concept_id), bold=True)
-        facts = (concept.id, concept.rank) if concept else (concept_id,) if term else ()
+        facts: tuple[str, ...] = (concept.id, concept.rank, concept.organism) if concept else ()
+        facts = facts or ((concept_id,) if term else ())
         for fact in filter(None, (*facts, sources.origin(concept_id))):
             self._write(f"   {fact}", colours().muted)
         if note := sources.note(concept_id):

@@ -31,10 +31,12 @@ def create_method(
 ) -> Method:
     """The method of this name, ready to learn and to rank."""
     from curator_app.linking.method import Context, Settings
+    from curator_app.linking.name_rules import rules_for
 
     if name not in _CLASSES:
         raise CuratorError(f"There is no method {name!r}. Choose from {', '.join(METHOD_NAMES)}.")
-    module, _, class_name = _CLASSES[name].rpartition(".")
+    own = rules_for(ontology).own_linker if name == DEFAULT_METHOD else None
+    module, _, class_name = (own or _CLASSES[name]).rpartition(".")
     method_class: type[Method] = getattr(import_module(f"{__name__}.{module}"), class_name)
     settings = settings or Settings()
     return method_class(ontology.for_ranks(settings.ranks), settings, context or Context())

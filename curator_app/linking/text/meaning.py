@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,7 +15,9 @@ from curator_app.linking.text.abbreviations import (
     texts_by_initials,
 )
 from curator_app.linking.text.group_keys import group_key
+from curator_app.linking.text.organism_clues import OrganismClues
 from curator_app.linking.text.spelling import tokens
+from curator_app.ontology.organisms import organism_of
 
 KEY_VERSION = 3
 """Raise it when a mention's key may change, so that old projects regroup their open mentions."""
@@ -36,11 +38,26 @@ class Meaning:
     """It is a short form that the document does not define."""
 
 
-def meanings(document: Document) -> list[Meaning]:
-    """The meaning of each of the document's mentions."""
+def meanings(document: Document, by_species: Collection[str] = ()) -> list[Meaning]:
+    """The meaning of each mention. Those of the types `by_species` are some organism's genes."""
     reader = _MeaningReader(document)
     by_text = {text: reader.meaning(" ".join(text.split())) for text in reader.texts}
-    return [by_text[mention.text] for mention in document.mentions]
+    if not by_species:
+        return [by_text[mention.text] for mention in document.mentions]
+    clues = OrganismClues(document)
+    return [
+        _of_species(by_text[m.text], clues.attached_to((m.start, m.end)) or clues.main)
+        if m.type in by_species
+        else by_text[m.text]
+        for m in document.mentions
+    ]
+
+
+def _of_species(meaning: Meaning, taxon: int) -> Meaning:
+    if not taxon:
+        return meaning
+    text = f"{meaning.text} in {organism_of(taxon).title}"
+    return Meaning(text, f"{meaning.key} ∈ {taxon}", meaning.doubtful)
 
 
 def is_prose(document: Document) -> bool:

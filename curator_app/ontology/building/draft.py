@@ -8,8 +8,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from curator_app.errors import InputError
+from curator_app.files.limits import MAX_GENES
 from curator_app.notices import Notice, NoticeKind
 from curator_app.ontology.concept import NameKind
+from curator_app.ontology.organisms import Organism
 
 EXAMPLES_OF_A_FAULT = 3
 
@@ -31,7 +34,9 @@ class DraftFile:
 class Draft:
     """Every id gets a number when first mentioned, so facts may come in any order."""
 
-    def __init__(self) -> None:
+    def __init__(self, species: Sequence[int] = ()) -> None:
+        self.species = species
+        """The taxa whose genes are wanted; empty for all."""
         self.name = ""
         self.version = ""
         self.id_column = ""
@@ -50,6 +55,10 @@ class Draft:
         self.ranked = array("i")
         self.rank_codes = array("B")
         self.rank_names = {"": 0}
+        self.genes = array("i")
+        self.gene_taxa = array("i")
+        self.organisms: dict[int, str] = {}
+        """The scientific name of each of `gene_taxa`, where it is known."""
         self.definitions: dict[int, str] = {}
         self.authorities: dict[int, str] = {}
         """A taxon's names with their authors, a line each."""
@@ -91,6 +100,18 @@ class Draft:
         """Define a concept, and give its number."""
         concept = self.number(concept_id)
         self.defined.append(concept)
+        return concept
+
+    def add_gene(self, gene_id: str, organism: Organism) -> int | None:
+        """Define a gene or a protein, and give its number; None if its species is not wanted."""
+        if self.species and organism.taxon not in self.species:
+            return None
+        if len(self.genes) >= MAX_GENES:
+            problem = f"has more than {MAX_GENES:,} genes, which is past Curator's limit."
+            raise InputError(self.file, f"{problem} Choose its organisms with --species.")
+        self.genes.append(concept := self.add_concept(gene_id))
+        self.gene_taxa.append(organism.taxon)
+        self.organisms.setdefault(organism.taxon, organism.name)
         return concept
 
     def add_name(self, concept: int, text: str, kind: NameKind) -> None:

@@ -46,6 +46,9 @@ def index_arrays(draft: Draft, progress: Progress) -> tuple[Arrays, dict[str, An
     rank_codes = np.zeros(len(all_ids), np.uint8)
     rank_codes[np.asarray(draft.ranked)] = draft.rank_codes
     arrays["rank_codes"] = rank_codes[live]
+    gene_taxa = np.zeros(len(all_ids), np.int32)
+    gene_taxa[np.asarray(draft.genes)] = draft.gene_taxa
+    arrays["gene_taxa"] = gene_taxa[live]
     arrays["imported"] = imported_terms(draft)[live]
     arrays["taxa"] = np.fromiter((id.startswith(f"{TAXON}:") for id in ids), bool, len(ids))
     if "species" in draft.rank_names:
@@ -55,6 +58,7 @@ def index_arrays(draft: Draft, progress: Progress) -> tuple[Arrays, dict[str, An
         "version": draft.version,
         "id column": draft.id_column,
         "ranks": list(draft.rank_names),
+        "organisms": list(draft.organisms.items()),
         "prefixes": _commonest_prefixes(chain(ids, draft.aliases)),
     }
     progress(task, 4, 4)
@@ -76,7 +80,7 @@ def part_arrays(whole: Arrays, kept: NDArray[np.bool_], *, bridge: bool = False)
     part["name_rows"] = new_row[whole["name_rows"][names]]
     part["name_starts"] = graph.group_starts(part["name_rows"], len(rows))
     part["name_kinds"] = whole["name_kinds"][names]
-    part |= {name: whole[name][rows] for name in ("rank_codes", "imported", "taxa")}
+    part |= {name: whole[name][rows] for name in ("rank_codes", "gene_taxa", "imported", "taxa")}
 
     children, parents = graph.group_of_each(whole["parent_starts"]), whole["parent_targets"]
     if bridge:

@@ -30,7 +30,8 @@ def checksum_of(path: Path) -> str:
 
 def _file_checksum(path: Path) -> str:
     status = path.stat()
-    check_file_size(path, status.st_size)
+    if "gene_info" not in path.name:  # those are streamed, and may be of any size
+        check_file_size(path, status.st_size)
     if status.st_size < REMEMBERED_FROM_BYTES:
         return _hash(path)
     identity = (str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns)

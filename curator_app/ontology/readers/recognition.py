@@ -8,9 +8,11 @@ from curator_app.files.sources import Source, is_workbook
 from curator_app.files.sssom import is_sssom
 from curator_app.files.tables import header_fields
 from curator_app.files.text import decode
+from curator_app.ontology.readers import gene_info, hgnc, uniprot
 from curator_app.ontology.readers.sheet_columns import COLUMNS, identifying_columns
 
 HEAD_BYTES = 1 << 17
+GENE_FORMATS = ("gene_info", "hgnc", "uniprot")
 
 XML_START = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE|[\w.:-]+\s+[\w:.-]+\s*=|html>)", re.IGNORECASE)
 CTD_COLUMNS = re.compile(
@@ -42,6 +44,8 @@ def format_of(source: Source) -> str | None:
     """The name of the reader's module. A taxonomy dump, being several files, is not told here."""
     if is_sssom(source):
         return None
+    if genes := _gene_format(source):
+        return genes
     if is_workbook(source):
         return "sheet"
     head = _head(source)
@@ -73,9 +77,23 @@ def why_unread(source: Source) -> str:
     causes = (cause for sign, cause in _NOT_READ.items() if re.search(sign, head))
     return (
         f"{next(causes, 'is in no ontology format that Curator knows')}. Give OBO, OWL or SKOS "
-        "(as RDF/XML, OWL/XML or Turtle), OBO Graphs JSON, MEDIC, a taxonomy dump, or a CSV or "
-        'XLSX sheet with the headers "id" and "name".'
+        "(as RDF/XML, OWL/XML or Turtle), OBO Graphs JSON, MEDIC, a taxonomy dump, a table of "
+        'genes from NCBI, HGNC or UniProt, or a CSV or XLSX sheet with the headers "id" and "name".'
     )
+
+
+def _gene_format(source: Source) -> str | None:
+    if header_fields(source, gene_info.COLUMNS, gene_info.REQUIRED):
+        return "gene_info"
+    if header_fields(source, hgnc.COLUMNS, hgnc.REQUIRED) and not _has_own_ids(source):
+        return "hgnc"
+    is_uniprot = header_fields(source, uniprot.COLUMNS, ("id",)).intersection(uniprot.SIGNS)
+    return "uniprot" if is_uniprot else None
+
+
+def _has_own_ids(source: Source) -> bool:
+    """A user's vocabulary may name HGNC's ids beside its own."""
+    return bool(header_fields(source, {"id": ("id",)}, ("id",)))
 
 
 def _head(source: Source) -> str:

@@ -62,7 +62,9 @@ class NameSearch:
         for row, matched in self._matches(" ".join(query[:MOST_CHARACTERS].split()), allowed):
             if row not in hits and (allowed is None or allowed[row]):
                 label, rank = ontology.label_of(row), ontology.rank_of(row)
-                hits[row] = SearchHit(ontology.ids[row], label, matched, rank)
+                hits[row] = SearchHit(
+                    ontology.ids[row], label, matched, rank, ontology.organism_of(row)
+                )
                 if len(hits) >= limit:
                     break
         return list(hits.values())[: max(limit, 0)]

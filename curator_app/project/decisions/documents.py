@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from curator_app.corpus.literature.paper_ids import PaperId, ids_of, parse_paper_ids
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
+from curator_app.ontology.organisms import required_organism
 from curator_app.project.decisions.log import (
     ActionResult,
     new_provenance,
@@ -39,6 +40,19 @@ def finish_documents(
         named = _named(states)
         summary = f"Finished {named}" if finished else f"Marked {named} as unfinished"
         return record(project, new_provenance(project), "finish", summary, edits)
+
+
+def set_organism(project: Store, documents: Sequence[str], species: str) -> ActionResult:
+    """Say whose genes they are about, by a name or a taxon's id. An empty text takes that back."""
+    organism = required_organism(species) if species.strip() else None
+    taxon = organism.taxon if organism else 0
+    with project.transaction():
+        states = present_documents(project, documents)
+        edits = [(s, s._replace(organism=taxon)) for s in states if s.organism != taxon]
+        named = _named(states)
+        summary = f"Set the organism of {named} to {organism.title}" if organism else ""
+        summary = summary or f"Left the organism of {named} to Curator"
+        return record(project, new_provenance(project), "organism", summary, edits)
 
 
 def assign_documents(project: Store, curators: Mapping[str, Sequence[str]]) -> ActionResult:

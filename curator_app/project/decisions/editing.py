@@ -65,7 +65,7 @@ def add_mentions(
         for document in stored_documents(project, wanted):
             stored = {state.id: state for state in by_document[document.id]}
             others = [state for state in stored.values() if state.present]
-            for state in shaped(document, others, wanted[document.id]):
+            for state in shaped(project, document, others, wanted[document.id]):
                 # An edited mention keeps the id of its first spans, which are then free again.
                 ids = (mention_id(document.id, state.spans, state.type, n) for n in count())
                 id = next(id for id in ids if id not in stored or _same(stored[id], state))
@@ -91,7 +91,7 @@ def edit_mention(
             raise CuratorError("A sheet's value is changed in one row at a time.")
         others = [other for other in project.mentions_in(state.document) if other.id != mention]
         shape = (state.spans if spans is None else spans, state.type if type is None else type)
-        (reshaped,) = shaped(project.document(state.document), others, [shape])
+        (reshaped,) = shaped(project, project.document(state.document), others, [shape])
         if (reshaped.spans, reshaped.type) == (state.spans, state.type):
             return ActionResult()
         after = state._replace(**fields_of(reshaped, SHAPE_FIELDS))
@@ -99,11 +99,11 @@ def edit_mention(
         return record(project, new_provenance(project), "edit", summary, [(state, after)])
 
 
-def fresh_states(document: Document) -> list[MentionState]:
+def fresh_states(document: Document, project: Store | None = None) -> list[MentionState]:
     """An open state, with its id and meaning, for each of the document's mentions."""
     earlier: dict[tuple[tuple[Span, ...], str], int] = {}
     states = []
-    for mention, meaning in zip(document.mentions, meanings_in(document), strict=True):
+    for mention, meaning in zip(document.mentions, meanings_in(document, project), strict=True):
         shape = (mention.spans, mention.type)
         earlier[shape] = occurrence = earlier.get(shape, -1) + 1
         id = mention_id(document.id, *shape, occurrence)
@@ -113,7 +113,7 @@ def fresh_states(document: Document) -> list[MentionState]:
 
 
 def shaped(
-    document: Document, others: Sequence[MentionState], markings: Sequence[Marking]
+    project: Store, document: Document, others: Sequence[MentionState], markings: Sequence[Marking]
 ) -> list[MentionState]:
     """An open state for each marking. Raises `CuratorError` for one that cannot be a mention."""
     text = document.text
@@ -133,7 +133,7 @@ def shaped(
             raise CuratorError(f"“{text_under(text, spans)}” is already a mention of type {type}.")
         taken.add((spans, type.strip()))
         mentions.append(Mention(spans, text_under(text, spans), type.strip()))
-    states = fresh_states(replace(document, mentions=tuple(mentions)))[len(others) :]
+    states = fresh_states(replace(document, mentions=tuple(mentions)), project)[len(others) :]
     return [
         state._replace(score=None if marking.score is None else float(marking.score))
         for state, marking in zip(states, marked, strict=True)

@@ -87,12 +87,13 @@ def _apply(project: Store, finds: Finds, keep: Container[str], as_step: bool) ->
         }
         stored, changes = mentions_of_documents(project, unfinished), _Changes()
         for document in stored_documents(project, unfinished):
-            _compare(document, stored[document.id], finds[document.id], histories, changes)
+            _compare(project, document, stored[document.id], finds[document.id], histories, changes)
         before = {state.id: state for states in stored.values() for state in states}
         return _write(project, changes, before, histories, as_step)
 
 
 def _compare(
+    project: Store,
     document: Document,
     stored: Sequence[MentionState],
     finds: Mapping[str, Sequence[ScoredSpan]],
@@ -125,7 +126,7 @@ def _compare(
     # A mention whose spans a curator has fixed keeps its id, and is not found again.
     ids = {state.id for state in stored}
     markings = [MentionPlace(*shape, score) for shape, score in scores.items()]
-    fresh = shaped(document, staying, markings) if markings else []
+    fresh = shaped(project, document, staying, markings) if markings else []
     changes.added += [state._replace(origin="finder") for state in fresh if state.id not in ids]
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from curator_app.corpus.sheets.model import place_of
 from curator_app.files.text import excerpt
+from curator_app.ontology.organisms import organism_of
 from curator_app.project.decisions.differences import differing
 from curator_app.project.decisions.replay import replayed
 from curator_app.project.storage.cells import mentions_of_row
@@ -207,6 +208,9 @@ def _describe_document(event: Event, after: Mapping[str, Any]) -> str:
         parts.append(
             f"corrected: {', '.join(f'{n} {v}' for n, v in after['corrections']) or 'nothing'}"
         )
+    if "organism" in after:
+        taxon = after["organism"]
+        parts.append(f"organism: {organism_of(taxon).title if taxon else 'not set'}")
     if "finished" in after:
         parts.append("finished" if after["finished"] else "marked as unfinished")
     return described(event, parts)

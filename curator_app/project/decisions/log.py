@@ -15,7 +15,7 @@ from curator_app.project.decisions.links import RELINK, as_relinked
 from curator_app.project.storage import events
 from curator_app.project.storage.documents import DocumentState, excluded_papers, take_back_ids
 from curator_app.project.storage.events import HAND_OVER, Difference, Event, now
-from curator_app.project.storage.grouping import with_meanings
+from curator_app.project.storage.grouping import regroup, with_meanings
 from curator_app.project.storage.mention_rows import mentions_of_documents, save_references
 from curator_app.project.storage.mention_types import (
     apply_setups,
@@ -167,10 +167,11 @@ def record(
             )
         number = _append(project, event, differences(edits))
         _forget_outdated_rankings(project, _of_kind(MentionState, edits), details)
+        regrouped = _follow_organisms(project, edits)
         if undoable:
             events.push_step(project, number)
     result = _result(summary, action if changes_something else "", edits)
-    return replace(result, needs_reload="types" in details, revised=REVISED in details)
+    return replace(result, needs_reload=regrouped or "types" in details, revised=REVISED in details)
 
 
 def record_shared(
@@ -322,9 +323,10 @@ def _retrace(project: Store, step: Event, action: str) -> ActionResult:
     event = Event(0, *new_provenance(project), action, summary, 0, False, False, {"step": step.id})
     _append(project, event, differences(edits))
     _forget_outdated_rankings(project, _of_kind(MentionState, edits), step.details)
+    regrouped = _follow_organisms(project, edits)
     events.mark_step(project, step.number, undone=undoing)
     result = with_their_mentions(project, _result(summary, step.action, edits), edits)
-    needs_reload = ids_changed or "types" in step.details or step.action == "correct"
+    needs_reload = ids_changed or regrouped or "types" in step.details or step.action == "correct"
     return replace(
         result, needs_reload=needs_reload, undone=undoing, revised=REVISED in step.details
     )
@@ -336,7 +338,7 @@ def with_fresh_meanings(project: Store, edits: list[Edit]) -> list[Edit]:
     documents = {state.document for state in reworded.values()}
     for document, states in mentions_of_documents(project, documents).items():
         around = [reworded.get(s.id, s) for s in states if s.present or s.id in reworded]
-        fresh = with_meanings(project.document(document), around)
+        fresh = with_meanings(project, project.document(document), around)
         reworded.update((state.id, state) for state in fresh if state.id in reworded)
     return [(old, reworded.get(new.id, new)) for old, new in edits]
 
@@ -357,6 +359,15 @@ def _forget_outdated_rankings(
     """Proposals do not hold for another span or type, but they do for a type's new name."""
     if "renamed" not in details:
         forget_rankings(project, (new.id for old, new in edits if _shape_of(old) != _shape_of(new)))
+
+
+def _follow_organisms(project: Store, edits: Sequence[AnyEdit]) -> bool:
+    """Group and rank afresh the mentions of papers whose organism changed. True if any did."""
+    papers = [new.id for old, new in _of_kind(DocumentState, edits) if old.organism != new.organism]
+    if papers:
+        regroup(project, papers)
+        forget_rankings(project, (state.id for id in papers for state in project.mentions_in(id)))
+    return bool(papers)
 
 
 def _result(summary: str, action: str, edits: Sequence[AnyEdit]) -> ActionResult:

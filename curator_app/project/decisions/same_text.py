@@ -153,7 +153,7 @@ def _marked(
     types = [place.mentions[0].type if place.mentions else fix.after.type for place in places]
     markings = [([place.span], type) for place, type in zip(places, types, strict=True)]
     taken = {state.id for state in stored}
-    for place, state in zip(places, shaped(document, others, markings), strict=True):
+    for place, state in zip(places, shaped(project, document, others, markings), strict=True):
         if place.mentions:
             first, *rest = place.mentions
             yield first, first._replace(**fields_of(state, SHAPE_FIELDS))

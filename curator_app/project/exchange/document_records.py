@@ -93,6 +93,7 @@ def _records(
             "id": document.id,
             **{name: getattr(document.citation, name) or None for name in _CITED},
             "finished": document.finished,
+            "organism": document.organism or None,
             "assigned": sorted(of_cells) if document.cells else list(paper.assigned),
             "screening": paper.screening,
             "reason": paper.reason or None,

@@ -168,9 +168,8 @@ def _insert(
 ) -> Binding:
     described = (ontology.name, ontology.version, ontology.checksum)
     part = (ontology.root, ontology.own_terms, tuple(ranks))
-    binding = insert_binding(
-        project, Binding(0, key, *described, path, *part, tuple(places.items()))
-    )
+    served = (tuple(places.items()), len(ontology.organisms) > 1)
+    binding = insert_binding(project, Binding(0, key, *described, path, *part, *served))
     project.open_ontologies[binding.id] = ontology.for_ranks(binding.ranks)
     return binding
 

@@ -27,6 +27,8 @@ from curator_app.project.ontologies.bindings import (
 from curator_app.project.ontologies.sharing_ids import require_distinct_ids, share_most_concepts
 from curator_app.project.ontologies.term_requests import pending_terms
 from curator_app.project.storage.concepts import KnownConcept, concepts_by_key
+from curator_app.project.storage.documents import paper_ids
+from curator_app.project.storage.grouping import regroup
 from curator_app.project.storage.mentions import Link, MentionState, count_mentions
 from curator_app.project.storage.rankings import forget_rankings
 from curator_app.project.storage.settings import note_inputs
@@ -159,6 +161,8 @@ def _take_up(
         if _changes(type, bindings_for(earlier, type), bindings_for(bindings, type), notices)
     }
     forget_rankings(project, (state.id for state in project.mentions() if state.type in changed))
+    if any(binding.several_species for binding in (*earlier, *bindings)):
+        regroup(project, paper_ids(project))
     served = {b: {type for type in present if b in bindings_for(bindings, type)} for b in added}
     # A link's ontology is told by which of them has its id, so all must be open first.
     preferred = {binding: _check_company(project, bindings, binding) for binding in added}

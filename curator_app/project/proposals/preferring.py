@@ -15,23 +15,32 @@ from curator_app.linking.method import Context, Method, Settings
 from curator_app.linking.methods import create_method
 from curator_app.linking.sheet_values import SheetValues
 from curator_app.ontology import Ontology, open_ontology
+from curator_app.ontology.organisms import species_root
+from curator_app.ontology.reading import holds_genes
 from curator_app.project.ontologies.sharing_ids import holder_of, require_distinct_ids
 from curator_app.project.proposals.fallback import FallingBack
 
 
 def open_ontologies(
-    files: Sequence[Path], root: str | None, own_terms: bool, context: Context
+    files: Sequence[Path],
+    root: str | None,
+    own_terms: bool,
+    context: Context,
+    species: Sequence[str] = (),
 ) -> list[Ontology]:
-    """`root` narrows those that have that concept. If none has it, the first says why."""
+    """`species` narrows the genes, and `root` the others that have that concept.
+
+    If an option narrows none, the first says why.
+    """
     files, notices, progress = list(dict.fromkeys(files)), context.notices, context.progress
-    rooted = [file for file in files if root and root in open_ontology(file, progress=progress)]
+    genes = (list(filter(holds_genes, files)) or files[:1]) if species else []
+    others = [file for file in files if file not in genes]
+    rooted = [file for file in others if root and root in open_ontology(file, progress=progress)]
+    roots = dict.fromkeys(rooted or others, root)
+    roots |= dict.fromkeys(genes, species_root(species, None if others else root))
     return [
         open_ontology(
-            file,
-            root if file in rooted or not rooted else None,
-            own_terms=own_terms,
-            notices=notices,
-            progress=progress,
+            file, roots.get(file), own_terms=own_terms, notices=notices, progress=progress
         )
         for file in files
     ]

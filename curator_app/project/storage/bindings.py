@@ -32,6 +32,8 @@ class Binding:
     ranks: tuple[str, ...]
     places: tuple[tuple[str, int], ...]
     """Each type that it serves, with its place in that type's list; the lowest is preferred."""
+    several_species: bool = False
+    """It holds the genes of more than one, so a symbol's meaning depends on its paper."""
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -52,6 +54,7 @@ def list_bindings(project: Store) -> list[Binding]:
         for row in rows:
             row["path"] = locate(project, json.loads(row.pop("location")))
             row["own_terms"], row["ranks"] = bool(row["own_terms"]), ids_from(row["ranks"])
+            row["several_species"] = bool(row["several_species"])
             row["places"] = tuple(json.loads(row["places"]).items())
     return [Binding(**row) for row in rows]
 
@@ -76,7 +79,7 @@ def insert_binding(project: Store, binding: Binding) -> Binding:
     """Returns it as stored, under a new id."""
     row = {
         name: getattr(binding, name)
-        for name in ("key", "name", "version", "checksum", "root", "own_terms")
+        for name in ("key", "name", "version", "checksum", "root", "own_terms", "several_species")
     }
     row["location"] = to_json(location_of(project, binding.path))
     row["ranks"], row["places"] = to_json(binding.ranks), to_json(dict(binding.places))

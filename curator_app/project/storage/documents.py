@@ -44,6 +44,8 @@ class DocumentState(NamedTuple):
     disputes: tuple[Opinion, ...] = ()
     corrections: tuple[tuple[str, Any], ...] = ()
     """The fields of its citation that a curator has set. They outrank what any file says."""
+    organism: int = 0
+    """The taxon whose genes it is about, if a curator has said so."""
 
     @property
     def decided(self) -> bool:
@@ -159,7 +161,7 @@ def document_sources(project: Tables, ids: Iterable[str] | None = None) -> list[
 def stored_documents(project: Tables, ids: Iterable[str] | None = None) -> list[Document]:
     """The present documents or those named, in the order of import, without their mentions."""
     headers = dict(project.rows("SELECT number, columns FROM headers"))
-    columns = f"id, text, finished, {_CITED}, source, header, sections, pages, extras"
+    columns = f"id, text, finished, organism, {_CITED}, source, header, sections, pages, extras"
     rows = _select(project, columns, ids, "present")
     with project.decoding("a document"):
         return [
@@ -173,8 +175,9 @@ def stored_documents(project: Tables, ids: Iterable[str] | None = None) -> list[
                 pages=tuple(json.loads(pages)),
                 cells=RowCells(ids_from(headers[header]), text) if header else {},
                 finished=bool(finished),
+                organism=taxon,
             )
-            for id, text, finished, *cited, source, header, sections, pages, extras in rows
+            for id, text, finished, taxon, *cited, source, header, sections, pages, extras in rows
         ]
 
 

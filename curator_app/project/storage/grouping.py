@@ -24,14 +24,20 @@ _SETTING = "group keys"
 _FIRST_FORMATS_VERSION = 1
 
 
-def meanings_in(document: Document) -> list[Meaning]:
-    """One for each mention. A sheet's value means the same in every row."""
+def meanings_in(document: Document, project: Contents | None = None) -> list[Meaning]:
+    """One for each mention. A sheet's value means the same in every row.
+
+    In a `project` that links a type to several species' genes, the species is part of the meaning.
+    """
     if document.cells:
         return [meaning_alone(mention.text) for mention in document.mentions]
-    return meanings(document)
+    types = (mention.type for mention in document.mentions)
+    return meanings(document, _types_by_species(project, types) if project else ())
 
 
-def with_meanings(document: Document, states: Sequence[MentionState]) -> list[MentionState]:
+def with_meanings(
+    project: Contents, document: Document, states: Sequence[MentionState]
+) -> list[MentionState]:
     """The states of all a document's mentions, with the meanings that they have among them."""
     mentions = tuple(Mention(state.spans, state.text, state.type) for state in states)
     return [
@@ -39,7 +45,7 @@ def with_meanings(document: Document, states: Sequence[MentionState]) -> list[Me
         if state.words is None
         else state
         for state, meaning in zip(
-            states, meanings_in(replace(document, mentions=mentions)), strict=True
+            states, meanings_in(replace(document, mentions=mentions), project), strict=True
         )
     ]
 
@@ -61,7 +67,19 @@ def _regrouped(project: Contents, documents: Iterable[str]) -> Iterable[MentionS
     by_document = mentions_of_documents(project, documents)
     for document in stored_documents(project, by_document):
         states = by_document[document.id]
-        yield from set(with_meanings(document, states)).difference(states)
+        yield from set(with_meanings(project, document, states)).difference(states)
+
+
+def _types_by_species(project: Contents, types: Iterable[str]) -> set[str]:
+    """Those of `types` that are linked to the genes of several species."""
+    served = project.rows(
+        "SELECT json_each.key, several_species FROM ontologies, json_each(places)"
+    )
+    of_genes = {type.casefold() for type, several_species in served if several_species}
+    if not of_genes:
+        return set()
+    named = {type.casefold() for type, _ in served}
+    return {t for t in set(types) if (t.casefold() if t.casefold() in named else "") in of_genes}
 
 
 def meaning_alone(text: str) -> Meaning:

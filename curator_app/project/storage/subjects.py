@@ -64,7 +64,7 @@ KINDS: dict[Kind, KindOfSubject] = {
         decoded,
         ("screening", "reason", *_SIGNATURE),
         (),
-        ("finished", "assigned", "corrections"),
+        ("finished", "assigned", "corrections", "organism"),
     ),
     "statement": KindOfSubject(
         StatementState,

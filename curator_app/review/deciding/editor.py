@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from curator_app.corpus.model import Span, text_under
 from curator_app.project.decisions import editing
-from curator_app.review.deciding.next_screen import show_reshaped
+from curator_app.project.decisions.documents import set_organism
+from curator_app.review.deciding.next_screen import show_reshaped, stay
 from curator_app.review.navigator import Navigator
 from curator_app.review.redraw import Redraw
 
@@ -53,6 +54,14 @@ class MentionEditor:
             types = [*({state.type for state in same} or filter(has_name, types))]
             types = [type for type in types if type not in taken]
         return types[0] if len(types) == 1 else None
+
+    def set_organism(self, taxon: int) -> Redraw:
+        """Make it that of the paper on screen, or take that back if it is already."""
+        index, paper = self._navigator.index, self._navigator.document
+        if taxon <= 0 or paper is None or index.sheets.is_row(paper):
+            return Redraw("Highlight a gene of the organism that this paper is about")
+        species = "" if index.document(paper).organism == taxon else str(taxon)
+        return stay(self._navigator, set_organism(self._project, [paper], species))
 
     def add_mention(self, document: str, spans: Sequence[Span], type: str) -> Redraw:
         change = editing.add_mention(self._project, document, spans, type)

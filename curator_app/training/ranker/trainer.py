@@ -27,6 +27,7 @@ from curator_app.linking.methods.combined.learning.replay import (
     replay,
     replayed,
 )
+from curator_app.linking.methods.combined.name_vectors import NameVectors
 from curator_app.linking.methods.combined.ranker.model import FOLDS, RankerModel
 from curator_app.linking.methods.combined.ranker.network import LabelledList, Network, Schedule
 from curator_app.linking.methods.combined.reranking import RACE_FEATURES
@@ -35,7 +36,6 @@ from curator_app.linking.methods.combined.signs import SIGN_COUNTS
 from curator_app.linking.models.reranker import Reranker, is_held_out
 from curator_app.linking.models.static_encoder import StaticEncoder, open_encoder, shipped_encoder
 from curator_app.linking.parallel import in_batches
-from curator_app.linking.retrieval.name_vectors import NameVectors
 from curator_app.linking.text.preprocessing import Preprocessing
 from curator_app.locations import cache_folder
 from curator_app.progress import tracked

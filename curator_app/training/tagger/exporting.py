@@ -19,6 +19,8 @@ from curator_app.linking.models.onnx_model import DESCRIPTION, TOKENIZER, WEIGHT
 from curator_app.training import export
 from curator_app.training.tagger.network import TaggerNetwork
 
+HEAD_FILE = "head.safetensors"
+
 
 def export_tagger(
     network: TaggerNetwork,
@@ -30,7 +32,7 @@ def export_tagger(
     """Write the tagger into `folder`, and say how far its logits on `probes` are from torch's."""
     for part in (network.encoder, tokenizer):  # `--base` takes this folder, to go on from here
         part.save_pretrained(folder / "torch")
-    save_file(network.head.state_dict(), folder / "torch" / "head.safetensors")
+    save_file(network.head.state_dict(), folder / "torch" / HEAD_FILE)
     tokenizer.backend_tokenizer.save(str(folder / TOKENIZER), pretty=False)
     description = {"width": network.encoder.config.hidden_size, **description}
     (folder / DESCRIPTION).write_text(json.dumps(description))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from safetensors.torch import load_file
 from torch.nn import functional
 from transformers import AutoModel
 
@@ -20,15 +22,17 @@ from curator_app.finding.tagging.pieces import (
     model_inputs,
     text_fingerprint,
 )
+from curator_app.finding.tagging.tagger import Tagger
 from curator_app.finding.words import TAGS
 from curator_app.progress import Progress, silent
 from curator_app.training.checkpoint import Checkpoint
 from curator_app.training.libraries import load_pretrained
 from curator_app.training.precision import fast_precision
-from curator_app.training.tagger.exporting import export_tagger
+from curator_app.training.tagger.exporting import HEAD_FILE, export_tagger
 from curator_app.training.tagger.lessons import UNKNOWN, Lesson, lessons
 from curator_app.training.tagger.network import TaggerNetwork
 from curator_app.training.tagger.plan import TaggerPlan
+from curator_app.training.tagger.self_labelling import self_labelled
 
 DEFAULT_BASE = "sentence-transformers/all-MiniLM-L6-v2"
 PIECES_PER_STEP = 900
@@ -54,15 +58,19 @@ def train_tagger(
     torch.manual_seed(seed)
     encoder, tokenizer = load_pretrained(AutoModel, base)
     rng = random.Random(seed)
+    network, taught = TaggerNetwork(encoder, len(plan.classes)), plan
+    if teacher := _earlier_tagger(Path(base), plan):
+        network.head.load_state_dict(load_file(Path(base, HEAD_FILE)))
+        labelled = self_labelled(teacher, plan.unlabelled, rng, progress)
+        taught = replace(plan, corpora=[*plan.corpora, labelled])
     progress("Choosing sentences", 0, 0)
-    read = lessons(plan, PieceCutter(tokenizer.backend_tokenizer), rng)
+    read = lessons(taught, PieceCutter(tokenizer.backend_tokenizer), rng)
     if not any((lesson.tags > 0).any() for lesson in read):
         raise CuratorError(
             "There is nothing to learn from. With --train, give documents whose mentions are "
             "all marked, or a project with finished papers."
         )
     batches = _batches(read, pieces_per_step or PIECES_PER_STEP, rng)
-    network = TaggerNetwork(encoder, len(plan.classes))
     rate = learning_rate or _RATE_TIMES_WIDTH / encoder.config.hidden_size
     recipe = [(lesson.pieces.ids, lesson.tags.tobytes()) for lesson in read]
     checkpoint = Checkpoint(base, seed, rate, len(batches), recipe)
@@ -87,6 +95,14 @@ def train_tagger(
     errors = export_tagger(network.cpu(), tokenizer, out, description, probes)
     checkpoint.discard()
     return summary | errors
+
+
+def _earlier_tagger(base: Path, plan: TaggerPlan) -> Tagger | None:
+    """The one whose `torch` folder the run starts from, if it has the same classes."""
+    if not (base / HEAD_FILE).exists():
+        return None
+    tagger = Tagger(base.parent)
+    return tagger if tagger.classes == plan.classes else None
 
 
 def _batches(read: Sequence[Lesson], size: int, rng: random.Random) -> list[list[Lesson]]:

@@ -63,6 +63,8 @@ class TaggerPlan:
 
     corpora: Sequence[TaggedCorpus]
     stand_ins: Sequence[StandIns] = ()
+    unlabelled: Sequence[Path] = ()
+    """Articles that a run labels and learns from, if it goes on from an earlier tagger."""
 
     @property
     def classes(self) -> list[str]:
@@ -94,4 +96,10 @@ def read_tagger_plan(path: Path, progress: Progress = silent) -> TaggerPlan:
         ) from error
     if not corpora:
         raise InputError(path, "lists no corpus. Start each with a line `[[corpus]]`.")
-    return TaggerPlan(corpora, names)
+    return TaggerPlan(corpora, names, unlabelled_files(path))
+
+
+def unlabelled_files(plan: Path) -> list[Path]:
+    """Those that a plan lists above its tables."""
+    names = tomllib.loads(decode(plan.read_bytes())).get("unlabelled", ())
+    return [plan.parent / os.path.expandvars(name) for name in names]

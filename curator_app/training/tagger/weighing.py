@@ -136,9 +136,13 @@ def read_sources(plan: Path) -> list[list[JudgedText]]:
         documents = select_types(
             read_documents([*map(located, table["train"])]), table.get("types")
         )
-        return judged_texts(finder, [d for d in documents if not open_tagger().has_seen(d.text)])
+        only = tuple(table.get("only_ids", ()))
+        wanted = (d for d in documents if (d.id.startswith(only) if only else d.id not in scored))
+        return judged_texts(finder, [d for d in wanted if not open_tagger().has_seen(d.text)])
 
-    return [source(table) for table in tomllib.loads(plan.read_text("utf-8"))["weighing"]]
+    tables = tomllib.loads(plan.read_text("utf-8"))
+    scored = {id for corpus in tables["corpus"] for id in corpus.get("held_out_ids", ())}
+    return list(map(source, tables["weighing"]))
 
 
 if __name__ == "__main__":

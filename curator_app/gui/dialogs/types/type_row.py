@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from curator_app.finding.finder import CLASS_TITLES, FinderSettings
-from curator_app.gui.dialogs.ontologies.concepts import ConceptPicker, RankPicker
+from curator_app.gui.dialogs.ontologies.concepts import ConceptPicker, RankPicker, SpeciesPicker
 from curator_app.gui.dialogs.types.fallbacks import Change, FallbackMenu, fallbacks_in_words
 from curator_app.gui.dialogs.types.ontology_files import OntologyFiles
 from curator_app.gui.widgets.layout import column, holder
@@ -28,6 +28,7 @@ from curator_app.gui.widgets.plain import (
     without_mnemonics,
 )
 from curator_app.ontology import Ontology
+from curator_app.ontology.organisms import organism_of, species_in
 from curator_app.project.exchange.project_setup import EVERY_TYPE, OntologyChoice
 from curator_app.project.exchange.type_setup import TypeSetup
 from curator_app.project.ontologies.concept_sources import ConceptSources
@@ -114,9 +115,13 @@ class TypeRow(QObject):
         self.fallbacks.setVisible(bool(choice and choice.fallbacks))
         root = (choice and choice.root) or ""
         label = ontology.label(root) if ontology and root in ontology else root
-        whole = "Its own terms" if choice and choice.own_terms else "Whole ontology"
+        label = ", ".join(organism_of(taxon).title for taxon in species_in(root)) or label
+        of_species = ontology is not None and len(ontology.organisms) > 1
+        whole = "All its species" if of_species else "Whole ontology"
+        whole = "Its own terms" if choice and choice.own_terms else whole
         self.branch.setText(without_mnemonics(shortened(label or whole, 20)))
-        self.branch.setEnabled(bool(choice) and (ontology is None or ontology.has_hierarchy))
+        has_parts = ontology is None or ontology.has_hierarchy or of_species
+        self.branch.setEnabled(bool(choice) and has_parts)
         limited = ", ".join(choice.ranks) if choice else ""
         self.ranks.setText(without_mnemonics(shortened(limited or "All ranks", 16)))
         self.ranks.setEnabled(bool(choice) and (ontology is None or len(ontology.rank_names) > 1))
@@ -177,6 +182,9 @@ class TypeRow(QObject):
 
     def _choose_branch(self, choice: OntologyChoice, then: Change) -> None:
         def pick(ontology: Ontology) -> None:
+            if ontology.is_genes:
+                SpeciesPicker(self._table, ontology, choice.root, keep).open()
+                return
             hint = "Only this concept and those below it will be proposed and searched."
             sources = ConceptSources.of(ontology)
             picker = ConceptPicker(self._table, "Choose a branch", hint, sources, keep)

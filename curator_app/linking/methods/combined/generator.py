@@ -21,13 +21,13 @@ from curator_app.linking.methods.combined.candidates import (
 from curator_app.linking.methods.combined.evidence.decisions import neighbour_votes, vote_keys_of
 from curator_app.linking.methods.combined.evidence.table import feature_table
 from curator_app.linking.methods.combined.memory import DecisionMemory, MemoryView, QueryVerdicts
+from curator_app.linking.methods.combined.name_vectors import NameVectors
 from curator_app.linking.methods.combined.neighbours import DecidedTexts, SimilarText
 from curator_app.linking.methods.combined.plain_links import PlainLinks, Support
 from curator_app.linking.methods.combined.pooling import Pool, Stage
 from curator_app.linking.methods.combined.queries import ParsedDocument
 from curator_app.linking.methods.combined.retriever import NameRetriever
 from curator_app.linking.methods.combined.text_batch import TextBatch
-from curator_app.linking.retrieval.name_vectors import NameVectors
 from curator_app.linking.text.abbreviations import looks_abbreviated
 from curator_app.linking.text.composites import readings
 from curator_app.linking.text.preprocessing import Preprocessing

@@ -13,6 +13,7 @@ from curator_app.linking.methods.combined.explaining import ranking_of
 from curator_app.linking.methods.combined.generator import BATCH_SIZE, CandidateGenerator
 from curator_app.linking.methods.combined.learning.fitting import fit
 from curator_app.linking.methods.combined.learning.replay import replay
+from curator_app.linking.methods.combined.name_vectors import NameVectors
 from curator_app.linking.methods.combined.queries import Query
 from curator_app.linking.methods.combined.ranker.model import FILE, RankerModel
 from curator_app.linking.methods.combined.retriever import NameRetriever
@@ -20,7 +21,6 @@ from curator_app.linking.models.encoder import Encoder
 from curator_app.linking.models.reranker import Reranker
 from curator_app.linking.models.static_encoder import StaticEncoder, open_encoder, shipped_encoder
 from curator_app.linking.parallel import in_batches, on_cores, one_thread
-from curator_app.linking.retrieval.name_vectors import NameVectors
 from curator_app.linking.text.preprocessing import Preprocessing
 from curator_app.locations import shipped_models
 from curator_app.ontology import Ontology

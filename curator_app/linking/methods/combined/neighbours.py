@@ -9,11 +9,11 @@ import numpy as np
 
 from curator_app.linking.arrays import best_first
 from curator_app.linking.methods.combined.memory import NO_CONCEPT, MemoryView, are_several
+from curator_app.linking.methods.combined.name_vectors import Embedded
 from curator_app.linking.methods.combined.phrase import Phrase, phrase
 from curator_app.linking.methods.combined.retriever import NameRetriever
 from curator_app.linking.methods.combined.text_batch import TextBatch
 from curator_app.linking.retrieval.name_index import TRIGRAMS
-from curator_app.linking.retrieval.name_vectors import Embedded
 from curator_app.linking.retrieval.postings import TermSets
 
 _SCANNED, _KEPT = 40, 16

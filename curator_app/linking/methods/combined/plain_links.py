@@ -74,15 +74,14 @@ class PlainLinks:
 def _plain_links(retriever: NameRetriever, decisions: MemoryView, query: Query) -> dict[int, float]:
     if votes := decisions.votes(("text", query.key)):
         return {row: vote / sum(votes.values()) for row, vote in votes.items() if row >= 0}
-    if retriever.taxa and query.glosses:
+    rules = retriever.rules
+    if rules.has_scientific_names and query.glosses:
         return dict.fromkeys(query.glosses, 1 / len(query.glosses))
     within = retriever.names_within(query.text)
     longest = max(map(int.bit_count, within.values()), default=0)
     rows = [row for row, run in within.items() if run.bit_count() == longest]
     share = longest / max(len(phrase(query.text).plain), 1)
-    if retriever.taxa and longest < 2 and share < 1:
-        rows, share = retriever.rows_of(retriever.taxa.binomials(query.text)[:1]) or rows, 0.5
+    if rules.has_scientific_names and longest < 2 and share < 1:
+        rows, share = retriever.rows_of(rules.shortened_to(query.text)[:1]) or rows, 0.5
     links = dict.fromkeys(rows, share**0.5 / max(len(rows), 1))
-    if retriever.taxa:
-        links |= {above: links[row] for row in rows for above in retriever.taxa.species_above(row)}
-    return links
+    return links | {above: links[row] for row in rows for above in rules.usually_meant(row)}

@@ -116,8 +116,7 @@ def _searches(retriever: NameRetriever, batch: TextBatch) -> Iterable[tuple[Stag
     index, phrases = retriever.names, batch.phrases
     texts = [asked.text for asked in phrases]
     yield Stage.EXACT_NAME, _joined(map(retriever.exact, texts)), MOST_HOMONYMS
-    if retriever.taxa:
-        yield Stage.GENUS_INITIAL, _joined(map(retriever.taxa.binomials, texts)), MOST_HOMONYMS
+    yield Stage.GENUS_INITIAL, _joined(map(retriever.rules.shortened_to, texts)), MOST_HOMONYMS
     yield Stage.NOUN, _joined(map(retriever.by_noun, phrases)), MOST_HOMONYMS
     yield Stage.INITIALS, _joined(map(retriever.by_initials, texts)), 8
     yield Stage.INITIALS_OF_A_PART, _joined(map(retriever.by_inner_initials, texts)), 4
@@ -161,10 +160,9 @@ def _above(retriever: NameRetriever, rows: Ints) -> tuple[Ints, Ints]:
     below = Groups(np.diff(begins, append=len(positions))).owners
     first_few = np.arange(len(positions)) - begins[below] < 3
     below, above = below[first_few], ontology.parent_targets[positions[first_few]]
-    if retriever.taxa:
-        species = [list(retriever.taxa.species_above(row)) for row in rows.tolist()]
-        below = np.concatenate([below, Groups(list(map(len, species))).owners])
-        above = np.concatenate([above, _flat(species)])
+    meant = [list(retriever.rules.usually_meant(row)) for row in rows.tolist()]
+    below = np.concatenate([below, Groups(list(map(len, meant))).owners])
+    above = np.concatenate([above, _flat(meant)])
     if retriever.allowed is None:
         return below, above
     return below[retriever.allowed[above]], above[retriever.allowed[above]]

@@ -11,8 +11,8 @@ from functools import cached_property
 from curator_app.corpus.model import Document, Mention
 from curator_app.linking.methods.combined.glosses import Glosses
 from curator_app.linking.methods.combined.retriever import NameRetriever
-from curator_app.linking.methods.combined.taxa import CapitalizedWords
 from curator_app.linking.models.reranker import fingerprint
+from curator_app.linking.name_rules.plain import CapitalizedWords
 from curator_app.linking.text.abbreviations import looks_abbreviated
 from curator_app.linking.text.canonical import stems
 from curator_app.linking.text.group_keys import group_key
@@ -60,9 +60,9 @@ class ParsedDocument:
         self.query_of: list[Query] = []
         queries: dict[tuple[object, ...], Query] = {}
         texts = steps.spelt_out(document)
-        capitalized = CapitalizedWords(f"{document.text} {self._cells}" if retriever.taxa else "")
-        if (taxa := retriever.taxa) and steps.abbreviations:
-            spelt = {text: taxa.spelt_out(text, capitalized) for text in set(texts)}
+        capitalized = CapitalizedWords(f"{document.text} {self._cells}")
+        if steps.abbreviations:
+            spelt = {text: retriever.rules.spelt_out(text, capitalized) for text in set(texts)}
             texts = [spelt[text] for text in texts]
         in_prose = is_prose(document)
         by_text: dict[tuple[str, str], Query] = {}

@@ -10,11 +10,11 @@ from itertools import islice
 import numpy as np
 
 from curator_app.linking.arrays import Flags, Ints
+from curator_app.linking.methods.combined.name_vectors import NameVectors
 from curator_app.linking.methods.combined.phrase import Phrase, WordBits, phrase, run_bits
-from curator_app.linking.methods.combined.taxa import Taxa
 from curator_app.linking.models.static_encoder import StaticEncoder
+from curator_app.linking.name_rules import rules_for
 from curator_app.linking.retrieval.name_index import NameIndex, initials_of
-from curator_app.linking.retrieval.name_vectors import NameVectors
 from curator_app.linking.text.abbreviations import looks_abbreviated
 from curator_app.linking.text.canonical import canonical, plain_marks
 from curator_app.linking.text.details import (
@@ -52,7 +52,7 @@ class NameRetriever:
         """Compares single words, whichever encoder embeds the names."""
         self.allowed = allowed
         self.names = NameIndex(ontology, progress)
-        self.taxa = Taxa(ontology, self.names) if ontology.is_taxonomy else None
+        self.rules = rules_for(ontology)
         self.vectors = NameVectors(ontology, words, progress)
         self.no_names = self.names.exact("")
         self.exact = lru_cache(_CACHED_TEXTS)(self._exact)
@@ -80,13 +80,13 @@ class NameRetriever:
         elif len(rows := {*map(self.ontology.row, _ID_BESIDE_A_NAME.findall(text))} - {None}) == 1:
             row, how = rows.pop(), "its id"
         else:
-            row, how = self.taxa.by_author(text) if self.taxa else None, "its name and author"
+            row, how = self.rules.cited(text), "its name and author"
         return dict.fromkeys(self.permitted([] if row is None else [row]), how)
 
     def tells_apart(self, one: str, other: str) -> bool:
         """They are names of different concepts, though they may differ only as plurals do."""
         # A taxonomy gives "horses" to the family, where a text means the species.
-        if self.taxa or one.lower() == other.lower():
+        if not self.rules.in_english or one.lower() == other.lower():
             return False
         ones, others = self._spelt_so(one), self._spelt_so(other)
         return bool(ones and others) and ones.isdisjoint(others)
@@ -99,7 +99,7 @@ class NameRetriever:
 
     def by_initials(self, text: str) -> Ints:
         """The names that "T2DM" or "ES cells" may be short for, those of richer concepts first."""
-        if self.taxa or text[1:].islower():
+        if not self.rules.in_english or text[1:].islower():
             return self.no_names
         pieces = [re.sub(r"(?<=[A-Z])s$", "", piece) for piece in text.split()[:_LONGEST_PART]]
         short = list(map(looks_abbreviated, pieces))
@@ -138,7 +138,7 @@ class NameRetriever:
 
     def _as_listed(self, text: str) -> str:
         """The text as the names have it, where it is written like "ova", "b-pinene" or "NaCl"."""
-        if self.taxa:
+        if not self.rules.in_english:
             return text
         exact = self.exact(text)
         name = next((name for name in formula_names(text) if len(self.exact(name))), None)

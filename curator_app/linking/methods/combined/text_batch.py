@@ -8,9 +8,9 @@ from itertools import chain
 import numpy as np
 
 from curator_app.linking.arrays import Flags, Floats, Groups, Ints, pair_keys
+from curator_app.linking.methods.combined.name_vectors import NameVectors
 from curator_app.linking.methods.combined.phrase import MOST_WORDS, Phrase, phrase
 from curator_app.linking.retrieval.name_index import NameIndex
-from curator_app.linking.retrieval.name_vectors import NameVectors
 from curator_app.linking.retrieval.postings import TermSets
 
 

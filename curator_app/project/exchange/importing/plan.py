@@ -121,14 +121,14 @@ class ImportPlan:
             return
         stored = self._documents.states[document.id]
         taken = {(state.spans, state.type) for state in stored}
-        fresh = fresh_states(replace(document, mentions=tuple(mentions)))
+        fresh = fresh_states(replace(document, mentions=tuple(mentions)), self._project)
         for mention, state in zip(mentions, fresh, strict=True):
             if (state.spans, state.type) not in taken:
                 self._new[state.id] = NewMention(state._replace(given=mention.concepts))
                 stored.append(state)
 
     def _take_mentions(self, document: Document, held: Document | None) -> None:
-        stored, fresh = self._documents.states[document.id], fresh_states(document)
+        stored, fresh = self._documents.states[document.id], fresh_states(document, self._project)
         if names := self._type_names:
             fresh = [state._replace(type=names.get(state.type, state.type)) for state in fresh]
         by_id = {state.id: state for state in stored}

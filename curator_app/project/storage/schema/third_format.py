@@ -39,6 +39,10 @@ ALTER TABLE documents ADD corrections TEXT NOT NULL DEFAULT '[]';
 
 ALTER TABLE documents ADD disputes TEXT NOT NULL DEFAULT '[]';
 
+ALTER TABLE documents ADD organism INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE ontologies ADD several_species INTEGER NOT NULL DEFAULT 0;
+
 CREATE INDEX screened_documents ON documents (screening, id, reason)
 WHERE screening != 'unscreened';
 

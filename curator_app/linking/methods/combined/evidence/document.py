@@ -14,7 +14,7 @@ from curator_app.linking.methods.combined.evidence import Evidence
 from curator_app.linking.methods.combined.evidence.wording import Wording
 from curator_app.linking.methods.combined.plain_links import RELATIONS, Support
 from curator_app.linking.methods.combined.pooling import Pool
-from curator_app.linking.methods.combined.taxa import Taxa
+from curator_app.linking.name_rules.plain import NameRules
 
 
 def document_evidence(
@@ -28,14 +28,12 @@ def document_evidence(
     }
     glossed = pool.spread([{row: 1 / len(q.glosses) for row in q.glosses} for q in queries])
     written = [retriever.rows_of(retriever.exact(query.written)) for query in queries]
-    kingdoms: list[dict[int, float]] = [{}] * len(queries)
-    if taxa := retriever.taxa:
-        by_list = zip(pool.list_rows, supports, strict=True)
-        kingdoms = [_kingdom_shares(taxa, rows, support) for rows, support in by_list]
+    by_list = zip(pool.list_rows, supports, strict=True)
+    realms = [_realm_shares(retriever.rules, rows, support) for rows, support in by_list]
     return evidence | {
         "document_gloss": glossed,
         "rival_has_gloss": pool.lists.behind(glossed),
-        "document_kingdom": pool.spread(kingdoms),
+        "document_kingdom": pool.spread(realms),
         "exact_as_written": pool.spread([dict.fromkeys(rows, 1.0) for rows in written]),
         "text_was_expanded": pool.lists.repeat(np.array([q.key != q.written_key for q in queries])),
         **_rest_evidence(pool, questions, wording),
@@ -61,9 +59,10 @@ def _rest_evidence(pool: Pool, questions: Sequence[Question], wording: Wording) 
     }
 
 
-def _kingdom_shares(taxa: Taxa, rows: list[int], support: Support) -> dict[int, float]:
-    """How much of the document lies in each row's kingdom, which tells two "C. elegans" apart."""
-    by_kingdom: defaultdict[int, float] = defaultdict(float)
+def _realm_shares(rules: NameRules, rows: list[int], support: Support) -> dict[int, float]:
+    """How much of the document lies in each row's realm, which tells two "C. elegans" apart."""
+    by_realm: defaultdict[int | None, float] = defaultdict(float)
     for row, share in support.get("share", {}).items():
-        by_kingdom[taxa.kingdom(row)] += share
-    return {row: min(by_kingdom[taxa.kingdom(row)], 1) for row in rows} if by_kingdom else {}
+        if (realm := rules.realm(row)) is not None:
+            by_realm[realm] += share
+    return {row: min(by_realm[rules.realm(row)], 1) for row in rows} if by_realm else {}

@@ -92,7 +92,7 @@ class Relatives:
 
     def _ranks(self) -> Evidence:
         ontology, rows = self._pool.retriever.ontology, self._pool.rows
-        if not self._pool.retriever.taxa:
+        if not self._pool.retriever.rules.has_scientific_names:
             return dict.fromkeys(("is_taxon", "is_species", "is_genus", "is_below_species"), 0.0)
         ranks, codes = np.array(ontology.rank_names), ontology.rank_codes
         species = (ranks == "species")[codes[rows]]

@@ -13,12 +13,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from curator_app.linking.arrays import Floats, Groups, Ints, by_owner_then_score, run_starts
 from curator_app.linking.models.encoder import Encoder, unit
 from curator_app.linking.models.static_encoder import StaticEncoder
+from curator_app.linking.name_rules import rules_for
 from curator_app.linking.retrieval.name_index import canonical_names
 from curator_app.linking.retrieval.parts import derived_in_parts
 from curator_app.linking.retrieval.postings import Hits
 from curator_app.linking.text.canonical import CANONICAL_VERSION
 from curator_app.ontology import Ontology
-from curator_app.ontology.concept import NameKind
 from curator_app.ontology.strings import Arrays
 from curator_app.progress import Progress
 
@@ -165,9 +165,8 @@ def _nearest_centres(vectors: Floats, centres: Floats) -> Ints:
 
 
 def _worth_embedding(ontology: Ontology, most: int | None) -> Ints:
-    """In a taxonomy the common names: a Latin name's vector tells no more than its letters."""
-    if ontology.is_taxonomy:
-        return np.flatnonzero(ontology.name_kinds == NameKind.COMMON)[:most]
+    if (names := rules_for(ontology).worth_embedding()) is not None:
+        return names[:most]
     if most is None:
         return np.arange(len(ontology.names))
     return np.sort(np.argsort(ontology.name_kinds, kind="stable")[:most])  # labels first
