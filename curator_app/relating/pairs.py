@@ -135,4 +135,5 @@ def _allowed(entities: Sequence[Entity], joins: set[tuple[str, str]]) -> Flags:
     _, of_id = np.unique([entity.id for entity in entities], return_inverse=True)
     joined = np.array([[(a, b) in joins or (b, a) in joins for b in types] for a in types], bool)
     allowed: Flags = joined.reshape(len(types), len(types))[np.ix_(of_type, of_type)]
-    return allowed & (of_id[:, None] != of_id)
+    allowed &= of_id[:, None] != of_id
+    return allowed
