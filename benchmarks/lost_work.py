@@ -1,6 +1,6 @@
 """Kills a process at work on a project, or replaces its file, at random moments.
 
-After each mishap it does what docs/recovery.md tells a user to do, and then looks for every
+After each mishap it does what the manual tells a user to do, and then looks for every
 decision that the process had reported as saved. It exits with 1 if any is lost. It needs `fork`.
 """
 

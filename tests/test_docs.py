@@ -9,7 +9,7 @@ import typer.main
 from curator_app.cli.main import build_app
 
 CHECKOUT = Path(__file__).parents[1]
-PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/**/*.md"))]
 CARDS = sorted(CHECKOUT.glob("models/*/README.md"))
 EXAMPLE = re.compile(r"^```(sh|python) test\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
@@ -48,14 +48,14 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_page_and_command_is_listed():
-    readme, commands = text_of(PAGES[0]), text_of(CHECKOUT / "docs" / "commands.md")
+    readme, commands = text_of(PAGES[0]), text_of(CHECKOUT / "docs/reference/commands.md")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
     offered = typer.main.get_command(build_app()).commands
     assert set(re.findall(r"`curator ([a-z][a-z-]*)`", commands)) == set(offered)
 
 
 def test_the_architecture_page_names_every_package():
-    page = text_of(CHECKOUT / "docs" / "architecture.md")
+    page = text_of(CHECKOUT / "docs/reference/architecture.md")
     packages = [each.parent.name for each in CHECKOUT.glob("curator_app/*/__init__.py")]
     assert packages
     assert [name for name in packages if f"`{name}/`" not in page] == []

@@ -1,4 +1,4 @@
-"""Rebuild docs/papers.md and its plot. Finished runs are kept in the cache, so it resumes."""
+"""Rebuild docs/reference/papers.md and its plot. Finished runs are cached, so it resumes."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def main() -> None:
                 context = Context(progress, notices)
                 keep(result_path(method, name), partial(work, arguments.data, context))
     draw_plot(REPOSITORY / "docs" / "images" / "acc-at-k.png")
-    write_page(REPOSITORY / "docs" / "papers.md")
+    write_page(REPOSITORY / "docs/reference/papers.md")
 
 
 def _jobs() -> Iterator[tuple[str, str, Callable[[Path, Context], Result]]]:

@@ -120,7 +120,7 @@ def test_a_dialog_grows_to_show_all_of_a_long_problem(user):
 
 
 def test_the_manual_lists_the_keys_of_the_key_map():
-    page = (ROOT / "docs" / "keys.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/keys.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (`.+`) \| (.+) \|$", page, re.MULTILINE)
     listed = [(tuple(re.findall("`(.+?)`", spelt)), meaning) for spelt, meaning in rows]
     assert listed == [row for rows in keys.HELP_SHEET.values() for row in rows]

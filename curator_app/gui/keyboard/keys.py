@@ -1,4 +1,4 @@
-"""Every command and its keys. The menus, the help sheet and docs/keys.md follow this table."""
+"""Every command and its keys. The menus, the help sheet and the manual follow this table."""
 
 from __future__ import annotations
 

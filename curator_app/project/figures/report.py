@@ -116,7 +116,7 @@ class Gap:
 
 @dataclass(frozen=True)
 class Report:
-    """Its fields are the keys of `curator report --json`; docs/reports.md explains them."""
+    """The keys of `curator report --json`, which docs/reference/reports.md explains."""
 
     project: str
     time: str

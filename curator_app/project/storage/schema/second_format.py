@@ -1,6 +1,6 @@
 """The tables of the second format, but for `settings`, which the first made.
 
-docs/project-file.md says what each holds. Rows refer to a mention by its number, not its id, so
+docs/reference/project-file.md describes them. Rows name a mention by its number, not its id, so
 that the rows of a group lie together and deciding the group rewrites few pages of the file.
 """
 
