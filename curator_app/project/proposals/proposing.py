@@ -12,8 +12,8 @@ from curator_app.errors import CuratorError
 from curator_app.linking.examples import without_answers
 from curator_app.linking.method import Context, Method, Ranking, Settings, document_key
 from curator_app.linking.methods import create_method
+from curator_app.linking.parallel import in_batches
 from curator_app.linking.sheet_values import SheetValues
-from curator_app.progress import tracked
 from curator_app.project.ontologies.bindings import (
     Binding,
     binding_for,
@@ -36,6 +36,7 @@ from curator_app.project.storage.store import Store
 
 PROPOSALS_KEPT = 10
 RANKINGS_PER_TRANSACTION = 1000
+TEXTS_RANKED_TOGETHER = 1000
 
 
 def propose(project: Store, choice: MethodChoice, context: Context) -> int:
@@ -162,7 +163,16 @@ def _rank_open(project: Store, binding: Binding, choice: MethodChoice, context: 
 def _ranked_texts(
     method: Method, texts: Sequence[ProjectDocument], context: Context
 ) -> Iterator[tuple[MentionState, Ranking]]:
-    for document, states in tracked(texts, "Ranking", context.progress):
-        waiting = {number: state for number, state in enumerate(states) if not state.decided}
-        rankings = method.rank_some(without_answers([document])[0], list(waiting), PROPOSALS_KEPT)
-        yield from zip(waiting.values(), rankings, strict=True)
+    done = 0
+
+    def progress(task: str, in_batch: int, _: int) -> None:
+        context.progress(task, done + in_batch, len(texts))
+
+    for batch in in_batches(texts, TEXTS_RANKED_TOGETHER):
+        blind = without_answers([document for document, _ in batch])
+        waiting = [{n: s for n, s in enumerate(states) if not s.decided} for _, states in batch]
+        asked = list(zip(blind, map(list, waiting), strict=True))
+        ranked = method.rank_batch(asked, PROPOSALS_KEPT, progress)
+        for states, rankings in zip(waiting, ranked, strict=True):
+            yield from zip(states.values(), rankings, strict=True)
+        done += len(batch)
