@@ -1,22 +1,29 @@
 """The default method's accuracy. Run as `python -m benchmarks.accuracy PART... [--on NAME...]`.
 
 With `--develop` the parts to learn from are scored in place of the test parts, by cross-validation
-where there is training. It also runs the lists of values that are set aside for choosing. That is
-the only run to consult while choosing a rule or a setting.
+where there is training. That is the only run to consult while choosing a rule or a setting.
 """
 
 import argparse
 import random
 import sys
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks import peers
-from benchmarks.papers.corpora import BENCHMARKS, CHOOSING, FOUR, NINE, SCORED_VALUES, VALUES, load
-from curator_app.corpus import Document, Mention
+from benchmarks.papers.corpora import (
+    BENCHMARKS,
+    CHOOSING,
+    FOUR,
+    GENES,
+    NINE,
+    SCORED_VALUES,
+    VALUES,
+    load,
+)
 from curator_app.evaluation.experiment import Experiment, run_experiment
 from curator_app.evaluation.intervals import estimate_means
 from curator_app.evaluation.measures import accuracy, hit_at
@@ -27,10 +34,8 @@ from curator_app.linking.parallel import usable_cores
 from curator_app.review.simulation.marked import simulate
 from curator_app.review.simulation.sitting import Simulation
 from curator_app.training.ranker.practice import without_some_answers
-from curator_app.training.ranker.respelling import KINDS, respelt_names
 
 SURE = 0.9
-RESPELT_PER_KIND = 150
 SMALL = ("ncbi", "bb4", "cells", "anatomy", *SCORED_VALUES)
 """The benchmarks whose ontologies are indexed in seconds."""
 
@@ -104,21 +109,6 @@ def gaps(name, loaded, options):
     ]
 
 
-def respelt(name, loaded, options):
-    """Numerals | Greek letters | Signs | Negation | Latin plurals"""
-    cells, ontology = [], loaded.ontology
-    for kind in KINDS:
-        names = respelt_names(ontology, kind, random.Random(options.develop))
-        documents = [
-            Document(text, text, (Mention(((0, len(text)),), text, "", (ontology.ids[row],)),))
-            for text, row in islice(names, RESPELT_PER_KIND)
-        ]
-        mentions = _scored(ontology, documents, options) if documents else []
-        first = sum(hit_at(mention.proposed, mention.gold, 1) for mention in mentions)
-        cells.append(f"{first} of {len(mentions)}")
-    return cells
-
-
 def presses(name, loaded, options):
     """Mentions | Decisions | Key presses per 100 mentions"""
     result = simulate(Simulation(loaded.ontology, _part(loaded, options)), Context())
@@ -127,12 +117,11 @@ def presses(name, loaded, options):
 
 
 PARTS = {
-    "untrained": (untrained, (*NINE, *CHOOSING)),
-    "trained": (trained, FOUR),
+    "untrained": (untrained, (*NINE, *GENES, *CHOOSING)),
+    "trained": (trained, (*FOUR, *GENES)),
     "peers": (against_peers, (*NINE, *CHOOSING)),
     "gaps": (gaps, SMALL),
     "presses": (presses, ("ncbi", "bb4")),
-    "respelt": (respelt, ("ncbi", "bb4", "cdr", "anatomy", *SCORED_VALUES)),
 }
 
 
@@ -184,7 +173,7 @@ def _percent(values):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=PARTS)
-    parser.add_argument("--on", nargs="+", choices=(*NINE, *CHOOSING))
+    parser.add_argument("--on", nargs="+", choices=(*NINE, *GENES, *CHOOSING))
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--develop", action="store_true")
     parser.add_argument("--no-rerank", action="store_true")

@@ -14,6 +14,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from benchmarks.papers.corpora import BENCHMARKS, SPECIES, load, read_part
@@ -26,7 +27,7 @@ from curator_app.linking.method import Context, Settings
 from curator_app.linking.methods import DEFAULT_METHOD, create_method
 from curator_app.ontology import open_ontology
 
-SCORED = ("ncbi", "s800", "linnaeus", "cdr", "bb4")
+SCORED = ("ncbi", "s800", "linnaeus", "cdr", "nlm-chem", "biored", "bb4")
 CURVES = ("bb4", "cells")
 FINISHED = (0, 5, 20, 50)
 ORDERS = 3
@@ -68,7 +69,8 @@ def scores(options):
     header("Corpus", "Learned from", *levels, "Miss less: P, R", "Fewer false: P, R", "Dictionary")
     for name in options.only or SCORED:
         loaded = load(options.data, name)
-        for label, training in (("nothing", []), ("the training part", loaded.training)):
+        lessons = {"nothing": [], "the training part": loaded.training}
+        for label, training in islice(lessons.items(), 2 if loaded.training else 1):
             finder = finder_for(name, loaded.ontology)
             settings = Settings(ranks=finder.ranks)
             run = Experiment(DEFAULT_METHOD, loaded.ontology, loaded.scored, training, settings)

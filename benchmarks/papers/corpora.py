@@ -20,6 +20,8 @@ class Benchmark:
     scored: str
     root: str | None = None
     types: tuple[str, ...] = ()
+    scored_ids: tuple[str, ...] = ()
+    """The documents that are scored, where the models learn from the file's others."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,11 @@ def _choosing(title: str, vocabulary: str, values: str) -> Benchmark:
     return Benchmark(title, f"vocabularies/{vocabulary}", (), f"values/choose/{values}.tsv")
 
 
+def _genes(title: str, folder: str, scored: str, type: str) -> Benchmark:
+    parts = (f"{folder}/train.pubtator",), f"{folder}/{scored}.pubtator"
+    return Benchmark(title, "genes/vocabulary", *parts, types=(type,))
+
+
 BENCHMARKS = {
     "ncbi": _NCBI,
     "bb4": _BB4,
@@ -68,6 +75,17 @@ BENCHMARKS = {
     ),
     "cells": Benchmark("CRAFT cells", "craft/CL.obo.zip", *_CRAFT, types=("CL",)),
     "anatomy": Benchmark("CRAFT anatomy", "craft/UBERON.obo.zip", *_CRAFT, types=("UBERON",)),
+    "biored": _genes("BioRED genes", "biored", "dev", "GeneOrGeneProduct"),
+    "nlm-gene": _genes("NLM-Gene", "nlm-gene", "test", "Gene"),
+    "gnormplus": _genes("GNormPlus", "gnormplus", "test", "Gene"),
+    "nlm-chem": Benchmark(
+        "NLM-Chem full text",
+        "vocabularies/mesh.tsv.gz",
+        (),
+        "nlm-chem/learn.pubtator",
+        types=("Chemical",),
+        scored_ids=("20976297", "23936010", "24742127", "26868515", "27904735", "29439449"),
+    ),
     "cell-values": Benchmark(
         "Cell-type values", "vocabularies/cl.tsv.gz", (), "values/cell-types.tsv"
     ),
@@ -92,6 +110,7 @@ CHOOSING = tuple(name for name, entry in BENCHMARKS.items() if "/choose/" in ent
 VALUES = (*SCORED_VALUES, *CHOOSING)
 """Values have no context, and a proposal is right if it is any of the row's answers."""
 NINE = (*FOUR, "cdr", "cells", "anatomy", *SCORED_VALUES)
+GENES = ("biored", "nlm-gene", "gnormplus")
 SPECIES = ("linnaeus", "s800")
 
 
@@ -111,9 +130,12 @@ def load(data: Path, name: str) -> Loaded:
     whole = open_ontology(data / benchmark.ontology)
     if name in VALUES:
         return Loaded(whole, whole, [], read_values(data / benchmark.scored, whole))
+    scored = read_part(data, (benchmark.scored,), benchmark.types, whole)
+    if benchmark.scored_ids:
+        scored = [each for each in scored if each.id.startswith(benchmark.scored_ids)]
     return Loaded(
         whole.branch(benchmark.root) if benchmark.root else whole,
         whole,
         read_part(data, benchmark.training, benchmark.types, whole),
-        read_part(data, (benchmark.scored,), benchmark.types, whole),
+        scored,
     )
