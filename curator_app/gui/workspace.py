@@ -230,7 +230,7 @@ class Workspace(QWidget):
             self._concept_in_sight,
             lambda: self.deciding if self._tab == self.driver.session.tab else None,
         )
-        going_back = ("undo", "redo", "choose_method", *(command.name for command in keys.QUEUE))
+        going_back = ("undo", "redo", *(command.name for command in keys.QUEUE))
         return {
             **self.files.handlers(),
             **self.team.handlers(),

@@ -28,6 +28,8 @@ class Choice:
     """None for what no method proposed: the file's suggestion, a successor, a search result."""
     source: str = ""
     reason: str = ""
+    suggested: bool = False
+    """A decision, a colleague, a release or the file puts it forward."""
     in_answer: bool = False
     """One of the concepts that `accept_answer` takes together."""
     rejected: bool = False
@@ -59,7 +61,7 @@ def list_choices(
         for id in concepts:
             choice = proposed.get(id) or Choice(id, index.label(id, type))
             reasons = "; ".join(filter(None, (reason, choice.reason)))
-            listed.setdefault(id, replace(choice, source=source, reason=reasons))
+            listed.setdefault(id, replace(choice, source=source, reason=reasons, suggested=True))
     answer = suggestions[0].concepts if suggestions else ranking.predicted if ranking else ()
     choices = [
         *listed.values(),

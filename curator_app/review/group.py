@@ -11,7 +11,6 @@ from itertools import islice
 from curator_app.corpus.model import Document, Match, Span, Status
 from curator_app.corpus.sheets.model import BETWEEN_CELLS, Cell
 from curator_app.corpus.sheets.values import MISSING_VALUE
-from curator_app.linking.method import Calibration
 from curator_app.project import MentionState, MethodRanking, count_mentions
 from curator_app.project.decisions.history import credit, sides_in_words
 from curator_app.review.choices import Choice, list_choices
@@ -54,8 +53,8 @@ class Occurrence:
     quoted: bool
     cells: Mapping[str, str]
     """Empty unless its document is a sheet's row."""
-    score: float | None
-    """The finder's, if it found the mention."""
+    paper: str
+    """Its document's title, or else its id."""
 
 
 class MentionGroup:
@@ -137,11 +136,6 @@ class MentionGroup:
         return self.shown.ranking.confidence if self.shown else None
 
     @property
-    def calibration(self) -> Calibration | None:
-        """What that chance was learned from."""
-        return self.shown.ranking.calibration if self.shown else None
-
-    @property
     def method(self) -> str:
         return self.shown.method if self.shown else ""
 
@@ -184,7 +178,7 @@ class MentionGroup:
             comment=state.comment,
             quoted=state.quoted and bool(state.links),
             cells=document.cells,
-            score=state.score,
+            paper=document.citation.title or state.document,
         )
 
     def concept_at(self, number: int | None) -> str | None:

@@ -14,6 +14,7 @@ from curator_app.corpus.sheets.values import MISSING_VALUE
 from curator_app.project import FIND, STANDING_FIELDS, MentionState, count_mentions
 from curator_app.project.decisions.history import signature
 from curator_app.project.decisions.log import ActionResult
+from curator_app.review.chance import chance_of_being_right
 from curator_app.review.queue_filter import QueueFilter, QueueMembership
 from curator_app.review.queue_index import QueueIndex, lead_of
 
@@ -114,8 +115,7 @@ class Queue:
     def prediction_changed(self, mention: str) -> None:
         row = self._by_mention.get(mention)
         if row and row.summary and self._lead(row).id == mention:
-            confidence = self._index.prediction(self._lead(row)).confidence
-            row.summary = replace(row.summary, confidence=confidence)
+            row.summary = replace(row.summary, confidence=self._chance(row))
 
     def apply(self, change: ActionResult) -> None:
         """Follow a change that the index has taken in."""
@@ -178,10 +178,14 @@ class Queue:
         assert row.lead is not None
         return row.lead
 
+    def _chance(self, row: _Row) -> float | None:
+        confidence = self._index.prediction(self._lead(row)).confidence
+        return chance_of_being_right(confidence, filter(self.waits, self._states(row)))
+
     def _sort_key(self, row: _Row) -> tuple[bool, float]:
         # The sort is stable, so ties stay in reading order.
         if self.filter.order == "confidence":
-            confidence = self._index.prediction(self._lead(row)).confidence
+            confidence = self._chance(row)
             return confidence is None, confidence or 0.0
         if self.filter.order == "work":
             waiting = count_mentions(filter(self.waits, self._states(row)))
@@ -215,6 +219,6 @@ class Queue:
             status=lead.status if len({state.verdict for state in states}) == 1 else "mixed",
             flagged=any(state.flagged for state in states),
             doubtful=any(state.doubtful for state in states),
-            confidence=self._index.prediction(lead).confidence,
+            confidence=self._chance(row),
             signature=signature(state for state in states if state.decided),
         )

@@ -34,6 +34,7 @@ from curator_app.project.proposals.choices import chosen_method
 from curator_app.project.proposals.kept import KeptRankings
 from curator_app.review.marked_text import MarkedText
 from curator_app.review.sheet_rows import SheetRows
+from curator_app.review.type_colours import mark_number
 from curator_app.review.type_concepts import TypeConcepts
 
 if TYPE_CHECKING:
@@ -140,8 +141,11 @@ class QueueIndex:
         return sorted(type for type in +self.type_counts if not self.is_served(type))
 
     def type_number(self, type: str) -> int:
-        """Chooses the type's colour. Those with an ontology come first, and a new one last."""
-        return self._type_numbers.setdefault(type.casefold(), len(self._type_numbers))
+        """Chooses the type's colour and line. Those with an ontology choose first."""
+        numbers, name = self._type_numbers, type.casefold()
+        if name not in numbers:
+            numbers[name] = mark_number(name, numbers.values())
+        return numbers[name]
 
     def types(self) -> list[str]:
         """The types of the mentions, and those that an ontology waits for."""

@@ -16,6 +16,7 @@ from curator_app.project.proposals.choices import (
 )
 from curator_app.project.proposals.finding import types_to_find
 from curator_app.review.finding.finds import Finds
+from curator_app.review.method_names import PLAIN_NAMES
 from curator_app.review.queue_index import QueueIndex
 from curator_app.review.rankings import Rankings
 from curator_app.review.redraw import Redraw
@@ -41,7 +42,8 @@ class WorkerControl:
         self._rankings.save()
         if name != self.method:
             choose_method(self._project, MethodOptions(name))
-        return replace(self._reload(), message=f"Proposals now come from {name}", saved=True)
+        message = f"Proposals now come from “{PLAIN_NAMES[name].title}”"
+        return replace(self._reload(), message=message, saved=True)
 
     def use_model(self, folder: Path) -> Redraw:
         """Use what `curator train` made for the method. Choosing another method drops it."""

@@ -61,10 +61,10 @@ def test_the_class_and_the_lean_are_kept(user, monkeypatch):
     assert searches(user.session.project) == {}
 
 
-def test_doubtful_finds_show_their_score_and_are_turned_down_in_a_list(user):
+def test_doubtful_finds_are_turned_down_in_a_list(user):
     finds = [ScoredSpan((0, 3), 0.42), ScoredSpan((4, 17), 0.6), ScoredSpan((18, 21), 0.45)]
     user.session.index.apply(refresh_found(user.session.project, {"a": {"Disease": finds}}))
-    user.until(lambda: user.documents.document.score.text() == "Found, 42% sure")
+    user.until(lambda: user.documents.navigator.group)
     user.press("Ctrl+Shift+D")
     assert user.dialog.primary.text() == "Turn down 2 mentions"
     user.press("Space", "Return")

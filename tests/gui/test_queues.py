@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from curator_app.gui.report.cards import TableView
+from curator_app.linking.methods import METHOD_NAMES
 from curator_app.project import Store
 from curator_app.project.decisions import actions
 from curator_app.project.storage.settings import (
@@ -165,11 +166,15 @@ def test_a_correction_in_the_report_leads_to_its_mentions(user, tmp_path, pick):
     assert (texts(user), len(user.review.contexts.list.rows)) == (["WD"], 9)
 
 
+def choose_method(user, name):
+    user.press("Ctrl+P", "Home", *["Down"] * METHOD_NAMES.index(name), "Return")
+
+
 def test_a_model_serves_only_the_method_it_was_given_to(user, tmp_path, pick):
     pick(tmp_path)
     user.choose("use_model")
     assert method_choice(user.session.project).model == tmp_path
-    choose(user.review.choices.method, "bm25")
+    choose_method(user, "bm25")
     assert method_choice(user.session.project).model is None
 
 
@@ -177,16 +182,16 @@ def test_a_method_that_cannot_run_says_so_until_another_is_chosen(start):
     with Store.open(sample_project()) as project:
         set_method_choice(project, MethodChoice("dictionary"))
     user = start(sample_project(), lambda path: Session(Store.open(path), InlineWorker))
-    choose(user.review.choices.method, "biosyn")
+    choose_method(user, "biosyn")
     user.until(user.workspace.alarm.isVisible)
     assert user.review.choices.list.empty_text.startswith("No proposals so far")
-    choose(user.review.choices.method, "bm25")
+    choose_method(user, "bm25")
     user.settle()
     assert not user.workspace.alarm.isVisible()
 
 
 def test_the_method_and_what_it_learns_from_are_kept(user, sample):
-    choose(user.review.choices.method, "bm25")
+    choose_method(user, "bm25")
     user.choose("learn")
     user.drop(user.focused().parent(), sample / "earlier.pubtator")
     user.press("Return")

@@ -68,7 +68,7 @@ def test_proposals_arrive_from_the_ranking_process(start):
         set_method_choice(project, MethodChoice("bm25"))
     user = start(sample_project(), open_session)
     assert user.listed[0] == "hepatolenticular degeneration"
-    assert user.review.choices.note.text() == "no confidence"
+    assert "%" not in user.review.choices.list.describe(user.review.choices.list.rows[0])
 
 
 def test_an_empty_project_says_what_to_do(start, tmp_path):

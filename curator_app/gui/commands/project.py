@@ -56,6 +56,7 @@ class ProjectCommands:
             "doubtful_finds": self._turn_down_doubts,
             "find_changes": self._list_find_changes,
             "rename_curator": self._rename_curator,
+            "choose_method": self._choose_method,
             "use_model": self._use_model,
             "learn": self._learn,
             "restart_ranking": lambda: self._driver.do(
@@ -106,6 +107,11 @@ class ProjectCommands:
 
         hint = "It is recorded with each decision that you make in this project."
         ask_text(self._owner, "Your name", hint, curator_name(project), rename)
+
+    def _choose_method(self) -> None:
+        from curator_app.gui.dialogs.ontologies.method import MethodDialog
+
+        MethodDialog(self._driver).open()
 
     def _use_model(self) -> None:
         title = f"Choose the folder of a model for {self._driver.session.control.method}"

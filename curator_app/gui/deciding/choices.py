@@ -8,19 +8,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from curator_app.gui.deciding.match import MatchChooser
+from curator_app.gui.deciding.type_tag import TypeTag
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
-from curator_app.gui.ontology.concept_list import CALIBRATIONS, ConceptList, by_label
+from curator_app.gui.ontology.concept_list import ConceptList, by_label
 from curator_app.gui.ontology.details import ConceptDetails
 from curator_app.gui.ontology.search import OntologySearch
 from curator_app.gui.widgets.layout import column, panel, row, split
 from curator_app.gui.widgets.lazy_rows import LazyRows, Rows
-from curator_app.gui.widgets.plain import Label, OneLine, button, chooser, tip
-from curator_app.linking.methods import METHOD_NAMES
+from curator_app.gui.widgets.plain import Label, OneLine, button
 from curator_app.ontology import Ontology
 from curator_app.project.ontologies.concept_sources import ConceptSources
+from curator_app.review.chance import chance_of_being_mentions
 from curator_app.review.choices import NO_CONCEPT, Choice
 from curator_app.review.deciding.decider import Decider
+from curator_app.review.group import MentionGroup
 from curator_app.review.navigator import Navigator
 
 STOPPED = "Ranking is stopped.\nReview > Rank again starts it."
@@ -43,25 +45,22 @@ class ChoicesView(QWidget):
         self._described: object = None
         self._group: object = None
         self.title = OneLine("Proposals", "heading")
-        self.note = Label(look="muted")
+        self.note = Label("Esc goes back", "muted")
         self.newer = button("U  Newer proposals", self.show_newer, "link")
         self.newer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.method = chooser("Method", METHOD_NAMES)
-        self.method.setMinimumContentsLength(9)
-        self.method.setToolTip("The method that makes the proposals")
+        self.type = TypeTag()
         self.search = OntologySearch("/  Search the ontology")
         self.match = MatchChooser(driver, navigator)
         self.list = ConceptList("Proposals")
         self.list.numbered = True
         self.details = ConceptDetails()
-        header = row(self.title, self.note, self.newer, self.method, grow=self.title)
+        header = row(self.type, self.title, self.note, self.newer, grow=self.title)
         above = panel(
             header, row(self.search, self.match, grow=self.search), self.list, grow=self.list
         )
         below = panel(self.details)
         self.setLayout(column(split("choices", Qt.Orientation.Vertical, (above, 75), (below, 25))))
 
-        self.method.textActivated.connect(self._switch_method)
         self.search.found.connect(self._show_hits)
         self.search.stepped.connect(self.list.step)
         self.search.submitted.connect(self.accept)
@@ -88,27 +87,20 @@ class ChoicesView(QWidget):
         if group is not self._group:
             self._group = group
             self._stop_browsing()
-        self.method.setCurrentText(session.control.method)
         if group is None:
             self.list.show_rows([])
             return
         self.list.sources = sources = session.index.concepts.sources(group.type)
         self.search.look_in(None if self._why_no_search() else sources)
+        self.type.show_type(group.type, session.index.type_number(group.type))
+        self.note.setVisible(self.browsing)
         self.newer.setVisible(group.has_newer and not self.browsing)
         if not self.browsing:
             added = [choice.label for choice in group.choices if choice.added]
             self.title.setText(f"{' + '.join(added)} + …" if added else "Proposals")
-            scored = any(choice.score is not None for choice in group.choices)
-            scored &= not any(
-                choice.in_answer and choice.id in sources.terms for choice in group.choices
-            )
-            self.method.show()
             self.list.calibrated = group.confidence is not None
-            note, explanation = CALIBRATIONS[group.calibration]
-            self.note.setText(note if scored and not group.has_newer else "")
-            self.note.setToolTip(tip(explanation))
             self.list.empty_text = self._why_no_proposals(ranked=group.ranked)
-            self.list.show_rows(_as_shown(group.choices), group.highlight)
+            self.list.show_rows(_as_shown(group), group.highlight)
         self.describe()
 
     def describe(self, *, afresh: bool = False) -> None:
@@ -150,11 +142,6 @@ class ChoicesView(QWidget):
     def show_newer(self) -> None:
         self._stop_browsing()
         self._driver.do(self._navigator.refresh_choices)
-
-    def choose_method(self) -> None:
-        self._stop_browsing()
-        self.refresh()
-        self.method.showPopup()
 
     def start_search(self) -> None:
         self.search.setFocus()
@@ -207,10 +194,8 @@ class ChoicesView(QWidget):
         self.browsing = True
         self.list.calibrated = False
         self.title.setText(title)
-        self.note.setText("Esc goes back")
-        self.note.setToolTip("")
+        self.note.show()
         self.newer.hide()
-        self.method.hide()
         self.list.show_rows(choices, highlight)
         self.describe()
 
@@ -244,11 +229,6 @@ class ChoicesView(QWidget):
         if not self.browsing:
             self._navigator.highlight(number)
         self.describe()
-
-    def _switch_method(self, name: str) -> None:
-        self._stop_browsing()
-        self._driver.do(lambda: self._driver.session.control.set_method(name))
-        self.list.setFocus()
 
     def _why_no_search(self) -> str:
         session = self._driver.session
@@ -295,7 +275,15 @@ def _relatives(sources: ConceptSources, id: str, *, up: bool) -> Rows[Choice]:
     return LazyRows(len(first) + len(named), relative)
 
 
-def _as_shown(choices: list[Choice]) -> list[Choice]:
+def _as_shown(group: MentionGroup) -> list[Choice]:
     """It takes two or more concepts to be accepted "together"."""
-    several = sum(choice.in_answer for choice in choices) > 1
-    return [replace(choice, in_answer=several and choice.in_answer) for choice in choices]
+    several = sum(choice.in_answer for choice in group.choices) > 1
+    are_mentions = chance_of_being_mentions(group.ticked or [group.focused])
+    return [
+        replace(
+            choice,
+            in_answer=several and choice.in_answer,
+            score=choice.score and choice.score * are_mentions,
+        )
+        for choice in group.choices
+    ]

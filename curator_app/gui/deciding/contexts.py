@@ -5,7 +5,6 @@ from __future__ import annotations
 from PySide6.QtWidgets import QFrame
 
 from curator_app.gui.deciding.marked_text import SPAN_HELP
-from curator_app.gui.ontology.concept_list import percent
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.layout import row
 from curator_app.gui.widgets.line import Line
@@ -21,6 +20,7 @@ STATUS_WORDS = {
     "not-an-entity": "not an entity",
     "mixed": "not all decided alike",
 }
+PAPER_SHARE = 0.17
 LONGEST_REMARK = 240
 DISAGREEMENT = "The curators disagree. The first answer stands until you decide."
 
@@ -35,6 +35,9 @@ class ContextList(TickList[Occurrence]):
             line.symbol(mark, scheme.accent)
         else:
             line.symbol("!" if row.doubt else "", scheme.warning)
+        if not row.cells:
+            paper = line.column(self.viewport().width() * PAPER_SHARE, at_end=True)
+            paper.text(row.paper, scheme.muted, small=True)
         line.text("⚑" if row.flagged else "", scheme.danger, at_end=True)
         line.chip("note" if row.comment else "", at_end=True)
         if row.status != "open":
@@ -48,7 +51,8 @@ class ContextList(TickList[Occurrence]):
     def describe(self, row: Occurrence) -> str:
         state = "Ticked" if row.ticked else "Not ticked"
         excerpt = f"{row.before}[{row.text}]{row.after}"
-        return "\n".join([f"{state}, document {row.document}", excerpt, *_remarks(row)])
+        named = ": ".join(dict.fromkeys((row.document, row.paper)))
+        return "\n".join([f"{state}, document {named}", excerpt, *_remarks(row)])
 
 
 class RemarksView(QFrame):
@@ -65,18 +69,6 @@ class RemarksView(QFrame):
         remarks = [SPAN_HELP] if editing else _remarks(mention) if mention else []
         self.label.setText("\n".join(shortened(remark, LONGEST_REMARK) for remark in remarks))
         self.setVisible(bool(remarks))
-
-
-class FinderScore(Label):
-    """How sure the finder is of the current mention's span, while that mention is open."""
-
-    def __init__(self) -> None:
-        super().__init__(look="muted")
-        self.setToolTip("The chance, by Curator’s estimate, that you would mark just these words")
-
-    def show_score(self, mention: Occurrence | None) -> None:
-        score = mention.score if mention and mention.status == "open" else None
-        self.setText("" if score is None else f"Found, {percent(score)} sure")
 
 
 def _verdict(mention: Occurrence) -> str:

@@ -14,7 +14,7 @@ from curator_app.review.navigator import Navigator
 
 
 class MatchChooser(QWidget):
-    """Choosing decides nothing. It holds until the group on screen is left."""
+    """Choosing decides nothing, and holds until the group is left. Out of use, it is hidden."""
 
     def __init__(self, driver: Driver, navigator: Navigator) -> None:
         super().__init__()
@@ -28,6 +28,7 @@ class MatchChooser(QWidget):
             self.box.setItemData(number, meaning.capitalize(), Qt.ItemDataRole.ToolTipRole)
         self.box.activated.connect(self._choose)
         self.setLayout(row(self.box))
+        self.hide()
 
     def step(self) -> None:
         """Choose the next kind of match."""
@@ -39,6 +40,7 @@ class MatchChooser(QWidget):
         group = self._navigator.group
         match = group.match_for(concept) if group else "exact"
         self.box.setCurrentIndex(list(MATCHES).index(match))
+        self.setVisible(match != "exact" or bool(group and group.match))
         restyle(self.box, "look", "" if match == "exact" else "notice")
 
     def _choose(self, number: int) -> None:

@@ -45,7 +45,6 @@ class DecidingPage(QWidget):
         """The commands that this tab has while it is in sight."""
         return {
             **self._deciding.handlers(),
-            "choose_method": self.choices.choose_method,
             "show_in_tree": self._show_in_tree,
             "next_pane": lambda: self._step_pane(1),
             "previous_pane": lambda: self._step_pane(-1),

@@ -10,14 +10,12 @@ from curator_app.files.text import counted
 from curator_app.gui.deciding.contexts import STATUS_MARKS, STATUS_WORDS
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
-from curator_app.gui.ontology.concept_list import percent
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.layout import GAP, column, row
 from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import OneLine, button
 from curator_app.gui.widgets.row_list import TickList
 from curator_app.review.documents.checklist import Checklist, ChecklistRow
-from curator_app.review.documents.text_answers import UNSURE
 from curator_app.review.documents.ticked_rows import accept_ticked
 from curator_app.review.queue_index import QueueIndex
 
@@ -59,14 +57,12 @@ class ChecklistRows(TickList[ChecklistRow]):
         else:
             colour = scheme.accent if row.status == "accepted" else scheme.muted
             mark.symbol(STATUS_MARKS[row.status] or "○", colour)
-        if row.confidence is not None:
-            line.text(percent(row.confidence), small=True, at_end=True)
         count = f"{row.open:,} of {row.count:,}" if row.status == "mixed" else f"×{row.count:,}"
         line.text(count, scheme.muted, small=True, at_end=True)
         is_first_of_type = not number or self.rows[number - 1].type != row.type
         if is_first_of_type and len(+self._index.type_counts) > 1:
             line.type_mark(row.type, self._index.type_number(row.type), at_end=True)
-        if not row.ticked and row.doubt != UNSURE:
+        if not row.ticked:
             below.text(row.doubt, scheme.warning, small=True, at_end=True)
         is_refused = row.status == "not-an-entity"
         line.label(row.label, "", "" if row.open else scheme.muted, struck=is_refused)

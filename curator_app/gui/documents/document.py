@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from curator_app.corpus.model import Document
-from curator_app.gui.deciding.contexts import FinderScore, RemarksView
+from curator_app.gui.deciding.contexts import RemarksView
 from curator_app.gui.deciding.marked_text import MarkedTextView
 from curator_app.gui.documents.original import original_of
 from curator_app.gui.documents.scope import ScopeView
@@ -37,12 +37,9 @@ class DocumentView(QFrame):
         self.finish.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.text = MarkedTextView(navigator.index.type_number)
         self.remarks = RemarksView()
-        self.score = FinderScore()
         self.scope = ScopeView(driver)
         self.search = TextSearch(self.text)
-        header = row(
-            self.citation, self.score, self.original, self.finish, grow=self.citation, gap=4
-        )
+        header = row(self.citation, self.original, self.finish, grow=self.citation, gap=4)
         footer = row(self.scope, self.search, grow=self.search, gap=12)
         parts = (header, self.text, self.remarks, footer)
         self.setLayout(column(*parts, grow=self.text, margin=GAP, gap=6))
@@ -93,7 +90,6 @@ class DocumentView(QFrame):
         group = self._framed()
         mention = group.occurrence(group.focus) if group else None
         self.remarks.show_remarks(mention, editing=editing)
-        self.score.show_score(mention)
 
     def _go_to_mention(self, mention: str) -> None:
         if self._statements.picker:

@@ -189,7 +189,7 @@ QUEUE = (
     _command("reload_queue", "Sort the list afresh", "F5"),
 )
 RANKING = (
-    _command("choose_method", "Choose the method", "Ctrl+P"),
+    _command("choose_method", "Choose how proposals are made…", "Ctrl+P"),
     _command("use_model", "Use a trained model…"),
     _command("learn", "Learn from another project or corpus…"),
     _command("restart_ranking", "Rank again"),
@@ -227,7 +227,9 @@ ZOOM = (
     _command("zoom_reset", "Normal text size", "Ctrl+0"),
 )
 HELP = (
-    _command("keys", "Show the keys", "?", "F1"),
+    _command("manual", "Manual for this screen", "F1"),
+    _command("manual_contents", "Contents of the manual"),
+    _command("keys", "Show the keys", "?"),
     _command("about", "About Curator"),
 )
 

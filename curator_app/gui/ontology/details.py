@@ -8,6 +8,7 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
+from curator_app.gui.ontology.lineage import telling_ancestors
 from curator_app.gui.theme import colours
 from curator_app.ontology import Concept, Ontology
 from curator_app.project import RequestedTerm
@@ -79,13 +80,13 @@ class ConceptDetails(QTextBrowser):
             self._section("Also called")
             self._write("; ".join(concept.synonyms[:MOST_LISTED]))
             self._rest(len(concept.synonyms))
-        if lineage := ontology.lineage(concept.id)[:-1]:
+        row = ontology.row(concept.id)
+        if row is not None and (above := list(telling_ancestors(ontology, row))):
             self._section("Lineage")
-            self._links(ontology, lineage, " › ")
+            self._links(ontology, [ontology.ids[ancestor] for ancestor in reversed(above)], " › ")
         if len(concept.parents) > 1:
             self._section("Parents")
             self._links(ontology, concept.parents, "; ")
-        row = ontology.row(concept.id)
         if row is not None and len(children := ontology.child_rows(row)):
             self._section("Children")
             self._links(ontology, ontology.ids.take(children[:MOST_LISTED]), "; ")

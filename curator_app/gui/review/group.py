@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from curator_app.corpus.sheets.model import place_of
-from curator_app.gui.deciding.contexts import FinderScore, RemarksView
+from curator_app.gui.deciding.contexts import RemarksView
 from curator_app.gui.deciding.marked_text import MarkedTextView
 from curator_app.gui.driver import Driver
 from curator_app.gui.sheets.missing_words import MissingWordList
@@ -27,9 +27,7 @@ class MentionGroupView(QWidget):
         self._navigator = navigator
         self._driver = driver
         self.title = OneLine(look="heading")
-        self.type = Label(look="tag")
         self.place = Label(look="muted")
-        self.score = FinderScore()
         self.text = MarkedTextView(navigator.index.type_number)
         self.remarks = RemarksView()
         self.count = OneLine(look="heading")
@@ -39,7 +37,7 @@ class MentionGroupView(QWidget):
         self._pick = button("Columns…", self.pick_columns, "quiet")
         self._pick.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         hint = Label("Shift+↑↓ look  ·  Space ticks", "muted")
-        header = row(self.type, self.title, self.score, self.place, grow=self.title)
+        header = row(self.title, self.place, grow=self.title)
         above = panel(header, self.text, self.remarks, grow=self.text)
         table = column(self.list.header, self.list, grow=self.list, gap=0)
         lists = row(self.words, table, grow=table)
@@ -90,10 +88,8 @@ class MentionGroupView(QWidget):
             return
         here = group.occurrence(group.focus)
         self.title.setText(here.text)
-        self.score.show_score(here)
-        self.type.setText(shortened(one_line(here.type), 24))
         row_number = place_of(here.document)[1] if here.cells else 0
-        place = f"row {row_number:,}" if row_number else shortened(one_line(here.document), 26)
+        place = f"row {row_number:,}" if row_number else shortened(one_line(here.paper), 36)
         self.place.setText(f"in {place}")
         self.place.setToolTip(tip(here.document))
         self.list.show_rows(LazyRows(len(group), group.occurrence), group.focus)

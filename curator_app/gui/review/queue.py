@@ -50,6 +50,8 @@ class QueueList(RowList[QueueRow]):
 
     type_number: Callable[[str], int] | None = None
     """Set where the project has several types, so that each row names its own."""
+    shows_chances = False
+    """Set while they decide the order. Otherwise they would compete with the proposal's."""
 
     def paint_row(self, row: QueueRow, number: int, lines: list[Line]) -> None:
         scheme, line = colours(), lines[0]
@@ -59,7 +61,7 @@ class QueueList(RowList[QueueRow]):
             line.symbol(mark, scheme.accent if row.status == "accepted" else scheme.muted)
         else:
             line.symbol("!" if row.doubtful else "", scheme.warning)
-        if row.confidence is not None and row.status == "open":
+        if self.shows_chances and row.confidence is not None and row.status == "open":
             line.text(percent(row.confidence), scheme.muted, small=True, at_end=True)
         if row.flagged:
             line.text("⚑", scheme.danger, at_end=True)
@@ -131,6 +133,7 @@ class QueueView(QFrame):
         index = self._navigator.index
         several = len(+index.type_counts) > 1 and not queue.filter.type
         self.list.type_number = index.type_number if several else None
+        self.list.shows_chances = queue.filter.order == "confidence"
         self.summary.setText(self._navigator.summary())
         self.summary.setVisible(len(queue) > 0)
         self.list.empty_text = "Nothing in this queue."

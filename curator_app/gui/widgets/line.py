@@ -100,9 +100,9 @@ class Line:
         """Text in a column of its own."""
         self.column(width).text(text)
 
-    def column(self, width: float) -> Line:
+    def column(self, width: float, *, at_end: bool = False) -> Line:
         """A line of its own for the next stretch, or for as much of it as there is room for."""
-        room = self._take(max(min(width, self._room.width()), 0), at_end=False)
+        room = self._take(max(min(width, self._room.width()), 0), at_end)
         return Line(self._painter, room, self._lettering)
 
     def marked(self, text: str) -> float:

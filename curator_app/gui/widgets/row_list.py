@@ -69,6 +69,13 @@ class RowList(QTableView, Generic[Row]):
         """The row in words, for screen readers and the tooltip."""
         raise NotImplementedError
 
+    def lines_of(self, number: int) -> int:
+        """A subclass that gives a row fewer lines also sets that row's height."""
+        return self.lines
+
+    def height_of(self, lines: int) -> int:
+        return round(QFontMetricsF(self.font()).height() * lines + 2 * self.padding + 2)
+
     def show_rows(self, rows: Rows[Row], highlight: int = 0) -> None:
         if len(rows) == self._model.count:
             self.rows = rows
@@ -159,8 +166,7 @@ class RowList(QTableView, Generic[Row]):
 
     def _fit_rows(self) -> None:
         self.lettering = Lettering(self.font())
-        height = QFontMetricsF(self.font()).height() * self.lines + 2 * self.padding + 2
-        self.verticalHeader().setDefaultSectionSize(round(height))
+        self.verticalHeader().setDefaultSectionSize(self.height_of(self.lines))
 
 
 class TickList(RowList[Row]):
@@ -220,10 +226,11 @@ class _Delegate(QStyledItemDelegate):
             painter.setBrush(QColor(colours().selected))
             painter.drawRoundedRect(box, 6, 6)
         box.adjust(6, view.padding, -6, -view.padding)
-        height = box.height() / view.lines
+        count = view.lines_of(number)
+        height = box.height() / count
         rooms = (
             QRectF(box.left(), box.top() + line * height, box.width(), height)
-            for line in range(view.lines)
+            for line in range(count)
         )
         lines = [Line(painter, room, view.lettering) for room in rooms]
         row = view.painted[number] = view.rows[number]

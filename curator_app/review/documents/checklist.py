@@ -39,8 +39,6 @@ class ChecklistRow:
     open: int
     ticked: bool | None
     """None if there is nothing to accept."""
-    confidence: float | None
-    """The lowest among its open texts."""
     doubt: str
     context: tuple[str, str, str]
     """The words before its least typical mention, that mention, and the words after it."""
@@ -278,7 +276,6 @@ class Checklist:
         spellings = {" ".join(state.text.split()).casefold(): state.text for state in states[::-1]}
         spellings.pop(label.casefold(), None)
         texts = ", ".join(list(spellings.values())[::-1][:MOST_TEXTS])
-        confidences = (self.answer_of(state).confidence for state in self._acceptable(key))
         shown = self._least_typical(states)
         doubt = self._doubt(shown) if waiting else ""
         if waiting and not key.concepts and self.answer_of(shown).concepts:
@@ -291,7 +288,6 @@ class Checklist:
             count=len(states),
             open=len(waiting),
             ticked=self._is_ticked(key),
-            confidence=min((chance for chance in confidences if chance is not None), default=None),
             doubt=doubt if index.binding(type) else "no ontology",
             context=excerpt(index.document(self.document), shown),
             signature="" if waiting == states else signature([s for s in states if s.decided]),

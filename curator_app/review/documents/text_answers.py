@@ -12,7 +12,6 @@ from curator_app.review.queue_index import QueueIndex, lead_of
 
 SURE_ANSWER, SURE_FIND = 0.8, 0.6
 """The least confidence, and the least mean score of the finds, with which a new text is sure."""
-UNSURE = "unsure"
 _MEMBERS_READ = 500
 """So many of a text's mentions in the whole project are searched for earlier decisions."""
 
@@ -24,7 +23,6 @@ class TextAnswer(NamedTuple):
     """The mention whose ranking stands for the others."""
     concepts: tuple[str, ...]
     """Empty if nothing is proposed."""
-    confidence: float | None
     doubt: str
     """Why it does not start ticked; empty if it does."""
 
@@ -32,12 +30,11 @@ class TextAnswer(NamedTuple):
 def answer_for(index: QueueIndex, states: Sequence[MentionState]) -> TextAnswer:
     """For open mentions of one group. What their file suggests comes first, as in the choices."""
     lead = lead_of(states) or states[0]
-    predicted, confidence = index.prediction(lead)
-    concepts = lead.given or predicted
+    concepts = lead.given or index.prediction(lead).predicted
     if any(id in index.outdated(lead.type) for id in concepts):
         concepts = ()
     doubt = _doubt(index, lead, states, concepts) if concepts else "no concept is proposed"
-    return TextAnswer(lead.id, concepts, confidence if concepts == predicted else None, doubt)
+    return TextAnswer(lead.id, concepts, doubt)
 
 
 def _doubt(
@@ -58,4 +55,4 @@ def _doubt(
     predicted, confidence = index.prediction(lead)
     if set(predicted) == set(concepts) and (confidence or 0) >= SURE_ANSWER:
         return ""
-    return "undefined short form" if lead.doubtful else UNSURE
+    return "undefined short form" if lead.doubtful else "unsure"

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSpinBox
 
 from curator_app.files.text import counted
 from curator_app.gui.driver import Driver
-from curator_app.gui.ontology.concept_list import NO_CONFIDENCE, percent
+from curator_app.gui.ontology.concept_list import percent
 from curator_app.gui.prompts.dialog import Dialog
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.layout import row
@@ -18,6 +18,7 @@ from curator_app.review.deciding.bulk import BulkRow
 from curator_app.review.group import excerpt
 
 FIRST_THRESHOLD = 95
+NO_CONFIDENCE = "Only the recommended method says how likely its proposals are."
 HINT = (
     "Untick what looks wrong, with Space or a click. Doubtful rows, marked !, start unticked. "
     "Afterwards you check a random sample, which gives the error rate of the whole batch."
