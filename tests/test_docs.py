@@ -7,9 +7,14 @@ import pytest
 import typer.main
 
 from curator_app.cli.main import build_app
+from curator_app.gui.keyboard.keys import MENUS
 
 CHECKOUT = Path(__file__).parents[1]
-PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/**/*.md"))]
+DOCS = CHECKOUT / "docs"
+CONTENTS = DOCS / "README.md"
+GUIDE = sorted(DOCS.glob("guide/*.md"))
+PAGES = [CHECKOUT / "README.md", CHECKOUT / "CHANGELOG.md", *sorted(DOCS.glob("**/*.md"))]
+LINK = re.compile(r"]\((?!http)([^)#]*)#?([^)]*)\)")
 CARDS = sorted(CHECKOUT.glob("models/*/README.md"))
 EXAMPLE = re.compile(r"^```(sh|python) test\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
@@ -39,7 +44,7 @@ def test_the_examples_run(page, curator, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", [*PAGES, *CARDS], ids=name_of)
 def test_links_lead_somewhere(page):
-    for target, heading in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
+    for target, heading in LINK.findall(text_of(page)):
         linked = page.parent / target if target else page
         assert linked.exists(), target
         if heading:
@@ -47,15 +52,43 @@ def test_links_lead_somewhere(page):
             assert heading in [re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles]
 
 
-def test_every_page_and_command_is_listed():
-    readme, commands = text_of(PAGES[0]), text_of(CHECKOUT / "docs/reference/commands.md")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+def test_the_contents_list_every_page():
+    listed = {(DOCS / target).resolve() for target, _ in LINK.findall(text_of(CONTENTS))}
+    assert [name_of(page) for page in DOCS.glob("*/*.md") if page.resolve() not in listed] == []
+
+
+def test_every_picture_is_shown():
+    shown = {Path(target).name for page in PAGES for target, _ in LINK.findall(text_of(page))}
+    assert [
+        picture.name for picture in DOCS.glob("images/*.png") if picture.name not in shown
+    ] == []
+
+
+def test_the_guide_is_short():
+    assert 0 < sum(len(text_of(page).split()) for page in GUIDE) <= 12_000
+
+
+@pytest.mark.parametrize("page", GUIDE, ids=name_of)
+def test_the_guide_names_menu_entries_that_exist(page):
+    offered = {
+        (menu.replace("&", ""), command.title.removesuffix("…").replace("’", "'"))
+        for menu, groups in MENUS.items()
+        for group in groups
+        for command in group
+    }
+    menus = "|".join(menu for menu, _ in offered)
+    named = re.findall(rf"\*\*({menus}) > (.*?)\*\*", " ".join(text_of(page).split()))
+    assert set(named) - offered == set()
+
+
+def test_every_command_is_listed():
+    commands = text_of(DOCS / "reference/commands.md")
     offered = typer.main.get_command(build_app()).commands
     assert set(re.findall(r"`curator ([a-z][a-z-]*)`", commands)) == set(offered)
 
 
 def test_the_architecture_page_names_every_package():
-    page = text_of(CHECKOUT / "docs/reference/architecture.md")
+    page = text_of(DOCS / "reference/architecture.md")
     packages = [each.parent.name for each in CHECKOUT.glob("curator_app/*/__init__.py")]
     assert packages
     assert [name for name in packages if f"`{name}/`" not in page] == []
