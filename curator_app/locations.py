@@ -28,6 +28,10 @@ def shipped_resources() -> Path:
     return _shipped("resources")
 
 
+def shipped_manual() -> Path:
+    return _shipped("docs")
+
+
 def _shipped(name: str) -> Path:
     # A wheel holds these folders inside the package; a checkout has them beside it.
     packaged = _PACKAGE / name

@@ -18,6 +18,8 @@ analysis = Analysis(
     datas=[
         (str(checkout / "models"), "curator_app/models"),
         (str(checkout / "resources"), "curator_app/resources"),
+        (str(checkout / "docs"), "curator_app/docs"),
+        *((str(checkout / name), "curator_app") for name in ("README.md", "CHANGELOG.md")),
         *collect_data_files("curator_app", includes=["gui/*.qss", "report/*.html"]),
         *copy_metadata("curator-app", recursive=True),
     ],

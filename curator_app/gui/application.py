@@ -35,7 +35,7 @@ def run(project: Path | None) -> int:
     dress(application)
     window = MainWindow()
     application.file_opened.connect(window.open_project)
-    window.welcome.first_painted.connect(
+    window.start_page.first_painted.connect(
         lambda: window.start(project), Qt.ConnectionType.QueuedConnection
     )
     window.show()

@@ -19,11 +19,12 @@ from curator_app.gui.background import Background
 from curator_app.gui.keyboard import keys
 from curator_app.gui.keyboard.actions import Actions
 from curator_app.gui.keyboard.key_sheet import KeySheet
+from curator_app.gui.manual.help import Help
 from curator_app.gui.preferences import Preferences
 from curator_app.gui.prompts import pickers
 from curator_app.gui.prompts.dialog import present, presenting_errors
 from curator_app.gui.prompts.messages import ask, tell
-from curator_app.gui.welcome import Welcome
+from curator_app.gui.start_page import Beginning, StartPage
 from curator_app.gui.widgets.plain import named, without_mnemonics
 
 if TYPE_CHECKING:
@@ -70,20 +71,25 @@ class MainWindow(QMainWindow):
         self.tabs = named(QTabBar(drawBase=False, usesScrollButtons=False), "Pages")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._files = Background(self)
-        self.welcome = Welcome(self.commands, self.open_project)
+        self.start_page = StartPage(self.commands, self._begin, self.open_project)
+        self.help = Help(self, lambda: self.workspace.guide if self.workspace else "start")
         self._pages = QStackedWidget()
-        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self.start_page)
         self.setCentralWidget(self._pages)
         self.setAcceptDrops(True)
         self.setWindowTitle("Curator")
         self._add_tabs()
         self._add_recent_menu()
         self.appearance.offer_in(self.commands)
+        self.appearance.changed.connect(self.start_page.restyle)
+        self.appearance.changed.connect(self.help.restyle)
         self.commands.bind(
             new_project=self.new_project,
             open_project=self._pick_project,
             open_sample=self.open_sample,
             quit=self.close,
+            manual=self.help.explain,
+            manual_contents=self.help.show_contents,
             keys=lambda: KeySheet(self).open(),
             about=self._about,
         )
@@ -96,18 +102,11 @@ class MainWindow(QMainWindow):
         return self._files.busy
 
     def start(self, path: Path | None) -> None:
-        """Open `path`, or the last project, or on the first start the sample."""
-        recent = self.preferences.recent_projects()
+        """Open `path`, or else offer the ways to begin."""
         if path is not None:
             self.open_project(path)
-        elif self._has_begun_to_open:
-            return  # macOS has handed over a double-clicked project already
-        elif not recent:
-            self.open_sample()
-        elif recent[0].exists():
-            self.open_project(recent[0])
-        else:
-            self.welcome.show_ways(recent, f"The last project, {recent[0]}, is no longer there.")
+        elif not self._has_begun_to_open:  # macOS may have handed over a double-clicked project
+            self.start_page.show_ways(self.preferences.recent_projects())
 
     def open_project(self, path: Path, then: Callable[[Driver], object] | None = None) -> None:
         self._open(path.name, lambda: path, then)
@@ -120,14 +119,17 @@ class MainWindow(QMainWindow):
 
         self._open("the sample project", sample)
 
-    def new_project(self, documents: Sequence[Path] = ()) -> None:
+    def new_project(self, documents: Sequence[Path] = (), wanted: str = "") -> None:
         from curator_app.gui.dialogs.importing.new_project import NewProjectDialog
 
-        NewProjectDialog(self, documents, self.open_project).open()
+        dialog = NewProjectDialog(self, documents, self.open_project)
+        if wanted:
+            dialog.sources.ask_for(wanted)
+        dialog.open()
 
     def close_project(self) -> None:
         self._put_away()
-        self.welcome.show_ways(self.preferences.recent_projects())
+        self.start_page.show_ways(self.preferences.recent_projects())
 
     def offer_backups(self, path: Path, *, damaged: bool = False) -> None:
         from curator_app.gui.dialogs.files.backups import BackupDialog
@@ -155,9 +157,13 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.preferences.set_layout("window", self.saveGeometry())
         self.hide()
+        self.help.close()
         self._files.finish()
         self._put_away()
         self._files.stop()
+
+    def _begin(self, beginning: Beginning) -> None:
+        self.new_project(wanted=beginning.files)
 
     def _take(self, paths: Sequence[Path]) -> None:
         from curator_app.project.upkeep import is_project_file
@@ -190,7 +196,7 @@ class MainWindow(QMainWindow):
             elif session is not None and self.workspace is not None:
                 self.workspace.recovery.remind()
 
-        self.welcome.show_waiting(f"Opening {name}…")
+        self.start_page.show_waiting(f"Opening {name}…")
         self._files.run(load, show, partial(self._not_opened, lambda: self._open(name, find, then)))
 
     @collector_paused()
@@ -224,7 +230,7 @@ class MainWindow(QMainWindow):
         from curator_app.project import ProjectDamaged, ProjectInUse
 
         if self.workspace is None:
-            self.welcome.show_ways(self.preferences.recent_projects())
+            self.start_page.show_ways(self.preferences.recent_projects())
         if isinstance(error, ProjectDamaged):
             self.offer_backups(Path(error.file), damaged=True)
         elif isinstance(error, ProjectInUse):

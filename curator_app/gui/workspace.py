@@ -116,6 +116,19 @@ class Workspace(QWidget):
         """Of the Documents and Review tabs, the one that was in sight last."""
         return self.documents if self.driver.session.tab == "documents" else self.review
 
+    @property
+    def guide(self) -> str:
+        """The name of the manual's guide to what is in sight."""
+        session = self.driver.session
+        if self._tab in ("report", "ontology"):
+            return "reports" if self._tab == "report" else "ontologies"
+        if self._tab == "documents":
+            if session.documents.document in session.index.sheets.tables:
+                return "sheets"
+            return "statements" if session.statements.active else "papers"
+        group = session.navigator.group
+        return "sheets" if group and group.occurrence(group.focus).cells else "review"
+
     @cached_property
     def report(self) -> ReportPage:
         from curator_app.gui.report.page import ReportPage
@@ -308,7 +321,7 @@ class Workspace(QWidget):
 
     def _show_warnings(self) -> None:
         text = "What the work in the background has had to say since the project was opened."
-        NoticeReport(self, "Warnings", text, self._warnings.items).open()
+        NoticeReport(self, "Warnings", text, self._warnings.items, folded=False).open()
 
     def _offer_concept(self, concept_id: str) -> None:
         self.show_tab(self.driver.session.tab)

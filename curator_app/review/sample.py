@@ -1,28 +1,41 @@
-"""The project that opens on the first start."""
+"""The project to practise on: papers with statements, a sheet, and marked texts."""
 
 from __future__ import annotations
 
 import shutil
 from pathlib import Path
 
+from curator_app.corpus import read_documents
+from curator_app.corpus.model import Relation
+from curator_app.corpus.sheets.model import ColumnChoice
 from curator_app.finding.finder import FinderSettings
 from curator_app.locations import data_folder, shipped_resources
 from curator_app.project import Store
-from curator_app.project.exchange.importing import import_paths
+from curator_app.project.exchange.importing import import_documents, import_paths
 from curator_app.project.ontologies.releases import add_ontology
 from curator_app.project.proposals.choices import choose_finders
+from curator_app.project.statements.relations import keep_relation
+from curator_app.review.session import PLACE
 
 NAME = "Sample project (model-labelled).curator"
+FOLDER = "sample-2"
+"""A sample with other content needs another folder, since the user's copy is never replaced."""
 _ONTOLOGIES = (
     ("vocabulary.obo", "SAMPLE:0100", "Disease"),
     ("vocabulary.obo", "SAMPLE:0500", "Habitat"),
     ("taxdump", None, "Species"),
 )
+_RELATIONS = (("lives in", "Habitat", "RO:0002303"), ("causes", "Disease", "biolink:causes"))
+_COLUMNS = (
+    ColumnChoice("host", "Species"),
+    ColumnChoice("isolation source", "Habitat"),
+    ColumnChoice("disease", "Disease", ";"),
+)
 
 
 def sample_project() -> Path:
     """The user's own copy, made the first time that it is asked for."""
-    folder = data_folder() / "sample"
+    folder = data_folder() / FOLDER
     path = folder / NAME
     if path.exists():
         return path
@@ -38,13 +51,19 @@ def sample_project() -> Path:
         project.path = folder / "unsaved.curator"  # its files are located from this folder
         for file, root, type in _ONTOLOGIES:
             add_ontology(project, folder / file, root, [type])
+        _add_papers_and_sheet(project, folder)
         import_paths(project, [folder / "texts.pubtator"], "reference", undoable=False)
-        _add_papers(project, folder)
         project.save_copy(path)
     return path
 
 
-def _add_papers(project: Store, folder: Path) -> None:
-    """Nothing is marked in them: their mentions are found once the project is open."""
+def _add_papers_and_sheet(project: Store, folder: Path) -> None:
+    """Nothing is marked in the papers: their mentions are found once the project is open."""
+    for name, object, id in _RELATIONS:
+        relation = Relation(name, (("Species", object),), id)
+        keep_relation(project, relation, f"Added the relation {name}", undoable=False)
     import_paths(project, [folder / "papers"], undoable=False)
-    choose_finders(project, dict.fromkeys(("Disease", "Species"), FinderSettings()))
+    choose_finders(project, dict.fromkeys(("Disease", "Habitat", "Species"), FinderSettings()))
+    sheet = [folder / "march.csv"]
+    import_documents(project, read_documents(sheet, columns=_COLUMNS), inputs=sheet, undoable=False)
+    project.set_setting(PLACE, {"tab": "documents"})

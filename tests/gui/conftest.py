@@ -37,8 +37,8 @@ def foreseeable_session(path):
 
 @pytest.fixture(autouse=True)
 def marked_texts_only(monkeypatch):
-    """The sample without its papers, whose found mentions would change every count."""
-    monkeypatch.setattr("curator_app.review.sample._add_papers", lambda project, folder: None)
+    """The sample without its sheet and papers, whose found mentions would change every count."""
+    monkeypatch.setattr("curator_app.review.sample._add_papers_and_sheet", lambda *_: None)
 
 
 @pytest.fixture

@@ -23,6 +23,7 @@ def start_with(user, documents):
 
 def test_types_get_their_ontologies_branches_and_ranks(user, sample, pick, tmp_path):
     flow = start_with(user, sample / "earlier.pubtator")
+    user.press("Return")
     assert flow.found == "6 documents with 37 mentions."
     user.click("Create")
     assert "Add an ontology first" in flow.problem.text()
@@ -73,6 +74,23 @@ def test_the_import_report_gives_file_and_line(user, tmp_path, pick):
     user.settle()
     assert [(each.kind, each.line) for each in user.dialog.notices] == [("set aside", 4)]
     assert user.workspace.status.progress.text() == "0 of 129 decided"
+    assert user.dialog.set_aside.isVisible()
+    assert not user.dialog.list.isVisible()
+    user.click("Show 1 warning")
+    assert user.dialog.list.isVisible()
+
+
+def test_only_files_that_have_ids_are_asked_about_them(user, sample):
+    flow = start_with(user, sample / "papers")
+    assert flow.heading.text() == "New project: what to look for"
+    user.press("Esc")
+    user.workspace.files.import_documents([sample / "earlier.pubtator"])
+    user.press("Return")
+    user.settle()
+    assert user.dialog.heading.text() == "Import: the ids in the files"
+    user.press("Down", "Return")
+    user.settle()
+    assert len(user.saved()) == 37
 
 
 def test_export_holds_the_accepted_and_asks_before_it_replaces(user, tmp_path):
@@ -114,6 +132,7 @@ def test_a_download_waits_until_its_terms_are_accepted(user, served, sample, mon
     entry = Download("own", "Own", "For the test", url, "own.obo", terms="Cite <us>.")
     monkeypatch.setattr(downloads, "catalogue", lambda: [entry])
     flow = start_with(user, sample / "earlier.pubtator")
+    user.press("Return")
     user.click("Download…")
     user.press("Return")
     assert (asked, user.dialog.about.toPlainText().split("\n")[0]) == ([], "Cite <us>.")

@@ -35,8 +35,11 @@ def python(*arguments, **environment):
     return subprocess.run(command, env=kept | environment, cwd=ROOT, capture_output=True, text=True)
 
 
-def test_the_first_start_opens_the_sample_and_the_next_where_the_curator_left(start):
+def test_the_start_page_offers_the_sample_and_next_time_where_the_curator_left(start):
     user = start()
+    assert (user.workspace, user.focused().text()) == (None, "Try the sample")
+    user.press("Return")
+    user.settle()
     assert (user.workspace.path, user.dialog) == (sample_project(), None)
     user.press("Return", "J", "J", "Ctrl++")
     user.choose("theme_dark")
@@ -46,6 +49,9 @@ def test_the_first_start_opens_the_sample_and_the_next_where_the_curator_left(st
     theme.apply_theme("light", 100)
 
     user = start()
+    assert (user.workspace, user.focused().text()) == (None, sample_project().stem)
+    user.press("Return")
+    user.settle()
     assert (user.mention, theme.colours()) == (left_at, theme.DARK)
     assert user.review.contexts.title.font().pointSizeF() == size
     text_height, contexts_height = user.review.contexts.findChild(QSplitter).sizes()
@@ -56,8 +62,21 @@ def test_the_first_start_opens_the_sample_and_the_next_where_the_curator_left(st
     assert len(user.saved()) > 9
 
 
-def test_a_project_that_macos_hands_over_early_is_not_replaced_by_the_last_one(start, tmp_path):
-    start().window.close()
+@pytest.mark.parametrize(
+    ("verb", "asked_for"),
+    [
+        ("Begin with papers", "PDFs"),
+        ("Begin with a sheet", "spreadsheet"),
+        ("Begin with an annotated corpus", "PubTator"),
+    ],
+)
+def test_each_way_to_begin_asks_for_its_own_files(start, verb, asked_for):
+    user = start()
+    user.click(verb)
+    assert asked_for in user.dialog.sources.files.list.empty_text.split("\n")[0]
+
+
+def test_a_project_that_macos_hands_over_early_is_opened(start, tmp_path):
     Store.create(tmp_path / "clicked.curator").close()
     user = start(before=lambda window: window.open_project(tmp_path / "clicked.curator"))
     assert user.workspace.path.name == "clicked.curator"

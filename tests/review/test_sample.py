@@ -5,6 +5,7 @@ from curator_app.locations import shipped_resources
 from curator_app.notices import Notices
 from curator_app.ontology import open_ontology
 from curator_app.project import Store
+from curator_app.project.decisions.log import undo
 from curator_app.project.storage.checking import check
 from curator_app.review import sample
 from tests.review.tiny import rows
@@ -28,12 +29,23 @@ def test_the_sources_read_cleanly_and_every_answer_is_in_an_ontology():
 
 def test_the_sample_opens_undecided_with_its_answers_hidden(sit):
     with Store.open(sample.sample_project()) as project:
-        assert len(project.mentions()) == 128
+        assert sum(not state.is_value for state in project.mentions()) == 128
         session = sit(project)
         assert (check(project), session.index.decided) == ([], 0)
         assert not any(state.given for state in project.mentions())
         senses = {row.meaning or row.text for row in rows(session)}
         assert {"Escherichia coli", "Entamoeba coli", "Angelman syndrome"} <= senses
+
+
+def test_the_sample_has_a_sheet_and_opens_on_a_paper_with_statements(sit):
+    with Store.open(sample.sample_project()) as project:
+        session = sit(project)
+        assert session.tab == "documents"
+        assert "raw milk" in {state.text for state in project.mentions() if state.is_value}
+        session.documents.resume()
+        assert session.documents.document.startswith("10.5555/invented")
+        until(lambda: session.poll() and session.statements.listed.rows)
+        assert not undo(project)
 
 
 def test_both_types_are_found_in_the_samples_papers(sit):
@@ -59,4 +71,4 @@ def test_an_interrupted_first_start_leaves_no_half_sample(monkeypatch):
         patch.setattr(sample, "import_paths", interrupt)
         sample.sample_project()
     with Store.read(sample.sample_project()) as project:
-        assert len(project.mentions()) == 128
+        assert sum(not state.is_value for state in project.mentions()) == 128

@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from curator_app.errors import Cancelled, CuratorError
+from curator_app.gui.manual.help import help_for
 from curator_app.gui.widgets.layout import Part, column, row
 from curator_app.gui.widgets.plain import ENTER_KEYS, Label, button, named
 
@@ -40,6 +41,14 @@ class Dialog(QDialog):
         needed = max(size[1] * line, self.heightForWidth(width), self.minimumSizeHint().height())
         self.resize(width, min(needed, room.height()))
 
+    def grow_by(self, lines: int) -> None:
+        """Make room for more, and stay on the screen."""
+        screen, more = self.screen().availableGeometry(), lines * self.fontMetrics().height()
+        height = min(self.height() + more, round(screen.height() * 0.92))
+        self.resize(self.width(), height)
+        if self.isVisible():
+            self.move(self.x(), max(screen.top(), self.y() - more // 2))
+
     def offer(self, verb: str, action: Callable[[], object]) -> None:
         """Name the main button. A CuratorError from `action` is shown under the fields."""
         self.primary.setText(verb)
@@ -67,7 +76,10 @@ class Dialog(QDialog):
         self.complain("" if isinstance(error, Cancelled) else str(error))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in ENTER_KEYS:
+        if event.key() == Qt.Key.Key_F1 and (help := help_for(self)):
+            with presenting_errors(self):
+                help.explain(self)
+        elif event.key() not in ENTER_KEYS:
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():  # the Enter that opened the dialog may still be down
             self.primary.click()

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import PurePath
 
 from PySide6.QtWidgets import QApplication, QWidget
 
 from curator_app.errors import place
+from curator_app.files.text import counted
 from curator_app.gui.prompts.dialog import Dialog
 from curator_app.gui.theme import colours
+from curator_app.gui.widgets.layout import column, holder, row
 from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import Label, button
 from curator_app.gui.widgets.row_list import RowList
 from curator_app.notices import Notice
 
 GRAVEST_FIRST = ("set aside", "repaired", "note")
+SET_ASIDE = "Something had to be left out. The warnings say what."
 
 
 class NoticeList(RowList[Notice]):
@@ -33,25 +35,46 @@ class NoticeList(RowList[Notice]):
 
 
 class NoticeReport(Dialog):
-    def __init__(self, parent: QWidget, title: str, text: str, notices: Iterable[Notice]) -> None:
+    """The outcome comes first. The warnings are folded, unless they are what was asked for."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        text: str,
+        notices: Iterable[Notice],
+        *,
+        folded: bool = True,
+    ) -> None:
         super().__init__(parent, title)
         self.cancel.hide()
         self.text = Label(text, wrap=True)
         self.notices = sorted(dict.fromkeys(notices), key=lambda n: GRAVEST_FIRST.index(n.kind))
         if not self.notices:
-            self.compose(self.text, Label("There were no warnings.", "muted"))
+            self.compose(self.text, *([] if folded else [Label("There are none.", "muted")]))
             return
-        counts = Counter(notice.kind for notice in self.notices)
-        tally = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
-        listed, whole = NoticeList("Warnings"), Label(look="muted", wrap=True)
-        listed.moved.connect(lambda number: whole.setText(str(self.notices[number])))
-        listed.show_rows(self.notices)
+        self.list, whole = NoticeList("Warnings"), Label(look="muted", wrap=True)
+        self.list.moved.connect(lambda number: whole.setText(str(self.notices[number])))
+        self.list.show_rows(self.notices)
         whole.setText(str(self.notices[0]))
-        self.buttons.insertWidget(0, button("Copy the warnings", self._copy))
-        height = min(17 + 3 * len(self.notices), 34)
-        heading = Label(f"Warnings: {tally}", "heading")
-        self.compose(self.text, heading, listed, whole, grow=listed, size=(46, height))
-        listed.setFocus()
+        copying = row(whole, button("Copy them", self._copy), grow=whole)
+        self._warnings = holder(column(self.list, copying, grow=self.list))
+        self._warnings.hide()
+        self.unfold = button(f"Show {counted(len(self.notices), 'warning')}", self._unfold)
+        self.buttons.insertWidget(0, self.unfold)
+        lost = any(notice.kind == "set aside" for notice in self.notices)
+        self.set_aside = Label(SET_ASIDE, "warning", wrap=True)
+        parts = (self.text, *([self.set_aside] if lost else []), self._warnings)
+        self.compose(*parts, grow=self._warnings, size=(40, 0))
+        self.primary.setFocus()
+        if not folded:
+            self._unfold()
+
+    def _unfold(self) -> None:
+        self._warnings.show()
+        self.unfold.hide()
+        self.list.setFocus()
+        self.grow_by(min(6 + 3 * len(self.notices), 22))
 
     def _copy(self) -> None:
         QApplication.clipboard().setText("\n".join(f"warning: {notice}" for notice in self.notices))

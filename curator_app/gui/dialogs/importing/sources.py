@@ -11,16 +11,11 @@ from curator_app.corpus import Document
 from curator_app.errors import CuratorError
 from curator_app.files.text import counted
 from curator_app.gui.dialogs.files.paths import PathChooser
-from curator_app.gui.widgets.layout import column, form
-from curator_app.gui.widgets.plain import Label, button, chooser
+from curator_app.gui.widgets.layout import column
+from curator_app.gui.widgets.plain import Label, button
 from curator_app.notices import Notices
 from curator_app.project.exchange.importing import IdsAre
 
-IDS_ARE: dict[str, IdsAre] = {
-    "Suggestions, for me to check": "suggested",
-    "Decisions that are already validated": "validated",
-    "Reference answers, hidden from me and used for scoring": "reference",
-}
 DROP_HERE = (
     "Drop files, folders or archives here.\n\n"
     "Papers: PDF, PubMed, RIS, JATS or plain text.\n"
@@ -41,13 +36,13 @@ class SourcesStep(QWidget):
         self.files = PathChooser("Documents", DROP_HERE, paths, button("Fetch papers…", fetch))
         self.arrived = Label(look="heading")
         self.arrived.hide()
-        self.ids = chooser("What the concept ids in the files are", IDS_ARE)
-        fields = form(("Any concept ids in the files are", self.ids))
-        self.setLayout(column(self.files, self.arrived, fields, grow=self.files))
+        self.ids_are: IdsAre = "suggested"
+        """A later step asks, if the files have any."""
+        self.setLayout(column(self.files, self.arrived, grow=self.files))
 
-    @property
-    def ids_are(self) -> IdsAre:
-        return IDS_ARE[self.ids.currentText()]
+    def ask_for(self, files: str) -> None:
+        """Say which files are wanted, in place of all that can be read."""
+        self.files.list.empty_text = files
 
     def take_keys(self) -> None:
         self.files.take_keys()
@@ -63,5 +58,3 @@ class SourcesStep(QWidget):
         """An error if there is nothing to go on with."""
         if not self.files.paths and not self.fetched:
             raise CuratorError("Add a file or a folder first, or fetch some papers.")
-        if self.ids_are != "suggested" and any(paper.mentions for paper in self.fetched):
-            raise CuratorError("PubTator3’s annotations can only be suggestions. Choose that.")

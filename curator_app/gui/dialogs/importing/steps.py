@@ -17,6 +17,7 @@ from curator_app.corpus.sheets.model import ColumnChoice, ReadTable, type_counts
 from curator_app.errors import CuratorError, InputError
 from curator_app.files.text import counted
 from curator_app.gui.dialogs.importing.fetch import FetchDialog
+from curator_app.gui.dialogs.importing.given_ids import GivenIdsStep, has_ids
 from curator_app.gui.dialogs.importing.sources import SourcesStep
 from curator_app.gui.dialogs.sheets.columns import ColumnsStep
 from curator_app.gui.dialogs.types.type_table import TypeTable
@@ -180,7 +181,22 @@ class ImportSteps(Dialog):
         if ids := [id for id in ids_without_abstracts(notices) if id not in self._offered]:
             self._offer_abstracts(ids, tuple)
         else:
+            self._ask_about_ids()
+
+    def _ask_about_ids(self) -> None:
+        """What PubTator3 has marked in fetched papers can only be suggestions."""
+        sources = self.sources
+        if not has_ids(self.documents) or any(paper.mentions for paper in sources.fetched):
+            sources.ids_are = "suggested"
             self.documents_read()
+            return
+        step = GivenIdsStep(sources.ids_are)
+
+        def go_on() -> None:
+            sources.ids_are = step.chosen
+            self.documents_read()
+
+        self.ask(step, step.heading, "Next", go_on, step.take_keys)
 
     def _offer_abstracts(self, ids: list[str], then: Callable[[], object]) -> None:
         if ids:
