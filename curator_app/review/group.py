@@ -13,6 +13,7 @@ from curator_app.corpus.sheets.model import BETWEEN_CELLS, Cell
 from curator_app.corpus.sheets.values import MISSING_VALUE
 from curator_app.project import MentionState, MethodRanking, count_mentions
 from curator_app.project.decisions.history import credit, sides_in_words
+from curator_app.project.decisions.verdicts import OnScreen
 from curator_app.review.choices import Choice, list_choices
 from curator_app.review.matches import MENTIONS_CONSULTED, likely_match
 from curator_app.review.outliers import Outliers
@@ -87,6 +88,8 @@ class MentionGroup:
         self.focus = 0
         self.extending: set[str] = set()
         """Mentions that + has given a concept, which the next accept adds to."""
+        self.companions: list[str] = []
+        """Mentions of other groups that are selected with it, and get the same answer."""
         self.match: Match | None = None
         """What the curator has said of how well the next concept fits."""
         self.shown: MethodRanking | None = None
@@ -120,6 +123,28 @@ class MentionGroup:
     @property
     def ticked(self) -> list[MentionState]:
         return self._index.members(filter(self._ticked.__contains__, self._listed))
+
+    @property
+    def targets(self) -> list[MentionState]:
+        """Those that a key acts on."""
+        return [*self.ticked, *self._index.members(self.companions)]
+
+    @property
+    def on_screen(self) -> OnScreen:
+        """The ranking that a verdict freezes. A companion has its own."""
+        if not self.companions:
+            return self.shown
+        own = (
+            (state.id, self._ranking_of(state)) for state in self._index.members(self.companions)
+        )
+        rankings = (*own, *((id, self.shown) for id in self._ticked))
+        return {id: ranking for id, ranking in rankings if ranking}
+
+    @property
+    def is_pointed(self) -> bool:
+        """Whether the curator has highlighted another choice, or chosen a match."""
+        passed = self.choices[: self.highlight]
+        return self.match is not None or not all(choice.rejected for choice in passed)
 
     @property
     def ticked_count(self) -> int:

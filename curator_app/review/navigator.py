@@ -74,7 +74,7 @@ class Navigator:
 
     def show(self, wanted: QueueFilter, mention: str | None = None) -> Redraw:
         """Make the queue afresh. Open `mention` if it is listed, or else the first that waits."""
-        self.queue = Queue(self.index, wanted)
+        self.queue = self._queue_for(wanted)
         if mention is not None and self.queue.row_of(mention) is not None:
             self.reveal(mention)
         else:
@@ -110,7 +110,7 @@ class Navigator:
         if self.queue.row_of(mention) is None:
             state, shares = self.index.states[mention], self.index.shares
             only = "" if self.index.is_served(state.type) else state.type
-            everything = QueueFilter(order=self.queue.filter.order, status=None, type=only)
+            everything = replace(self.queue.filter.unfiltered(None), type=only)
             if shares.owner and not shares.includes(shares.owner, state):
                 everything = replace(everything, share="")
             message = f"Showing all mentions of the type {only}" if only else "Showing all mentions"
@@ -233,6 +233,9 @@ class Navigator:
         ):
             return False
         return self.group.check_ranking()
+
+    def _queue_for(self, wanted: QueueFilter) -> Queue:
+        return Queue(self.index, wanted)
 
     def _tick_alone(self, group: MentionGroup, number: int) -> None:
         """Let a line have a tick of its own, if it is one of several cells of a value."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from operator import attrgetter
@@ -43,7 +43,9 @@ class QueueRow:
 
 
 @dataclass(eq=False, slots=True)
-class _Row:
+class Entry:
+    """A row as the queue keeps it."""
+
     key: Hashable
     mentions: list[str] = field(default_factory=list)
     summary: QueueRow | None = None
@@ -56,25 +58,32 @@ class Queue:
     A row comes or goes only when a mention is added, reshaped, or brought back by an undo.
     """
 
-    def __init__(self, index: QueueIndex, wanted: QueueFilter) -> None:
+    unit = "group"
+    """What `waiting` counts."""
+
+    def __init__(
+        self, index: QueueIndex, wanted: QueueFilter, membership: QueueMembership | None = None
+    ) -> None:
         self.filter = wanted
         self.revision = 0
         """Goes up whenever rows come or go."""
         self.position = -1
         self._index = index
-        self._membership = QueueMembership(index, wanted)
+        self._membership = membership or QueueMembership(index, wanted)
         self.waits = self._membership.waits
-        self._by_key: dict[Hashable, _Row] = {}
-        self._by_mention: dict[str, _Row] = {}
+        self._by_key: dict[Hashable, Entry] = {}
+        self._by_mention: dict[str, Entry] = {}
         self._enter(self._membership.listed())
-        if wanted.order == "confidence":
-            index.fetch_predictions(map(self._lead, self._by_key.values()))
-        self._rows = sorted(self._by_key.values(), key=self._sort_key)
+        self._rows = self._in_order(self._by_key.values())
         # One byte a row, so that the next waiting one is found at the speed of C.
         self._waiting = bytearray(map(self._row_waits, self._rows))
 
     def __len__(self) -> int:
         return len(self._rows)
+
+    @property
+    def units(self) -> int:
+        return len(self)
 
     @property
     def waiting(self) -> int:
@@ -121,7 +130,7 @@ class Queue:
         """Follow a change that the index has taken in."""
         self._membership.in_conflict.cache_clear()
         touched = {self._by_mention[id] for id in change.after if id in self._by_mention}
-        for row in {self._by_mention.pop(id) for id in change.reshaped if id in self._by_mention}:
+        for row in {self._by_mention.pop(id) for id in self._leaving(change)}:
             row.mentions = [id for id in row.mentions if id in self._by_mention]
         outside = [
             s
@@ -129,7 +138,7 @@ class Queue:
             if s.present and s.rows and id not in self._by_mention
         ]
         known = len(self._by_key)
-        joining = self._membership.among(outside)
+        joining = [s for s in self._membership.among(outside) if s.id not in self._by_mention]
         self._enter(joining)
         touched.update(self._by_mention[state.id] for state in joining)
         added = list(islice(reversed(self._by_key.values()), len(self._by_key) - known))[::-1]
@@ -144,7 +153,16 @@ class Queue:
         if self._update(touched) or added:
             self.revision += 1
 
-    def _update(self, touched: set[_Row]) -> bool:
+    def _leaving(self, change: ActionResult) -> Iterable[str]:
+        return [id for id in change.reshaped if id in self._by_mention]
+
+    def _in_order(self, entries: Iterable[Entry]) -> list[Entry]:
+        rows = list(entries)
+        if self.filter.order == "confidence":
+            self._index.fetch_predictions(map(self._lead, rows))
+        return sorted(rows, key=self._sort_key)
+
+    def _update(self, touched: set[Entry]) -> bool:
         current = self._rows[self.position] if self.position >= 0 else None
         if current and touched == {current}:
             numbered = [(self.position, current)]
@@ -161,28 +179,28 @@ class Queue:
     def _enter(self, states: list[MentionState]) -> None:
         for key, ids in self._membership.rows(states):
             if (row := self._by_key.get(key)) is None:
-                row = self._by_key[key] = _Row(key)
+                row = self._by_key[key] = Entry(key)
             row.mentions += ids
             for id in ids:
                 self._by_mention[id] = row
 
-    def _states(self, row: _Row) -> Iterator[MentionState]:
+    def _states(self, row: Entry) -> Iterator[MentionState]:
         return map(self._index.states.__getitem__, row.mentions)
 
-    def _row_waits(self, row: _Row) -> bool:
+    def _row_waits(self, row: Entry) -> bool:
         return any(map(self.waits, self._states(row)))
 
-    def _lead(self, row: _Row) -> MentionState:
+    def _lead(self, row: Entry) -> MentionState:
         if row.lead is None:
             row.lead = lead_of(filter(self.waits, self._states(row))) or lead_of(self._states(row))
         assert row.lead is not None
         return row.lead
 
-    def _chance(self, row: _Row) -> float | None:
+    def _chance(self, row: Entry) -> float | None:
         confidence = self._index.prediction(self._lead(row)).confidence
         return chance_of_being_right(confidence, filter(self.waits, self._states(row)))
 
-    def _sort_key(self, row: _Row) -> tuple[bool, float]:
+    def _sort_key(self, row: Entry) -> tuple[bool, float]:
         # The sort is stable, so ties stay in reading order.
         if self.filter.order == "confidence":
             confidence = self._chance(row)
@@ -198,7 +216,7 @@ class Queue:
                 yield found
                 start = found + 1
 
-    def _summarize(self, row: _Row) -> QueueRow:
+    def _summarize(self, row: Entry) -> QueueRow:
         # Most of a row's mentions are alike, so the first of each run speaks for the run.
         runs = [list(run) for _, run in groupby(self._states(row), _likeness)]
         states, lead = [run[0] for run in runs], self._lead(row)

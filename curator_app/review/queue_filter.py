@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 from functools import cache, partial
 from typing import Literal
@@ -13,7 +13,8 @@ from curator_app.project import MentionState
 from curator_app.project.decisions.shares import Shares
 from curator_app.review.queue_index import QueueIndex, curators_of
 
-Order = Literal["work", "confidence", "reading"]
+Order = Literal["work", "confidence", "reading", "value", "proposal", "status"]
+"""The last three are for the table of values."""
 QueueKind = Literal[
     "all", "conflicts", "disagreements", "release", "audit", "selection", "document"
 ]
@@ -43,6 +44,25 @@ class QueueFilter:
     """The first and last day of the decision, written 2031-12-31, by this computer's clock."""
     share: str | None = None
     """Whose share of the work. None is everyone's too, except in a copy made for one person."""
+    table: bool = False
+    """List only the sheets' values, as a table. A project of sheets alone always does."""
+    order_field: str = ""
+    """In a table, the type whose proposals or confidences set the order."""
+    reverse: bool = False
+
+    def sorted_by(self, order: Order, field: str = "") -> QueueFilter:
+        """In this order, or in the reverse if it is in that order already."""
+        is_again = (self.order, self.order_field) == (order, field)
+        return replace(self, order=order, order_field=field, reverse=is_again and not self.reverse)
+
+    def unfiltered(self, status: Status | None = "open") -> QueueFilter:
+        """The same view in the same order, of all mentions with this status."""
+        view = {name: getattr(self, name) for name in ("order", "table", "order_field", "reverse")}
+        return QueueFilter(status=status, **view)
+
+    @property
+    def reviews_decisions(self) -> bool:
+        return self.source in ("audit", "disagreements", "release")
 
     def share_among(self, shares: Shares) -> str:
         """The name whose share is listed, or "" for everyone's."""
@@ -57,7 +77,7 @@ class QueueFilter:
     @property
     def lists_what_is_open(self) -> bool:
         """Whether it is the queue that a project begins with, in any order."""
-        return self == QueueFilter(order=self.order)
+        return self == self.unfiltered()
 
     @property
     def is_filtered(self) -> bool:
@@ -98,7 +118,7 @@ class QueueMembership:
     def rows(self, states: Sequence[MentionState]) -> Iterable[tuple[Hashable, list[str]]]:
         """Each row's key and ids. Mentions share a row only if one answer can be right for all."""
         index = self._index
-        if self._wanted.source not in ("audit", "disagreements", "release"):
+        if not self._wanted.reviews_decisions:
             is_whole = index.in_reading_order and len(states) == len(index.states)
             return (index.groups if is_whole else index.grouped(states)).items()
         rows: dict[Hashable, list[str]] = {}

@@ -92,6 +92,9 @@ class QueueIndex:
         """With its citation, sections and cells, but without its mentions."""
         self._divider = Divider(project)
         self.sheets = SheetRows(project, self.states, self.document)
+        self.only_sheets = bool(self.sheets.tables) and all(
+            map(self.sheets.table_of, self.document_numbers)
+        )
         self._marked_texts = lru_cache(TEXTS_KEPT)(self._marked_text)
         self._reshapings: Counter[str] = Counter()
         # By ontology, not by type: a disease is the same disease as a name and as a modifier.

@@ -31,21 +31,22 @@ def queue_summary(index: QueueIndex, queue: Queue) -> str:
         if index.document_numbers:
             return "The documents have no mentions yet. Find some, or select text to add one"
         return "The project has no documents yet. Import some"
+    noun = "mention" if queue.unit == "group" else queue.unit
     browsing = wanted.source == "all" and wanted.status != "open"
     if not len(queue) and (wanted.is_filtered or browsing):
-        return "No mention matches the filters"
+        return f"No {noun} matches the filters"
     if wanted.source == "audit":
         return _audit_summary(index.project)
     share = wanted.share_among(index.shares)
-    if queue.waiting:
-        waiting = _WAITING[wanted.source].format(counted(queue.waiting, "group"))
-        return f"{waiting} in {share}’s share" if share else waiting
+    if waiting := queue.waiting:
+        told = _WAITING[wanted.source].format(counted(waiting, queue.unit))
+        return f"{told} in {share}’s share" if share else told
     if browsing:
-        return f"{counted(len(queue), 'group')}, all decided"
+        return f"{counted(queue.units, queue.unit)}, all decided"
     if share and wanted.lists_what_is_open:
         return "Your share is decided. Send this file back to whoever shared out the work"
     if wanted.source == "all" and index.decided == index.total:
-        return "Every mention is decided. Read the report, or export"
+        return f"Every {noun} is decided. Read the report, or export"
     return _DONE[wanted.source]
 
 

@@ -9,7 +9,6 @@ from curator_app.errors import CuratorError
 from curator_app.project import Store
 from curator_app.review.background.client import WorkerClient
 from curator_app.review.background.worker import StartWorker, in_a_process
-from curator_app.review.deciding.decider import Decider
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.deciding.reviser import Reviser
 from curator_app.review.documents.navigator import DocumentNavigator
@@ -21,6 +20,9 @@ from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.queue_index import QueueIndex
 from curator_app.review.rankings import Rankings
 from curator_app.review.redraw import Redraw, Update
+from curator_app.review.sheets.decider import TableDecider
+from curator_app.review.sheets.navigator import TableNavigator
+from curator_app.review.sheets.part_offer import PartOffer
 from curator_app.review.statements.navigator import StatementNavigator
 from curator_app.review.worker_control import WorkerControl
 
@@ -46,8 +48,8 @@ class Session:
         self.index = QueueIndex(project)
         self.worker = WorkerClient(self.index, worker, related_groups)
         self.rankings = Rankings(self.index, self.worker)
-        self.navigator = Navigator(self.index, self.rankings, groups_ahead)
-        self.decider = Decider(self.navigator)
+        self.navigator = TableNavigator(self.index, self.rankings, groups_ahead)
+        self.decider = TableDecider(self.navigator)
         self.editor = MentionEditor(self.navigator)
         self.reviser = Reviser(self.navigator)
         self._save_failed = False
@@ -59,8 +61,9 @@ class Session:
         self.finds = Finds(self.worker, self.documents, lambda: self.current)
         self.control = WorkerControl(self.index, self.rankings, self.finds, self.reload)
         self.fix_offer = FixOffer(self.index)
+        self.part_offer = PartOffer(self.index)
         self.find_changes = FindChanges(self.index)
-        self.tab: str = place.get("tab") or self._first_tab()
+        self.tab: str = self._first_tab(place.get("tab"))
         """Where the curator was deciding last: "documents" or "review"."""
         wanted = QueueFilter(**place.get("view", {}))
         self.navigator.show(replace(wanted, mentions=tuple(wanted.mentions)), place.get("mention"))
@@ -119,11 +122,13 @@ class Session:
         with suppress(CuratorError):
             self.save()
 
-    def _first_tab(self) -> str:
+    def _first_tab(self, last: str | None) -> str:
         """Unmarked texts are there to be read; mentions from a file are quickest in the queue."""
+        if self.index.only_sheets:
+            return "review"
         unmarked = self.index.document_numbers and not self.index.came_marked
-        return "documents" if unmarked else "review"
+        return last or ("documents" if unmarked else "review")
 
     def _leave_finished_queue(self) -> None:
         if self.navigator.group is None:
-            self.navigator.show(QueueFilter(order=self.navigator.queue.filter.order))
+            self.navigator.show(self.navigator.queue.filter.unfiltered())

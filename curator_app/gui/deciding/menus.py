@@ -23,6 +23,7 @@ from curator_app.gui.keyboard.context_menu import ContextMenu, offer_menu
 from curator_app.gui.ontology.concept_menu import add_concept_entries, add_guidance_entries, copy
 from curator_app.gui.widgets.plain import shortened
 from curator_app.gui.widgets.row_list import RowList
+from curator_app.project import count_mentions
 from curator_app.review.deciding.editor import MentionEditor
 from curator_app.review.group import MentionGroup
 from curator_app.review.navigator import Navigator
@@ -53,7 +54,7 @@ class DecidingMenus:
 
     def offer_on_mentions(self, rows: RowList[Any]) -> None:
         """For a list in which each row leads to a mention."""
-        self.offer_on_rows(rows, self._fill_for_mention)
+        self.offer_on_rows(rows, self.fill_for_mention)
 
     def offer_on_queue(self, rows: RowList[Any]) -> None:
         """Several rows can be reopened together, but are decided one at a time."""
@@ -63,7 +64,7 @@ class DecidingMenus:
                 menu.heading(counted(selected, "selected row"))
                 menu.command("reopen_rows", "Reopen them")
             else:
-                self._fill_for_mention(menu)
+                self.fill_for_mention(menu)
 
         self.offer_on_rows(rows, fill)
 
@@ -90,7 +91,7 @@ class DecidingMenus:
             if mention.id != self._navigator.focused_id:
                 text.mention_clicked.emit(mention.id)
             if mention.id == self._navigator.focused_id:
-                self._fill_for_mention(menu)
+                self.fill_for_mention(menu)
         elif spans := text.select_word_at(point):
             self._fill_for_selection(menu, spans)
         else:
@@ -115,11 +116,11 @@ class DecidingMenus:
             menu.entry("Search the ontology for it", partial(self._choices.search_for, words))
         menu.entry("Copy", partial(copy, words), keys.key_cap(keys.COPY))
 
-    def _fill_for_mention(self, menu: ContextMenu) -> None:
+    def fill_for_mention(self, menu: ContextMenu) -> None:
         if (group := self._navigator.group) is None:
             return
         state, index = group.focused, self._navigator.index
-        menu.heading(f"{_quoted(state.text)}, {counted(group.ticked_count, 'ticked mention')}")
+        menu.heading(f"{_quoted(state.text)}, {self._ticked(group)}")
         self._add_accepting(menu)
         menu.command("search")
         menu.commands("no_concept", "request_term", "not_an_entity", "skip")
@@ -139,6 +140,10 @@ class DecidingMenus:
             entries = menu.submenu(label) if concepts[1:] else menu
             is_highlighted = highlighted is not None and highlighted.id == id
             add_concept_entries(entries, id, label, highlighted=is_highlighted)
+
+    def _ticked(self, group: MentionGroup) -> str:
+        in_sheet = self._navigator.index.sheets.table_of(group.focused.document)
+        return counted(count_mentions(group.targets), "row" if in_sheet else "ticked mention")
 
     def _add_accepting(self, menu: ContextMenu) -> None:
         listed = self._choices.list
@@ -165,7 +170,7 @@ class DecidingMenus:
 
     def _fill_for_choice(self, menu: ContextMenu, group: MentionGroup) -> None:
         choices = self._choices
-        menu.command("accept", f"Accept for {counted(group.ticked_count, 'ticked mention')}")
+        menu.command("accept", f"Accept for {self._ticked(group)}")
         if (choice := choices.concept) is None:
             menu.commands("search", "request_term")
             return

@@ -27,7 +27,8 @@ class Actions:
         HeldKeyGuard(window)  # made last, so that it sees each key first
         window.menuBar().installEventFilter(self._popup_guard)
         self._actions = {command.name: self._create(command) for command in keys.COMMANDS}
-        for command in (*keys.REVIEW_KEYS, *keys.DOCUMENT_KEYS, *keys.STATEMENT_KEYS):
+        local = (*keys.REVIEW_KEYS, *keys.DOCUMENT_KEYS, *keys.STATEMENT_KEYS, *keys.TABLE_KEYS)
+        for command in local:
             self[command.name].setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self["quit"].setMenuRole(QAction.MenuRole.QuitRole)
         self["about"].setMenuRole(QAction.MenuRole.AboutRole)
@@ -38,6 +39,7 @@ class Actions:
         self.give_keys_to(self.recent_menu)
         self.menus = {title: self._menu(title) for title in keys.MENUS}
         self.show_statements_menu(False)
+        self.show_menus_for(sheets=False, papers=True)
 
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name]
@@ -56,6 +58,13 @@ class Actions:
 
     def show_statements_menu(self, shown: bool) -> None:
         self.menus[keys.STATEMENTS_MENU].menuAction().setVisible(shown)
+
+    def show_menus_for(self, *, sheets: bool, papers: bool) -> None:
+        """Hide what a project with no sheets, or with nothing else, has no use for."""
+        self.menus[keys.SHEET_MENU].menuAction().setVisible(sheets)
+        self.menus[keys.DOCUMENTS_MENU].menuAction().setVisible(papers)
+        for name in keys.FOR_PAPERS:
+            self[name].setVisible(papers)
 
     def _create(self, command: Command) -> QAction:
         action = QAction(command.title, self._window)

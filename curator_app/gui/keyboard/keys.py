@@ -139,6 +139,38 @@ ALL_STATEMENTS = (_command("all_statements", "List those of all papers…", "Ctr
 STATEMENTS_MENU = "&Statements"
 """It is hidden until the project has a relation."""
 
+TABLE_KEYS = (
+    _command("accept_in_view", "Accept the open values in view", "Shift+Return", "Shift+Enter"),
+    _command("next_field", "Next field", "Tab", repeats=True),
+    _command("previous_field", "Previous field", "Shift+Tab", repeats=True),
+    _command("select_down", "Select down to the next value", "Shift+J", repeats=True),
+    _command("select_up", "Select up to the previous value", "Shift+K", repeats=True),
+    _command("select_all", "Select all the listed values", "Ctrl+A"),
+)
+"""These work in the table of a sheet's values, and in the lists beside it."""
+SHEETS = (
+    _command("sheets", "List, export, replace or remove sheets…"),
+    _command("import_mappings", "Import existing mappings…"),
+    _command("check_ids", "Check the ids that came with the sheets…"),
+    _command("toggle_table", "Show the values as a table, or everything as a queue", "Ctrl+T"),
+)
+SHEET_MENU = "Shee&t"
+"""It is hidden until the project has a sheet."""
+DOCUMENTS_MENU = "&Documents"
+FOR_PAPERS = (
+    "documents_tab",
+    "other_tab",
+    "document_history",
+    "find_mentions",
+    "doubtful_finds",
+    "find_changes",
+    "refresh_found",
+    "relations",
+    "organism",
+    "toggle_table",
+)
+"""A project of sheets alone hides these commands, and the Documents menu."""
+
 PROJECTS = (
     _command("new_project", "New project…", "Ctrl+N"),
     _command("open_project", "Open project…", "Ctrl+O"),
@@ -236,8 +268,9 @@ HELP = (
 MENUS: dict[str, tuple[tuple[Command, ...], ...]] = {
     "&File": (PROJECTS, FILES, TEAM, SAFETY, LEAVING),
     "&Edit": (HISTORY, MENTIONS, CORRECTING),
-    "&Documents": (READING, CHECKLIST, SCREENING, FINISHING, CITING),
+    DOCUMENTS_MENU: (READING, CHECKLIST, SCREENING, FINISHING, CITING),
     STATEMENTS_MENU: (TO_STATEMENTS, JUDGING, EVIDENCE, AMONG_STATEMENTS, ALL_STATEMENTS),
+    SHEET_MENU: (TABLE_KEYS, SHEETS),
     "&Review": (DECIDING, BULK, RANKING),
     "&Queue": (QUEUE, MOVING, CONTEXTS),
     "&Ontology": (LOOKING_UP, GUIDANCE, ONTOLOGIES),
@@ -297,6 +330,7 @@ HELP_SHEET: dict[str, list[tuple[tuple[str, ...], str]]] = {
     "Moving": _help(*MOVING),
     "In the Documents tab": _help(*DOCUMENT_KEYS),
     "Among a paper’s statements": _help(*STATEMENT_KEYS, *ALL_STATEMENTS),
+    "In a sheet’s table": _help(*TABLE_KEYS, *SHEETS),
     "Contexts": _help(*CONTEXTS),
     "The ontology": [
         *_help(*LOOKING_UP, *GUIDANCE),

@@ -14,15 +14,19 @@ from curator_app.gui.sheets.row_table import ColumnPicker, RowTable
 from curator_app.gui.widgets.layout import column, panel, row, split
 from curator_app.gui.widgets.lazy_rows import LazyRows
 from curator_app.gui.widgets.plain import Label, OneLine, button, one_line, shortened, tip
+from curator_app.project import MentionState
 from curator_app.review.group import Occurrence
-from curator_app.review.navigator import Navigator
+from curator_app.review.sheets.navigator import TableNavigator
 from curator_app.review.sheets.row_columns import RowColumns
 
 
 class MentionGroupView(QWidget):
-    """The focused mention in its document, above the list of the group's contexts."""
+    """The focused mention in its document, above the list of the group's contexts.
 
-    def __init__(self, driver: Driver, navigator: Navigator) -> None:
+    Under the table of values it is that list alone, but for while a span is drawn.
+    """
+
+    def __init__(self, driver: Driver, navigator: TableNavigator) -> None:
         super().__init__()
         self._navigator = navigator
         self._driver = driver
@@ -36,14 +40,20 @@ class MentionGroupView(QWidget):
         self._row_columns = RowColumns(navigator.index)
         self._pick = button("Columns…", self.pick_columns, "quiet")
         self._pick.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        hint = Label("Shift+↑↓ look  ·  Space ticks", "muted")
+        self._hint = Label("Shift+↑↓ look  ·  Space ticks", "muted")
         header = row(self.title, self.place, grow=self.title)
-        above = panel(header, self.text, self.remarks, grow=self.text)
+        self._above = above = panel(header, self.text, self.remarks, grow=self.text)
         table = column(self.list.header, self.list, grow=self.list, gap=0)
         lists = row(self.words, table, grow=table)
-        self._others = panel(row(self.count, hint, self._pick, grow=self.count), lists, grow=lists)
+        self.division = OneLine(look="muted")
+        self.value_remarks = RemarksView()
+        heading = row(self.count, self.division, self._hint, self._pick, gap=12)
+        heading.setStretch(0, 1)
+        heading.setStretch(1, 1)
+        self._others = panel(heading, self.value_remarks, lists, grow=lists)
         shares = ((above, 58), (self._others, 42))
-        self.setLayout(column(split("contexts", Qt.Orientation.Vertical, *shares)))
+        self.splitter = split("contexts", Qt.Orientation.Vertical, *shares)
+        self.setLayout(column(self.splitter))
 
         self.text.editing_changed.connect(self._show_remarks)
         self.text.mention_clicked.connect(self._go_to_mention)
@@ -98,10 +108,15 @@ class MentionGroupView(QWidget):
         self._pick.setVisible(bool(here.cells))
         self.words.refresh()
         contexts = "rows" if here.cells else "contexts"
-        self.count.setText(f"{group.ticked_count:,} of {len(group):,} {contexts} ticked")
-        if len(group) == 1 and self.list.hasFocus():
+        ticked = f"{group.ticked_count:,} of {len(group):,} {contexts} ticked"
+        in_table = self._navigator.table is not None
+        self.count.setText(here.text if in_table else ticked)
+        told = (_division(state), ticked if len(group) > 1 else "")
+        self.division.setText("  ·  ".join(filter(None, told)))
+        self.division.setVisible(in_table)
+        self._hint.setVisible(not in_table)
+        if len(group) == 1 and self.list.hasFocus() and not in_table:
             self.text.setFocus()  # or Qt would hand the keys to the next widget, a drop-down list
-        self._others.setVisible(len(group) > 1)
         self._show_remarks(False)
         self.text.show_text(self._navigator.index.marked_text(here.document), group)
 
@@ -113,7 +128,13 @@ class MentionGroupView(QWidget):
             )
 
     def _show_remarks(self, editing: bool) -> None:
-        self.remarks.show_remarks(self.list.highlighted, editing=editing)
+        in_table, here = self._navigator.table is not None, self.list.highlighted
+        self.remarks.show_remarks(here, editing=editing)
+        self.value_remarks.show_remarks(here if in_table else None)
+        self._above.setVisible(editing or not in_table)
+        self._others.setVisible(not editing if in_table else len(self.list.rows) > 1)
+        if editing:
+            self.text.setFocus()
 
     def _go_to_mention(self, mention: str) -> None:
         self._driver.do(lambda: self._navigator.go_to_mention(mention))
@@ -123,3 +144,11 @@ class MentionGroupView(QWidget):
 
     def _toggle(self, number: int) -> None:
         self._driver.do(lambda: self._navigator.toggle(number))
+
+
+def _division(state: MentionState) -> str:
+    """Which words the current field took, and which no field did."""
+    if state.words is None:
+        return ""
+    took = f"{state.type} takes “{state.words}”" if state.words else f"no word for {state.type}"
+    return f"{took}  ·  left over: {state.leftover}" if state.leftover else took

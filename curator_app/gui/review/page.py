@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from curator_app.files.text import counted
 from curator_app.gui.deciding.key_bar import KeyBar
 from curator_app.gui.deciding.menus import DecidingMenus
 from curator_app.gui.deciding.page import DecidingPage, Handlers
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
 from curator_app.gui.keyboard.actions import Actions
+from curator_app.gui.keyboard.context_menu import ContextMenu
 from curator_app.gui.review.group import MentionGroupView
 from curator_app.gui.review.queue import QueueView
 from curator_app.gui.widgets.empty_state import EmptyState
@@ -35,10 +38,29 @@ KEY_BAR = {
     "parents": "Parents",
     "children": "Children",
 }
+TABLE_KEY_BAR = {
+    "accept": "Accept",
+    "next_field": "Field",
+    "next_group": "Down",
+    "select_down": "Select",
+    "no_concept": "No concept",
+    "not_an_entity": "Not an entity",
+    "match": "Match",
+    "add": "Add",
+    "reject": "Reject",
+    "skip": "Skip",
+    "flag": "Flag",
+    "comment": "Comment",
+}
+BESIDE_A_TABLE = " with a table"
+"""Ends the names of the splitters, so that each view keeps its own sizes."""
 
 
 class ReviewPage(DecidingPage):
-    """The queue, the group on screen and its choices, side by side."""
+    """The queue, the group on screen and its choices, side by side.
+
+    The table of a sheet's values takes the place of the first two, and has the group under it.
+    """
 
     def __init__(self, driver: Driver, actions: Actions) -> None:
         self._navigator = navigator = driver.session.navigator
@@ -47,19 +69,27 @@ class ReviewPage(DecidingPage):
         self._actions = actions
         self.queue = QueueView(driver)
         self.contexts = contexts
-        self.empty = EmptyState()
+        self.empty = EmptyState(margin=20)
         across = Qt.Orientation.Horizontal
-        desk = split("desk", across, (self.contexts, 56), (self.choices, 44))
-        self._desk = holder(column(desk, KeyBar(actions, KEY_BAR), grow=desk, gap=4))
+        self._beside = desk = split("desk", across, (self.contexts, 56), (self.choices, 44))
+        self._key_bar = KeyBar(actions, KEY_BAR)
+        self._table_keys = KeyBar(actions, TABLE_KEY_BAR)
+        self._desk = holder(column(desk, self._key_bar, grow=desk, gap=4))
         self._stack = QStackedWidget()
         self._stack.addWidget(self._desk)
         self._stack.addWidget(self.empty)
-        self.setLayout(column(split("queue", across, (self.queue, 23), (self._stack, 77))))
+        self._left = split("values", Qt.Orientation.Vertical, (self.queue, 1))
+        self._across = split("queue", across, (self._left, 23), (self._stack, 77))
+        self.setLayout(column(self._across, self._table_keys, grow=self._across, gap=4))
+        self._is_table: bool | None = None
+        self._arrange()
 
         self._listen_for_keys()
         self._menus = DecidingMenus(driver, actions, navigator, self.choices, contexts.text)
         self._menus.offer_on_queue(self.queue.list)
         self._menus.offer_on_mentions(contexts.list)
+        self._menus.offer_on_rows(self.queue.table.list, self._fill_for_values)
+        self.choices.list.moved.connect(self.queue.table.show_proposals)
         self.queue.finished.connect(self.take_keys)
 
     def take_keys(self) -> None:
@@ -67,12 +97,31 @@ class ReviewPage(DecidingPage):
 
     def panes(self) -> list[QWidget]:
         contexts = self.contexts
-        return [self.choices.list, self.queue.list, contexts.text, contexts.words, contexts.list]
+        listed = self.queue.table.list if self._is_table else self.queue.list
+        return [self.choices.list, listed, contexts.text, contexts.words, contexts.list]
 
     def handlers(self) -> Handlers:
         contexts, navigator = self.contexts, self._navigator
+        table, shared = self.queue.table, super().handlers()
+
+        def in_table_or(name: str, handler: Callable[[], object]) -> Callable[[], object]:
+            return lambda: (handler if navigator.table else shared[name])()
+
+        def repeat() -> None:
+            (table.take_offer if self._driver.session.part_offer.title else shared["repeat_fix"])()
+
         return {
-            **super().handlers(),
+            **shared,
+            "page_down": in_table_or("page_down", partial(table.turn_page, 1)),
+            "page_up": in_table_or("page_up", partial(table.turn_page, -1)),
+            "repeat_fix": in_table_or("repeat_fix", repeat),
+            "accept_in_view": table.accept_in_view,
+            "next_field": partial(table.step_field, 1),
+            "previous_field": partial(table.step_field, -1),
+            "select_down": partial(table.step, 1, True),
+            "select_up": partial(table.step, -1, True),
+            "select_all": partial(self._driver.do, navigator.select_all),
+            "toggle_table": partial(self._driver.do, navigator.toggle_table),
             "skip": partial(self._driver.do, navigator.skip),
             "next_group": partial(self._driver.do, navigator.next_group),
             "previous_group": partial(self._driver.do, navigator.previous_group),
@@ -90,16 +139,19 @@ class ReviewPage(DecidingPage):
         }
 
     def show_change(self, redraw: Redraw) -> None:
+        self._arrange()
         self.queue.refresh(new_rows=redraw.queue)
         if redraw.group or redraw.queue or redraw.saved:
             self.contexts.refresh()
         self.choices.refresh()
         wanted = self.empty if self._navigator.group is None else self._desk
+        self.contexts.setVisible(wanted is self._desk)
         if wanted is self.empty:
             self._explain_emptiness()
         if wanted is not self._stack.currentWidget():
             focused = self.window().focusWidget()
             had_keys = focused is None or self._stack.isAncestorOf(focused)
+            had_keys |= focused is not None and not focused.isVisible()
             self._stack.setCurrentWidget(wanted)
             if had_keys:
                 self.take_keys()
@@ -113,6 +165,44 @@ class ReviewPage(DecidingPage):
             self.contexts.refresh_marks()
         if update.rows:
             self.queue.list.update_changed()
+            self.queue.table.show_proposals()
+
+    def _arrange(self) -> None:
+        if (is_table := self._navigator.table is not None) == self._is_table:
+            return
+        self._is_table = is_table
+        for splitter in (self._across, self._left, self._beside, self.contexts.splitter):
+            name = splitter.objectName().removesuffix(BESIDE_A_TABLE)
+            splitter.setObjectName(name + BESIDE_A_TABLE * is_table)
+        if is_table:
+            self._left.addWidget(self.contexts)
+            self._left.setSizes([7900, 2100])
+        else:
+            self._beside.insertWidget(0, self.contexts)
+            self._beside.setSizes([5600, 4400])
+        self._across.setSizes([7100, 2900] if is_table else [2300, 7700])
+        self._key_bar.setVisible(not is_table)
+        self._table_keys.setVisible(is_table)
+        # Beside a queue, Tab must go on moving the focus.
+        for widget in (self.choices.list, self.choices.details, self.contexts.list):
+            for command in keys.TABLE_KEYS:
+                (widget.addAction if is_table else widget.removeAction)(self._actions[command.name])
+
+    def _fill_for_values(self, menu: ContextMenu) -> None:
+        table = self._navigator.table
+        if table is None or not table.selected:
+            self._menus.fill_for_mention(menu)
+            return
+        menu.heading(counted(len(table.selection), "selected value"))
+        menu.command("accept", "Accept the proposals of each")
+        menu.command("reopen_rows", "Reopen them")
+        menu.command("skip")
+        menu.addSeparator()
+        menu.heading(f"One {self._navigator.field} for all of them")
+        listed = self.choices.list.rows
+        for number, command in enumerate(keys.NUMBERED[: len(listed)]):
+            menu.command(command.name, listed[number].label)
+        menu.commands("search", "no_concept", "not_an_entity", "flag", "comment")
 
     def _listen_for_keys(self) -> None:
         """Only these widgets carry the letter keys, which are thus inert in every text box."""
@@ -128,10 +218,16 @@ class ReviewPage(DecidingPage):
         self.queue.list.addActions(
             [action for action in every if action not in vertical + extending]
         )
+        own = ("next_choice", "previous_choice", "parents", "children")
+        arrows = [*extending, *map(self._actions.__getitem__, own)]
+        self.queue.table.list.addActions([action for action in every if action not in arrows])
+        self.queue.table.list.addActions([self._actions[c.name] for c in keys.TABLE_KEYS])
         self.empty.addActions([self._actions["next_group"], self._actions["previous_group"]])
 
     def _explain_emptiness(self) -> None:
         index, actions = self._navigator.index, self._actions
+        wanted = self._navigator.queue.filter
+        is_done = index.decided == index.total and wanted.source == "all"
         if not index.document_numbers:
             text = "Drop files on the window, or import them."
             ways = {"Import documents…": actions["import_documents"].trigger}
@@ -152,7 +248,15 @@ class ReviewPage(DecidingPage):
                 "Export…": actions["export"].trigger,
             }
             self.empty.say("What is left has no ontology", text, ways)
-        elif index.decided == index.total and self._navigator.queue.filter.source == "all":
+        elif is_done and self._is_table:
+            ways = {
+                "Export…": actions["export"].trigger,
+                "Check conflicts": partial(
+                    self._show, replace(wanted.unfiltered(), source="conflicts")
+                ),
+            }
+            self.empty.say("Every value is decided", "Export gives you your sheet back.", ways)
+        elif is_done:
             text = "Before you export, the Conflicts queue shows any text decided in two ways."
             ways = {
                 "Read the report": actions["report_tab"].trigger,
@@ -168,11 +272,12 @@ class ReviewPage(DecidingPage):
             }
             self.empty.say("Your share is decided", text, ways)
         else:
-            wanted = self._navigator.queue.filter
             title = "This queue is done" if len(self._navigator.queue) else "This queue is empty"
-            ways = {"Show what is open": partial(self._show, QueueFilter(order=wanted.order))}
+            ways = {"Show what is open": partial(self._show, wanted.unfiltered())}
             if wanted.is_filtered and wanted.source == "all" and wanted.status:
-                ways["Filter all mentions"] = partial(self._show, replace(wanted, status=None))
+                ways[f"Filter all {'values' if self._is_table else 'mentions'}"] = partial(
+                    self._show, replace(wanted, status=None)
+                )
             self.empty.say(title, self._navigator.summary(), ways)
 
     def _show(self, wanted: QueueFilter) -> None:

@@ -7,12 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from curator_app.gui.deciding.contexts import STATUS_MARKS, STATUS_WORDS
 from curator_app.gui.driver import Driver
+from curator_app.gui.keyboard import keys
 from curator_app.gui.ontology.concept_list import percent
 from curator_app.gui.review.queue_filter import QueueFilterView
+from curator_app.gui.sheets.value_table import ValueTableView
 from curator_app.gui.theme import colours
 from curator_app.gui.widgets.layout import GAP, column, row
 from curator_app.gui.widgets.lazy_rows import LazyRows
@@ -38,6 +40,12 @@ ORDERS: dict[str, Order] = {
     "Most repeated": "work",
     "Least sure": "confidence",
     "Reading order": "reading",
+}
+TABLE_ORDERS: dict[str, Order] = {
+    **ORDERS,
+    "By value": "value",
+    "By proposal": "proposal",
+    "By status": "status",
 }
 
 
@@ -87,7 +95,7 @@ class QueueList(RowList[QueueRow]):
 
 
 class QueueView(QFrame):
-    """The list of groups, under the controls that choose and filter it."""
+    """The list of groups or the table of values, under the controls that choose and filter it."""
 
     finished = Signal()
     """The curator is done with the controls, and wants the keys back."""
@@ -109,9 +117,14 @@ class QueueView(QFrame):
         self.filters = QueueFilterView(self._navigator.index)
         self.filters.hide()
         self.summary = Label(look="muted", wrap=True)
-        controls = (row(self.which, self.order, gap=6), row(self.text, self.more, gap=2))
-        parts = (*controls, self.filters, self.summary, self.list)
-        self.setLayout(column(*parts, grow=self.list, margin=GAP, gap=6))
+        self.table = ValueTableView(driver)
+        self.view = button("", lambda: driver.do(self._navigator.toggle_table), "quiet")
+        self.view.setToolTip(keys.command("toggle_table").title)
+        filtering = row(self.text, self.more, self.view, gap=2)
+        self._controls = column(row(self.which, self.order, gap=6), filtering, gap=6)
+        lists = column(self.list, self.table)
+        parts = (self._controls, self.filters, self.summary, lists)
+        self.setLayout(column(*parts, grow=lists, margin=GAP, gap=6))
 
         self._typing = QTimer(self, singleShot=True, interval=MS_AFTER_TYPING)
         self._typing.timeout.connect(self._apply)
@@ -119,7 +132,7 @@ class QueueView(QFrame):
             box.textEdited.connect(self._typing.start)
             box.submitted.connect(self._finish)
             box.escaped.connect(self._clear_and_finish)
-            box.stepped.connect(self.list.step)
+            box.stepped.connect(self._step)
         for choice in (self.which, self.order):
             choice.activated.connect(self._finish)
         self.filters.chosen.connect(self._finish)
@@ -129,7 +142,11 @@ class QueueView(QFrame):
     def refresh(self, *, new_rows: bool) -> None:
         queue = self._navigator.queue
         if new_rows:
+            self._show_view()
             self._show_filter(queue.filter)
+        self.table.refresh()
+        if self._navigator.table:
+            return
         index = self._navigator.index
         several = len(+index.type_counts) > 1 and not queue.filter.type
         self.list.type_number = index.type_number if several else None
@@ -152,8 +169,32 @@ class QueueView(QFrame):
         self.filters.type.setFocus()
 
     def reopen_selected(self) -> None:
-        rows = [index.row() for index in self.list.selectedIndexes()]
+        if table := self._navigator.table:
+            rows = [cell for line in table.selection for cell in table.queue.lines[line]]
+        else:
+            rows = [index.row() for index in self.list.selectedIndexes()]
         self._driver.do(lambda: self._driver.session.reviser.reopen(rows))
+
+    def _show_view(self) -> None:
+        index, is_table = self._navigator.index, self._navigator.table is not None
+        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
+        self._controls.setDirection(across if is_table else down)
+        self._controls.setStretch(0, 2 * is_table)
+        self._controls.setStretch(1, 3 * is_table)
+        self.table.setVisible(is_table)
+        self.list.setVisible(not is_table)
+        self.view.setText("Queue" if is_table else "Table")
+        self.view.setVisible(bool(index.sheets.tables) and not index.only_sheets)
+        self.filters.show_document(not is_table)
+        if self.order.count() != len(orders := TABLE_ORDERS if is_table else ORDERS):
+            self.order.clear()
+            self.order.addItems(list(orders))
+        if is_table:
+            self.summary.hide()
+            self.list.show_rows(())
+
+    def _step(self, by: int) -> None:
+        (self.table if self._navigator.table else self.list).step(by)
 
     def _row(self, number: int) -> QueueRow:
         """An accepted row names its concepts, so that a slip can be seen at a glance."""
@@ -175,7 +216,7 @@ class QueueView(QFrame):
             return
         shown = (title for title, fields in QUEUES.items() if replace(wanted, **fields) == wanted)
         self.which.setCurrentIndex(self.which.findText(next(shown, "")))
-        self.order.setCurrentIndex(list(ORDERS.values()).index(wanted.order))
+        self.order.setCurrentIndex(list(TABLE_ORDERS.values()).index(wanted.order))
         if self.text.text().strip() != wanted.text:
             self.text.setText(wanted.text)
         if replace(wanted, text="").is_filtered or not self.filters.isHidden():
@@ -187,9 +228,10 @@ class QueueView(QFrame):
         wanted = replace(
             self.filters.applied_to(earlier),
             **QUEUES.get(self.which.currentText(), {}),
-            order=ORDERS[self.order.currentText()],
             text=self.text.text().strip(),
         )
+        if (order := TABLE_ORDERS[self.order.currentText()]) != wanted.order:
+            wanted = wanted.sorted_by(order)
         if wanted.asks_who_or_when and (wanted.source, wanted.status) == ("all", "open"):
             # Nobody has decided an open mention, so the later of the two choices holds.
             if earlier.asks_who_or_when:

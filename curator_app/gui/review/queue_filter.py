@@ -95,6 +95,10 @@ class QueueFilterView(QWidget):
                 date_box.setDate(QDate.fromString(day, Qt.DateFormat.ISODate))
         self.blockSignals(False)
 
+    def show_document(self, shown: bool) -> None:
+        """The table of values has no documents to choose among."""
+        self._form.setRowVisible(self.document, shown)
+
     def _days(self, period: str) -> tuple[str, str]:
         if period == ANY_TIME:
             return "", ""

@@ -1,1 +1,1 @@
-"""A sheet's rows in the tabs that decide."""
+"""A sheet in the tabs that decide: the table of its values, and their rows."""

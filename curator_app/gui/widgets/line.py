@@ -80,6 +80,26 @@ class Line:
         marks.underline(self._painter, box.adjusted(0, 0, 0, 1), type_number)
         self._write(box, shown)
 
+    def underlined(
+        self, text: str, parts: Sequence[tuple[str, int]], colour: str = "", *, bold: bool = False
+    ) -> None:
+        """A text, with the line of a type under each of its `parts`. A long one is set smaller."""
+        is_long = self._use(bold=bold).horizontalAdvance(text) > self._room.width()
+        metrics = self._use(bold=bold, small=is_long)
+        shown, width = _fitted(metrics, text, self._room.width())
+        box = self._take(width, at_end=False)
+        self._write(box, shown, colour)
+        for words, type_number in parts:
+            spelt = re.escape(_SPACES.sub(" ", words))
+            if found := re.search(rf"(?<![^\W_]){spelt}(?![^\W_])", shown, re.IGNORECASE):
+                start, end = (metrics.horizontalAdvance(shown[:at]) for at in found.span())
+                under = QRectF(box.left() + start, box.top(), end - start, box.height() + 1)
+                marks.underline(self._painter, under, type_number)
+
+    def frame(self) -> None:
+        """Around all of the free room."""
+        self._box(self._room.adjusted(-4, -2, 4, 2), colours().panel, colours().accent)
+
     def label(self, text: str, chip: str, colour: str = "", *, struck: bool = False) -> None:
         """A concept's name. Long ones often differ only at the end, so the middle is cut."""
         kept = self._chip_width(chip) + GAP + 1 if chip else 0

@@ -45,27 +45,31 @@ class Verdict(NamedTuple):
 
 def give_verdicts(
     project: Store,
-    status: Status,
+    status: Status | Mapping[str, Status],
     answers: Mapping[str, Answer],
     action: str,
     how: How,
     shown: OnScreen,
     labels: Mapping[str, str] | None,
     overwrite: bool,
+    summary: str = "",
 ) -> ActionResult:
-    """Decide each mention of `answers`, as one step.
+    """Decide each mention of `answers`, as one step. `status` is for all, or for each.
 
     One that has this verdict already is left alone, unless it is news that somebody has looked.
     """
+    statuses = dict.fromkeys(answers, status) if isinstance(status, str) else status
     with project.transaction():
-        alike, provenance = _alike(project.mentions(answers), answers), new_provenance(project)
+        alike = _alike(project.mentions(answers), statuses, answers)
+        provenance = new_provenance(project)
         if not overwrite:
             require_undecided(chain.from_iterable(alike))
         maker = LinkMaker(project)
         cases = []
         for members in alike:
             first = members[0]
-            verdict = Verdict(status, maker.links(first.type, answers[first.id], first.links))
+            links = maker.links(first.type, answers[first.id], first.links)
+            verdict = Verdict(statuses[first.id], links)
             if not verdict.stands_on(first) or first.disputes or first.unchecked:
                 cases.append((verdict, members))
         ids = [state.id for _, members in cases for state in members]
@@ -79,7 +83,7 @@ def give_verdicts(
         uses = [(members[0], verdict.links) for verdict, members in cases]
         keep_labels(project, uses, on_screen, labels)
         freeze(project, ids, provenance.time, on_screen)
-        summary = _summary(project, {verdict for verdict, _ in cases}, mentions)
+        summary = summary or _summary(project, {verdict for verdict, _ in cases}, mentions)
         return record_shared(project, provenance, action, summary, edits)
 
 
@@ -136,13 +140,13 @@ def by_mention(shown: OnScreen, mentions: Iterable[str]) -> Mapping[str, MethodR
 
 
 def _alike(
-    states: Iterable[MentionState], answers: Mapping[str, Answer]
+    states: Iterable[MentionState], statuses: Mapping[str, Status], answers: Mapping[str, Answer]
 ) -> list[list[MentionState]]:
     """Mentions that stand alike fare alike, so each set's outcome is worked out once."""
     alike: dict[object, list[MentionState]] = {}
-    runs = groupby(states, lambda state: (state.type, answers[state.id], standing_of(state)))
-    for (type, answer, standing), run in runs:
-        alike.setdefault((type, tuple(answer), standing), []).extend(run)
+    runs = groupby(states, lambda s: (s.type, statuses[s.id], answers[s.id], standing_of(s)))
+    for (type, status, answer, standing), run in runs:
+        alike.setdefault((type, status, tuple(answer), standing), []).extend(run)
     return list(alike.values())
 
 

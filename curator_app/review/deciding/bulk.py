@@ -13,7 +13,7 @@ from curator_app.project.decisions import actions
 from curator_app.project.decisions.bulk import sureness
 from curator_app.review.deciding.next_screen import keep_place
 from curator_app.review.navigator import Navigator
-from curator_app.review.queue_filter import QueueFilter, QueueMembership
+from curator_app.review.queue_filter import QueueMembership
 from curator_app.review.queue_index import GroupKey
 from curator_app.review.redraw import Redraw
 
@@ -40,9 +40,12 @@ def preview(navigator: Navigator, threshold: float) -> list[BulkRow]:
     A flagged mention, a colleague's, or one whose answer was rejected is never among them.
     """
     index = navigator.index
-    listed = QueueMembership(index, replace(navigator.queue.filter, source="all", status="open"))
+    wanted = replace(navigator.queue.filter, source="all", status="open")
+    listed = QueueMembership(index, wanted)
     found: dict[tuple[GroupKey, tuple[str, ...], bool], dict[str, float]] = defaultdict(dict)
     states = list(filter(index.shares.is_ours, listed.listed()))
+    if wanted.table:
+        states = [state for state in states if index.sheets.table_of(state.document)]
     index.fetch_predictions(states)
     for state in states:
         concepts, confidence = prediction = index.prediction(state)
@@ -87,7 +90,7 @@ def accept_rows(navigator: Navigator, rows: Sequence[BulkRow]) -> Redraw:
         "Enter confirms, and any other decision corrects"
     )
     return replace(
-        navigator.show(QueueFilter("audit", navigator.queue.filter.order)),
+        navigator.show(replace(navigator.queue.filter.unfiltered(), source="audit")),
         message=message,
         saved=True,
     )

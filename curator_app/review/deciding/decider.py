@@ -86,11 +86,11 @@ class Decider:
     @_on_ticked
     def request_term(self, group: MentionGroup, term: RequestedTerm) -> Redraw:
         """Ask for a `checked_term`, and accept it. After +, it joins the concepts added so far."""
-        states = group.ticked
+        states = group.targets
         beside = [choice.id for choice in group.choices if choice.added]
 
         def write() -> Redraw:
-            ids, shown = _ids(states), group.shown
+            ids, shown = _ids(states), group.on_screen
             change = request_term(self._project, term, ids, beside=beside, shown=shown)
             return move_on(self._navigator, change)
 
@@ -109,14 +109,14 @@ class Decider:
     @_on_ticked
     def add_concept(self, group: MentionGroup, concept: str) -> Redraw:
         """Accept `concept` beside those that the mentions have, and stay."""
-        states = group.ticked
+        states = group.targets
 
         def write() -> Redraw:
             change = actions.add_concept(
                 self._project,
                 _ids(states),
                 Link("", concept, group.match_for(concept)),
-                shown=group.shown,
+                shown=group.on_screen,
                 labels=_labels(group),
                 overwrite=True,
             )
@@ -135,14 +135,14 @@ class Decider:
         if concept == NO_CONCEPT:
             group.highlight_from(group.highlight + 1)
             return Redraw("Choose the concept that fits, or search for it", choices=True)
-        states = group.ticked
+        states = group.targets
 
         def write() -> Redraw:
             change = actions.reject(
                 self._project,
                 _ids(states),
                 concept,
-                shown=group.shown,
+                shown=group.on_screen,
                 labels=_labels(group),
                 overwrite=True,
             )
@@ -164,14 +164,14 @@ class Decider:
     @_on_ticked
     def flag(self, group: MentionGroup) -> Redraw:
         """Flag the ticked mentions, or unflag them if they all are."""
-        flagged = not all(state.flagged for state in group.ticked)
-        return stay(self._navigator, actions.flag(self._project, _ids(group.ticked), flagged))
+        flagged = not all(state.flagged for state in group.targets)
+        return stay(self._navigator, actions.flag(self._project, _ids(group.targets), flagged))
 
     @_on_ticked
     def comment(self, group: MentionGroup, text: str) -> Redraw:
         """Keep a comment with the ticked mentions. An empty one removes it."""
         return stay(
-            self._navigator, actions.comment(self._project, _ids(group.ticked), text.strip())
+            self._navigator, actions.comment(self._project, _ids(group.targets), text.strip())
         )
 
     def confirm(self) -> Redraw:
@@ -186,7 +186,7 @@ class Decider:
         answers: dict[str, Sequence[str | Link]] = {}
         overwritten = []
         links = [Link("", id, group.match_for(id)) for id in concepts]
-        states = group.ticked
+        states = group.targets
         lines = {id: {id, *forerunners(self._index, states[0].type, id)} for id in concepts}
         for state in states:
             if state.status == "open":
@@ -202,7 +202,7 @@ class Decider:
                 overwritten.append(state)
 
         def write() -> Redraw:
-            shown, labels = group.shown, _labels(group)
+            shown, labels = group.on_screen, _labels(group)
             change = actions.accept_each(
                 self._project, answers, how="", shown=shown, labels=labels, overwrite=True
             )
@@ -217,8 +217,8 @@ class Decider:
     def _decide_without_concept(
         self, group: MentionGroup, status: Status, action: Callable[..., log.ActionResult]
     ) -> Redraw:
-        states = group.ticked
-        write = partial(action, self._project, _ids(states), shown=group.shown, overwrite=True)
+        states = group.targets
+        write = partial(action, self._project, _ids(states), shown=group.on_screen, overwrite=True)
         changed = [state for state in states if state.status != status]
         return self._unless_overwriting(changed, lambda: move_on(self._navigator, write()))
 
@@ -226,21 +226,26 @@ class Decider:
         self, states: Sequence[MentionState], write: Callable[[], Redraw]
     ) -> Redraw:
         """`states` are about to get another verdict. A queue for reviewing them is leave enough."""
-        reviewing = self._navigator.queue.filter.source in ("audit", "disagreements", "release")
+        reviewing = self._navigator.queue.filter.reviews_decisions
         settled = [
             s for s in states if s.decided and not (reviewing and self._navigator.queue.waits(s))
         ]
         if not settled:
             return write()
-        self._asked = _Question(self._navigator.group, self._index.revision, write)
         first = settled[0]
         labels = self._index.link_labels(first.links, first.type)
         verdict = " + ".join(labels) or first.status.replace("-", " ")
-        return Redraw(
-            question=f"Replace the decision on {counted(count_mentions(settled), 'mention')}? "
-            f"“{first.text}” in {first.document} is decided as: {verdict}.",
-            on_yes=self.confirm,
+        in_sheet = self._index.sheets.table_of(first.document)
+        noun, place = ("row", "") if in_sheet else ("mention", f" in {first.document}")
+        return self._ask(
+            f"Replace the decision on {counted(count_mentions(settled), noun)}? "
+            f"“{first.text}”{place} is decided as: {verdict}.",
+            write,
         )
+
+    def _ask(self, question: str, write: Callable[[], Redraw]) -> Redraw:
+        self._asked = _Question(self._navigator.group, self._index.revision, write)
+        return Redraw(question=question, on_yes=self.confirm)
 
     def _no_such_choice(self, group: MentionGroup) -> Redraw:
         worker = self._navigator.rankings.worker

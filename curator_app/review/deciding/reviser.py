@@ -9,7 +9,6 @@ from curator_app.project.decisions import actions
 from curator_app.project.decisions.links import LinkMaker
 from curator_app.review.deciding.next_screen import follow, keep_place
 from curator_app.review.navigator import Navigator
-from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.redraw import Redraw
 
 
@@ -25,7 +24,7 @@ class Reviser:
         change = actions.undo(self._project)
         redraw, wanted = follow(self._navigator, change), self._navigator.queue.filter
         if change.action == "audit" and wanted.source == "audit":
-            redraw = replace(self._navigator.show(QueueFilter(order=wanted.order)), saved=True)
+            redraw = replace(self._navigator.show(wanted.unfiltered()), saved=True)
         return replace(redraw, message=change.summary, undoable=False)
 
     def redo(self) -> Redraw:
@@ -39,7 +38,7 @@ class Reviser:
         if rows is not None:
             states = [state for row in rows for state in navigator.queue.members(row)]
         else:
-            states = navigator.group.ticked if navigator.group else []
+            states = navigator.group.targets if navigator.group else []
         change = actions.reopen(self._project, [state.id for state in states])
         return follow(navigator, change) if change else Redraw("There is no verdict to take back")
 

@@ -1,1 +1,1 @@
-"""What the window needs to know to show rows of a sheet."""
+"""A sheet under review: the table of its values, and the rows that have each."""
