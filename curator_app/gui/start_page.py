@@ -17,7 +17,7 @@ from curator_app.gui.widgets.layout import column, empty, holder, panel, row
 from curator_app.gui.widgets.plain import Label, OneLine, button, named, shortened, tip
 
 ICON_SIZE = 56
-WIDTH_IN_LINES = 58
+WIDTH_IN_LINES = 68
 MOST_SHOWN = 5
 LONGEST_NAME = 44
 INTRODUCTION = (

@@ -18,7 +18,7 @@ from markdown_it.token import Token
 
 CONTENTS = "README.md"
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-_WORDS_BEFORE_A_HIT = 5
+_WORDS_BEFORE_A_HIT = 2
 
 
 class Place(NamedTuple):
@@ -31,7 +31,9 @@ class Entry(NamedTuple):
 
     place: Place
     title: str
-    about: str
+    within: str
+    """A page's part of the manual, or a section's page."""
+    excerpt: str = ""
 
 
 @dataclass
@@ -71,6 +73,8 @@ class Page:
         anchors = (section.anchor for section in self.sections[1:])
         tokens = [token.copy() for token in self._tokens]
         for earlier, token in zip([None, *tokens], tokens, strict=False):
+            if token.type == "fence":
+                token.content = token.content.rstrip("\n")  # Qt would draw an empty last line
             if token.children:
                 token.children = list(self._without_dead_links(token.children))
             if earlier is not None and earlier.type == "heading_open":
@@ -113,8 +117,11 @@ class Manual:
         for page in (self.page(entry.place.page) for entry in self.contents if words):
             for section in page.sections:
                 if all(word in f"{section.title} {section.text}".casefold() for word in words):
-                    about = f"{page.title}: {_around(section.text, words[0])}"
-                    entry = Entry(Place(page.path, section.anchor), section.title, about)
+                    place, excerpt = (
+                        Place(page.path, section.anchor),
+                        _around(section.text, words[0]),
+                    )
+                    entry = Entry(place, section.title, page.title, excerpt)
                     found.append((not all(w in section.title.casefold() for w in words), entry))
         return [entry for _, entry in sorted(found, key=lambda pair: pair[0])]
 

@@ -154,3 +154,13 @@ def test_escape_cancels_long_work_and_enter_does_not(user):
     user.press("Esc")
     user.settle()
     assert (user.dialog, results) == (None, [])
+
+
+def test_papers_can_be_screened_before_any_ontology_is_chosen(user, sample, tmp_path):
+    flow = start_with(user, sample / "papers")
+    flow.place.setText(str(tmp_path / "pile"))
+    user.click("Create")
+    user.click("Create")
+    user.settle()
+    user.press("Return", "Q")
+    assert user.session.documents.documents.counts["included"] == 1

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame
 
@@ -56,6 +58,7 @@ class DocumentRows(RowList[DocumentRow]):
     """A document's title on up to two lines, above its year and progress, and a search's hit."""
 
     lines = 3
+    sheets: Container[str] = ()
 
     def make_room_for_hits(self, wanted: bool) -> None:
         if self.lines != 3 + wanted:
@@ -87,7 +90,9 @@ class DocumentRows(RowList[DocumentRow]):
             facts.text(
                 f"{row.decided:,} of {row.mentions:,}", scheme.muted, small=True, at_end=True
             )
-        facts.text(str(row.year or row.id), scheme.muted, small=True)
+        facts.text(
+            "sheet" if row.id in self.sheets else str(row.year or row.id), scheme.muted, small=True
+        )
         facts.text(row.journal, scheme.muted, small=True)
 
     def describe(self, row: DocumentRow) -> str:
@@ -157,6 +162,7 @@ class DocumentListView(QFrame):
         return [] if self._navigator.document is None else [self._navigator.document]
 
     def refresh(self) -> None:
+        self.list.sheets = self._navigator.index.sheets.tables
         documents = self._navigator.documents
         position = documents.row_of(self._navigator.document)
         position = -1 if position is None else position

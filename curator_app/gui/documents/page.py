@@ -69,7 +69,7 @@ class DocumentsPage(DecidingPage):
         self._side = _stack(self.choices, self.no_mention)
         middle = split("document", down, (document, 72), (self.elsewhere, 28))
         lower = holder(column(self.statements, self._side, grow=self._side))
-        right = split("checklist", down, (self.checklist, 50), (lower, 50))
+        right = split("checklist", down, (self.checklist, 43), (lower, 57))
         desk = split("document desk", across, (middle, 62), (right, 38))
         self._key_bars = KeyBar(actions, KEY_BAR), KeyBar(actions, STATEMENT_KEY_BAR)
         self._key_bars[1].hide()

@@ -20,8 +20,8 @@ FIRST_SIZE = (1120, 800)
 
 class PageList(RowList[Entry]):
     def paint_row(self, row: Entry, number: int, lines: list[Line]) -> None:
-        if not number or self.rows[number - 1].about != row.about:
-            lines[0].chip(row.about, at_end=True)
+        if not number or self.rows[number - 1].within != row.within:
+            lines[0].chip(row.within, at_end=True)
         lines[0].text(row.title)
 
     def describe(self, row: Entry) -> str:
@@ -29,14 +29,15 @@ class PageList(RowList[Entry]):
 
 
 class HitList(RowList[Entry]):
-    lines = 2
+    lines = 3
 
     def paint_row(self, row: Entry, number: int, lines: list[Line]) -> None:
         lines[0].text(row.title, bold=True)
-        lines[1].text(row.about, colours().muted, small=True)
+        lines[1].text(row.within, colours().accent, small=True)
+        lines[2].text(row.excerpt, colours().muted, small=True)
 
     def describe(self, row: Entry) -> str:
-        return f"{row.title}\n{row.about}"
+        return f"{row.title}\n{row.within}: {row.excerpt}"
 
 
 class ManualWindow(QWidget):

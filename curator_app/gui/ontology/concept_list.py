@@ -63,8 +63,11 @@ class ConceptList(RowList[Choice]):
             for line in below:
                 line.key("", lit=False)
         if below and (chance := self._chance(row)) is not None:
-            title.figure(percent(chance) if number == self.position else "", widest="<1%")
-            title.meter(min(max(chance, 0), 1))
+            if number == self.position:
+                title.text("likely", scheme.muted, small=True, at_end=True)
+                title.text(percent(chance), bold=True, at_end=True)
+            else:
+                title.meter(min(max(chance, 0), 1))
         for state in _states(row):
             title.chip(state, scheme.danger if row.rejected else scheme.accent, at_end=True)
         if not below:

@@ -67,10 +67,9 @@ class StatementsPane(QFrame):
         self.switch.setText("Esc  Concepts" if is_active else f"{keys.hint('statements')}  Judge")
         self.switch.setVisible(navigator.documents.group is not None or not is_active)
         self._notice.setVisible(is_active)
-        # Until they are judged, a glimpse of the best leaves the room to the mention's choices.
-        glimpse = self.list.verticalHeader().defaultSectionSize() * (
-            1 + (self.window().height() > _TALL)
-        )
+        # Until they are judged, the room is the mention's. A tall window has a glimpse of the best.
+        glimpse = 2 * self.list.verticalHeader().defaultSectionSize()
+        self.list.setVisible(is_active or self.window().height() > _TALL)
         self.list.setMinimumHeight(glimpse + 2)
         self.list.setMaximumHeight(_UNLIMITED if is_active else glimpse + 2)
         if is_active:

@@ -32,7 +32,7 @@ class StatementRows(RowList[ListedStatement]):
         is_faint = row.status == "rejected" or (row.status == "open" and not row.predicted)
         said.symbol(_MARKS[row.status], scheme.accent if row.status == "accepted" else scheme.muted)
         if row.score is not None and row.status == "open" and number == self.position:
-            said.figure(percent(row.score), "<1%")
+            said.text(percent(row.score), bold=True, at_end=True)
         said.text("⚑" if row.state.flagged else "", scheme.danger, at_end=True)
         said.chip("note" if row.state.comment else "", at_end=True)
         said.chip(row.unsettled, scheme.warning, at_end=True)

@@ -49,7 +49,8 @@ def test_unmarked_text_asks_what_to_look_for(user, sample, paper, tmp_path):
     flow = new_project(user, paper)
     assert flow.heading.text() == "New project: what to look for"
     user.click("Create")
-    assert "Say what to look for" in flow.problem.text()
+    assert user.dialog.heading.text() == "Look for nothing yet?"
+    user.press("Esc")
     user.click("Disease")
     user.click("Species")
     user.drop(flow.types, sample / "taxdump")

@@ -13,15 +13,21 @@ from curator_app.gui.dialogs.importing.steps import ImportSteps
 from curator_app.gui.dialogs.mentions.offers import add_offers
 from curator_app.gui.driver import Driver
 from curator_app.gui.prompts import pickers
+from curator_app.gui.prompts.messages import ask
 from curator_app.gui.prompts.notices import NoticeReport
 from curator_app.gui.prompts.working import watch
 from curator_app.gui.widgets.layout import holder, row
 from curator_app.gui.widgets.plain import Label, button, line_edit
 from curator_app.notices import Notices
 from curator_app.project.exchange.project_setup import create_project
+from curator_app.project.exchange.type_setup import TypeSetup
 from curator_app.review.background.jobs import Job
 
 OpenProject = Callable[[Path, Callable[[Driver], object]], object]
+ONLY_SCREENING = (
+    "You can screen and search the papers without that. To have mentions found later, choose "
+    "Ontology > Types and their ontologies."
+)
 
 
 class NewProjectDialog(ImportSteps):
@@ -51,9 +57,13 @@ class NewProjectDialog(ImportSteps):
     def _create(self) -> None:
         assert self.types is not None
         if not (setups := self.types.setups()):
-            raise CuratorError("Say what to look for first, with the buttons at the top.")
-        if not any(setup.ontology for setup in setups):
+            ask(self, "Look for nothing yet?", ONLY_SCREENING, "Create", lambda: self._make([]))
+        elif any(setup.ontology for setup in setups):
+            self._make(setups)
+        else:
             raise CuratorError("Add an ontology first, from a file or by downloading one.")
+
+    def _make(self, setups: Sequence[TypeSetup]) -> None:
         path = pickers.typed_path(self.place.text(), pickers.PROJECT_SUFFIX)
 
         def created(sentences: list[str], notices: Notices) -> None:

@@ -21,11 +21,10 @@ from curator_app.ontology import Ontology
 from curator_app.project.exchange.project_setup import EVERY_TYPE, OntologyChoice, likely_types
 from curator_app.project.exchange.type_setup import TypeSetup, check_setups
 
-COMMON_TYPES = ("Disease", "Species", "Chemical", "Cell", "Anatomy")
+COMMON_TYPES = ("Disease", "Species", "Chemical", "Gene", "Cell", "Anatomy", "Habitat")
 HINT = (
-    "Give each type its ontology: OBO, OWL, SKOS, MEDIC, a taxdump or a sheet of your own. You can "
-    "also drop the file here. A type with no ontology is kept, but stays out of the queue. "
-    "More, in a type’s row, adds an ontology to fall back on."
+    "Each type needs an ontology. Download a usual one, or add or drop a file: OBO, OWL, SKOS, "
+    "MEDIC, NCBI’s genes or taxdump, or a sheet of your own."
 )
 NO_TYPES = "Press a button above for each kind of thing that you want to find in the texts."
 
