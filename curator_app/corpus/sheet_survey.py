@@ -20,6 +20,7 @@ from curator_app.corpus.sheets.values import is_free_text, is_missing_value, val
 from curator_app.notices import Notices
 
 ROWS_SURVEYED = 2000
+CELLS_SEARCHED = 200
 SEPARATORS = (";", "|", "\n", ",", "/", "+")
 """The first three seldom stand inside a value, so only they are ever suggested."""
 _SUGGESTED = SEPARATORS[:3]
@@ -57,14 +58,20 @@ class SheetSurvey:
     may_list_mentions: bool
     """A header such as "name" or "term" would also do for a sheet of mentions."""
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether no table has further rows."""
+        return all(len(table.rows) < ROWS_SURVEYED for table in self.tables)
+
     def guess(self, earlier: Sequence[ColumnChoice] = ()) -> list[ColumnChoice]:
         """The columns that were chosen `earlier` if it has any, or else the likeliest free text."""
         names = list(self.cells)
-        again = {
-            names[at]: choice._replace(name=names[at])
-            for choice in earlier
-            if (at := position_of(choice.name, names)) is not None
-        }
+        again: dict[str, dict[str, ColumnChoice]] = {}
+        for choice in earlier:
+            if (at := position_of(choice.name, names)) is not None:
+                ids = position_of(choice.ids, names)
+                here = choice._replace(name=names[at], ids="" if ids is None else names[ids])
+                again.setdefault(here.name, {})[here.type.casefold()] = here
         # A short worksheet beside the data mostly holds notes.
         longest = max(len(table.rows) for table in self.tables)
         of_data = {
@@ -73,7 +80,27 @@ class SheetSurvey:
         suited = (name for name in names if name in of_data and self._suits(name))
         likeliest = sorted(suited, key=self._promise, reverse=True)
         guessed = [self.choice(column) for column in names if column in likeliest[:MOST_GUESSED]]
-        return list(again.values()) or guessed
+        return [choice for types in again.values() for choice in types.values()] or guessed
+
+    def search(self, words: str) -> list[str]:
+        """The columns with all these words in their name, and then those with them in a cell."""
+        wanted = words.casefold().split()
+
+        def has_all(text: str) -> bool:
+            return all(word in text.casefold() for word in wanted)
+
+        named = dict.fromkeys(filter(has_all, self.cells))
+        filled = (
+            name
+            for name, cells in self.cells.items()
+            if name not in named and any(map(has_all, islice(cells, CELLS_SEARCHED)))
+        )
+        return [*named, *filled]
+
+    def beside(self, name: str) -> list[str]:
+        """The other columns that every table with this one has."""
+        headers = [table.header for table in self.tables if name in table.header]
+        return [other for other in headers[0] if other != name and all(other in h for h in headers)]
 
     def choice(self, name: str) -> ColumnChoice:
         """How a column would be read if it were chosen."""

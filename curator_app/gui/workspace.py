@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from curator_app.gui.background import Background
@@ -21,6 +21,7 @@ from curator_app.gui.keyboard.actions import Actions
 from curator_app.gui.preferences import Preferences
 from curator_app.gui.prompts.notices import NoticeReport
 from curator_app.gui.review.page import ReviewPage
+from curator_app.gui.sheets.commands import SheetCommands
 from curator_app.gui.statements.across import AcrossDialog
 from curator_app.gui.statements.relations import RelationsDialog
 from curator_app.gui.status_line import StatusLine
@@ -33,6 +34,7 @@ from curator_app.ontology import Ontology
 from curator_app.review import Session
 from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.redraw import Redraw, Update
+from curator_app.review.sheets.wording import in_rows
 
 if TYPE_CHECKING:
     from curator_app.gui.documents.page import DocumentsPage
@@ -192,6 +194,7 @@ class Workspace(QWidget):
         self.recovery.stop()
         self._tabs.currentChanged.disconnect(self._tab_clicked)
         self._actions.show_statements_menu(False)
+        self._show_menus_for(sheets=False, papers=True)
         self._actions.unbind([*self._handlers, *self._tab_handlers])
         for splitter in self.findChildren(QSplitter):
             self._preferences.set_layout(splitter.objectName(), splitter.saveState())
@@ -209,6 +212,11 @@ class Workspace(QWidget):
         return close
 
     def _show_document(self, document: str) -> None:
+        index = self.driver.session.index
+        if index.only_sheets:
+            values = tuple(state.id for state in index.mentions_in(document))
+            self.show_queue(QueueFilter("selection", mentions=values))
+            return
         self.show_tab("documents")
         self.driver.do(lambda: self.driver.session.documents.open_document(document))
 
@@ -246,6 +254,7 @@ class Workspace(QWidget):
         going_back = ("undo", "redo", *(command.name for command in keys.QUEUE))
         return {
             **self.files.handlers(),
+            **SheetCommands(self.driver, self.show_queue).handlers(),
             **self.team.handlers(),
             **self.recovery.handlers(),
             **project,
@@ -280,13 +289,27 @@ class Workspace(QWidget):
         session = self.driver.session
         self.status.show_counts(*session.index.own_progress, session.index.shares.owner)
         self._actions.show_statements_menu(bool(session.statements.listed.relations))
+        only_sheets = session.index.only_sheets
+        if only_sheets and self._tab and session.tab == "documents":
+            self.show_tab("review")
+        self._show_menus_for(sheets=bool(session.index.sheets.tables), papers=not only_sheets)
         if redraw.message:
             undo = f" ({keys.hint('undo')} undoes)" if redraw.undoable else ""
-            self.status.message.setText(redraw.message + undo)
+            message = in_rows(redraw.message) if only_sheets else redraw.message
+            self.status.message.setText(message + undo)
         if redraw.saved and self._unsaved:
             self._unsaved = False
             self.status.show_saved(True)
             self.alarm.hide()
+
+    def _show_menus_for(self, *, sheets: bool, papers: bool) -> None:
+        self._actions.show_menus_for(sheets=sheets, papers=papers)
+        if self._tabs.isTabVisible(number := TABS.index("documents")) != papers:
+            with QSignalBlocker(self._tabs):  # hiding the current tab would choose another
+                self._tabs.setTabVisible(number, papers)
+            if corner_of := self._tabs.parentWidget():
+                self._tabs.adjustSize()
+                corner_of.adjustSize()
 
     def _show_update(self, update: Update) -> None:
         session = self.driver.session

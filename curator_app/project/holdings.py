@@ -11,7 +11,7 @@ from curator_app.project.storage import documents, sheets
 from curator_app.project.storage.concepts import KnownConcept, known_concepts
 from curator_app.project.storage.documents import DocumentState
 from curator_app.project.storage.finds import prose_documents
-from curator_app.project.storage.sheet_rows import row_texts
+from curator_app.project.storage.sheet_rows import row_texts, sheet_documents
 from curator_app.project.storage.store import Store
 
 
@@ -40,6 +40,15 @@ def unfinished_papers(project: Store) -> list[str]:
 
 def has_sheets(project: Store) -> bool:
     return bool(sheets.present_sheets(project))
+
+
+def has_only_sheets(project: Store) -> bool:
+    return has_sheets(project) and sheet_documents(project).issuperset(project.document_ids())
+
+
+def sheet_names(project: Store) -> dict[str, str]:
+    """Their files' names, by their ids."""
+    return {id: name for id, (name, _) in sheets.present_sheets_by_id(project).items()}
 
 
 def sheet_tables(project: Store) -> list[Table]:

@@ -27,7 +27,7 @@ from curator_app.project.decisions.curators import curator_name
 from curator_app.project.decisions.log import ActionResult
 from curator_app.project.decisions.shares import read_shares
 from curator_app.project.decisions.verdicts import with_match
-from curator_app.project.holdings import concepts_in_use
+from curator_app.project.holdings import concepts_in_use, has_only_sheets
 from curator_app.project.ontologies.bindings import binding_for, bindings_for, list_bindings
 from curator_app.project.ontologies.fields import Divider
 from curator_app.project.proposals.choices import chosen_method
@@ -92,9 +92,7 @@ class QueueIndex:
         """With its citation, sections and cells, but without its mentions."""
         self._divider = Divider(project)
         self.sheets = SheetRows(project, self.states, self.document)
-        self.only_sheets = bool(self.sheets.tables) and all(
-            map(self.sheets.table_of, self.document_numbers)
-        )
+        self.only_sheets = has_only_sheets(project)
         self._marked_texts = lru_cache(TEXTS_KEPT)(self._marked_text)
         self._reshapings: Counter[str] = Counter()
         # By ontology, not by type: a disease is the same disease as a name and as a modifier.

@@ -33,7 +33,7 @@ class ImportDialog(ImportSteps):
         self._driver = driver
 
     def earlier_columns(self) -> list[ColumnChoice]:
-        return mapped_columns(self._driver.project)
+        return mapped_columns(self._driver.project) or super().earlier_columns()
 
     def documents_read(self) -> None:
         known = type_setups(self._driver.project)
@@ -48,6 +48,7 @@ class ImportDialog(ImportSteps):
 
     def _import(self) -> None:
         setups = self.types.setups() if self.types else None
+        self.note_use()
         given = (self.documents, self.sources.files.paths, self.sources.ids_are)
         start = partial(Job.in_thread, import_with_types, self._driver.project, *given)
         self.leave(partial(_import, self._driver, start, self.notices, setups=setups or None))

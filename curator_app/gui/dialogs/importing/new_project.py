@@ -67,6 +67,7 @@ class NewProjectDialog(ImportSteps):
         path = pickers.typed_path(self.place.text(), pickers.PROJECT_SUFFIX)
 
         def created(sentences: list[str], notices: Notices) -> None:
+            self.note_use()
             owner, warnings = self.owner, [*self.notices, *notices.items]
 
             def report(driver: Driver) -> None:

@@ -19,6 +19,7 @@ from curator_app.files.text import counted
 from curator_app.gui.dialogs.importing.fetch import FetchDialog
 from curator_app.gui.dialogs.importing.given_ids import GivenIdsStep, has_ids
 from curator_app.gui.dialogs.importing.sources import SourcesStep
+from curator_app.gui.dialogs.importing.used_before import note_use, used_columns, used_ontologies
 from curator_app.gui.dialogs.sheets.columns import ColumnsStep
 from curator_app.gui.dialogs.types.type_table import TypeTable
 from curator_app.gui.prompts.dialog import Dialog
@@ -88,16 +89,25 @@ class ImportSteps(Dialog):
     ) -> None:
         """The last step: what to look for, and the ontology of each type."""
         setups = with_types_of(known, [type for type, _ in self.counts.most_common()])
-        earlier, shared = self.types, shared_ontology(known)
+        tables = [table for table in self.documents if isinstance(table, ReadTable)]
+        earlier, used = self.types, used_ontologies()
         self.types = TypeTable(
-            setups, self.counts, sample_ids(self.documents), editable=False, shared=shared
+            setups,
+            self.counts,
+            sample_ids(self.documents),
+            editable=False,
+            shared=shared_ontology(known),
+            for_sheets=bool(tables),
         )
+        self.types.offer_again(used)
         if earlier is not None:
             self.types.take_over(earlier)
-        rows = sum(table.row_count for table in self.documents if isinstance(table, ReadTable))
-        whole, part = ("row", "value") if rows else ("document", "mention")
-        marked = counted(self.counts.total(), part) if self.counts else "nothing marked yet"
-        self.found = f"{counted(rows or len(self.documents), whole)} with {marked}."
+        marked = counted(self.counts.total(), "mention") if self.counts else "nothing marked yet"
+        self.found = f"{counted(len(self.documents), 'document')} with {marked}."
+        if tables:
+            rows = counted(sum(table.row_count for table in tables), "row")
+            values = {(value.column, value.text) for table in tables for value in table.values}
+            self.found = f"{rows} with {counted(len(values), 'different value')}."
         step = holder(column(Label(self.found), self.types, *more, grow=self.types, gap=12))
         heading = "the types and their ontologies" if self.counts else "what to look for"
         self.ask(step, heading, verb, action, self.types.take_keys)
@@ -108,7 +118,13 @@ class ImportSteps(Dialog):
 
     def earlier_columns(self) -> list[ColumnChoice]:
         """Those to choose again, if a sheet has them."""
-        return []
+        return used_columns()
+
+    def note_use(self) -> None:
+        """Offer these columns and ontologies to the next project."""
+        tables = (table for table in self.documents if isinstance(table, ReadTable))
+        columns = dict.fromkeys(choice for table in tables for choice in table.table.choices)
+        note_use(list(columns), self.types.setups() if self.types else ())
 
     def fetch(self, ids: str = "", reason: str = "", then: Callable[[], object] = tuple) -> None:
         """Open the dialog that fetches. `then` is called once it has brought some papers."""

@@ -51,6 +51,10 @@ class SheetPreview(QTableView):
         first = next((at for at, name in enumerate(table.header) if name in self._model.chosen), 0)
         self.setCurrentIndex(self._model.index(0, first))
 
+    def show_column(self, name: str) -> None:
+        """Scroll to a column of the table that is shown."""
+        self.setCurrentIndex(self._model.index(0, self._model.table.header.index(name)))
+
     def show_chosen(self) -> None:
         """Follow a change of `chosen`."""
         self.horizontalHeader().viewport().update()

@@ -14,6 +14,7 @@ from curator_app.gui.prompts.messages import ask
 from curator_app.notices import Notice
 from curator_app.project import Store
 from curator_app.project.exchange.type_setup import TypeSetup, shared_ontology, type_setups
+from curator_app.project.holdings import has_only_sheets
 
 ApplyTypes = Callable[[list[TypeSetup], list[str], list[Notice]], object]
 
@@ -25,7 +26,14 @@ class TypesDialog(Dialog):
         super().__init__(parent, "Types and ontologies")
         self._then = then
         setups, counts = type_setups(project), project.mention_types()
-        self.types = TypeTable(setups, counts, {}, editable=True, shared=shared_ontology(setups))
+        self.types = TypeTable(
+            setups,
+            counts,
+            {},
+            editable=True,
+            shared=shared_ontology(setups),
+            for_sheets=has_only_sheets(project),
+        )
         self.compose(self.types, grow=self.types, size=(68, 30))
         self.offer("Apply", self._apply)
         self.types.take_keys()

@@ -25,6 +25,7 @@ from curator_app.gui.widgets.plain import (
     named,
     one_line,
     shortened,
+    tip,
     without_mnemonics,
 )
 from curator_app.ontology import Ontology
@@ -63,6 +64,8 @@ class TypeRow(QObject):
         hint = "Every type" if setup.was == EVERY_TYPE else "Name it"
         self.name = line_edit("Name of the type", hint, setup.name)
         self.name.setMaximumWidth(9 * self.name.fontMetrics().height())
+        self.name.setCursorPosition(0)
+        self.name.setToolTip(tip(setup.name))
         self.name.setEnabled(drop is not None)
         self.name.textEdited.connect(lambda text: self.change(name=one_line(text)))
         self.ontology = chooser(f"Ontology for {title}", [])

@@ -26,6 +26,7 @@ HINT = (
     "Each type needs an ontology. Download a usual one, or add or drop a file: OBO, OWL, SKOS, "
     "MEDIC, NCBI’s genes or taxdump, or a sheet of your own."
 )
+AS_BEFORE = "The ontologies shown are those that you last used for these types."
 NO_TYPES = "Press a button above for each kind of thing that you want to find in the texts."
 
 
@@ -33,7 +34,8 @@ class TypeTable(QWidget):
     """`ids` are some concept ids that the files give each type, which tell its ontology.
 
     The types in `setups` can be renamed and dropped only if they are `editable`. A type that is
-    added starts with the ontology `shared`.
+    added starts with the ontology `shared`. Nothing is looked for in sheets, so `for_sheets` hides
+    those controls.
     """
 
     def __init__(
@@ -44,6 +46,7 @@ class TypeTable(QWidget):
         *,
         editable: bool,
         shared: OntologyChoice | None = None,
+        for_sheets: bool = False,
     ) -> None:
         super().__init__(acceptDrops=True)
         self.rows: list[TypeRow] = []
@@ -52,7 +55,7 @@ class TypeTable(QWidget):
         self.files = OntologyFiles(
             self, (e.path for first in choices if first for e in first.listed)
         )
-        self._ids, self._shared = ids, shared
+        self._ids, self._shared, self._for_sheets = ids, shared, for_sheets
         self._hint = Label(HINT, "muted", wrap=True)
         self._no_types = Label(NO_TYPES, "muted", wrap=True)
         self._no_types.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -72,8 +75,12 @@ class TypeTable(QWidget):
             button("Add a taxdump folder…", lambda: self.files.pick_folder(self.add_file)),
             button("Download…", lambda: self.files.download(self.add_file)),
         )
-        adding = row(Label("Look for", "heading"), *self.adders.values(), self._other, None)
+        adding = holder(row(Label("Look for", "heading"), *self.adders.values(), self._other, None))
         self.setLayout(column(adding, sheet, self._hint, row(*self.buttons, None), grow=sheet))
+        if for_sheets:
+            adding.hide()
+            self._titles[COLUMNS.index("Mentions")].setText("Rows")
+            self._titles.pop(COLUMNS.index("Find its mentions")).hide()
         for setup in setups:
             can_change = setup.was is None or (editable and setup.was != EVERY_TYPE)
             self._add_row(setup, counts.get(setup.was or "", 0), can_change)
@@ -89,6 +96,16 @@ class TypeTable(QWidget):
 
     def take_keys(self) -> None:
         (self.buttons[0] if self.rows else self.adders[COMMON_TYPES[0]]).setFocus()
+
+    def offer_again(self, used: Mapping[str, OntologyChoice]) -> None:
+        """List the ontologies of earlier projects. A sheet's type gets the one that it had."""
+        paths = (each.path for first in used.values() for each in first.listed)
+        self.files.paths = list(dict.fromkeys([*self.files.paths, *paths]))
+        self.files.changed.emit()
+        for type_row in self.rows if self._for_sheets else ():
+            if not type_row.setup.ontology and (choice := used.get(type_row.setup.name.casefold())):
+                type_row.change(ontology=choice)
+                self._hint.setText(f"{AS_BEFORE} {HINT}")
 
     def take_over(self, earlier: TypeTable) -> None:
         """Keep what was chosen before the curator went back a step."""
@@ -156,6 +173,7 @@ class TypeTable(QWidget):
         for number, cell in enumerate(added.cells):
             self._grid.addWidget(cell, line, number)
             cell.show()  # now, so that it can take the focus
+        added.search.setVisible(not self._for_sheets)
         return added
 
     def _drop(self, dropped: TypeRow) -> None:

@@ -22,8 +22,7 @@ from curator_app.project.exchange.exporting.sheet_columns import SheetColumns
 from curator_app.project.exchange.input_files import input_paths
 from curator_app.project.exchange.sheets import list_sheets, sheets_named
 from curator_app.project.storage.mentions import count_mentions
-from curator_app.project.storage.sheets import present_sheets, stored_sheets
-from curator_app.project.storage.store import Store
+from curator_app.project.storage.sheets import stored_sheets
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 
@@ -33,12 +32,6 @@ class _GivenBack(Exported):
         rows, values = counted(self.documents, "row"), counted(self.mentions, "value")
         left = f" Still open, and so left blank: {self.left_out:,}." if self.left_out else ""
         return f"Wrote {rows} to {self.out}, with ids for {values}.{left}{self.waiting}"
-
-
-def sheet_suffix(project: Store) -> str:
-    """The ending that the export should have; empty where several sheets need a folder."""
-    names = [name for name, _ in present_sheets(project)]
-    return (Path(names[0]).suffix or ".tsv") if len(names) == 1 else ""
 
 
 def export_sheets(request: ExportRequest) -> Exported:
