@@ -133,13 +133,12 @@ class GeneLinker(Method):
     def _overruling(
         self, paper: Paper, text: str, place: Place, precedents: Precedents, rows: list[int]
     ) -> Floats:
-        """Rejections; and a prefix as in "hTERT", or else the organism set for the paper."""
+        """Rejections; and the organism of "hTERT", else of "mouse p53", else set for the paper."""
         verdicts = precedents.here if paper.in_prose else [*precedents.here, *precedents.elsewhere]
         against = np.isin(rows, [row for verdict in verdicts for row in verdict.rejected])
         change = np.where(against, -_BY_A_CURATOR, 0).astype(np.float32)
         told = set() if self._lookup.is_name(text) else set(prefix_taxa(text))
-        if not told and place.attached in (0, paper.document.organism):
-            told = {paper.document.organism}
+        told = told or {place.attached or paper.document.organism}
         if (fitting := np.isin(self.ontology.gene_taxa[rows], list(told))).any():
             change += np.where(fitting, _BY_A_CURATOR, -_BY_A_CURATOR) / 3 * (not fitting.all())
         return change
