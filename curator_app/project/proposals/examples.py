@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from curator_app.corpus.formats.mappings import mapping_documents, read_mappings
 from curator_app.corpus.model import Document, Mention
 from curator_app.linking.sheet_values import field_document, value_document
 from curator_app.notices import Notices
@@ -111,6 +110,7 @@ def read_labelled(
 ) -> list[Document]:
     """`read_documents`, but a path may also be a project or a table of mappings."""
     from curator_app.corpus import read_documents
+    from curator_app.corpus.formats.mappings import mapping_documents, read_mappings
 
     projects = [path for path in paths if is_project(path)]
     tables = {
