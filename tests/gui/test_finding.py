@@ -55,7 +55,7 @@ def test_the_class_and_the_lean_are_kept(user, monkeypatch):
     wanted = FinderSettings(lean="miss-less", tagger_class="anatomy")
     assert searches(user.session.project) == {"Disease": wanted}
     user.choose("find_mentions")
-    assert user.dialog.rows[0].settings(everywhere=False) == wanted
+    assert user.dialog.rows[0].settings(everywhere=False, sections=None) == wanted
     user.dialog.rows[0].wanted.click()
     user.press("Return")
     assert searches(user.session.project) == {}

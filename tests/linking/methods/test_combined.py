@@ -212,7 +212,7 @@ def test_the_cross_encoder_reads_close_races_alone_and_can_be_turned_off(ontolog
     monkeypatch.setattr(
         Reranker, "scores", lambda self, pairs: read.extend(pairs) or scores(self, pairs)
     )
-    document = marked("[Wilson disease] or [hepatitis]")
+    document = marked("[cheese] or [hepatitis]")
     without = create_method("combined", ontology, Settings(rerank=False)).rank(document)
     assert read == []
     named, close = create_method("combined", ontology).rank(document)

@@ -117,9 +117,11 @@ def test_a_lookalike_is_never_sure(method, text):
     assert not ranking.predicted or ranking.confidence < 0.9
 
 
-def test_a_missing_concepts_parent_is_offered_as_broader(method):
+def test_a_missing_concepts_parent_is_offered_as_broader(tmp_path):
+    kinds = (f"{kind} tissue<1" for kind in ("adipose", "muscle", "nervous", "bone", "lymphoid"))
+    method = create_method("combined", vocabulary(tmp_path, "tissue", *kinds, "kidney"))
     missing, named = (ranked(method, f"{kind} tissue") for kind in ("connective", "adipose"))
-    assert (missing.predicted, missing.proposals[0].source) == (("T:25",), BROADER)
+    assert (missing.predicted, missing.proposals[0].source) == (("T:1",), BROADER)
     assert missing.confidence < 0.9
     assert named.proposals[0].source != BROADER
 
