@@ -1,4 +1,4 @@
-"""Takes the manual's pictures from the real window, by following the walk-through on the sample.
+"""Takes the manual's pictures from the real window, by following the guide on the sample.
 
 Run `uv run python docs/images/make.py`. It needs no display, and leaves your own settings alone.
 """
@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, QRect, Qt, QTimer
 from PySide6.QtGui import QCursor, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
@@ -48,7 +48,6 @@ class Tour:
         self.window.resize(*SIZE)
         self.window.show()
         self.window.start(None)
-        wait(lambda: self.window.workspace)
 
     @property
     def workspace(self) -> Workspace:
@@ -76,14 +75,42 @@ class Tour:
         next(each for each in buttons if each.text() == text and each.isVisible()).click()
         wait()
 
-    def take(self, name: str) -> None:
+    def take(self, name: str, part: QRect | None = None) -> None:
         wait()
-        self.top.grab().save(str(HERE / f"{name}.png"), quality=0)
+        self.top.grab(part or self.top.rect()).save(str(HERE / f"{name}.png"), quality=0)
 
     def await_best_proposals(self) -> None:
         wait(lambda: self.session.navigator.group.ranked and self.workspace.status.work.isHidden())
         if self.session.navigator.group.has_newer:
             self.press("U")
+
+    def start(self) -> None:
+        self.take("start", QRect(150, 240, 1066, 322))
+        self.click("Try the sample")
+        wait(lambda: self.workspace and self.session.current.group)
+
+    def paper(self) -> None:
+        self.await_finds()
+        self.take("documents")
+        self.press("Shift+Return", "Shift+S")
+        wait(lambda: self.session.statements.current)
+        for _ in range(5):
+            if not str(self.session.statements.current).startswith("Staphylococcus aureus"):
+                self.press("X")
+        self.take("statements", QRect(280, 58, 1086, 682))
+        self.press("Esc")
+
+    def screening(self) -> None:
+        self.press("Q", "Q", "Z")
+        self.await_finds()
+        self.take("screening", QRect(0, 32, 950, 360))
+
+    def await_finds(self) -> None:
+        wait(lambda: self.workspace.status.work.isHidden() and self.session.current.group.ranked)
+
+    def go_to(self, text: str) -> None:
+        first = next(each for each in self.session.project.mentions() if each.text == text)
+        self.workspace.driver.do(lambda: self.session.navigator.go_to_mention(first.id))
 
     def review(self) -> None:
         self.press("Ctrl+2")
@@ -92,12 +119,13 @@ class Tour:
         self.press("Return", "Return", "Return")
 
     def search(self) -> None:
+        self.go_to("Escherichia coli")
         self.await_best_proposals()
         self.press("/")
         search = self.workspace.review.choices.search
         QTest.keyClicks(search, "escherichia colli")
         wait(lambda: not search.searching)
-        self.take("search")
+        self.take("search", QRect(903, 32, 463, 240))
         self.press("Esc")
 
     def report(self) -> None:
@@ -114,11 +142,15 @@ class Tour:
 
     def export(self) -> None:
         self.press("Ctrl+E")
-        self.top.place.setText("~/Documents/sample.txt")
+        formats = self.top.format
+        formats.setCurrentIndex(formats.findText("concepts", Qt.MatchFlag.MatchContains))
+        self.top.place.setText("~/Documents/sample.xlsx")
+        wait()
+        self.top.resize(self.top.width(), 0)
         self.take("export")
         self.press("Esc")
 
-    def papers(self, scratch: Path) -> None:
+    def new_project(self) -> None:
         self.window.new_project([SAMPLE / "papers"])
         flow = self.top
         self.press("Return")
@@ -130,10 +162,7 @@ class Tour:
         self.limit("Disease", "SAMPLE:0100")
         flow.place.setText("~/Documents/herds.curator")
         self.take("new-project")
-        self.create(scratch / "herds.curator")
-        wait(lambda: self.session.current.group and self.workspace.status.work.isHidden())
-        self.press("Return", "Return", "Return")
-        self.take("documents")
+        flow.close()
 
     def sheet(self, scratch: Path) -> None:
         self.window.new_project([SAMPLE / "march.csv"])
@@ -185,11 +214,14 @@ def main() -> None:
         QCursor.setPos(*SIZE)  # over nothing, so that nothing is lit
         tour = Tour()
         try:
+            tour.start()
+            tour.paper()
+            tour.screening()
             tour.review()
             tour.search()
             tour.report()
             tour.export()
-            tour.papers(Path(scratch))
+            tour.new_project()
             tour.sheet(Path(scratch))
         finally:
             tour.window.close()
