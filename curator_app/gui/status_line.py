@@ -32,6 +32,7 @@ class StatusLine(QWidget):
         stop_work: Callable[[], object],
         show_warnings: Callable[[], object],
         show_keys: Callable[[], object],
+        show_manual: Callable[[], object],
         repeat_fix: Callable[[], object],
         list_find_changes: Callable[[], object],
     ) -> None:
@@ -62,13 +63,16 @@ class StatusLine(QWidget):
             self.warnings,
         )
         keys = _quiet("?  Keys", show_keys)
-        layout = row(*parts, self.saved, keys, grow=self.message, gap=14)
+        manual = _quiet(f"{hint('manual')}  Help", show_manual)
+        layout = row(*parts, self.saved, row(keys, manual, gap=0), grow=self.message, gap=14)
         layout.setContentsMargins(6, 0, 0, 0)
         self.setLayout(layout)
 
     def show_counts(self, decided: int, total: int, share_of: str = "") -> None:
         share = f" in {share_of}’s share" if share_of else ""
         self.progress.setText(f"{decided:,} of {total:,} decided{share}")
+        for part in (self.progress, self._progress_bar):
+            part.setVisible(total > 0)
         self._progress_bar.setUpdatesEnabled(False)  # or it paints the window there and then
         self._progress_bar.setRange(0, max(total, 1))
         self._progress_bar.setValue(decided)

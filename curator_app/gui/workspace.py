@@ -72,6 +72,7 @@ class Workspace(QWidget):
             stop,
             self._show_warnings,
             actions["keys"].trigger,
+            actions["manual"].trigger,
             actions["repeat_fix"].trigger,
             actions["find_changes"].trigger,
         )

@@ -25,7 +25,10 @@ class Catalogue(NamedTuple):
 
 
 def document_catalogue(project: Store) -> Catalogue:
-    return Catalogue(documents.citations(project), documents.document_states(project))
+    """In the order of import, in which a fuller text has the place of the one that it replaced."""
+    cited, states = documents.citations(project), documents.document_states(project)
+    ids = states if len(cited) == len(states) else map(documents.first_id, states)
+    return Catalogue({id: cited[id] for id in ids if id in cited}, states)
 
 
 def count_finished(project: Store) -> int:

@@ -132,6 +132,7 @@ class ChecklistView(QFrame):
         if navigator.document is not None:
             shown = navigator.documents.describe(navigator.document)
             self.progress.setText(f"{shown.decided:,} of {shown.mentions:,} decided")
+            self.setVisible(shown.mentions > 0)
         self._show_reach()
 
     def accept_ticked(self) -> None:

@@ -33,13 +33,17 @@ class DocumentView(QFrame):
         self._clicking = False
         self.citation = OneLine(look="muted")
         self.original = _mouse_button(actions, "original", "quiet")
+        self.attach = _mouse_button(actions, "attach", "quiet")
+        self.attach.setText("Attach the full text…")
         self.finish = button("", self._finish_or_reopen, "link")
         self.finish.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.text = MarkedTextView(navigator.index.type_number)
         self.remarks = RemarksView()
         self.scope = ScopeView(driver)
         self.search = TextSearch(self.text)
-        header = row(self.citation, self.original, self.finish, grow=self.citation, gap=4)
+        header = row(
+            self.citation, self.attach, self.original, self.finish, grow=self.citation, gap=4
+        )
         footer = row(self.scope, self.search, grow=self.search, gap=12)
         parts = (header, self.text, self.remarks, footer)
         self.setLayout(column(*parts, grow=self.text, margin=GAP, gap=6))
@@ -60,7 +64,7 @@ class DocumentView(QFrame):
         spans = [span for end in ends for span in end.spans]
         self.text.point_out(evidence, spans, scroll=not self._clicking)
         self._show_remarks(self.text.editing)
-        self.scope.setVisible(not self._statements.active)
+        self.scope.setVisible(group is not None)
         self.scope.refresh()
         if navigator.document is not None:
             self._show_header(navigator.index.document(navigator.document))
@@ -74,6 +78,8 @@ class DocumentView(QFrame):
         has_title = any(section.kind == "title" for section in document.sections[:1])
         facts = (named, "" if has_title else cited.title, cited.journal, str(cited.year or ""))
         self.citation.setText("  ·  ".join(filter(None, facts)))
+        is_cited = bool(cited.pmid or cited.doi or cited.pmcid)
+        self.attach.setVisible(is_cited and not any(s.kind == "body" for s in document.sections))
         original = original_of(document, self.text.place)
         self.original.setVisible(original is not None)
         self.original.setText(f"{keys.hint('original')}  {original.title}" if original else "")

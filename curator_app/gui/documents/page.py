@@ -228,6 +228,8 @@ class DocumentsPage(DecidingPage):
             self.no_mention.say(self._navigator.summary(), "", ways)
         elif shown.mentions:
             text = f"If a mention was missed, select its words and press {mark}."
+            if not self._driver.session.statements.listed.relations:
+                finish["Record statements…"] = actions["relations"].trigger
             self.no_mention.say(self._navigator.summary(), text, finish)
         elif self._driver.session.worker.is_searching(document):
             self.no_mention.say("Looking for mentions…", "You can begin to read meanwhile.", {})

@@ -92,10 +92,18 @@ class StatementCommands:
             **{name: partial(self._for_mentions, name, others[name]) for name in for_mentions},
             **{name: partial(self._follow, others[name]) for name in ("undo", "redo")},
             **{name: partial(self._for_statements, handler) for name, handler in own.items()},
-            "statements": lambda: do(navigator.leave if navigator.active else navigator.enter),
+            "statements": self._enter_or_leave,
             "add_statement": partial(do, navigator.start_picking),
             "newer_statements": partial(do, navigator.show_newer),
         }
+
+    def _enter_or_leave(self) -> None:
+        """Without a relation there are no statements, so it asks for one."""
+        navigator = self._navigator
+        if navigator.listed.relations:
+            self._driver.do(navigator.leave if navigator.active else navigator.enter)
+        else:
+            self._actions["relations"].trigger()
 
     def hand_over_keys(self) -> bool:
         """Give the text the keys for statements, or those for mentions. True if that is news."""

@@ -17,6 +17,7 @@ from curator_app.project.storage.values import fields_from, ids_from, to_json
 
 DOCUMENTS_IN_ORDER = "SELECT id FROM documents WHERE present = 1 ORDER BY number"
 
+_GIVEN_UP = re.compile(r" \(removed \d+\)$")
 _INSIDE = ("mentions", "statements")
 """The tables whose rows have ids that are made from their document's."""
 _CITATION = tuple(field.name for field in fields(Citation))
@@ -243,7 +244,12 @@ def take_back_ids(project: Tables, coming: Iterable[str], going: Container[str])
 
 def is_given_up(id: str) -> bool:
     """Whether `give_up_ids` made this id, which means nothing in another copy."""
-    return bool(re.search(r" \(removed \d+\)$", id))
+    return bool(_GIVEN_UP.search(id))
+
+
+def first_id(id: str) -> str:
+    """The id that a document had before it gave that up, or else its own."""
+    return _GIVEN_UP.sub("", id)
 
 
 def _citation(*columns: Any) -> Citation:

@@ -6,6 +6,7 @@ import pytest
 
 from curator_app.project import Store
 from curator_app.project.decisions.screening import screen_papers, screened_papers
+from curator_app.project.exchange.importing import import_paths
 
 
 @pytest.fixture
@@ -73,3 +74,38 @@ def test_a_merge_opens_the_disagreements_and_a_key_settles_one(user, reader, tmp
     assert reader.document == paper and "Ana: excluded" in user.documents.screening.standing.text()
     user.press("Q")
     assert not reader.documents.row(0).disputed
+
+
+@pytest.fixture
+def abstracts(start, sample, tmp_path):
+    """On the first of three abstracts, in a project with no type."""
+    with Store.create(tmp_path / "pile.curator") as project:
+        import_paths(project, sorted((sample / "papers").glob("*.ris")))
+    return start(project.path)
+
+
+def test_another_papers_file_is_attached_only_after_a_question(abstracts, sample, pick):
+    user, ids = abstracts, list(abstracts.session.documents.documents.ids)
+    abstract = user.session.project.text(ids[0])
+    pick(next((sample / "papers").glob("*xml")))
+    user.click("Attach the full text…")
+    user.settle()
+    assert "Mastitis in cattle" in user.dialog.text.text()
+    assert user.session.project.text(ids[0]) == abstract
+    user.click("Attach it")
+    user.settle()
+    assert user.session.project.text(ids[0]).startswith("Mastitis in cattle")
+    assert user.session.documents.documents.ids == ids
+    assert not user.documents.document.attach.isVisible()
+
+
+def test_a_pile_with_no_mentions_shows_no_counts_and_exports_its_screening(abstracts):
+    assert not abstracts.documents.checklist.isVisible()
+    assert not abstracts.workspace.status.progress.isVisible()
+    abstracts.press("Q", "Ctrl+E")
+    assert abstracts.dialog.formats[abstracts.dialog.format.currentIndex()] == "screening"
+
+
+def test_the_key_for_statements_asks_for_a_relation_where_there_is_none(user, reader):
+    user.press("Shift+S")
+    assert user.dialog.heading.text() == "Relations"

@@ -93,8 +93,13 @@ class ExportDialog(Dialog):
 
     def _likely_format(self) -> str:
         last = Preferences().text("export format")
-        if "sheet" in self.formats:
+        session = self._driver.session
+        if "sheet" in self.formats and not session.statements.active:
             return "sheet"
+        if session.statements.active and "statements" in self.formats:
+            return "statements"
+        if not session.index.states and "screening" in self.formats:
+            return "screening"
         if last in self.formats:
             return last
         return self.formats[0] if self._driver.session.index.came_marked else "summary"

@@ -41,7 +41,7 @@ class MethodDialog(Dialog):
         control = driver.session.control
         self.list = MethodList(control.method)
         listed = panel(self.list)
-        self.compose(Label(HINT, "muted", wrap=True), listed, grow=listed, size=(38, 29))
+        self.compose(Label(HINT, "muted", wrap=True), listed, grow=listed, size=(38, 32))
         known = control.method in METHOD_NAMES
         self.list.show_rows(METHOD_NAMES, METHOD_NAMES.index(control.method) if known else 0)
         self.offer_and_close(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from curator_app.corpus.literature.same_paper import merged_citation
+from curator_app.corpus.model import Document
 from curator_app.errors import InputError
 from curator_app.files.text import counted
 from curator_app.notices import Notices
@@ -26,15 +27,36 @@ def attach_file(
     progress: Progress = silent,
 ) -> Imported:
     """Its text takes the place of the document's, whatever ids and title the file has."""
-    from curator_app.corpus import read_documents
-
     notices = notices or Notices()
     present_documents(project, [document])
+    read = read_attachment(path, notices=notices, progress=progress)
+    return attach_text(project, document, read, path, notices=notices, progress=progress)
+
+
+def read_attachment(path: Path, *, notices: Notices, progress: Progress) -> Document:
+    """The one paper that a file holds."""
+    from curator_app.corpus import read_documents
+
     read = read_documents([path], notices=notices, progress=progress)
-    if len(read) != 1 or read[0].cells or project.document(document).cells:
+    if len(read) != 1 or read[0].cells:
         raise InputError(path, f"it holds {counted(len(read), 'text')}. Attach one paper's file.")
-    citation = merged_citation(project.document(document).citation, read[0].citation)
-    paper = replace(read[0], id=document, citation=citation)
+    return read[0]
+
+
+def attach_text(
+    project: Store,
+    document: str,
+    read: Document,
+    path: Path,
+    *,
+    notices: Notices,
+    progress: Progress,
+) -> Imported:
+    """`attach_file` for a file that has been read."""
+    if project.document(document).cells:
+        raise InputError(path, "it cannot take the place of a sheet's row. Attach it to a paper.")
+    citation = merged_citation(project.document(document).citation, read.citation)
+    paper = replace(read, id=document, citation=citation)
     plan = ImportPlan(project, [paper], "suggested", False, notices, progress)
     plan.add(paper, attached=True)
     with project.transaction():
