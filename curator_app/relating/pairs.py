@@ -136,4 +136,12 @@ def _allowed(entities: Sequence[Entity], joins: set[tuple[str, str]]) -> Flags:
     joined = np.array([[(a, b) in joins or (b, a) in joins for b in types] for a in types], bool)
     allowed: Flags = joined.reshape(len(types), len(types))[np.ix_(of_type, of_type)]
     allowed &= of_id[:, None] != of_id
+    # "Human" as a species and as a habitat is one thing under two types.
+    on_words: dict[Span, list[int]] = {}
+    for row, entity in enumerate(entities):
+        for place in entity.places:
+            on_words.setdefault((place.start, place.end), []).append(row)
+    for rows in on_words.values():
+        if len(rows) > 1:
+            allowed[np.ix_(rows, rows)] &= of_type[rows, None] == of_type[rows]
     return allowed

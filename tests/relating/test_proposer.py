@@ -27,6 +27,13 @@ def test_the_near_pair_comes_first_and_alone_is_predicted():
     }
 
 
+def test_one_thing_under_two_types_is_not_related_to_itself():
+    text = paper("[Listeria|Microbe|1637] infects a [human|Habitat|H].")
+    host = replace(text.mentions[1], type="Microbe", concepts=("9606",))
+    proposed = Proposer([LIVES_IN]).propose(replace(text, mentions=(*text.mentions, host)))
+    assert [candidate.statement.subject for candidate in proposed] == ["1637"]
+
+
 @pytest.mark.parametrize(
     ("sentence", "negated"),
     [

@@ -32,6 +32,7 @@ class StatementRows(RowList[ListedStatement]):
         is_faint = row.status == "rejected" or (row.status == "open" and not row.predicted)
         said.symbol(_MARKS[row.status], scheme.accent if row.status == "accepted" else scheme.muted)
         if row.score is not None and row.status == "open" and number == self.position:
+            said.text("likely", scheme.muted, small=True, at_end=True)
             said.text(percent(row.score), bold=True, at_end=True)
         said.text("⚑" if row.state.flagged else "", scheme.danger, at_end=True)
         said.chip("note" if row.state.comment else "", at_end=True)
