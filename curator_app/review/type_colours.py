@@ -11,15 +11,15 @@ from curator_app.project.statements.usual import category_of
 BLUE, PINK, GREEN, PURPLE, ORANGE, TEAL, BROWN = range(COLOURS := 7)
 DASHES = 5
 _USUAL = {
-    **dict.fromkeys(("Gene", "Protein"), BLUE),
+    **dict.fromkeys(("ChemicalEntity", "EnvironmentalFeature"), BLUE),
     **dict.fromkeys(("Disease", "DiseaseOrPhenotypicFeature"), PINK),
     "OrganismTaxon": GREEN,
-    **dict.fromkeys(("Cell", "CellLine", "PhenotypicFeature"), PURPLE),
-    "ChemicalEntity": ORANGE,
-    "EnvironmentalFeature": BLUE,
-    "Food": TEAL,
-    **dict.fromkeys(("AnatomicalEntity", "SequenceVariant"), BROWN),
+    **dict.fromkeys(("Gene", "Protein"), PURPLE),
+    **dict.fromkeys(("Cell", "CellLine", "PhenotypicFeature"), ORANGE),
+    "AnatomicalEntity": TEAL,
+    **dict.fromkeys(("SequenceVariant", "Food"), BROWN),
 }
+"""The types that are mostly curated together are far apart."""
 
 
 def mark_number(type: str, taken: Container[int]) -> int:

@@ -16,6 +16,7 @@ from curator_app.gui.keyboard import keys
 from curator_app.gui.keyboard.actions import Actions
 from curator_app.gui.widgets.layout import GAP, column, row
 from curator_app.gui.widgets.plain import OneLine, button, restyle
+from curator_app.ontology.organisms import organism_of
 from curator_app.review.group import MentionGroup
 
 
@@ -76,7 +77,14 @@ class DocumentView(QFrame):
         cited, shown = document.citation, self._navigator.documents.describe(document.id)
         named = f"PMID {cited.pmid}" if document.id == cited.pmid else document.id
         has_title = any(section.kind == "title" for section in document.sections[:1])
-        facts = (named, "" if has_title else cited.title, cited.journal, str(cited.year or ""))
+        facts: tuple[str, ...] = (
+            named,
+            "" if has_title else cited.title,
+            cited.journal,
+            str(cited.year or ""),
+        )
+        if document.organism:
+            facts = (f"Genes of: {organism_of(document.organism).title}", *facts)
         self.citation.setText("  ·  ".join(filter(None, facts)))
         is_cited = bool(cited.pmid or cited.doi or cited.pmcid)
         self.attach.setVisible(is_cited and not any(s.kind == "body" for s in document.sections))

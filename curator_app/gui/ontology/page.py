@@ -160,7 +160,9 @@ class OntologyPage(QWidget):
     def _show_chosen(self) -> None:
         sources = self._driver.session.index.concepts.sources_among([self._chosen])
         (ontology,) = sources.ontologies
-        self.facts.setText(f"{counted(len(ontology), 'concept')}  ·  version {ontology.version}")
+        # A file that names no version has its checksum for one, which tells a reader nothing.
+        named = "" if ontology.version.startswith("sha256:") else f"  ·  version {ontology.version}"
+        self.facts.setText(f"{counted(len(ontology), 'concept')}{named}")
         self.browser.show_concepts(sources)
         self.use.setEnabled(self._chosen in self._under_review())
 

@@ -18,7 +18,7 @@ from curator_app.gui.widgets.row_list import RowList
 from curator_app.notices import Notice
 
 GRAVEST_FIRST = ("set aside", "repaired", "note")
-SET_ASIDE = "Something had to be left out. The warnings say what."
+SET_ASIDE = "Something in {} had to be left out. The warnings say what."
 
 
 class NoticeList(RowList[Notice]):
@@ -62,8 +62,9 @@ class NoticeReport(Dialog):
         self._warnings.hide()
         self.unfold = button(f"Show {counted(len(self.notices), 'warning')}", self._unfold)
         self.buttons.insertWidget(0, self.unfold)
-        lost = any(notice.kind == "set aside" for notice in self.notices)
-        self.set_aside = Label(SET_ASIDE, "warning", wrap=True)
+        lost = {PurePath(n.file).name for n in self.notices if n.kind == "set aside"}
+        files = (min(lost) or "the input") if len(lost) == 1 else counted(len(lost), "file")
+        self.set_aside = Label(SET_ASIDE.format(files), "muted", wrap=True)
         parts = (self.text, *([self.set_aside] if lost else []), self._warnings)
         self.compose(*parts, grow=self._warnings, size=(40, 0))
         self.primary.setFocus()
@@ -73,6 +74,7 @@ class NoticeReport(Dialog):
     def _unfold(self) -> None:
         self._warnings.show()
         self.unfold.hide()
+        self.set_aside.hide()
         self.list.setFocus()
         self.grow_by(min(6 + 3 * len(self.notices), 22))
 

@@ -103,6 +103,8 @@ class StatementsPane(QFrame):
             said.append(
                 f"Enter accepts “{current}”" + f", and its concept for {along}" * bool(along) + "."
             )
+            if navigator.as_shown(current).negated:
+                said.append(f"{keys.hint('negate')} accepts it without the NOT.")
         else:
             said.append(f"{current.status.capitalize()}: {current}.")
         if len(sentences) > 1:

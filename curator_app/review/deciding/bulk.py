@@ -11,6 +11,7 @@ from curator_app.files.text import counted
 from curator_app.project import count_mentions
 from curator_app.project.decisions import actions
 from curator_app.project.decisions.bulk import sureness
+from curator_app.review.chance import chance_of_being_right
 from curator_app.review.deciding.next_screen import keep_place
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_filter import QueueMembership
@@ -48,8 +49,10 @@ def preview(navigator: Navigator, threshold: float) -> list[BulkRow]:
         states = [state for state in states if index.sheets.table_of(state.document)]
     index.fetch_predictions(states)
     for state in states:
-        concepts, confidence = prediction = index.prediction(state)
-        if offered := sureness(state, prediction, threshold):
+        prediction = index.prediction(state)
+        concepts = prediction.predicted
+        confidence = chance_of_being_right(prediction.confidence, [state])
+        if offered := sureness(state, prediction._replace(confidence=confidence), threshold):
             found[index.key(state), concepts, offered == "doubtful"][state.id] = confidence or 0.0
     labels = cache(index.labels)
     rows = [

@@ -57,7 +57,7 @@ class BulkDialog(Dialog):
         self.threshold.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.list = BulkList()
         self.list.empty_text = (
-            f"No open mention in this queue has such a confidence.\n{NO_CONFIDENCE}"
+            f"No open mention in this queue has so likely a proposal.\n{NO_CONFIDENCE}"
         )
         self.context = Label(wrap=True)
         self.context.setFixedHeight(2 * self.fontMetrics().lineSpacing())
@@ -66,7 +66,7 @@ class BulkDialog(Dialog):
         self.list.toggled.connect(self._toggle)
         self.offer_and_close("Accept", self._accept)
         limit = row(
-            Label("Accept the proposals with a confidence of at least"), self.threshold, None
+            Label("Accept the proposals that are at least"), self.threshold, Label("likely"), None
         )
         hint = Label(HINT, "muted", wrap=True)
         self.compose(limit, self.list, self.context, hint, grow=self.list, size=(64, 42))
