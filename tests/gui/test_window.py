@@ -115,7 +115,12 @@ def test_every_command_is_bound_and_no_key_has_two_meanings(user):
         user.press(tab)
         unbound -= {name for name in unbound if user.window.commands[name].isEnabled()}
     assert not unbound
-    for resting in (keys.STATEMENT_KEYS, keys.REVIEW_KEYS):  # these two take turns
+    # These take turns, as do the keys of the Documents tab and of a sheet's table.
+    for resting in (
+        (*keys.STATEMENT_KEYS, *keys.TABLE_KEYS),
+        (*keys.REVIEW_KEYS, *keys.TABLE_KEYS),
+        (*keys.STATEMENT_KEYS, *keys.DOCUMENT_KEYS),
+    ):
         live = [key for command in keys.COMMANDS if command not in resting for key in command.keys]
         assert len(live) == len(set(live))
     user.press("?")

@@ -66,10 +66,10 @@ class GuidanceCommands:
         RequestedTermsDialog(self._driver, self._in_sight()[1], self._export_terms).open()
 
     def _export_terms(self) -> None:
-        from curator_app.gui.dialogs.files.export import FORMATS, ExportDialog
+        from curator_app.gui.dialogs.files.export import ExportDialog
 
         dialog = ExportDialog(self._driver)
-        dialog.format.setCurrentIndex(FORMATS.index("term-requests"))
+        dialog.format.setCurrentIndex(dialog.formats.index("term-requests"))
         dialog.open()
 
     def _request_term(self) -> None:

@@ -15,7 +15,7 @@ PAGES = {
     "Deciding and looking up": (
         ("Deciding",),
         ("Moving", "Contexts"),
-        ("The ontology",),
+        ("The ontology", "In a sheet’s table"),
     ),
     "Papers": (("In the Documents tab",), ("Mentions",), ("Among a paper’s statements",)),
     "Project and window": (("The project",), ("The window",)),

@@ -105,22 +105,27 @@ class ReviewPage(DecidingPage):
         table, shared = self.queue.table, super().handlers()
 
         def in_table_or(name: str, handler: Callable[[], object]) -> Callable[[], object]:
-            return lambda: (handler if navigator.table else shared[name])()
+            hint = f"That is for the table of values, which {keys.hint('toggle_table')} shows."
+            otherwise = shared.get(name, partial(self._driver.say, hint))
+            return lambda: (handler if navigator.table else otherwise)()
 
         def repeat() -> None:
             (table.take_offer if self._driver.session.part_offer.title else shared["repeat_fix"])()
 
-        return {
-            **shared,
-            "page_down": in_table_or("page_down", partial(table.turn_page, 1)),
-            "page_up": in_table_or("page_up", partial(table.turn_page, -1)),
-            "repeat_fix": in_table_or("repeat_fix", repeat),
+        of_table: Handlers = {
+            "page_down": partial(table.turn_page, 1),
+            "page_up": partial(table.turn_page, -1),
+            "repeat_fix": repeat,
             "accept_in_view": table.accept_in_view,
             "next_field": partial(table.step_field, 1),
             "previous_field": partial(table.step_field, -1),
             "select_down": partial(table.step, 1, True),
             "select_up": partial(table.step, -1, True),
             "select_all": partial(self._driver.do, navigator.select_all),
+        }
+        return {
+            **shared,
+            **{name: in_table_or(name, handler) for name, handler in of_table.items()},
             "toggle_table": partial(self._driver.do, navigator.toggle_table),
             "skip": partial(self._driver.do, navigator.skip),
             "next_group": partial(self._driver.do, navigator.next_group),
@@ -166,6 +171,12 @@ class ReviewPage(DecidingPage):
         if update.rows:
             self.queue.list.update_changed()
             self.queue.table.show_proposals()
+
+    def _span_editing_changed(self, editing: bool) -> None:
+        if self._is_table and not editing:  # the text has gone, and its focus with it
+            self.take_keys()
+        else:
+            super()._span_editing_changed(editing)
 
     def _arrange(self) -> None:
         if (is_table := self._navigator.table is not None) == self._is_table:

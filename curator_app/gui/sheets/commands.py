@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
@@ -14,12 +15,13 @@ from curator_app.gui.prompts.working import watch
 from curator_app.notices import Notices
 from curator_app.progress import Progress, silent
 from curator_app.project import Store
-from curator_app.project.exchange.decision_table import Decided, decide_from_table
-from curator_app.project.exchange.sheets import SheetEntry, list_sheets
-from curator_app.project.ontologies.id_checks import IdProblem, id_problems
-from curator_app.project.proposals.parts import follow_decisions
 from curator_app.review.background.jobs import Job, progress_only, unreported
 from curator_app.review.queue_filter import QueueFilter
+
+if TYPE_CHECKING:
+    from curator_app.project.exchange.decision_table import Decided
+    from curator_app.project.exchange.sheets import SheetEntry
+    from curator_app.project.ontologies.id_checks import IdProblem
 
 MAPPINGS = "Choose a table of values and ids, a mapped sheet, SSSOM or Usagi’s export"
 NO_IDS = (
@@ -41,11 +43,16 @@ class SheetCommands:
         }
 
     def _list_sheets(self) -> None:
+        from curator_app.gui.dialogs.files.export import ExportDialog
         from curator_app.gui.dialogs.sheets.sheet_list import SheetsDialog
+        from curator_app.project.exchange.sheets import list_sheets
+
+        def export(sheet: str) -> None:
+            ExportDialog(self._driver, sheet).open()
 
         def show(sheets: list[SheetEntry], notices: Notices) -> None:
             if sheets:
-                SheetsDialog(self._driver, sheets).open()
+                SheetsDialog(self._driver, sheets, export).open()
             else:
                 self._driver.say("The project has no sheet.")
 
@@ -65,6 +72,7 @@ class SheetCommands:
 
     def _check_ids(self) -> None:
         from curator_app.gui.dialogs.sheets.id_problems import IdProblemsDialog
+        from curator_app.project.ontologies.id_checks import id_problems
 
         owner, states = self._driver.owner, self._driver.session.index.states
 
@@ -83,6 +91,9 @@ class SheetCommands:
 
 
 def _take_mappings(project: Store, path: Path, notices: Notices, progress: Progress) -> Decided:
+    from curator_app.project.exchange.decision_table import decide_from_table
+    from curator_app.project.proposals.parts import follow_decisions
+
     decided = decide_from_table(project, path, notices=notices, progress=progress)
     # The decisions are saved by now, so stopping must not leave the window behind them.
     follow_decisions(project, silent)

@@ -51,6 +51,7 @@ class ValueList(RowList[ValueLine]):
         self.most_fields = 1
         self.setSelectionMode(RowList.SelectionMode.ExtendedSelection)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setAutoScroll(False)
         self.setVerticalScrollMode(RowList.ScrollMode.ScrollPerItem)
         self.verticalScrollBar().valueChanged.connect(self.view_changed)
 

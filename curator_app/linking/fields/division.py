@@ -32,6 +32,12 @@ class Division(NamedTuple):
     """By type."""
     leftover: str
 
+    def ranked_for(self, type: str) -> str:
+        """A field with no words gets those left over, unless they only describe the rest."""
+        words, name = self.parts[type]
+        is_idle = any(part.words for part in self.parts.values()) and not says_more(self.leftover)
+        return name or words or ("" if is_idle else self.leftover)
+
 
 class _Stretch(NamedTuple):
     type: str

@@ -61,8 +61,8 @@ class FieldMethods(Method):
         mention = row.mentions[number]
         if (division := self._division(row, mention)) is None:
             return row, [number]
-        words, name = division.parts[mention.type]
-        return field_document(mention.type, words, name or words or division.leftover), [0]
+        words = division.parts[mention.type].words
+        return field_document(mention.type, words, division.ranked_for(mention.type)), [0]
 
     def _division(self, row: Document, mention: Mention) -> Division | None:
         types = tuple(other.type for other in row.mentions if other.spans == mention.spans)

@@ -24,7 +24,7 @@ from curator_app.project.storage.store import Store
 _STATUS_WORDS = {"open": "open", "no-concept": "no concept", "not-an-entity": "not an entity"}
 _HOW_WORDS = {
     "group": "with its group",
-    "checklist": "from the checklist",
+    "checklist": "among the rows in view",
     "bulk": "in bulk",
     "imported": "imported",
     "reused": "as decided earlier",

@@ -132,7 +132,7 @@ class Divider:
                 division = self._untaught(text, types, answers if concepts else ())
                 if words := division.parts[type].words:
                     said[type, words].update(concepts)
-                    denied[type, words].update([] if concepts else [text])
+                    denied[type, words].update([] if concepts else [self._key(text)])
         wanted = {type for _, types in cells for type in types}
         for state in states:
             if state.links and state.words is None and state.type in wanted and not state.unchecked:
@@ -164,7 +164,7 @@ class Divider:
     ) -> MentionState:
         if is_missing_value(state.text):
             return _as_plain(state)
-        words, name = division.parts[state.type]
+        words = division.parts[state.type].words
         key = meaning_alone(words).key if words else f"{UNSAID} {meaning_alone(state.text).key}"
         # A group is one ontology's, so two fields with the same ontology need keys of their own.
         serving = [bindings_for(self._bindings, type) for type in types]
@@ -172,7 +172,7 @@ class Divider:
             key += f" ({state.type})"
         return state._replace(
             meaning=key,
-            meaning_text=name or words or division.leftover,
+            meaning_text=division.ranked_for(state.type),
             doubtful=False,
             words=words,
             leftover=division.leftover,

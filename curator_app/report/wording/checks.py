@@ -12,7 +12,7 @@ from curator_app.report.wording.section import ReportSection, ReportTable, RowTa
 _WAYS = {
     "single": "One by one",
     "group": "In groups",
-    "checklist": "From a paper’s checklist",
+    "checklist": "From a checklist or a table",
     "bulk": "In bulk",
     "imported": "Imported",
     "reused": "As decided earlier",
@@ -41,8 +41,8 @@ def _ways(report: Report) -> ReportSection | None:
         text = "No sample of the bulk accepts has been checked, so their error rate is unknown."
     if report.how.get("checklist"):
         text += (
-            " A checklist's rows are accepted at a glance, so an error that nobody noticed there "
-            "counts as a right proposal."
+            " The rows of a checklist or a table are accepted at a glance, so an error that nobody "
+            "noticed there counts as a right proposal."
         )
     if own := report.decisions_against_reference:
         text += (

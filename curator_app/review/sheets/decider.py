@@ -19,6 +19,8 @@ from curator_app.review.sheets.navigator import TableNavigator
 from curator_app.review.sheets.value_table import Proposed, ValueTable
 
 How = Literal["", "checklist", "bulk"]
+MOST_UNSEEN = 500
+"""More would hold up the window, and call for the audit that a bulk accept draws."""
 _NOTHING_TO_ACCEPT = "Nothing could be accepted. These values have no proposal yet, or need a look"
 
 
@@ -40,10 +42,11 @@ class TableDecider(Decider):
             return Redraw("The selected values are decided. A number gives them one answer")
         if not lines[1:]:
             return self._accept_shown(table, cells, [], "") or self._no_such_choice(group)
-        held = list(filter(table.needs_a_look, cells))
-        unseen = sum(not table.was_seen(line) for line in lines)
+        if (unseen := sum(not table.was_seen(line) for line in lines)) > MOST_UNSEEN:
+            return Redraw("For so many unseen values, choose Bulk accept in the Review menu")
 
         def write() -> Redraw:
+            held = list(filter(table.needs_a_look, cells))
             done = self._accept_shown(table, cells, held, "bulk" if unseen else "checklist")
             return done or Redraw(_NOTHING_TO_ACCEPT)
 
@@ -81,8 +84,9 @@ class TableDecider(Decider):
         still_open = len({queue.key(cell).value for cell in cells if cell not in taken})
         summary = f"Accepted {counted(len(values), 'value')}"
         if len(values) == 1:
-            answers = (_in_words(proposed) for proposed in taken.values())
-            summary = f"Accepted “{queue.row(min(taken)).text}” as {', '.join(answers)}"
+            summary = (
+                f"Accepted “{queue.row(min(taken)).text}” as {_in_words(list(taken.values()))}"
+            )
         last_line = max(table.selection) if last_line is None else last_line
         change = self._write(((table.open_members(c), taken[c]) for c in taken), how, summary)
         redraw = stay(self._navigator, change)
@@ -128,5 +132,6 @@ class TableDecider(Decider):
         return replace(asked, heading="Decide values that you have not seen?", verb="Decide them")
 
 
-def _in_words(proposed: Proposed) -> str:
-    return " + ".join(proposed.labels) or proposed.status.replace("-", " ")
+def _in_words(fields: Sequence[Proposed]) -> str:
+    concepts = (" + ".join(field.labels) for field in fields if field.labels)
+    return ", ".join(concepts) or fields[0].status.replace("-", " ")

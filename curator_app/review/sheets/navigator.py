@@ -97,9 +97,11 @@ class TableNavigator(Navigator):
 
     def look_at(self, lines: range) -> None:
         """Note which lines are on screen, and have them ranked first."""
-        if self.table and lines != self.table.in_view:
+        if self.table:
+            has_moved = lines != self.table.in_view
             self.table.look_at(lines)
-            self._ask_for_rankings()
+            if has_moved:
+                self._ask_for_rankings()
 
     def back(self) -> Redraw:
         if self.table and self.table.selected:

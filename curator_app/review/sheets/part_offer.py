@@ -14,28 +14,30 @@ from curator_app.review.navigator import Navigator
 from curator_app.review.queue_index import GroupKey, QueueIndex
 from curator_app.review.redraw import Redraw
 
+_Taught = dict[tuple[GroupKey, str], tuple[str, MentionState]]
+"""By part and type: its words, and the state whose verdict is offered."""
+
 
 class PartOffer:
-    """It stands until the next decision that teaches something about a part."""
+    """It stands until another decision has something to offer."""
 
     def __init__(self, index: QueueIndex) -> None:
         self._index = index
-        self._taught: dict[tuple[GroupKey, str], tuple[str, MentionState]] = {}
-        """By part and type: its words, and the state whose verdict is offered."""
+        self._taught: _Taught = {}
         index.followers.append(self._take_in)
         index.load_followers.append(self._taught.clear)
 
     @property
     def title(self) -> str:
         """What taking the offer would do. Empty when there is none."""
-        if not (offers := self._offers()):
+        if not (offers := self._offers(self._taught)):
             return ""
         said = [f"“{offer.text}” is {_answer(offer)}" for offer in offers]
         return f"In {counted(self._values(offers), 'more value')}, {' and '.join(said)}"
 
     def take(self, navigator: Navigator) -> Redraw:
         """Decide that field of all those values, as one undo step."""
-        if not (offers := self._offers()):
+        if not (offers := self._offers(self._taught)):
             return Redraw("There is no decision to repeat")
         message = f"Repeated the decision for {counted(self._values(offers), 'value')}"
         navigator.rankings.save()  # the rankings that are about to be frozen
@@ -56,13 +58,13 @@ class PartOffer:
             is_news = after.decided and before.verdict != after.verdict
             if is_news and part.words and after.how in ("single", "group"):
                 taught[self._index.key(part), after.type] = part.words, after
-        if taught:
+        if self._offers(taught):
             self._taught.clear()
             self._taught.update(taught)
 
-    def _offers(self) -> list[Offer]:
+    def _offers(self, taught: _Taught) -> list[Offer]:
         index, offers = self._index, []
-        for (key, type), (words, source) in self._taught.items():
+        for (key, type), (words, source) in taught.items():
             now = index.states.get(source.id)
             if now is None or now.verdict != source.verdict:
                 continue

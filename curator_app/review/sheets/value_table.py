@@ -254,7 +254,8 @@ def _proposed(
 ) -> Proposed | None:
     """The choice at `number`, with the rest of the answer if it is the first of several."""
     if not choices or choices[number].rejected:
-        return Proposed("no-concept", ranking=ranking) if ranking and lead.words == "" else None
+        # Where a cell says nothing of a field, no ranking is needed to know the answer.
+        return Proposed("no-concept", ranking=ranking) if lead.words == "" else None
     choice, standing = choices[number], [each for each in choices if not each.rejected]
     chance = choice.score if ranking and ranking.ranking.confidence is not None else None
     if choice.id == NO_CONCEPT:

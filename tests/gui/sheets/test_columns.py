@@ -1,6 +1,7 @@
 import csv
 
 from curator_app.corpus.sheets.model import ColumnChoice
+from curator_app.project.exchange.project_setup import OntologyChoice
 from tests.gui.sheets.conftest import COLUMNS
 
 
@@ -19,7 +20,7 @@ def test_a_new_project_guesses_the_columns_and_gives_the_sheet_back(user, sample
     flow.columns.chosen["isolation source"].type.setText("Habitat")
     assert flow.columns.choices() == [COLUMNS[0], ColumnChoice("disease", "disease", ";")]
     next_step(user)
-    assert flow.found == "18 rows with 37 values."
+    assert flow.found == "18 rows with 23 different values."
     flow.types.add_file(sample / "vocabulary.obo")
     user.settle()
     flow.place.setText(str(tmp_path / "survey.curator"))
@@ -85,3 +86,48 @@ def test_a_rule_with_nothing_to_do_says_so(steward):
     steward.settle()
     assert steward.dialog is None
     assert steward.status == "No open text was always decided one way before."
+
+
+def test_a_column_is_found_by_its_name_or_a_cell_and_an_empty_one_says_so(user, tmp_path):
+    (tmp_path / "wide.csv").write_text("id,kind,site,site note\n1,gout,knee,\n2,rabies,brain,\n")
+    user.window.new_project([tmp_path / "wide.csv"])
+    flow = user.dialog
+    next_step(user)
+    for name in list(flow.columns.chosen):
+        flow.columns.toggle(name)
+    columns = flow.columns.columns
+    columns.search.setFocus()
+    user.type("rabies")
+    assert columns.list.rows == ["kind"]
+    columns.search.selectAll()
+    user.type("site")
+    user.press("Down", "Return")
+    assert flow.columns.chosen["site note"].example.text() == "This column is empty"
+    user.click("Next")
+    assert flow.problem.text() == "The chosen columns are empty. Choose one that has values."
+
+
+def test_the_next_project_is_offered_a_columns_types_and_their_ontologies(user, sample, tmp_path):
+    user.window.new_project([sample / "march.csv"])
+    flow = user.dialog
+    next_step(user)
+    for name in ("host", "disease"):
+        flow.columns.toggle(name)
+    flow.columns.chosen["isolation source"].type.setText("host, Habitat,, habitat")
+    fields = [ColumnChoice("isolation source", type) for type in ("host", "Habitat")]
+    assert flow.columns.choices() == fields
+    next_step(user)
+    assert not flow.types.rows[0].search.isVisible()
+    habitats = OntologyChoice((sample / "vocabulary.obo").resolve(), "SAMPLE:0500")
+    flow.types.add_file(habitats.path)
+    user.settle()
+    flow.types.row_of("Habitat").change(ontology=habitats)
+    flow.place.setText(str(tmp_path / "first.curator"))
+    user.click("Create")
+    user.until(lambda: user.dialog and user.dialog.windowTitle() == "The project is ready")
+    user.press("Esc")
+    user.window.new_project([sample / "april.csv"])
+    next_step(user)
+    assert user.dialog.columns.choices() == fields
+    next_step(user)
+    assert user.dialog.types.row_of("Habitat").setup.ontology == habitats

@@ -4,6 +4,7 @@ from curator_app.corpus.sheets.model import place_of
 from curator_app.project.storage.cells import cell_mentions
 from curator_app.project.storage.checking import check
 from curator_app.review.sheets.row_columns import RowColumns
+from tests.gui.sheets.conftest import add_a_paper
 
 
 def names(columns):
@@ -24,16 +25,22 @@ def test_a_values_rows_are_a_table_with_the_picked_columns(steward):
     assert names(later.others(steward.session.navigator.group.in_place)) == picked[1:]
 
 
-def test_a_row_is_shown_a_cell_a_line(steward):
+def test_a_row_is_shown_a_cell_a_line_only_while_a_span_is_drawn(steward):
     steward.go("udder swab")
+    assert not steward.review.contexts.text.isVisible()
+    steward.press("E")
+    assert steward.review.contexts.text.isVisible()
     cells = ["0002", "02.03.2026", "cow", "udder swab", "mastitis", "96150"]
     assert steward.review.contexts.text.toPlainText().split("\n") == cells
     assert steward.review.contexts.text.words_at_place() == "udder swab"
+    steward.press("Esc")
+    assert not steward.review.contexts.text.isVisible()
+    assert steward.focused() is steward.review.choices.list
 
 
 def test_missing_values_are_one_group_that_is_ticked_by_the_word(steward):
     steward.go("NA")
-    queue, words = steward.review.queue.list, steward.review.contexts.words
+    queue, words = steward.review.queue.table.list, steward.review.contexts.words
     assert (queue.highlighted.text, steward.listed[0]) == ("Missing values", "Missing value")
     assert [(w.text, w.rows) for w in words.rows] == [("NA", 3), ("not applicable", 2)]
     assert not steward.saved()
@@ -59,7 +66,7 @@ def decided_rows(steward, text):
 
 def test_one_key_decides_all_rows_of_a_value_but_the_unticked_one(steward):
     steward.go("mastitis")
-    assert steward.review.queue.list.highlighted.count == 5
+    assert steward.review.queue.table.list.highlighted.rows == 5
     steward.press("Shift+Down", "Space")
     assert rows_as_listed(steward) == [(4, True), (5, False), (7, True), (10, True), (19, True)]
     assert not steward.saved()
@@ -95,14 +102,16 @@ def test_a_span_is_edited_and_a_mention_marked_in_one_row(steward):
 
 
 def test_the_documents_tab_lists_a_sheet_once_and_removes_it(steward):
+    add_a_paper(steward)
     steward.go("mastitis")
     steward.press("Space", "Return", "Ctrl+D")
     documents = steward.session.documents.documents
-    (sheet,) = map(documents.row, range(len(documents)))
+    sheet, _ = map(documents.row, range(len(documents)))
     assert (sheet.title, sheet.mentions, sheet.decided) == ("march.csv", 37, 4)
+    steward.workspace.driver.do(lambda: steward.session.documents.open_document(sheet.id))
     steward.documents.documents.list.setFocus()
     steward.press("Delete")
     steward.click("Remove")
-    assert steward.session.project.mentions() == []
+    assert [state.text for state in steward.session.project.mentions()] == ["gout"]
     steward.press("Ctrl+Z")
     assert decided_rows(steward, "mastitis") == [5, 7, 10, 19]

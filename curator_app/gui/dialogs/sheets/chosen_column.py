@@ -92,7 +92,10 @@ class ChosenColumn:
         if self.type.text() == self._first_types:
             return [choice.type for choice in self._at_first]
         typed = filter(None, map(one_line, self.type.text().split(",")))
-        return list({type.casefold(): type for type in typed}.values()) or [""]
+        distinct: dict[str, str] = {}
+        for type in typed:
+            distinct.setdefault(type.casefold(), type)
+        return list(distinct.values()) or [""]
 
     def _show_example(self) -> None:
         filled = self._survey.cells[self._name]

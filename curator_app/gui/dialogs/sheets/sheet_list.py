@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from curator_app.files.text import counted
-from curator_app.gui.dialogs.files.export import ExportDialog
 from curator_app.gui.driver import Driver
 from curator_app.gui.keyboard import keys
 from curator_app.gui.prompts import pickers
@@ -42,7 +42,11 @@ class SheetList(RowList[SheetEntry]):
 
 
 class SheetsDialog(Dialog):
-    def __init__(self, driver: Driver, sheets: Sequence[SheetEntry]) -> None:
+    """`export` is given a sheet's id."""
+
+    def __init__(
+        self, driver: Driver, sheets: Sequence[SheetEntry], export: Callable[[str], object]
+    ) -> None:
         super().__init__(driver.owner, "Sheets")
         self._driver = driver
         self.list = SheetList("Sheets")
@@ -50,7 +54,7 @@ class SheetsDialog(Dialog):
         self.cancel.setText("Close")
         self.buttons.insertWidget(0, button("Replace…", self._replace))
         self.buttons.insertWidget(1, button("Remove…", self._remove))
-        self.offer("Export…", self._export)
+        self.offer("Export…", lambda: self.leave(partial(export, self._sheet.id)))
         listed = panel(self.list)
         self.compose(listed, Label(HINT, "muted", wrap=True), grow=listed, size=(42, 22))
         self.list.setFocus()
@@ -58,10 +62,6 @@ class SheetsDialog(Dialog):
     @property
     def _sheet(self) -> SheetEntry:
         return self.list.rows[max(self.list.position, 0)]
-
-    def _export(self) -> None:
-        driver, sheet = self._driver, self._sheet
-        self.leave(lambda: ExportDialog(driver, sheet.id).open())
 
     def _replace(self) -> None:
         driver, old = self._driver, self._sheet
