@@ -28,6 +28,14 @@ HERE = Path(__file__).parent
 SAMPLE = shipped_resources() / "sample"
 SIZE = (1366, 768)
 PATIENCE_S = 60
+SOURCES = {
+    "Bovine Feces": 41, "chicken egg": 23, "raw milk (cow)": 19, "human stool": 17,
+    "Feces-Sheep": 12, "calf intestine": 9, "drinking water": 8, "udder skin, bovine": 7,
+    "frozen chicken meat": 6, "missing": 6, "blood of a patient": 5, "mouse intestine": 4,
+    "lamb stomach": 3, "Camembert": 3, "pea root nodule": 2, "farm soil": 2, "hen feces": 2,
+    "ewe milk": 1, "boot swab": 1,
+}  # fmt: skip
+"""An invented sheet's values, each with its count of rows."""
 
 
 def wait(condition: Callable[[], object] = lambda: True) -> None:
@@ -164,12 +172,38 @@ class Tour:
         self.take("new-project")
         flow.close()
 
+    def fields(self, scratch: Path) -> None:
+        lines = ["isolate,source,farm,disease"]
+        for row in range(max(SOURCES.values())):
+            for source in (source for source, rows in SOURCES.items() if row < rows):
+                farm, disease = ("North", "River", "Hill")[row % 3], ("diarrhoea", "none")[row % 2]
+                lines.append(f'{len(lines):04},"{source}",{farm},{disease}')
+        (sheet := scratch / "isolates.csv").write_text("\n".join(lines), encoding="utf-8")
+        self.window.new_project([sheet])
+        flow = self.top
+        self.press("Return")
+        for name in flow.columns.chosen.keys() ^ {"source"}:
+            flow.columns.toggle(name)
+        flow.columns.chosen["source"].type.setText("host, specimen")
+        self.take("sheet-columns")
+        self.press("Return")
+        flow.types.add_file(SAMPLE / "taxdump")
+        wait()
+        flow.types.add_file(SAMPLE / "vocabulary.obo")
+        wait()
+        self.limit("specimen", "SAMPLE:0500")
+        self.create(scratch / "isolates.curator")
+        wait(lambda: self.top.windowTitle() == "The project is ready")
+        self.click("Close")
+        self.await_best_proposals()
+        self.press("Return", "Shift+J", "Shift+J")
+        self.await_best_proposals()
+        self.take("sheet-review")
+
     def sheet(self, scratch: Path) -> None:
         self.window.new_project([SAMPLE / "march.csv"])
         flow = self.top
-        self.press("Return")
-        self.take("sheet-columns")
-        self.press("Return")
+        self.press("Return", "Return")
         for name in ("vocabulary.obo", "taxdump"):
             flow.types.add_file(SAMPLE / name)
             wait()
@@ -179,10 +213,6 @@ class Tour:
         wait(lambda: self.top.windowTitle() == "The project is ready")
         self.click("Close")
         navigator = self.session.navigator
-        first = next(each for each in self.session.project.mentions() if each.text == "mastitis")
-        self.workspace.driver.do(lambda: navigator.go_to_mention(first.id))
-        self.await_best_proposals()
-        self.take("sheet-review")
         for _ in range(12):
             wait(lambda: navigator.group.ranked)
             self.press("Return")
@@ -222,6 +252,7 @@ def main() -> None:
             tour.report()
             tour.export()
             tour.new_project()
+            tour.fields(Path(scratch))
             tour.sheet(Path(scratch))
         finally:
             tour.window.close()
