@@ -6,7 +6,7 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 sys.path.insert(0, SPECPATH)
-from unused import UNUSED_MODULES, without_unused_files
+from unused import UNUSED_MODULES, compiled_modules, without_unused_files
 
 checkout = Path(SPECPATH).parent
 prepared = checkout / "build" / "prepared"
@@ -27,6 +27,7 @@ analysis = Analysis(
     hiddenimports=[
         *collect_submodules("curator_app"),
         *collect_submodules("rdflib.plugins"),
+        *compiled_modules("sklearn"),
     ],
     excludes=UNUSED_MODULES,
 )

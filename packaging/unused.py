@@ -2,17 +2,14 @@
 
 import subprocess
 from fnmatch import fnmatch
+from importlib.util import find_spec
 from pathlib import Path, PurePath
-
-from PyInstaller.depend.bindepend import get_imports
 
 UNUSED_MODULES = [
     *("torch", "transformers", "onnx", "safetensors", "sympy"),  # for training alone
     *("tkinter", "readline", "IPython", "pytest", "pip", "setuptools"),
     *("pandas", "matplotlib", "PIL", "lxml", "fsspec"),  # optional in our libraries
-    *(f"sklearn.{part}" for part in ("cluster", "datasets", "decomposition", "linear_model")),
-    *(f"sklearn.{part}" for part in ("manifold", "model_selection", "neighbors", "svm", "tree")),
-    *("sklearn._loss", "scipy.cluster", "scipy.io"),
+    *("sklearn.cluster", "sklearn.datasets", "sklearn.manifold", "scipy.cluster", "scipy.io"),
     *("gensim.test", "onnxruntime.tools", "onnxruntime.transformers", "PySide6.QtNetwork"),
     "hf_xet",  # without it, huggingface_hub downloads over plain HTTPS
 ]
@@ -24,7 +21,7 @@ _UNUSED_FILES = [
     "gensim/test/*",
     "sklearn/*.pyx*",
     "sklearn/*.pxd*",
-    *(f"sklearn/{part}/*" for part in ("cluster", "datasets", "svm", "tree")),
+    *(f"sklearn/{part}/*" for part in ("cluster", "datasets", "svm/src")),
     "onnxruntime/capi/libonnxruntime.*",  # for C programs; the Python module holds its own copy
     "rapidfuzz/*_x86_64_v3.*",  # a second build for newer processors; it falls back on the first
     *("libdbus-1.so*", "libglib-2.0.so*", "libgthread-2.0.so*"),  # the desktop's own are used
@@ -64,6 +61,17 @@ def without_unused_files(
     )
 
 
+def compiled_modules(package: str) -> list[str]:
+    """Those in use. They import each other where PyInstaller cannot see it."""
+    folder = Path(find_spec(package).origin).parent
+    files = (file for pattern in ("*.so", "*.pyd") for file in folder.rglob(pattern))
+    names = (
+        ".".join((package, *file.relative_to(folder).parent.parts, file.name.partition(".")[0]))
+        for file in files
+    )
+    return [name for name in names if not name.startswith(tuple(UNUSED_MODULES))]
+
+
 def strip_symbols(bundle: Path) -> None:
     """Drop the debugging symbols of a Linux bundle's libraries."""
     # strip damages the libraries that auditwheel has rewritten, which lie in `*.libs` folders.
@@ -85,6 +93,8 @@ def _name(entry: Entry) -> str:
 
 def _needed_by(users: list[Entry], binaries: list[Entry]) -> set[str]:
     """The names of the bundle's libraries that these load, directly or through others."""
+    from PyInstaller.depend.bindepend import get_imports
+
     sources = {_name(entry): entry[1] for entry in binaries}
     needed: set[str] = set()
     waiting = [source for _, source, _ in users]
