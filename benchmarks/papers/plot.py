@@ -14,8 +14,8 @@ from benchmarks.papers.runner import stored
 from curator_app.evaluation.summary import RANKS
 from curator_app.report.charts import LIGHT, Chart, Series, chart_svg
 
-# A method's place gives its colour, so the one that cannot run everywhere comes last.
-METHODS = ("combined", "biosyn", "sieve", "bm25-bert", "bm25", "dictionary", "c-norm")
+METHODS = ("combined", "sieve", "bm25-bert", "bm25", "dictionary")
+"""Those that run as they come, with no model to train first."""
 PANEL_WIDTH, PANEL_HEIGHT = 600, 380
 
 
