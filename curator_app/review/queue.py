@@ -138,7 +138,7 @@ class Queue:
             if s.present and s.rows and id not in self._by_mention
         ]
         known = len(self._by_key)
-        joining = [s for s in self._membership.among(outside) if s.id not in self._by_mention]
+        joining = self._joining(outside)
         self._enter(joining)
         touched.update(self._by_mention[state.id] for state in joining)
         added = list(islice(reversed(self._by_key.values()), len(self._by_key) - known))[::-1]
@@ -152,6 +152,9 @@ class Queue:
         self.position += len(added) if returning else 0
         if self._update(touched) or added:
             self.revision += 1
+
+    def _joining(self, outside: list[MentionState]) -> list[MentionState]:
+        return self._membership.among(outside)
 
     def _leaving(self, change: ActionResult) -> Iterable[str]:
         return [id for id in change.reshaped if id in self._by_mention]

@@ -65,7 +65,9 @@ class NoticeReport(Dialog):
         lost = {PurePath(n.file).name for n in self.notices if n.kind == "set aside"}
         files = (min(lost) or "the input") if len(lost) == 1 else counted(len(lost), "file")
         self.set_aside = Label(SET_ASIDE.format(files), "muted", wrap=True)
-        parts = (self.text, *([self.set_aside] if lost else []), self._warnings)
+        self.set_aside.setParent(self)
+        self.set_aside.setVisible(bool(lost))
+        parts = (self.text, self.set_aside, self._warnings)
         self.compose(*parts, grow=self._warnings, size=(40, 0))
         self.primary.setFocus()
         if not folded:

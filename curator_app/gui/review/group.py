@@ -37,6 +37,8 @@ class MentionGroupView(QWidget):
         self.count = OneLine(look="heading")
         self.list = RowTable("The same mention elsewhere")
         self.words = MissingWordList(driver, navigator)
+        for rows in (self.list, self.words):  # so that a remark takes no line from the table
+            rows.setMinimumHeight(rows.height_of(1))
         self._row_columns = RowColumns(navigator.index)
         self._pick = button("Columns…", self.pick_columns, "quiet")
         self._pick.setFocusPolicy(Qt.FocusPolicy.NoFocus)

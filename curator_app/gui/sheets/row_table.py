@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from curator_app.corpus.sheets.model import place_of
 from curator_app.gui.deciding.contexts import ContextList
@@ -64,6 +64,7 @@ class _Header(QWidget):
     def __init__(self, table: RowTable) -> None:
         super().__init__()
         self._table = table
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height() + 4)

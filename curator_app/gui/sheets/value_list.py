@@ -164,7 +164,7 @@ class ValueList(RowList[ValueLine]):
         if cell.current:
             line.frame()
         if not self.fields:
-            room = line.column(self.fontMetrics().height() * (6 if self.most_fields == 1 else 3))
+            room = line.column(self.fontMetrics().height() * max(8 / self.most_fields, 3))
             room.type_mark(shortened(cell.type, 18), self.type_number(cell.type))
         is_unsure = cell.confidence is not None and cell.confidence < UNSURE
         if cell.confidence is not None:

@@ -115,6 +115,13 @@ class TableQueue(Queue):
             self.position = self._rows.index(current) if current else -1
             self._number_lines()
 
+    def _joining(self, outside: list[MentionState]) -> list[MentionState]:
+        """A row that is set apart stays with its value, whatever the filter says of it."""
+        in_sheets = (state for state in outside if self._index.sheets.table_of(state.document))
+        staying = (state for state in in_sheets if self._membership.cell_of(state) in self._by_key)
+        joining = {state.id: state for state in (*super()._joining(outside), *staying)}
+        return [state for id, state in joining.items() if id not in self._by_mention]
+
     def _leaving(self, change: ActionResult) -> Iterable[str]:
         """A field that takes other words after a lesson keeps its place."""
         return [

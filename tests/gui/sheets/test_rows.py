@@ -89,6 +89,15 @@ def test_one_row_of_a_decided_value_is_changed_and_both_steps_undo(steward):
     assert decided_rows(steward, "mastitis") == []
 
 
+def test_a_row_that_is_set_apart_stays_on_its_decided_values_line(steward):
+    steward.go("mastitis")
+    line = steward.review.queue.table.list.position
+    steward.press("Return")
+    steward.workspace.driver.do(lambda: steward.session.navigator.go_to_line(line))
+    steward.press("O")
+    assert steward.review.queue.table.list.highlighted.rows == 5
+
+
 def test_a_span_is_edited_and_a_mention_marked_in_one_row(steward):
     steward.go("udder swab")
     steward.press("E", "Left", "Return")
