@@ -76,10 +76,14 @@ def divide(
             chosen[type] = best
             taken.update(best.words)
     parts = dict.fromkeys(fields, Part())
-    for type, (_, words, claim) in chosen.items():
+    for type, stretch in chosen.items():
+        _, words, claim = stretch
         wider = (
             words if claim.strength == Strength.TAUGHT else cell.widened(words, fields[type], taken)
         )
+        if answers.get(type) and not _answers(stretch, answers):
+            # "tuna fish" as Thunnus says nothing of "fish" alone.
+            wider = cell.with_free_neighbours(wider, taken | set(wider))
         parts[type] = Part(cell.spelt(wider), claim.name if wider == words else "")
         taken.update(wider)
     unexplained = [type for type in fields if answers.get(type) and type not in chosen]
@@ -122,6 +126,13 @@ class _Cell:
             if is_free and not _BREAK.search(spelt := self.spelt(wider)) and field.has_all(spelt):
                 return self.widened(wider, field, taken)
         return words
+
+    def with_free_neighbours(self, words: range, taken: set[int]) -> range:
+        """With the runs on either side that no field has taken."""
+        runs = self.runs(taken)
+        start = next((run.start for run in runs if run.stop == words.start), words.start)
+        stop = next((run.stop for run in runs if run.start == words.stop), words.stop)
+        return range(start, stop)
 
     def is_eater(self, words: range) -> bool:
         """As in "chicken feed", and in "treats for dogs"."""

@@ -97,6 +97,17 @@ def test_what_is_taught_about_a_part_holds_at_once_and_is_offered_as_one_step(pr
     assert by_cell(project.values(), "words")["Liver of hinny"] == ("", "Liver")
 
 
+def test_a_correction_that_a_neighbouring_word_explains_leaves_the_known_word_alone(folder):
+    (folder / "s.csv").write_text("source\ndeer pig liver\npig feces\ndeer pig feces\n")
+    (folder / "animals.tsv").write_text(ANIMALS.replace("mule", "Babyrousa"))
+    with begun(folder) as project:
+        project.propose()
+        project.decide({"value": "deer pig liver", "type": "host", "id": "A:3"})
+        project.propose()
+        predicted = by_cell(project.values(), "predicted")
+    assert (predicted["pig feces"][0], predicted["deer pig feces"][0]) == (["A:2"], ["A:3"])
+
+
 def test_a_table_may_name_the_part_itself(project):
     project.decide({"value": "bovine", "id": "A:1"})
     decided = [value["value"] for value in project.values() if value["concepts"]]
