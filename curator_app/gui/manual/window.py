@@ -71,7 +71,7 @@ class ManualWindow(QWidget):
         keys = QKeySequence.StandardKey
         QShortcut(keys.Back, self, self.go_back)
         QShortcut(keys.Find, self, self._start_search)
-        QShortcut(QKeySequence("Ctrl+W"), self, self.close)
+        QShortcut(keys.Close, self, self.close)
 
     def go_to(self, place: Place) -> None:
         if self.place not in (None, place):

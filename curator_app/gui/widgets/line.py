@@ -109,13 +109,6 @@ class Line:
         self._write(self._take(width, at_end=False), shown, colour)
         self.chip(chip)
 
-    def figure(self, text: str, widest: str) -> None:
-        """At the end, in a column as wide as `widest`, so that what precedes it lines up."""
-        metrics = self._use(bold=True)
-        box = self._take(metrics.horizontalAdvance(widest), at_end=True)
-        box.setLeft(box.right() - metrics.horizontalAdvance(text))
-        self._write(box, text)
-
     def cell(self, text: str, width: float) -> None:
         """Text in a column of its own."""
         self.column(width).text(text)

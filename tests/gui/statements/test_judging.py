@@ -5,7 +5,9 @@ from PySide6.QtWidgets import QApplication
 
 from curator_app.gui.keyboard import keys
 from curator_app.project import Store
+from curator_app.project.exchange.importing import import_paths
 from curator_app.project.statements.listing import list_statements
+from curator_app.project.statements.relations import add_relation
 from tests.gui import mouse
 from tests.project.statements import pharmacy
 
@@ -191,3 +193,20 @@ def test_the_first_relation_starts_the_proposals(start, tmp_path):
     user.until(lambda: len(rows(user)) == 6)
     user.press("Ctrl+Z")
     assert not user.documents.statements.isVisible()
+
+
+def test_a_proposal_that_is_negated_already_says_what_the_key_to_negate_does(start, tmp_path):
+    denial = tmp_path / "denial.pubtator"
+    denial.write_text(
+        "9|t|Aspirin did not cause ulcer.\n9|a|\n"
+        "9\t0\t7\tAspirin\tChemical\tC:1\n9\t22\t27\tulcer\tDisease\tD:1\n"
+    )
+    with Store.create(tmp_path / "denial.curator") as project:
+        import_paths(project, [denial], "validated")
+        add_relation(project, "causes", "Chemical", "Disease")
+    user = start(project.path)
+    user.press("Ctrl+1")
+    user.until(lambda: rows(user))
+    assert user.documents.statements.prospect.text().endswith("N accepts it without the NOT.")
+    user.press("N")
+    assert [row.negated for row in saved(user).values()] == [False]
