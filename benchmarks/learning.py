@@ -7,6 +7,7 @@ documents that the tagger has not seen.
 
 import argparse
 import random
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.finder import header, percent, row
@@ -45,13 +46,31 @@ def simulated(options, name, habit):
     )
 
 
+def checklist(options):
+    """The careful curator reads the same full papers twice."""
+    header("Corpus", "Papers", "Deciding keys for each", "With the checklist")
+    for name in ("cells", "anatomy"):
+        loaded, read = load(options.data, name), SIZES["cells"][1]
+        sample = Simulation(loaded.ontology, random.Random(0).sample(loaded.scored, read + 1))
+        reading = Reading(CAREFUL, read, BENCHMARKS[name].types[0])
+        results = (
+            simulate_reading(sample, replace(reading, checklist=used), Context())
+            for used in (False, True)
+        )
+        row(BENCHMARKS[name].title, read, *(round(r["deciding_presses"] / read) for r in results))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--only", action="append", choices=SIZES)
     parser.add_argument("--habit", action="append", choices=HABITS)
     parser.add_argument("--training", action="store_true")
+    parser.add_argument("--checklist", action="store_true", help="measure the keys that it saves")
     options = parser.parse_args()
+    if options.checklist:
+        checklist(options)
+        return
     scores = ("Least kept", "With no text excepted", "F1 of spans", "With concepts")
     header("Corpus", "Habit", "Papers read", "Right at first", *scores, "Presses per 100")
     for name in options.only or SIZES:
