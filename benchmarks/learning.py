@@ -51,7 +51,7 @@ def checklist(options):
     header("Corpus", "Papers", "Deciding keys for each", "With the checklist")
     for name in ("cells", "anatomy"):
         loaded, read = load(options.data, name), SIZES["cells"][1]
-        sample = Simulation(loaded.ontology, random.Random(0).sample(loaded.scored, read + 1))
+        sample = Simulation(loaded.ontology, random.Random(0).sample(loaded.scored, 2 * read))
         reading = Reading(CAREFUL, read, BENCHMARKS[name].types[0])
         results = (
             simulate_reading(sample, replace(reading, checklist=used), Context())
