@@ -12,9 +12,9 @@ from typing import Literal
 from curator_app.corpus.model import Status
 from curator_app.corpus.sheets.values import MISSING_VALUE
 from curator_app.project import FIND, STANDING_FIELDS, MentionState, count_mentions
+from curator_app.project.decisions.chance import chance_of_being_right
 from curator_app.project.decisions.history import signature
 from curator_app.project.decisions.log import ActionResult
-from curator_app.review.chance import chance_of_being_right
 from curator_app.review.queue_filter import QueueFilter, QueueMembership
 from curator_app.review.queue_index import QueueIndex, lead_of
 

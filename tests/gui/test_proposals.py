@@ -7,9 +7,12 @@ import pytest
 
 from curator_app.finding.finder import ScoredSpan
 from curator_app.gui.widgets.line import Line
+from curator_app.linking.method import Context, Proposal, Ranking
 from curator_app.linking.methods import METHOD_NAMES
 from curator_app.project import Store
 from curator_app.project.decisions.found import refresh_found
+from curator_app.project.proposals.offers.confident import accept_above
+from curator_app.project.storage.rankings import store_rankings
 from curator_app.review import InlineWorker, Session
 from curator_app.review.deciding import bulk
 from curator_app.review.sample import sample_project
@@ -71,6 +74,24 @@ def test_a_doubtful_find_is_no_likelier_than_its_words(user, painted):
     user.show(text="zinc", order="confidence")
     user.until(lambda: figures(painted()) == ["40%", "40%"])  # in the queue too, which it orders
     assert bulk.preview(user.session.navigator, 0.5) == []
+
+
+@pytest.mark.parametrize("threshold", [0.3, 0.5])
+def test_the_command_accepts_a_find_only_where_the_window_would(user, threshold):
+    project = user.session.project
+    start = project.text("1001").index("zinc")
+    finds = {"1001": {"Disease": [ScoredSpan((start, start + 4), 0.4)]}}
+    user.session.index.apply(refresh_found(project, finds))
+    (find,) = user.saved("zinc")
+    sure = Ranking((Proposal("SAMPLE:0108", "", "", 0.99),), ("SAMPLE:0108",), 0.99)
+    rankings = dict.fromkeys(user.session.index.states, sure)
+    user.session.close()
+    store_rankings(project, rankings, user.session.index.method, "")
+    user.session.index.load()
+    rows = bulk.preview(user.session.navigator, threshold)
+    ticked = {id for row in rows if not row.doubtful for id in row.mentions}
+    assert set(accept_above(project, threshold, Context()).after) == ticked
+    assert (find.id in ticked) == (threshold < 0.4)
 
 
 def test_a_long_shot_has_one_line_until_it_is_highlighted(user):

@@ -25,7 +25,7 @@ def accept(
     ] = False,
     above: Annotated[
         float | None,
-        typer.Option("--above", metavar="P", min=0, max=1, help="Answers at least this sure."),
+        typer.Option("--above", metavar="P", min=0, max=1, help="Answers at least this likely."),
     ] = None,
     train: Annotated[
         list[Path] | None,

@@ -18,8 +18,8 @@ from curator_app.gui.widgets.layout import column, panel, row, split
 from curator_app.gui.widgets.lazy_rows import LazyRows, Rows
 from curator_app.gui.widgets.plain import Label, OneLine, button
 from curator_app.ontology import Ontology
+from curator_app.project.decisions.chance import chance_of_being_mentions
 from curator_app.project.ontologies.concept_sources import ConceptSources
-from curator_app.review.chance import chance_of_being_mentions
 from curator_app.review.choices import NO_CONCEPT, Choice
 from curator_app.review.deciding.decider import Decider
 from curator_app.review.group import MentionGroup

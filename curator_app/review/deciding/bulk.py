@@ -11,12 +11,13 @@ from curator_app.files.text import counted
 from curator_app.project import count_mentions
 from curator_app.project.decisions import actions
 from curator_app.project.decisions.bulk import sureness
-from curator_app.review.chance import chance_of_being_right
+from curator_app.project.decisions.chance import chance_of_being_right
 from curator_app.review.deciding.next_screen import keep_place
 from curator_app.review.navigator import Navigator
 from curator_app.review.queue_filter import QueueMembership
 from curator_app.review.queue_index import GroupKey
 from curator_app.review.redraw import Redraw
+from curator_app.review.sheets.wording import counted_values
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,9 @@ def preview(navigator: Navigator, threshold: float) -> list[BulkRow]:
     index.fetch_predictions(states)
     for state in states:
         prediction = index.prediction(state)
-        concepts = prediction.predicted
-        confidence = chance_of_being_right(prediction.confidence, [state])
-        if offered := sureness(state, prediction._replace(confidence=confidence), threshold):
-            found[index.key(state), concepts, offered == "doubtful"][state.id] = confidence or 0.0
+        if offered := sureness(state, prediction, threshold):
+            chance = chance_of_being_right(prediction.confidence, [state]) or 0.0
+            found[index.key(state), prediction.predicted, offered == "doubtful"][state.id] = chance
     labels = cache(index.labels)
     rows = [
         BulkRow(
@@ -85,11 +85,13 @@ def accept_rows(navigator: Navigator, rows: Sequence[BulkRow]) -> Redraw:
     change = actions.accept_in_bulk(navigator.index.project, answers, labels=labels)
     if not change:
         return Redraw("Nothing is ticked")
-    accepted = count_mentions(change.after.values())
+    accepted = counted(count_mentions(change.after.values()), "mention")
+    if navigator.index.only_sheets:
+        accepted = counted_values(navigator.index, change.after.values())
     drawn = sum(state.audit == "drawn" for state in change.after.values())
     keep_place(navigator, change)
     message = (
-        f"Accepted {counted(accepted, 'mention')} in bulk. Now check {drawn} of them: "
+        f"Accepted {accepted} in bulk. Now check {drawn} of them: "
         "Enter confirms, and any other decision corrects"
     )
     return replace(

@@ -1,11 +1,11 @@
-"""The one figure that the window shows: how likely it is that accepting is right."""
+"""The one figure that is shown, and that bulk accepts go by: how likely accepting is right."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from statistics import fmean
 
-from curator_app.project import MentionState
+from curator_app.project.storage.mentions import MentionState
 
 
 def chance_of_being_mentions(states: Iterable[MentionState]) -> float:
