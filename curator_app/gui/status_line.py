@@ -38,7 +38,7 @@ class StatusLine(QWidget):
     ) -> None:
         super().__init__()
         self.progress = Label(look="heading")
-        self._progress_bar = _bar("Mentions decided")
+        self._progress_bar = _bar("How much is decided")
         self.message = OneLine()
         self.offer = button("", repeat_fix, "link")
         self.offer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -68,9 +68,10 @@ class StatusLine(QWidget):
         layout.setContentsMargins(6, 0, 0, 0)
         self.setLayout(layout)
 
-    def show_counts(self, decided: int, total: int, share_of: str = "") -> None:
+    def show_counts(self, decided: int, total: int, share_of: str = "", noun: str = "") -> None:
         share = f" in {share_of}’s share" if share_of else ""
-        self.progress.setText(f"{decided:,} of {total:,} decided{share}")
+        whole = counted(total, noun) if noun else f"{total:,}"
+        self.progress.setText(f"{decided:,} of {whole} decided{share}")
         for part in (self.progress, self._progress_bar):
             part.setVisible(total > 0)
         self._progress_bar.setUpdatesEnabled(False)  # or it paints the window there and then

@@ -288,7 +288,7 @@ class Workspace(QWidget):
 
     def _show_change(self, redraw: Redraw) -> None:
         session = self.driver.session
-        self.status.show_counts(*session.index.own_progress, session.index.shares.owner)
+        self._show_progress()
         self._actions.show_statements_menu(bool(session.statements.listed.relations))
         only_sheets = session.index.only_sheets
         if only_sheets and self._tab and session.tab == "documents":
@@ -302,6 +302,14 @@ class Workspace(QWidget):
             self._unsaved = False
             self.status.show_saved(True)
             self.alarm.hide()
+
+    def _show_progress(self) -> None:
+        session = self.driver.session
+        index, owner = session.index, session.index.shares.owner
+        if index.only_sheets:
+            self.status.show_counts(*session.value_progress.counts, owner, "value")
+        else:
+            self.status.show_counts(*index.own_progress, owner)
 
     def _show_menus_for(self, *, sheets: bool, papers: bool) -> None:
         self._actions.show_menus_for(sheets=sheets, papers=papers)
@@ -318,7 +326,7 @@ class Workspace(QWidget):
         self.status.show_offer(session.fix_offer.title)
         self.status.show_find_changes(session.find_changes.title)
         if update.mentions:
-            self.status.show_counts(session.index.decided, session.index.total)
+            self._show_progress()
         if update.started and not self._unsaved and not self.driver.project.backup_failure:
             self.alarm.hide()
         for problem in update.errors:

@@ -13,6 +13,7 @@ from curator_app.project import KnownConcept, MentionState, Opinion
 from curator_app.project.decisions.history import signature
 from curator_app.review.queue_index import QueueIndex
 
+MISSING_LABEL = "Missing value"
 NO_CONCEPT = ""
 """The id of the choice which says that nothing fits."""
 
@@ -97,7 +98,7 @@ def _with_missing_value(proposed: dict[str, Choice]) -> dict[str, Choice]:
     concepts = {
         id: replace(choice, score=None) for id, choice in proposed.items() if id != NO_CONCEPT
     }
-    return {NO_CONCEPT: Choice(NO_CONCEPT, "Missing value", reason=reason), **concepts}
+    return {NO_CONCEPT: Choice(NO_CONCEPT, MISSING_LABEL, reason=reason), **concepts}
 
 
 def _suggestions(index: QueueIndex, states: Sequence[MentionState]) -> Iterator[Suggestion]:

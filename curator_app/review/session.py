@@ -23,6 +23,7 @@ from curator_app.review.redraw import Redraw, Update
 from curator_app.review.sheets.decider import TableDecider
 from curator_app.review.sheets.navigator import TableNavigator
 from curator_app.review.sheets.part_offer import PartOffer
+from curator_app.review.sheets.progress import ValueProgress
 from curator_app.review.statements.navigator import StatementNavigator
 from curator_app.review.worker_control import WorkerControl
 
@@ -62,6 +63,7 @@ class Session:
         self.control = WorkerControl(self.index, self.rankings, self.finds, self.reload)
         self.fix_offer = FixOffer(self.index)
         self.part_offer = PartOffer(self.index)
+        self.value_progress = ValueProgress(self.index)
         self.find_changes = FindChanges(self.index)
         self.tab: str = self._first_tab(place.get("tab"))
         """Where the curator was deciding last: "documents" or "review"."""

@@ -17,7 +17,7 @@ from curator_app.gui.widgets.row_list import RowList
 from curator_app.ontology import Ontology
 from curator_app.project import is_provisional
 from curator_app.project.ontologies.concept_sources import ConceptSources
-from curator_app.review.choices import Choice
+from curator_app.review.choices import MISSING_LABEL, NO_CONCEPT, Choice
 
 NUMBERED = 9
 ANCESTORS_NAMED = 3
@@ -33,6 +33,7 @@ class ConceptList(RowList[Choice]):
 
     def __init__(self, name: str) -> None:
         self._long_shots: set[int] = set()
+        self._is_missing = False
         super().__init__(name)
         self.sources = ConceptSources()
         self.numbered = False
@@ -44,7 +45,11 @@ class ConceptList(RowList[Choice]):
     def show_rows(self, rows: Rows[Choice], highlight: int = 0) -> None:
         for number in self._long_shots:
             self.setRowHeight(number, self.height_of(self.lines))
-        numbers = range(len(rows) if self.calibrated else 0)
+        # Beside a missing value, the concepts are only what a word such as "NA" looks like.
+        self._is_missing = (
+            bool(len(rows)) and rows[0].label == MISSING_LABEL and rows[0].id == NO_CONCEPT
+        )
+        numbers = range(len(rows) if self.calibrated or self._is_missing else 0)
         self._long_shots = {number for number in numbers if self._is_long_shot(rows[number])}
         super().show_rows(rows, highlight)
 
@@ -106,6 +111,8 @@ class ConceptList(RowList[Choice]):
         """What a person or a file has put forward, or written a note on, is never played down."""
         chance = self._chance(row)
         matters = row.in_answer or row.accepted or row.suggested or self.sources.note(row.id)
+        if self._is_missing:
+            return row.id != NO_CONCEPT and not (row.accepted or row.suggested)
         return chance is not None and chance < LONG_SHOT and not matters
 
     def _fit_long_shots(self, highlight: int) -> None:

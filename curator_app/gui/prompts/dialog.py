@@ -41,6 +41,13 @@ class Dialog(QDialog):
         needed = max(size[1] * line, self.heightForWidth(width), self.minimumSizeHint().height())
         self.resize(width, min(needed, room.height()))
 
+    def fit_height(self) -> None:
+        """Follow parts that have come or gone. By itself, Qt only ever makes a dialog taller."""
+        if layout := self.layout():
+            layout.activate()
+            needed = max(self.heightForWidth(self.width()), self.minimumSizeHint().height())
+            self.resize(self.width(), needed)
+
     def grow_by(self, lines: int) -> None:
         """Make room for more, and stay on the screen."""
         screen, more = self.screen().availableGeometry(), lines * self.fontMetrics().height()

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, cast
 from curator_app.corpus.sheets.values import MISSING_VALUE
 from curator_app.project import MentionState, count_mentions
 from curator_app.project.decisions.log import ActionResult
+from curator_app.project.value_keys import spelling, value_key
 from curator_app.review.queue import Entry, Queue
 from curator_app.review.queue_filter import QueueFilter, QueueMembership
 from curator_app.review.queue_index import QueueIndex
@@ -46,7 +47,7 @@ class TableMembership(QueueMembership):
         beside = [
             state
             for state in index.states.values()
-            if (state.meaning == MISSING_VALUE or _spelling(state) in texts)
+            if (state.meaning == MISSING_VALUE or spelling(state) in texts)
             and index.sheets.table_of(state.document)
             and (cell := self.cell_of(state)).value in values
             and cell not in cells
@@ -61,12 +62,9 @@ class TableMembership(QueueMembership):
         return cells.items()
 
     def cell_of(self, state: MentionState) -> CellKey:
-        """A field's key follows from its text, since the words that it takes can change."""
-        fields = self._index.sheets.fields_of(state)
-        by_text = fields[1:] and state.meaning != MISSING_VALUE
+        fields, text = value_key(state, self._index.sheets.fields_of(state))
         review = self._review_key(state) if self._wanted.reviews_decisions else None
-        value = ValueKey(fields, _spelling(state) if by_text else state.meaning, review)
-        return CellKey(value, state.type)
+        return CellKey(ValueKey(fields, text, review), state.type)
 
 
 class TableQueue(Queue):
@@ -153,7 +151,7 @@ class TableQueue(Queue):
                 chances = (self._index.prediction(s).confidence for s in leads if not s.decided)
                 return min((chance for chance in chances if chance is not None), default=2.0)
             case "value":
-                return _spelling(self._lead(line[0]))
+                return spelling(self._lead(line[0]))
             case "proposal":
                 return [(not (labels := self._labels(lead)), labels) for lead in leads]
             case "status":
@@ -186,7 +184,3 @@ class TableQueue(Queue):
 
 def _key(entry: Entry) -> CellKey:
     return cast(CellKey, entry.key)
-
-
-def _spelling(state: MentionState) -> str:
-    return " ".join(state.text.casefold().split())

@@ -1,4 +1,5 @@
 import csv
+import re
 
 from curator_app.corpus.sheets.model import ColumnChoice
 from curator_app.project.exchange.project_setup import OntologyChoice
@@ -20,7 +21,7 @@ def test_a_new_project_guesses_the_columns_and_gives_the_sheet_back(user, sample
     flow.columns.chosen["isolation source"].type.setText("Habitat")
     assert flow.columns.choices() == [COLUMNS[0], ColumnChoice("disease", "disease", ";")]
     next_step(user)
-    assert flow.found == "18 rows with 23 different values."
+    assert flow.found == "18 rows with values in 23 spellings."
     flow.types.add_file(sample / "vocabulary.obo")
     user.settle()
     flow.place.setText(str(tmp_path / "survey.curator"))
@@ -71,8 +72,9 @@ def test_next_month_has_the_same_columns_and_the_earlier_decisions(steward, samp
     steward.until(lambda: hasattr(steward.dialog, "basis"))
     offered = [(each.text, each.answer) for each in steward.dialog.list.rows]
     assert offered == [("Camembert", "soft cheese (broad match)"), ("cloud droplets", "no concept")]
+    assert re.match(r"In row \d+: ", steward.dialog.context.text())
     steward.press("Down", "Space")
-    assert steward.dialog.primary.text() == "Decide 1 mention of 1 text"
+    assert steward.dialog.primary.text() == "Decide 1 value"
     next_step(steward)
     steward.click("Close")
     reused = [(s.text, s.links[0].match) for s in steward.saved() if s.how == "reused"]
@@ -85,7 +87,7 @@ def test_a_rule_with_nothing_to_do_says_so(steward):
     steward.press("Ctrl+Shift+E")
     steward.settle()
     assert steward.dialog is None
-    assert steward.status == "No open text was always decided one way before."
+    assert steward.status == "No open value was always decided one way before."
 
 
 def test_a_column_is_found_by_its_name_or_a_cell_and_an_empty_one_says_so(user, tmp_path):

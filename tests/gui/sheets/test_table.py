@@ -1,8 +1,14 @@
+import re
+
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from curator_app.corpus import read_documents
+from curator_app.project import Store
+from curator_app.project.exchange.importing import import_documents
 from tests.gui import mouse
 from tests.gui.sheets.conftest import add_a_paper
+from tests.review.sheets.sources import FIELDS
 
 LEFT, Held = Qt.MouseButton.LeftButton, Qt.KeyboardModifier
 
@@ -117,3 +123,65 @@ def test_a_project_of_sheets_hides_what_is_for_papers_until_it_has_one(steward):
     assert values(steward).isVisible() and not steward.review.queue.list.isVisible()
     steward.click("Queue")
     assert steward.review.contexts.text.isVisible() and not values(steward).isVisible()
+
+
+def test_progress_counts_the_tables_values_and_not_rows_or_fields(mapper):
+    progress = mapper.workspace.status.progress
+    assert progress.text() == f"0 of {len(values(mapper).rows)} values decided"
+    mapper.press("N")
+    assert progress.text() == "0 of 67 values decided"
+    mapper.press("Ctrl+Z", "Return")
+    assert progress.text() == "1 of 67 values decided"
+    mapper.press("Ctrl+E")
+    assert mapper.dialog.hint.text().startswith("1 of 67 values are decided.")
+    mapper.press("Esc", "Ctrl+Z")
+    assert progress.text() == "0 of 67 values decided"
+
+
+def test_the_rules_speak_of_values(mapper):
+    mapper.choose("apply_earlier")
+    mapper.settle()
+    assert mapper.status.startswith("No open value was")
+    mapper.choose("accept_exact")
+    mapper.settle()
+    amount = mapper.dialog.primary.text().removeprefix("Decide ")
+    assert re.fullmatch(r"\d+ fields of \d+ values", amount)
+    mapper.press("Return")
+    mapper.until(lambda: mapper.status.startswith(f"Decided {amount}"))
+    mapper.choose("bulk")
+    assert re.fullmatch(r"Accept .*\d values?", mapper.dialog.primary.text())
+
+
+def test_an_import_counts_values_as_the_table_does(mapper, tmp_path):
+    with Store.in_memory() as project:
+        imported = import_documents(
+            project, read_documents([tmp_path / "sources.csv"], columns=FIELDS)
+        )
+    assert str(imported) == f"Added 68 rows and {len(values(mapper).rows)} values."
+
+
+def test_the_export_dialog_shrinks_without_the_sheets_options(steward):
+    steward.press("Ctrl+E")
+    tall, options = steward.dialog.height(), steward.dialog.sheet.height()
+    steward.press("Down")
+    assert steward.dialog.height() <= tall - options / 2
+    assert steward.dialog.place.text().endswith("survey.sssom.tsv")
+    steward.press("Up")
+    assert steward.dialog.height() == tall
+
+
+def test_the_question_before_overwriting_speaks_of_the_one_file(steward, tmp_path):
+    (mine := tmp_path / "mine.csv").write_text("my own")
+    steward.press("Ctrl+E")
+    steward.dialog.place.setText(str(mine))
+    steward.click("Export")
+    steward.settle()
+    assert steward.dialog.heading.text() == "Overwrite your own file?"
+    steward.press("Esc")
+    assert mine.read_text() == "my own"
+
+
+def test_the_concepts_beside_a_missing_value_take_one_line_each(steward):
+    steward.go("not collected")
+    listed = steward.review.choices.list
+    assert [listed.lines_of(number) for number in range(3)] == [3, 1, 1]

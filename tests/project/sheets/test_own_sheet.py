@@ -41,7 +41,7 @@ def test_a_merge_brings_the_sheet_along(march, new_steward):
 def test_a_second_file_of_the_same_name_is_another_sheet(march):
     march.add("sample,host\n001,cow\n002,hen\n")
     assert march.open_texts() == ["NA", "cow", "hen"]
-    assert "Added 0 documents" in march.add("sample,host\n001,cow\n002,hen\n")
+    assert "Added 0 rows and 0 values. Rows already" in march.add("sample,host\n001,cow\n002,hen\n")
     march.run("export", march.folder / "out", "--format", "sheet")
     assert sorted(each.name for each in (march.folder / "out").iterdir()) == [
         "samples (2).csv", "samples.csv",

@@ -44,6 +44,16 @@ WHAT_ELSE = {
     "statements": "Also the statements that are open, rejected or not settled",
     "sssom": "Also rejected and unsettled concepts, and texts with no term",
 }
+OWN_FILE = (
+    "Overwrite your own file?",
+    "{} is not an export as Curator left it: it is one of your own files, or you have changed it "
+    "since. What it holds would be lost. Cancel to choose another name.",
+)
+OWN_FILES = (
+    "Overwrite your own files?",
+    "{} holds files of your own, or exports that you have changed since. Those with the same "
+    "names as the export’s would be lost. Cancel to choose another folder.",
+)
 
 
 class ExportDialog(Dialog):
@@ -106,14 +116,17 @@ class ExportDialog(Dialog):
 
     def _follow_format(self) -> None:
         index, written = self._driver.session.index, WHAT_IS_WRITTEN
-        noun = "cells" if index.only_sheets else "mentions"
-        state = f"{index.decided:,} of {index.total:,} {noun} are decided."
+        state = f"{index.decided:,} of {index.total:,} mentions are decided."
+        if index.only_sheets:
+            decided, total = self._driver.session.value_progress.counts
+            state = f"{decided:,} of {total:,} values are decided."
         self.hint.setText(f"{state} {written.get(self._format, written[''])}")
         self.everything.setText(WHAT_ELSE.get(self._format, WHAT_ELSE[""]))
         self.everything.setEnabled(PROJECT_FORMATS[self._format].takes_everything)
         self.sheet.setVisible(self._format == "sheet")
         if not self.place.isModified():
             self._follow_file()
+        self.fit_height()
 
     def _follow_file(self) -> None:
         """A name that was typed keeps its stem, since its ending says what is written."""
@@ -123,7 +136,9 @@ class ExportDialog(Dialog):
             self.place.setModified(True)
             return
         name = f"{project.stem}-{self._format}"
-        if self._format == "sheet" and self.sheet.name:
+        if self._suffix.startswith(f".{self._format}."):
+            name = project.stem
+        elif self._format == "sheet" and self.sheet.name:
             name = f"{Path(self.sheet.name).stem}-mapped"
         self.place.setText(str(pickers.folder_for_results(project) / f"{name}{self._suffix}"))
 
@@ -149,12 +164,8 @@ class ExportDialog(Dialog):
         def failed(error: CuratorError) -> None:
             if isinstance(error, WouldOverwrite):
                 again = partial(self._export, out, overwrite=True)
-                text = (
-                    f"{out} is, or holds, a file that this project was read from, that Curator "
-                    "did not write, or that was changed since. Files with the same names as the "
-                    "export’s would be replaced."
-                )
-                ask(self, "Overwrite your own files?", text, "Overwrite", again)
+                title, text = OWN_FILES if out.is_dir() else OWN_FILE
+                ask(self, title, text.format(out), "Overwrite", again)
             else:
                 self.fail(error)
 

@@ -107,7 +107,7 @@ class ImportSteps(Dialog):
         if tables:
             rows = counted(sum(table.row_count for table in tables), "row")
             values = {(value.column, value.text) for table in tables for value in table.values}
-            self.found = f"{rows} with {counted(len(values), 'different value')}."
+            self.found = f"{rows} with values in {counted(len(values), 'spelling')}."
         step = holder(column(Label(self.found), self.types, *more, grow=self.types, gap=12))
         heading = "the types and their ontologies" if self.counts else "what to look for"
         self.ask(step, heading, verb, action, self.types.take_keys)

@@ -13,9 +13,11 @@ from curator_app.gui.widgets.layout import row
 from curator_app.gui.widgets.line import Line
 from curator_app.gui.widgets.plain import Label
 from curator_app.gui.widgets.row_list import TickList
+from curator_app.linking.methods import DEFAULT_METHOD
 from curator_app.review.deciding import bulk
 from curator_app.review.deciding.bulk import BulkRow
-from curator_app.review.group import excerpt
+from curator_app.review.queue_index import QueueIndex
+from curator_app.review.sheets.wording import counted_values, in_context, times
 
 FIRST_THRESHOLD = 95
 NO_CONFIDENCE = "Only the recommended method says how likely its proposals are."
@@ -26,8 +28,9 @@ HINT = (
 
 
 class BulkList(TickList[BulkRow]):
-    def __init__(self) -> None:
-        super().__init__("Mentions to accept")
+    def __init__(self, index: QueueIndex) -> None:
+        super().__init__("Proposals to accept")
+        self._index = index
         self.unticked: set[int] = set()
 
     def paint_row(self, row: BulkRow, number: int, lines: list[Line]) -> None:
@@ -35,7 +38,7 @@ class BulkList(TickList[BulkRow]):
         line.tick_box(ticked=number not in self.unticked)
         line.symbol("!" if row.doubtful else "", scheme.warning)
         line.text(percent(row.confidence), scheme.muted, at_end=True)
-        line.chip(f"×{row.count:,}", at_end=True)
+        line.chip(times(self._index, row.count), at_end=True)
         line.cell(row.text, self.viewport().width() * 0.34)
         line.text("→", scheme.muted)
         line.text(" + ".join(row.labels), bold=True)
@@ -55,10 +58,14 @@ class BulkDialog(Dialog):
         self.threshold = QSpinBox(minimum=50, maximum=99, value=FIRST_THRESHOLD, suffix="%")
         self.threshold.setAccessibleName("Least confidence")
         self.threshold.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-        self.list = BulkList()
-        self.list.empty_text = (
-            f"No open mention in this queue has so likely a proposal.\n{NO_CONFIDENCE}"
+        self.list = BulkList(driver.session.index)
+        advice = (
+            "Try a lower figure."
+            if driver.session.index.method == DEFAULT_METHOD
+            else NO_CONFIDENCE
         )
+        noun = "value" if driver.session.index.only_sheets else "mention"
+        self.list.empty_text = f"No open {noun} in this queue has so likely a proposal.\n{advice}"
         self.context = Label(wrap=True)
         self.context.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         self.list.moved.connect(self._show_context)
@@ -83,9 +90,7 @@ class BulkDialog(Dialog):
         self.context.clear()
         if chosen := self.list.highlighted:
             index = self._driver.session.index
-            state = index.project.in_first_cell(index.states[chosen.mentions[0]])
-            before, text, after = excerpt(index.document(state.document), state)
-            self.context.setText(f"In {state.document}: {before}[{text}]{after}")
+            self.context.setText(in_context(index, index.states[chosen.mentions[0]]))
 
     def _is_ticked(self, row: BulkRow) -> bool:
         return self._verdicts.get((row.mentions[0], row.concepts), not row.doubtful)
@@ -98,9 +103,13 @@ class BulkDialog(Dialog):
     def _show_ticks(self) -> None:
         self.list.unticked = {n for n, row in enumerate(self._rows) if not self._is_ticked(row)}
         self.list.viewport().update()
-        mentions = sum(row.count for row in filter(self._is_ticked, self._rows))
-        self.primary.setText(f"Accept {counted(mentions, 'mention')}")
-        self.primary.setEnabled(mentions > 0)
+        index, ticked = self._driver.session.index, list(filter(self._is_ticked, self._rows))
+        amount = counted(sum(row.count for row in ticked), "mention")
+        if index.only_sheets:
+            states = (index.states.get(id) for row in ticked for id in row.mentions)
+            amount = counted_values(index, filter(None, states))
+        self.primary.setText(f"Accept {amount}")
+        self.primary.setEnabled(bool(ticked))
 
     def _accept(self) -> None:
         ticked = list(filter(self._is_ticked, self._rows))

@@ -26,8 +26,9 @@ from curator_app.project.proposals.choices import chosen_method
 from curator_app.project.proposals.offers.earlier import earlier_decisions
 from curator_app.project.proposals.offers.exact_names import exact_names
 from curator_app.review.background.jobs import Job, unreported
-from curator_app.review.group import excerpt
+from curator_app.review.queue_index import QueueIndex
 from curator_app.review.redraw import Redraw
+from curator_app.review.sheets.wording import counted_values, in_context, times
 
 HINT = (
     "Untick what looks wrong, with Space or a click. Doubtful rows, marked !, start unticked. "
@@ -48,15 +49,15 @@ RULES: dict[Rule, _Rule] = {
         "apply_earlier",
         "Apply earlier decisions",
         earlier_decisions,
-        "For texts that were always decided one way.",
-        "No open text was always decided one way before.",
+        "For {noun}s that were always decided one way.",
+        "No open {noun} was always decided one way before.",
     ),
     "exact": _Rule(
         "accept_exact",
         "Accept exact names",
         exact_names,
-        "For texts that are the name of just one concept.",
-        "No open text is the name of just one concept.",
+        "For {noun}s that are the name of just one concept.",
+        "No open {noun} is the name of just one concept.",
     ),
 }
 
@@ -64,8 +65,9 @@ RULES: dict[Rule, _Rule] = {
 class OfferList(TickList[Offer]):
     """A line for each text, with what it would get."""
 
-    def __init__(self, offers: Sequence[Offer]) -> None:
-        super().__init__("Texts to decide")
+    def __init__(self, index: QueueIndex, offers: Sequence[Offer]) -> None:
+        super().__init__(f"{_noun(index).title()}s to decide")
+        self._index = index
         self.ticked = {number for number, offer in enumerate(offers) if not offer.doubt}
         self.show_rows(offers)
 
@@ -73,7 +75,7 @@ class OfferList(TickList[Offer]):
         scheme, line = colours(), lines[0]
         line.tick_box(ticked=number in self.ticked)
         line.symbol("!" if row.doubt else "", scheme.warning)
-        line.chip(f"×{row.count:,}", at_end=True)
+        line.chip(times(self._index, row.count), at_end=True)
         line.text(row.type, scheme.muted, small=True, at_end=True)
         line.cell(row.text, self.viewport().width() * 0.3)
         line.text("→", scheme.muted)
@@ -99,7 +101,7 @@ class OfferDialog(Dialog):
         super().__init__(driver.owner, title)
         self._index = driver.session.index
         self._offers = offers
-        self.list = OfferList(offers)
+        self.list = OfferList(self._index, offers)
         self.basis, self.context = OneLine(), OneLine(look="muted")
         self.list.moved.connect(self._explain)
         self.list.toggled.connect(lambda number: self._tick(self.list.ticked ^ {number}))
@@ -116,23 +118,26 @@ class OfferDialog(Dialog):
     def _tick(self, numbers: Sequence[int] | set[int]) -> None:
         self.list.ticked = set(numbers)
         self.list.viewport().update()
-        mentions = sum(self._offers[number].count for number in numbers)
-        texts = counted(len(numbers), "text")
-        self.primary.setText(f"Decide {counted(mentions, 'mention')} of {texts}")
-        self.primary.setEnabled(mentions > 0)
+        index, ticked = self._index, [self._offers[number] for number in numbers]
+        mentions = counted(sum(offer.count for offer in ticked), "mention")
+        amount = f"{mentions} of {counted(len(ticked), 'text')}"
+        if index.only_sheets:
+            states = (index.states.get(id) for offer in ticked for id in offer.mentions)
+            amount = counted_values(index, filter(None, states))
+        self.primary.setText(f"Decide {amount}")
+        self.primary.setEnabled(bool(ticked))
 
     def _explain(self, number: int) -> None:
         offer = self._offers[number]
         self.basis.setText(self.list.describe(offer))
         if state := self._index.states.get(offer.mentions[0]):
-            state = self._index.project.in_first_cell(state)
-            before, text, after = excerpt(self._index.document(state.document), state)
-            self.context.setText(f"In {state.document}: {before}[{text}]{after}")
+            self.context.setText(in_context(self._index, state))
 
 
 def preview_offers(driver: Driver, rule: Rule, tell: Callable[[str], object] = str) -> None:
     """Look for what the rule can decide, and show it. `tell` hears how that ended."""
-    title, find, nothing = RULES[rule].title, RULES[rule].find, RULES[rule].nothing
+    index, title, find = driver.session.index, RULES[rule].title, RULES[rule].find
+    nothing = RULES[rule].nothing.format(noun=_noun(index))
 
     def found(offers: list[Offer], notices: Notices) -> None:
         if offers:
@@ -147,8 +152,11 @@ def preview_offers(driver: Driver, rule: Rule, tell: Callable[[str], object] = s
         driver.write("Saving the decisions", job, taken)
 
     def taken(change: ActionResult, notices: Notices) -> None:
-        driver.changed.emit(Redraw(change.summary, undoable=bool(change)))
-        tell(f"{change.summary}.")
+        said = change.summary
+        if change and index.only_sheets:
+            said = f"Decided {counted_values(index, change.after.values())}"
+        driver.changed.emit(Redraw(said, undoable=bool(change)))
+        tell(f"{said}.")
 
     watch(driver.owner, title, Job.in_thread(find, driver.project), found)
 
@@ -162,10 +170,12 @@ def add_offers(report: Dialog, driver: Driver) -> None:
     rules: list[Rule] = ["reused", "exact"] if has_past else ["exact"]
     grid = QGridLayout()
     grid.setColumnStretch(1, 1)
-    grid.addWidget(Label("Some of the open mentions may need no review", "heading"), 0, 0, 1, 2)
+    waiting = "values" if index.only_sheets else "mentions"
+    grid.addWidget(Label(f"Some of the open {waiting} may need no review", "heading"), 0, 0, 1, 2)
     for line, rule in enumerate(rules, 1):
         key = keys.hint(RULES[rule].command)
-        outcome = Label(f"{RULES[rule].purpose} ({key})", "muted", wrap=True)
+        purpose = RULES[rule].purpose.format(noun=_noun(index))
+        outcome = Label(f"{purpose} ({key})", "muted", wrap=True)
         grid.addWidget(_rule_button(driver, rule, outcome), line, 0)
         grid.addWidget(outcome, line, 1)
     layout = report.layout()
@@ -173,6 +183,10 @@ def add_offers(report: Dialog, driver: Driver) -> None:
     layout.insertWidget(layout.indexOf(report.problem), holder(grid, "panel"))
     report.resize(report.size().expandedTo(report.sizeHint()))
     (report.focusWidget() or report.primary).setFocus()  # or Enter would press the first new button
+
+
+def _noun(index: QueueIndex) -> str:
+    return "value" if index.only_sheets else "text"
 
 
 def _rule_button(driver: Driver, rule: Rule, outcome: Label) -> QPushButton:

@@ -29,9 +29,9 @@ _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 
 class _GivenBack(Exported):
     def __str__(self) -> str:
-        rows, values = counted(self.documents, "row"), counted(self.mentions, "value")
+        rows, answers = counted(self.documents, "row"), counted(self.mentions, "answer")
         left = f" Still open, and so left blank: {self.left_out:,}." if self.left_out else ""
-        return f"Wrote {rows} to {self.out}, with ids for {values}.{left}{self.waiting}"
+        return f"Wrote {rows} to {self.out}, with {answers} filled in.{left}{self.waiting}"
 
 
 def export_sheets(request: ExportRequest) -> Exported:

@@ -24,17 +24,26 @@ class Imported:
     """Papers whose text gave way to a fuller one."""
     new_texts: list[str] = field(default_factory=list)
     """The ids of the documents that were added, or given a fuller text."""
+    values: int | None = None
+    """Of a sheet, whose documents are rows and whose mentions are cells: its distinct values."""
+
+    @property
+    def added(self) -> str:
+        if self.values is None:
+            return f"{counted(self.documents, 'document')} and {counted(self.mentions, 'mention')}"
+        return f"{counted(self.documents, 'row')} and {counted(self.values, 'value')}"
 
     def __str__(self) -> str:
-        parts = [
-            f"Added {counted(self.documents, 'document')} and {counted(self.mentions, 'mention')}."
-        ]
+        parts = [f"Added {self.added}."]
+        mentions, documents = (
+            ("Mentions", "Documents") if self.values is None else ("Cells", "Rows")
+        )
         for number, phrase in (
-            (self.suggested, "Mentions given suggestions"),
-            (self.validated, "Mentions validated"),
-            (self.reference, "Mentions given reference answers"),
+            (self.suggested, f"{mentions} given suggestions"),
+            (self.validated, f"{mentions} validated"),
+            (self.reference, f"{mentions} given reference answers"),
             (self.statements, "Statements"),
-            (self.known_documents, "Documents already in the project"),
+            (self.known_documents, f"{documents} already in the project"),
             (self.fuller_texts, "Papers given a fuller text"),
             (len(self.changed_documents), "Documents whose text has changed"),
         ):

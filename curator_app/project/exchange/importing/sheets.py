@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from curator_app.corpus.sheets.model import Cell, ReadTable, Value, column_at, row_id
 from curator_app.errors import InputError
-from curator_app.files.text import counted, excerpt
+from curator_app.files.text import excerpt
 from curator_app.notices import Notices
 from curator_app.progress import Progress
 from curator_app.project.decisions.differences import AnyEdit
@@ -47,6 +47,7 @@ from curator_app.project.storage.sheet_rows import (
 )
 from curator_app.project.storage.sheets import save_sheets
 from curator_app.project.storage.store import Store
+from curator_app.project.value_keys import value_key
 
 _PLACE = ("id", "document", "rows", "column_number", "first_row")
 
@@ -74,12 +75,14 @@ def import_tables(
         result = Imported(known_documents=sum(rows.get(table.id, 0) for table in tables))
         result.documents = sum(table.row_count for table in tables) - result.known_documents
         result.mentions = sum(table.cells_added for table in imports)
+        result.values = len({key for table in imports for key in table.values_added})
         going = document_states(project, with_stored_rows(project, replacing)).values()
         edits = [edit for table in imports for edit in table.edits]
         edits += ((state, state._replace(present=False)) for state in going)
-        added = f"{counted(result.documents, 'document')} and {counted(result.mentions, 'mention')}"
         summary = (
-            f"Replaced a sheet by {tables[0].sheet.name}" if replacing else f"Imported {added}"
+            f"Replaced a sheet by {tables[0].sheet.name}"
+            if replacing
+            else f"Imported {result.added}"
         )
         freeze(project, [id for table in imports for id in table.revived], provenance.time, {})
         record(project, provenance, "import", summary, edits, {"as": ids_are}, undoable=undoable)
@@ -120,6 +123,7 @@ class _TableImport:
         returning = [state for state in staying if not self._documents[state.document].present]
         added = self._add(self._unmapped(staying))
         self.cells_added = sum(state.rows for state in (*added, *returning))
+        self.values_added = self._keys_of([*added, *returning])
         present = {state.id for state in (*staying, *added)}
         heirs = self._inherit(present) if predecessor else {}
         self.revived = [id for id, state in heirs.items() if state.decided]
@@ -136,6 +140,12 @@ class _TableImport:
         ids = [table, *(row_id(table, row) for row in stored_rows(project, table))]
         self._documents, self._texts = document_states(project, ids), document_texts(project, ids)
         self._held = {s.id: s for its in mentions_of_documents(project, ids).values() for s in its}
+
+    def _keys_of(self, states: Sequence[MentionState]) -> set[tuple[tuple[str, ...], str]]:
+        fields: dict[int, set[str]] = {}
+        for value in self._read.values:
+            fields.setdefault(value.column, set()).add(self._type(value))
+        return {value_key(s, sorted(fields.get(s.column_number, ()))) for s in states if s.is_value}
 
     def _type(self, value: Value) -> str:
         return self._type_names.get(value.type, value.type)
