@@ -28,6 +28,8 @@ def mark_number(type: str, taken: Container[int]) -> int:
     Types that share a colour get different lines. Only a sixth has to take another colour.
     """
     own = _USUAL.get(category_of(type), crc32(type.casefold().encode()) % COLOURS)
+    if own == GREEN and "host" in type.casefold():  # an organism too, but read beside its microbes
+        own = PURPLE
     numbers = (
         (own + step) % COLOURS + COLOURS * (line + step // COLOURS * DASHES)
         for step in count()

@@ -102,9 +102,6 @@ class Tour:
         self.take("documents")
         self.press("Shift+Return", "Shift+S")
         wait(lambda: self.session.statements.current)
-        for _ in range(5):
-            if not str(self.session.statements.current).startswith("Staphylococcus aureus"):
-                self.press("X")
         self.take("statements", QRect(280, 58, 1086, 682))
         self.press("Esc")
 
@@ -153,8 +150,6 @@ class Tour:
         formats = self.top.format
         formats.setCurrentIndex(formats.findText("concepts", Qt.MatchFlag.MatchContains))
         self.top.place.setText("~/Documents/sample.xlsx")
-        wait()
-        self.top.resize(self.top.width(), 0)
         self.take("export")
         self.press("Esc")
 

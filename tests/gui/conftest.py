@@ -12,6 +12,8 @@ from curator_app.gui.application import dress
 from curator_app.gui.window import MainWindow
 from curator_app.locations import shipped_resources
 from curator_app.project import Store
+from curator_app.project.exchange.importing import import_paths
+from curator_app.project.ontologies.releases import add_ontology
 from curator_app.review import InlineWorker, Session
 from curator_app.review.sample import sample_project
 from tests.gui.user import User
@@ -38,7 +40,14 @@ def foreseeable_session(path):
 @pytest.fixture(autouse=True)
 def marked_texts_only(monkeypatch):
     """The sample without its sheet and papers, whose found mentions would change every count."""
-    monkeypatch.setattr("curator_app.review.sample._add_papers_and_sheet", lambda *_: None)
+
+    def fill(project, folder):
+        add_ontology(project, folder / "vocabulary.obo", "SAMPLE:0100", ["Disease"])
+        add_ontology(project, folder / "vocabulary.obo", "SAMPLE:0500", ["Habitat"])
+        add_ontology(project, folder / "taxdump", None, ["Species"])
+        import_paths(project, [folder / "texts.pubtator"], "reference", undoable=False)
+
+    monkeypatch.setattr("curator_app.review.sample._fill", fill)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from curator_app.project import Store
 from curator_app.project.decisions.log import undo
 from curator_app.project.storage.checking import check
 from curator_app.review import sample
+from curator_app.review.type_colours import COLOURS
 from tests.review.tiny import rows
 from tests.review.waiting import until
 
@@ -45,15 +46,18 @@ def test_the_sample_has_a_sheet_and_opens_on_a_paper_with_statements(sit):
         session.documents.resume()
         assert session.documents.document.startswith("10.5555/invented")
         until(lambda: session.poll() and session.statements.listed.rows)
+        assert "Bos taurus" not in str(list(session.statements.listed.rows))
         assert not undo(project)
 
 
-def test_both_types_are_found_in_the_samples_papers(sit):
+def test_diseases_microbes_and_hosts_are_found_in_the_samples_papers(sit):
     with Store.open(sample.sample_project()) as project:
         session = sit(project)
         until(lambda: session.poll() and project.mentions_in("10.5555/invented.3"))
         found = {(each.text, each.type) for each in project.mentions_in("10.5555/invented.3")}
-    assert {("gastritis", "Disease"), ("Helicobacter pylori", "Species")} <= found
+    assert {("gastritis", "Disease"), ("Helicobacter pylori", "Microbe")} <= found
+    assert ("mice", "Host") in found
+    assert not {("mice", "Microbe"), ("Helicobacter pylori", "Host")} & found
 
 
 def test_the_sample_is_made_once_and_keeps_its_decisions(sit):
@@ -72,3 +76,12 @@ def test_an_interrupted_first_start_leaves_no_half_sample(monkeypatch):
         sample.sample_project()
     with Store.read(sample.sample_project()) as project:
         assert sum(not state.is_value for state in project.mentions()) == 128
+
+
+def test_the_samples_hosts_and_microbes_are_told_apart(sit):
+    with Store.open(sample.sample_project()) as project:
+        index = sit(project, poll=False).index
+        types = {state.text: state.type for state in project.mentions()}
+    assert index.types() == ["Disease", "Habitat", "Host", "Microbe"]
+    assert (types["cattle"], types["Entamoeba coli"]) == ("Host", "Microbe")
+    assert len({index.type_number(type) % COLOURS for type in index.types()}) == 4
