@@ -60,3 +60,16 @@ def test_a_type_is_limited_to_the_ticked_species(geneticist):
     user.click("Apply")
     user.settle()
     assert str(MOUSE) in list_bindings(user.session.project)[0].root
+
+
+def test_a_folder_of_gene_lists_is_one_ontology(geneticist, tmp_path, pick):
+    (folder := tmp_path / "lists").mkdir()
+    header, *genes = TABLE.splitlines(keepends=True)
+    for name, part in (("first", genes[::2]), ("second", genes[1::2])):
+        (folder / f"{name}.gene_info").write_text("".join([header, *part]))
+    pick(folder)
+    geneticist.choose("edit_ontologies")
+    dialog = geneticist.dialog
+    geneticist.click("Add a folder…")
+    geneticist.until(lambda: folder in dialog.types.files.opened)
+    assert all(id in dialog.types.files.opened[folder] for id in (HUMAN_P53, MOUSE_P53))

@@ -28,7 +28,9 @@ class ReleaseDialog(Dialog):
         self._files = files
         self._then = then
         self.old = chooser("Ontology to replace", (path.name for path in files))
-        folder = button("Taxdump folder…", lambda: self._use(pickers.pick_folder(self, "Taxdump")))
+        folder = button(
+            "Choose a folder…", lambda: self._use(pickers.pick_folder(self, "New release"))
+        )
         fetch = button("Download…", lambda: DownloadDialog(self, self._use).open())
         self.buttons.insertLayout(0, row(fetch, folder))
         self.offer("Choose the file…", lambda: self._use(pickers.pick_file(self, "New release")))

@@ -63,7 +63,7 @@ class OntologyFiles(QObject):
             then(path)
 
     def pick_folder(self, then: UsePath) -> None:
-        if path := pickers.pick_folder(self._owner, "Choose a taxdump folder"):
+        if path := pickers.pick_folder(self._owner, "Choose a folder of ontology files"):
             then(path)
 
     def download(self, then: UsePath) -> None:

@@ -57,7 +57,7 @@ class TypeRow(QObject):
         self._last_search = setup.search or FinderSettings()
         self._ways = {
             "Choose a file…": files.pick_file,
-            "Choose a taxdump folder…": files.pick_folder,
+            "Choose a folder…": files.pick_folder,
             "Download…": files.download,
         }
         title = setup.name or "this type"

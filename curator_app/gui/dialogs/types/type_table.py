@@ -72,7 +72,7 @@ class TypeTable(QWidget):
         sheet.setWidget(holder(column(self._grid, None, self._no_types, None, margin=12), "panel"))
         self.buttons = (
             button("Add an ontology file…", lambda: self.files.pick_file(self.add_file)),
-            button("Add a taxdump folder…", lambda: self.files.pick_folder(self.add_file)),
+            button("Add a folder…", lambda: self.files.pick_folder(self.add_file)),
             button("Download…", lambda: self.files.download(self.add_file)),
         )
         adding = holder(row(Label("Look for", "heading"), *self.adders.values(), self._other, None))
