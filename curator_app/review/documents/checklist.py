@@ -63,7 +63,7 @@ class Checklist:
         """A mention of each text that gets its row once it is ranked."""
         self.revision = 0
         """Goes up whenever a row may have changed."""
-        self._index, self._worker, self._ticks = index, rankings.worker, ticks
+        self._index, self._rankings, self._ticks = index, rankings, ticks
         self._answers: dict[GroupKey, TextAnswer] = {}
         self._overtaken: set[GroupKey] = set()
         """The texts for which a newer ranking has another answer than the one on screen."""
@@ -160,7 +160,8 @@ class Checklist:
 
     @property
     def _expects_rankings(self) -> bool:
-        return self._worker.can_rank and not self._worker.ranking_failed
+        worker = self._rankings.worker
+        return worker.can_rank and not worker.ranking_failed
 
     def _first_choice(self, state: MentionState) -> tuple[str, ...]:
         return answer_for(self._index, [state]).concepts
@@ -269,10 +270,19 @@ class Checklist:
 
         return min(states, key=typicality)
 
+    def _label(self, concept: str, type: str, waiting: Sequence[MentionState]) -> str:
+        """Until the ontology is open, only the ranking that proposes a concept knows its name."""
+        if (label := self._index.label(concept, type)) != concept or not waiting:
+            return label
+        lead = self._index.states.get(self.answer_of(waiting[0]).lead, waiting[0])
+        ranked = self._rankings.ranking_of(lead)
+        proposals = ranked.ranking.proposals if ranked else ()
+        return next((proposal.label for proposal in proposals if proposal.id == concept), concept)
+
     def _summarize(self, key: _RowKey) -> ChecklistRow:
         index, states = self._index, self._members[key]
         type, waiting = states[0].type, [state for state in states if not state.decided]
-        label = " + ".join(index.labels(key.concepts, type))
+        label = " + ".join(self._label(id, type, waiting) for id in key.concepts)
         spellings = {" ".join(state.text.split()).casefold(): state.text for state in states[::-1]}
         spellings.pop(label.casefold(), None)
         texts = ", ".join(list(spellings.values())[::-1][:MOST_TEXTS])

@@ -184,3 +184,13 @@ def test_decisions_go_down_the_checklist_until_the_curator_moves_in_the_text(rea
     go(reader, "cold")
     decider.not_an_entity()
     assert reader.group.focused.text == "liver disease"
+
+
+def test_stored_proposals_have_their_names_before_the_ontology_is_open(session, reader):
+    named = [row.label for row in reader.checklist]
+    session.save()
+    session.project.open_ontologies.clear()
+    session.index.load()
+    reopened = Checklist(session.index, session.rankings, reader.document, {})
+    reopened.catch_up()
+    assert [row.label for row in reopened] == named
