@@ -34,7 +34,7 @@ from curator_app.ontology import Ontology
 from curator_app.review import Session
 from curator_app.review.queue_filter import QueueFilter
 from curator_app.review.redraw import Redraw, Update
-from curator_app.review.sheets.wording import in_rows
+from curator_app.review.sheet_wording import in_rows
 
 if TYPE_CHECKING:
     from curator_app.gui.documents.page import DocumentsPage

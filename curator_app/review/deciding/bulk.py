@@ -17,7 +17,7 @@ from curator_app.review.navigator import Navigator
 from curator_app.review.queue_filter import QueueMembership
 from curator_app.review.queue_index import GroupKey
 from curator_app.review.redraw import Redraw
-from curator_app.review.sheets.wording import counted_values
+from curator_app.review.sheet_wording import counted_values
 
 
 @dataclass(frozen=True)

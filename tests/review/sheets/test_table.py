@@ -5,7 +5,7 @@ from curator_app.project.exchange.importing import import_documents
 from curator_app.project.storage.checking import check
 from curator_app.project.storage.rankings import frozen_rankings
 from curator_app.review import QueueFilter, Session
-from curator_app.review.sheets.wording import in_rows
+from curator_app.review.sheet_wording import in_rows
 from tests.review.sheets.sources import inline_worker, sources_project
 from tests.review.tiny import document
 

@@ -17,7 +17,7 @@ from curator_app.linking.methods import DEFAULT_METHOD
 from curator_app.review.deciding import bulk
 from curator_app.review.deciding.bulk import BulkRow
 from curator_app.review.queue_index import QueueIndex
-from curator_app.review.sheets.wording import counted_values, in_context, times
+from curator_app.review.sheet_wording import counted_values, in_context, times
 
 FIRST_THRESHOLD = 95
 NO_CONFIDENCE = "Only the recommended method says how likely its proposals are."

@@ -28,7 +28,7 @@ from curator_app.project.proposals.offers.exact_names import exact_names
 from curator_app.review.background.jobs import Job, unreported
 from curator_app.review.queue_index import QueueIndex
 from curator_app.review.redraw import Redraw
-from curator_app.review.sheets.wording import counted_values, in_context, times
+from curator_app.review.sheet_wording import counted_values, in_context, times
 
 HINT = (
     "Untick what looks wrong, with Space or a click. Doubtful rows, marked !, start unticked. "
