@@ -14,7 +14,7 @@ from curator_app.files.text import decode
 
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
-_LINE_BREAKS = {0x85: r"\u0085", 0x2028: r"\u2028", 0x2029: r"\u2029"}
+_LINE_BREAKS = {"\x85": r"\u0085", "\u2028": r"\u2028", "\u2029": r"\u2029"}
 
 
 def read_json_values(source: Source) -> Iterator[tuple[int, Any]]:
@@ -55,7 +55,9 @@ def as_text(value: object) -> str:
 def json_line(value: object) -> str:
     """JSON that no reader of lines will split."""
     spelt = json.dumps(value, ensure_ascii=False)
-    return spelt if spelt.isascii() else spelt.translate(_LINE_BREAKS)
+    for line_break, escape in _LINE_BREAKS.items():  # `translate` is slow beyond ASCII
+        spelt = spelt.replace(line_break, escape)
+    return spelt
 
 
 def _depth(value: object) -> int:

@@ -13,8 +13,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
-from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.feature_extraction import DictVectorizer
 from threadpoolctl import ThreadpoolController
 
 from curator_app.linking.arrays import Flags, Floats, Ints
@@ -40,6 +38,9 @@ class Judgement(NamedTuple):
 
 class Model:
     def __init__(self, lessons: Lessons, progress: Progress) -> None:
+        # Not at the top: it takes a second to load, and before any verdict there is no model.
+        from sklearn.feature_extraction import DictVectorizer
+
         documents = lessons.documents
         measures = np.vstack([document.measures for document in documents])
         self._mean, self._spread = measures.mean(axis=0), np.maximum(measures.std(axis=0), 0.25)
@@ -103,6 +104,8 @@ def _with_rivals(document: Described, odds: Floats) -> Floats:
 
 
 def _new_trees() -> Any:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
     return HistGradientBoostingClassifier(
         learning_rate=0.07,
         max_iter=80,

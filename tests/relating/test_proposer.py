@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -139,3 +141,11 @@ def test_papers_that_were_finished_without_a_verdict_teach_nothing():
 def test_sentences(sentences):
     text = " ".join(sentences)
     assert [text[start:end] for start, end in sentence_spans(text)] == sentences
+
+
+def test_scikit_learn_is_not_loaded_before_there_is_something_to_learn():
+    script = (
+        "import sys; from curator_app.relating.proposer import Proposer; Proposer([]); "
+        "sys.exit('sklearn' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from curator_app.corpus.model import Relation, Span, Statement
@@ -142,9 +143,15 @@ def list_statements(
         stored[state.document][id] = state
     candidates = candidates or {}
     grounds = grounds_of(project, (d for d in documents if d in stored or d in candidates), shown)
+    all_known = cache(lambda type: known_concepts(project, type=type))
+
+    def known(type: str, ids: Sequence[str]) -> Mapping[str, KnownConcept]:
+        """Many papers share one reading of the concepts. A single one reads only its own."""
+        return all_known(type) if len(grounds) > 1 else known_concepts(project, ids, type=type)
+
     listed = []
     for document in filter(grounds.__contains__, documents):
-        paper = _Paper(project, document, relations, grounds[document], stored[document])
+        paper = _Paper(project, document, relations, grounds[document], stored[document], known)
         listed += paper.listed(candidates.get(document, ()))
     return listed
 
@@ -164,9 +171,10 @@ class _Paper:
         relations: Mapping[str, Relation],
         grounds: Grounds,
         stored: Mapping[str, StatementState],
+        known: Callable[[str, Sequence[str]], Mapping[str, KnownConcept]],
     ) -> None:
         self._project, self._document, self._relations = project, document, relations
-        self._grounds, self._stored = grounds, stored
+        self._grounds, self._stored, self._look_up = grounds, stored, known
         self._known: dict[tuple[str, str], KnownConcept] = {}
         self._ends: dict[tuple[str, str], End] = {}
 
@@ -212,8 +220,8 @@ class _Paper:
         ends = {end for state in states for end in state.typed_ids}
         for type in {type for type, _ in ends}:
             ids = [id for its_type, id in ends if its_type == type]
-            known = known_concepts(self._project, ids, type=type)
-            self._known |= {(type, id): concept for id, concept in known.items()}
+            known = self._look_up(type, ids)
+            self._known |= {(type, id): known[id] for id in ids if id in known}
         labels = {end: concept.label for end, concept in self._known.items() if concept.label}
         holders = {
             (type, id): held[0]

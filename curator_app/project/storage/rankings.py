@@ -139,7 +139,8 @@ def freeze(
 
 def copy_frozen_rankings(source: Store, project: Store, ids: Mapping[str, str]) -> None:
     """Take over what another copy froze, where no verdict has frozen any. `ids` maps to ours."""
-    times = first_verdict_times(source)
+    times, frozen_here = first_verdict_times(source), first_verdict_times(project)
+    ids = {theirs: ours for theirs, ours in ids.items() if ours not in frozen_here}
     theirs = _read(source, "frozen_rankings", f"id {AMONG}", to_json(list(ids)))
     alike: dict[tuple[Any, ...], list[tuple[str, Ranking | None]]] = {}
     for dated in theirs:

@@ -5,8 +5,9 @@ import pytest
 from curator_app.errors import CuratorError
 from curator_app.project.decisions import actions as on_mentions
 from curator_app.project.decisions.mention_types import rename_type
-from curator_app.project.statements import actions
+from curator_app.project.statements import actions, listing
 from curator_app.project.statements.listing import list_statements, statements_in
+from curator_app.project.statements.proposing import candidates_for
 from curator_app.project.storage.events import all_events
 from tests.project.statements.pharmacy import (
     ASPIRIN,
@@ -209,3 +210,17 @@ def test_the_history_tells_of_statements(project, store):
         ("undo", "open"),
     ]
     assert steps[0]["text"] == "aspirin causes ulcer"
+
+
+def test_listing_many_papers_reads_each_types_concepts_once(store, monkeypatch):
+    papers = listing.papers_to_relate(store)
+    candidates = candidates_for(store, papers)
+    singly = [s for id in papers for s in statements_in(store, id, candidates[id])]
+    types, read = [], listing.known_concepts
+    monkeypatch.setattr(
+        listing,
+        "known_concepts",
+        lambda *given, type: types.append(type) or read(*given, type=type),
+    )
+    assert list_statements(store, papers, candidates) == singly
+    assert len({s.state.document for s in singly}) > 1 and len(types) == len(set(types))
