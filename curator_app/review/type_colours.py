@@ -29,7 +29,7 @@ def mark_number(type: str, taken: Container[int]) -> int:
     """
     own = _USUAL.get(category_of(type), crc32(type.casefold().encode()) % COLOURS)
     if own == GREEN and "host" in type.casefold():  # an organism too, but read beside its microbes
-        own = PURPLE
+        own = ORANGE
     numbers = (
         (own + step) % COLOURS + COLOURS * (line + step // COLOURS * DASHES)
         for step in count()

@@ -13,7 +13,7 @@ def test_a_type_has_its_colour_whatever_else_the_project_has():
     for type in ("Disease", "Assay"):
         beside = looks("Gene", "Disorder", "Method", "Sample", type)
         assert beside[type][0] == looks(type)[type][0]
-    assert looks("host")["host"] == looks("Species")["Species"]
+    assert looks("Microbe")["Microbe"] == looks("Species")["Species"] != looks("host")["host"]
 
 
 def test_the_types_of_one_project_differ():
