@@ -41,7 +41,7 @@ def test_a_type_s_name_does_not_overrule_the_ontology_but_the_user_does(finder_o
     assert finder_of("none", "Disease").tagger_class == "none"
     assert finder_of("none", tagger_class="Disease").tagger_class == "disease"
     with pytest.raises(CuratorError, match="Choose from auto, disease"):
-        finder_of("none", tagger_class="gene")
+        finder_of("none", tagger_class="mineral")
 
 
 def test_it_finds_unlisted_mentions_of_its_class_alone(finder_of):

@@ -21,7 +21,11 @@ from curator_app.finding.learning.evidence import class_evidence, ordinary_word_
 from curator_app.finding.learning.lessons import Lessons, Opening
 from curator_app.finding.learning.names import NameOpinion
 from curator_app.finding.learning.read_text import ReadText, read_text
-from curator_app.finding.learning.rivals import outside_rival_names, with_everyday_names
+from curator_app.finding.learning.rivals import (
+    outside_rival_names,
+    with_everyday_names,
+    with_latin_names,
+)
 from curator_app.finding.learning.weights import (
     ANY_CLASS,
     WHOLE_DOCUMENT,
@@ -159,4 +163,6 @@ class LearningFinder(Finder):
         its_own = self.settings.model is None or self.tagger_class == NO_CLASS
         name = self.tagger_class if its_own and self.tagger_class in weights else ANY_CLASS
         chances = weigh(self.evidence(text), weights[name])
+        if self.tagger_class == "species":
+            return with_latin_names(text, chances)
         return outside_rival_names(text, chances, self.tagger_class)

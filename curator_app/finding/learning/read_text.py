@@ -11,6 +11,7 @@ import numpy as np
 from curator_app.corpus.model import Document, SectionKind
 from curator_app.finding.chain import TagChain
 from curator_app.finding.learning.names import NameOpinion
+from curator_app.finding.learning.species_names import species_named
 from curator_app.finding.phrases import PhraseKey, word_key
 from curator_app.finding.stretches import searched_stretches
 from curator_app.finding.tagging.tagger import Tagger, Tagging
@@ -37,6 +38,11 @@ class ReadText:
     @cached_property
     def keys(self) -> list[str]:
         return list(map(word_key, self.words.strings))
+
+    @cached_property
+    def species(self) -> list[WordRange]:
+        """The scientific names of species, whatever the ontology is."""
+        return species_named(self.words.strings)
 
     def phrase(self, words: WordRange) -> PhraseKey:
         return tuple(self.keys[slice(*words)])

@@ -8,6 +8,7 @@ from curator_app.finding.chain import Chances
 from curator_app.finding.finder import NO_CLASS
 from curator_app.finding.learning.names import NameOpinion
 from curator_app.finding.learning.read_text import ReadText
+from curator_app.finding.learning.species_names import is_latin
 from curator_app.finding.phrases import PhraseSet, phrase_key
 
 _CLOSED_NAMES = ("species", "gene")
@@ -15,13 +16,15 @@ _CLOSED_NAMES = ("species", "gene")
 _GIVING_WAY = ("disease", NO_CLASS)
 """Corpora mark chemicals, cells and anatomy inside genes' names, so those keep their place."""
 _LIKELY = 0.5
+_FOR_A_LATIN_NAME = 0.9
 _FOR_AN_EVERYDAY_NAME, _FEWEST_USES = 0.7, 3
 
 
 def outside_rival_names(text: ReadText, chances: Chances, tagger_class: str) -> Chances:
     """Lower the chance of a range that lies within a longer name of a species or a gene.
 
-    The very same words may still be both, as "cattle" is a species and a habitat.
+    The very same words may still be both, as "cattle" is a species and a habitat. But a Latin name
+    is never a disease, although the tagger may take Canis lupus for one.
     """
     if tagger_class not in _GIVING_WAY or not chances:
         return chances
@@ -31,11 +34,29 @@ def outside_rival_names(text: ReadText, chances: Chances, tagger_class: str) -> 
         for (first, last), chance in text.chain(column).span_chances().items():
             for at in range(first, last) if last - first > 1 else ():
                 around.setdefault(at, []).append((first, last, chance))
-    for start, end in chances:
+    for first, last in text.species:
+        for at in range(first, last):
+            around.setdefault(at, []).append((first, last, 1.0))
+        if tagger_class == "disease" and is_latin(text.words.strings[first:last]):
+            lowered.pop((first, last), None)
+    for start, end in lowered:
         within = around.get(start, ())
         rival = sum(c for first, last, c in within if end <= last and last - first > end - start)
         lowered[start, end] *= max(0.0, 1 - rival)
     return lowered
+
+
+def with_latin_names(text: ReadText, chances: Chances) -> Chances:
+    """Raise a species' Latin name that the ontology has, unless a longer find is likely there."""
+    likely = [words for words, chance in chances.items() if chance >= _LIKELY]
+    taken = {at for first, last in likely if last - first > 1 for at in range(first, last)}
+    missed = (
+        words
+        for words in text.species
+        if words in text.longest and is_latin(text.words.strings[slice(*words)])
+        if taken.isdisjoint(range(*words))
+    )
+    return chances | dict.fromkeys(missed, _FOR_A_LATIN_NAME)
 
 
 def with_everyday_names(text: ReadText, names: NameOpinion, finds: Chances) -> Chances:
