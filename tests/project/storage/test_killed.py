@@ -90,7 +90,8 @@ def kill_repeatedly(root):
                 start = time.perf_counter()
                 actions.accept(project, ids(project)[:1], [GOUT])
                 one_action = time.perf_counter() - start  # spreads the kills on any disk
-        said += kill_at_work(folder, turn, chance.uniform(0, 3 * one_action))
+        # A worker's first steps are far slower than that action when the machine is busy.
+        said += kill_at_work(folder, turn, one_action * 2 ** chance.uniform(-2, 5))
         interrupted[next(line for line in reversed(said) if line in ACTIVITIES)] += 1
         interrupted["in a transaction"] += (folder / "clinic.curator-journal").exists()
         verify(folder, said)
