@@ -91,7 +91,7 @@ def kill_repeatedly(root):
                 actions.accept(project, ids(project)[:1], [GOUT])
                 one_action = time.perf_counter() - start  # spreads the kills on any disk
         # A worker's first steps are far slower than that action when the machine is busy.
-        said += kill_at_work(folder, turn, one_action * 2 ** chance.uniform(-2, 5))
+        said += kill_at_work(folder, turn, one_action * 2 ** chance.uniform(-2, 4))
         interrupted[next(line for line in reversed(said) if line in ACTIVITIES)] += 1
         interrupted["in a transaction"] += (folder / "clinic.curator-journal").exists()
         verify(folder, said)

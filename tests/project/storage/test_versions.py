@@ -25,8 +25,10 @@ from curator_app.project.decisions.documents import (
     assign_documents,
     finish_documents,
     remove_documents,
+    set_organism,
 )
 from curator_app.project.decisions.found import add_found
+from curator_app.project.decisions.screening import screen_papers
 from curator_app.project.exchange.agreement import agreement
 from curator_app.project.exchange.exporting import export_project
 from curator_app.project.exchange.importing import import_documents, import_paths
@@ -50,6 +52,7 @@ from curator_app.project.storage.searches import searches, set_searches
 from curator_app.project.storage.settings import MethodChoice, method_choice, set_method_choice
 from curator_app.project.storage.sheet_rows import listed_documents
 from curator_app.project.storage.sheets import stored_sheets
+from curator_app.project.storage.statements import statements_of_documents
 from curator_app.report import build_report
 from tests.project.clinic import (
     ANEMIA,
@@ -65,7 +68,7 @@ from tests.project.clinic import (
 from tests.project.ontologies.test_releases import SECOND_RELEASE
 
 VERSIONS = Path(__file__).with_name("versions")
-RELEASED = ("first_version", "second_version")
+RELEASED = ("first_version", "second_version", "third_version")
 WITH_A_RELATION = (
     "4|t|Sjögren's 🦠 case\n4|a|Gout, then a fever.\n"
     "4\t17\t21\tGout\tDisease\tT:1\n4\t30\t35\tfever\tDisease\tT:4\n4\tCID\tT:1\tT:4\n"
@@ -123,6 +126,11 @@ def contents(project, scratch):
         "relations": (scratch / "out.txt").read_text(encoding="utf-8").count("\tCID\t"),
         "documents": {each.id: described_document(each) for each in stored_documents(project)},
         "shares": {id: each.assigned for id, each in document_states(project).items()},
+        "document states": {id: each._asdict() for id, each in document_states(project).items()},
+        "statements": {
+            id: each._asdict()
+            for id, each in statements_of_documents(project, project.document_ids()).items()
+        },
         "sheets": {each.name: each.content.decode() for each in stored_sheets(project)},
         "searches": {type: each.lean for type, each in searches(project).items()},
         "guidelines": guidelines(project).text,
@@ -192,6 +200,9 @@ def work_on_a_paper_and_a_sheet(project, folder):
     request_term(project, term, ids(project, "chill"))
     finish_documents(project, ["77"])
     assign_documents(project, {"77": ["first", "second"]})
+    screen_papers(project, ["77"], "included", "")
+    screen_papers(project, ["3"], "maybe", "A single case")
+    set_organism(project, ["77"], "mouse")
     remove_documents(project, ["2"])
     actions.undo(project)
     (folder / "ward.csv").write_text("bed;finding\n007;tertian fever\n008;NA\n", encoding="utf-8")
@@ -213,10 +224,6 @@ def save_this_version():
     target.with_suffix(".json").write_text("{" + ",\n ".join(lines) + "}\n", encoding="utf-8")
 
 
-if __name__ == "__main__":
-    save_this_version()
-
-
 def test_a_released_projects_paper_gets_sections_for_its_credits(tmp_path):
     path = shutil.copy(Path(__file__).parent / "versions/second_version.curator", tmp_path)
     thanks = "\nAcknowledgments\nWe thank Ann Marsh."
@@ -230,3 +237,7 @@ def test_a_released_projects_paper_gets_sections_for_its_credits(tmp_path):
         paper = project.document(id)
     assert paper.text == text + thanks
     assert [paper.kind_at(0), paper.kind_at(len(text) + 20)] == ["body", "acknowledgements"]
+
+
+if __name__ == "__main__":
+    save_this_version()
