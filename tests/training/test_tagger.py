@@ -63,7 +63,7 @@ def test_a_trained_tagger_finds_what_the_ontology_does_not_list(trained, tmp_pat
 
 def test_it_runs_without_torch(trained, tmp_path):
     (tmp_path / "note.txt").write_text("We saw milk and goat cheese.")
-    (tmp_path / "terms.tsv").write_text("id\tlabel\nT:1\tedam\n")
+    (tmp_path / "terms.tsv").write_text("id\tlabel\nT:1\tblue cheese\n")
     files = (tmp_path / "note.txt", "--ontology", tmp_path / "terms.tsv", "--tagger", trained)
     out = curator_without_torch("link", *files, "--find", "--method", "sieve")
     assert [json.loads(line)["text"] for line in out.splitlines()] == ["goat cheese"]

@@ -58,9 +58,8 @@ def train_tagger(
     torch.manual_seed(seed)
     encoder, tokenizer = load_pretrained(AutoModel, base)
     rng = random.Random(seed)
-    network, taught = TaggerNetwork(encoder, len(plan.classes)), plan
+    taught = plan
     if teacher := _earlier_tagger(Path(base), plan):
-        network.head.load_state_dict(load_file(Path(base, HEAD_FILE)))
         labelled = self_labelled(teacher, plan.unlabelled, rng, progress)
         taught = replace(plan, corpora=[*plan.corpora, labelled])
     progress("Choosing sentences", 0, 0)
@@ -70,6 +69,9 @@ def train_tagger(
             "There is nothing to learn from. With --train, give documents whose mentions are "
             "all marked, or a project with finished papers."
         )
+    network = TaggerNetwork(encoder, len(plan.classes))
+    if teacher:
+        network.head.load_state_dict(load_file(Path(base, HEAD_FILE)))
     batches = _batches(read, pieces_per_step or PIECES_PER_STEP, rng)
     rate = learning_rate or _RATE_TIMES_WIDTH / encoder.config.hidden_size
     recipe = [(lesson.pieces.ids, lesson.tags.tobytes()) for lesson in read]
