@@ -28,7 +28,7 @@ from curator_app.linking.methods import DEFAULT_METHOD, create_method
 from curator_app.ontology import open_ontology
 
 SCORED = ("ncbi", "s800", "linnaeus", "cdr", "nlm-chem", "biored", "bb4")
-CURVES = ("bb4", "cells")
+CURVES = ("bb4",)
 FINISHED = (0, 5, 20, 50)
 ORDERS = 3
 
@@ -99,10 +99,9 @@ def scores(options):
 def curves(options):
     """The mean over some random orders of the documents, with the worst order in brackets."""
     header("Corpus", "Tagger's class", *map(str, FINISHED), "Longest refit")
-    cases = [(name, "auto") for name in options.only or CURVES]
-    for name, tagger_class in cases + [("cells", "none")] * (("cells", "auto") in cases):
+    for name in options.only or CURVES:
         loaded = load(options.data, name)
-        finder = finder_for(name, loaded.ontology, tagger_class=tagger_class)
+        finder = finder_for(name, loaded.ontology)
         cells, longest = [], 0
         for count in FINISHED:
             f1s = []
@@ -157,11 +156,11 @@ def use_torch(folder):
 
 
 def timed_run(options):
-    """Diseases and species, found and linked in NCBI Disease's abstracts and a CRAFT article."""
+    """Diseases, species and genes, in NCBI Disease's abstracts and a CRAFT article."""
     if options.torch:
         use_torch(options.torch / "torch")
     stages = []
-    for name in ("ncbi", "s800"):
+    for name in ("ncbi", "s800", "biored"):
         ontology = open_ontology(options.data / BENCHMARKS[name].ontology)
         finder = finder_for(name, ontology)
         method = create_method(DEFAULT_METHOD, ontology, Settings(ranks=finder.ranks), Context())
