@@ -135,6 +135,11 @@ def test_a_missing_concepts_parent_is_offered_as_broader(tmp_path):
         ("Walks of Cervus canadensis (elk). We followed nine [elk].", "Cervus canadensis"),
         ("The elk, Cervus canadensis, walks. We followed nine [elk].", "Cervus canadensis"),
         ("The African elephant (Loxodonta africana). Two [elephants] fed.", "Loxodonta africana"),
+        (
+            "The Asian elephant (Elephas maximus) differs. An African elephant (Loxodonta africana)"
+            " met another African elephant (Loxodonta africana). One [elephant] fed.",
+            "Loxodonta africana",
+        ),
         ("A germ of [elk] ([Brucella abortus]). We followed nine [elk].", "Cervus elaphus"),
     ],
 )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from curator_app.linking.methods.combined.phrase import phrase
 from curator_app.linking.methods.combined.retriever import NameRetriever
@@ -32,16 +32,22 @@ class Glosses:
                         self._add(found[1], " ".join(before[-2:]))
 
     def of(self, written: str, text: str) -> list[int]:
-        """The concepts given for a mention, as written or spelt out, or for a text ending in it."""
+        """The concepts given for a mention, as written or spelt out, or for a text ending in it.
+
+        The one that is given most often comes first.
+        """
         retriever = self._retriever
-        names = dict.fromkeys(
+        names = Counter(
             name
             for words in (phrase(written).words, phrase(text).words)
             if words
             for before, name in self._by_last_word.get(words[-1], ())
             if before[-len(words) :] == words
         )
-        fitting = (retriever.rules.glossed_by(text, name, self._capitalized) for name in names)
+        fitting = (
+            retriever.rules.glossed_by(text, name, self._capitalized)
+            for name, _ in names.most_common()
+        )
         named = (retriever.rows_of(retriever.exact(name)) for name in fitting if name)
         return list(dict.fromkeys(row for rows in named for row in rows))
 

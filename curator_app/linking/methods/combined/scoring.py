@@ -22,7 +22,7 @@ from curator_app.linking.text.abbreviations import looks_abbreviated
 _PER_REJECTION = 4.0
 _FOR_THE_LIKEST_SENTENCE = 2.0
 """Fixed, as texts with several meanings are too few in a project for the networks to learn this."""
-_SETTLED_LEAD = 2.0
+_SETTLED_LEAD, _GLOSS_LEAD = 2.0, 1.0
 _FOR_BEING_IMPORTED = 1.5
 """Enough for the ontology's own term to win among equal names, and too little for a worse one."""
 _NEVER: Counter[int] = Counter()
@@ -97,12 +97,23 @@ def _scored(
             scores -= _PER_REJECTION * np.log2(1 + against)
         scores += _FOR_THE_LIKEST_SENTENCE * candidates.feature("like_decided_sentence")
         settled = _settled(candidates, verdicts)
+    elif query.glosses and candidates.ontology.is_taxonomy:
+        _put_the_papers_species_first(candidates, scores)
     if settled:
         leads = np.array([row in settled for row in rows])
         scores[leads] = np.maximum(scores[leads], scores[~leads].max(initial=0) + _SETTLED_LEAD)
     order = np.argsort(-scores, kind="stable")
     chances = chances_of(scores[order]).tolist()
     return ScoredCandidates(candidates, order.tolist(), chances, settled, chosen, rejected, opinion)
+
+
+def _put_the_papers_species_first(candidates: CandidateList, scores: Floats) -> None:
+    """Nothing learned from other texts makes "elephants" Asian in a paper on the African one."""
+    usual, rank_of = candidates.query.glosses[0], candidates.ontology.rank_of
+    leads = np.array([row == usual for row in candidates.rows])
+    rivals = np.array([rank_of(row) == rank_of(usual) for row in candidates.rows]) & ~leads
+    if rivals.any() and (best := scores[rivals].max()) >= scores.max():
+        scores[leads] = best + _GLOSS_LEAD
 
 
 def _settled(candidates: CandidateList, verdicts: list[QueryVerdicts]) -> Answer | None:
