@@ -28,8 +28,8 @@ application.exec()
 APPEARS = """
 import os, time
 from curator_app.cli.main import main
-from curator_app.gui.start_page import StartPage
-StartPage.paintEvent = lambda *_: (print(time.process_time(), flush=True), os._exit(0))
+from curator_app.gui.window import MainWindow
+MainWindow.paintEvent = lambda *_: (print(time.process_time(), flush=True), os._exit(0))
 main([])
 """
 OPENS = """

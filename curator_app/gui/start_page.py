@@ -8,8 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QScrollArea, QWidget
 
 from curator_app.gui.keyboard.actions import Actions
@@ -104,10 +103,12 @@ class StartPage(QScrollArea):
         self.ensurePolished()
         self._middle.setMaximumWidth(WIDTH_IN_LINES * self.fontMetrics().height())
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._painted:
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A scroll area watches its content, which covers it and so gets all the painting."""
+        if event.type() == QEvent.Type.Paint and watched is self.widget() and not self._painted:
             self._painted = True
             self.first_painted.emit()
+        return super().eventFilter(watched, event)
 
     def show_waiting(self, text: str) -> None:
         self.text.setText(text)

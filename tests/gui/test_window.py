@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QTextEdit,
 )
 
+from curator_app import Project
 from curator_app.gui import theme
 from curator_app.gui.display import missing_library
 from curator_app.gui.keyboard import key_sheet, keys
@@ -193,6 +194,21 @@ def test_the_window_is_made_before_anything_heavy_is_imported():
         "print(sorted({'numpy', 'sqlite_utils', 'rich', 'PySide6.QtWidgets'} & set(sys.modules)))"
     )
     assert python("-c", script, QT_QPA_PLATFORM="offscreen").stdout == "['PySide6.QtWidgets']\n"
+
+
+@pytest.mark.parametrize("reached", ["show_ways", "show_waiting"])
+def test_the_command_gets_past_the_first_paint(reached, tmp_path):
+    script = f"""
+import faulthandler, os, sys
+from curator_app.cli.main import main
+from curator_app.gui.start_page import StartPage
+faulthandler.dump_traceback_later(120, exit=True)
+StartPage.{reached} = lambda *_: (print("reached", flush=True), os._exit(0))
+main(sys.argv[1:])
+"""
+    Project.new(tmp_path / "p.curator", "Ana").close()
+    arguments = ("open", str(tmp_path / "p.curator")) if reached == "show_waiting" else ()
+    assert python("-c", script, *arguments, QT_QPA_PLATFORM="offscreen").stdout == "reached\n"
 
 
 def test_opening_a_project_loads_no_dialog_and_no_file_format():
