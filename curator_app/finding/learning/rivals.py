@@ -29,16 +29,16 @@ def outside_rival_names(text: ReadText, chances: Chances, tagger_class: str) -> 
     if tagger_class not in _GIVING_WAY or not chances:
         return chances
     classes, lowered = text.tagger.classes, dict(chances)
+    columns = (classes.index(name) for name in _CLOSED_NAMES if name in classes)
+    tagged = (text.chain(column).span_chances() for column in columns)
     around: dict[int, list[tuple[int, int, float]]] = {}
-    for column in (classes.index(name) for name in _CLOSED_NAMES if name in classes):
-        for (first, last), chance in text.chain(column).span_chances().items():
+    for rivals in (*tagged, dict.fromkeys(text.species, 1.0)):
+        for (first, last), chance in rivals.items():
             for at in range(first, last) if last - first > 1 else ():
                 around.setdefault(at, []).append((first, last, chance))
-    for first, last in text.species:
-        for at in range(first, last):
-            around.setdefault(at, []).append((first, last, 1.0))
-        if tagger_class == "disease" and is_latin(text.words.strings[first:last]):
-            lowered.pop((first, last), None)
+    for words in text.species if tagger_class == "disease" else ():
+        if is_latin(text.words.strings[slice(*words)]):
+            lowered.pop(words, None)
     for start, end in lowered:
         within = around.get(start, ())
         rival = sum(c for first, last, c in within if end <= last and last - first > end - start)

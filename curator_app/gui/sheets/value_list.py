@@ -9,6 +9,7 @@ from PySide6.QtCore import QItemSelection, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from curator_app.files.text import counted
 from curator_app.gui.deciding.contexts import STATUS_MARKS, STATUS_WORDS
 from curator_app.gui.ontology.concept_list import percent
 from curator_app.gui.theme import colours
@@ -105,7 +106,7 @@ class ValueList(RowList[ValueLine]):
         line.text(row.status, scheme.accent if is_done else scheme.muted, small=True, at_end=True)
 
     def describe(self, row: ValueLine) -> str:
-        rows = f"{row.rows:,} {'row' if row.rows == 1 else 'rows'}"
+        rows = counted(row.rows, "row")
         facts = ", ".join(filter(None, (row.text, row.note, rows, row.status)))
         return "\n".join((facts, *map(_in_words, row.cells)))
 
